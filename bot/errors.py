@@ -1,0 +1,5 @@
+"""Errors that are for a user to read, kept apart from the program's own."""
+
+
+class UserError(Exception):
+    """Its message names the cause and the way out. It is plain text: whoever shows it escapes it."""

@@ -1,0 +1,1 @@
+"""Private. What the bot does, in plain values: no Discord types."""

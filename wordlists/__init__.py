@@ -1,0 +1,1 @@
+"""Private. The built-in word lists, as ordinary files."""
