@@ -1,0 +1,98 @@
+"""Finds a time zone from its name, city or country."""
+
+import difflib
+import re
+import unicodedata
+from functools import cache
+from importlib.resources import files
+from zoneinfo import ZoneInfo
+
+from bot.errors import UserError
+
+_MOST_CHOICES = 25
+# These are only suggested: some have several meanings, and as zones they ignore summer time.
+_ABBREVIATIONS = {
+    "gmt bst wet": ("Europe/London", "UTC"),
+    "cet cest met": ("Europe/Paris", "Europe/Berlin"),
+    "eet eest": ("Europe/Athens",),
+    "est edt et": ("America/New_York",),
+    "cst cdt ct": ("America/Chicago", "Asia/Shanghai"),
+    "mst mdt mt": ("America/Denver", "America/Phoenix"),
+    "pst pdt pt": ("America/Los_Angeles",),
+    "hst": ("Pacific/Honolulu",),
+    "ist": ("Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"),
+    "jst": ("Asia/Tokyo",),
+    "aest aedt": ("Australia/Sydney", "Australia/Brisbane"),
+}
+_SUGGESTED = {name: zones for names, zones in _ABBREVIATIONS.items() for name in names.split()}
+_COMMON = (
+    "UTC Europe/London Europe/Paris Europe/Berlin Europe/Madrid Europe/Istanbul America/New_York "
+    "America/Chicago America/Denver America/Los_Angeles America/Toronto America/Mexico_City "
+    "America/Sao_Paulo Africa/Cairo Africa/Lagos Africa/Johannesburg Asia/Dubai Asia/Kolkata Asia/Jakarta "
+    "Asia/Shanghai Asia/Manila Asia/Seoul Asia/Tokyo Australia/Sydney Pacific/Auckland"
+)
+
+
+def read_zone(text: str) -> ZoneInfo:
+    """The zone with this name, city or country, in any case."""
+    key = _key(text)
+    zones = () if key in _SUGGESTED else _zones_by_key().get(key, ())
+    if len(zones) == 1:
+        return ZoneInfo(zones[0])
+    if suggestions := zone_names(text)[:4]:
+        raise UserError(f"I am not sure which time zone that is. Did you mean {' or '.join(suggestions)}?")
+    raise UserError("I do not know that time zone. Try a big city near you, such as London or New York.")
+
+
+def zone_names(typed: str) -> list[str]:
+    """At most 25 zones for what has been typed so far, the likeliest first."""
+    key, common, index = _key(typed), _COMMON.split(), _zones_by_key()
+    if not key:
+        return common
+    if key in _SUGGESTED:
+        exact, matches = list(_SUGGESTED[key]), [name for name in index if name.startswith(key)]
+    else:
+        exact, matches = [], [name for name in index if key in name]
+    if not exact and not matches:
+        matches = difflib.get_close_matches(key, index, n=4, cutoff=0.75)
+    ranked = sorted(
+        (name != key, not name.startswith(key), zone not in common, place, zone)
+        for place, name in enumerate(matches)
+        for zone in index[name]
+        # Etc/GMT+2 is two hours behind UTC, the opposite of what anyone typing GMT+2 means.
+        if not zone.startswith("Etc/") or key.startswith("etc")
+    )
+    return list(dict.fromkeys([*exact, *(zone for *_, zone in ranked)]))[:_MOST_CHOICES]
+
+
+def _key(text: str) -> str:
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text[:100]) if not unicodedata.combining(c))
+    return " ".join(re.sub(r"[_/().,']|-(?!\d)", " ", plain.casefold()).split())
+
+
+@cache
+def _zones_by_key() -> dict[str, tuple[str, ...]]:
+    countries = dict(_table("iso3166.tab"))
+    current: dict[str, list[str]] = {"utc": ["UTC"]}
+    current |= {name: ["Europe/London"] for name in ("uk", "united kingdom", "england", "scotland", "wales")}
+    for country, _, zone, *_ in _table("zone.tab"):
+        name = countries[country]
+        # "Britain (UK)" and "Korea (South)" are also typed as "Britain" and "South Korea".
+        main, _, aside = name.removesuffix(")").partition(" (")
+        spellings = [zone, zone.rpartition("/")[2], name, main, f"{aside} {main}"]
+        for key in dict.fromkeys(map(_key, spellings)):
+            current.setdefault(key, []).append(zone)
+    older: dict[str, list[str]] = {}
+    for zone in files("tzdata").joinpath("zones").read_text("utf-8").split():
+        area, _, city = zone.rpartition("/")
+        if area:
+            older[_key(zone)] = [zone]
+        if area not in ("", "Etc", "US", "Canada", "Brazil", "Australia", "Mexico", "Chile"):
+            older.setdefault(_key(city), [zone])
+    merged = current | {key: zones for key, zones in older.items() if key not in current}
+    return {key: tuple(zones) for key, zones in merged.items()}
+
+
+def _table(name: str) -> list[list[str]]:
+    lines = files("tzdata.zoneinfo").joinpath(name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if line and not line.startswith("#")]
