@@ -1,0 +1,1 @@
+"""Measures the bot against bare discord.py bots, on the stand-in Discord."""
