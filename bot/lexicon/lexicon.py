@@ -1,0 +1,50 @@
+"""One language's dictionary and offensive words, loaded once."""
+
+from functools import cache
+from threading import Lock
+
+from bot.engine.folding import fold
+from bot.lexicon.dictionary import LANGUAGES, Dictionary
+from bot.lexicon.offensive import OffensiveWords, languages_with_a_list
+
+# One for each language, so that loading one keeps nobody waiting for another.
+_LOCKS = {code: Lock() for code in (*LANGUAGES, *languages_with_a_list(), "und")}
+
+
+class Lexicon:
+    """Get one from `load_lexicon`. Its methods are quick and safe to call from any thread."""
+
+    def __init__(self, dictionary: Dictionary | None, offensive: OffensiveWords) -> None:
+        self._dictionary = dictionary
+        self._offensive = offensive
+
+    def is_word(self, text: str) -> bool:
+        """Whether it is a real word, whatever its case and accents. Offensive words never count."""
+        key = fold(text)
+        return any(fold(word) == key for word in self._polite_anagrams(key))
+
+    def is_offensive(self, text: str) -> bool:
+        """Whether a scramble is unfit to show. It errs towards yes, so keep it off a teacher's words."""
+        return self._offensive.found_in(text)
+
+    def likely_word(self, letters: str) -> str | None:
+        """The commonest word with exactly these letters."""
+        return next(iter(self._polite_anagrams(letters)), None)
+
+    def _polite_anagrams(self, letters: str) -> list[str]:
+        words = self._dictionary.anagrams(letters) if self._dictionary else []
+        return [word for word in words if not self._offensive.lists(word)]
+
+
+def load_lexicon(language: str) -> Lexicon:
+    """Blocks for up to a few seconds the first time. An unknown code gives a lexicon with no dictionary."""
+    code = language.lower().replace("_", "-").partition("-")[0]
+    if code not in _LOCKS:
+        code = "und"
+    with _LOCKS[code]:
+        return _load(code)
+
+
+@cache
+def _load(language: str) -> Lexicon:
+    return Lexicon(Dictionary(language) if language in LANGUAGES else None, OffensiveWords(language))
