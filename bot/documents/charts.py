@@ -1,0 +1,128 @@
+"""Charts as PNG bytes, laid out for a phone. They take a second or so: draw them off the event loop.
+
+Rows keep their order and are numbered from 1. A label that no installed font can draw is shown as
+its number, so the message that carries a chart should list the same rows as text.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+
+if TYPE_CHECKING:
+    from bot.documents.canvas import Canvas
+
+_WIDTH = 360
+_LEFT, _RIGHT = 12, 348
+_ROWS_LEFT = 36
+_TITLE_HEIGHT = 38
+_HEADING_HEIGHT = 24
+_ROW_HEIGHT = 30
+_TREND_HEIGHT = 140
+_FOOT = 6
+
+# A background of its own makes the chart look the same on Discord's dark and light themes.
+_BACKGROUND = "#23252b"
+_TRACK = "#3b3e47"
+_INK = "#f4f5f7"
+_SOFT_INK = "#c0c4cc"
+_BLUE = "#7f9cf5"
+_GOLD = "#ffc83d"
+
+
+class Bar(msgspec.Struct, frozen=True):
+    """The value is printed beside the note, so the note need not repeat it."""
+
+    label: str
+    value: float
+    note: str
+
+
+def standings_chart(title: str, bars: Sequence[Bar]) -> bytes:
+    """Classes by score. Those with the top score get gold and a star; the rest all look alike."""
+    canvas = _titled_canvas(title, "Standings", len(bars) * _ROW_HEIGHT)
+    best = max((bar.value for bar in bars), default=0)
+    for index, bar in enumerate(bars):
+        share = bar.value / best if best > 0 else 0
+        top = _TITLE_HEIGHT + index * _ROW_HEIGHT
+        score = f"{bar.value:,.1f}".removesuffix(".0")
+        _draw_row(canvas, top, index + 1, bar, score, share, leads=math.isclose(share, 1))
+    return canvas.png()
+
+
+def report_chart(title: str, hardest: Sequence[Bar], weeks: Sequence[Bar]) -> bytes:
+    """The hardest words, then the trend from the oldest week to the newest. Values are percentages."""
+    words_height = _HEADING_HEIGHT + len(hardest) * _ROW_HEIGHT
+    trend_height = _HEADING_HEIGHT + _TREND_HEIGHT if weeks else 0
+    canvas = _titled_canvas(title, "Report", words_height + trend_height)
+    _draw_heading(canvas, _TITLE_HEIGHT, "Hardest words: how often solved" if hardest else "No words to show")
+    for index, bar in enumerate(hardest):
+        top = _TITLE_HEIGHT + _HEADING_HEIGHT + index * _ROW_HEIGHT
+        _draw_row(canvas, top, index + 1, bar, f"{bar.value:.0f}%", bar.value / 100)
+    if weeks:
+        top = _TITLE_HEIGHT + words_height + _FOOT
+        _draw_heading(canvas, top, "Solved, week by week")
+        _draw_trend(canvas, top + _HEADING_HEIGHT, weeks)
+    return canvas.png()
+
+
+def _titled_canvas(title: str, plain_title: str, body_height: int) -> "Canvas":
+    from bot.documents.canvas import Canvas  # loads matplotlib
+
+    canvas = Canvas(_WIDTH, _TITLE_HEIGHT + body_height + _FOOT, _BACKGROUND)
+    for text in (title, plain_title):
+        if canvas.text(text, _LEFT, 26, size=16, colour=_INK, room=_RIGHT - _LEFT):
+            break
+    return canvas
+
+
+def _draw_heading(canvas: "Canvas", top: float, text: str) -> None:
+    canvas.text(text, _LEFT, top + 13, size=12, colour=_GOLD, room=_RIGHT - _LEFT)
+
+
+def _draw_row(
+    canvas: "Canvas", top: float, number: int, bar: Bar, value: str, share: float, *, leads: bool = False
+) -> None:
+    baseline, middle = top + 13, top + 21
+    ink = _GOLD if leads else _INK
+    place = "★" if leads else str(number)
+    canvas.text(
+        place, _ROWS_LEFT - 9, baseline, size=12, colour=ink if leads else _SOFT_INK, room=24, align=1
+    )
+    right = _RIGHT - canvas.text(value, _RIGHT, baseline, size=12, colour=ink, room=70, align=1)
+    right = min(right, _RIGHT - 34) - 8
+    right -= canvas.text(bar.note, right, baseline, size=11, colour=_SOFT_INK, room=120, align=1) + 8
+    for label in (bar.label, f"No. {number}"):
+        if canvas.text(label, _ROWS_LEFT, baseline, size=13, colour=ink, room=right - _ROWS_LEFT):
+            break
+    start, end = _ROWS_LEFT + 3, _RIGHT - 3
+    canvas.line([(start, middle), (end, middle)], _TRACK, 6)
+    if share > 0:
+        tip = start + min(share, 1) * (end - start)
+        canvas.line([(start, middle), (tip, middle)], _GOLD if leads else _BLUE, 6)
+
+
+def _draw_trend(canvas: "Canvas", top: float, weeks: Sequence[Bar]) -> None:
+    axis, first, last = 50, 72, _RIGHT - 22
+    zero, height = top + _TREND_HEIGHT - 28, _TREND_HEIGHT - 42
+    for percent in (0, 50, 100):
+        y = zero - height * percent / 100
+        canvas.line([(axis, y), (_RIGHT, y)], _TRACK, 1)
+        canvas.text(f"{percent}%", axis - 5, y + 4, size=11, colour=_SOFT_INK, room=axis, align=1)
+    step = (last - first) / max(len(weeks) - 1, 1)
+    points = [
+        (last - (len(weeks) - 1 - index) * step, zero - height * min(max(week.value, 0), 100) / 100)
+        for index, week in enumerate(weeks)
+    ]
+    canvas.line(points, _BLUE, 2)
+    for point in points if step > 10 else points[-1:]:
+        canvas.line([point], _BLUE, 6)
+    # Labels count back from the newest week, as many as fit.
+    for index in range(len(weeks) - 1, -1, -math.ceil(62 / step)):
+        x, y = points[index]
+        for label in (weeks[index].label, str(index + 1)):
+            if canvas.text(label, x, zero + 17, size=11, colour=_SOFT_INK, room=58, align=0.5):
+                break
+        if step > 10 or index == len(weeks) - 1:
+            canvas.text(f"{weeks[index].value:.0f}%", x, y - 8, size=11, colour=_INK, room=58, align=0.5)

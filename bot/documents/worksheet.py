@@ -1,0 +1,123 @@
+"""A word list as a page to print. It is HTML because a browser can print every script."""
+
+import unicodedata
+from collections.abc import Sequence
+from html import escape
+
+import msgspec
+import regex
+
+_LONGEST_SHARING_A_LINE = 12  # tiles; a longer scramble gets its writing line underneath
+
+# No paper size is set, so that it fits whichever the printer holds.
+_STYLE = """
+@page { margin: 16mm; }
+html { color: #000; background: #fff; font: 12pt/1.4 system-ui, sans-serif; }
+body { max-width: 178mm; margin: 0 auto; overflow-wrap: anywhere; }
+h1 { font-size: 18pt; margin: 0 0 4mm; }
+h2 { font-size: 13pt; margin: 0 0 4mm; }
+ol { list-style: none; margin: 0; padding: 0; }
+li { display: flex; gap: 3mm; align-items: baseline; break-inside: avoid; }
+.number { flex: none; min-width: 9mm; text-align: end; }
+.fields { display: flex; gap: 3mm; align-items: baseline; margin: 9mm 0 5mm; }
+.blank { flex: 1; border-bottom: 0.75pt solid #000; }
+.blank.name { flex: 2; }
+.puzzles li { padding: 2.5mm 0; }
+.puzzle { flex: 1; min-width: 0; display: grid; grid-template-columns: 1fr 1fr; gap: 0 4mm; }
+.puzzle .blank { grid-area: 1 / 2; height: 9mm; }
+.puzzle.long .blank { grid-area: 3 / 1 / auto / -1; height: 10mm; }
+.long .scramble, .meaning { grid-column: 1 / -1; }
+.scramble { display: flex; flex-wrap: wrap; gap: 1mm 6mm; font-size: 15pt; }
+.word { display: flex; flex-wrap: wrap; gap: 1mm 0.6mm; }
+.word > * {
+  min-width: 4.6mm; padding: 0 0.4mm; text-align: center;
+  border: 0.5pt solid #999; border-radius: 1mm;
+}
+.word > .fixed { min-width: 0; border-color: transparent; }
+.meaning { font-size: 11pt; margin-top: 1mm; color: #333; }
+.key { break-before: page; }
+.key ol { columns: 2; column-gap: 10mm; }
+.key li { padding: 1mm 0; }
+@media screen {
+  body { padding: 6mm; }
+  .key { margin-top: 12mm; padding-top: 12mm; border-top: 1px dashed #999; }
+}
+"""
+
+
+class Puzzle(msgspec.Struct, frozen=True):
+    """The scramble may be run together (``cie rceam``) or spelt out (``c i e   r c e a m``)."""
+
+    scramble: str
+    meaning: str | None
+    answer: str
+
+
+def worksheet_html(title: str, puzzles: Sequence[Puzzle]) -> str:
+    """One self-contained page: the puzzles, then the answer key on a sheet of its own."""
+    heading = f'<h1 dir="auto">{_text(title)}</h1>'
+    questions = "\n".join(_question(number, puzzle) for number, puzzle in enumerate(puzzles, 1))
+    answers = "\n".join(
+        f'<li><span class="number">{number}.</span><bdi>{_text(puzzle.answer)}</bdi></li>'
+        for number, puzzle in enumerate(puzzles, 1)
+    )
+    return f"""<!DOCTYPE html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{_text(title)}</title>
+<style>{_STYLE}</style>
+</head>
+<body>
+<section class="puzzles">
+{heading}
+<div class="fields">Name <span class="blank name"></span> Date <span class="blank"></span></div>
+<p>Unscramble the letters and write each answer on its line.</p>
+<ol>
+{questions}
+</ol>
+</section>
+<section class="key">
+{heading}
+<h2>Answer key</h2>
+<ol>
+{answers}
+</ol>
+</section>
+</body>
+</html>
+"""
+
+
+def _question(number: int, puzzle: Puzzle) -> str:
+    # Each letter has its own box, so that Arabic letters do not join up into a false word.
+    words = _words(puzzle.scramble)
+    tiles = "".join(f'<span class="word">{"".join(map(_tile, word))}</span>' for word in words)
+    wide_letters = sum(unicodedata.east_asian_width(letter) == "W" for letter in puzzle.scramble)
+    length = sum(map(len, words)) + len(words) - 1 + wide_letters / 4
+    layout = "puzzle long" if length > _LONGEST_SHARING_A_LINE else "puzzle"
+    meaning = f'<div class="meaning"><bdi>{_text(puzzle.meaning)}</bdi></div>' if puzzle.meaning else ""
+    # A right-to-left scramble turns its whole row round; the meaning keeps its own direction.
+    return (
+        f'<li dir="auto"><span class="number">{number}.</span><div class="{layout}">'
+        f'<div class="scramble">{tiles}</div>{meaning}<div class="blank"></div></div></li>'
+    )
+
+
+def _words(scramble: str) -> list[list[str]]:
+    scramble = regex.sub(r"\p{Bidi_Control}", "", scramble).strip()
+    words = [regex.findall(r"\X", word) for word in scramble.split()]
+    if all(len(word) == 1 for word in words):
+        return [word.split() for word in regex.split(r"\s{2,}", scramble)]
+    return words
+
+
+def _tile(letter: str) -> str:
+    kind = ' class="fixed"' if unicodedata.category(letter[0]).startswith("P") else ""
+    return f"<span{kind}>{_text(letter)}</span>"
+
+
+def _text(text: str) -> str:
+    return escape(regex.sub(r"[\p{Cc}\p{Cs}]", " ", text))
