@@ -15,10 +15,11 @@ _ABBREVIATIONS = {
     "gmt bst wet": ("Europe/London", "UTC"),
     "cet cest met": ("Europe/Paris", "Europe/Berlin"),
     "eet eest": ("Europe/Athens",),
-    "est edt et": ("America/New_York",),
+    "est edt et eastern": ("America/New_York",),
     "cst cdt ct": ("America/Chicago", "Asia/Shanghai"),
-    "mst mdt mt": ("America/Denver", "America/Phoenix"),
+    "mst mdt mt mountain": ("America/Denver", "America/Phoenix"),
     "pst pdt pt": ("America/Los_Angeles",),
+    "us usa": ("America/New_York", "America/Chicago", "America/Denver", "America/Los_Angeles"),
     "hst": ("Pacific/Honolulu",),
     "ist": ("Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"),
     "jst": ("Asia/Tokyo",),
@@ -53,7 +54,7 @@ def zone_names(typed: str) -> list[str]:
         exact, matches = list(_SUGGESTED[key]), [name for name in index if name.startswith(key)]
     else:
         exact, matches = [], [name for name in index if key in name]
-    if not exact and not matches:
+    if not exact and not matches and not re.search(r"\d", key):  # UTC+2 is no misspelling of UTC
         matches = difflib.get_close_matches(key, index, n=4, cutoff=0.75)
     ranked = sorted(
         (name != key, not name.startswith(key), zone not in common, place, zone)
@@ -73,7 +74,7 @@ def _key(text: str) -> str:
 @cache
 def _zones_by_key() -> dict[str, tuple[str, ...]]:
     countries = dict(_table("iso3166.tab"))
-    current: dict[str, list[str]] = {"utc": ["UTC"]}
+    current: dict[str, list[str]] = {"utc": ["UTC"], "beijing": ["Asia/Shanghai"], "delhi": ["Asia/Kolkata"]}
     current |= {name: ["Europe/London"] for name in ("uk", "united kingdom", "england", "scotland", "wales")}
     for country, _, zone, *_ in _table("zone.tab"):
         name = countries[country]

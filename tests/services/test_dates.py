@@ -206,6 +206,8 @@ def test_zones(name, texts):
         ("EST", "America/New_York"),
         ("united states", "America/Chicago"),
         ("GMT+2", "big city"),
+        ("utc+2", "big city"),
+        ("USA", "America/Denver"),
         ("../zzz", "big city"),
         ("", "Europe/London"),
     ],
