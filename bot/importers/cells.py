@@ -1,0 +1,102 @@
+"""Tidies text, and takes from around a word what is not part of it."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import regex
+
+from bot.engine.spreadsheet_text import original_text
+from bot.importers.model import share
+
+LONGEST_WORD_CELL = 400
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+    "\ud800-\udfff]"
+    # Joiners are spelling in Persian, the Indic scripts and emoji, and noise elsewhere.
+    "|(?<![\u0600-\u0dff\u2600-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]+"
+)
+_ODD_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
+_LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+# Normalising takes quadratic time on a long run of marks.
+_PILED_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
+
+_PARTS = (
+    "n|v|vb|vt|vi|adj|adv|prep|conj|pron|det|interj|int|excl|exclam|num|art|aux|phr|pl|nm|nf|abbr"
+    "|phr\\.? ?v|modal v|auxiliary v|v\\.[ti]"
+)
+_PART_NAMES = "noun|verb|adjective|adverb|preposition|conjunction|pronoun|determiner|interjection|phrasal verb|phrase|idiom"
+_BARE_PART = rf"(?:(?:{_PARTS}|{_PART_NAMES}|[amf])\b\.?)"
+_DOTTED_PART = rf"(?:{_PARTS})\."
+_LEVEL = r"(?: [ABC][12])?"
+PART_OF_SPEECH = (
+    rf"(?:[(\[](?i:{_BARE_PART}(?: ?[,/&;]? ?{_BARE_PART}){{0,4}})[)\]]{_LEVEL}"
+    rf"|(?<!\S){_DOTTED_PART}{_LEVEL}(?: ?[,/&] ?{_DOTTED_PART}{_LEVEL}){{0,4}})"
+)
+PRONUNCIATION = r"(?:/[^/\s][^/]{0,60}/|\[[^\]]{1,60}\])"
+_ONLY_PART = re.compile(rf"(?i)\(?{_BARE_PART}(?: ?[,/&;]? ?{_BARE_PART}){{0,4}}\)?")
+_NOTES_AFTER = re.compile(rf"(?<=\S)(?: ?{PART_OF_SPEECH}| {PRONUNCIATION}){{1,3}}$")
+LIST_MARK = re.compile(
+    r"\s{0,20}(?:\(?\d{1,6}(?:\.\d{1,3})*(?:\.\)|\.-|[.)])(?:\s+|(?=[^\W\d]))|\d{1,6}[、．）]\s*|#\d{1,6}[.:]?\s+"
+    r"|\(?[a-z]\)\s+|(?:[-*] )?\[[ xX]?\]\s+|[-–—*+>·]\s+|[•◦▪▫■□●○‣⁃►▶➢➤✓✔☐★①-⑳\uf0a7\uf0b7\uf0d8]\s*)(?=\S)"
+)
+_WRAPPED = re.compile(r"\*\*([^*]+)\*\*|__([^_]+)__|\*([^*]+)\*|`([^`]+)`|\"([^\"]+)\"|[“„«]([^“”»]+)[”“»]")
+_BARE_NUMBER = re.compile(r"(\d{1,6}) ?[-–:]? (?=\D)")
+_OTHER_MARKS = (re.compile(r"(?:[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})[.)] "), re.compile(r"[-*](?=\w{3})"))
+
+
+def visible(text: str) -> str:
+    """The text in composed form, with plain spaces and line breaks and nothing invisible."""
+    text = _LINE_BREAKS.sub("\n", _INVISIBLE.sub("", text))
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _PILED_MARKS.sub(r"\1", _ODD_SPACES.sub(" ", text)))
+
+
+def tidy(cell: str) -> str:
+    """The cell without stray spaces or empty lines."""
+    if "\n" in cell:
+        return "\n".join(filter(None, map(tidy, cell.split("\n"))))
+    return " ".join(cell.split())
+
+
+def is_part_of_speech(cell: str) -> bool:
+    return len(cell) < 40 and _ONLY_PART.fullmatch(cell) is not None
+
+
+def without_list_mark(text: str) -> str:
+    mark = LIST_MARK.match(text)
+    return text[mark.end() :] if mark else text
+
+
+def without_notes(text: str) -> str:
+    """`dive v., n.` and `dive /daɪv/` are the word `dive`."""
+    return _NOTES_AFTER.sub("", text) if text[-1:] in ".)]/12" else text
+
+
+def bare_word(cell: str) -> str:
+    if cell.isalpha() or len(cell) > LONGEST_WORD_CELL:
+        return cell
+    word = without_list_mark(original_text(cell).replace("\n", " ")).rstrip(",;:، ")
+    word = without_notes(word)
+    if wrapped := _WRAPPED.fullmatch(word):
+        word = next(filter(None, wrapped.groups())).strip(": ")
+    return word
+
+
+def word_cleaner(sample: Sequence[str]) -> Callable[[str], str]:
+    """`bare_word`, and also the marks that only a whole column shows to be numbering: `1 cat`, `a. cat`."""
+    numbers = [int(found[1]) for cell in sample if (found := _BARE_NUMBER.match(cell))]
+    counting = len(numbers) > max(1, len(sample) / 2) and share([a < b for a, b in pairwise(numbers)]) > 0.7
+    marks = [_BARE_NUMBER] if counting else []
+    marks += [m for m in _OTHER_MARKS if len(sample) > 1 and share([m.match(cell) for cell in sample]) > 0.7]
+    if not marks:
+        return bare_word
+
+    def clean(cell: str) -> str:
+        found = marks[0].match(cell)
+        return bare_word(cell[found.end() :] if found else cell)
+
+    return clean

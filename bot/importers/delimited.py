@@ -1,0 +1,103 @@
+"""Cuts text into rows at a known separator, with a spreadsheet's quoting.
+
+The csv module takes only one-character separators, and lets one stray quote swallow the lines after it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from bot.importers.cells import tidy
+from bot.importers.limits import MAX_CELLS, MAX_ROWS, refuse_count
+from bot.importers.model import LineWarning, Row
+
+
+class Separator(Struct, frozen=True):
+    """`strength` says how unlikely the mark is as mere punctuation; a `loose` one often is just that."""
+
+    name: str
+    pattern: str
+    strength: float = 1.0
+    loose: bool = False
+
+
+_QUOTED = r'"([^"]*(?:""[^"]*)*)"|“([^“”\n]*)”'
+_SINGLE_QUOTED = r"|'((?:[^'\n]|'(?=\w))*)'"
+
+
+def split_rows(text: str, separator: Separator, warnings: list[LineWarning]) -> list[Row]:
+    rows = []
+    cells_seen = 0
+    for line, parts in _records(text, separator, warnings):
+        cells_seen += len(parts) // 2 + 1
+        cells = [tidy(part) for part in parts[::2]]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append(Row(line, tuple(cells), _gaps(parts) if len(cells) > 2 else ()))
+            refuse_count(len(rows), MAX_ROWS, "rows")
+            refuse_count(cells_seen, MAX_CELLS, "cells")
+    return rows
+
+
+def _gaps(parts: list[str]) -> tuple[str, ...]:
+    return tuple(
+        " " * parts[index - 1].endswith(" ") + mark + " " * parts[index + 1].startswith(" ")
+        if (mark := parts[index].strip())
+        else " "
+        for index in range(1, len(parts), 2)
+    )
+
+
+def _records(text: str, separator: Separator, warnings: list[LineWarning]) -> Iterator[tuple[int, list[str]]]:
+    """Each record's first line, and its cells alternating with the marks between them."""
+    mark = re.compile(f"({separator.pattern})")
+    cell_end = re.compile(rf"({separator.pattern})|\n|\Z")
+    quotes = _QUOTED + (_SINGLE_QUOTED if re.match(r"\s*'[^'\n]+'[^\w\s]", text) else "")
+    quoted_cell = re.compile(rf" *(?:{quotes}) *?(?={separator.pattern}|\n|\Z)")
+    has_quote = re.compile("[\"“']" if quotes != _QUOTED else '["“]').search
+    position, line = 0, 1
+    while position < len(text):
+        end = text.find("\n", position)
+        end = len(text) if end < 0 else end
+        if not has_quote(text, position, end):
+            parts = mark.split(text[position:end], MAX_CELLS)
+            yield line, parts
+            position, line = end + 1, line + 1
+            continue
+        start, parts = position, []
+        while len(parts) <= 2 * MAX_CELLS:
+            found = quoted_cell.match(text, position)
+            stop = cell_end.search(text, found.end() if found else position)
+            assert stop is not None
+            if found:
+                cell = next(filter(None, found.groups()), "").replace('""', '"')
+                parts.append(" " * text.startswith(" ", position) + cell)
+            else:
+                parts.append(text[position : stop.start()])
+                if parts[-1].count('"') == 1 and parts[-1].lstrip().startswith('"'):
+                    parts[-1] = _unclosed(parts[-1], text, position, line, warnings)
+            position = stop.end()
+            if stop[1] is None:
+                break
+            parts.append(stop[1])
+        else:
+            refuse_count(len(parts), MAX_CELLS, "cells")
+        breaks = text.count("\n", start, stop.start())
+        if breaks > 1 and any(_holds_rows(cell, mark) for cell in parts[::2]):
+            message = f"Quote marks make one row of lines {line} to {line + breaks}. Check that they should."
+            warnings.append(LineWarning(line, message))
+        yield line, parts
+        line += breaks + 1
+
+
+def _unclosed(cell: str, text: str, position: int, line: int, warnings: list[LineWarning]) -> str:
+    if re.match(r'[^"\n]*"', text[position + len(cell) : position + len(cell) + 500]):
+        return cell
+    warnings.append(LineWarning(line, "A quote mark is opened and never closed, so I ignored it."))
+    return cell.replace('"', "")
+
+
+def _holds_rows(cell: str, mark: re.Pattern[str]) -> bool:
+    return "\n" in cell and all(mark.search(inner) for inner in cell.split("\n")[1:])

@@ -1,0 +1,32 @@
+"""How much is read, and how a file is refused."""
+
+from bot.errors import UserError
+
+MAX_BYTES = 10 * 1024 * 1024
+MAX_ENTRIES = 120_000
+MAX_ROWS = 250_000
+MAX_CELLS = 2_000_000
+MAX_UNPACKED_BYTES = 100 * 1024 * 1024
+# A spreadsheet can save all its 1,048,576 rows as empty lines.
+MAX_LINES = 1_100_000
+
+_EXAMPLE = "A good file looks like this:\nopulence,great wealth\nfrugal,careful with money"
+
+
+def refusal(cause: str) -> UserError:
+    return UserError(f"{cause}\n{_EXAMPLE}")
+
+
+def refuse_size(size: int) -> None:
+    """Raises when a file of this many bytes is too big, so that it need not be downloaded."""
+    if size > MAX_BYTES:
+        raise refusal(
+            f"This file is too big: the limit is {MAX_BYTES >> 20} MB. Split it into smaller lists."
+        )
+
+
+def refuse_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise refusal(
+            f"This file has too many {things}: the limit is {limit:,}. Split it into smaller lists."
+        )

@@ -1,0 +1,103 @@
+"""What goes into a reading, what comes out, and what its steps hand to each other."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from bot.engine.entries import Entry, Kind
+
+NO_COLUMN = -1
+
+_Item = TypeVar("_Item")
+
+
+class Choices(Struct, frozen=True):
+    """The teacher's corrections. Columns count from 0, and None leaves the choice to the importer."""
+
+    word_column: int | None = None
+    meaning_column: int | None = None
+    encoding: str | None = None
+    only_words: bool = False
+
+
+class LineWarning(Struct, frozen=True, gc=False):
+    line: int
+    message: str
+
+
+class Reading(Struct, frozen=True):
+    kind: Kind
+    entries: tuple[Entry, ...]
+    warnings: tuple[LineWarning, ...]
+    description: str
+    columns: tuple[str, ...]
+    word_column: int | None
+    meaning_column: int | None
+    encoding: str | None
+
+
+class Row(Struct, frozen=True, gc=False):
+    """Tidied cells. `gaps` holds the text that stood between them, when that may be part of a meaning."""
+
+    line: int
+    cells: tuple[str, ...]
+    gaps: tuple[str, ...] = ()
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    def joined(self, start: int, stop: int) -> str:
+        """The cells from `start` up to `stop`, as they were typed."""
+        parts: list[str] = []
+        for column in range(start, min(stop, len(self.cells))):
+            if self.cells[column]:
+                parts += (self.gaps[column - 1] if self.gaps else ", ", self.cells[column])
+        return "".join(parts[1:])
+
+
+class Table(Struct, frozen=True):
+    """Rows that are not empty, and where they came from, such as "commas" or "the sheet “Week 1”".
+
+    In a `loose` table the separator is also ordinary punctuation, so a meaning may run over several cells.
+    """
+
+    rows: list[Row]
+    source: str
+    loose: bool = False
+
+
+class Layout(Struct, frozen=True):
+    """Which column holds what. A meaning also takes in the cells by which a row is wider than `width`."""
+
+    word: int
+    meaning: int | None = None
+    scramble: int | None = None
+    sentence: int | None = None
+    width: int | None = None
+
+
+def spread(items: Sequence[_Item], count: int = 400) -> Sequence[_Item]:
+    """Evidence from all over the file, at a cost that does not grow with it."""
+    if len(items) <= count:
+        return items
+    return [items[index * len(items) // count] for index in range(count)]
+
+
+def share(flags: Sequence[object]) -> float:
+    """The fraction that is true; 0 when there are none."""
+    return sum(map(bool, flags)) / len(flags) if flags else 0.0
+
+
+def quoted(text: str) -> str:
+    """Users' text, cut short enough for a message."""
+    return f"“{shortened(text)}”"
+
+
+def shortened(text: str) -> str:
+    text = " ".join(text[:200].split())
+    return text if len(text) <= 40 else f"{text[:39]}…"

@@ -1,0 +1,136 @@
+"""Lines with no separator: words side by side, phrases, or a meaning set off in some other way."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+import regex
+
+from bot.engine.letters import MAX_LETTERS
+from bot.engine.matching import same_letters
+from bot.importers.cells import PART_OF_SPEECH, PRONUNCIATION, bare_word, tidy, without_list_mark
+from bot.importers.headings import is_heading
+from bot.importers.limits import MAX_ROWS, refuse_count
+from bot.importers.model import Choices, LineWarning, Row, Table, quoted, share, spread
+
+_Lines = Sequence[tuple[int, str]]
+
+_LITTLE_WORD = re.compile(
+    r"(?i)\b(?:an?|the|to|of|in|on|at|up|out|off|for|with|and|is|are|be|it|my|you|your|i|as|by|over|down|after"
+    r"|el|la|los|las|una?|de|del|en|por|que|y|me|se|le|les|une|du|des|au|à|et|je|il|lo|di|der|die|das|ein|eine"
+    r"|sich|zu|ich|und|het|een|o|os|um|uma|em|в|на|не|с|и)\b"
+)
+_WIDE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}"
+_OTHER_SCRIPT = rf"{_WIDE}\p{{Cyrillic}}\p{{Greek}}\p{{Arabic}}\p{{Hebrew}}\p{{Thai}}\p{{Devanagari}}"
+# Each form: what sets the meaning off, the pattern, and whether it is a guess that deserves a warning.
+_FORMS = (
+    ("parts of speech", regex.compile(rf"(.{{1,60}}?) ?(?:{PRONUNCIATION} )?{PART_OF_SPEECH}[ :–-]*(\w.*)"), False),
+    ("pronunciations", regex.compile(rf"(.{{1,60}}?) {PRONUNCIATION} (\w.*)"), False),
+    ("a change of script", regex.compile(rf"(\p{{Latin}}[\p{{Latin}} '’-]{{0,60}}) ([{_OTHER_SCRIPT}].*)"), False),
+    ("a change of script", regex.compile(rf"(\p{{Latin}}[\p{{Latin}} '’-]{{2,60}})([{_WIDE}].*)"), False),
+    ("a change of script", regex.compile(rf"([{_OTHER_SCRIPT}][{_OTHER_SCRIPT}ー\p{{M}} ]{{0,60}}) (\p{{Latin}}.*)"), False),
+    ("brackets", regex.compile(r"([^()]{1,60}) \(([^()]{3,})\)"), True),
+    ("hyphens", regex.compile(r"([^-]{2,60})-([^-]+)"), True),
+    ("slashes", regex.compile(r"([^/]{2,60})/(.+)"), True),
+    ("the first space", regex.compile(r"(\S{3,60}) ((?:an?|to|the|means) \S+ .+|(?:\S+ ){4}.+)"), True),
+)  # fmt: skip
+
+
+def split_unmarked(
+    lines: _Lines, choices: Choices, warnings: list[LineWarning], marked: float
+) -> Table | None:
+    """A table, if some form fits clearly more lines than the share that a separator cuts (`marked`)."""
+    body = [(number, line) for number, line in spread(lines) if not is_heading(line)]
+    sample = [bare_word(tidy(line[:400])) for _, line in body]
+    if not sample:
+        return None
+    halves = [text.split() for text in sample]
+    if share([len(two) == 2 and two[0] != two[1] and same_letters(*two) for two in halves]) > 0.6:
+        return _cut(lines, regex.compile(r"(\S+) (\S+)"), "spaces")
+    if not choices.only_words and (table := _stacked(lines, body[0][0], warnings)):
+        return table
+    for name, form, is_guess in _FORMS:
+        cuts = [form.fullmatch(text) for text in sample]
+        if share(cuts) < max(0.8 if is_guess else 0.6, marked + 0.1):
+            continue
+        if is_guess and (choices.only_words or not _is_fair_guess(name, [cut for cut in cuts if cut])):
+            continue
+        if is_guess:
+            message = f"I took {name} to part word from meaning. If each line is one word, choose words only."
+            warnings.append(LineWarning(body[0][0], message))
+        return _cut(lines, form, name)
+    return None if marked else _side_by_side(lines, sample, body[0][0], choices, warnings)
+
+
+def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
+    if len(cuts) < 2:
+        return False
+    if name == "the first space":
+        openers = share([_LITTLE_WORD.fullmatch(cut[1]) or cut[0][-1] in "?!" for cut in cuts])
+        return openers < 0.1 and share([re.match("(?:an?|to|the|means) ", cut[2]) for cut in cuts]) >= 0.5
+    if name != "hyphens" or share([" " in cut[2] or same_letters(cut[1], cut[2]) for cut in cuts]) >= 0.5:
+        return True
+    from bot.lexicon import load_lexicon
+
+    english = load_lexicon("en")
+    return share([english.is_word(cut[1]) and english.is_word(cut[2]) for cut in cuts[:50]]) < 0.5
+
+
+def _cut(lines: _Lines, form: regex.Pattern[str], name: str) -> Table:
+    rows = []
+    for number, line in lines:
+        text = tidy(line)
+        found = None if is_heading(text) else form.fullmatch(without_list_mark(text))
+        rows.append(Row(number, (found[1].strip(), found[2].strip()) if found else (text,)))
+    return Table(rows, name)
+
+
+def _stacked(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | None:
+    """Each word on a line of its own, with its meaning on the next."""
+    lines = [line for line in lines if line[0] >= first]
+    starts = [0] + [index for index, (a, b) in enumerate(pairwise(lines), 1) if b[0] > a[0] + 1]
+    blocks = [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
+    in_twos = len(blocks) > 2 and all(len(block) == 2 for block in blocks)
+    if len(blocks) < 2 or share([2 <= len(block) <= 3 for block in blocks]) < 0.8:
+        blocks = [lines[start : start + 2] for start in range(0, len(lines), 2)]
+    sizes = [
+        [len(without_list_mark(text[:400]).split()) for _, text in block[:2]] for block in spread(blocks)
+    ]
+    explained = share([len(size) == 2 and size[0] <= 3 and size[1] > max(size[0], 1) for size in sizes])
+    if len(blocks) < 2 or not (in_twos or (explained >= 0.75 and median(size[-1] for size in sizes) >= 3)):
+        return None
+    message = "I took each word's meaning from the line below it. If all are words, choose words only."
+    warnings.append(LineWarning(first, message))
+    rows = [Row(block[0][0], tuple(without_list_mark(tidy(text)) for _, text in block)) for block in blocks]
+    return Table(rows, "each meaning below its word")
+
+
+def _side_by_side(
+    lines: _Lines, sample: list[str], first: int, choices: Choices, warnings: list[LineWarning]
+) -> Table | None:
+    """Several words on a line, unless the lines look like phrases."""
+    counts = [len(text.split()) for text in sample]
+    several = [text for text in sample if " " in text]
+    if len(several) <= len(sample) / 2 - (max(counts) > 5) or not several or choices.word_column is not None:
+        return None
+    if share([re.search(r"[.?!](?: [A-Z]|$)", text) for text in several]) >= 0.5:
+        return None
+    usual = median(len(text.split()) for text in several)
+    too_long = share([len(text) > MAX_LETTERS * 1.3 for text in several]) > 0.5
+    phrase_like = share([_LITTLE_WORD.search(text) for text in several]) >= 0.3 and usual < 8
+    named = share([text.istitle() for text in several]) > 0.7 and usual < 4
+    if not (too_long or choices.only_words or len(sample) == 1) and (phrase_like or named or usual < 3):
+        if not phrase_like and len(several) == len(sample):
+            message = f"I kept {quoted(several[0])} and the like as phrases. To part them, choose words only."
+            warnings.append(LineWarning(first, message))
+        return None
+    if max(counts) < 4 and not choices.only_words:
+        message = "I took each line as several words. If they are phrases, choose the word column."
+        warnings.append(LineWarning(first, message))
+    rows: list[Row] = []
+    for number, line in lines:
+        words = [line] if is_heading(line) else without_list_mark(line).split(None, MAX_ROWS)
+        rows += [Row(number, (word,)) for word in words if not re.fullmatch(r"\d+[.)]|\W", word)]
+        refuse_count(len(rows), MAX_ROWS, "words")
+    return Table(rows, "several words on a line")

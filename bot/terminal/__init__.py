@@ -1,0 +1,1 @@
+"""The games and tools in a terminal."""

@@ -1,0 +1,45 @@
+"""Shows how a word list was read."""
+
+import json
+import sys
+from typing import TextIO
+
+import msgspec
+
+from bot.engine.entries import Entry
+from bot.importers import Reading
+
+
+def report(reading: Reading, *, as_json: bool) -> None:
+    """Entries go to stdout; warnings and the summary go to stderr."""
+    if as_json:
+        document = msgspec.to_builtins(reading) | {"entries": [_fields(entry) for entry in reading.entries]}
+        # Escaped to ASCII, so that it is valid JSON in any console's encoding.
+        print(json.dumps(document))
+    else:
+        _write("\n".join(map(_line, reading.entries)), sys.stdout)
+    for warning in reading.warnings:
+        _write(f"Line {warning.line}: {warning.message}", sys.stderr)
+    if not as_json:
+        count = len(reading.entries)
+        _write(f"{count:,} {'entry' if count == 1 else 'entries'}. {reading.description}", sys.stderr)
+
+
+def _fields(entry: Entry) -> dict[str, str | None]:
+    return {name: getattr(entry, name) for name in ("word", "meaning", "scramble", "sentence")}
+
+
+def _line(entry: Entry) -> str:
+    text = entry.word
+    if entry.scramble:
+        text += f" (from {entry.scramble})"
+    if entry.meaning:
+        text += f": {entry.meaning}"
+    if entry.sentence:
+        text += f" | {entry.sentence}"
+    return text.replace("\n", " / ")
+
+
+def _write(text: str, stream: TextIO) -> None:
+    encoding = stream.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream)
