@@ -3,3 +3,5 @@
 
 class UserError(Exception):
     """Its message names the cause and the way out. It is plain text: whoever shows it escapes it."""
+
+    exit_code = 1

@@ -1,0 +1,206 @@
+"""A player's moves on a word: guess, swap, ask for help, leave."""
+
+from bot.engine.clues import gap_sentence
+from bot.engine.letters import tiles_of
+from bot.engine.matching import same_letters
+from bot.engine.moves import AskHint, AskMeaning, Attempt, Guess, Ignorable, Leave, Outcome, Refusal, Swap
+from bot.engine.scoring import points_for
+from bot.engine.state import Ending, Finish, Phase, Refused, Round
+from bot.engine.turn import Turn
+
+GRACE_SECONDS = 2
+_BURST = 5
+_BURST_SECONDS = 10
+_REFUSED_KEPT = 10
+_IN_FLIGHT_SECONDS = 5
+TOO_LATE = "That word is over, so this did not count. Look for the newest message, or use /scramble status."
+
+
+def aim(turn: Turn, move: Attempt) -> None:
+    """Decide which round the move belongs to, and refuse it if that round takes no more."""
+    game = turn.game
+    aimed = game.round_numbered(move.round or _round_meant(turn, move).number)
+    if aimed is None:
+        raise Ignorable(TOO_LATE)
+    turn.counted_for = aimed.number
+    play = aimed.play_of(move.player.id)
+    if play.solved:
+        raise Ignorable("You have solved this one already.")
+    if aimed.ending is not None and not (_in_grace(turn, aimed) and _solves(turn, aimed, move)):
+        raise Ignorable(TOO_LATE)
+    if game.paused_at is not None:
+        raise Refusal("The game is paused. Try again when it resumes.")
+    limit = turn.mode.guess_limit(turn.rules, aimed)
+    if limit is not None and play.wrong >= limit and not isinstance(move, AskMeaning):
+        raise Refusal("You are out of guesses for this word. Wait for the next one.")
+
+
+def _round_meant(turn: Turn, move: Attempt) -> Round:
+    """A move that names no round was meant for the last word if it was sent before this one could be seen."""
+    current, previous = turn.game.round, turn.game.previous
+    if previous is None:
+        return current
+    if isinstance(move, Guess):
+        if _is_right(turn, previous, move.text) and not _is_right(turn, current, move.text):
+            return previous
+        if same_letters(move.text, current.entry.word):
+            return current
+        if same_letters(move.text, previous.entry.word):
+            return previous
+    if current.opened_at is None:
+        return previous
+    return previous if move.before_puzzle and turn.now - current.opened_at < _IN_FLIGHT_SECONDS else current
+
+
+def _in_grace(turn: Turn, round_: Round) -> bool:
+    won_race = round_.ending is Ending.SOLVED and not turn.rules.everyone
+    return won_race and round_.closed_at is not None and turn.now - round_.closed_at <= GRACE_SECONDS
+
+
+def _solves(turn: Turn, round_: Round, move: Attempt) -> bool:
+    if isinstance(move, Swap):
+        return turn.mode.has_board and _spells_answer(turn, round_, _swapped(round_, move))
+    return isinstance(move, Guess) and _is_right(turn, round_, move.text)
+
+
+def _is_right(turn: Turn, round_: Round, text: str) -> bool:
+    key = turn.deck.key(text)
+    return key == turn.deck.key(round_.entry.word) or key in round_.accepted
+
+
+def guess(turn: Turn, move: Guess) -> Outcome:
+    player_id, round_ = move.player.id, turn.round
+    if reason := turn.mode.refuses_guesses(turn.rules):
+        raise Refusal(reason)
+    if not turn.deck.key(move.text):
+        raise Refusal("That has no letters in it. Type the word, or ? for its meaning.")
+    recent = tuple(at for at in turn.game.scores[player_id].misses_at if turn.now - at < _BURST_SECONDS)
+    if turn.rules.limit_bursts and len(recent) >= _BURST:
+        raise Refusal(
+            f"Slow down: {_BURST} guesses in {_BURST_SECONDS} seconds is the limit. Try again shortly."
+        )
+
+    play = round_.play_of(player_id)
+    if turn.rules.everyone and not play.answered:
+        turn.redraw()
+    if _is_right(turn, round_, move.text):
+        turn.change_play(player_id, steps=play.steps + 1)
+        return _solve(turn, player_id)
+
+    wrong = not (
+        same_letters(move.text, round_.entry.word, strict=turn.deck.strict) and turn.deck.knows(move.text)
+    )
+    refused = Refused(move.text, points_for(turn.rules, round_, play, turn.now), wrong)
+    turn.change_score(player_id, misses_at=(*recent, turn.now)[-_BURST:])
+    play = turn.change_play(
+        player_id,
+        wrong=play.wrong + wrong,
+        steps=play.steps + wrong,
+        refused=(*play.refused, refused)[-_REFUSED_KEPT:],
+        left=False,
+    )
+    if turn.is_done(play):
+        if turn.rules.solo:
+            turn.end_word(Ending.OUT_OF_GUESSES)
+        else:
+            end_if_roster_is_done(turn)
+    return Outcome.WRONG if wrong else Outcome.OTHER_WORD
+
+
+def swap(turn: Turn, move: Swap) -> Outcome:
+    if not turn.mode.has_board:
+        raise Refusal("This game has no board to swap on. Answer with /scramble guess.")
+    board = _swapped(turn.round, move)
+    before = turn.round.play_of(move.player.id)
+    turn.change_play(move.player.id, board=board, swaps=before.swaps + 1, steps=before.steps + 1, left=False)
+    if not _spells_answer(turn, turn.round, board):
+        return Outcome.SWAPPED
+    if turn.rules.everyone:
+        turn.redraw()
+    return _solve(turn, move.player.id)
+
+
+def _swapped(round_: Round, move: Swap) -> tuple[str, ...]:
+    board = list(round_.board_of(move.player.id))
+    first, second = (_index(given, len(board)) for given in (move.first, move.second))
+    if first == second:
+        raise Refusal(f"That is the same index twice ({first}). Pick two different ones.")
+    board[first], board[second] = board[second], board[first]
+    return tuple(board)
+
+
+def _index(given: int | str, size: int) -> int:
+    try:
+        index = int(given)
+    except ValueError:
+        raise Refusal(f'"{str(given)[:20]}" is not a number. Give two indexes, such as 0 1.') from None
+    if not 0 <= index < size:
+        raise Refusal(f"Index {str(index)[:20]} is out of range. Use 0 to {size - 1}.")
+    return index
+
+
+def _spells_answer(turn: Turn, round_: Round, board: tuple[str, ...]) -> bool:
+    key = turn.deck.key
+    return all(
+        key(ours) == key(right) for ours, right in zip(board, tiles_of(round_.entry.word), strict=True)
+    )
+
+
+def _solve(turn: Turn, player_id: int) -> Outcome:
+    points = points_for(turn.rules, turn.round, turn.round.play_of(player_id), turn.now)
+    turn.record(player_id, solved=True, points=points)
+    after_solving(turn)
+    return Outcome.RIGHT
+
+
+def after_solving(turn: Turn) -> None:
+    if turn.round.ending is not None:
+        turn.redraw()
+    elif turn.rules.solo or not turn.rules.everyone:
+        turn.end_word(Ending.SOLVED)
+    else:
+        end_if_roster_is_done(turn)
+
+
+def end_if_roster_is_done(turn: Turn) -> None:
+    round_ = turn.round
+    if round_.waits_for_roster and all(turn.is_done(round_.play_of(member)) for member in turn.game.scores):
+        turn.end_word(Ending.NEXT)
+
+
+def ask_meaning(turn: Turn, move: AskMeaning) -> Outcome:
+    if turn.round.entry.meaning:
+        turn.change_play(move.player.id, asked=True)
+    if move.in_public:
+        if turn.round.meaning_posted:
+            return Outcome.MEANING_ALREADY_POSTED
+        turn.change_round(meaning_posted=True)
+    return Outcome.MEANING
+
+
+def hint_sentence(round_: Round) -> str | None:
+    entry = round_.entry
+    return gap_sentence(entry.sentence, entry.word) if entry.sentence else None
+
+
+def ask_hint(turn: Turn, move: AskHint) -> Outcome:
+    round_ = turn.round
+    play = round_.play_of(move.player.id)
+    free_letters = play.wrong if turn.mode.guess_limit(turn.rules, round_) is not None else 0
+    available = (hint_sentence(round_) is not None) + max(0, len(round_.tiles) - 1 - free_letters)
+    if play.hints < available:
+        turn.change_play(move.player.id, hints=play.hints + 1)
+    return Outcome.HINT
+
+
+def leave(turn: Turn, move: Leave) -> Outcome:
+    game = turn.game
+    if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):
+        raise Ignorable(TOO_LATE)
+    if turn.rules.solo:
+        turn.close(Ending.STOPPED)
+        turn.finish(Finish.DECLINED)
+    elif move.player.id in game.round.plays or (turn.rules.roster and move.player.id in game.scores):
+        turn.change_play(move.player.id, left=True)
+        end_if_roster_is_done(turn)
+    return Outcome.DONE

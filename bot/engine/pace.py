@@ -1,0 +1,195 @@
+"""The moves of the host, the teacher and the clock."""
+
+from msgspec.structs import replace
+
+from bot.engine import moves
+from bot.engine.attempts import after_solving
+from bot.engine.moves import Ignorable, Move, Refusal
+from bot.engine.state import Ending, Finish, Game, Phase, Round
+from bot.engine.turn import Turn
+
+BREAK_SECONDS = 8
+_TIMER_SLACK = 0.01
+_PAUSED_IDLE_SECONDS = 2 * 60 * 60
+
+
+def next_deadline(game: Game) -> float | None:
+    """When the game next needs a `Tick`."""
+    if game.over:
+        return None
+    if game.paused_at is not None:
+        return game.paused_at + _PAUSED_IDLE_SECONDS
+    idle_at = game.rules.idle_seconds and game.active_at + game.rules.idle_seconds
+    return min((at for at in (game.deadline, idle_at) if at), default=None)
+
+
+def _require_host(turn: Turn, move: Move, action: str) -> None:
+    if not (move.player.teacher or move.player.id == turn.game.host):
+        raise Refusal(
+            f"Only the host (who started the game) or a teacher can {action}. You can simply stop playing."
+        )
+    if move.round not in (None, turn.game.round.number):
+        raise Ignorable("That word is over already. Use the buttons on the newest message.")
+
+
+def answer_question(turn: Turn, move: moves.Continue) -> None:
+    if turn.game.phase is not Phase.ASKING or move.round not in (None, turn.game.round.number):
+        raise Ignorable("That has been answered already. The newest word is further down.")
+    if move.yes:
+        turn.move_on()
+    else:
+        _require_host(turn, move, "end the game")
+        turn.finish(Finish.DECLINED)
+
+
+def next_word(turn: Turn, move: moves.Next | moves.Skip) -> None:
+    skipping = isinstance(move, moves.Skip)
+    _require_host(turn, move, "skip a word" if skipping else "move on")
+    if turn.game.phase is Phase.OPEN:
+        turn.end_word(Ending.SKIPPED if skipping else Ending.NEXT)
+    elif turn.game.phase is Phase.ASKING or (turn.game.phase is Phase.BREAK and move.round is None):
+        turn.move_on()
+
+
+def stop(turn: Turn, move: moves.Stop) -> None:
+    _require_host(turn, move, "stop the game")
+    _end_early(turn, Finish.STOPPED)
+
+
+def abandon(turn: Turn, _: moves.Abandon) -> None:
+    _end_early(turn, Finish.STOPPED)
+
+
+def _end_early(turn: Turn, finish: Finish) -> None:
+    if turn.game.phase is Phase.OPEN:
+        turn.close(Ending.STOPPED)
+        # Other classes may still be on this word, and a private player may come back to it.
+        turn.announce_result(reveal=not (turn.rules.lockstep or turn.rules.in_order))
+    turn.finish(finish)
+
+
+def pause(turn: Turn, move: moves.Pause) -> None:
+    _require_host(turn, move, "pause")
+    if turn.game.paused_at is not None:
+        raise Refusal("The game is paused already. /scramble resume goes on.")
+    turn.change(paused_at=turn.now)
+    turn.redraw()
+
+
+def resume(turn: Turn, move: moves.Resume) -> None:
+    _require_host(turn, move, "resume")
+    paused_at = turn.game.paused_at
+    if paused_at is None:
+        raise Refusal("The game is not paused. /scramble status shows the word.")
+    _shift_clock(turn, turn.now - paused_at)
+    turn.change(paused_at=None)
+    turn.redraw()
+
+
+def more_time(turn: Turn, move: moves.MoreTime) -> None:
+    _require_host(turn, move, "add time")
+    deadline = turn.game.deadline
+    if turn.game.phase is not Phase.OPEN or deadline is None:
+        raise Refusal("No timer is running, so there is no time to add.")
+    turn.change(deadline=deadline + move.seconds)
+    turn.redraw()
+
+
+def downtime(turn: Turn, move: moves.Downtime) -> None:
+    game = turn.game
+    if game.paused_at is not None:
+        turn.change(paused_at=game.paused_at + move.seconds)
+    _shift_clock(turn, move.seconds)
+    turn.change(active_at=game.active_at + move.seconds)
+    if game.deadline is not None:
+        turn.redraw()
+
+
+def _shift_clock(turn: Turn, seconds: float) -> None:
+    game = turn.game
+    if game.deadline is not None:
+        turn.change(deadline=game.deadline + seconds)
+    if game.round.opened_at is not None:
+        turn.change_round(opened_at=game.round.opened_at + seconds)
+
+
+def delivered(turn: Turn, move: moves.Delivered) -> None:
+    game = turn.game
+    if move.scene == game.scene and game.phase is Phase.OPEN and game.round.opened_at is None:
+        turn.start_clock()
+
+
+def tick(turn: Turn, _: moves.Tick) -> None:
+    game = turn.game
+    due = next_deadline(game)
+    if due is None or turn.now < due - _TIMER_SLACK:
+        return
+    if game.paused_at is not None or due != game.deadline:
+        _end_early(turn, Finish.IDLE)
+    elif game.phase is Phase.BREAK:
+        turn.move_on()
+    else:
+        turn.end_word(Ending.TIME)
+
+
+def reveal(turn: Turn, move: moves.Reveal) -> None:
+    if turn.game.phase is Phase.LOCKED and move.round == turn.game.round.number:
+        turn.announce_result(reveal=True)
+        starts = turn.now if turn.game.paused_at is None else turn.game.paused_at
+        turn.change(phase=Phase.BREAK, deadline=starts + BREAK_SECONDS, standings=move.standings)
+
+
+def accept(turn: Turn, move: moves.Accept) -> None:
+    if not move.player.teacher:
+        raise Refusal("Only a teacher can accept an answer. Ask yours.")
+    key = turn.deck.key(move.text)
+
+    def givers(round_: Round) -> list[int]:
+        return [
+            who
+            for who, play in round_.plays.items()
+            if any(turn.deck.key(r.text) == key for r in play.refused)
+        ]
+
+    game = turn.game
+    candidates = (game.round_numbered(move.round),) if move.round else (game.round, game.previous)
+    # With a round named, as across a match, the answer counts from now on even if nobody here has given it.
+    round_ = next((each for each in candidates if each and (move.round or givers(each))), None)
+    if round_ is None:
+        raise Refusal("Nobody gave that answer for this word or the one before. Pick one from the list.")
+    turn.counted_for = round_.number
+    turn.change_round(accepted=(*round_.accepted, key))
+    credited = givers(round_)
+    for player_id in credited:
+        _credit(turn, player_id, key)
+    if credited:
+        turn.redraw()
+        after_solving(turn)
+
+
+def _credit(turn: Turn, player_id: int, key: str) -> None:
+    play = turn.round.plays[player_id]
+    given = [each for each in play.refused if turn.deck.key(each.text) == key]
+    turn.accepted += tuple(each.text for each in given)
+    turn.record(
+        player_id,
+        solved=True,
+        points=max(play.points, given[0].points),
+        wrong=play.wrong - sum(each.wrong for each in given),
+        steps=max(1, play.steps),
+        refused=tuple(each for each in play.refused if each not in given),
+    )
+
+
+def without_player(game: Game, player_id: int) -> Game:
+    def scrub(round_: Round) -> Round:
+        plays = {who: play for who, play in round_.plays.items() if who != player_id}
+        return replace(round_, plays=plays, solvers=tuple(who for who in round_.solvers if who != player_id))
+
+    return replace(
+        game,
+        host=0 if game.host == player_id else game.host,
+        round=scrub(game.round),
+        previous=game.previous and scrub(game.previous),
+        scores={who: score for who, score in game.scores.items() if who != player_id},
+    )

@@ -1,0 +1,25 @@
+"""Points for a word. `SUMMARY` is what players are told, so it stands beside the figures."""
+
+from bot.engine.state import Play, Round, Rules
+
+_RIGHT = 100
+_HELP_OR_MISS = 10
+_SWAP_OVER_PAR = 5
+_LEAST = 50
+_SPEED = 9  # less than one wrong try, so that accuracy always comes first
+_UNTIMED_SECONDS = 30
+
+SUMMARY = (
+    f"A right answer is {_RIGHT} points. Each wrong try, hint or ? costs {_HELP_OR_MISS}, and each swap "
+    f"over par {_SWAP_OVER_PAR}, down to {_LEAST}. Speed adds up to {_SPEED}, unless your teacher turns it off."
+)
+
+
+def points_for(rules: Rules, round_: Round, play: Play, now: float) -> int:
+    over_par = 0 if round_.par is None else max(0, play.swaps - round_.par)
+    cost = _HELP_OR_MISS * (play.wrong + play.hints + play.asked) + _SWAP_OVER_PAR * over_par
+    points = max(_LEAST, _RIGHT - cost)
+    if not rules.speed_bonus:
+        return points
+    taken = 0.0 if round_.opened_at is None else max(0.0, now - round_.opened_at)
+    return points + round(_SPEED * max(0.0, 1 - taken / (rules.seconds or _UNTIMED_SECONDS)))

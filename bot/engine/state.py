@@ -1,0 +1,170 @@
+"""A game's state. It is stored as JSON, so a field may be added with a default but never renamed."""
+
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.engine.entries import Entry
+
+IDLE_SECONDS = 15 * 60
+
+
+class _Value(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class Rules(_Value, frozen=True):
+    mode: str
+    rounds: int | None = None
+    seconds: int | None = None
+    challenge: bool = False
+    everyone: bool = False  # every right answer scores, in private; otherwise a race
+    speed_bonus: bool = True
+    solo: bool = False  # one player, so a word ends when they are out of guesses
+    instant: bool = False  # shown in the reply to a move, so there is no delivery to wait for
+    in_order: bool = False  # the deck was put together for this game: play it as it stands
+    limit_bursts: bool = True
+    idle_seconds: int | None = IDLE_SECONDS
+    ranked: Literal["always", "with_company", "never"] = "never"
+    roster: bool = False  # a word ends early once all who joined are done
+    lockstep: bool = False  # an ended word waits for `Reveal`, so that several games keep pace
+    sealed: bool = False  # answers are never revealed
+
+
+class Player(_Value, frozen=True):
+    id: int
+    name: str = ""
+    teacher: bool = False
+
+
+SYSTEM = Player(0, teacher=True)
+
+
+class Refused(_Value, frozen=True):
+    """A guess that a teacher may yet accept, with what it would have scored."""
+
+    text: str
+    points: int
+    wrong: bool = True
+
+
+class Play(_Value, frozen=True):
+    """One player's go at one word."""
+
+    wrong: int = 0
+    hints: int = 0
+    asked: bool = False
+    swaps: int = 0
+    steps: int = 0
+    board: tuple[str, ...] | None = None
+    refused: tuple[Refused, ...] = ()
+    solved: bool = False
+    points: int = 0
+    left: bool = False
+    recorded: bool = False
+    ranked: bool = False
+
+    @property
+    def answered(self) -> bool:
+        return self.solved or bool(self.refused)
+
+
+class Ending(StrEnum):
+    SOLVED = "solved"
+    OUT_OF_GUESSES = "out_of_guesses"
+    TIME = "time"
+    NEXT = "next"
+    SKIPPED = "skipped"
+    STOPPED = "stopped"
+
+
+class Round(_Value, frozen=True):
+    number: int
+    entry: Entry
+    tiles: tuple[str, ...]
+    par: int | None = None
+    opened_at: float | None = None
+    plays: dict[int, Play] = {}
+    solvers: tuple[int, ...] = ()
+    accepted: tuple[str, ...] = ()
+    waits_for_roster: bool = False
+    meaning_posted: bool = False
+    ending: Ending | None = None
+    closed_at: float | None = None
+    revealed: bool = False
+
+    def play_of(self, player_id: int) -> Play:
+        return self.plays.get(player_id, _UNTOUCHED)
+
+    def board_of(self, player_id: int) -> tuple[str, ...]:
+        return self.play_of(player_id).board or self.tiles
+
+
+_UNTOUCHED = Play()
+
+
+class Score(_Value, frozen=True):
+    name: str
+    points: int = 0
+    solved: int = 0
+    misses_at: tuple[float, ...] = ()
+
+
+class Standing(_Value, frozen=True):
+    """One class's place in a match."""
+
+    channel_id: int
+    name: str
+    place: int
+    score: float
+    roster: int
+    took_part: int
+    accuracy: float
+
+
+class Phase(StrEnum):
+    OPEN = "open"
+    ASKING = "asking"  # whether to continue
+    LOCKED = "locked"  # lockstep: the word has ended here, and not yet everywhere
+    BREAK = "break"  # lockstep: between a reveal and the next word
+    OVER = "over"
+
+
+class Finish(StrEnum):
+    DECLINED = "declined"
+    COMPLETED = "completed"
+    EXHAUSTED = "exhausted"
+    STOPPED = "stopped"
+    IDLE = "idle"
+
+
+class Game(_Value, frozen=True):
+    """`scene` counts the public messages the game has called for; `revision`, changes to the latest one."""
+
+    rules: Rules
+    host: int
+    seed: int
+    round: Round
+    drawn: int
+    active_at: float
+    phase: Phase = Phase.OPEN
+    previous: Round | None = None
+    scores: dict[int, Score] = {}
+    deadline: float | None = None
+    paused_at: float | None = None
+    finish: Finish | None = None
+    scene: int = 0
+    revision: int = 0
+    announces: int | None = None  # the round whose result this scene gives
+    standings: tuple[Standing, ...] = ()
+    told_not_to_type: bool = False
+
+    @property
+    def over(self) -> bool:
+        return self.phase is Phase.OVER
+
+    def round_numbered(self, number: int | None) -> Round | None:
+        if number == self.round.number:
+            return self.round
+        return self.previous if self.previous and self.previous.number == number else None

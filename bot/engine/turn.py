@@ -1,0 +1,170 @@
+"""The working copy on which one move is played, and the steps that all moves share."""
+
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.engine.deck import Deck
+from bot.engine.letters import tiles_of
+from bot.engine.mode import Mode
+from bot.engine.modes import all_modes
+from bot.engine.moves import Outcome, Scored, Step
+from bot.engine.par import par
+from bot.engine.state import Ending, Finish, Game, Phase, Play, Player, Round, Rules, Score
+
+# In lockstep a word ends this long after its time even if it was never delivered, so no class holds up the rest.
+_DELIVERY_ALLOWANCE = 5
+
+
+def deal(rules: Rules, deck: Deck, seed: int, drawn: int, number: int) -> tuple[Round, int] | None:
+    """The next round and the count of words drawn, or None when the list has run out."""
+    mode = all_modes()[rules.mode]
+    for position in range(drawn, len(deck.entries)):
+        entry = deck.entries[position] if rules.in_order else deck.shuffled(seed, position)
+        tiles = mode.deal(entry, Random(f"{seed}:{position}"), deck)
+        if tiles is None:
+            continue
+        fewest = None
+        if mode.has_board:
+            fewest = par(
+                [deck.key(tile) for tile in tiles], [deck.key(tile) for tile in tiles_of(entry.word)]
+            )
+        return Round(number, entry, tiles, fewest), position + 1
+    return None
+
+
+class Turn:
+    def __init__(self, game: Game, deck: Deck, now: float) -> None:
+        self.game = game
+        self.deck = deck
+        self.now = now
+        self.rules = game.rules
+        self.mode: Mode = all_modes()[game.rules.mode]
+        self.counted_for = game.round.number
+        self.accepted: tuple[str, ...] = ()
+        self._scene = game.scene
+        self._scored: list[Scored] = []
+        self._closed: list[Round] = []
+
+    @property
+    def round(self) -> Round:
+        """The round that this move counts for, which may have just closed."""
+        return self.game.round_numbered(self.counted_for) or self.game.round
+
+    def result(self, outcome: Outcome) -> Step:
+        return Step(self.game, outcome, self.round, tuple(self._scored), tuple(self._closed), self.accepted)
+
+    def change(self, **fields: Any) -> None:
+        self.game = replace(self.game, **fields)
+
+    def change_round(self, **fields: Any) -> None:
+        which = "round" if self.round is self.game.round else "previous"
+        self.change(**{which: replace(self.round, **fields)})
+
+    def change_play(self, player_id: int, **fields: Any) -> Play:
+        play = replace(self.round.play_of(player_id), **fields)
+        self.change_round(plays={**self.round.plays, player_id: play})
+        return play
+
+    def change_score(self, player_id: int, **fields: Any) -> None:
+        scores = self.game.scores
+        self.change(scores={**scores, player_id: replace(scores[player_id], **fields)})
+
+    def admit(self, player: Player) -> None:
+        if player.id not in self.game.scores:
+            self.change(scores={**self.game.scores, player.id: Score(player.name)})
+
+    def redraw(self) -> None:
+        self.change(revision=self.game.revision + 1)
+
+    def new_scene(self) -> None:
+        """One move makes at most one message, however much happens in it."""
+        if self.game.scene == self._scene:
+            self.change(scene=self._scene + 1, announces=None)
+
+    def record(self, player_id: int, **fields: Any) -> None:
+        """Report a player's result for the word, with any last changes to it."""
+        before = self.round.play_of(player_id)
+        ranked = before.ranked if before.recorded else self._is_ranked(player_id)
+        play = self.change_play(player_id, recorded=True, ranked=ranked, **fields)
+        more_points, more_solved = play.points - before.points, play.solved - before.solved
+        if more_solved:
+            self.change_round(solvers=(*self.round.solvers, player_id))
+        score = self.game.scores[player_id]
+        self.change_score(player_id, points=score.points + more_points, solved=score.solved + more_solved)
+        self._scored.append(
+            Scored(player_id, self.round, play, more_points, more_solved, 1 - before.recorded)
+        )
+
+    def _is_ranked(self, player_id: int) -> bool:
+        if self.rules.ranked == "with_company":
+            return player_id != self.game.host or len(self.game.scores) > 1
+        return self.rules.ranked == "always"
+
+    def is_done(self, play: Play) -> bool:
+        limit = self.mode.guess_limit(self.rules, self.round)
+        return play.solved or play.left or (limit is not None and play.wrong >= limit)
+
+    def close(self, ending: Ending) -> None:
+        """End the open word, and record all who tried it without solving it."""
+        self.change_round(ending=ending, closed_at=self.now)
+        self.change(deadline=None, paused_at=None)
+        missed = [player_id for player_id, play in self.round.plays.items() if not play.recorded]
+        # Alone, letting a word go is a miss even without a try.
+        if self.rules.solo and ending is not Ending.STOPPED and not self.round.plays:
+            missed = list(self.game.scores)
+        for player_id in missed:
+            self.record(player_id)
+        self._closed.append(self.round)
+
+    def announce_result(self, *, reveal: bool) -> None:
+        self.new_scene()
+        self.change_round(revealed=reveal and not self.rules.sealed)
+        self.change(announces=self.round.number)
+
+    def end_word(self, ending: Ending) -> None:
+        self.close(ending)
+        if self.rules.lockstep:
+            self.change(phase=Phase.LOCKED)
+            self.redraw()
+            return
+        self.announce_result(reveal=True)
+        if self.rules.rounds is None:
+            self.change(phase=Phase.ASKING)
+        else:
+            self.move_on()
+
+    def move_on(self) -> None:
+        game = self.game
+        if game.round.number == self.rules.rounds:
+            self.finish(Finish.COMPLETED)
+        elif dealt := deal(self.rules, self.deck, game.seed, game.drawn, game.round.number + 1):
+            self.new_scene()
+            self.change(previous=game.round, round=dealt[0], drawn=dealt[1])
+            self.open()
+        else:
+            self.finish(Finish.EXHAUSTED)
+
+    def open(self) -> None:
+        rules = self.rules
+        waits = rules.roster and bool(self.game.scores)
+        opened = replace(self.game.round, waits_for_roster=waits)
+        deadline = (
+            self.now + rules.seconds + _DELIVERY_ALLOWANCE if rules.lockstep and rules.seconds else None
+        )
+        self.change(phase=Phase.OPEN, round=opened, deadline=deadline, paused_at=None)
+        if rules.instant:
+            self.start_clock()
+
+    def start_clock(self) -> None:
+        game = self.game
+        now = self.now if game.paused_at is None else game.paused_at
+        deadline = now + self.rules.seconds if self.rules.seconds else None
+        if deadline is not None and game.deadline is not None:
+            deadline = min(deadline, game.deadline)
+        self.change(round=replace(game.round, opened_at=now), deadline=deadline)
+
+    def finish(self, finish: Finish) -> None:
+        self.new_scene()
+        self.change(phase=Phase.OVER, finish=finish, deadline=None, paused_at=None)

@@ -1,0 +1,80 @@
+"""What a line of typed text means in a game."""
+
+import re
+import unicodedata
+
+from bot.engine import moves
+from bot.engine.matching import match_key, resembles, same_letters
+from bot.engine.modes import all_modes
+from bot.engine.state import Game, Phase, Player
+
+LONGEST_GUESS = 200
+
+_QUESTION_MARKS = frozenset("?？؟¿")
+_YES = frozenset({"yes", "y", "yeah", "yep"})
+_NO = frozenset({"no", "n", "nope"})
+_TWO_NUMBERS = re.compile(r"(?:1\s*[,:]\s*)?(-?\d{1,9})(?:\s*,\s*|\s+)(-?\d{1,9})")
+_NUMBER_AND_OTHER = re.compile(r"(?:1\s*[,:]\s*)?(?=.*(?<!\S)-?\d)(\S+?)(?:\s*,\s*|\s+)(\S+)")
+_MENU_SOLVE = re.compile(r"2\s*[,:]\s*(?=\D)")
+
+
+def storable(text: str) -> str:
+    """The text without the control characters and broken code points that a database would refuse."""
+    text = text[:LONGEST_GUESS]
+    if not text.isprintable():
+        text = "".join(" " if unicodedata.category(char) in ("Cc", "Cs") else char for char in text)
+    return text.strip()
+
+
+def asks_meaning(text: str) -> bool:
+    return bool(text) and _QUESTION_MARKS.issuperset(text)
+
+
+def is_move(game: Game, text: str) -> bool:
+    """Whether a message in a busy channel is meant for the game. Most are chat."""
+    if len(text) > LONGEST_GUESS:
+        return False
+    if game.phase is Phase.ASKING and match_key(text) in _YES | _NO:
+        return True
+    if resembles(text, game.round.entry.word) or asks_meaning(text):
+        return True
+    last = game.previous
+    # The last word's own answer may be in time for the grace period.
+    if last and resembles(text, last.entry.word) and match_key(text) == match_key(last.entry.word):
+        return True
+    return (
+        text[:1].isdigit() and all_modes()[game.rules.mode].has_board and bool(_TWO_NUMBERS.fullmatch(text))
+    )
+
+
+def read_move(game: Game, text: str, player: Player, *, in_public: bool = False) -> moves.Move:
+    text = storable(text)
+    key = match_key(text)
+    is_answer = key == match_key(game.round.entry.word)
+    if game.phase is Phase.ASKING:
+        if key in _YES | _NO:
+            return moves.Continue(key in _YES, player=player, round=game.round.number)
+        if game.rules.solo or not is_answer:
+            raise moves.Ignorable("Please answer yes or no.")
+    if asks_meaning(text):
+        return moves.AskMeaning(player=player, in_public=in_public)
+    if is_answer:
+        return moves.Guess(text, player=player, in_public=in_public)
+    if key == "hint" and not same_letters(text, game.round.entry.word):
+        return moves.AskHint(player=player, in_public=in_public)
+    if all_modes()[game.rules.mode].has_board:
+        return _read_board_move(text, player, in_public)
+    return moves.Guess(text, player=player, in_public=in_public)
+
+
+def _read_board_move(text: str, player: Player, in_public: bool) -> moves.Move:
+    """The terminal's menu works here too: `1, 0 1` swaps, `2, word` solves and `3` quits."""
+    if text.lower() in ("3", "quit"):
+        return moves.Leave(player=player)
+    if text.isdecimal():
+        raise moves.Refusal("A swap takes two indexes, such as 0 1. To solve, type the word.")
+    if solve := _MENU_SOLVE.match(text):
+        return moves.Guess(text[solve.end() :], player=player, in_public=in_public)
+    if pair := _TWO_NUMBERS.fullmatch(text) or _NUMBER_AND_OTHER.fullmatch(text):
+        return moves.Swap(pair[1], pair[2], player=player, in_public=in_public)
+    return moves.Guess(text, player=player, in_public=in_public)
