@@ -1,0 +1,27 @@
+"""The lists that ship with the bot."""
+
+from functools import cache
+from importlib.resources import files
+
+from bot.importers import read_word_list
+from bot.services.decks import StoredDeck
+
+DEFAULT_LIST = "everyday"
+
+_LANGUAGES = {"spanish": "es"}
+
+
+@cache
+def builtin_names() -> tuple[str, ...]:
+    names = (each.name for each in files("wordlists").iterdir())
+    return tuple(sorted(name.removesuffix(".csv") for name in names if name.endswith(".csv")))
+
+
+def builtin_file(name: str) -> bytes:
+    return files("wordlists").joinpath(f"{name}.csv").read_bytes()
+
+
+@cache
+def builtin_deck(name: str) -> StoredDeck:
+    """Blocks the first time."""
+    return StoredDeck(read_word_list(builtin_file(name)).entries, _LANGUAGES.get(name, "en"))

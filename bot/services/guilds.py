@@ -1,0 +1,75 @@
+"""Each server's settings, held in memory since every move needs them."""
+
+import asyncio
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from bot.storage import guilds as storage
+from bot.storage.database import Also, Database
+
+ALL_TIME = "all"
+
+
+class GuildSettings(Struct, frozen=True):
+    teacher_role_id: int | None = None
+    default_list: str | None = None
+    channel_ids: tuple[int, ...] = ()  # where games may run; none named means anywhere
+    time_zone: str = "UTC"
+    speed_bonus: bool = True
+    season: int = 1
+    retention_days: int | None = None
+    removed_at: float | None = None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def periods(self, at: float) -> tuple[str, str, str]:
+        """The totals to which a result at this time adds."""
+        return ALL_TIME, season_period(self.season), self.week_period(at)
+
+    def week_period(self, at: float) -> str:
+        return datetime.fromtimestamp(at, self.zone).strftime("week:%G-%V")
+
+
+def season_period(season: int) -> str:
+    return f"season:{season}"
+
+
+_DEFAULTS = GuildSettings()
+
+
+class Guilds:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._settings: dict[int, GuildSettings] = {}
+        self._changing = asyncio.Lock()
+
+    async def load(self) -> None:
+        for row in await self._database.read(storage.all_settings):
+            self._settings[row["guild_id"]] = msgspec.convert(dict(row), GuildSettings)
+
+    def __getitem__(self, guild_id: int) -> GuildSettings:
+        return self._settings.get(guild_id, _DEFAULTS)
+
+    async def change(self, guild_id: int, *, also: Also | None = None, **fields: Any) -> GuildSettings:
+        async with self._changing:
+            settings = msgspec.structs.replace(self[guild_id], **fields)
+
+            def store(connection: Connection) -> None:
+                storage.put_settings(connection, {"guild_id": guild_id, **msgspec.structs.asdict(settings)})
+                if also:
+                    also(connection)
+
+            await self._database.write(store)
+            self._settings[guild_id] = settings
+        return settings
+
+    def forget(self, guild_id: int) -> None:
+        """For after the server's rows have been erased."""
+        self._settings.pop(guild_id, None)

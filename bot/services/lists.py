@@ -1,0 +1,119 @@
+"""Find a word list by name: the server's own first, then the built-in ones."""
+
+import asyncio
+import unicodedata
+from difflib import get_close_matches
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from bot.engine.entries import Kind
+from bot.engine.typed import storable
+from bot.errors import UserError
+from bot.importers import Choices, Reading, is_workbook, read_word_list
+from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
+from bot.services.decks import Decks, StoredDeck
+from bot.services.guilds import Guilds
+from bot.services.offload import in_process
+from bot.storage import decks as storage
+from bot.storage.database import Database
+
+MAX_LISTS = 200
+MAX_NAME = 50
+
+# Up to here a file is read sooner than another process would start.
+_SMALL_FILE = 64 * 1024
+
+
+class WordList(Struct, frozen=True):
+    name: str
+    deck: StoredDeck
+    builtin: bool = False
+
+
+class SavedList(Struct, frozen=True):
+    name: str
+    key: str
+    deck_id: str
+    kind: Kind
+    size: int
+    language: str
+    strict: bool
+
+
+def clean_name(name: str) -> str:
+    """A name that a teacher gives to a list or a match."""
+    name = " ".join(unicodedata.normalize("NFC", storable(name)).split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise UserError(f"A name needs 1 to {MAX_NAME} characters, such as: Unit 3")
+    return name
+
+
+def name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", storable(name)).casefold().split())
+
+
+async def read_file(data: bytes, choices: Choices | None = None) -> Reading:
+    """Read an upload without holding up the bot."""
+    choices = choices or Choices()
+    if len(data) > _SMALL_FILE or is_workbook(data):
+        return await in_process(read_word_list, data, choices)
+    return await asyncio.to_thread(read_word_list, data, choices)
+
+
+class Lists:
+    def __init__(self, database: Database, decks: Decks, guilds: Guilds) -> None:
+        self._database = database
+        self._decks = decks
+        self._guilds = guilds
+
+    async def saved(self, guild_id: int) -> list[SavedList]:
+        rows = await self._database.read(storage.lists_of, guild_id)
+        return [SavedList(*(getattr(row, field) for field in SavedList.__struct_fields__)) for row in rows]
+
+    async def names(self, guild_id: int) -> list[str]:
+        saved = {each.key: each.name for each in await self.saved(guild_id)}
+        return [*saved.values(), *(name for name in builtin_names() if name not in saved)]
+
+    async def find(self, guild_id: int, name: str) -> WordList | None:
+        key = name_key(name)
+        for saved in await self.saved(guild_id):
+            if saved.key == key:
+                return WordList(saved.name, await self._decks.load(saved.deck_id))
+        if key in builtin_names():
+            return WordList(key, await asyncio.to_thread(builtin_deck, key), builtin=True)
+        return None
+
+    async def get(self, guild_id: int, name: str | None) -> WordList:
+        """The named list or, with no name, the server's default."""
+        if found := await self.find(guild_id, name or self._guilds[guild_id].default_list or DEFAULT_LIST):
+            return found
+        if not name:
+            return await self.get(guild_id, DEFAULT_LIST)
+        names = await self.names(guild_id)
+        close = get_close_matches(name, names, n=1)
+        way_out = f'Did you mean "{close[0]}"?' if close else f"Pick one as you type, such as {names[0]}."
+        raise UserError(f'There is no list called "{storable(name)[:MAX_NAME]}". {way_out}')
+
+    async def save(self, guild_id: int, name: str, deck: StoredDeck) -> None:
+        name = clean_name(name)
+        key = name_key(name)
+
+        def store(connection: Connection) -> None:
+            if sum(row.key != key for row in storage.lists_of(connection, guild_id)) >= MAX_LISTS:
+                raise UserError(
+                    f"This server has {MAX_LISTS} lists, the most it can. Free one with /wordlist delete."
+                )
+            deck.store(connection)
+            storage.put_list(connection, guild_id, key, name, deck.id)
+            storage.drop_unused_decks(connection)
+
+        await self._database.write(store)
+
+    async def delete(self, guild_id: int, name: str) -> bool:
+        def drop(connection: Connection) -> bool:
+            dropped = storage.drop_list(connection, guild_id, name_key(name))
+            storage.drop_unused_decks(connection)
+            return dropped
+
+        return await self._database.write(drop)

@@ -1,0 +1,80 @@
+"""Turn what a move did into the rows that scores and reports are built on."""
+
+from bot.engine import moves
+from bot.engine.state import Player
+from bot.services.guilds import GuildSettings
+from bot.services.session import Origin, Saved, Session
+from bot.storage.games import Changes
+from bot.storage.statements import Row
+
+
+def game_row(session: Session) -> Row:
+    origin = session.origin
+    return {
+        "id": session.id,
+        "guild_id": origin.guild_id,
+        "channel_id": origin.channel_id,
+        "source": origin.source,
+        "parent_id": origin.parent_id,
+        "list_name": origin.list_name,
+        "language": session.deck.language,
+        "strict": session.deck.strict,
+        "mode": session.game.rules.mode,
+        "started_at": session.saved.at,
+    }
+
+
+def member_row(guild_id: int, channel_id: int, player: Player, now: float) -> Row:
+    who = {"user_id": player.id, "name": player.name, "teacher": player.teacher}
+    return {"guild_id": guild_id, "channel_id": channel_id, "seen_at": now, **who}
+
+
+def newcomer_row(origin: Origin, player: Player, now: float) -> Row:
+    return member_row(origin.guild_id, 0 if origin.source == "practice" else origin.channel_id, player, now)
+
+
+def note_attempt(
+    changes: Changes, game_id: int, discord_id: int, saved: Saved, move: moves.Attempt, step: moves.Step
+) -> None:
+    text = None
+    if isinstance(move, moves.Guess):
+        text = move.text
+    elif isinstance(move, moves.Swap):
+        text = f"{move.first} {move.second}"
+    changes.attempts.append(
+        {
+            "game_id": game_id,
+            "discord_id": discord_id,
+            "guild_id": saved.origin.guild_id,
+            "user_id": move.player.id,
+            "round": step.round.number,
+            "text": text,
+            "outcome": step.outcome.value,
+            "at": saved.at,
+        }
+    )
+
+
+def note_results(
+    changes: Changes, game_id: int, saved: Saved, step: moves.Step, settings: GuildSettings
+) -> None:
+    origin, now = saved.origin, saved.at
+    for guess in set(step.accepted):
+        changes.accepted.append({"game": game_id, "number": step.round.number, "guess": guess})
+    for closed in step.closed:
+        entry = closed.entry
+        word = {"word": entry.word, "meaning": entry.meaning, "sentence": entry.sentence}
+        where = {"game_id": game_id, "round": closed.number, "guild_id": origin.guild_id}
+        changes.rounds.append({**where, **word, "ending": str(closed.ending), "at": now})
+    for scored in step.scored:
+        play = scored.play
+        who = {"guild_id": origin.guild_id, "channel_id": origin.channel_id, "user_id": scored.player_id}
+        how = {
+            name: getattr(play, name)
+            for name in ("solved", "answered", "wrong", "hints", "asked", "steps", "points")
+        }
+        word_played = {"game_id": game_id, "round": scored.round.number, "word": scored.round.entry.word}
+        changes.results.append({**who, **how, **word_played, "at": now})
+        if play.ranked:
+            more = {"points": scored.more_points, "solved": scored.more_solved, "played": scored.more_played}
+            changes.totals += [{**who, **more, "period": period} for period in settings.periods(now)]

@@ -1,0 +1,90 @@
+"""A running game, with where it is played and what it still owes its channel."""
+
+import secrets
+from collections.abc import Hashable
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine import game as engine
+from bot.engine import moves
+from bot.engine.pace import without_player
+from bot.engine.state import Game
+from bot.services.decks import StoredDeck
+
+Source = Literal["game", "match", "practice", "homework", "daily"]
+
+
+class Origin(Struct, frozen=True, omit_defaults=True):
+    guild_id: int  # 0 in a DM
+    channel_id: int
+    list_name: str
+    source: Source = "game"
+    parent_id: int | None = None  # the match or homework
+    owner_id: int | None = None  # set for a private game, which posts nothing to the channel
+    title: str | None = None  # shown in place of the list's name
+
+    @property
+    def slot(self) -> Hashable:
+        """A channel holds one class game, one daily word, and one private game for each student."""
+        if self.owner_id is not None:
+            return self.channel_id, self.owner_id
+        return (self.channel_id, "daily") if self.source == "daily" else self.channel_id
+
+
+class Saved(Struct, frozen=True, omit_defaults=True):
+    """All that is stored of a running game. Like `Game`, it may gain fields but never rename one."""
+
+    origin: Origin
+    game: Game
+    at: float
+    owed: tuple[Game, ...] = ()  # the game at each scene that is yet to be announced
+    message_id: int | None = None  # the latest announcement
+
+    @property
+    def finished(self) -> bool:
+        return self.game.over and not self.owed
+
+    def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["Saved", moves.Step]:
+        step = engine.apply(self.game, move, deck, now)
+        owed, message_id = self.owed, self.message_id
+        if isinstance(move, moves.Abandon):
+            owed, message_id = (), None
+        elif isinstance(move, moves.Delivered):
+            owed, message_id = tuple(each for each in owed if each.scene > move.scene), move.message_id
+        elif isinstance(move, moves.Forget):
+            owed = tuple(without_player(each, move.player_id) for each in owed)
+        elif step.game.scene != self.game.scene and self.origin.owner_id is None:
+            owed = (*owed, step.game)
+        return replace(self, game=step.game, at=now, owed=owed, message_id=message_id), step
+
+
+encode = msgspec.json.Encoder().encode
+decode = msgspec.json.Decoder(Saved).decode
+
+
+def new_id() -> int:
+    """Random, so that processes need not agree, and an old button never fits a game in another database."""
+    return secrets.randbits(62) + 1
+
+
+class Session:
+    """`saved` only ever holds what the database has."""
+
+    __slots__ = ("deck", "drawn_revision", "id", "saved")
+
+    def __init__(self, game_id: int, deck: StoredDeck, saved: Saved) -> None:
+        self.id = game_id
+        self.deck = deck
+        self.saved = saved
+        self.drawn_revision = saved.game.revision
+
+    @property
+    def game(self) -> Game:
+        return self.saved.game
+
+    @property
+    def origin(self) -> Origin:
+        return self.saved.origin

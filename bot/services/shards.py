@@ -1,0 +1,15 @@
+"""Which servers this process looks after."""
+
+from msgspec import Struct
+
+
+class Shards(Struct, frozen=True):
+    count: int = 1
+    ids: tuple[int, ...] = (0,)
+
+    def of(self, guild_id: int) -> int:
+        """Discord's own rule. DMs, whose guild is 0 here, go to shard 0."""
+        return (guild_id >> 22) % self.count
+
+    def owns(self, guild_id: int) -> bool:
+        return self.of(guild_id) in self.ids

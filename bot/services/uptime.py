@@ -1,0 +1,49 @@
+"""When each shard could hear its players, so that downtime is charged to nobody."""
+
+from bot.services.deadlines import Deadlines
+from bot.services.shards import Shards
+from bot.storage import games as storage
+from bot.storage.database import Database
+
+# After a crash, a word gets back its downtime and at most this much more.
+_TIMED_BEAT_SECONDS = 5
+_IDLE_BEAT_SECONDS = 60
+
+
+class Uptime:
+    def __init__(self, database: Database, deadlines: Deadlines, shards: Shards) -> None:
+        self.shards = shards
+        self._database = database
+        self._deadlines = deadlines
+        self._down_since = dict.fromkeys(shards.ids, 0.0)
+        self._beat_until = {_TIMED_BEAT_SECONDS: 0.0, _IDLE_BEAT_SECONDS: 0.0}
+
+    async def load(self) -> None:
+        beats = await self._database.read(storage.last_beats)
+        self._down_since = {shard_id: beats.get(shard_id, 0.0) for shard_id in self.shards.ids}
+
+    def is_up(self, guild_id: int) -> bool:
+        return self.shards.of(guild_id) not in self._down_since
+
+    def down_since(self, shard_id: int) -> float | None:
+        return self._down_since.get(shard_id)
+
+    def mark_up(self, shard_id: int) -> None:
+        self._down_since.pop(shard_id, None)
+
+    def mark_down(self, shard_id: int) -> None:
+        self._down_since.setdefault(shard_id, self._deadlines.now())
+
+    def watch(self, until: float, *, closely: bool) -> None:
+        """A game's clock runs until then, so the time must be noted. With no game running, nothing is written."""
+        interval = _TIMED_BEAT_SECONDS if closely else _IDLE_BEAT_SECONDS
+        self._beat_until[interval] = max(self._beat_until[interval], until)
+        self._deadlines.set_no_later(self, self._deadlines.now() + interval, self.beat)
+
+    async def beat(self) -> None:
+        now = self._deadlines.now()
+        for interval, until in self._beat_until.items():
+            if now < until:
+                self._deadlines.set_no_later(self, now + interval, self.beat)
+        up = [shard_id for shard_id in self.shards.ids if shard_id not in self._down_since]
+        await self._database.write(storage.beat, up, now)

@@ -1,0 +1,32 @@
+"""The lists of open matches, which students may not play or see anywhere else."""
+
+from collections.abc import Collection
+
+from bot.errors import UserError
+from bot.services.decks import Decks, StoredDeck
+from bot.services.lists import WordList, name_key
+from bot.storage import matches as storage
+from bot.storage.database import Database
+
+
+class Withheld:
+    """Asks the database, since a DM may be served by another process than the match's server."""
+
+    def __init__(self, database: Database, decks: Decks) -> None:
+        self._database = database
+        self._decks = decks
+
+    async def decks(self, guild_ids: Collection[int]) -> list[StoredDeck]:
+        """Ask each whether it `lists` a word."""
+        rows = await self._database.read(storage.open_matches, guild_ids)
+        return [await self._decks.load(row.deck_id) for row in rows]
+
+    async def refuse_list(self, guild_id: int, user_id: int, words: WordList) -> None:
+        """In a DM, the matches that matter are those of the servers where this student has played."""
+        guild_ids = [guild_id] if guild_id else await self._database.read(storage.guilds_of, user_id)
+        for row in await self._database.read(storage.open_matches, guild_ids):
+            same_name = guild_id and name_key(row.list_name) == name_key(words.name)
+            if same_name or row.deck_id == words.deck.id:
+                raise UserError(
+                    f'That list is in use by the match "{row.name}". Pick another until the match ends.'
+                )

@@ -1,0 +1,1 @@
+"""Private. Tables, queries and migrations. A query takes a `Connection`; `Database` runs it off the loop."""

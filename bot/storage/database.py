@@ -1,0 +1,129 @@
+"""The connection to SQLite or PostgreSQL. Queries run in threads, so the event loop never waits for one."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+
+from bot.errors import UserError
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+_log = logging.getLogger(__name__)
+
+# More work for a transaction that someone else begins.
+Also = Callable[[Connection], object]
+
+_LOCK_WAIT_SECONDS = 2
+_READERS = 4
+_URL_HELP = (
+    "DATABASE_URL must look like sqlite:///path/to/scramble.db or postgresql://user:password@host/name."
+)
+
+
+class StorageUnavailable(UserError):
+    """The database is locked, full or restarting. `cause` says which, for the host."""
+
+    def __init__(self, cause: str = "") -> None:
+        super().__init__(
+            "I can't reach my database just now, so that did not count. Please try again in a moment."
+        )
+        self.cause = cause
+
+
+def parse_url(text: str) -> URL:
+    """The URL with the driver that we ship, whichever one it named."""
+    try:
+        url = make_url(text)
+    except (exc.ArgumentError, ValueError):
+        raise UserError(_URL_HELP) from None
+    backend = url.get_backend_name()
+    if backend in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if backend != "sqlite":
+        raise UserError(_URL_HELP)
+    if url.database in (None, "", ":memory:"):
+        raise UserError(f"A database in memory would lose every game at a restart. {_URL_HELP}")
+    return url.set(drivername="sqlite", database=str(Path(url.database or "").expanduser().absolute()))
+
+
+def open_engine(url: URL) -> Engine:
+    # Parameters hold guesses, which must stay out of error messages and so out of logs.
+    options: dict[str, Any] = {"hide_parameters": True, "pool_size": _READERS + 1}
+    if url.get_backend_name() == "sqlite":
+        folder = Path(url.database or "").parent
+        try:
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        except OSError as error:
+            raise UserError(
+                f"Cannot make {folder} for the database: {error.strerror}. Set DATABASE_URL."
+            ) from None
+        engine = create_engine(
+            url, connect_args={"timeout": _LOCK_WAIT_SECONDS, "isolation_level": None}, **options
+        )
+        event.listen(engine, "connect", _prepare_sqlite)
+        event.listen(engine, "begin", _begin_sqlite)
+        return engine
+    settings = {
+        "connect_timeout": 3,
+        "options": f"-c lock_timeout={_LOCK_WAIT_SECONDS}s {url.query.get('options', '')}",
+    }
+    try:
+        return create_engine(url, connect_args=settings, pool_pre_ping=True, **options)
+    except ImportError:
+        raise UserError(
+            'PostgreSQL needs its driver. In the project folder, run: pip install ".[postgres]"'
+        ) from None
+
+
+def _prepare_sqlite(connection: Any, _: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A writer takes its lock at once: one that began by reading could not wait for it.
+    reading = connection.get_execution_options().get("only_reads")
+    connection.exec_driver_sql("BEGIN" if reading else "BEGIN IMMEDIATE")
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = parse_url(url)
+        self.engine = open_engine(self.url)
+        self._reading = self.engine.execution_options(only_reads=True)
+        self._writer = ThreadPoolExecutor(1, "database-writer")
+        self._readers = ThreadPoolExecutor(_READERS, "database-reader")
+
+    async def read(
+        self, query: Callable[Concatenate[Connection, _P], _T], *args: _P.args, **kwargs: _P.kwargs
+    ) -> _T:
+        work = partial(_in_transaction, self._reading, query, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._readers, work)
+
+    async def write(
+        self, query: Callable[Concatenate[Connection, _P], _T], *args: _P.args, **kwargs: _P.kwargs
+    ) -> _T:
+        """Run one transaction, after all that were asked for before it. Keep it short: moves wait behind it."""
+        work = partial(_in_transaction, self.engine, query, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._writer, work)
+
+    def close(self) -> None:
+        self._writer.shutdown()
+        self._readers.shutdown()
+        self.engine.dispose()
+
+
+def _in_transaction(engine: Engine, query: Callable[..., _T], /, *args: Any, **kwargs: Any) -> _T:
+    try:
+        with engine.begin() as connection:
+            return query(connection, *args, **kwargs)
+    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        _log.warning("The database is unavailable: %s", cause)
+        raise StorageUnavailable(cause) from None

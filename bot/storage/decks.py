@@ -1,0 +1,50 @@
+"""Store decks, and the names that a server's teachers give them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, delete, exists, select
+
+from bot.storage.statements import Row, insert_new, upsert
+from bot.storage.tables import metadata
+from bot.storage.tables.servers import decks, word_lists
+
+
+def has_deck(connection: Connection, deck_id: str) -> bool:
+    # The lock keeps another process from dropping the deck before this transaction refers to it.
+    query = select(decks.c.id).where(decks.c.id == deck_id).with_for_update(read=True, key_share=True)
+    return connection.scalar(query) is not None
+
+
+def add_deck(connection: Connection, row: Row) -> None:
+    insert_new(connection, decks, [row])
+
+
+def deck(connection: Connection, deck_id: str) -> Any:
+    return connection.execute(select(decks).where(decks.c.id == deck_id)).one()
+
+
+def drop_unused_decks(connection: Connection) -> None:
+    uses = [
+        key.parent
+        for table in metadata.tables.values()
+        for key in table.foreign_keys
+        if key.references(decks)
+    ]
+    unused = select(decks.c.id).where(*(~exists().where(column == decks.c.id) for column in uses))
+    connection.execute(delete(decks).where(decks.c.id.in_(unused.with_for_update(skip_locked=True))))
+
+
+def lists_of(connection: Connection, guild_id: int) -> Sequence[Any]:
+    about = (decks.c.language, decks.c.strict, decks.c.kind, decks.c.size)
+    query = select(word_lists, *about).join(decks).where(word_lists.c.guild_id == guild_id)
+    return connection.execute(query.order_by(word_lists.c.key)).all()
+
+
+def put_list(connection: Connection, guild_id: int, key: str, name: str, deck_id: str) -> None:
+    upsert(connection, word_lists, [{"guild_id": guild_id, "key": key, "name": name, "deck_id": deck_id}])
+
+
+def drop_list(connection: Connection, guild_id: int, key: str) -> bool:
+    statement = delete(word_lists).where(word_lists.c.guild_id == guild_id, word_lists.c.key == key)
+    return connection.execute(statement).rowcount > 0

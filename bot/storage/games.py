@@ -1,0 +1,85 @@
+"""Store games and their moves."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, select, update
+
+from bot.storage.statements import Row, upsert
+from bot.storage.tables.play import attempts, games, heartbeats, results, rounds, running_games, totals
+from bot.storage.tables.servers import members
+
+
+@dataclass
+class Changes:
+    """The rows that a batch of moves writes, in one transaction."""
+
+    states: list[Row] = field(default_factory=list)  # game, state
+    finished: list[Row] = field(default_factory=list)  # game
+    ended: list[Row] = field(default_factory=list)  # game, ended_at
+    accepted: list[Row] = field(default_factory=list)  # game, number, guess
+    attempts: list[Row] = field(default_factory=list)
+    rounds: list[Row] = field(default_factory=list)
+    results: list[Row] = field(default_factory=list)
+    totals: list[Row] = field(default_factory=list)
+    members: list[Row] = field(default_factory=list)
+
+
+_SAVE_STATE = update(running_games).where(running_games.c.game_id == bindparam("game"))
+_DROP_STATE = delete(running_games).where(running_games.c.game_id == bindparam("game"))
+_END_GAME = update(games).where(games.c.id == bindparam("game"))
+_ADD_ATTEMPT = attempts.insert()
+_ADD_ROUND = rounds.insert()
+_ACCEPT = (
+    update(attempts)
+    .where(attempts.c.game_id == bindparam("game"))
+    .where(attempts.c.round == bindparam("number"), attempts.c.text == bindparam("guess"))
+    .values(outcome="accepted")
+)
+
+
+def store(connection: Connection, changes: Changes) -> None:
+    for statement, rows in (
+        (_ADD_ATTEMPT, changes.attempts),
+        (_SAVE_STATE, changes.states),
+        (_DROP_STATE, changes.finished),
+        (_END_GAME, changes.ended),
+        (_ADD_ROUND, changes.rounds),
+        (_ACCEPT, changes.accepted),
+    ):
+        if rows:
+            connection.execute(statement, rows)
+    upsert(connection, results, changes.results)
+    upsert(connection, totals, changes.totals, adding=True)
+    upsert(connection, members, changes.members)
+
+
+def add(connection: Connection, game: Row, deck_id: str, state: bytes) -> None:
+    connection.execute(games.insert(), game)
+    running = {"game_id": game["id"], "guild_id": game["guild_id"], "deck_id": deck_id, "state": state}
+    connection.execute(running_games.insert(), running)
+
+
+def running(connection: Connection, game_ids: Collection[int] | None = None) -> Sequence[Any]:
+    query = select(running_games)
+    if game_ids is not None:
+        query = query.where(running_games.c.game_id.in_(game_ids))
+    return connection.execute(query).all()
+
+
+def stored_attempts(connection: Connection, keys: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
+    """Those of these (game, Discord id) pairs that have been counted already."""
+    query = select(attempts.c.game_id, attempts.c.discord_id).where(
+        attempts.c.game_id.in_({game for game, _ in keys}),
+        attempts.c.discord_id.in_({move for _, move in keys}),
+    )
+    return {(game, move) for game, move in connection.execute(query)}
+
+
+def beat(connection: Connection, shard_ids: Collection[int], now: float) -> None:
+    upsert(connection, heartbeats, [{"shard_id": shard_id, "at": now} for shard_id in shard_ids])
+
+
+def last_beats(connection: Connection) -> dict[int, float]:
+    return {row.shard_id: row.at for row in connection.execute(select(heartbeats))}

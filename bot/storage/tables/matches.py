@@ -1,0 +1,46 @@
+"""Matches between class channels."""
+
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, Table, Text
+
+from bot.storage.tables._base import Id, id_column, metadata
+
+matches = Table(
+    "matches",
+    metadata,
+    id_column("id", key=True),
+    id_column("guild_id"),
+    Column("key", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("list_name", Text, nullable=False),
+    Column("deck_id", ForeignKey("decks.id")),  # let go when the match closes
+    Column("mode", Text, nullable=False),
+    Column("rounds", Integer, nullable=False),
+    Column("seconds", Integer, nullable=False),
+    Column("speed_bonus", Boolean, nullable=False),
+    id_column("seed"),
+    Column("due", Double),
+    Column("status", Text, nullable=False),  # lobby, running, settled or cancelled
+    Column("created_at", Double, nullable=False),
+    Column("standings", JSON(none_as_null=True)),  # fixed when the match is settled
+)
+
+match_classes = Table(
+    "match_classes",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    id_column("channel_id", key=True),
+    id_column("guild_id"),
+    Column("name", Text, nullable=False),
+    Column("game_id", Id),
+    Column("told", Boolean, nullable=False),  # of how the match ended
+)
+
+match_players = Table(
+    "match_players",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    id_column("user_id", key=True),
+    id_column("guild_id"),
+    id_column("channel_id"),
+    Column("name", Text, nullable=False),
+)

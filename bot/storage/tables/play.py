@@ -1,0 +1,103 @@
+"""Games, and what happened in them."""
+
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
+
+from bot.storage.tables._base import Id, id_column, metadata
+
+games = Table(
+    "games",
+    metadata,
+    id_column("id", key=True),
+    id_column("guild_id"),
+    id_column("channel_id"),
+    Column("source", Text, nullable=False),  # game, match, practice, homework or daily
+    Column("parent_id", Id, index=True),  # the match or homework
+    Column("list_name", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("strict", Boolean, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Column("ended_at", Double),
+    Index(None, "guild_id", "channel_id", "started_at"),
+)
+
+# A row goes once its game is over and all its announcements are out.
+running_games = Table(
+    "running_games",
+    metadata,
+    id_column("game_id", key=True),
+    id_column("guild_id"),
+    Column("deck_id", ForeignKey("decks.id"), nullable=False),
+    Column("state", LargeBinary, nullable=False),
+)
+
+# Written when a word ends.
+rounds = Table(
+    "rounds",
+    metadata,
+    id_column("game_id", key=True),
+    Column("round", Integer, primary_key=True),
+    id_column("guild_id"),
+    Column("word", Text, nullable=False),
+    Column("meaning", Text),
+    Column("sentence", Text),
+    Column("ending", Text, nullable=False),
+    Column("at", Double, nullable=False),
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    id_column("game_id", key=True),
+    id_column("discord_id", key=True),
+    id_column("guild_id"),
+    id_column("user_id"),
+    Column("round", Integer, nullable=False),
+    Column("text", Text),  # a guess, or a swap's indexes
+    Column("outcome", Text, nullable=False),  # an engine Outcome, or "accepted"
+    Column("at", Double, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# One player's go at one word: written when they solve it, or when it ends if they tried.
+results = Table(
+    "results",
+    metadata,
+    id_column("game_id", key=True),
+    Column("round", Integer, primary_key=True),
+    id_column("user_id", key=True),
+    id_column("guild_id"),
+    id_column("channel_id"),
+    Column("word", Text, nullable=False),
+    Column("solved", Boolean, nullable=False),
+    Column("answered", Boolean, nullable=False),
+    Column("wrong", Integer, nullable=False),
+    Column("hints", Integer, nullable=False),
+    Column("asked", Boolean, nullable=False),
+    Column("steps", Integer, nullable=False),
+    Column("points", Integer, nullable=False),
+    Column("at", Double, nullable=False),
+    Index(None, "user_id", "guild_id"),
+    Index(None, "guild_id", "channel_id", "at"),
+)
+
+# Running sums of ranked results, so that a leaderboard never reads history.
+totals = Table(
+    "totals",
+    metadata,
+    id_column("guild_id", key=True),
+    Column("period", Text, primary_key=True),  # "all", "season:3" or "week:2027-02"
+    id_column("channel_id", key=True),
+    id_column("user_id", key=True),
+    Column("points", Integer, nullable=False),
+    Column("solved", Integer, nullable=False),
+    Column("played", Integer, nullable=False),
+)
+
+# When each shard was last known to be up, which tells downtime from time that players had.
+heartbeats = Table(
+    "heartbeats",
+    metadata,
+    id_column("shard_id", key=True),
+    Column("at", Double, nullable=False),
+)

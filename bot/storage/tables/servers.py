@@ -1,0 +1,53 @@
+"""A server's settings, lists and people."""
+
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
+
+from bot.storage.tables._base import Id, id_column, metadata
+
+guilds = Table(
+    "guilds",
+    metadata,
+    id_column("guild_id", key=True),
+    Column("teacher_role_id", Id),
+    Column("default_list", Text),
+    Column("channel_ids", JSON, nullable=False),
+    Column("time_zone", Text, nullable=False),
+    Column("speed_bonus", Boolean, nullable=False),
+    Column("season", Integer, nullable=False),
+    Column("retention_days", Integer),
+    Column("removed_at", Double),
+)
+
+# Immutable and named by a hash of its content, so that editing a list never changes a running game.
+decks = Table(
+    "decks",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("language", Text, nullable=False),
+    Column("strict", Boolean, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("entries", LargeBinary, nullable=False),
+)
+
+word_lists = Table(
+    "word_lists",
+    metadata,
+    id_column("guild_id", key=True),
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("deck_id", ForeignKey("decks.id"), nullable=False, index=True),
+)
+
+# Who has joined or played in which channel. Practice belongs to no class, and is filed under channel 0.
+members = Table(
+    "members",
+    metadata,
+    id_column("guild_id", key=True),
+    id_column("channel_id", key=True),
+    id_column("user_id", key=True),
+    Column("name", Text, nullable=False),
+    Column("teacher", Boolean, nullable=False),
+    Column("seen_at", Double, nullable=False),
+    Index(None, "user_id"),
+)
