@@ -1,0 +1,16 @@
+"""The bot, ready to be started."""
+
+from discord.ext import commands
+
+from bot.config import load_settings
+from bot.ui.client import ScrambleBot
+
+__all__ = ["create_bot"]
+
+
+def create_bot() -> commands.AutoShardedBot:
+    """The bot, configured from the environment and not yet started. It needs no token.
+
+    Migrations, cogs, recovery and the command sync happen in its `setup_hook`.
+    """
+    return ScrambleBot(load_settings())

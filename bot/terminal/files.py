@@ -1,0 +1,25 @@
+"""Word lists named at the command line."""
+
+from pathlib import Path
+
+from bot.errors import UserError
+from bot.importers import MAX_BYTES, Reading, read_word_list, refuse_size
+from bot.services.builtin_lists import builtin_file, builtin_names
+
+
+def read_named(name: str) -> Reading:
+    """A file or, where there is none of that name, a built-in list."""
+    # A path dragged into a terminal comes in quotes.
+    path = Path(name if Path(name).exists() else name.strip("\"' ")).expanduser()
+    if not path.is_file() and name.lower() in builtin_names():
+        return read_word_list(builtin_file(name.lower()))
+    try:
+        refuse_size(path.stat().st_size)
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(
+            f'Cannot open "{name}": {error.strerror}. Give the path of a word file, '
+            f"or one of the built-in lists: {', '.join(builtin_names())}."
+        ) from None
+    return read_word_list(data)

@@ -1,0 +1,139 @@
+"""The games at a prompt, on the same engine as in Discord."""
+
+import secrets
+import sys
+import time
+
+from bot.engine import game as engine
+from bot.engine import moves
+from bot.engine.board import index_board
+from bot.engine.deck import Deck
+from bot.engine.modes import all_modes, mode_suiting
+from bot.engine.moves import Outcome, Refusal, Step
+from bot.engine.phrases import count
+from bot.engine.state import Game, Phase, Player, Rules
+from bot.engine.typed import read_move
+from bot.engine.wording import Wording, farewell, why_it_ended
+from bot.errors import UserError
+from bot.importers import Reading
+from bot.lexicon import guess_language, load_lexicon
+from bot.services.builtin_lists import DEFAULT_LIST, builtin_names
+from bot.terminal.files import read_named
+
+_PLAYER = Player(1, "You")
+_RULE = "-" * 10
+_COLUMNS = 78
+_MENU = "Enter 1 to swap letters.\nEnter 2 to solve the puzzle.\nEnter 3 to quit the game."
+_FOLLOW_UPS = {"1": "Enter the two indexes to swap, such as 0 1:", "2": "Enter your answer:"}
+_BANNERS = {
+    "Scrambled": r"""
+ ___                     _    _        _
+/ __| __ _ _ __ _ _ __ | |__| |___ __| |
+\__ \/ _| '_/ _` | '  \| '_ \ / -_) _` |
+|___/\__|_| \__,_|_|_|_|_.__/_\___\__,_|
+"""
+}
+
+
+def _ask(question: str = "") -> str:
+    """A line from the player. Raises EOFError when there are no more."""
+    if question:
+        print(question)
+    line = input("> ")
+    if not sys.stdin.isatty():
+        print()
+    return line.strip().removeprefix("\ufeff")
+
+
+def play_file(name: str | None, mode_name: str | None, *, challenge: bool, seed: int | None) -> None:
+    if mode_name is not None and mode_name.lower() not in all_modes():
+        raise UserError(f'There is no mode called "{mode_name}". Use one of: {", ".join(all_modes())}.')
+    reading = _ask_for_list() if name is None else read_named(name)
+    for warning in reading.warnings:
+        print(f"Line {warning.line}: {warning.message}", file=sys.stderr)
+    deck = Deck(reading.entries, load_lexicon(guess_language([entry.word for entry in reading.entries])))
+    seed = secrets.randbits(62) if seed is None else seed
+    _play(deck, (mode_name or mode_suiting(deck.kind)).lower(), challenge=challenge, seed=seed)
+
+
+def _ask_for_list() -> Reading:
+    while True:
+        try:
+            return read_named(
+                _ask(f"Which word file? Or a built-in list: {', '.join(builtin_names())}") or DEFAULT_LIST
+            )
+        except EOFError:
+            raise UserError("No word file was given. Try: scramble-bot play halloween") from None
+        except UserError as error:
+            print(error, file=sys.stderr)
+
+
+def _play(deck: Deck, mode_name: str, *, challenge: bool, seed: int) -> None:
+    mode = all_modes()[mode_name]
+    rules = Rules(
+        mode_name, challenge=challenge, solo=True, instant=True, limit_bursts=False, idle_seconds=None
+    )
+    game = engine.start(rules, deck, host=_PLAYER, seed=seed, now=time.monotonic())
+    if mode.banner:
+        print(f"{_BANNERS.get(mode.banner, '')}{mode.banner}\n".lstrip("\n"))
+    print(_puzzle(game))
+    while not game.over:
+        try:
+            step = engine.apply(game, _next_move(game), deck, time.monotonic())
+        except Refusal as refusal:
+            print(refusal)
+            continue
+        except (EOFError, KeyboardInterrupt):
+            print(f"\n{mode.bye}")
+            return
+        print("\n".join(filter(None, _lines(game, step))))
+        game = step.game
+
+
+def _next_move(game: Game) -> moves.Move:
+    line = ""
+    while not line:
+        line = _ask()
+    mode = all_modes()[game.rules.mode]
+    if not (mode.has_board and game.phase is Phase.OPEN and line in _FOLLOW_UPS):
+        return read_move(game, line, _PLAYER)
+    if line == "2":
+        if reason := mode.refuses_guesses(game.rules):
+            raise Refusal(reason)
+        return read_move(game, f"2, {_ask(_FOLLOW_UPS[line])}", _PLAYER)
+    indexes = _ask(_FOLLOW_UPS[line]).replace(",", " ").split()
+    if len(indexes) == 1 and indexes[0].isdecimal():
+        indexes += _ask("Swap it with which index?").split()
+    if len(indexes) != 2:
+        raise Refusal("A swap takes two numbers, such as 0 1.")
+    return moves.Swap(*indexes, player=_PLAYER)
+
+
+def _puzzle(game: Game) -> str:
+    mode, round_ = all_modes()[game.rules.mode], game.round
+    if not mode.has_board:
+        return f"{mode.prompt} {mode.show(round_, round_.tiles)}"
+    board = index_board(round_.entry.word, round_.board_of(_PLAYER.id), width=_COLUMNS)
+    return "\n".join((_RULE, board, _RULE, _MENU))
+
+
+def _lines(before: Game, step: Step) -> list[str]:
+    game, round_ = step.game, step.round
+    feedback = Wording().feedback(step, _PLAYER.id)
+    if game.over:
+        return [farewell(game)]
+    if game.phase is Phase.OPEN:
+        return [
+            feedback,
+            _puzzle(game) if game.scene != before.scene or step.outcome is Outcome.SWAPPED else "",
+        ]
+    again = all_modes()[game.rules.mode].again
+    word = f"The word was {round_.entry.word}."
+    if step.outcome is not Outcome.RIGHT:
+        return [f"{why_it_ended(round_)} {word}", again]
+    par = "" if round_.par is None else f"Par is {count(round_.par, 'swap')}."
+    # An accent may have been forgiven, so show the right spelling.
+    return [
+        word if not round_.entry.word.isascii() else "",
+        *([feedback, par, again] if par else [f"{feedback} {again}"]),
+    ]

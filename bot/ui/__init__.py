@@ -1,0 +1,1 @@
+"""Private. What the cogs share: the client, replies, buttons, boards and the sender."""

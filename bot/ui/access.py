@@ -1,0 +1,94 @@
+"""Who someone is, and what they and the bot may do where."""
+
+import discord
+
+from bot.engine.state import Player
+from bot.engine.typed import storable
+from bot.errors import UserError
+from bot.services.hub import Services
+from bot.ui.text import some_of
+
+# Named as Discord's own settings name them.
+_PERMISSION_NAMES = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+}
+
+# The last two only mark a typed wrong guess with a reaction; without them it gets a line of text.
+INVITE_PERMISSIONS = discord.Permissions(
+    **dict.fromkeys(_PERMISSION_NAMES, True), add_reactions=True, read_message_history=True
+)
+
+
+def place_of(interaction: discord.Interaction) -> tuple[int, int]:
+    """The server's id, which is 0 in a DM, and the channel's."""
+    return interaction.guild_id or 0, interaction.channel_id or 0
+
+
+def _player(services: Services, user: discord.User | discord.Member, manages_server: bool) -> Player:
+    teacher = manages_server
+    if not teacher and isinstance(user, discord.Member):
+        role_id = services.guilds[user.guild.id].teacher_role_id
+        teacher = role_id is not None and user.get_role(role_id) is not None
+    return Player(user.id, storable(user.display_name), teacher)
+
+
+def player_of(services: Services, interaction: discord.Interaction) -> Player:
+    return _player(services, interaction.user, manages_server(interaction))
+
+
+def author_of(services: Services, message: discord.Message) -> Player:
+    author = message.author
+    return _player(
+        services, author, isinstance(author, discord.Member) and author.guild_permissions.manage_guild
+    )
+
+
+def manages_server(interaction: discord.Interaction) -> bool:
+    permissions = interaction.permissions
+    return interaction.guild_id is not None and (permissions.manage_guild or permissions.administrator)
+
+
+def require_server(interaction: discord.Interaction) -> int:
+    if interaction.guild_id is None:
+        raise UserError("That only works in a server. Here, try /scramble start or /practice.")
+    return interaction.guild_id
+
+
+def require_teacher(services: Services, interaction: discord.Interaction) -> int:
+    """Returns the server's id."""
+    guild_id = require_server(interaction)
+    if not player_of(services, interaction).teacher:
+        raise UserError(
+            "Only a teacher can do that: someone with Manage Server, or with the role named in /settings. "
+            "/scramble help shows what you can do."
+        )
+    return guild_id
+
+
+def require_game_channel(
+    services: Services, interaction: discord.Interaction, *, files: bool = False
+) -> None:
+    """Refuse a channel where games are not allowed, or where the bot could not post one."""
+    if interaction.guild_id is None:
+        return
+    channel = interaction.channel
+    thread = channel if isinstance(channel, discord.Thread) else None
+    allowed = services.guilds[interaction.guild_id].channel_ids
+    if allowed and interaction.channel_id not in allowed and not (thread and thread.parent_id in allowed):
+        found = (interaction.guild.get_channel(each) for each in allowed) if interaction.guild else ()
+        names = some_of([f"#{each.name}" for each in found if each]) or "other channels"
+        raise UserError(f"Games on this server run in {names}. A teacher can change that in /settings.")
+    needed = ["view_channel", "send_messages_in_threads" if thread else "send_messages", "embed_links"]
+    granted = interaction.app_permissions
+    missing = [
+        _PERMISSION_NAMES[name] for name in needed + ["attach_files"] * files if not getattr(granted, name)
+    ]
+    if missing and not granted.administrator:
+        raise UserError(
+            f"I am missing {some_of(missing)} in this channel. Someone who manages it can allow "
+            f"{'them' if len(missing) > 1 else 'that'} under Edit Channel, Permissions."
+        )

@@ -1,0 +1,92 @@
+"""Buttons, menus and modals. Each carries all that it needs in its `custom_id`, so it outlives a restart."""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from typing import Any
+
+import discord
+
+from bot.errors import UserError
+from bot.ui.replies import handled
+from bot.ui.text import clip
+
+Handler = Callable[..., Awaitable[None]]
+Button = discord.ui.Button[discord.ui.View]
+
+
+def action_id(action: str, *numbers: int) -> str:
+    return ":".join((action, *map(str, numbers)))
+
+
+def button(
+    label: str,
+    action: str,
+    *numbers: int,
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+    **more: Any,
+) -> Button:
+    """Pressing it calls the action's handler with the interaction and these numbers."""
+    return discord.ui.Button(
+        label=clip(label, 80), custom_id=action_id(action, *numbers), style=style, **more
+    )
+
+
+def view(*rows: Sequence[discord.ui.Item[Any]]) -> discord.ui.View | None:
+    if not any(rows):
+        return None
+    made = discord.ui.View(timeout=None)
+    for number, row in enumerate(filter(None, rows)):
+        for item in row:
+            item.row = number
+            made.add_item(item)
+    # discord.py keeps every view that has not stopped, and these need no keeping.
+    made.stop()
+    return made
+
+
+def modal(title: str, action: str, *numbers: int, fields: Sequence[discord.ui.Item[Any]]) -> discord.ui.Modal:
+    made = discord.ui.Modal(title=clip(title, 45), custom_id=action_id(action, *numbers), timeout=None)
+    for field in fields:
+        made.add_item(field)
+    made.stop()
+    return made
+
+
+def text_field(name: str, label: str, **more: Any) -> discord.ui.TextInput[Any]:
+    return discord.ui.TextInput(custom_id=name, label=clip(label, 45), **more)
+
+
+def typed_in(interaction: discord.Interaction, name: str) -> str:
+    """What a submitted modal's text field holds."""
+
+    def parts(parent: Any) -> Iterator[Any]:
+        for part in (*parent.get("components", ()), *filter(None, [parent.get("component")])):
+            yield part
+            yield from parts(part)
+
+    return next(
+        (part.get("value") or "" for part in parts(interaction.data) if part.get("custom_id") == name), ""
+    )
+
+
+def chosen(interaction: discord.Interaction) -> list[str]:
+    """The values picked in a menu."""
+    data: Any = interaction.data
+    return list(data.get("values", ()))
+
+
+class Actions:
+    def __init__(self) -> None:
+        self._handlers: dict[str, Handler] = {}
+
+    def add(self, **handlers: Handler) -> None:
+        """Names stay in old messages for good: add new ones, and rename none."""
+        if taken := self._handlers.keys() & handlers.keys():
+            raise ValueError(f"Two handlers for {taken}")
+        self._handlers.update(handlers)
+
+    @handled
+    async def dispatch(self, interaction: discord.Interaction) -> None:
+        action, *numbers = (interaction.custom_id or "").split(":")
+        if action not in self._handlers:
+            raise UserError("That button no longer works. Run the command again.")
+        await self._handlers[action](interaction, *map(int, numbers))

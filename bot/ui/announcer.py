@@ -1,0 +1,63 @@
+"""Delivers what each game owes its channel: in order, at least once, and before anything else."""
+
+from functools import partial
+
+from bot.engine import moves
+from bot.services.hub import Services
+from bot.services.session import Session
+from bot.storage.database import StorageUnavailable
+from bot.ui.post import Post, TryLater, Undeliverable
+from bot.ui.scenes import Scenes
+
+_LONGEST_RETRY_SECONDS = 60
+
+
+class Announcer:
+    def __init__(self, services: Services, post: Post, scenes: Scenes) -> None:
+        self._services = services
+        self._post = post
+        self._scenes = scenes
+        self._busy: set[int] = set()
+        self._failures: dict[int, int] = {}
+        # Sent, but not yet stored as sent: while the database is down, this keeps a message from being repeated.
+        self._unrecorded: dict[int, moves.Delivered] = {}
+
+    def session_changed(self, session: Session) -> None:
+        if session.saved.owed and session.id not in self._busy:
+            self._busy.add(session.id)
+            self._services.tasks.start(self._deliver(session))
+
+    async def _deliver(self, session: Session) -> None:
+        try:
+            while session.saved.owed:
+                await self._deliver_next(session)
+                self._failures.pop(session.id, None)
+        except (TryLater, StorageUnavailable):
+            failures = self._failures[session.id] = self._failures.get(session.id, 0) + 1
+            when = self._services.now() + min(2 ** (failures - 1), _LONGEST_RETRY_SECONDS)
+            self._services.deadlines.set((self, session.id), when, partial(self._retry, session))
+        finally:
+            self._busy.discard(session.id)
+
+    def _retry(self, session: Session) -> None:
+        if not session.saved.owed:
+            self._failures.pop(session.id, None)
+            self._unrecorded.pop(session.id, None)
+        self.session_changed(session)
+
+    async def _deliver_next(self, session: Session) -> None:
+        game = session.saved.owed[0]
+        if session.id not in self._unrecorded:
+            embeds, view = self._scenes.public(session, game)
+            nonce = f"{session.id:x}-{game.scene}"
+            try:
+                message_id = await self._post.send(
+                    session.origin.channel_id, embeds=embeds, view=view, nonce=nonce
+                )
+            except Undeliverable:
+                await self._services.sessions.submit(session, moves.Abandon())
+                return
+            session.drawn_revision = game.revision
+            self._unrecorded[session.id] = moves.Delivered(game.scene, message_id)
+        await self._services.sessions.submit(session, self._unrecorded[session.id])
+        del self._unrecorded[session.id]

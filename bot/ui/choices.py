@@ -1,0 +1,30 @@
+"""The choices that commands offer as someone types."""
+
+from collections.abc import Iterable
+
+import discord
+from discord import app_commands
+
+from bot.engine.modes import all_modes
+from bot.services.hub import Services
+from bot.services.lists import name_key
+from bot.storage.database import StorageUnavailable
+from bot.ui.text import clip, length
+
+MODES = [app_commands.Choice(name=name, value=name) for name in all_modes()]
+
+
+def matching(names: Iterable[str], typed: str) -> list[app_commands.Choice[str]]:
+    key = name_key(typed)
+    found = [name for name in names if key in name_key(name) and length(name) <= 100]
+    found.sort(key=lambda name: not name_key(name).startswith(key))
+    return [app_commands.Choice(name=clip(name, 100), value=name) for name in found[:25]]
+
+
+async def list_names(
+    services: Services, interaction: discord.Interaction, typed: str
+) -> list[app_commands.Choice[str]]:
+    try:
+        return matching(await services.lists.names(interaction.guild_id or 0), typed)
+    except StorageUnavailable:
+        return []

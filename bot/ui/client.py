@@ -1,0 +1,116 @@
+"""The Discord client: it wires the services to the cogs."""
+
+import importlib
+import logging
+import pkgutil
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import endpoint
+from bot.config import Settings
+from bot.services.hub import Services
+from bot.ui.actions import Actions
+from bot.ui.announcer import Announcer
+from bot.ui.clock import DiscordClock
+from bot.ui.extras import Extras
+from bot.ui.post import Post
+from bot.ui.replies import APOLOGY, reply
+from bot.ui.scenes import Scenes
+from bot.ui.table import Table
+
+_log = logging.getLogger(__name__)
+
+_COGS = "cogs"
+_WITH_CUSTOM_ID = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+class _Tree(app_commands.CommandTree["ScrambleBot"]):
+    async def on_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        """Commands handle their own errors; these arise before one is reached."""
+        _log.error("Could not run a command", exc_info=error)
+        if interaction.type is discord.InteractionType.application_command:
+            await reply(interaction, APOLOGY)
+
+
+class ScrambleBot(commands.AutoShardedBot):
+    def __init__(self, settings: Settings) -> None:
+        if settings.api_url:
+            endpoint.use_api(settings.api_url)
+        self._asked_intents = discord.Intents(
+            guilds=True, messages=True, message_content=settings.chat_guesses == "on"
+        )
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            tree_cls=_Tree,
+            intents=self._asked_intents,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=settings.shards.count,
+            shard_ids=list(settings.shards.ids),
+        )
+        self.settings = settings
+        self.services = services = Services(settings.database_url, DiscordClock(), settings.shards)
+        self.scramble = app_commands.Group(name="scramble", description="Play a word game")
+        self.actions = Actions()
+        self.scenes = Scenes(services.now)
+        self.table = Table(services, self.scenes)
+        self.post = Post(self, services.deadlines)
+        self.extras = Extras(services, self.post, self.scenes)
+        self.wants_message: Callable[[discord.Message], bool] = lambda _: False
+        announcer = Announcer(services, self.post, self.scenes)
+        services.sessions.listeners += [announcer.session_changed, self.extras.session_changed]
+
+    async def setup_hook(self) -> None:
+        if self.settings.api_url:
+            await endpoint.discover_gateway(self)
+        if self.settings.chat_guesses == "auto":
+            flags = self.application_flags
+            # The gateway has not been opened yet, and reads this same object when it is.
+            self._asked_intents.message_content = (
+                flags.gateway_message_content or flags.gateway_message_content_limited
+            )
+        await self.services.open()
+        for found in pkgutil.iter_modules(importlib.import_module(_COGS).__path__):
+            await importlib.import_module(f"{_COGS}.{found.name}").setup(self)
+        self.tree.add_command(self.scramble)
+        # Commands belong to the application, so one process sends them for all.
+        if 0 in self.settings.shards.ids:
+            await self.tree.sync()
+
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        # Most messages are chat, and are dropped here before any task is made for them.
+        if event_name == "message" and not self.wants_message(args[0]):
+            return
+        if event_name == "interaction" and args[0].type not in _WITH_CUSTOM_ID:
+            return
+        super().dispatch(event_name, *args, **kwargs)
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no prefix commands."""
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await self.actions.dispatch(interaction)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        await self.services.deadlines.run(
+            ("resume", shard_id), partial(self.services.sessions.resume, shard_id)
+        )
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self.services.deadlines.cancel(("resume", shard_id))
+        self.services.uptime.mark_down(shard_id)
+
+    async def close(self) -> None:
+        await self.services.wind_down()
+        await super().close()
+        self.services.database.close()

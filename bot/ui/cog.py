@@ -1,0 +1,44 @@
+"""What every cog, and every game mode's cog, starts from."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any, ClassVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.engine.mode import Mode
+from bot.engine.state import Round
+from bot.services.session import Session
+from bot.ui.actions import Button
+from bot.ui.client import ScrambleBot
+
+
+class Cog(commands.Cog):
+    def __init__(self, bot: ScrambleBot) -> None:
+        self.bot = bot
+        self.services = bot.services
+        self.table = bot.table
+
+    def add_to_scramble(
+        self, name: str, description: str, callback: Callable[..., Coroutine[Any, Any, None]]
+    ) -> app_commands.Command[Any, ..., None]:
+        """`/scramble` is shared: each cog adds its own subcommands."""
+        command: app_commands.Command[Any, ..., None]
+        command = app_commands.Command(name=name, description=description, callback=callback)
+        self.bot.scramble.add_command(command)
+        return command
+
+
+class ModeCog(Cog):
+    mode: ClassVar[Mode]
+    colour = discord.Colour.blurple()
+
+    async def cog_load(self) -> None:
+        self.bot.scenes.looks[self.mode.name] = self
+
+    def board_rows(
+        self, session: Session, round_: Round, player_id: int, held: int | None
+    ) -> list[list[Button]]:
+        """Up to four rows of the mode's own buttons on a player's board."""
+        return []

@@ -1,0 +1,136 @@
+"""Answer an interaction: in time, in private unless told otherwise, and also when something goes wrong."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import wraps
+from typing import Any, ParamSpec
+
+import aiohttp
+import discord
+
+from bot.errors import UserError
+from bot.ui.text import plain_lines
+
+_P = ParamSpec("_P")
+_log = logging.getLogger(__name__)
+
+APOLOGY = (
+    "Sorry, something went wrong on my side. It has been logged, and any game goes on. Please try again."
+)
+# Discord allows three seconds.
+_DEFER_AFTER_SECONDS = 1.8
+_DEFERRING = "deferring"
+_THINKING = "thinking"
+_EXPIRED = 10062
+_ANSWERED_ALREADY = 40060
+
+
+def handled(callback: Callable[_P, Awaitable[None]]) -> Callable[_P, Coroutine[Any, Any, None]]:
+    """For every command: shows a `UserError` in private, apologises for any other, and defers slow work."""
+
+    @wraps(callback)
+    async def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> None:
+        interaction = next(arg for arg in args if isinstance(arg, discord.Interaction))
+        timer = asyncio.get_running_loop().call_later(_DEFER_AFTER_SECONDS, _start_deferring, interaction)
+        try:
+            await callback(*args, **kwargs)
+        except UserError as error:
+            await _tell_failure(interaction, plain_lines(str(error)))
+        except Exception as error:
+            if _is_lost_reply(error):
+                # What was asked for has been done, so "try again" would be wrong.
+                _log.warning("Could not answer an interaction: %s", type(error).__name__)
+            else:
+                _log.exception("Unexpected error in %s", callback.__qualname__)
+                await _tell_failure(interaction, APOLOGY)
+        finally:
+            timer.cancel()
+
+    return wrapper
+
+
+def _is_lost_reply(error: Exception) -> bool:
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500 or error.code in (_EXPIRED, _ANSWERED_ALREADY)
+    return isinstance(error, aiohttp.ClientError)
+
+
+async def _tell_failure(interaction: discord.Interaction, message: str) -> None:
+    try:
+        await reply(interaction, message)
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        _log.warning("Could not answer an interaction: %s", type(error).__name__)
+
+
+def _start_deferring(interaction: discord.Interaction) -> None:
+    if _DEFERRING not in interaction.extras:
+        interaction.extras[_DEFERRING] = asyncio.create_task(_defer(interaction))
+
+
+async def _defer(interaction: discord.Interaction) -> None:
+    # A button is acknowledged silently; a command shows "thinking" until its reply replaces that.
+    thinking = interaction.extras[_THINKING] = interaction.message is None
+    try:
+        await interaction.response.defer(ephemeral=True, thinking=thinking)
+    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        _log.warning("Could not defer an interaction: %s", type(error).__name__)
+
+
+async def _is_answered(interaction: discord.Interaction) -> bool:
+    """Wait for a deferral that is under way, and keep another from starting."""
+    if deferring := interaction.extras.setdefault(_DEFERRING, None):
+        await deferring
+    return interaction.response.is_done()
+
+
+async def defer(interaction: discord.Interaction) -> None:
+    """Acknowledge now: before work that is sure to be slow, or for a button that needs no reply."""
+    _start_deferring(interaction)
+    await _is_answered(interaction)
+
+
+async def reply(
+    interaction: discord.Interaction, content: str | None = None, *, public: bool = False, **parts: Any
+) -> None:
+    """Send a new message. `parts` are discord.py's `embed`, `embeds`, `view`, `file` and `files`."""
+    parts = {name: part for name, part in parts.items() if part is not None}
+    if not await _is_answered(interaction):
+        await interaction.response.send_message(content, ephemeral=not public, **parts)
+        return
+    if interaction.extras.pop(_THINKING, False) and public:
+        # The first follow-up would take the private placeholder's place, and so be private too.
+        await interaction.edit_original_response(content="Done.")
+    await interaction.followup.send(content or discord.utils.MISSING, ephemeral=not public, **parts)
+
+
+async def edit(interaction: discord.Interaction, **parts: Any) -> None:
+    """Change these parts of the message whose button was pressed."""
+    if await _is_answered(interaction):
+        await interaction.edit_original_response(**parts)
+    else:
+        await interaction.response.edit_message(**parts)
+
+
+async def update(
+    interaction: discord.Interaction,
+    content: str | None = None,
+    *,
+    embeds: list[discord.Embed] | None = None,
+    view: discord.ui.View | None = None,
+) -> None:
+    """Replace the private message whose button was pressed or, if there is none, send one."""
+    if is_from_private_message(interaction):
+        await edit(interaction, content=content, embeds=embeds or [], view=view)
+    else:
+        await reply(interaction, content, embeds=embeds, view=view)
+
+
+def is_from_private_message(interaction: discord.Interaction) -> bool:
+    return interaction.message is not None and interaction.message.flags.ephemeral
+
+
+async def show_modal(interaction: discord.Interaction, modal: discord.ui.Modal) -> None:
+    if await _is_answered(interaction):
+        raise UserError("That took too long to open. Please try again.")
+    await interaction.response.send_modal(modal)

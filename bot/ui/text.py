@@ -1,0 +1,77 @@
+"""Users' text, made safe for a Discord message."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from bot.engine.wording import Wording
+
+# Markdown anywhere, markdown that only counts at the start of a line, and the colon of a link or an emoji.
+_SPECIAL = re.compile(r"[\\*_~|`\[\]<]|^[#>+-]|(?<=^\d)\.|(?<=^\d\d)\.|:(?=//|\w+:)")
+_PING = re.compile(r"@(?=everyone|here|[!&]?\d)")
+_DIRECTION_OVERRIDES = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+
+
+def length(text: str) -> int:
+    """As Discord may count it: an emoji is two."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    """One line of at most `limit` characters, for a place that shows no markdown, such as a label."""
+    text = " ".join(text.translate(_DIRECTION_OVERRIDES).split())
+    if length(text) <= limit:
+        return text
+    return text.encode("utf-16-le", "replace")[: 2 * (limit - 1)].decode("utf-16-le", "ignore") + "…"
+
+
+def plain(text: str, limit: int = 300) -> str:
+    """One line that shows as it was typed. It is cut to `limit` first, so it takes at most twice that."""
+    return _PING.sub("@\u200b", _SPECIAL.sub(r"\\\g<0>", clip(text, limit)))
+
+
+def plain_lines(text: str, limit: int = 900) -> str:
+    """As `plain`, keeping the line breaks."""
+    return fit((plain(line, limit) for line in text.splitlines()), 2 * limit)
+
+
+def bold(text: str, limit: int = 300) -> str:
+    return f"**{plain(text, limit) or '?'}**"
+
+
+def code(text: str) -> str:
+    return f"`{_without_backticks(text)}`"
+
+
+def code_block(text: str) -> str:
+    return f"```\n{_without_backticks(text)}\n```"
+
+
+def _without_backticks(text: str) -> str:
+    return text.replace("`", "'")
+
+
+def timestamp(at: float, style: str = "F") -> str:
+    """Each reader sees it in their own time zone. Style "R" counts down."""
+    return f"<t:{round(at)}:{style}>"
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    """Names that are safe already, as in "Ana, Ben and 3 more"."""
+    if len(names) > most:
+        return f"{', '.join(names[:most])} and {len(names) - most} more"
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def fit(lines: Iterable[str], limit: int) -> str:
+    """As many whole lines as fit, so that no formatting is cut in half."""
+    kept: list[str] = []
+    room = limit - 2
+    for line in lines:
+        room -= length(line) + 1
+        if room < -1:
+            return "\n".join([*kept, "…"])
+        kept.append(line)
+    return "\n".join(kept)
+
+
+WORDING = Wording(plain, code)

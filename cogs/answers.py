@@ -1,0 +1,90 @@
+"""A player's commands and buttons that every mode shares."""
+
+import discord
+from discord import app_commands
+
+from bot.engine import moves
+from bot.engine.modes import all_modes
+from bot.engine.state import Player
+from bot.engine.typed import LONGEST_GUESS, asks_meaning, storable
+from bot.ui import actions, replies
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.replies import handled
+
+
+class Answers(Cog):
+    async def cog_load(self) -> None:
+        self.add_to_scramble("guess", "Answer in private", self.guess)
+        self.add_to_scramble("hint", "Get a sentence with a gap, then letters", self.hint)
+        self.add_to_scramble("status", "See the word that is being played", self.status)
+        self.bot.actions.add(
+            answer=self._ask_for_answer,
+            answered=self._answered,
+            hint=self._hint,
+            board=self._board,
+            leave=self._leave,
+        )
+
+    @app_commands.describe(word="Your answer, or ? for the meaning")
+    @handled
+    async def guess(self, interaction: discord.Interaction, word: str) -> None:
+        move = _guess_or_question(word, self.table.player(interaction), None)
+        await self.table.attempt(interaction, self.table.here(interaction), move)
+
+    @handled
+    async def hint(self, interaction: discord.Interaction) -> None:
+        move = moves.AskHint(player=self.table.player(interaction))
+        await self.table.attempt(interaction, self.table.here(interaction, running=True), move)
+
+    @handled
+    async def status(self, interaction: discord.Interaction) -> None:
+        session = self.table.here(interaction, running=True)
+        embeds, view = self.bot.scenes.board(session, interaction.user.id)
+        score = session.game.scores.get(interaction.user.id)
+        points = f"Your score: {score.points:,}" if score else None
+        await replies.reply(interaction, points, embeds=embeds, view=view)
+
+    async def _ask_for_answer(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
+        game = self.table.named(game_id, round_).game
+        # On a phone the form covers the puzzle, so it repeats the letters.
+        letters = all_modes()[game.rules.mode].show(game.round, game.round.board_of(interaction.user.id))
+        field = actions.text_field("word", letters, placeholder="Your answer", max_length=LONGEST_GUESS)
+        await replies.show_modal(
+            interaction, actions.modal("Unscramble", "answered", game_id, round_, fields=[field])
+        )
+
+    async def _answered(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
+        move = _guess_or_question(
+            actions.typed_in(interaction, "word"), self.table.player(interaction), round_
+        )
+        await self.table.attempt(interaction, self.table.named(game_id), move)
+
+    async def _hint(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
+        move = moves.AskHint(player=self.table.player(interaction), round=round_)
+        await self.table.attempt(interaction, self.table.named(game_id), move)
+
+    async def _board(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
+        session = self.table.named(game_id, round_)
+        if session.game.round.play_of(interaction.user.id).solved:
+            await replies.reply(interaction, "You have solved this one already.")
+        else:
+            await self.table.show_board(interaction, session)
+
+    async def _leave(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
+        move = moves.Leave(player=self.table.player(interaction), round=round_)
+        step = await self.table.play(interaction, self.table.named(game_id), move)
+        await replies.update(
+            interaction, "You have quit." + ("" if step.game.over else " The game goes on for the others.")
+        )
+
+
+def _guess_or_question(text: str, player: Player, round_: int | None) -> moves.Attempt:
+    text = storable(text)
+    if asks_meaning(text):
+        return moves.AskMeaning(player=player, round=round_)
+    return moves.Guess(text, player=player, round=round_)
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Answers(bot))

@@ -1,0 +1,57 @@
+"""`/scramble help`: one phone screen for a student, and one for a teacher."""
+
+import discord
+
+from bot.engine import scoring
+from bot.engine.modes import all_modes
+from bot.ui import actions, replies
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.replies import handled
+
+_FOR_PLAYERS = """\
+`/scramble start` begins a game:
+{modes}
+Press **Answer** or use `/scramble guess`. Stuck? Press **Meaning** or **Hint**.
+
+`/practice` your own words, in private
+`/stats` `/leaderboard` how you are doing
+`/privacy` your data"""
+
+_FOR_TEACHERS = """\
+`/scramble start` with your word **file**; **answers: everyone** lets all score
+`/scramble pause` `next` `accept` `stop`
+`/wordlist upload` keep a list
+`/match create` class against class
+`/homework set` `/daily` between lessons
+`/report` what to reteach
+`/settings` role, channels, time zone"""
+
+
+class Help(Cog):
+    async def cog_load(self) -> None:
+        self.add_to_scramble("help", "How to play, and how points work", self.help)
+        self.bot.actions.add(help=self._show)
+
+    @handled
+    async def help(self, interaction: discord.Interaction) -> None:
+        await self._show(interaction, self.table.player(interaction).teacher)
+
+    async def _show(self, interaction: discord.Interaction, for_teachers: int) -> None:
+        modes = "\n".join(f"- **{mode.name}**: {mode.summary}" for mode in all_modes().values())
+        embed = discord.Embed(
+            title="Scramble for teachers" if for_teachers else "How to play Scramble",
+            description=_FOR_TEACHERS if for_teachers else _FOR_PLAYERS.format(modes=modes),
+            colour=discord.Colour.blurple(),
+        )
+        embed.add_field(name="Points", value=scoring.SUMMARY)
+        other = actions.button(
+            "For students" if for_teachers else "For teachers", "help", int(not for_teachers)
+        )
+        await replies.update(
+            interaction, embeds=[embed], view=actions.view([other] * self.table.player(interaction).teacher)
+        )
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Help(bot))

@@ -1,0 +1,137 @@
+"""The host's and the teacher's commands and buttons."""
+
+from collections import Counter
+
+import discord
+from discord import app_commands
+
+from bot.engine import moves
+from bot.engine.phrases import count
+from bot.engine.typed import storable
+from bot.services.session import Session
+from bot.ui import choices, replies
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.replies import handled
+from bot.ui.text import bold
+
+_MORE_SECONDS = 30
+
+
+class Pace(Cog):
+    async def cog_load(self) -> None:
+        self.add_to_scramble("skip", "Give up on this word (host or teacher)", self.skip)
+        self.add_to_scramble("next", "End this word and move on (host or teacher)", self.next)
+        self.add_to_scramble("stop", "End the game (host or teacher)", self.stop)
+        self.add_to_scramble("pause", "Stop the clock (host or teacher)", self.pause)
+        self.add_to_scramble("resume", "Go on after a pause (host or teacher)", self.resume)
+        self.add_to_scramble("moretime", "Add time to this word (host or teacher)", self.more_time)
+        accept = self.add_to_scramble("accept", "Count a refused answer as right (teacher)", self.accept)
+        accept.autocomplete("answer")(self._refused_answers)
+        self.bot.actions.add(
+            **{"continue": self._continue},
+            next=self._next,
+            skip=self._skip,
+            stop=self._stop,
+            more_time=self._more_time,
+        )
+
+    @handled
+    async def skip(self, interaction: discord.Interaction) -> None:
+        await self._command(interaction, moves.Skip(player=self.table.player(interaction)), "Skipped.")
+
+    @handled
+    async def next(self, interaction: discord.Interaction) -> None:
+        await self._command(interaction, moves.Next(player=self.table.player(interaction)), "Moving on.")
+
+    @handled
+    async def stop(self, interaction: discord.Interaction) -> None:
+        await self._command(interaction, moves.Stop(player=self.table.player(interaction)), "Stopped.")
+
+    @handled
+    async def pause(self, interaction: discord.Interaction) -> None:
+        move = moves.Pause(player=self.table.player(interaction))
+        await self._command(interaction, move, "⏸️ Paused. `/scramble resume` goes on.", public=True)
+
+    @handled
+    async def resume(self, interaction: discord.Interaction) -> None:
+        await self._command(
+            interaction, moves.Resume(player=self.table.player(interaction)), "▶️ Resumed.", public=True
+        )
+
+    @app_commands.describe(seconds=f"How many seconds to add (default {_MORE_SECONDS})")
+    @handled
+    async def more_time(
+        self, interaction: discord.Interaction, seconds: app_commands.Range[int, 5, 600] = _MORE_SECONDS
+    ) -> None:
+        move = moves.MoreTime(seconds, player=self.table.player(interaction))
+        await self._command(interaction, move, f"⏱️ {seconds} more seconds.", public=True)
+
+    @app_commands.describe(answer="An answer that was refused for this word or the one before")
+    @handled
+    async def accept(self, interaction: discord.Interaction, answer: str) -> None:
+        move = moves.Accept(storable(answer), player=self.table.player(interaction))
+        step = await self.table.play(interaction, self.table.here(interaction), move)
+        await replies.reply(
+            interaction, f"{bold(answer)} now counts as right, for {count(len(step.scored), 'player')} here."
+        )
+
+    async def _refused_answers(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        session = self.table.find(interaction)
+        if session is None or not self.table.player(interaction).teacher:
+            return []
+        rounds = filter(None, (session.game.round, session.game.previous))
+        given = Counter(
+            each.text.lower() for word in rounds for play in word.plays.values() for each in play.refused
+        )
+        return choices.matching((text for text, _ in given.most_common()), typed)
+
+    async def _command(
+        self, interaction: discord.Interaction, move: moves.Move, done: str, *, public: bool = False
+    ) -> None:
+        session = self.table.here(interaction, running=True)
+        if not await self._play_privately(interaction, session, move):
+            await replies.reply(interaction, done, public=public)
+
+    async def _button(self, interaction: discord.Interaction, game_id: int, move: moves.Move) -> None:
+        if not await self._play_privately(interaction, self.table.named(game_id), move):
+            await replies.defer(interaction)
+
+    async def _play_privately(
+        self, interaction: discord.Interaction, session: Session, move: moves.Move
+    ) -> bool:
+        """Play the move, and say whether it has been answered: a private game has no channel to show it."""
+        await self.table.play(interaction, session, move)
+        if session.origin.owner_id is not None:
+            await self.table.show_board(interaction, session)
+        return session.origin.owner_id is not None
+
+    async def _continue(self, interaction: discord.Interaction, game_id: int, round_: int, yes: int) -> None:
+        move = moves.Continue(bool(yes), player=self.table.player(interaction), round=round_)
+        await self.table.play(interaction, self.table.named(game_id), move)
+        await replies.edit(interaction, view=None)
+
+    async def _next(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
+        self.table.named(game_id, round_)
+        await self._button(
+            interaction, game_id, moves.Next(player=self.table.player(interaction), round=round_)
+        )
+
+    async def _skip(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
+        await self._button(
+            interaction, game_id, moves.Skip(player=self.table.player(interaction), round=round_)
+        )
+
+    async def _stop(self, interaction: discord.Interaction, game_id: int, _: int) -> None:
+        await self._button(interaction, game_id, moves.Stop(player=self.table.player(interaction)))
+
+    async def _more_time(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
+        move = moves.MoreTime(_MORE_SECONDS, player=self.table.player(interaction), round=round_)
+        await self.table.play(interaction, self.table.named(game_id), move)
+        await replies.reply(interaction, f"⏱️ {_MORE_SECONDS} more seconds.", public=True)
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Pace(bot))

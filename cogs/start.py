@@ -1,0 +1,151 @@
+"""`/scramble start`, and ending the games of a channel that has gone."""
+
+from pathlib import PurePath
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from bot.engine import moves
+from bot.engine.modes import all_modes, mode_suiting
+from bot.engine.phrases import count
+from bot.engine.state import Player, Rules
+from bot.engine.typed import storable
+from bot.errors import UserError
+from bot.importers import Reading
+from bot.services.lists import MAX_NAME, WordList, read_file
+from bot.services.session import Origin, Session
+from bot.services.sessions import ChannelBusy, NewGame
+from bot.ui import choices, replies
+from bot.ui.access import place_of, require_game_channel
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.replies import handled
+from bot.ui.text import bold, fit, plain
+from bot.ui.uploads import download
+
+_WARNINGS_SHOWN = 5
+
+
+class Start(Cog):
+    async def cog_load(self) -> None:
+        start = self.add_to_scramble("start", "Start a game in this channel", self.start)
+        start.autocomplete("list_name")(self._lists)
+
+    @app_commands.describe(
+        mode="Which game (default: the one that suits the list)",
+        list_name="A saved or built-in word list",
+        file="Your own word file, for this game only",
+        rounds="How many words (default: ask after each one)",
+        seconds="Time for each word (default: no limit)",
+        challenge="Limited guesses with hints; in swap, swaps only",
+        answers="race: the first right answer wins. everyone: all answer in private",
+    )
+    @app_commands.rename(list_name="list")
+    @app_commands.choices(mode=choices.MODES)
+    @handled
+    async def start(
+        self,
+        interaction: discord.Interaction,
+        mode: str | None = None,
+        list_name: str | None = None,
+        file: discord.Attachment | None = None,
+        rounds: app_commands.Range[int, 1, 1000] | None = None,
+        seconds: app_commands.Range[int, 5, 600] | None = None,
+        challenge: bool = False,
+        answers: Literal["race", "everyone"] = "race",
+    ) -> None:
+        guild_id, channel_id = place_of(interaction)
+        host = self.table.player(interaction)
+        require_game_channel(self.services, interaction)
+        if running := self.services.sessions.running_at(channel_id):
+            await _point_at(interaction, running)
+            return
+        words, reading = await self._words(guild_id, host, list_name, file)
+        rules = Rules(
+            mode or mode_suiting(words.deck.kind),
+            rounds,
+            seconds,
+            challenge,
+            everyone=answers == "everyone" and bool(guild_id),
+            speed_bonus=self.services.guilds[guild_id].speed_bonus,
+            solo=not guild_id,
+            ranked="always" if host.teacher else "never" if file or not guild_id else "with_company",
+        )
+        new = NewGame(Origin(guild_id, channel_id, words.name), rules, words.deck, host)
+        (session,) = await self.services.sessions.start(new, announce=False)
+        try:
+            # The puzzle follows as an ordinary message: only replies to those reach a bot without an intent.
+            await replies.reply(interaction, _opening(host, words, rules), public=True)
+        finally:
+            self.services.sessions.announce(session)
+        if reading and reading.warnings:
+            await replies.reply(interaction, _warnings(reading))
+
+    async def _words(
+        self, guild_id: int, host: Player, name: str | None, file: discord.Attachment | None
+    ) -> tuple[WordList, Reading | None]:
+        if name and file:
+            raise UserError(
+                "Give either a list or a file, not both. To keep a file as a list, use /wordlist upload."
+            )
+        reading = None
+        if file:
+            reading = await read_file(await download(file))
+            name = storable(PurePath(file.filename).stem)[:MAX_NAME] or "file"
+            words = WordList(name, await self.services.decks.make(reading.entries))
+        else:
+            words = await self.services.lists.get(guild_id, name)
+        if not host.teacher:
+            await self.services.withheld.refuse_list(guild_id, host.id, words)
+        return words, reading
+
+    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return await choices.list_names(self.services, interaction, typed)
+
+    @Cog.listener("on_guild_channel_delete")
+    async def _channel_deleted(self, channel: discord.abc.GuildChannel) -> None:
+        await self._abandon([each for each in self.services.sessions if each.origin.channel_id == channel.id])
+
+    @Cog.listener("on_raw_thread_delete")
+    async def _thread_deleted(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._abandon(
+            [each for each in self.services.sessions if each.origin.channel_id == event.thread_id]
+        )
+
+    @Cog.listener("on_guild_remove")
+    async def _removed(self, guild: discord.Guild) -> None:
+        await self._abandon([each for each in self.services.sessions if each.origin.guild_id == guild.id])
+
+    async def _abandon(self, sessions: list[Session]) -> None:
+        await self.services.sessions.submit_to_all(sessions, moves.Abandon())
+
+
+async def _point_at(interaction: discord.Interaction, running: Session) -> None:
+    origin, message_id = running.origin, running.saved.message_id
+    link = f"\nhttps://discord.com/channels/{origin.guild_id or '@me'}/{origin.channel_id}/{message_id}"
+    await replies.reply(interaction, f"{ChannelBusy()}{link if message_id else ''}")
+
+
+def _opening(host: Player, words: WordList, rules: Rules) -> str:
+    details = [
+        rules.mode,
+        rules.rounds and count(min(rules.rounds, len(words.deck.entries)), "word"),
+        rules.seconds and f"{rules.seconds} s each",
+        rules.everyone and "everyone answers in private",
+        rules.challenge and f"challenge: {all_modes()[rules.mode].challenge}",
+    ]
+    return f"{bold(host.name)} started {bold(words.name)} · " + " · ".join(
+        str(each) for each in details if each
+    )
+
+
+def _warnings(reading: Reading) -> str:
+    lines = [f"Line {each.line}: {plain(each.message)}" for each in reading.warnings[:_WARNINGS_SHOWN]]
+    if more := len(reading.warnings[_WARNINGS_SHOWN:]):
+        lines.append(f"and {more} more. `/wordlist upload` shows how the file is read.")
+    return fit([f"I read {count(len(reading.entries), 'word')} from your file. Worth a look:", *lines], 2000)
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Start(bot))

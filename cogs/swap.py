@@ -1,0 +1,68 @@
+"""The swap game: a button for each letter, and `/scramble swap`."""
+
+import discord
+from discord import app_commands
+
+from bot.engine import moves
+from bot.engine.modes.swap import MODE
+from bot.engine.state import Round
+from bot.services.session import Session
+from bot.ui.actions import Button, button
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import ModeCog
+from bot.ui.replies import handled
+
+# Discord allows five rows of five buttons, and the last row is for the others.
+_ROW = 5
+_MOST_TILES = 20
+_NONE_HELD = -1
+
+
+class Swap(ModeCog):
+    mode = MODE
+    colour = discord.Colour.teal()
+
+    async def cog_load(self) -> None:
+        await super().cog_load()
+        self.add_to_scramble("swap", "Swap two letters on your board", self.swap)
+        self.bot.actions.add(tile=self._tile_pressed)
+
+    def board_rows(
+        self, session: Session, round_: Round, player_id: int, held: int | None
+    ) -> list[list[Button]]:
+        board = round_.board_of(player_id)
+        if len(board) > _MOST_TILES:
+            return [
+                [button("Too many letters to tap: use /scramble swap", "board", session.id, round_.number)]
+            ]
+        tiles = []
+        for index, tile in enumerate(board):
+            style = discord.ButtonStyle.success if index == held else discord.ButtonStyle.primary
+            numbers = (session.id, round_.number, index, _NONE_HELD if held is None else held)
+            tiles.append(button(tile, "tile", *numbers, style=style))
+        # Rows of equal length look better than a lone letter under a full row.
+        rows = -(-len(tiles) // _ROW)
+        width = -(-len(tiles) // rows)
+        return [tiles[at : at + width] for at in range(0, len(tiles), width)]
+
+    @app_commands.describe(first="A letter's index, counted from 0", second="The index to swap it with")
+    @handled
+    async def swap(self, interaction: discord.Interaction, first: int, second: int) -> None:
+        session = self.table.here(interaction)
+        await self.table.attempt(
+            interaction, session, moves.Swap(first, second, player=self.table.player(interaction))
+        )
+
+    async def _tile_pressed(
+        self, interaction: discord.Interaction, game_id: int, round_: int, index: int, held: int
+    ) -> None:
+        if held in (_NONE_HELD, index):
+            session = self.table.named(game_id, round_)
+            await self.table.show_board(interaction, session, held=None if held == index else index)
+        else:
+            move = moves.Swap(held, index, player=self.table.player(interaction), round=round_)
+            await self.table.attempt(interaction, self.table.named(game_id), move)
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Swap(bot))

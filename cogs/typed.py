@@ -1,0 +1,128 @@
+"""Play by typing. Discord cannot answer a message in private, so feedback in a channel is short and merged."""
+
+import logging
+import re
+from contextlib import suppress
+
+import discord
+from msgspec.structs import replace
+
+from bot.engine import moves
+from bot.engine.modes import all_modes
+from bot.engine.moves import Ignorable, Outcome, Step
+from bot.engine.state import Player
+from bot.engine.typed import is_move, read_move
+from bot.errors import UserError
+from bot.services.session import Session
+from bot.ui.access import author_of
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.post import TryLater, Undeliverable
+from bot.ui.replies import APOLOGY
+from bot.ui.table import sent_before_puzzle, session_for
+from bot.ui.text import WORDING, plain
+
+_log = logging.getLogger(__name__)
+
+_NO_GAME = "No game is running here. Start one with `/scramble start`, or try `/practice`."
+_SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
+
+
+class Typed(Cog):
+    async def cog_load(self) -> None:
+        self.bot.wants_message = self._is_for_a_game
+        self._id = self.bot.user.id if self.bot.user else 0
+        self._mention = re.compile(rf"<@!?{self._id}>[,:]?")
+
+    def _is_for_a_game(self, message: discord.Message) -> bool:
+        if message.guild is not None:
+            session = self.services.sessions.at(message.channel.id)
+            if session is None or not (is_move(session.game, message.content) or self._is_addressed(message)):
+                return False
+        return bool(message.content) and not message.author.bot and message.type in _SPOKEN
+
+    def _is_addressed(self, message: discord.Message) -> bool:
+        if message.mentions and any(user.id == self._id for user in message.mentions):
+            return True
+        original = message.reference and message.reference.resolved
+        return isinstance(original, discord.Message) and original.author.id == self._id
+
+    @Cog.listener("on_message")
+    async def _message(self, message: discord.Message) -> None:
+        in_dm = message.guild is None
+        channel_id = message.channel.id
+        sessions = self.services.sessions
+        session = (
+            session_for(self.services, channel_id, message.author.id) if in_dm else sessions.at(channel_id)
+        )
+        if in_dm and (session is None or session.game.over):
+            await self._say(channel_id, _NO_GAME)
+        elif session is not None:
+            await self._play(session, message, author_of(self.services, message), in_dm)
+
+    async def _play(self, session: Session, message: discord.Message, player: Player, in_dm: bool) -> None:
+        try:
+            move = read_move(
+                session.game, self._mention.sub("", message.content), player, in_public=not in_dm
+            )
+            if isinstance(move, moves.Attempt) and sent_before_puzzle(session, message.id):
+                move = replace(move, before_puzzle=True)
+            step = await self.services.sessions.play(session, move, message.id)
+        except UserError as error:
+            if not in_dm and (
+                session.game.over or (isinstance(error, Ignorable) and not self._is_addressed(message))
+            ):
+                return
+            problem = plain(str(error))
+        except Exception:
+            _log.exception("Unexpected error in a typed move")
+            problem = APOLOGY
+        else:
+            await (
+                self._answer_alone(session, step, player)
+                if in_dm
+                else self._answer(session, step, player, message)
+            )
+            return
+        if in_dm:
+            await self._say(message.channel.id, problem)
+        else:
+            self.bot.extras.note(session, player.name, problem)
+
+    async def _answer_alone(self, session: Session, step: Step, player: Player) -> None:
+        """A word's end is announced for the channel's own game, and must be shown here for a private one."""
+        channel_id, ended = session.origin.channel_id, step.round.ending is not None
+        if step.outcome is Outcome.SWAPPED or (ended and session.origin.owner_id is not None):
+            embeds, view = self.bot.scenes.board(session, player.id)
+            await self._say(channel_id, None, embeds=embeds, view=view)
+        elif not ended and (feedback := WORDING.feedback(step, player.id)):
+            await self._say(channel_id, feedback)
+
+    async def _answer(self, session: Session, step: Step, player: Player, message: discord.Message) -> None:
+        if step.game.scene != session.game.scene:
+            return
+        extras, rules = self.bot.extras, step.game.rules
+        mode = all_modes()[rules.mode]
+        match step.outcome:
+            case Outcome.WRONG:
+                if (limit := mode.guess_limit(rules, step.round)) is not None:
+                    out = step.round.play_of(player.id).wrong >= limit
+                    text = "You are out of guesses for this word." if out else "Your hint is on your board."
+                    extras.note(session, player.name, text, board=not out, hurry=out)
+                await extras.mark_wrong(session, message, player.name, mode.wrong)
+            case Outcome.OTHER_WORD:
+                extras.note(session, player.name, WORDING.feedback(step, player.id))
+            case Outcome.HINT:
+                extras.note(session, player.name, "Your hint is on your board.", board=True)
+            case Outcome.SWAPPED:
+                extras.note(session, player.name, "Swapped. Open your board to see it.", board=True)
+            case Outcome.MEANING | Outcome.NOT_COUNTED:
+                await self._say(message.channel.id, WORDING.feedback(step, player.id))
+
+    async def _say(self, channel_id: int, content: str | None, **parts: object) -> None:
+        with suppress(TryLater, Undeliverable):
+            await self.bot.post.send(channel_id, content, nonce=None, **parts)
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Typed(bot))

@@ -1,0 +1,119 @@
+"""A simulated school around the real bot, for tests that play as its users do."""
+
+import re
+from pathlib import Path
+
+import discord
+
+from bot.app import create_bot
+from bot.engine.matching import same_letters
+
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def text_of(message):
+    """All that a message shows, without its backslashes and bold marks."""
+    parts = [message.content]
+    for embed in message.embeds:
+        parts += [embed.author.name, embed.title, embed.description]
+        parts += [part for field in embed.fields for part in (field.name, field.value)]
+        parts.append(embed.footer.text)
+    text = "\n".join(part for part in parts if part)
+    return re.sub(r"\\(.)|\*\*", lambda found: found[1] or "", text)
+
+
+def said(result):
+    """All that the bot answered to a command, a button or a modal."""
+    return "\n".join(text_of(message) for message in (result.response, *result.followups) if message)
+
+
+def buttons_of(message):
+    message = getattr(message, "message", message)
+    return [item for row in message.components for item in row.children]
+
+
+def labels_of(message):
+    return [item.label for item in buttons_of(message) if isinstance(item, discord.Button)]
+
+
+def scramble_in(message):
+    """The puzzle's letters, read from the message as a player would."""
+    text = text_of(message)
+    if board := re.search(r"```\n(.*?)\n```", text, re.DOTALL):
+        return "".join(board[1].splitlines()[1::2]).replace(" ", "")
+    return re.search(r"^# (.+)$", text, re.MULTILINE)[1]
+
+
+def answer_to(message, words):
+    scramble = scramble_in(message)
+    return next(word for word in words if same_letters(word, scramble))
+
+
+def word_file(content, name="words.txt"):
+    return name, content.encode()
+
+
+def sample(name):
+    return name, (SAMPLES / name).read_bytes()
+
+
+class School:
+    """One server with a teacher, three students and two class channels."""
+
+    def __init__(self, env, name="School"):
+        self.env = env
+        self.guild = env.create_guild(name)
+        self.channel = self.guild.create_text_channel("class-a")
+        self.other_channel = self.guild.create_text_channel("class-b")
+        role = self.guild.create_role("Staff", permissions=discord.Permissions(manage_guild=True))
+        self.teacher = self.guild.add_member(env.create_user("teacher"), roles=[role])
+        self.ana, self.ben, self.cy = (self.student(name) for name in ("ana", "ben", "cy"))
+
+    @property
+    def bot(self):
+        return self.env.bot
+
+    def student(self, name):
+        return self.guild.add_member(self.env.create_user(name))
+
+    def public(self, channel=None):
+        """The bot's messages that everyone in the channel can see, oldest first."""
+        history = (channel or self.channel).history()
+        return [message for message in history if message.author.bot and not message.flags.ephemeral]
+
+    def last(self, channel=None):
+        return self.public(channel)[-1]
+
+    def last_text(self, channel=None):
+        return text_of(self.last(channel))
+
+    async def start(self, content=None, *, by=None, channel=None, **options):
+        if content is not None:
+            options["file"] = word_file(content)
+        return await (by or self.teacher).slash(channel or self.channel, "scramble start", **options)
+
+    async def guess(self, player, word, channel=None):
+        return await player.slash(channel or self.channel, "scramble guess", word=word)
+
+    async def answer(self, player, message, word):
+        """Press Answer, and fill in the form."""
+        return await player.submit_modal(await player.click(message, label="Answer"), {"word": word})
+
+    async def save_list(self, name, content):
+        from bot.importers import read_word_list
+
+        services = self.bot.services
+        deck = await services.decks.make(read_word_list(content.encode()).entries, "en")
+        await services.lists.save(self.guild.id, name, deck)
+
+    async def rows(self, query):
+        return await self.bot.services.database.read(lambda connection: connection.execute(query).all())
+
+    async def restart(self, down_for=0):
+        """As after a crash: the old bot is not closed."""
+        old = self.bot
+        if down_for:
+            await self.env.restart_bot(discord.Client(intents=discord.Intents.none()))
+            await self.env.advance_time(down_for)
+        await self.env.restart_bot(create_bot())
+        old.services.database.close()
