@@ -6,7 +6,7 @@ import re
 from bot.importers.cells import tidy, visible
 from bot.importers.delimited import split_rows
 from bot.importers.model import LineWarning, Row, Table, spread
-from bot.importers.separators import TAB, named_separator, rank_separators
+from bot.importers.separators import TAB, best_separator, named_separator
 
 _DIRECTIVE = re.compile(
     r'"?#(separator|html|tags|columns|notetype|deck|if matches|match scope|\w+ column):([^\n]*)(?:\n|\Z)',
@@ -36,8 +36,8 @@ def read_anki(text: str, warnings: list[LineWarning]) -> Table | None:
     notes = "\n" * text.count("\n", 0, position) + text[position:]
     separator = named_separator(settings.get("separator", ""))
     if separator is None or not re.search(separator.pattern, notes):
-        ranked = rank_separators(spread(text[position:].split("\n")))
-        separator = ranked[0][0] if ranked else TAB
+        vote = best_separator(spread(text[position:].split("\n")))
+        separator = vote.separator if vote else TAB
     rows = split_rows(notes, separator, warnings)
     if "columns" in settings:
         names = tuple(map(tidy, re.split(separator.pattern, settings["columns"], maxsplit=200)))

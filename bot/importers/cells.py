@@ -13,7 +13,8 @@ from bot.importers.model import share
 LONGEST_WORD_CELL = 400
 
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+    "\x1b\\[[0-9;]{0,20}m"  # Colour codes, copied from a terminal.
+    "|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
     "\ud800-\udfff]"
     # Joiners are spelling in Persian, the Indic scripts and emoji, and noise elsewhere.
     "|(?<![\u0600-\u0dff\u2600-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]+"
@@ -27,9 +28,12 @@ _PARTS = (
     "n|v|vb|vt|vi|adj|adv|prep|conj|pron|det|interj|int|excl|exclam|num|art|aux|phr|pl|nm|nf|abbr"
     "|phr\\.? ?v|modal v|auxiliary v|v\\.[ti]"
 )
-_PART_NAMES = "noun|verb|adjective|adverb|preposition|conjunction|pronoun|determiner|interjection|phrasal verb|phrase|idiom"
+_PART_NAMES = (
+    "noun|verb|adjective|adverb|preposition|conjunction|pronoun|determiner|interjection"
+    "|phrasal verb|phrase|idiom"
+)
 _BARE_PART = rf"(?:(?:{_PARTS}|{_PART_NAMES}|[amf])\b\.?)"
-_DOTTED_PART = rf"(?:{_PARTS})\."
+_DOTTED_PART = rf"(?:(?:{_PARTS})\.|ad?\.(?= ?[\u3400-\u9fff]))"
 _LEVEL = r"(?: [ABC][12])?"
 PART_OF_SPEECH = (
     rf"(?:[(\[](?i:{_BARE_PART}(?: ?[,/&;]? ?{_BARE_PART}){{0,4}})[)\]]{_LEVEL}"

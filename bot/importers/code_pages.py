@@ -60,12 +60,12 @@ _RARITY |= {"gb18030": 0.04, "cp1253": 0.04, "cp1256": 0.04, "cp1255": 0.05, "cp
 _OTHER_RARITY = 0.08
 _PUNCTUATION = frozenset("–—‘’“”„«»…•\xa0¿¡°€£·،؛؟、。，：；！？（）「」・～ー\u3000")
 _RUNS = re.compile(r"[A-Za-z]*[^\x00-\x7f][^\x00-\x40\x5b-\x60\x7b-\x7f]*")
-_MISPLACED = re.compile(r"[ςםןךףץةى]\w|\w[–—…•‚„«»¿¡°€£“”‘]\w[a-z]|\b[ьыъğ]")
+_MISPLACED = re.compile(r"[ςםןךףץةى]\w|\w[–—…•‚„«»¿¡°€£“”‘]\w[a-z]|\b[ьыъğ]|\b[бвгджзйклмнпстфхцчшщ]{3,}\b")
 
 
 def guess_code_page(lines: list[bytes]) -> tuple[str, bool]:
     """The best code page for lines that are not UTF-8, and whether it is clearly the best."""
-    sample = b"\n".join(line[:200] for line in spread(lines, 150))
+    sample = b"\n".join(line[:200] for line in spread(lines, runs=8))
     texts = {codec: sample.decode(codec, "replace") for codec in (*_ALPHABETS, *_EVERYDAY)}
     scores = {codec: _score(codec, text) - _RARITY.get(codec, _OTHER_RARITY) for codec, text in texts.items()}
 

@@ -1,250 +1,208 @@
-"""Decides which column holds the word, the meaning, the scramble and the sentence."""
+"""Decides which column holds the word, the meaning and the sentence."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
-from statistics import mean
+from itertools import pairwise
 
-from msgspec import Struct
-
-from bot.engine.matching import same_letters
 from bot.importers.cells import PRONUNCIATION, bare_word, is_part_of_speech
-from bot.importers.header_names import Role
-from bot.importers.headers import role_of
-from bot.importers.headings import is_heading
 from bot.importers.limits import refusal
-from bot.importers.model import NO_COLUMN, Choices, Layout, LineWarning, Row, Table, quoted, share, spread
+from bot.importers.model import NO_COLUMN, Choices, Layout, LineWarning, Row, Table, quoted, share
+from bot.importers.pairs import pair_columns
+from bot.importers.profiles import Column, named
 
-MAX_COLUMNS = 60
-
-_CODE = re.compile(
-    r"[\W\d_]*|[ABC][12]\+?|[A-Z]{1,4}[-_ ]?\d+\w?|https?://\S+|\S+\.(?i:jpe?g|png|gif|mp3|wav)|\d\S*\d|\w+::.*"
-)
-_SOUNDS = re.compile(rf"{PRONUNCIATION}|.*[ˈˌəɪʊʃʒæŋːǎěǐǒǔāīōū].*")
-_KANA = re.compile("[\u3040-\u30ff～ ]+")
-_ARTICLES = frozenset({"der", "die", "das", "el", "la", "los", "las", "le", "les", "il", "lo", "de", "het"})
+_SOUNDS = re.compile(rf"{PRONUNCIATION}|[\u3040-\u30ff～, ]+|[^ˈˌəɪʊʃʒːǎěǐǒǔāīōū]*[ˈˌəɪʊʃʒːǎěǐǒǔāīōū].*")
+_DEFINES = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ |(?:\S+ ){4}|.*\?$")
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
 
 
-class _Column(Struct, frozen=True):
-    index: int
-    role: Role | None
-    values: list[str]
-    is_text: bool
-    length: float
-
-
-def choose_layout(table: Table, header: Row | None, choices: Choices, warnings: list[LineWarning]) -> Layout:
-    sample = [row for row in spread(table.rows) if row.filled > 1] or list(spread(table.rows))
-    widest = min(MAX_COLUMNS, max(len(row.cells) for row in (*sample, header or sample[0])))
-    columns = [_profile(index, sample, header) for index in range(widest)]
-    _refuse_missing(choices, widest)
-    scramble, word = _pair_columns(columns, sample, warnings)
-    if choices.word_column is not None and choices.word_column != word:
-        scramble, word = (word if choices.word_column == scramble else None), choices.word_column
-    if choices.meaning_column == scramble:
-        scramble = None
-    if word is None:
-        word = _word_column(
-            [c for c in columns if c.index != choices.meaning_column] or columns, sample, warnings
+def choose_layout(
+    table: Table,
+    columns: Sequence[Column],
+    sample: Sequence[Row],
+    choices: Choices,
+    warnings: list[LineWarning],
+) -> Layout:
+    for chosen, lowest in ((choices.word_column, 0), (choices.meaning_column, NO_COLUMN)):
+        if chosen is not None and not lowest <= chosen < len(columns):
+            raise refusal(f"This file has no column {chosen + 1}. Choose one from 1 to {len(columns)}.")
+    free = [column for column in columns if column.index != choices.meaning_column] or columns
+    guesses: list[LineWarning] = []
+    scramble, word = pair_columns(free, sample, guesses) or (None, None)
+    if choices.word_column is not None:
+        scramble = (
+            scramble if choices.word_column == word else word if choices.word_column == scramble else None
         )
-    rest = [column for column in columns if column.index not in (word, scramble)]
-    sentence = _sentence_column(rest, word, sample, choices)
+        word, guesses = choices.word_column, []
+    elif word is None:
+        word = _word_column(free, sample, guesses)
+    rest = [column for column in free if column.index not in (word, scramble)]
+    sentence = _sentence_column(rest, word, sample, has_meaning=choices.meaning_column is not None)
     rest = [column for column in rest if column.index != sentence]
-    guess = _meaning_column(rest, columns[word])
-    meaning = guess if choices.meaning_column is None else choices.meaning_column
-    if meaning in (None, NO_COLUMN, word):
+    meaning = choices.meaning_column
+    if meaning is None:
+        meaning = _meaning_column(rest, columns[word], sample[0].line, guesses)
+    warnings += guesses
+    if meaning is None or meaning in (NO_COLUMN, word):
         return Layout(word, None, scramble, sentence)
-    assert meaning is not None
-    width = _width(table, header, sample, columns, max(word, sentence or 0, scramble or 0), meaning)
+    width = _width(table, columns, sample, Layout(word, meaning, scramble, sentence), choices)
     unused = [
-        c for c in rest[: width or widest] if c.is_text and c.index != meaning and c.index < (width or widest)
+        c
+        for c in rest
+        if c.is_text and not c.name and c.index != meaning and c.index < (width or len(columns))
     ]
-    if unused and header is None and choices.meaning_column is None:
-        message = (
-            f"Column {unused[0].index + 1} ({quoted(unused[0].values[0])}) was not used. Check the columns."
-        )
+    if unused and choices.meaning_column is None:
+        message = f"Column {unused[0].index + 1} ({quoted(unused[0].label)}) was not used. Check the columns."
         warnings.append(LineWarning(sample[0].line, message))
     return Layout(word, meaning, scramble, sentence, width)
 
 
-def _refuse_missing(choices: Choices, widest: int) -> None:
-    for column, lowest in ((choices.word_column, 0), (choices.meaning_column, NO_COLUMN)):
-        if column is not None and not lowest <= column < widest:
-            raise refusal(f"This file has no column {column + 1}. Choose one from 1 to {widest}.")
-
-
-def _profile(index: int, sample: Sequence[Row], header: Row | None) -> _Column:
-    values = [row.cell(index)[:400] for row in sample if row.cell(index)]
-    role = role_of(header.cell(index)) if header else None
-    labels = share(
-        [
-            _CODE.fullmatch(v) or is_part_of_speech(v) or is_heading(v) or (len(v) == 1 and v.isascii())
-            for v in values
-        ]
-    )
-    distinct = len(set(values))
-    repeats = distinct * 3 <= len(values) or (distinct == 1 < len(values)) or set(values) <= _ARTICLES
-    is_text = bool(values) and labels <= 0.6 and not repeats
-    return _Column(index, role, values, is_text, mean([v.count(" ") + 1 for v in values] or [0]))
-
-
-def _named(columns: Sequence[_Column], *roles: Role) -> _Column | None:
-    return next((c for role in roles for c in columns if c.role == role and c.values), None)
-
-
-def _pair_columns(
-    columns: Sequence[_Column], sample: Sequence[Row], warnings: list[LineWarning]
-) -> tuple[int | None, int | None]:
-    """The scramble's column and the answer's, known by their names or by having the same letters."""
-    if scrambles := _named(columns, "scramble"):
-        others = [c for c in columns if c is not scrambles and c.values]
-        if answers := _named(others, "answer", "word") or next((c for c in others if c.is_text), None):
-            return scrambles.index, answers.index
-    candidates = [column for column in columns if column.is_text and column.role != "meaning"][:4]
-    for left, right in combinations(candidates, 2):
-        sides = [(row.cell(left.index)[:400], row.cell(right.index)[:400]) for row in sample[:200]]
-        sides = [(bare_word(a).casefold(), bare_word(b).casefold()) for a, b in sides if a and b]
-        unequal = [(a, b) for a, b in sides if a != b]
-        exact = share([same_letters(a, b) for a, b in unequal])
-        if exact >= 0.5 or (exact >= 0.25 and share([_nearly_same(a, b) for a, b in sides]) > 0.5):
-            if right.role in ("word", "answer") or not (
-                left.role in ("word", "answer") or _reversed(unequal)
-            ):
-                return left.index, right.index
-            if left.role is None:
-                warnings.append(
-                    LineWarning(sample[0].line, "The answers seem to come before their scrambles.")
-                )
-            return right.index, left.index
-    return None, None
-
-
-def _nearly_same(first: str, second: str) -> bool:
-    a, b = Counter(first), Counter(second)
-    return (a - b).total() + (b - a).total() <= 2
-
-
-def _reversed(sides: list[tuple[str, str]]) -> bool:
-    from bot.lexicon import load_lexicon
-
-    english = load_lexicon("en")
-    left, right = (share([english.is_word(pair[side]) for pair in sides]) for side in (0, 1))
-    return left > right + 0.4
-
-
-def _word_column(columns: Sequence[_Column], sample: Sequence[Row], warnings: list[LineWarning]) -> int:
-    question, answer = _named(columns, "question"), _named(columns, "answer")
-    if named := _named(columns, "word"):
-        return named.index
-    if question and answer:
+def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: list[LineWarning]) -> int:
+    question, answer = named(columns, "question"), named(columns, "answer")
+    if question and answer and not named(columns, "word"):
         asks = (
             question.length > max(2.5, answer.length + 1) or share(["?" in v for v in question.values]) > 0.5
         )
         return (answer if asks else question).index
-    if named := _named(columns, "answer", "language"):
-        return named.index
     texts = [column for column in columns if column.is_text and column.role is None]
     texts = [column for column in texts if len(column.values) * 2 >= len(sample)] or texts
+    if known := named(columns, "word", "answer", "language", "subject"):
+        # In `Yoruba,English` the first name is a language too, though not one that is listed.
+        unlisted = [c for c in texts if c.index == known.index - 1 and not c.repeats(2)]
+        has_partner = any(c.role in ("meaning", "language") for c in columns if c is not known)
+        return (unlisted[0] if unlisted and known.role == "language" and not has_partner else known).index
     if not texts:
         return max(columns, key=lambda column: sum(any(map(str.isalpha, v)) for v in column.values)).index
-    full = [column for column in texts[1:2] if len(column.values) >= 0.9 * len(sample)]
-    if full and texts[0].length >= 3 and full[0].length <= min(1.5, texts[0].length / 2.5):
-        message = f"The meanings seem to come first, so I took the words from column {full[0].index + 1}."
-        warnings.append(LineWarning(sample[0].line, message))
-        return full[0].index
-    first = columns[0]
-    if len(texts) == 1 and first.index < texts[0].index and first.role is None and len(columns) == 2:
-        # One word with several meanings repeats, but it is not a label.
-        return (
-            first
-            if first.values
-            and all(
-                v.isalpha() and len(v) > 1 and v not in _ARTICLES and not is_part_of_speech(v)
-                for v in first.values
+    while len(texts) > 1 and _is_topic(texts):
+        if len(texts) == 2:
+            warnings.append(
+                LineWarning(sample[0].line, f"I took {quoted(texts[0].label)} as a topic, not a word.")
             )
-            and first.length <= texts[0].length
-            and (len(set(first.values)) == 1 and len(sample) < 4 or texts[0].length > 1.5)
-            else texts[0]
-        ).index
+        texts = texts[1:]
+    if len(texts) > 1 and _defines(texts[0], texts[1]):
+        message = f"The meanings seem to come first, so I took the words from column {texts[1].index + 1}."
+        warnings.append(LineWarning(sample[0].line, message))
+        return texts[1].index
+    longer = (
+        len(texts) > 1 and texts[0].length > 2.2 and texts[1].length < 1.2 and texts[1].values[0].isascii()
+    )
+    if texts[0].length > 5 or (longer and "," not in texts[0].values[0]):
+        message = (
+            f"I took {quoted(texts[0].label)} as the word. If it is the meaning, choose another word column."
+        )
+        warnings.append(LineWarning(sample[0].line, message))
     return texts[0].index
 
 
+def _is_topic(texts: Sequence[Column]) -> bool:
+    """A word with several meanings repeats too, but what follows it is longer."""
+    first, second = texts[:2]
+    if len(texts) > 2:
+        return first.repeats(2) and second.length < 2.5
+    return len(first.values) > 4 and first.repeats(3) and not second.repeats(2) and second.length < 2
+
+
+def _defines(first: Column, second: Column) -> bool:
+    if len(second.values) < 0.9 * len(first.values) or any(map(_UNSPACED_SCRIPT.search, second.values)):
+        return False
+    return (
+        second.length <= min(1.7, first.length / 2.5)
+        and share([_DEFINES.match(v) for v in first.values]) >= 0.5
+    )
+
+
 def _sentence_column(
-    rest: Sequence[_Column], word: int, sample: Sequence[Row], choices: Choices
+    rest: Sequence[Column], word: int, sample: Sequence[Row], *, has_meaning: bool
 ) -> int | None:
-    free = [column for column in rest if column.index != choices.meaning_column]
-    if named := _named(free, "sentence"):
-        return named.index
+    if known := named(rest, "sentence"):
+        return known.index
     texts = [column for column in rest if column.is_text]
-    for column in texts[1:]:
-        if column.role is None and column.length >= 3 and column in free:
-            rows = [row for row in sample if row.cell(column.index)]
-            uses = [bare_word(row.cell(word)).casefold().split()[-1:] for row in rows]
-            used = share(
-                [w and w[0][:4] in r.cell(column.index).casefold() for w, r in zip(uses, rows, strict=True)]
-            )
-            complete = share([value[0].isupper() and value[-1] in ".!?" for value in column.values])
-            if used >= 0.6 or complete >= 0.8:
-                return column.index
-    return None
+    if len(texts) + has_meaning < 2:
+        return None
+    # From the right, since a meaning may also be written as a sentence.
+    unnamed = [column for column in reversed(texts) if column.role is None and column.length >= 3]
+    for column in unnamed:
+        rows = [row for row in sample if row.cell(column.index)]
+        uses = share([_stem(row.cell(word)) in row.cell(column.index).casefold() for row in rows])
+        if uses >= 0.6 and (column is not texts[0] or _are_sentences(column)):
+            return column.index
+    return next((c.index for c in unnamed if c is not texts[0] and _are_sentences(c)), None)
 
 
-def _meaning_column(rest: Sequence[_Column], word: _Column) -> int | None:
-    if word.role == "question" and (named := _named(rest, "meaning", "note", "answer")):
-        answers = _named(rest, "answer")
+def _stem(word: str) -> str:
+    return bare_word(word).casefold().rpartition(" ")[2][:4]
+
+
+def _are_sentences(column: Column) -> bool:
+    return share([value[0].isupper() and value[-1] in ".!?" for value in column.values]) >= 0.8
+
+
+def _meaning_column(
+    rest: Sequence[Column], word: Column, line: int, warnings: list[LineWarning]
+) -> int | None:
+    answers, comments = named(rest, "answer"), named(rest, "note")
+    if word.role == "question" and answers and comments and _are_sounds(answers):
         # A Kotoba deck asks for the reading, and keeps the meaning as its comment.
-        is_reading = answers is None or share([_KANA.match(value) for value in answers.values]) > 0.5
-        return (named if is_reading or named.role == "meaning" or answers is None else answers).index
-    if named := _named(rest, "meaning", "question", "language", "answer", "word"):
-        return named.index
+        return comments.index
+    if known := named(rest, "meaning", "question", "language", "answer", "word"):
+        return known.index
     unnamed = [column for column in rest if column.role is None and column.values]
-    texts = [column for column in unnamed if column.is_text]
-    glosses = [
-        c for c in texts if share([_SOUNDS.fullmatch(v) or _KANA.fullmatch(v) for v in c.values]) < 0.6
+    unnamed = [c for c in unnamed if c.index > word.index] + [
+        c for c in unnamed if c.index < word.index and not c.repeats(2)
     ]
-    texts = glosses or [c for c in texts if not all(re.fullmatch(PRONUNCIATION, v) for v in c.values)]
-    if named := None if texts else _named(rest, "note"):
-        return named.index
-    after = [column for column in texts if column.index > word.index] or texts
-    if after:
-        return after[0].index
-    # Numbers and symbols can be meanings too: `twelve,12`.
-    if len(rest) == 1 and unnamed and unnamed[0].index > word.index:
-        values = unnamed[0].values
-        if (
-            share([is_part_of_speech(v) or re.fullmatch(rf"[ABC][12]|{PRONUNCIATION}", v) for v in values])
-            < 0.6
-        ):
-            return unnamed[0].index
-    return None
+    texts = [c for c in unnamed if c.is_text and not (len(c.values) > 5 and c.repeats(4))]
+    texts = [c for c in texts if share([re.fullmatch(PRONUNCIATION, value) for value in c.values]) < 0.6]
+    if texts:
+        return min(
+            texts, key=lambda column: (_are_sounds(column), len(column.values) > 3 and column.repeats(3))
+        ).index
+    if comments:
+        return comments.index
+    if len(rest) != 1 or not unnamed or unnamed[0].index < word.index or _are_labels(unnamed[0]):
+        return None
+    warnings.append(LineWarning(line, f"I took {quoted(unnamed[0].label)} and the like as meanings."))
+    return unnamed[0].index
+
+
+def _are_sounds(column: Column) -> bool:
+    return share([_SOUNDS.fullmatch(value) for value in column.values]) >= 0.5
+
+
+def _are_labels(column: Column) -> bool:
+    """Numbers and symbols can be meanings (`twelve,12`), but not levels or falling counts."""
+    if (
+        share([is_part_of_speech(v) or re.fullmatch(rf"[ABC][12]|{PRONUNCIATION}", v) for v in column.values])
+        > 0.6
+    ):
+        return True
+    counts = [float(value) for value in column.values if re.fullmatch(r"\d+(?:\.\d+)?", value)]
+    return len(counts) > 4 and all(a >= b for a, b in pairwise(counts))
 
 
 def _width(
-    table: Table,
-    header: Row | None,
-    sample: Sequence[Row],
-    columns: Sequence[_Column],
-    last_other: int,
-    meaning: int,
+    table: Table, columns: Sequence[Column], sample: Sequence[Row], layout: Layout, choices: Choices
 ) -> int | None:
-    """How many cells a row has when its meaning holds no separator; None when cells never spill."""
-    if not any(row.gaps for row in table.rows):
+    """How many cells a row has when its meaning holds no separator; None when meanings never spill."""
+    assert layout.meaning is not None
+    if not table.loose and table.source not in ("commas", "semicolons"):
         return None
-    if header is not None and header.filled > 1:
-        extra = share([len(row.cells) > len(header.cells) for row in sample])
-        return len(header.cells) if table.loose or extra < 0.9 or len(sample) < 5 else None
     widths = Counter(len(row.cells) for row in sample)
-    if last_other > meaning:
-        return None if table.source == "tabs" else max(last_other + 1, min(widths))
-    later = [column for column in columns[meaning + 1 :] if column.values]
-    labelled = any(not column.is_text and len(column.values) > max(1, len(sample) / 2) for column in later)
-    if table.loose and not labelled:
-        return meaning + 1
-    if table.source not in ("commas", "semicolons") or labelled:
-        return widths.most_common(1)[0][0] if table.source == "commas" else None
-    # Where commas inside a cell were quoted, or all rows are as wide, the other commas part real columns.
-    mark = "," if table.source == "commas" else ";"
-    if any(mark in cell for row in sample for cell in row.cells) and min(widths) > meaning + 1:
+    needed = 1 + max(layout.word, layout.meaning, layout.sentence or 0, layout.scramble or 0)
+    names = [column.index for column in columns if column.name]
+    if len(names) > 1:
+        has_unnamed = not table.loose and len(sample) >= 5 and len(widths) == 1
+        return None if has_unnamed or needed > names[-1] + 1 else names[-1] + 1
+    later = [column for column in columns[needed:] if len(column.values) > max(1, len(sample) / 2)]
+    if needed > layout.meaning + 1 or any(
+        not c.is_text or (len(c.values) > 3 and c.repeats(3)) for c in later
+    ):
+        return max(needed, widths.most_common(1)[0][0]) if len(widths) > 1 else None
+    if len(widths) == 1 and choices.meaning_column is not None:
         return None
-    return meaning + 1 if len(widths) > 1 or len(sample) < 4 else None
+    if table.loose:
+        return needed
+    # Where marks inside cells were quoted, or all rows are as wide, the other marks part real columns.
+    mark = "," if table.source == "commas" else ";"
+    if any(mark in cell for row in sample for cell in row.cells) and min(widths) > needed:
+        return None
+    return needed if len(widths) > 1 or len(sample) < 4 or needed in widths else None

@@ -35,7 +35,13 @@ def split_rows(text: str, separator: Separator, warnings: list[LineWarning]) -> 
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            rows.append(Row(line, tuple(cells), _gaps(parts) if len(cells) > 2 else ()))
+            rows.append(
+                Row(
+                    line,
+                    tuple(cells),
+                    _gaps(parts) if len(cells) > 2 or (len(cells) == 2 and not cells[0].isalpha()) else (),
+                )
+            )
             refuse_count(len(rows), MAX_ROWS, "rows")
             refuse_count(cells_seen, MAX_CELLS, "cells")
     return rows
@@ -84,7 +90,7 @@ def _records(text: str, separator: Separator, warnings: list[LineWarning]) -> It
             parts.append(stop[1])
         else:
             refuse_count(len(parts), MAX_CELLS, "cells")
-        breaks = text.count("\n", start, stop.start())
+        breaks = text.count("\n", start, position - 1)
         if breaks > 1 and any(_holds_rows(cell, mark) for cell in parts[::2]):
             message = f"Quote marks make one row of lines {line} to {line + breaks}. Check that they should."
             warnings.append(LineWarning(line, message))

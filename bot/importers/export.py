@@ -5,12 +5,13 @@ import io
 from collections.abc import Sequence
 
 from bot.engine.entries import Entry
-from bot.engine.spreadsheet_text import safe_cell
+from bot.engine.spreadsheet_text import original_text, safe_cell
+from bot.importers.collect import Collector
+from bot.importers.model import Layout, Row
 
 _HEADERS = [
-    (*scramble, "word", *meaning, *sentence)
+    (*scramble, "word", "meaning", *sentence)
     for scramble in ((), ("scramble",))
-    for meaning in ((), ("meaning",))
     for sentence in ((), ("sentence",))
 ]
 
@@ -26,8 +27,16 @@ def export_csv(entries: Sequence[Entry]) -> bytes:
 
 
 def is_export(data: bytes) -> bool:
-    """Whether the file begins exactly as `export_csv` begins one, so that its cells are meant to the letter."""
+    """Whether the file begins exactly as an export does, so that its cells are meant to the letter."""
     return data.startswith(tuple(_csv([header]) for header in _HEADERS))
+
+
+def collect_exported(header: Row, rows: Sequence[Row], collector: Collector) -> Layout:
+    places = {name: column for column, name in enumerate(header.cells)}
+    columns = [places.get(name) for name in ("word", "meaning", "scramble", "sentence")]
+    for row in rows:
+        collector.add(row.line, *(original_text(row.cell(column)) for column in columns))
+    return Layout(places["word"], places["meaning"])
 
 
 def _csv(rows: Sequence[Sequence[str]]) -> bytes:

@@ -6,52 +6,62 @@ Role = Literal["word", "meaning", "scramble", "sentence", "question", "answer", 
 
 _NAMES: dict[Role, str] = {
     "word": """
-        word words term terms vocabulary vocab expression phrase headword lemma spelling spellings keyword
-        front idiom kanji hanzi simplified target entry concept unscrambled
-        wort worter begriff vokabel vokabeln vorderseite palabra palabras termino vocabulario mot mots terme
-        vocabulaire recto parola parole termine vocabolo palavra palavras termo woord woorden begrip ord sana
-        slowo slowko slowka wyraz slovo slovicko szo cuvant kelime sozcuk kata tu rijec
-        слово слова термин термін λεξη λεξεις 単語 語彙 言葉 表現 用語 漢字 单词 词语 词汇 生词 汉字 單字 單詞 詞彙
-        단어 어휘 كلمة الكلمة מילה शब्द คำศัพท์ کلمه واژه
+        word words term terms vocabulary vocab expression phrase headword lemma
+        spelling spellings keyword front idiom kanji hanzi simplified target entry
+        concept unscrambled wort worter begriff vokabel vokabeln vorderseite
+        palabra palabras termino vocabulario mot mots terme vocabulaire recto
+        parola parole termine vocabolo palavra palavras termo woord woorden begrip
+        ord sana slowo slowko slowka wyraz slovo slovicko szo cuvant kelime sozcuk
+        kata tu rijec слово слова термин термін λεξη λεξεις 単語 語彙 言葉 表現 用語 漢字 单词
+        词语 词汇 生词 汉字 單字 單詞 詞彙 단어 어휘 كلمة الكلمة מילה शब्द คำศัพท์ کلمه واژه
     """,
     "meaning": """
-        meaning meanings means definition definitions def defn translation translations gloss explanation
-        description desc back sense
-        bedeutung ubersetzung erklarung ruckseite significado definicion traduccion signification sens
-        traduction verso significato definizione traduzione definicao traducao betekenis vertaling definitie
-        betydelse oversattning betydning oversettelse merkitys kaannos znaczenie tlumaczenie definicja vyznam
-        preklad jelentes traducere anlam anlami ceviri tanim arti makna nghia znacenje
-        значение перевод определение значення переклад σημασια μεταφραση ορισμος 意味 訳 和訳 定義 意思 释义 含义
-        翻译 解释 定义 词义 釋義 翻譯 解釋 뜻 의미 معنى المعنى الترجمة تعريف משמעות פירוש תרגום अर्थ ความหมาย معنی
+        meaning meanings means definition definitions def defn translation
+        translations gloss explanation description desc back sense bedeutung
+        ubersetzung erklarung ruckseite significado definicion traduccion
+        signification sens traduction verso significato definizione traduzione
+        definicao traducao betekenis vertaling definitie betydelse oversattning
+        betydning oversettelse merkitys kaannos znaczenie tlumaczenie definicja
+        vyznam preklad jelentes traducere anlam anlami ceviri tanim arti makna
+        nghia znacenje значение перевод определение значення переклад σημασια
+        μεταφραση ορισμος 意味 訳 和訳 定義 意思 释义 含义 翻译 解释 定义 词义 釋義 翻譯 解釋 뜻 의미 معنى
+        المعنى الترجمة تعريف משמעות פירוש תרגום अर्थ ความหมาย معنی
     """,
     "scramble": "scramble scrambled scrambles anagram anagrams jumble jumbled shuffled anagramm anagrama puzzle",
     "sentence": """
-        sentence sentences example examples usage context beispiel beispielsatz satz ejemplo oracion exemple
-        esempio exemplo voorbeeld voorbeeldzin przyklad zdanie priklad ornek cumle пример предложение приклад
-        παραδειγμα 例文 例句 예문 مثال
+        sentence sentences example examples usage context beispiel beispielsatz
+        satz ejemplo oracion exemple esempio exemplo voorbeeld voorbeeldzin
+        przyklad zdanie priklad ornek cumle пример предложение приклад παραδειγμα
+        例文 例句 예문 مثال
     """,
     "question": "question questions prompt frage pregunta domanda pergunta вопрос",
     "answer": "answer answers solution antwort losung respuesta reponse risposta resposta ответ",
     "language": """
-        english spanish french german italian portuguese dutch russian polish czech turkish greek latin arabic
-        hebrew chinese mandarin japanese korean vietnamese thai hindi swedish norwegian danish finnish
-        hungarian romanian ukrainian indonesian welsh irish persian farsi catalan croatian slovak bulgarian
-        serbian tagalog swahili urdu bengali maori lithuanian latvian estonian
-        englisch deutsch franzosisch spanisch italienisch latein russisch ingles espanol castellano frances
-        aleman italiano portugues anglais francais allemand espagnol italien inglese francese tedesco spagnolo
-        engels nederlands frans duits spaans angielski polski niemiecki cesky cestina anglicky anglictina
-        ingilizce turkce almanca svenska engelska norsk dansk engelsk suomi englanti magyar angol romana
-        cymraeg gaeilge английский русский немецкий англійська українська ελληνικα αγγλικα 英語 日本語 英语 英文
-        中文 汉语 영어 한국어 العربية الإنجليزية עברית אנגלית en eng es fr de ru pl pt ja jp zh ko tr nl
+        english spanish french german italian portuguese dutch russian polish
+        czech turkish greek latin arabic hebrew chinese mandarin japanese korean
+        vietnamese thai hindi swedish norwegian danish finnish hungarian romanian
+        ukrainian indonesian welsh irish persian farsi catalan croatian slovak
+        bulgarian serbian tagalog swahili urdu bengali maori lithuanian latvian
+        estonian englisch deutsch franzosisch spanisch italienisch latein russisch
+        ingles espanol castellano frances aleman italiano portugues anglais
+        francais allemand espagnol italien inglese francese tedesco spagnolo
+        engels nederlands frans duits spaans angielski polski niemiecki cesky
+        cestina anglicky anglictina ingilizce turkce almanca svenska engelska
+        norsk dansk engelsk suomi englanti magyar angol romana cymraeg gaeilge
+        английский русский немецкий англійська українська ελληνικα αγγλικα 英語 日本語
+        英语 英文 中文 汉语 영어 한국어 العربية الإنجليزية עברית אנגלית en eng es fr de ru pl
+        pt ja jp zh ko tr nl
     """,
     "note": "clue clues hint hints synonym synonyms comment comments note notes sinonimo",
     "other": """
-        no nr num number id guid index rank unit week lesson chapter page level cefr grade pos part speech type
-        class category topic theme tag tags deck reading kana hiragana furigana romaji pinyin pronunciation ipa
-        phonetic phonetics transcription gender article plural frequency difficulty audio image picture source
-        date antonym antonyms instructions render length letters points status traditional
-        nummer lektion wortart artikel seite numero categoria nivel niveau unidad транскрипция номер 番号 品詞
-        読み 序号 词性 音标 拼音 번호 품사
+        no nr num number id guid index rank unit week lesson chapter page level
+        cefr grade pos part speech type class category topic theme tag tags deck
+        reading kana hiragana furigana romaji pinyin pronunciation ipa phonetic
+        phonetics transcription gender article plural frequency difficulty audio
+        image picture source date antonym antonyms instructions render length
+        letters points status traditional nummer lektion wortart artikel seite
+        numero categoria nivel niveau unidad транскрипция номер 番号 品詞 読み 序号 词性 音标
+        拼音 번호 품사
     """,
 }
 

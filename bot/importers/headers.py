@@ -37,31 +37,39 @@ def is_header_name(cell: str) -> bool:
 
 def find_header(rows: Sequence[Row], warnings: list[LineWarning]) -> tuple[Row | None, list[Row]]:
     """The header and the rows of entries, without the titles above the header or its repeats below."""
-    wide = share([row.filled > 1 for row in rows[:50]]) >= 0.5
-    passed = 0
+    wide = any(row.filled > 1 and not is_heading(row.joined(0, 2)) for row in rows[1:16]) or len(rows) == 1
+    unsure: list[Row] = []
     for index, row in enumerate(rows[:15]):
-        below = rows[index + 1 : index + 41]
-        certainty = _certainty(row, below) if row.filled > 1 else 0 if wide else _lone_certainty(row, below)
-        if certainty == 2 or (certainty and not passed):
-            if certainty == 1:
-                text = quoted(" / ".join(filter(None, row.cells)))
-                warnings.append(LineWarning(row.line, f"{text} looks like a header, so I left it out."))
-            names = [cell.casefold() for cell in row.cells]
-            first = names[0]
-            return row, [
-                other
-                for other in rows[index + 1 :]
-                if other.cells[0].casefold() != first
-                or len(names) == 1
-                or [cell.casefold() for cell in other.cells] != names
-            ]
-        is_title = is_heading(row.joined(0, len(row.cells))) or (wide and row.filled == 1)
-        if not is_title and not (below and below[0].line > row.line + 1 and not row.cells[-1].islower()):
-            passed += 1
-            # Only a few capitalised lines, such as `Teacher,Ms Lee`, can stand above a header.
-            if passed > 3 or (row.joined(0, len(row.cells))[:1].islower() and len(row.cells) > 1) or not wide:
-                break
+        below, text = rows[index + 1 : index + 41], row.joined(0, len(row.cells))
+        if row.filled > 1:
+            certainty = _certainty(row, below)
+        else:
+            certainty = (
+                0 if wide and share([r.filled > 1 for r in below]) >= 0.5 else _lone_certainty(row, below)
+            )
+        if certainty == 2 or (certainty and not unsure):
+            for other in unsure if certainty == 2 else [row]:
+                place = "looks like a header" if other is row else "is above the header"
+                warnings.append(
+                    LineWarning(other.line, f"{quoted(other.joined(0, 9))} {place}, so I left it out.")
+                )
+            return row, _without_repeats(row, rows[index + 1 :])
+        if is_heading(text) or row.cells[0].endswith(":") or (row.filled == 1 and (wide or " " in text)):
+            continue
+        # Only a few capitalised lines, such as `Teacher,Ms Lee`, can stand above a header.
+        unsure.append(row)
+        if len(unsure) > 3 or text[0].islower() or (row.filled > 1 and is_header_name(row.cells[0])):
+            break
     return None, list(rows)
+
+
+def _without_repeats(header: Row, rows: Sequence[Row]) -> list[Row]:
+    names = [cell.casefold() for cell in header.cells]
+    if len(names) == 1:
+        return list(rows)
+    return [
+        r for r in rows if r.cells[-1].casefold() != names[-1] or [c.casefold() for c in r.cells] != names
+    ]
 
 
 def _certainty(row: Row, below: Sequence[Row]) -> int:
@@ -75,9 +83,14 @@ def _certainty(row: Row, below: Sequence[Row]) -> int:
     if len(known) > 1 and _NAMES_WORDS & set(known) and len(known) * 3 >= len(cells):
         if any(cell.isdigit() for _, cell in cells):
             return 0
-        return 1 if set(known) == {"word"} and len(cells) == 2 else 2
+        if len(cells) == 2 and known[0] == known[1] != "language":
+            # One name in two languages, as in `answer,respuesta`, is more likely an entry.
+            return int(known[0] == "word")
+        return 2
     if any(len(cell.split()) > 5 or cell[0].isdigit() for _, cell in cells) or not below:
         return 0
+    if all(is_heading(cell) for _, cell in cells):
+        return 2
     columns = [[other.cell(column) for other in below if other.cell(column)] for column, _ in cells]
     if len(cells) > 2 and any(len(values) > 1 and all(map(str.isdigit, values)) for values in columns):
         return 2
@@ -91,7 +104,7 @@ def _certainty(row: Row, below: Sequence[Row]) -> int:
             return 1
     if known and (any(differs[1:]) or (len(cells) > 2 and len(known) > 1)):
         return 1
-    short = all(len(cell.split()) <= 2 for _, cell in cells)
+    short = all(" " not in cell for _, cell in cells)
     return int(short and all(differs) and len(below) >= 3 and not is_heading(cells[0][1]))
 
 

@@ -1,110 +1,130 @@
 """Titles and section headings, which stand among the words but are not words."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
 
-from bot.importers.cells import LIST_MARK
+from bot.importers.cells import LIST_MARK, without_list_mark
 from bot.importers.model import LineWarning, Row, quoted, share, spread
 
 _SECTIONS = (
-    "unit|week|lesson|chapter|module|section|part|list|level|day|term|year|grade|class|topic|page|set|group|test"
-    "|quiz|book|unidad|semana|lección|leccion|capítulo|tema|unité|semaine|leçon|chapitre|lektion|kapitel|woche"
-    "|klasse|einheit|unità|lezione|settimana|capitolo|unidade|lição|les|hoofdstuk|lekcja|rozdział|ünite|hafta"
-    "|урок|тема|неделя|глава|раздел|ενότητα|μάθημα"
+    "unit|week|lesson|chapter|module|section|part|list|level|day|term|year|grade|class|topic|page|set|group"
+    "|test|quiz|book|unidad|semana|lección|leccion|capítulo|tema|unité|semaine|leçon|chapitre|lektion|kapitel"
+    "|woche|klasse|einheit|unità|lezione|settimana|capitolo|unidade|lição|les|hoofdstuk|lekcja|rozdział|ünite"
+    "|hafta|урок|тема|неделя|глава|раздел|ενότητα|μάθημα"
 )
-_NUMBER = r"(?:\d{1,4}[a-z]?|(?-i:[IVX]{2,4})|one|two|three|four|five|six|seven|eight|nine|ten)\b"
-_HEADING = re.compile(
-    rf"(?i)#{{1,6}} |// |(?:{_SECTIONS}) ?[#.]? ?{_NUMBER}(?!,\w)|第.{{1,3}}[课課章週]"
-    r"|(?:name|date|class|score) ?: ?(?:_|$)|(?:title|topic|teacher|created|exported|generated|source)(?: \w+)?: [A-Z\d]"
+_NUMBER = (
+    r"(?:\d{1,4}[a-z]?\b|(?-i:[IVX]{1,4}|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten)(?=$|:| [-–]))"
+)
+_SECTION = re.compile(
+    rf"(?i)#{{1,6}} \w|// |(?:{_SECTIONS})(?: #?|\. ?|(?=\d)){_NUMBER}|第\d{{1,3}}[课課章週]"
     r"|[-=*~]{2,9} .{1,60} [-=*~]{2,9}$|\[[^\]]{2,60}\]$"
-    r"|(?:[\w'’.]+ ){0,4}(?:(?:word|spelling|vocab|vocabulary) lists?|(?:spelling|vocab|vocabulary|sight) words)"
-    r"(?:$|:| \w| [-–(])"
-    r"|(?:[\w'’.]+ ){1,4}(?:vocabulary|vocab|glossary|spellings)(?:$|:| \w| [-–(])"
-    r"|(?:vocabulary|vocab|vocabulario|vocabulaire|vokabeln|wortschatz|spellings?)(?: \w|[ ,:–-]+\w+ \d)"
+)
+_TITLE = re.compile(
+    r"(?i)(?:name|date|class|score) ?: ?_"
+    r"|(?:title|topic|teacher|created|exported|generated|source)(?: \w+)?: (?!an? |the |some)(?-i:[A-Z\d])"
+    r"|(?-i:(?=[A-Z\d]))(?:(?:[\w'’.]+ ){0,4}(?:(?:word|spelling|vocab\w*) lists?"
+    r"|(?:spelling|vocab\w*|sight) words)"
+    r"|(?:[\w'’.]+ ){1,4}(?:vocabulary|vocab|glossary|spellings))(?:$|[:,]| \w| [-–(])"
+    r"|(?:vocab|vocabulary|vocabulario|vocabulaire|vokabeln|wortschatz|spellings?)"
+    rf"(?: (?:for|words)\b|[ ,:–-]+(?:{_SECTIONS})? ?\d)"
 )
 _HAS_COLUMNS = re.compile(r"[,;|]\S|\t")
+_TOTAL = re.compile(r"(?i)total\W+\d+")
+
+_Verdict = Literal["entry", "title", "heading", "doubtful"]
 
 
 def is_heading(text: str) -> bool:
     """Whether the wording alone shows a heading, such as `Unit 3: Animals`."""
-    return len(text) < 200 and _HEADING.match(text) is not None and not _HAS_COLUMNS.search(text)
+    return (
+        len(text) < 200 and bool(_SECTION.match(text) or _TITLE.match(text)) and not _HAS_COLUMNS.search(text)
+    )
 
 
 def without_headings(
     rows: Sequence[Row], column: int, with_meanings: bool, warnings: list[LineWarning]
 ) -> list[Row]:
     """The rows that hold entries. A clear title at the top goes without a warning."""
-    sample = spread(rows)
-    stands_out = _contrast([row.cell(column) for row in sample])
-    gaps = share(
-        [after.line > before.line + 1 for before, after in zip(rows[:400], rows[1:401], strict=False)]
-    )
+    style = _Style(rows, column, with_meanings)
     kept: list[Row] = []
     for index, row in enumerate(rows):
-        text = row.cell(column)
-        if text.isalpha() and text.islower() and row.filled > with_meanings:
+        verdict = style.judge(index, at_top=not kept and index + 1 < len(rows))
+        if verdict in ("entry", "doubtful"):
             kept.append(row)
-            continue
-        alone = row.filled == 1
-        text = "".join(row.cells) if alone else text
-        at_top = not kept and index + 1 < len(rows)
-        gap_after = index + 1 < len(rows) and rows[index + 1].line > row.line + 1
-        gap_before = index > 0 and row.line > rows[index - 1].line + 1
-        if is_heading(text) or (at_top and is_heading(row.joined(0, len(row.cells)))):
-            clear = alone or gap_after
-        elif not alone:
-            if not (at_top and gap_after and gaps < 0.5 and LIST_MARK.match(rows[index + 1].cell(column))):
-                kept.append(row)
-                continue
-            if LIST_MARK.match(text):
-                kept.append(row)
-                continue
-            clear = False
-        elif text.endswith(":") and stands_out(text):
-            clear = True
-        elif with_meanings and at_top and (gap_after or " " in text or stands_out(text)):
-            clear = gap_after or " " in text
-        elif with_meanings and (stands_out(text) or (gap_before and gaps < 0.5 and text[0].isupper())):
-            clear = False
-        elif (at_top and gap_after and (gaps < 0.5 or len(rows) < 4)) and (" " in text or stands_out(text)):
-            clear = " " in text and not text.islower()
-        elif stands_out(text) and (gap_before or at_top) and _opens_a_section(rows, index, text, gaps):
-            clear = False
-        else:
-            kept.append(row)
-            continue
-        if not (at_top and clear):
-            warnings.append(LineWarning(row.line, f"{quoted(text)} looks like a heading, so I left it out."))
+        if verdict != "entry" and (verdict != "title" or kept):
+            text = quoted(row.joined(0, len(row.cells)))
+            outcome = (
+                "may be a title, but I kept it"
+                if verdict == "doubtful"
+                else "looks like a heading, so I left it out"
+            )
+            warnings.append(LineWarning(row.line, f"{text} {outcome}."))
     return kept
 
 
-def _opens_a_section(rows: Sequence[Row], index: int, text: str, gaps: float) -> bool:
-    """In a list of bare words a capital is not enough: `Halloween` may come first."""
-    if index + 1 == len(rows):
-        return False
-    if LIST_MARK.match(rows[index + 1].cells[-1]) and not LIST_MARK.match(text):
-        return True
-    if not 0 < gaps < 0.4:
-        return False
-    nearby = rows[max(0, index - 60) : index + 60]
-    openers = [b for a, b in zip(nearby, nearby[1:], strict=False) if b.line > a.line + 1]
-    return bool(openers) and all(
-        row.cells[-1][:1].isupper() for row in (nearby[0] if index < 60 else rows[index], *openers)
-    )
+class _Style:
+    """How most entries are written, against which a heading stands out."""
 
+    def __init__(self, rows: Sequence[Row], column: int, with_meanings: bool) -> None:
+        self._rows, self._column, self._with_meanings = rows, column, with_meanings
+        sample = [row for row in spread(rows) if row.filled > with_meanings]
+        words = [row.cell(column) for row in sample]
+        self._numbered = share([LIST_MARK.match(word) for word in words]) >= 0.6
+        self._lower = share([without_list_mark(word)[:1].islower() for word in words]) >= 0.5
+        self._capitals = share([word.isupper() for word in words]) >= 0.5
+        self._colons = share([word.endswith(":") for word in words]) >= 0.5
+        self._phrases = share([" " in word for word in words[1:]]) >= 0.3
+        steps = list(pairwise(rows[:400]))
+        self._double_spaced = share([b.line > a.line + 1 for a, b in steps[1:]]) >= 0.5
+        openers = [b.cells[-1] for a, b in steps if b.line > a.line + 1]
+        self._has_sections = bool(openers) and all(map(self._stands_out, [rows[0].cells[-1], *openers]))
 
-def _contrast(words: Sequence[str]) -> Callable[[str], bool]:
-    """A test for text that is written unlike most of these words."""
-    numbered = share([LIST_MARK.match(word) for word in words]) >= 0.5
-    lower = share([word[:1].islower() for word in words]) >= 0.5
-    capitals = share([word.isupper() for word in words]) >= 0.5
-    colons = share([word.endswith(":") for word in words]) >= 0.5
+    def judge(self, index: int, *, at_top: bool) -> _Verdict:
+        row = self._rows[index]
+        word = row.cell(self._column)
+        if word.isalpha() and word.islower() and row.filled > self._with_meanings:
+            return "entry"
+        if row.filled == 1:
+            return self._judge_lone(index, "".join(row.cells), at_top)
+        if is_heading(word) or (at_top and is_heading(row.joined(0, len(row.cells)))):
+            return "title" if self._gap_after(index) or _SECTION.match(word) else "heading"
+        if index + 1 == len(self._rows) and self._stands_out(word) and _TOTAL.fullmatch(row.joined(0, 9)):
+            return "heading"
+        if at_top and self._gap_after(index) and self._stands_out(word):
+            return "heading" if self._numbered or (" " in word and not self._phrases) else "doubtful"
+        return "entry"
 
-    def stands_out(text: str) -> bool:
-        if text.endswith(":"):
-            return not colons
-        if numbered:
+    def _judge_lone(self, index: int, text: str, at_top: bool) -> _Verdict:
+        if is_heading(text) or (text.endswith(":") and not self._colons):
+            return "title"
+        odd, set_apart = self._stands_out(text), at_top and self._gap_after(index)
+        if self._with_meanings:
+            if set_apart or (at_top and (" " in text or text[0] == "#")):
+                return "heading" if text.isalpha() and text.islower() else "title"
+            opens_block = self._gap_after(index - 1) and text[0].isupper()
+            return "heading" if odd or opens_block else "entry"
+        if at_top and " " in text and not self._phrases and (set_apart or (odd and text.count(" ") > 2)):
+            return "heading" if text.islower() or not set_apart else "title"
+        if odd and (
+            set_apart or self._numbered or (self._has_sections and (at_top or self._gap_after(index - 1)))
+        ):
+            return "heading"
+        # A capital alone is not enough: `Halloween` may come first.
+        return (
+            "doubtful" if at_top and " " in text and (set_apart or (odd and not self._phrases)) else "entry"
+        )
+
+    def _gap_after(self, index: int) -> bool:
+        rows = self._rows
+        return (
+            not self._double_spaced
+            and 0 <= index < len(rows) - 1
+            and rows[index + 1].line > rows[index].line + 1
+        )
+
+    def _stands_out(self, text: str) -> bool:
+        if self._numbered:
             return not LIST_MARK.match(text)
-        return (lower and text[:1].isupper()) or (text.isupper() and not capitals)
-
-    return stands_out
+        return (self._lower and text[:1].isupper()) or (text.isupper() and not self._capitals)

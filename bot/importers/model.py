@@ -9,6 +9,7 @@ from bot.engine.entries import Entry, Kind
 
 NO_COLUMN = -1
 
+_RUN = 20
 _Item = TypeVar("_Item")
 
 
@@ -38,11 +39,12 @@ class Reading(Struct, frozen=True):
 
 
 class Row(Struct, frozen=True, gc=False):
-    """Tidied cells. `gaps` holds the text that stood between them, when that may be part of a meaning."""
+    """Tidied cells, the marks that stood between them, and an example sentence from a line below."""
 
     line: int
     cells: tuple[str, ...]
     gaps: tuple[str, ...] = ()
+    sentence: str = ""
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -81,11 +83,12 @@ class Layout(Struct, frozen=True):
     width: int | None = None
 
 
-def spread(items: Sequence[_Item], count: int = 400) -> Sequence[_Item]:
-    """Evidence from all over the file, at a cost that does not grow with it."""
-    if len(items) <= count:
+def spread(items: Sequence[_Item], runs: int = 20) -> Sequence[_Item]:
+    """Runs of neighbours from all over the file: evidence at a cost that does not grow with it."""
+    if len(items) <= runs * _RUN:
         return items
-    return [items[index * len(items) // count] for index in range(count)]
+    starts = [run * (len(items) - _RUN) // (runs - 1) for run in range(runs)]
+    return [item for start in starts for item in items[start : start + _RUN]]
 
 
 def share(flags: Sequence[object]) -> float:

@@ -1,28 +1,42 @@
 """Lines that hold many entries each: `bta:bat gstoh:ghost`, or Quizlet's `cat,gato;dog,perro`."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from bot.engine.matching import same_letters
 from bot.importers.cells import tidy
 from bot.importers.delimited import Separator
 from bot.importers.limits import MAX_ROWS, refuse_count
-from bot.importers.model import Row, Table, share
-from bot.importers.separators import COLON, COMMA, DASH, EQUALS, PIPE, SEMICOLON, TAB, cut_once
+from bot.importers.model import Row, Table, share, spread
+from bot.importers.separators import (
+    COLON,
+    COMMA,
+    DASH,
+    EQUALS,
+    PIPE,
+    SEMICOLON,
+    TAB,
+    best_separator,
+    cut_once,
+)
 
 _INNER = (COLON, EQUALS, DASH, TAB, COMMA, PIPE, SEMICOLON)
 _SPACES = Separator("spaces", r"(?<![:=\s])\s+(?![:=\s])")
-_PAIR_MARKS = [re.compile(separator.pattern) for separator in _INNER] + [re.compile("[-–—>]+")]
+_ITEM_NUMBER = r"(?<!\S)\d{1,4}[.)]\s"
 _EVIDENCE_LENGTH = 2000
 _LONGEST_PHRASE = 12
 
 
 def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Table | None:
     evidence = [line[:_EVIDENCE_LENGTH] for line in sample[:20]]
-    for mark in _PAIR_MARKS:
-        pairs = [pair for line in evidence if len(mark.findall(line)) > 1 for pair in _pairs(line, mark)]
+    if _holds_numbered_items(evidence):
+        return _numbered_items(lines)
+    for text, _ in Counter(re.findall(r"[^\w\s]+|\t", "\n".join(evidence))).most_common(3):
+        mark = re.compile(re.escape(text))
+        pairs = [pair for line in evidence if line.count(text) > 1 for pair in _pairs(line, mark)]
         if len(pairs) > 1 and share([a != b and same_letters(a, b) for a, b in pairs]) > 0.6:
-            refuse_count(sum(1 for _, line in lines for _ in mark.finditer(line)), MAX_ROWS, "pairs")
+            refuse_count(sum(line.count(text) for _, line in lines), MAX_ROWS, "pairs")
             rows = [
                 Row(number, cells)
                 for number, line in lines
@@ -32,8 +46,25 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
     for outer in (SEMICOLON, PIPE, COMMA, TAB, _SPACES):
         for inner in _INNER:
             if inner is not outer and _holds_records(evidence, outer, inner):
-                return Table(_records(lines, outer, inner), f"several entries on a line, with {inner.name}")
+                return Table(
+                    _records(lines, outer.pattern, inner), f"several entries on a line, with {inner.name}"
+                )
     return None
+
+
+def _holds_numbered_items(lines: list[str]) -> bool:
+    """Unlike the numbered senses of a meaning, the numbers of items never repeat."""
+    numbers = [re.findall(_ITEM_NUMBER, line) for line in lines if re.match(rf"\s*{_ITEM_NUMBER}", line)]
+    flat = [number for found in numbers for number in found]
+    crowded = sum(len(found) > 1 for found in numbers)
+    return crowded >= max(1, len(lines) / 2) and len(set(flat)) == len(flat)
+
+
+def _numbered_items(lines: Sequence[tuple[int, str]]) -> Table:
+    items = [row.cells[0] for row in _records(spread(lines), _ITEM_NUMBER, None)]
+    vote = best_separator(spread(items))
+    inner = vote.separator if vote and vote.coverage > 0.6 else None
+    return Table(_records(lines, _ITEM_NUMBER, inner), "several numbered entries on a line")
 
 
 def _pairs(line: str, mark: re.Pattern[str]) -> list[tuple[str, ...]]:
@@ -76,11 +107,12 @@ def _holds_records(lines: list[str], outer: Separator, inner: Separator) -> bool
     return share([count == 1 for count in marks]) > 0.9 and (inner.loose or len(pieces) > 4 * len(lines))
 
 
-def _records(lines: Sequence[tuple[int, str]], outer: Separator, inner: Separator) -> list[Row]:
+def _records(lines: Sequence[tuple[int, str]], between: str, inner: Separator | None) -> list[Row]:
     rows: list[Row] = []
     for number, line in lines:
-        for piece in re.split(outer.pattern, line, maxsplit=MAX_ROWS):
+        for piece in re.split(between, line, maxsplit=MAX_ROWS):
             if piece.strip():
-                rows.append(Row(number, tuple(map(tidy, cut_once(piece, inner) or (piece,)))))
+                sides = cut_once(piece, inner) if inner else None
+                rows.append(Row(number, tuple(map(tidy, sides or (piece,)))))
         refuse_count(len(rows), MAX_ROWS, "rows")
     return rows

@@ -1,8 +1,10 @@
 """Finds the mark between word and meaning by letting the lines vote."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+
+from msgspec import Struct
 
 from bot.importers.cells import PART_OF_SPEECH, without_list_mark, without_notes
 from bot.importers.delimited import Separator
@@ -42,6 +44,14 @@ _ASIDES = re.compile(
 _EDGES = " \t,;|"
 
 
+class Vote(Struct, frozen=True):
+    """The likeliest separator, and the share of lines that it cuts."""
+
+    separator: Separator
+    coverage: float
+    may_be_punctuation: bool
+
+
 def _marks_in(line: str) -> list[tuple[int, float, Separator]]:
     """Where each separator first stands with text on both sides, and its strength there."""
     line = without_notes(without_list_mark(line[:300]).strip(_EDGES))
@@ -58,9 +68,8 @@ def _marks_in(line: str) -> list[tuple[int, float, Separator]]:
     return marks
 
 
-def rank_separators(lines: Sequence[str]) -> list[tuple[Separator, float]]:
-    """The separators in these lines, likeliest first, each with the share of lines that it cuts."""
-    votes: dict[Separator, float] = {}
+def best_separator(lines: Sequence[str]) -> Vote | None:
+    votes: defaultdict[Separator, float] = defaultdict(float)
     seen: Counter[Separator] = Counter()
     for line in lines:
         marks = _marks_in(line)
@@ -68,10 +77,12 @@ def rank_separators(lines: Sequence[str]) -> list[tuple[Separator, float]]:
             # A word seldom holds a mark, save a comma as in `go, went, gone`.
             earlier = [power for place, power, _ in marks if place < position and separator is not TAB]
             doubt = 1.0 if not earlier else 0.9 if max(earlier) <= _STRENGTH_IN_PROSE[COMMA] else 0.5
-            votes[separator] = votes.get(separator, 0) + strength * doubt
+            votes[separator] += strength * doubt
             seen[separator] += 1
-    ranked = sorted(votes, key=votes.__getitem__, reverse=True)
-    return [(separator, seen[separator] / len(lines)) for separator in ranked]
+    if not votes:
+        return None
+    best = max(votes, key=votes.__getitem__)
+    return Vote(best, seen[best] / len(lines), votes[best] / seen[best] < 0.9)
 
 
 def cut_once(line: str, separator: Separator) -> tuple[str, str] | None:

@@ -1,6 +1,6 @@
 """Tables that are not one entry a row: grids of words, and lists set side by side."""
 
-from statistics import median
+from statistics import median_high
 
 from bot.importers.cells import is_part_of_speech
 from bot.importers.headers import role_of
@@ -43,16 +43,16 @@ def is_word_grid(table: Table, header: Row | None, warnings: list[LineWarning]) 
         return False
     if share([cell.count(" ") > 2 for cell in cells]) > 0.1 or share([" " in cell for cell in cells]) > 0.4:
         return False
-    if share([cell[0].isdigit() or is_part_of_speech(cell) for cell in cells]) > 0.12:
+    if share([any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells]) > 0.12:
         return False
-    width = median(row.filled for row in several)
+    width = median_high(row.filled for row in several)
     if len(sample) == 1 and width > 2:
         return True
     if width >= 6 and len(set(cells)) > 0.8 * len(cells):
         message = "I took every cell as a word. If some are meanings, choose their column."
         warnings.append(LineWarning(several[0].line, message))
         return True
-    if len(sample) == 1 or (width > 2 + table.loose and not any(" " in cell for cell in cells)):
-        message = "I took the first cell as the word and the next as its meaning. If all are words, choose words only."
+    if (len(sample) == 1 or width > 2 + table.loose) and not any(" " in cell for cell in cells):
+        message = "I took these as words with meanings. If they are all words, choose words only."
         warnings.append(LineWarning(several[0].line, message))
     return False

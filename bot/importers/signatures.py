@@ -15,7 +15,7 @@ _NOT_LISTS = {
         rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP|\0...ftyp(?:hei|mif|avi)"
         rb"|(?:<\?xml[^>]*>\s*)?<svg"
     ),
-    "a sound or video file": rb"ID3[\x02-\x04]|OggS\0|fLaC[\0\x80]|RIFF....(?:WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3",
+    "a sound or video file": rb"ID3[\x02-\x04]|OggS\0|fLaC[\0\x80]|RIFF....(?:WAVE|AVI )|\0...ftyp",
     "a rich text (RTF) document": rb"\{\\rtf",
     "a compressed archive": rb"\x1f\x8b\x08|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|BZh\d1AY|PK\x05\x06",
     "a database": rb"SQLite format 3\0",

@@ -10,9 +10,13 @@ import regex
 from bot.engine.letters import MAX_LETTERS
 from bot.engine.matching import same_letters
 from bot.importers.cells import PART_OF_SPEECH, PRONUNCIATION, bare_word, tidy, without_list_mark
+from bot.importers.headers import is_header_name
 from bot.importers.headings import is_heading
 from bot.importers.limits import MAX_ROWS, refuse_count
 from bot.importers.model import Choices, LineWarning, Row, Table, quoted, share, spread
+from bot.importers.separators import Vote
+
+SIDE_BY_SIDE = "several words on a line"
 
 _Lines = Sequence[tuple[int, str]]
 
@@ -23,44 +27,66 @@ _LITTLE_WORD = re.compile(
 )
 _WIDE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}"
 _OTHER_SCRIPT = rf"{_WIDE}\p{{Cyrillic}}\p{{Greek}}\p{{Arabic}}\p{{Hebrew}}\p{{Thai}}\p{{Devanagari}}"
+_WORD = r"((?:[\w'’]|(?<=\w)[ -](?=\w)){1,60}?)"
+_LATIN = r"\p{Latin}[\p{Latin} '’-]{0,60}"
 # Each form: what sets the meaning off, the pattern, and whether it is a guess that deserves a warning.
-_FORMS = (
-    ("parts of speech", regex.compile(rf"(.{{1,60}}?) ?(?:{PRONUNCIATION} )?{PART_OF_SPEECH}[ :–-]*(\w.*)"), False),
-    ("pronunciations", regex.compile(rf"(.{{1,60}}?) {PRONUNCIATION} (\w.*)"), False),
-    ("a change of script", regex.compile(rf"(\p{{Latin}}[\p{{Latin}} '’-]{{0,60}}) ([{_OTHER_SCRIPT}].*)"), False),
-    ("a change of script", regex.compile(rf"(\p{{Latin}}[\p{{Latin}} '’-]{{2,60}})([{_WIDE}].*)"), False),
-    ("a change of script", regex.compile(rf"([{_OTHER_SCRIPT}][{_OTHER_SCRIPT}ー\p{{M}} ]{{0,60}}) (\p{{Latin}}.*)"), False),
-    ("brackets", regex.compile(r"([^()]{1,60}) \(([^()]{3,})\)"), True),
-    ("hyphens", regex.compile(r"([^-]{2,60})-([^-]+)"), True),
-    ("slashes", regex.compile(r"([^/]{2,60})/(.+)"), True),
-    ("the first space", regex.compile(r"(\S{3,60}) ((?:an?|to|the|means) \S+ .+|(?:\S+ ){4}.+)"), True),
-)  # fmt: skip
+_FORMS = [
+    (name, regex.compile(pattern), is_guess)
+    for name, pattern, is_guess in (
+        ("parts of speech", rf"{_WORD} ?(?:{PRONUNCIATION} )?{PART_OF_SPEECH}[ :–-]*(\w.*)", False),
+        ("pronunciations", rf"{_WORD} {PRONUNCIATION}[ :–-]+(\w.*)", False),
+        ("a change of script", rf"({_LATIN})(?: |(?<=...)(?=[{_WIDE}]))([{_OTHER_SCRIPT}].*)", False),
+        ("a change of script", rf"([{_OTHER_SCRIPT}ー\p{{M}} ]{{1,60}}) (\p{{Latin}}.*)", False),
+        ("brackets", r"([^()]{1,60}) \(([^()]{3,})\)", True),
+        ("hyphens", r"([^-]{2,60})-([^-]+)", True),
+        ("slashes", r"([^/]{2,60})/(.+)", True),
+        ("the first space", r"(\S{3,60}) ((?:an?|to|the|means) \S+ .+|(?:\S+ ){4}.+)", True),
+    )
+]
 
 
 def split_unmarked(
-    lines: _Lines, choices: Choices, warnings: list[LineWarning], marked: float
+    lines: _Lines, vote: Vote | None, choices: Choices, warnings: list[LineWarning]
 ) -> Table | None:
-    """A table, if some form fits clearly more lines than the share that a separator cuts (`marked`)."""
-    body = [(number, line) for number, line in spread(lines) if not is_heading(line)]
-    sample = [bare_word(tidy(line[:400])) for _, line in body]
+    """A table, if some form fits the lines better than the separator that was voted for."""
+    first, sample = _evidence(lines)
+    marked = vote.coverage if vote else 0.0
     if not sample:
         return None
-    halves = [text.split() for text in sample]
-    if share([len(two) == 2 and two[0] != two[1] and same_letters(*two) for two in halves]) > 0.6:
-        return _cut(lines, regex.compile(r"(\S+) (\S+)"), "spaces")
-    if not choices.only_words and (table := _stacked(lines, body[0][0], warnings)):
+    if share([_has_pairs(text.split()) for text in sample]) > 0.6:
+        return Table([Row(number, pair) for number, line in lines for pair in _in_twos(line)], "spaces")
+    if not choices.only_words and marked <= 0.5 and (table := _stacked(lines, first, warnings)):
         return table
     for name, form, is_guess in _FORMS:
-        cuts = [form.fullmatch(text) for text in sample]
-        if share(cuts) < max(0.8 if is_guess else 0.6, marked + 0.1):
+        cuts = [cut for text in sample if (cut := form.fullmatch(text))]
+        if len(cuts) < len(sample) * max(0.8 if is_guess else 0.6, marked - 0.1):
             continue
-        if is_guess and (choices.only_words or not _is_fair_guess(name, [cut for cut in cuts if cut])):
+        if is_guess and (choices.only_words or marked > 0.6 or not _is_fair_guess(name, cuts)):
             continue
         if is_guess:
             message = f"I took {name} to part word from meaning. If each line is one word, choose words only."
-            warnings.append(LineWarning(body[0][0], message))
+            warnings.append(LineWarning(first, message))
         return _cut(lines, form, name)
-    return None if marked else _side_by_side(lines, sample, body[0][0], choices, warnings)
+    return None
+
+
+def _evidence(lines: _Lines) -> tuple[int, list[str]]:
+    """The first line below the titles, and a sample of the lines from there on."""
+    body = [(number, line) for number, line in spread(lines) if not is_heading(line)]
+    if len(body) > 2 and body[1][0] > body[0][0] + 1 and body[2][0] == body[1][0] + 1:
+        body = body[1:]
+    return (body[0][0] if body else 0), [bare_word(tidy(line[:400])) for _, line in body]
+
+
+def _has_pairs(words: list[str]) -> bool:
+    pairs = zip(words[::2], words[1::2], strict=False)
+    return len(words) % 2 == 0 and share([a != b and same_letters(a, b) for a, b in pairs]) > 0.5
+
+
+def _in_twos(line: str) -> list[tuple[str, ...]]:
+    words = [line] if is_heading(line) else without_list_mark(line).split()
+    refuse_count(len(words), MAX_ROWS, "words")
+    return [tuple(words[start : start + 2]) for start in range(0, len(words), 2)]
 
 
 def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
@@ -88,7 +114,7 @@ def _cut(lines: _Lines, form: regex.Pattern[str], name: str) -> Table:
 
 def _stacked(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | None:
     """Each word on a line of its own, with its meaning on the next."""
-    lines = [line for line in lines if line[0] >= first]
+    lines = [line for line in lines if line[0] >= first and not is_heading(line[1])]
     starts = [0] + [index for index, (a, b) in enumerate(pairwise(lines), 1) if b[0] > a[0] + 1]
     blocks = [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
     in_twos = len(blocks) > 2 and all(len(block) == 2 for block in blocks)
@@ -106,10 +132,11 @@ def _stacked(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | 
     return Table(rows, "each meaning below its word")
 
 
-def _side_by_side(
-    lines: _Lines, sample: list[str], first: int, choices: Choices, warnings: list[LineWarning]
-) -> Table | None:
+def split_side_by_side(lines: _Lines, choices: Choices, warnings: list[LineWarning]) -> Table | None:
     """Several words on a line, unless the lines look like phrases."""
+    first, sample = _evidence(lines)
+    if not sample or is_header_name(lines[0][1]):
+        return None
     counts = [len(text.split()) for text in sample]
     several = [text for text in sample if " " in text]
     if len(several) <= len(sample) / 2 - (max(counts) > 5) or not several or choices.word_column is not None:
@@ -133,4 +160,4 @@ def _side_by_side(
         words = [line] if is_heading(line) else without_list_mark(line).split(None, MAX_ROWS)
         rows += [Row(number, (word,)) for word in words if not re.fullmatch(r"\d+[.)]|\W", word)]
         refuse_count(len(rows), MAX_ROWS, "words")
-    return Table(rows, "several words on a line")
+    return Table(rows, SIDE_BY_SIDE)

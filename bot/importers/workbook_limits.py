@@ -105,7 +105,7 @@ class _Extent:
 
 
 class _XmlMeter:
-    """Follows the rows and cells of .xlsx and .ods parts. Empty cells that only carry a style cost nothing."""
+    """Follows the rows and cells of .xlsx and .ods parts. Empty cells with a style cost nothing."""
 
     def __init__(self) -> None:
         self._extent = _Extent()
