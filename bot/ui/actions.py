@@ -78,6 +78,9 @@ class Actions:
     def __init__(self) -> None:
         self._handlers: dict[str, Handler] = {}
 
+    def __contains__(self, action: str) -> bool:
+        return action in self._handlers
+
     def add(self, **handlers: Handler) -> None:
         """Names stay in old messages for good: add new ones, and rename none."""
         if taken := self._handlers.keys() & handlers.keys():
