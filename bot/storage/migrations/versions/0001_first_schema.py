@@ -24,6 +24,18 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
+        "daily_words",
+        sa.Column("channel_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("guild_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("list_name", sa.Text(), nullable=False),
+        sa.Column("time", sa.Time(), nullable=False),
+        sa.Column("weekdays", sa.JSON(), nullable=False),
+        sa.Column("set_at", sa.Double(), nullable=False),
+        sa.Column("served_at", sa.Double(), nullable=True),
+        sa.Column("game_id", _ID, nullable=True),
+        sa.PrimaryKeyConstraint("channel_id", name=op.f("pk_daily_words")),
+    )
+    op.create_table(
         "decks",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
@@ -129,6 +141,26 @@ def upgrade() -> None:
         sa.Column("solved", sa.Integer(), nullable=False),
         sa.Column("played", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("guild_id", "period", "channel_id", "user_id", name=op.f("pk_totals")),
+    )
+    op.create_table(
+        "homework",
+        sa.Column("id", _ID, autoincrement=False, nullable=False),
+        sa.Column("guild_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("channel_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("list_name", sa.Text(), nullable=False),
+        sa.Column("words", sa.Integer(), nullable=False),
+        sa.Column("mode", sa.Text(), nullable=False),
+        sa.Column("deck_id", sa.Text(), nullable=True),
+        sa.Column("due", sa.Double(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("remind_at", sa.Double(), nullable=True),
+        sa.Column("message_id", _ID, nullable=True),
+        sa.ForeignKeyConstraint(["deck_id"], ["decks.id"], name=op.f("fk_homework_deck_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_homework")),
+    )
+    op.create_index(
+        op.f("ix_homework_guild_id_channel_id"), "homework", ["guild_id", "channel_id"], unique=False
     )
     op.create_table(
         "matches",

@@ -1,0 +1,18 @@
+"""When each channel gets its word of the day. Every day's word is a game with the source "daily"."""
+
+from sqlalchemy import JSON, Column, Double, Table, Text, Time
+
+from bot.storage.tables._base import Id, id_column, metadata
+
+daily_words = Table(
+    "daily_words",
+    metadata,
+    id_column("channel_id", key=True),
+    id_column("guild_id"),
+    Column("list_name", Text, nullable=False),
+    Column("time", Time, nullable=False),  # on the server's clock
+    Column("weekdays", JSON, nullable=False),  # Monday is 0
+    Column("set_at", Double, nullable=False),
+    Column("served_at", Double),  # the last time a day was dealt with, even if it got no word
+    Column("game_id", Id),
+)

@@ -1,0 +1,23 @@
+"""Homework. Its games have the source "homework", and its id as their `parent_id`."""
+
+from sqlalchemy import Column, Double, ForeignKey, Index, Integer, Table, Text
+
+from bot.storage.tables._base import Id, id_column, metadata
+
+homework = Table(
+    "homework",
+    metadata,
+    id_column("id", key=True),
+    id_column("guild_id"),
+    id_column("channel_id"),
+    Column("list_name", Text, nullable=False),
+    Column("words", Integer, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("deck_id", ForeignKey("decks.id")),  # starts with the words set; let go when it closes
+    Column("due", Double, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("status", Text, nullable=False, default="open"),  # open, closed or cancelled
+    Column("remind_at", Double),  # cleared when the reminder goes out
+    Column("message_id", Id),
+    Index(None, "guild_id", "channel_id"),
+)
