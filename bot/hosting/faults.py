@@ -1,0 +1,67 @@
+"""Why the bot cannot run, in words that name the fix. The exit codes are those of sysexits.h."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import URL, exc
+
+from bot.errors import UserError
+from bot.storage.database import StorageUnavailable
+
+
+class Misconfigured(UserError):
+    """Starting again cannot help until someone changes something, so a supervisor must not try."""
+
+    exit_code = 78
+
+
+class Unreachable(UserError):
+    """Discord or the database may well be back later."""
+
+    exit_code = 69
+
+
+class InUse(UserError):
+    """Another process has what this one needs."""
+
+    exit_code = 75
+
+
+def name_of(url: URL) -> str:
+    """The database as the host knows it, with no password."""
+    if url.get_backend_name() == "sqlite":
+        return url.database or ""
+    host = url.host or url.query.get("host", "localhost")
+    return f'PostgreSQL database "{url.database or url.username}" on {host}'
+
+
+def cause_of(error: Exception) -> str:
+    """Only the first line: those after it may quote a row."""
+    text = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+    return text.rstrip(".") or type(error).__name__
+
+
+@contextmanager
+def database_faults(url: URL) -> Iterator[None]:
+    try:
+        yield
+    except (StorageUnavailable, exc.SQLAlchemyError) as error:
+        cause = error.cause if isinstance(error, StorageUnavailable) else cause_of(error)
+        passing = isinstance(error, StorageUnavailable | exc.OperationalError | exc.InterfaceError)
+        if url.get_backend_name() != "sqlite":
+            fix = (
+                "Check that the server is up, that DATABASE_URL has the right address, user and password, "
+                "and that this user owns the database."
+            )
+        elif passing:
+            fix = (
+                "Check DATABASE_URL, that you may write to the file and its folder, "
+                "that the disk has room, and that no other program has the file open."
+            )
+        else:
+            fix = (
+                "Check DATABASE_URL. If the file is damaged, move it away, with any -wal and -shm files "
+                "beside it, and load a backup with: scramble-bot restore FILE"
+            )
+        kind = Unreachable if passing else Misconfigured
+        raise kind(f"Cannot use {name_of(url)}: {cause}.\n{fix}") from None

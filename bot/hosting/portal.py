@@ -1,0 +1,102 @@
+"""The bot's application at Discord: its token, its intent, its invite link, and what goes wrong with them."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import aiohttp
+import discord
+
+from bot import endpoint
+from bot.config import Settings
+from bot.hosting.faults import Misconfigured, Unreachable, cause_of
+from bot.ui.access import INVITE_PERMISSIONS
+
+PORTAL = "https://discord.com/developers/applications"
+INTENT_STEPS = f"At {PORTAL}, open the application, then Bot, and turn on Message Content Intent."
+INTENT_REFUSED = (
+    "Discord does not allow this application the Message Content intent.\n"
+    f"{INTENT_STEPS} Or set CHAT_GUESSES=auto, to do without typed guesses while it is off."
+)
+
+_NEW_TOKEN = (
+    f"At {PORTAL}, open the application, then Bot, and press Reset Token. "
+    "Save the token with `scramble-bot setup`, or as DISCORD_TOKEN."
+)
+_BAD_TOKEN = f"Discord does not accept this token.\n{_NEW_TOKEN}"
+_FATAL_CLOSES = {
+    4004: _BAD_TOKEN,
+    4010: "Discord refused this shard. Check SHARD_COUNT and SHARD_IDS.",
+    4011: "The bot is in too many servers for its shards. Raise SHARD_COUNT to one for each 1,000 servers.",
+}
+_VISIT_SECONDS = 30
+
+
+def silence_voice_warnings() -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+def usable_token(token: str | None) -> str:
+    if not token:
+        raise Misconfigured(
+            "DISCORD_TOKEN is not set. Run `scramble-bot setup`, which shows how to get a token at "
+            f"{PORTAL} and saves it.\nTo try the games without one, run `scramble-bot demo`."
+        )
+    if not re.fullmatch(r"[\w.=+/-]+", token, re.ASCII):
+        raise Misconfigured(
+            f"That is not a token: a token has no spaces, quotation marks or accents.\n{_NEW_TOKEN}"
+        )
+    return token
+
+
+def invite_link(application_id: int) -> str:
+    scopes = ("bot", "applications.commands")
+    return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS, scopes=scopes)
+
+
+def has_content_intent(client: discord.Client) -> bool:
+    flags = client.application_flags
+    return flags.gateway_message_content or flags.gateway_message_content_limited
+
+
+@contextmanager
+def discord_faults(client: discord.Client, settings: Settings) -> Iterator[None]:
+    suspects = "DISCORD_API_URL and the connection" if settings.api_url else "the internet connection"
+    try:
+        yield
+    except discord.LoginFailure:
+        raise Misconfigured(_BAD_TOKEN) from None
+    except discord.PrivilegedIntentsRequired:
+        raise Misconfigured(INTENT_REFUSED) from None
+    except discord.ConnectionClosed as error:
+        other = f"Discord closed the connection for good (code {error.code}). Upgrade the bot."
+        raise Misconfigured(_FATAL_CLOSES.get(error.code, other)) from None
+    except discord.HTTPException as error:
+        if error.status == 401:
+            raise Misconfigured(_BAD_TOKEN) from None
+        if error.status == 429 or error.status >= 500:
+            raise Unreachable(f"Discord is not working (HTTP {error.status}). Try again later.") from None
+        raise Misconfigured(
+            f"Discord refused a request ({cause_of(error)[:200]}). Check {suspects}, or upgrade the bot."
+        ) from None
+    except (aiohttp.ClientError, ConnectionError, TimeoutError, discord.GatewayNotFound) as error:
+        raise Unreachable(f"Cannot reach Discord: {cause_of(error)}.\nCheck {suspects}.") from None
+    except (TypeError, KeyError):
+        if client.user:
+            raise
+        # Such as a school network's sign-in page.
+        raise Unreachable(f"Something that is not Discord answered in its place. Check {suspects}.") from None
+
+
+@asynccontextmanager
+async def visit(settings: Settings, token: str | None) -> AsyncIterator[discord.Client]:
+    """A client that has logged in but opens no gateway, so it does not disturb a running bot."""
+    if settings.api_url:
+        endpoint.use_api(settings.api_url)
+    silence_voice_warnings()
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        with discord_faults(client, settings):
+            async with asyncio.timeout(_VISIT_SECONDS):
+                await client.login(usable_token(token))
+                yield client

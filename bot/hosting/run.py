@@ -1,0 +1,146 @@
+"""`scramble-bot run`: take the lock, connect, and stop without dropping a move."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+
+from sqlalchemy import URL, exc
+
+from bot.config import load_settings
+from bot.errors import UserError
+from bot.hosting import portal
+from bot.hosting.faults import InUse, Misconfigured, cause_of, database_faults, name_of
+from bot.hosting.logs import start_logging
+from bot.storage.database import StorageUnavailable
+from bot.storage.locks import Lock, OtherShardCount, Taken, lock_for
+from bot.ui.client import ScrambleBot
+
+_log = logging.getLogger(__name__)
+
+_LOCK_CHECK_SECONDS = 1
+_ANSWER_SECONDS = 8
+# How discord.py names the tasks that handle a command and an event.
+_HANDLERS = ("CommandTree-invoker", "discord.py: on_")
+
+
+def run() -> None:
+    # The database holds students' names, so new files are for this user alone.
+    os.umask(0o077)
+    try:
+        settings = load_settings()
+        token = portal.usable_token(settings.token)
+        start_logging(settings)
+        portal.silence_voice_warnings()
+        asyncio.run(_serve(ScrambleBot(settings), token))
+    except UserError as error:
+        # Any refusal that was given no code of its own is about a setting.
+        raise (Misconfigured(str(error)) if type(error) is UserError else error) from None
+    except Exception:
+        # Logged rather than raised, so that the traceback is redacted too.
+        _log.exception("Stopped by an unexpected error")
+        sys.exit(1)
+    _log.info("Stopped. Games go on from here at the next start.")
+
+
+async def _serve(bot: ScrambleBot, token: str) -> None:
+    settings, url = bot.settings, bot.services.database.url
+    stop = asyncio.Event()
+    _on_signals(stop.set)
+    bot.add_listener(partial(_greet, bot), "on_ready")
+    async with AsyncExitStack() as stack:
+        stack.enter_context(database_faults(url))
+        lock = lock_for(url, settings.shards.count, settings.shards.ids)
+        stack.callback(lock.release)
+        await _hold(lock, url)
+        if settings.metrics_port:
+            from bot.hosting.monitor import monitoring
+
+            await stack.enter_async_context(monitoring(bot, settings.metrics_host, settings.metrics_port))
+        await stack.enter_async_context(bot)
+        connection = asyncio.create_task(_connect(bot, token))
+        keeper = asyncio.create_task(_keep(lock, url, stop))
+        done, _ = await asyncio.wait([connection, keeper], return_when=asyncio.FIRST_COMPLETED)
+        stop.set()
+        connection.cancel()
+        await _finish_answers(bot)
+        await asyncio.wait([keeper])
+        for task in done:
+            task.result()
+
+
+def _on_signals(stop: Callable[[], None]) -> None:
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        try:
+            loop.add_signal_handler(number, stop)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+
+
+async def _connect(bot: ScrambleBot, token: str) -> None:
+    with portal.discord_faults(bot, bot.settings):
+        await bot.start(token)
+
+
+async def _hold(lock: Lock, url: URL) -> None:
+    try:
+        await asyncio.to_thread(lock.hold)
+    except OtherShardCount as taken:
+        raise Misconfigured(
+            f"Cannot use {name_of(url)}: {taken}.\n"
+            "Give every process the same SHARD_COUNT. To change it, stop them all first."
+        ) from None
+    except Taken as taken:
+        raise InUse(
+            f"Cannot use {name_of(url)}: {taken}.\n"
+            "Stop that one first. Several processes need PostgreSQL, and each its own SHARD_IDS."
+        ) from None
+
+
+async def _keep(lock: Lock, url: URL, stop: asyncio.Event) -> None:
+    """PostgreSQL forgets its locks when it restarts. Ends at `stop`, or when another process has the lock."""
+    lost = False
+    while True:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), _LOCK_CHECK_SECONDS)
+            return
+        try:
+            await _hold(lock, url)
+        except exc.DBAPIError as error:
+            if not lost:
+                _log.warning("Lost the database, and will keep trying: %s", cause_of(error))
+            lost = True
+        else:
+            if lost:
+                _log.info("The database is back.")
+            lost = False
+
+
+async def _finish_answers(bot: ScrambleBot) -> None:
+    """Take no more events, and let those in hand be stored and answered."""
+    if bot.is_closed() or not bot.shards:
+        return
+    _log.info("Stopping, once the moves in hand are answered.")
+    # Once a shard is down, its time is no longer noted.
+    with suppress(StorageUnavailable):
+        await bot.services.uptime.beat()
+    await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
+    if handlers := [task for task in asyncio.all_tasks() if task.get_name().startswith(_HANDLERS)]:
+        await asyncio.wait(handlers, timeout=_ANSWER_SECONDS)
+
+
+async def _greet(bot: ScrambleBot) -> None:
+    if bot.intents.message_content:
+        typed = "Typed guesses are read."
+    else:
+        why = "CHAT_GUESSES is off" if bot.settings.chat_guesses == "off" else "Message Content Intent is off"
+        typed = f"Typed guesses are not read ({why}); players use the Answer button or /scramble guess."
+    count = len(bot.guilds)
+    _log.info("Ready as %s, in %d server%s. %s", bot.user, count, "" if count == 1 else "s", typed)
+    if not count and bot.application_id:
+        _log.info("Invite the bot to your server: %s", portal.invite_link(bot.application_id))

@@ -1,0 +1,141 @@
+"""Locks that give each server's games to one process. They die with the process that holds them."""
+
+import secrets
+import sqlite3
+from collections.abc import Collection
+from pathlib import Path
+from typing import Protocol
+
+from sqlalchemy import URL, Connection, NullPool, create_engine, exc, text
+
+from bot.storage.database import open_engine
+
+# The first halves of PostgreSQL's advisory keys.
+_SHARD = 0x5C4A_0002
+_SHARD_COUNT = 0x5C4A_0003
+# No bot runs with this count, so whoever holds it has the database alone.
+_ALONE = 0
+_LOCK_NOT_AVAILABLE = "55P03"
+
+_OTHER_COUNT = text(
+    "SELECT objid::bigint FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 "
+    "AND classid::bigint = :kind AND objid::bigint <> :count "
+    "AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+)
+_END_OWN_EARLIER_CONNECTION = text(
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+    "WHERE application_name = current_setting('application_name') AND pid <> pg_backend_pid()"
+)
+
+
+class Taken(Exception):
+    """Another process holds the lock. The message says which part, for the host."""
+
+
+class OtherShardCount(Taken):
+    def __init__(self, count: int) -> None:
+        super().__init__(f"another process is running with SHARD_COUNT={count}")
+
+
+class Lock(Protocol):
+    def hold(self) -> None:
+        """Take the lock, or check that it is still held and take it again if not. Raises `Taken`."""
+
+    def release(self) -> None: ...
+
+
+def lock_for(url: URL, shard_count: int = _ALONE, shard_ids: Collection[int] = (0,)) -> Lock:
+    """With no shards given, the lock is on the whole database. A SQLite file is always locked whole."""
+    # This makes a SQLite file's folder, and explains a missing PostgreSQL driver.
+    open_engine(url).dispose()
+    if url.get_backend_name() == "sqlite":
+        return _FileLock(Path(f"{Path(url.database or '').resolve()}.lock"))
+    return _AdvisoryLock(url, shard_count, shard_ids)
+
+
+class _FileLock:
+    """An exclusive transaction on an empty database: SQLite takes the system's own file lock for it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._connection: sqlite3.Connection | None = None
+
+    def hold(self) -> None:
+        if self._connection:
+            return
+        try:
+            self._connection = sqlite3.connect(self._path, timeout=0.5, check_same_thread=False)
+            self._connection.execute("PRAGMA journal_mode=OFF")
+            self._connection.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            self.release()
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise Taken("another Scramble process is already running on it") from None
+            raise exc.OperationalError(None, None, OSError(f"{self._path.name}: {error}")) from None
+
+    def release(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+
+class _AdvisoryLock:
+    def __init__(self, url: URL, shard_count: int, shard_ids: Collection[int]) -> None:
+        self._shard_count = shard_count
+        self._shard_ids = shard_ids
+        self._connection: Connection | None = None
+        settings = {
+            "application_name": f"scramble-bot lock {secrets.token_hex(8)}",
+            "connect_timeout": 3,
+            "tcp_user_timeout": 10_000,
+        }
+        self._engine = create_engine(
+            url, connect_args=settings, poolclass=NullPool, isolation_level="AUTOCOMMIT"
+        )
+
+    def hold(self) -> None:
+        if self._connection:
+            try:
+                self._connection.execute(text("SELECT 1"))
+                return
+            except exc.DBAPIError:
+                self.release()
+        self._connection = self._engine.connect()
+        try:
+            self._take(self._connection)
+        except BaseException:
+            self.release()
+            raise
+
+    def _take(self, connection: Connection) -> None:
+        # The keepalives free the lock within a minute of its holder's machine losing power.
+        connection.exec_driver_sql(
+            "SET lock_timeout = '1s'; SET tcp_keepalives_idle = 20; "
+            "SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+        )
+        # After a break in the network, the server may not know yet that the old connection is gone.
+        connection.execute(_END_OWN_EARLIER_CONNECTION)
+        # Declared before looking, so that of two processes starting together at least one sees the other.
+        count = {"kind": _SHARD_COUNT, "count": self._shard_count}
+        connection.execute(text("SELECT pg_advisory_lock_shared(:kind, :count)"), count)
+        if (other := connection.scalar(_OTHER_COUNT, count)) is not None:
+            if other == _ALONE:
+                raise Taken("a backup is being restored into it")
+            if self._shard_count == _ALONE:
+                raise Taken("another Scramble process is already running on it")
+            raise OtherShardCount(other)
+        for shard_id in self._shard_ids:
+            try:
+                connection.execute(
+                    text("SELECT pg_advisory_lock(:kind, :id)"), {"kind": _SHARD, "id": shard_id}
+                )
+            except exc.OperationalError as error:
+                if getattr(error.orig, "sqlstate", None) != _LOCK_NOT_AVAILABLE:
+                    raise
+                raise Taken(f"another Scramble process is already running shard {shard_id} on it") from None
+
+    def release(self) -> None:
+        if self._connection:
+            self._connection.invalidate()
+            self._connection.close()
+            self._connection = None
