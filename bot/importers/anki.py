@@ -48,13 +48,15 @@ def read_anki(text: str, warnings: list[LineWarning]) -> Table | None:
         for row in rows
     ]
     table = Table([row for row in rows if row.filled], "an Anki export")
-    return without_markup(table, declared=settings.get("html", "").lower() == "true")
+    return without_markup(table) if settings.get("html", "").lower() == "true" or has_markup(notes) else table
 
 
-def without_markup(table: Table, *, declared: bool = False) -> Table:
+def has_markup(text: str) -> bool:
     """Older exports hold HTML without saying so."""
-    if not declared and not any(_SURELY_MARKUP.search(cell) for row in table.rows for cell in row.cells):
-        return table
+    return _SURELY_MARKUP.search(text) is not None
+
+
+def without_markup(table: Table) -> Table:
     rows = [Row(row.line, tuple(map(_plain, row.cells)), row.gaps) for row in table.rows]
     return Table([row for row in rows if row.filled], table.source, table.loose)
 

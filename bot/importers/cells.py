@@ -12,15 +12,15 @@ from bot.importers.model import share
 
 LONGEST_WORD_CELL = 400
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = re.compile(
-    "\x1b\\[[0-9;]{0,20}m"  # Colour codes, copied from a terminal.
-    "|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
     "\ud800-\udfff]"
-    # Joiners are spelling in Persian, the Indic scripts and emoji, and noise elsewhere.
-    "|(?<![\u0600-\u0dff\u2600-\u2bff\ufe0f\U0001f000-\U0001faff])[\u200c\u200d]+"
 )
+# Joiners are spelling in Persian, the Indic scripts and emoji, and noise elsewhere.
+_STRAY_JOINER = re.compile("[\u200c\u200d](?<![\u0600-\u0dff\u2600-\u2bff\ufe0f\U0001f000-\U0001faff].)")
 _ODD_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u205f]")
-_LINE_BREAKS = re.compile("\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_LINE_BREAKS = re.compile("[\r\x0b\x0c\x85\u2028\u2029](?:(?<=\r)\n)?")
 # Normalising takes quadratic time on a long run of marks.
 _PILED_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
 
@@ -53,10 +53,11 @@ _OTHER_MARKS = (re.compile(r"(?:[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})[.)] "), re.compi
 
 def visible(text: str) -> str:
     """The text in composed form, with plain spaces and line breaks and nothing invisible."""
-    text = _LINE_BREAKS.sub("\n", _INVISIBLE.sub("", text))
+    text = _LINE_BREAKS.sub("\n", _INVISIBLE.sub("", _COLOUR_CODE.sub("", text)))
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _PILED_MARKS.sub(r"\1", _ODD_SPACES.sub(" ", text)))
+    text = _ODD_SPACES.sub(" ", _STRAY_JOINER.sub("", text))
+    return unicodedata.normalize("NFC", _PILED_MARKS.sub(r"\1", text))
 
 
 def tidy(cell: str) -> str:

@@ -121,6 +121,8 @@ def _sentence_column(
         return None
     # From the right, since a meaning may also be written as a sentence.
     unnamed = [column for column in reversed(texts) if column.role is None and column.length >= 3]
+    # The tail of a meaning that was cut at a dash or comma is in only some of the rows.
+    unnamed = [c for c in unnamed if _are_sentences(c) or len(c.values) >= max(3, 0.9 * len(sample))]
     for column in unnamed:
         rows = [row for row in sample if row.cell(column.index)]
         uses = share([_stem(row.cell(word)) in row.cell(column.index).casefold() for row in rows])
@@ -152,10 +154,14 @@ def _meaning_column(
     ]
     texts = [c for c in unnamed if c.is_text and not (len(c.values) > 5 and c.repeats(4))]
     texts = [c for c in texts if share([re.fullmatch(PRONUNCIATION, value) for value in c.values]) < 0.6]
+    texts = [c for c in texts if not c.name or len(c.values) * 2 > len(word.values)]
     if texts:
-        return min(
+        best = min(
             texts, key=lambda column: (_are_sounds(column), len(column.values) > 3 and column.repeats(3))
-        ).index
+        )
+        if best.name and len(texts) > 1:
+            warnings.append(LineWarning(line, f"I took the column {quoted(best.name)} as the meanings."))
+        return best.index
     if comments:
         return comments.index
     if len(rest) != 1 or not unnamed or unnamed[0].index < word.index or _are_labels(unnamed[0]):

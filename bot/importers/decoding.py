@@ -40,7 +40,7 @@ _WIDE_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_BINARY = re.compile("[\x00-\x08\x0e-\x19\x1b]")
+_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
 _MISREAD_UTF8 = re.compile("[ÃÄÅÎÐÑ][\xa1-\xbf‚ƒ„…†‡ˆ‰‹Œ‘“•˜™›œžŸ]|â€|ï»¿")
 
 

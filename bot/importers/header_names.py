@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-Role = Literal["word", "meaning", "scramble", "sentence", "question", "answer", "language", "note", "other"]
+Role = Literal[
+    "word", "subject", "meaning", "scramble", "sentence", "question", "answer", "language", "note", "other"
+]
 
 _NAMES: dict[Role, str] = {
     "word": """
@@ -17,7 +19,8 @@ _NAMES: dict[Role, str] = {
     """,
     "meaning": """
         meaning meanings means definition definitions def defn translation
-        translations gloss explanation description desc back sense bedeutung
+        translations gloss explanation description desc back sense
+        capital bedeutung
         ubersetzung erklarung ruckseite significado definicion traduccion
         signification sens traduction verso significato definizione traduzione
         definicao traducao betekenis vertaling definitie betydelse oversattning
@@ -27,6 +30,7 @@ _NAMES: dict[Role, str] = {
         μεταφραση ορισμος 意味 訳 和訳 定義 意思 释义 含义 翻译 解释 定义 词义 釋義 翻譯 解釋 뜻 의미 معنى
         المعنى الترجمة تعريف משמעות פירוש תרגום अर्थ ความหมาย معنی
     """,
+    "subject": "name item infinitive country state element animal object",
     "scramble": "scramble scrambled scrambles anagram anagrams jumble jumbled shuffled anagramm anagrama puzzle",
     "sentence": """
         sentence sentences example examples usage context beispiel beispielsatz
@@ -59,7 +63,8 @@ _NAMES: dict[Role, str] = {
         reading kana hiragana furigana romaji pinyin pronunciation ipa phonetic
         phonetics transcription gender article plural frequency difficulty audio
         image picture source date antonym antonyms instructions render length
-        letters points status traditional nummer lektion wortart artikel seite
+        letters points status traditional
+        past participle nummer lektion wortart artikel seite
         numero categoria nivel niveau unidad транскрипция номер 番号 品詞 読み 序号 词性 音标
         拼音 번호 품사
     """,

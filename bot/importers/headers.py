@@ -4,16 +4,17 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from bot.importers.cells import LIST_MARK
 from bot.importers.header_names import FILLERS, ROLES, Role
 from bot.importers.headings import is_heading
 from bot.importers.model import LineWarning, Row, quoted, share
 
 # When a name holds several, the first of these decides: `word type`, `meaning of the word`, `English word`.
 _PRECEDENCE: tuple[Role, ...] = (
-    "sentence", "scramble", "meaning", "other", "note", "answer", "question", "word", "language",
+    "sentence", "scramble", "meaning", "other", "note", "answer", "question", "word", "language", "subject",
 )  # fmt: skip
 _PLAIN_NAMES = frozenset({"word", "words", "vocabulary", "vocab", "terms", "spellings", "wort", "palabras"})
-_NAMES_WORDS = frozenset({"word", "language", "question", "answer", "scramble"})
+_NAMES_WORDS = frozenset({"word", "subject", "language", "question", "answer", "scramble"})
 
 
 def role_of(cell: str, *, exactly: bool = False) -> Role | None:
@@ -47,6 +48,12 @@ def find_header(rows: Sequence[Row], warnings: list[LineWarning]) -> tuple[Row |
             certainty = (
                 0 if wide and share([r.filled > 1 for r in below]) >= 0.5 else _lone_certainty(row, below)
             )
+        if (
+            unsure
+            and row.line == unsure[-1].line + 1
+            and {role_of(cell) for cell in row.cells} == {"language"}
+        ):
+            certainty = 0
         if certainty == 2 or (certainty and not unsure):
             for other in unsure if certainty == 2 else [row]:
                 place = "looks like a header" if other is row else "is above the header"
@@ -58,7 +65,7 @@ def find_header(rows: Sequence[Row], warnings: list[LineWarning]) -> tuple[Row |
             continue
         # Only a few capitalised lines, such as `Teacher,Ms Lee`, can stand above a header.
         unsure.append(row)
-        if len(unsure) > 3 or text[0].islower() or (row.filled > 1 and is_header_name(row.cells[0])):
+        if len(unsure) > 3 or not text[0].isupper() or (row.filled > 1 and is_header_name(row.cells[0])):
             break
     return None, list(rows)
 
@@ -75,11 +82,16 @@ def _without_repeats(header: Row, rows: Sequence[Row]) -> list[Row]:
 def _certainty(row: Row, below: Sequence[Row]) -> int:
     """2 for a clear header, 1 for a likely one, 0 for an entry."""
     cells = [(column, cell) for column, cell in enumerate(row.cells[:60]) if cell]
+    if not cells or LIST_MARK.match(cells[0][1]):
+        return 0
+    if is_heading(cells[0][1]):
+        return 2 if all(is_heading(cell) for _, cell in cells) else 0
     roles = [role_of(cell, exactly=True) for _, cell in cells]
     known = [role for role in roles if role]
     if known and share([is_header_name(other.cell(cells[0][0])) for other in below]) > 0.5 and len(below) > 1:
         # A list of languages, or of words about words.
-        return 2 if {"word", "meaning"} <= set(known) or row.cells[0].lower() in _PLAIN_NAMES else 0
+        is_plain = {"word", "meaning"} <= set(known) or row.cells[0].lower() in _PLAIN_NAMES
+        return 2 if is_plain and not cells[0][1][-1].isdigit() else 0
     if len(known) > 1 and _NAMES_WORDS & set(known) and len(known) * 3 >= len(cells):
         if any(cell.isdigit() for _, cell in cells):
             return 0
@@ -89,8 +101,6 @@ def _certainty(row: Row, below: Sequence[Row]) -> int:
         return 2
     if any(len(cell.split()) > 5 or cell[0].isdigit() for _, cell in cells) or not below:
         return 0
-    if all(is_heading(cell) for _, cell in cells):
-        return 2
     columns = [[other.cell(column) for other in below if other.cell(column)] for column, _ in cells]
     if len(cells) > 2 and any(len(values) > 1 and all(map(str.isdigit, values)) for values in columns):
         return 2
@@ -105,7 +115,7 @@ def _certainty(row: Row, below: Sequence[Row]) -> int:
     if known and (any(differs[1:]) or (len(cells) > 2 and len(known) > 1)):
         return 1
     short = all(" " not in cell for _, cell in cells)
-    return int(short and all(differs) and len(below) >= 3 and not is_heading(cells[0][1]))
+    return int(short and all(differs) and len(below) >= 3)
 
 
 def _lone_certainty(row: Row, below: Sequence[Row]) -> int:

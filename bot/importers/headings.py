@@ -18,7 +18,7 @@ _NUMBER = (
     r"(?:\d{1,4}[a-z]?\b|(?-i:[IVX]{1,4}|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten)(?=$|:| [-–]))"
 )
 _SECTION = re.compile(
-    rf"(?i)#{{1,6}} \w|// |(?:{_SECTIONS})(?: #?|\. ?|(?=\d)){_NUMBER}|第\d{{1,3}}[课課章週]"
+    rf"(?i)#{{1,6}} \w|// |(?:{_SECTIONS})(?: #?|\. ?|(?=\d+:)){_NUMBER}|第\d{{1,3}}[课課章週]"
     r"|[-=*~]{2,9} .{1,60} [-=*~]{2,9}$|\[[^\]]{2,60}\]$"
 )
 _TITLE = re.compile(
@@ -71,8 +71,10 @@ class _Style:
         self._rows, self._column, self._with_meanings = rows, column, with_meanings
         sample = [row for row in spread(rows) if row.filled > with_meanings]
         words = [row.cell(column) for row in sample]
+        self._trusts_wording = len(words) < 3 or share([is_heading(word) for word in words]) <= 0.6
         self._numbered = share([LIST_MARK.match(word) for word in words]) >= 0.6
         self._lower = share([without_list_mark(word)[:1].islower() for word in words]) >= 0.5
+        self._rest_is_lower = len(words) > 2 and all(word.islower() for word in words[1:])
         self._capitals = share([word.isupper() for word in words]) >= 0.5
         self._colons = share([word.endswith(":") for word in words]) >= 0.5
         self._phrases = share([" " in word for word in words[1:]]) >= 0.3
@@ -88,7 +90,10 @@ class _Style:
             return "entry"
         if row.filled == 1:
             return self._judge_lone(index, "".join(row.cells), at_top)
-        if is_heading(word) or (at_top and is_heading(row.joined(0, len(row.cells)))):
+        worded = (
+            is_heading(word) or is_heading(row.joined(0, len(row.cells))) if at_top else _SECTION.match(word)
+        )
+        if worded and self._trusts_wording:
             return "title" if self._gap_after(index) or _SECTION.match(word) else "heading"
         if index + 1 == len(self._rows) and self._stands_out(word) and _TOTAL.fullmatch(row.joined(0, 9)):
             return "heading"
@@ -97,7 +102,7 @@ class _Style:
         return "entry"
 
     def _judge_lone(self, index: int, text: str, at_top: bool) -> _Verdict:
-        if is_heading(text) or (text.endswith(":") and not self._colons):
+        if (self._trusts_wording and is_heading(text)) or (text.endswith(":") and not self._colons):
             return "title"
         odd, set_apart = self._stands_out(text), at_top and self._gap_after(index)
         if self._with_meanings:
@@ -112,9 +117,8 @@ class _Style:
         ):
             return "heading"
         # A capital alone is not enough: `Halloween` may come first.
-        return (
-            "doubtful" if at_top and " " in text and (set_apart or (odd and not self._phrases)) else "entry"
-        )
+        unlike_the_rest = odd and (not self._phrases if " " in text else self._rest_is_lower)
+        return "doubtful" if at_top and (unlike_the_rest or (set_apart and " " in text)) else "entry"
 
     def _gap_after(self, index: int) -> bool:
         rows = self._rows

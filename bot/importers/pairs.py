@@ -46,7 +46,7 @@ def _side(row: Row, column: Column) -> str:
 def _are_pairs(sides: list[tuple[str, str]]) -> bool:
     """Typing slips and equal sides are allowed for, but translations often look alike too."""
     exact = share([same_letters(a, b, strict=True) for a, b in sides if a != b])
-    return exact > 0.5 or (exact >= 0.3 and share([_nearly_same(a, b) for a, b in sides]) > 0.5)
+    return exact >= 0.5 or (exact >= 0.3 and share([_nearly_same(a, b) for a, b in sides]) > 0.5)
 
 
 def _nearly_same(first: str, second: str) -> bool:

@@ -48,6 +48,9 @@ def _rejoined(row: Row, layout: Layout, warnings: list[LineWarning]) -> Row:
     if layout.width is None or layout.meaning is None or len(row.cells) <= layout.width:
         return row
     start, end = layout.meaning, len(row.cells)
+    if "" in row.cells[start:]:
+        # An empty cell shows real columns.
+        return row
     if layout.sentence == layout.width - 1 == start + 1:
         opening = next((column for column in range(start + 1, end) if row.cells[column][:1].isupper()), None)
         if opening is not None:

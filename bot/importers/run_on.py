@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from bot.engine.matching import same_letters
 from bot.importers.cells import tidy
 from bot.importers.delimited import Separator
+from bot.importers.headings import is_heading
 from bot.importers.limits import MAX_ROWS, refuse_count
 from bot.importers.model import Row, Table, share, spread
 from bot.importers.separators import (
@@ -32,6 +33,12 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
     evidence = [line[:_EVIDENCE_LENGTH] for line in sample[:20]]
     if _holds_numbered_items(evidence):
         return _numbered_items(lines)
+    if share([_listed_words(line) for line in evidence]) > 0.6:
+        refuse_count(sum(line.count(",") for _, line in lines), MAX_ROWS, "words")
+        rows = [
+            Row(number, (tidy(word),)) for number, line in lines for word in _listed_words(line) or [line]
+        ]
+        return Table([row for row in rows if row.filled], "several words after each heading")
     for text, _ in Counter(re.findall(r"[^\w\s]+|\t", "\n".join(evidence))).most_common(3):
         mark = re.compile(re.escape(text))
         pairs = [pair for line in evidence if line.count(text) > 1 for pair in _pairs(line, mark)]
@@ -50,6 +57,12 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
                     _records(lines, outer.pattern, inner), f"several entries on a line, with {inner.name}"
                 )
     return None
+
+
+def _listed_words(line: str) -> list[str]:
+    """The words of a line such as `Week 1: cat, dog, hen`."""
+    label, _, words = line.partition(":")
+    return words.split(",") if words.count(",") >= 2 and is_heading(label) else []
 
 
 def _holds_numbered_items(lines: list[str]) -> bool:

@@ -45,11 +45,15 @@ _EDGES = " \t,;|"
 
 
 class Vote(Struct, frozen=True):
-    """The likeliest separator, and the share of lines that it cuts."""
+    """The likeliest separator, the share of lines that it cuts, and its mean strength in them."""
 
     separator: Separator
     coverage: float
-    may_be_punctuation: bool
+    strength: float
+
+    @property
+    def may_be_punctuation(self) -> bool:
+        return self.strength < DASH.strength - 0.01
 
 
 def _marks_in(line: str) -> list[tuple[int, float, Separator]]:
@@ -82,7 +86,7 @@ def best_separator(lines: Sequence[str]) -> Vote | None:
     if not votes:
         return None
     best = max(votes, key=votes.__getitem__)
-    return Vote(best, seen[best] / len(lines), votes[best] / seen[best] < 0.9)
+    return Vote(best, seen[best] / len(lines), votes[best] / seen[best])
 
 
 def cut_once(line: str, separator: Separator) -> tuple[str, str] | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.importers.anki import read_anki, without_markup
+from bot.importers.anki import has_markup, read_anki, without_markup
 from bot.importers.cells import visible
 from bot.importers.delimited import Separator, split_rows
 from bot.importers.hand_typed import mended
@@ -34,7 +34,8 @@ def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table
     else:
         text, sentences = without_labels(_BOLD_COLON.sub(r"\1**:", _RULE.sub("", text)), warnings)
         table = _split(text, choices, warnings)
-    return with_sentences(without_markup(split_single_column(table, choices, warnings)), sentences)
+    table = split_single_column(table, choices, warnings)
+    return with_sentences(without_markup(table) if has_markup(text) else table, sentences)
 
 
 def split_single_column(table: Table, choices: Choices, warnings: list[LineWarning]) -> Table:
@@ -64,8 +65,9 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
     if table := split_run_on(lines, sample):
         return table
     vote = best_separator(sample)
-    if vote is not None and _is_convincing(vote, text):
-        unmarked = split_unmarked(lines, vote, choices, warnings) if vote.may_be_punctuation else None
+    if vote is not None and _is_convincing(vote):
+        is_doubtful = vote.may_be_punctuation or vote.coverage < 0.5
+        unmarked = split_unmarked(lines, vote, choices, warnings) if is_doubtful else None
         return unmarked or _split_at(vote.separator, text, sample, warnings)
     text = "\n".join(line.strip(_PADDING) for line in text.split("\n"))
     rows = split_rows(text, _NO_SEPARATOR, warnings)
@@ -74,15 +76,16 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
     return table or Table(rows, "")
 
 
-def _is_convincing(vote: Vote, text: str) -> bool:
+def _is_convincing(vote: Vote) -> bool:
     if vote.separator.strength < 0.8:
         return vote.coverage >= 0.6
     # In a list of phrases, a few hold a comma.
-    return vote.coverage >= 0.4 or vote.separator is not COMMA or bool(re.search(r"\w,[^ \d]", text))
+    return vote.coverage >= 0.4 or not vote.may_be_punctuation or vote.separator not in (COMMA, SEMICOLON)
 
 
 def _split_at(separator: Separator, text: str, sample: list[str], warnings: list[LineWarning]) -> Table:
-    if separator not in (COMMA, SEMICOLON) and share([line.endswith((",", ";")) for line in sample]) > 0.5:
+    padding = tuple(mark for mark in ",;" if not re.match(separator.pattern, mark))
+    if share([line.endswith(padding) for line in sample]) > 0.5:
         text = "\n".join(line.rstrip(",;") for line in text.split("\n"))
     rows = split_rows(text, separator, warnings)
     if separator is PIPE and share([not row.cells[0] for row in spread(rows)]) > 0.5:

@@ -9,12 +9,12 @@ import regex
 
 from bot.engine.letters import MAX_LETTERS
 from bot.engine.matching import same_letters
-from bot.importers.cells import PART_OF_SPEECH, PRONUNCIATION, bare_word, tidy, without_list_mark
-from bot.importers.headers import is_header_name
+from bot.importers.cells import LIST_MARK, PART_OF_SPEECH, PRONUNCIATION, bare_word, tidy, without_list_mark
+from bot.importers.headers import role_of
 from bot.importers.headings import is_heading
 from bot.importers.limits import MAX_ROWS, refuse_count
 from bot.importers.model import Choices, LineWarning, Row, Table, quoted, share, spread
-from bot.importers.separators import Vote
+from bot.importers.separators import Vote, cut_once
 
 SIDE_BY_SIDE = "several words on a line"
 
@@ -38,6 +38,7 @@ _FORMS = [
         ("a change of script", rf"({_LATIN})(?: |(?<=...)(?=[{_WIDE}]))([{_OTHER_SCRIPT}].*)", False),
         ("a change of script", rf"([{_OTHER_SCRIPT}ー\p{{M}} ]{{1,60}}) (\p{{Latin}}.*)", False),
         ("brackets", r"([^()]{1,60}) \(([^()]{3,})\)", True),
+        ("spaces", r"([^\d ]{1,60}) (\d[\d.,]*)", True),
         ("hyphens", r"([^-]{2,60})-([^-]+)", True),
         ("slashes", r"([^/]{2,60})/(.+)", True),
         ("the first space", r"(\S{3,60}) ((?:an?|to|the|means) \S+ .+|(?:\S+ ){4}.+)", True),
@@ -55,7 +56,8 @@ def split_unmarked(
         return None
     if share([_has_pairs(text.split()) for text in sample]) > 0.6:
         return Table([Row(number, pair) for number, line in lines for pair in _in_twos(line)], "spaces")
-    if not choices.only_words and marked <= 0.5 and (table := _stacked(lines, first, warnings)):
+    unmarked_words = vote is None or (vote.may_be_punctuation and marked <= 0.5)
+    if unmarked_words and not choices.only_words and (table := _stacked(lines, first, warnings)):
         return table
     for name, form, is_guess in _FORMS:
         cuts = [cut for text in sample if (cut := form.fullmatch(text))]
@@ -66,7 +68,7 @@ def split_unmarked(
         if is_guess:
             message = f"I took {name} to part word from meaning. If each line is one word, choose words only."
             warnings.append(LineWarning(first, message))
-        return _cut(lines, form, name)
+        return Table([Row(number, _cut(tidy(line), form, vote)) for number, line in lines], name)
     return None
 
 
@@ -90,7 +92,7 @@ def _in_twos(line: str) -> list[tuple[str, ...]]:
 
 
 def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
-    if len(cuts) < 2:
+    if len({cut[1] for cut in cuts}) < max(2, len(cuts) * 0.8):
         return False
     if name == "the first space":
         openers = share([_LITTLE_WORD.fullmatch(cut[1]) or cut[0][-1] in "?!" for cut in cuts])
@@ -103,19 +105,24 @@ def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
     return share([english.is_word(cut[1]) and english.is_word(cut[2]) for cut in cuts[:50]]) < 0.5
 
 
-def _cut(lines: _Lines, form: regex.Pattern[str], name: str) -> Table:
-    rows = []
-    for number, line in lines:
-        text = tidy(line)
-        found = None if is_heading(text) else form.fullmatch(without_list_mark(text))
-        rows.append(Row(number, (found[1].strip(), found[2].strip()) if found else (text,)))
-    return Table(rows, name)
+def _cut(line: str, usual: regex.Pattern[str], vote: Vote | None) -> tuple[str, ...]:
+    if is_heading(line):
+        return (line,)
+    text = without_list_mark(line)
+    for form in (usual, *(form for _, form, is_guess in _FORMS if not is_guess)):
+        if found := form.fullmatch(text):
+            return found[1].strip(), found[2].strip()
+    return (cut_once(text, vote.separator) if vote else None) or (line,)
 
 
 def _stacked(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | None:
     """Each word on a line of its own, with its meaning on the next."""
     lines = [line for line in lines if line[0] >= first and not is_heading(line[1])]
+    if len(lines) < 4:
+        return None
     starts = [0] + [index for index, (a, b) in enumerate(pairwise(lines), 1) if b[0] > a[0] + 1]
+    if len(starts) == 1 and LIST_MARK.match(lines[0][1]):
+        starts = [index for index, (_, text) in enumerate(lines) if LIST_MARK.match(text)]
     blocks = [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
     in_twos = len(blocks) > 2 and all(len(block) == 2 for block in blocks)
     if len(blocks) < 2 or share([2 <= len(block) <= 3 for block in blocks]) < 0.8:
@@ -135,20 +142,23 @@ def _stacked(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | 
 def split_side_by_side(lines: _Lines, choices: Choices, warnings: list[LineWarning]) -> Table | None:
     """Several words on a line, unless the lines look like phrases."""
     first, sample = _evidence(lines)
-    if not sample or is_header_name(lines[0][1]):
+    if not sample or role_of(lines[0][1], exactly=True) == "word":
         return None
     counts = [len(text.split()) for text in sample]
     several = [text for text in sample if " " in text]
-    if len(several) <= len(sample) / 2 - (max(counts) > 5) or not several or choices.word_column is not None:
+    if len(several) < len(sample) / 2 or not several or choices.word_column is not None:
         return None
     if share([re.search(r"[.?!](?: [A-Z]|$)", text) for text in several]) >= 0.5:
         return None
     usual = median(len(text.split()) for text in several)
     too_long = share([len(text) > MAX_LETTERS * 1.3 for text in several]) > 0.5
     phrase_like = share([_LITTLE_WORD.search(text) for text in several]) >= 0.3 and usual < 8
+    half_single = len(several) * 2 == len(sample) and usual < 4
     named = share([text.istitle() for text in several]) > 0.7 and usual < 4
-    if not (too_long or choices.only_words or len(sample) == 1) and (phrase_like or named or usual < 3):
-        if not phrase_like and len(several) == len(sample):
+    if not (too_long or choices.only_words or len(sample) == 1) and (
+        phrase_like or named or usual < 3 or half_single
+    ):
+        if not phrase_like and (len(several) == len(sample) or usual >= 3):
             message = f"I kept {quoted(several[0])} and the like as phrases. To part them, choose words only."
             warnings.append(LineWarning(first, message))
         return None

@@ -42,7 +42,9 @@ def refuse_oversized(data: bytes) -> None:
             raise _unpacks_too_big()
         meter = _XmlMeter()
         for part in sorted(parts, key=lambda part: "sharedstrings" not in part.filename.lower()):
-            meter.measure(_unpack(archive, part))
+            # Excel's own drawings are not always well-formed, and calamine does not open them.
+            if not part.filename.endswith((".vml", ".svg")):
+                meter.measure(_unpack(archive, part))
 
 
 def _refuse_other_archives(archive: zipfile.ZipFile) -> None:
@@ -110,7 +112,7 @@ class _XmlMeter:
     def __init__(self) -> None:
         self._extent = _Extent()
         self._shared_lengths: list[int] = []
-        self._row = self._column = self._elements = 0
+        self._row = self._column = 0
         self._row_repeats = self._copies = 1
         self._in_shared_texts = self._is_shared_cell = self._wants_index = False
 
@@ -122,7 +124,7 @@ class _XmlMeter:
         parser.CharacterDataHandler = self._characters
         parser.EntityDeclHandler = self._refuse_entity
         self._in_shared_texts = False
-        self._copies = 1
+        self._row, self._column, self._copies = 0, 0, 1
         is_xml = re.match(rb"(?:\xef\xbb\xbf)?\s*<|\xff\xfe<|\xfe\xff\0<", first) is not None
         if is_xml:
             parser.Parse(first)

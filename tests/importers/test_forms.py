@@ -49,7 +49,8 @@ SEPARATED = {
         [],
     ),
     "Chinese dictionary lines": (
-        "abandon [ə'bændən] vt.丢弃；放弃，抛弃\nable [ˈeibl] a.有能力的；出色的\nabout [ə'baut] prep.关于；在…周围\n",
+        "abandon [ə'bændən] vt.丢弃；放弃，抛弃\n"
+        "able [ˈeibl] a.有能力的；出色的\nabout [ə'baut] prep.关于；在…周围\n",
         "abandon=丢弃；放弃，抛弃 | able=有能力的；出色的 | about=关于；在…周围",
         [],
     ),
@@ -100,6 +101,24 @@ SEPARATED = {
     ),
     "meanings on the next line": ("cat\na small pet\ndog\na loyal pet\n", PETS, [1]),
     "blocks": ("perro\ndog\n\ngato\ncat\n\npato\nduck\n", "perro=dog | gato=cat | pato=duck", [1]),
+    "a dictionary": (
+        "abase v. To lower, or degrade.\nabbey n. Buildings: monks\nable adj. Fit\n",
+        "abase=To lower, or degrade. | abbey=Buildings: monks | able=Fit",
+        [],
+    ),
+    "one line with no part of speech": (
+        "abandon v.放弃\nability n.能力\nice cream 冰淇淋\n",
+        "abandon=放弃 | ability=能力 | ice cream=冰淇淋",
+        [],
+    ),
+    "numbered blocks": (
+        "1. cat\n  a small pet\n  The cat slept.\n2. dog\n  a loyal pet\n  A dog barks.\n",
+        PETS,
+        [1],
+    ),
+    "a code fence": ("```csv\ncat,a small pet\ndog,a loyal pet\n```\n", PETS, []),
+    "colour codes": ("cat,\x1b[32ma small pet\x1b[0m\ndog,a loyal pet\n", PETS, []),
+    "closing semicolons": ("cat,a small pet;\ndog,a loyal pet;\n", PETS, []),
     "labelled lines": (
         "Word: cat\nDefinition: a small pet\n\nWord: dog\nDefinition: a loyal pet\n",
         PETS,
@@ -205,6 +224,39 @@ COLUMNS = {
         "the | and | you | that | was | for",
         [],
     ),
+    "a heading like a header": (
+        "Unit 2: Things\ncat: a small pet\ndog: a loyal pet\nhen: a bird\n",
+        f"{PETS} | hen=a bird",
+        [],
+    ),
+    "a language among the words": (
+        "Apfel,apple\nEnglisch,English\nHaus,house\nHund,dog\n",
+        "Apfel=apple | Englisch=English | Haus=house | Hund=dog",
+        [],
+    ),
+    "a bulleted word for word": ("• palabra – word\n• mano – hand\n", "palabra=word | mano=hand", []),
+    "a dash before an example": (
+        "cat - a pet (usage - the cat slept well)\ndog - a friend\n",
+        "cat=a pet (usage - the cat slept well) | dog=a friend",
+        [],
+    ),
+    "things and names": ("Country,Capital\nFrance,Paris\nSpain,Madrid\n", "France=Paris | Spain=Madrid", []),
+    "numbered words": (
+        "word1,meaning1\nword2,meaning2\nterm3,meaning3\n",
+        "word1=meaning1 | word2=meaning2 | term3=meaning3",
+        [],
+    ),
+    "a capital on the first row": (
+        "Cat,Small pet\ndog,pet\nhen,bird\nowl,bird\n",
+        "Cat=Small pet | dog=pet | hen=bird | owl=bird",
+        [],
+    ),
+    "a note in a far column": ("word,meaning\ncat,a small pet\ndog,a loyal pet,,check\n", PETS, []),
+    "questions": (
+        "What pet purrs?\tcat\nWhat pet barks?\tdog\n",
+        "cat=What pet purrs? | dog=What pet barks?",
+        [1],
+    ),
     "side by side": ("Word,Meaning,,Word,Meaning\ncat,a small pet,,dog,a loyal pet\n", PETS, []),
     "a column for each week": ("Week 1,Week 2\ncat,dog\nhen,owl\n", "cat | dog | hen | owl", []),
 }
@@ -216,7 +268,9 @@ EXPORTS = {
     "Quizlet with empty lines": ("cat\ta small pet\n\ndog\ta loyal pet\n\n", PETS, []),
     "colons on one line": ("cat: a small pet, dog: a loyal pet", PETS, []),
     "Anki": (
-        '#separator:tab\n#html:true\n#guid column:1\n#tags column:4\nx;f$1\t<div>cat</div>\ta small&nbsp;pet<img src="c.jpg">\tzoo\nq,8!\tdog[sound:d.mp3]\ta <i>loyal</i> pet\t\n',
+        "#separator:tab\n#html:true\n#guid column:1\n#tags column:4\n"
+        'x;f$1\t<div>cat</div>\ta small&nbsp;pet<img src="c.jpg">\tzoo\n'
+        "q,8!\tdog[sound:d.mp3]\ta <i>loyal</i> pet\t\n",
         PETS,
         [],
     ),
@@ -238,7 +292,8 @@ EXPORTS = {
         [],
     ),
     "JSON objects": (
-        '[{"id": 1, "word": "cat", "definition": "a small pet"}, {"id": 2, "word": "dog", "definition": "a loyal pet"}]',
+        '[{"id": 1, "word": "cat", "definition": "a small pet"}, '
+        '{"id": 2, "word": "dog", "definition": "a loyal pet"}]',
         PETS,
         [],
     ),
@@ -255,6 +310,18 @@ WORDS = {
     "a title": ("Farm animals\n\ncat\ndog\nhen\n", "cat | dog | hen", []),
     "a title with a colon": ("Spelling words: week 3\ncat\ndog\n", "cat | dog", []),
     "sections": ("Pets\ncat\ndog\n\nBirds\nhen\nowl\n", "cat | dog | hen | owl", [1, 5]),
+    "perhaps a title": ("Animals\ncat\ndog\nhen\n", "Animals | cat | dog | hen", [1]),
+    "after headings": (
+        "Week 1: cat, dog, hen\nWeek 2: fox, bee, ant\n",
+        "cat | dog | hen | fox | bee | ant",
+        [],
+    ),
+    "below headings": (
+        "Week 1\ncat dog hen owl\nWeek 2\nfox bee ant\n",
+        "cat | dog | hen | owl | fox | bee | ant",
+        [3],
+    ),
+    "counts": ("the 90\nof 80\nand 70\nto 60\nin 50\n", "the | of | and | to | in", [1]),
     "one line of commas": ("cat, dog, ice cream, hen", "cat | dog | ice cream | hen", []),
     "one line of spaces": ("cat dog hen owl", "cat | dog | hen | owl", []),
     "long lines of commas": (

@@ -82,7 +82,7 @@ def ods_with(rows):
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest:manifest/>",
-            "content.xml": f"<office:document-content><office:spreadsheet>{table}</office:spreadsheet></office:document-content>",
+            "content.xml": f"<office:document-content>{table}</office:document-content>",
         }
     )
 
