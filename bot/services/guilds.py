@@ -1,6 +1,7 @@
 """Each server's settings, held in memory since every move needs them."""
 
 import asyncio
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -49,10 +50,12 @@ class Guilds:
         self._database = database
         self._settings: dict[int, GuildSettings] = {}
         self._changing = asyncio.Lock()
+        # Each is called with a server's id once its change is stored. It must not wait or raise.
+        self.listeners: list[Callable[[int], None]] = []
 
     async def load(self) -> None:
         for row in await self._database.read(storage.all_settings):
-            self._settings[row["guild_id"]] = msgspec.convert(dict(row), GuildSettings)
+            self._settings[row.guild_id] = msgspec.convert(row, GuildSettings, from_attributes=True)
 
     def __getitem__(self, guild_id: int) -> GuildSettings:
         return self._settings.get(guild_id, _DEFAULTS)
@@ -68,6 +71,8 @@ class Guilds:
 
             await self._database.write(store)
             self._settings[guild_id] = settings
+        for listener in self.listeners:
+            listener(guild_id)
         return settings
 
     def forget(self, guild_id: int) -> None:

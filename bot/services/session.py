@@ -17,6 +17,15 @@ from bot.services.decks import StoredDeck
 Source = Literal["game", "match", "practice", "homework", "daily"]
 
 
+class Recap(Struct, frozen=True):
+    """How an earlier game's word went."""
+
+    word: str
+    meaning: str | None
+    solved: int
+    tried: int
+
+
 class Origin(Struct, frozen=True, omit_defaults=True):
     guild_id: int  # 0 in a DM
     channel_id: int
@@ -25,6 +34,7 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     parent_id: int | None = None  # the match or homework
     owner_id: int | None = None  # set for a private game, which posts nothing to the channel
     title: str | None = None  # shown in place of the list's name
+    recap: Recap | None = None  # shown above the puzzle: the daily word before this one
 
     @property
     def slot(self) -> Hashable:

@@ -89,6 +89,14 @@ class Sessions:
         session = self._slots.get(slot)
         return session if session and not session.game.over else None
 
+    def put_aside(self, slot: Hashable) -> None:
+        """Free a slot without ending its game, as for homework that a student will come back to."""
+        self._slots.pop(slot, None)
+
+    def take_up(self, session: Session) -> None:
+        """Give a game that was put aside its slot again."""
+        self._slots[session.origin.slot] = session
+
     async def start(self, *games: NewGame, also: Also | None = None, announce: bool = True) -> list[Session]:
         """Start all of the games or none. With `announce` off, the caller must call `announce` for each."""
         slots = {new.origin.slot for new in games}
@@ -139,6 +147,7 @@ class Sessions:
                 _log.exception("Game %d cannot be read, and is left in the database as it is", row.game_id)
                 continue
             self._hold(Session(row.game_id, await self._decks.load(row.deck_id), saved))
+            self._uptime.was_up(row.guild_id, saved.at)
 
     async def resume(self, shard_id: int) -> None:
         """Give a shard's games back the time that it was away, and let their clocks run."""
@@ -183,7 +192,12 @@ class Sessions:
     def _hold(self, session: Session) -> None:
         self._by_id[session.id] = session
         before = self._slots.get(session.origin.slot)
-        if before is None or before.game.over:
+        # Games that were put aside share a slot; after a restart it goes to the one played last.
+        if (
+            before is None
+            or before.game.over
+            or (not session.game.over and before.saved.at < session.saved.at)
+        ):
             self._slots[session.origin.slot] = session
         if before and before.saved.finished:
             self.release(before)

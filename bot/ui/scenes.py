@@ -10,7 +10,7 @@ from bot.engine.modes import all_modes
 from bot.engine.phrases import count
 from bot.engine.state import Game, Phase, Round
 from bot.engine.wording import farewell
-from bot.services.session import Session
+from bot.services.session import Session, Source
 from bot.ui import actions, results
 from bot.ui.actions import Button, button
 from bot.ui.text import WORDING, clip, code_block, fit, plain, timestamp
@@ -38,12 +38,16 @@ class Scenes:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self.looks: dict[str, Look] = {}
+        # What follows the last word's result, for a source that has an ending of its own.
+        self.endings: dict[Source, Callable[[Session], Scene]] = {}
 
     def public(self, session: Session, game: Game) -> Scene:
         """`game` is the state to show, which may be earlier than the session's."""
         embeds = self._result(game)
         ids = (session.id, game.round.number)
         if game.phase is Phase.OPEN:
+            if session.origin.recap:
+                embeds.append(discord.Embed(description=results.recap(session.origin.recap), colour=GREY))
             embeds.append(self._puzzle(session, game, game.round.tiles))
             return embeds, actions.view(
                 self._player_buttons(session, game, on_board=False), _host_buttons(session, game)
@@ -56,8 +60,11 @@ class Scenes:
             return embeds, actions.view([yes, button("No", "continue", *ids, 0)])
         if game.phase is Phase.BREAK:
             return [*embeds, _standings(game)], None
-        offers_practice = game.scores and session.origin.source in ("game", "practice", "homework")
-        practise = [button("Practise the words I missed", "missed", session.id)] if offers_practice else []
+        if own_ending := self.endings.get(session.origin.source):
+            ending, view = own_ending(session)
+            return [*embeds, *ending], view
+        offers_practice = game.scores and session.origin.source == "game"
+        practise = [practise_button(session.id)] if offers_practice else []
         return [*embeds, _ending(session, game)], actions.view(practise)
 
     def board(self, session: Session, player_id: int, *, note: str = "", held: int | None = None) -> Scene:
@@ -146,6 +153,10 @@ class Scenes:
         elif on_board and mode.has_board:
             row.append(button("Quit", "leave", *ids))
         return row
+
+
+def practise_button(game_id: int) -> Button:
+    return button("Practise the words I missed", "missed", game_id)
 
 
 def _host_buttons(session: Session, game: Game) -> list[Button]:
