@@ -83,11 +83,14 @@ def require_game_channel(
         names = some_of([f"#{each.name}" for each in found if each]) or "other channels"
         raise UserError(f"Games on this server run in {names}. A teacher can change that in /settings.")
     needed = ["view_channel", "send_messages_in_threads" if thread else "send_messages", "embed_links"]
+    require_permissions(interaction, *needed + ["attach_files"] * files)
+
+
+def require_permissions(interaction: discord.Interaction, *needed: str) -> None:
+    """Refuse a server's channel where the bot lacks any of these."""
     granted = interaction.app_permissions
-    missing = [
-        _PERMISSION_NAMES[name] for name in needed + ["attach_files"] * files if not getattr(granted, name)
-    ]
-    if missing and not granted.administrator:
+    missing = [_PERMISSION_NAMES[name] for name in needed if not getattr(granted, name)]
+    if missing and interaction.guild_id is not None and not granted.administrator:
         raise UserError(
             f"I am missing {some_of(missing)} in this channel. Someone who manages it can allow "
             f"{'them' if len(missing) > 1 else 'that'} under Edit Channel, Permissions."
