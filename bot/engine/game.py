@@ -31,6 +31,7 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.Reveal: pace.reveal,
 }
 
+NOTHING_TO_SCRAMBLE = "No word on this list can be scrambled without spelling another. Add some longer words."
 NOT_COUNTED = "Typed answers don't count in this game, as they would give the word away. Use the buttons."
 
 
@@ -39,9 +40,7 @@ def start(
 ) -> Game:
     dealt = deal(rules, deck, seed, drawn=0, number=1)
     if dealt is None:
-        raise Refusal(
-            "No word on this list can be scrambled without spelling another. Add some longer words."
-        )
+        raise Refusal(NOTHING_TO_SCRAMBLE)
     turn = Turn(Game(rules, host.id, seed, *dealt, active_at=now), deck, now)
     for player in (host,) if rules.solo else roster:
         turn.admit(player)

@@ -166,5 +166,7 @@ class Turn:
         self.change(round=replace(game.round, opened_at=now), deadline=deadline)
 
     def finish(self, finish: Finish) -> None:
-        self.new_scene()
+        # Games in lockstep end together, and their joint result says so.
+        if not (self.rules.lockstep and finish is Finish.COMPLETED):
+            self.new_scene()
         self.change(phase=Phase.OVER, finish=finish, deadline=None, paused_at=None)

@@ -22,6 +22,11 @@ class Uptime:
         beats = await self._database.read(storage.last_beats)
         self._down_since = {shard_id: beats.get(shard_id, 0.0) for shard_id in self.shards.ids}
 
+    def was_up(self, guild_id: int, at: float) -> None:
+        """A stored move shows its shard to have been up, perhaps after the last heartbeat."""
+        shard_id = self.shards.of(guild_id)
+        self._down_since[shard_id] = max(self._down_since[shard_id], at)
+
     def is_up(self, guild_id: int) -> bool:
         return self.shards.of(guild_id) not in self._down_since
 

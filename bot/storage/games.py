@@ -68,6 +68,13 @@ def running(connection: Connection, game_ids: Collection[int] | None = None) -> 
     return connection.execute(query).all()
 
 
+def is_running(connection: Connection, game_id: int) -> bool:
+    return (
+        connection.scalar(select(games.c.id).where(games.c.id == game_id, games.c.ended_at.is_(None)))
+        is not None
+    )
+
+
 def stored_attempts(connection: Connection, keys: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
     """Those of these (game, Discord id) pairs that have been counted already."""
     query = select(attempts.c.game_id, attempts.c.discord_id).where(

@@ -1,0 +1,158 @@
+"""`/match`: class channels compete on the same words."""
+
+import discord
+from discord import app_commands
+
+from bot.engine.typed import storable
+from bot.errors import UserError
+from bot.services.match import Match
+from bot.services.match_lobby import Lobby
+from bot.services.match_runner import MatchRunner
+from bot.storage.database import StorageUnavailable
+from bot.ui import choices, match_messages, replies
+from bot.ui.access import place_of, require_game_channel, require_teacher
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.due_dates import settle_due
+from bot.ui.replies import handled
+from bot.ui.text import bold, some_of
+
+_WHICH = "The match's name"
+
+
+class Matches(Cog):
+    group = app_commands.Group(name="match", description="Class against class (teachers)", guild_only=True)
+
+    async def cog_load(self) -> None:
+        self._lobby = Lobby(self.services)
+        teller = match_messages.MatchTeller(self.services, self.bot.post)
+        self._runner = MatchRunner(self.services, self._lobby, teller.tell)
+        self.bot.actions.add(match_join=self._join_pressed)
+        await self._runner.load()
+
+    @group.command(description="Set up a match between class channels")
+    @app_commands.describe(
+        name="What to call it",
+        list_name="A saved or built-in word list",
+        mode="Which game (default: the one that suits the list)",
+        rounds="How many words (default 10)",
+        seconds="Time for each word (default 30)",
+        due="For classes that meet at different times, such as friday 5pm (default: all play live)",
+    )
+    @app_commands.rename(list_name="list")
+    @app_commands.choices(mode=choices.MODES)
+    @handled
+    async def create(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        list_name: str,
+        mode: str | None = None,
+        rounds: app_commands.Range[int, 1, 100] = 10,
+        seconds: app_commands.Range[int, 5, 600] = 30,
+        due: str | None = None,
+    ) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        words = await self.services.lists.get(guild_id, list_name)
+
+        async def create(interaction: discord.Interaction, closes: float | None) -> None:
+            require_teacher(self.services, interaction)
+            match = await self._lobby.create(guild_id, name, words, mode, rounds, seconds, closes)
+            self._runner.watch(match.id)
+            when = (
+                "once, when all are ready" if match.is_live else "in each channel, in that class's own lesson"
+            )
+            await replies.update(
+                interaction,
+                f"Created {bold(match.name)} on {bold(words.name)}: {match_messages.about(match)}\n"
+                f"1. Run `/match join` in each class's channel.\n2. Run `/match start` {when}.",
+            )
+
+        await (settle_due(self.bot, interaction, due, create) if due else create(interaction, None))
+
+    @group.command(description="Enter this channel's class, and post its lobby")
+    @app_commands.describe(name=_WHICH)
+    @handled
+    async def join(self, interaction: discord.Interaction, name: str) -> None:
+        match = await self._named(interaction, name)
+        require_game_channel(self.services, interaction, files=True)
+        class_name = storable(getattr(interaction.channel, "name", "")) or "class"
+        joined = await self._lobby.add_class(match.id, place_of(interaction)[1], class_name)
+        await replies.reply(interaction, public=True, **match_messages.lobby(match, joined))
+
+    @group.command(description="Start a live match, or this class's turn at one with a deadline")
+    @app_commands.describe(name=_WHICH)
+    @handled
+    async def start(self, interaction: discord.Interaction, name: str) -> None:
+        match = await self._named(interaction, name)
+        if not match.is_live:
+            require_game_channel(self.services, interaction)
+        left_out = await self._runner.start(match.id, place_of(interaction)[1])
+        note = f" Left out, as they are in another match: {some_of([bold(each) for each in left_out])}."
+        await replies.reply(interaction, f"{bold(match.name)} has started.{note if left_out else ''}")
+
+    @group.command(description="See how the classes stand")
+    @app_commands.describe(name=_WHICH)
+    @handled
+    async def standings(self, interaction: discord.Interaction, name: str) -> None:
+        match = await self._named(interaction, name)
+        if match.status == "cancelled":
+            raise UserError(
+                "That match was cancelled, so it has no standings. /report shows what was played."
+            )
+        table = await self._runner.standings(match)
+        drawn = not match.is_open and interaction.app_permissions.attach_files
+        chart = await match_messages.draw_chart(match, table) if drawn else None
+        await replies.reply(
+            interaction, **match_messages.with_chart(match_messages.standings_embed(match, table), chart)
+        )
+
+    @group.command(description="End a match now, and post its standings as they are")
+    @app_commands.describe(name=_WHICH)
+    @handled
+    async def close(self, interaction: discord.Interaction, name: str) -> None:
+        match = await self._named(interaction, name)
+        await self._runner.close(match.id, cancel=False)
+        await replies.reply(
+            interaction, f"{bold(match.name)} is closed. Each class gets the final standings."
+        )
+
+    @group.command(description="Call a match off, with no standings")
+    @app_commands.describe(name=_WHICH)
+    @handled
+    async def cancel(self, interaction: discord.Interaction, name: str) -> None:
+        match = await self._named(interaction, name)
+        await self._runner.close(match.id, cancel=True)
+        await replies.reply(interaction, f"{bold(match.name)} is cancelled.")
+
+    async def _join_pressed(self, interaction: discord.Interaction, match_id: int) -> None:
+        match, joined = await self._lobby.join(
+            match_id, place_of(interaction)[1], self.table.player(interaction)
+        )
+        await replies.edit(interaction, **match_messages.lobby(match, joined))
+        await replies.reply(interaction, "You're in. The words will appear here.")
+
+    async def _named(self, interaction: discord.Interaction, name: str) -> Match:
+        return await self._lobby.named(require_teacher(self.services, interaction), name)
+
+    @create.autocomplete("list_name")
+    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return await choices.list_names(self.services, interaction, typed)
+
+    @join.autocomplete("name")
+    @start.autocomplete("name")
+    @standings.autocomplete("name")
+    @close.autocomplete("name")
+    @cancel.autocomplete("name")
+    async def _matches(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        only_open = getattr(interaction.command, "name", "") != "standings"
+        try:
+            return choices.matching(
+                await self._lobby.names(place_of(interaction)[0], only_open=only_open), typed
+            )
+        except StorageUnavailable:
+            return []
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Matches(bot))
