@@ -67,6 +67,11 @@ def tidy(cell: str) -> str:
     return " ".join(cell.split())
 
 
+def unescaped(cell: str) -> str:
+    """Without the apostrophe that kept it from running as a formula."""
+    return original_text(cell).lstrip()
+
+
 def is_part_of_speech(cell: str) -> bool:
     return len(cell) < 40 and _ONLY_PART.fullmatch(cell) is not None
 
@@ -84,7 +89,7 @@ def without_notes(text: str) -> str:
 def bare_word(cell: str) -> str:
     if cell.isalpha() or len(cell) > LONGEST_WORD_CELL:
         return cell
-    word = without_list_mark(original_text(cell).replace("\n", " ")).rstrip(",;:، ")
+    word = without_list_mark(unescaped(cell).replace("\n", " ")).rstrip(",;:، ")
     word = without_notes(word)
     if wrapped := _WRAPPED.fullmatch(word):
         word = next(filter(None, wrapped.groups())).strip(": ")

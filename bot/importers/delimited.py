@@ -27,10 +27,11 @@ _SINGLE_QUOTED = r"|'((?:[^'\n]|'(?=\w))*)'"
 
 
 def split_rows(text: str, separator: Separator, warnings: list[LineWarning]) -> list[Row]:
+    # A spreadsheet may pad the file with a million empty rows.
+    text = text[: text.find("\n", len(text.rstrip(",;\t\n "))) + 1 or None]
+    refuse_count(re.subn(separator.pattern, "", text, count=MAX_CELLS + 1)[1], MAX_CELLS, "cells")
     rows = []
-    cells_seen = 0
     for line, parts in _records(text, separator, warnings):
-        cells_seen += len(parts) // 2 + 1
         cells = [tidy(part) for part in parts[::2]]
         while cells and not cells[-1]:
             cells.pop()
@@ -43,7 +44,6 @@ def split_rows(text: str, separator: Separator, warnings: list[LineWarning]) -> 
                 )
             )
             refuse_count(len(rows), MAX_ROWS, "rows")
-            refuse_count(cells_seen, MAX_CELLS, "cells")
     return rows
 
 
@@ -68,12 +68,12 @@ def _records(text: str, separator: Separator, warnings: list[LineWarning]) -> It
         end = text.find("\n", position)
         end = len(text) if end < 0 else end
         if not has_quote(text, position, end):
-            parts = mark.split(text[position:end], MAX_CELLS)
+            parts = mark.split(text[position:end])
             yield line, parts
             position, line = end + 1, line + 1
             continue
         start, parts = position, []
-        while len(parts) <= 2 * MAX_CELLS:
+        while True:
             found = quoted_cell.match(text, position)
             stop = cell_end.search(text, found.end() if found else position)
             assert stop is not None
@@ -88,8 +88,6 @@ def _records(text: str, separator: Separator, warnings: list[LineWarning]) -> It
             if stop[1] is None:
                 break
             parts.append(stop[1])
-        else:
-            refuse_count(len(parts), MAX_CELLS, "cells")
         breaks = text.count("\n", start, position - 1)
         if breaks > 1 and any(_holds_rows(cell, mark) for cell in parts[::2]):
             message = f"Quote marks make one row of lines {line} to {line + breaks}. Check that they should."

@@ -5,7 +5,8 @@ import io
 from collections.abc import Sequence
 
 from bot.engine.entries import Entry
-from bot.engine.spreadsheet_text import original_text, safe_cell
+from bot.engine.spreadsheet_text import safe_cell
+from bot.importers.cells import unescaped
 from bot.importers.collect import Collector
 from bot.importers.model import Layout, Row
 
@@ -35,7 +36,7 @@ def collect_exported(header: Row, rows: Sequence[Row], collector: Collector) -> 
     places = {name: column for column, name in enumerate(header.cells)}
     columns = [places.get(name) for name in ("word", "meaning", "scramble", "sentence")]
     for row in rows:
-        collector.add(row.line, *(original_text(row.cell(column)) for column in columns))
+        collector.add(row.line, *(unescaped(row.cell(column)) for column in columns))
     return Layout(places["word"], places["meaning"])
 
 

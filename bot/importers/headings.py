@@ -117,7 +117,9 @@ class _Style:
         ):
             return "heading"
         # A capital alone is not enough: `Halloween` may come first.
-        unlike_the_rest = odd and (not self._phrases if " " in text else self._rest_is_lower)
+        unlike_the_rest = odd and (
+            not self._phrases if " " in text else self._rest_is_lower and len(text) > 1
+        )
         return "doubtful" if at_top and (unlike_the_rest or (set_apart and " " in text)) else "entry"
 
     def _gap_after(self, index: int) -> bool:

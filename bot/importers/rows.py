@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.engine.spreadsheet_text import original_text
-from bot.importers.cells import bare_word, word_cleaner
+from bot.importers.cells import bare_word, unescaped, word_cleaner
 from bot.importers.collect import Collector
 from bot.importers.headings import without_headings
 from bot.importers.limits import MAX_ROWS, refuse_count
@@ -36,8 +35,8 @@ def collect_rows(
             warnings.append(LineWarning(row.line, f"{quoted(scramble)} has no answer, so I left it out."))
             continue
         word = clean(word.partition(",")[0] if lists_answers else word)
-        meaning = original_text(row.cell(layout.meaning))
-        sentence = original_text(row.cell(layout.sentence)) or whole.sentence
+        meaning = unescaped(row.cell(layout.meaning))
+        sentence = unescaped(row.cell(layout.sentence)) or whole.sentence
         added = collector.add(row.line, word, meaning, scramble and bare_word(scramble), sentence)
         if added and has_partners and not meaning and layout.scramble is None:
             warnings.append(LineWarning(row.line, f"{quoted(word)} has no meaning."))

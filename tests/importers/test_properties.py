@@ -82,6 +82,7 @@ def test_a_list_saved_another_way_gives_the_same_entries(
 @given(
     st.binary(max_size=200) | texts.map(str.encode) | st.text().map(str.encode), st.just(Choices()) | choices
 )
+@example(b"cat\n'<br>tis\n", Choices())
 @settings(max_examples=600)
 def test_any_bytes_give_a_refusal_or_entries_that_survive_an_export(data, chosen):
     try:

@@ -59,6 +59,9 @@ def test_a_refusal_names_the_cause_and_shows_a_good_file(data, cause):
 
 def test_limits():
     refuse_size(MAX_BYTES)
+    assert brief(read("cat,pet\n" + ",,,\n" * 1_048_575)) == "cat=pet"
+    with pytest.raises(UserError, match="too many cells"):
+        read("ab," * 2_100_000)
     with pytest.raises(UserError, match="10 MB"):
         read(b"a" * (MAX_BYTES + 1))
     with pytest.raises(UserError, match=f"{MAX_ENTRIES:,}"):
