@@ -1,11 +1,16 @@
 """Find a word list by name: the server's own first, then the built-in ones."""
 
 import asyncio
+import hashlib
 import unicodedata
+from collections import deque
+from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
+from weakref import WeakValueDictionary
 
 from msgspec import Struct
 from sqlalchemy import Connection
+from sqlalchemy.exc import NoResultFound
 
 from bot.engine.entries import Kind
 from bot.engine.typed import storable
@@ -22,7 +27,8 @@ MAX_LISTS = 200
 MAX_NAME = 50
 
 # Up to here a file is read sooner than another process would start.
-_SMALL_FILE = 64 * 1024
+SMALL_FILE = 64 * 1024
+_KEPT_OPEN = 2
 
 
 class WordList(Struct, frozen=True):
@@ -53,10 +59,15 @@ def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", storable(name)).casefold().split())
 
 
+def name_number(name: str) -> int:
+    """Stands for a name in a button, which has no room for one."""
+    return int.from_bytes(hashlib.sha256(name_key(name).encode()).digest()[:8])
+
+
 async def read_file(data: bytes, choices: Choices | None = None) -> Reading:
     """Read an upload without holding up the bot."""
     choices = choices or Choices()
-    if len(data) > _SMALL_FILE or is_workbook(data):
+    if len(data) > SMALL_FILE or is_workbook(data):
         return await in_process(read_word_list, data, choices)
     return await asyncio.to_thread(read_word_list, data, choices)
 
@@ -66,6 +77,12 @@ class Lists:
         self._database = database
         self._decks = decks
         self._guilds = guilds
+        # A server belongs to one process, so a lock in memory is enough to put its edits in a row.
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._kept_open: deque[StoredDeck] = deque(maxlen=_KEPT_OPEN)
+
+    def _lock(self, guild_id: int) -> asyncio.Lock:
+        return self._locks.setdefault(guild_id, asyncio.Lock())
 
     async def saved(self, guild_id: int) -> list[SavedList]:
         rows = await self._database.read(storage.lists_of, guild_id)
@@ -79,7 +96,10 @@ class Lists:
         key = name_key(name)
         for saved in await self.saved(guild_id):
             if saved.key == key:
-                return WordList(saved.name, await self._decks.load(saved.deck_id))
+                try:
+                    return WordList(saved.name, await self._decks.load(saved.deck_id))
+                except NoResultFound:  # replaced or deleted between the two reads
+                    return await self.find(guild_id, name)
         if key in builtin_names():
             return WordList(key, await asyncio.to_thread(builtin_deck, key), builtin=True)
         return None
@@ -95,7 +115,41 @@ class Lists:
         way_out = f'Did you mean "{close[0]}"?' if close else f"Pick one as you type, such as {names[0]}."
         raise UserError(f'There is no list called "{storable(name)[:MAX_NAME]}". {way_out}')
 
+    async def browse(self, guild_id: int, name: str) -> WordList:
+        """As `get`, for a list that the next page or keystroke will ask for again: it is unpacked once."""
+        async with self._lock(guild_id):
+            words = await self.get(guild_id, name)
+        if words.deck not in self._kept_open:
+            self._kept_open.append(words.deck)
+        return words
+
+    async def change(
+        self, guild_id: int, name: str, edit: Callable[[WordList], Awaitable[StoredDeck]]
+    ) -> tuple[WordList, StoredDeck]:
+        """Save what `edit` makes of a list, with no other edit in between. Returns the old and the new."""
+        async with self._lock(guild_id):
+            before = await self.get(guild_id, name)
+            deck = await edit(before)
+            await self._store(guild_id, before.name, deck)
+        return before, deck
+
     async def save(self, guild_id: int, name: str, deck: StoredDeck) -> None:
+        async with self._lock(guild_id):
+            await self._store(guild_id, name, deck)
+
+    async def save_over(self, guild_id: int, name: str, deck: StoredDeck, old_deck_id: str | None) -> bool:
+        """Save only if the name still stands for that deck or, given None, for no list of the server's."""
+        async with self._lock(guild_id):
+            if await self._deck_id(guild_id, name) != old_deck_id:
+                return False
+            await self._store(guild_id, name, deck)
+        return True
+
+    async def _deck_id(self, guild_id: int, name: str) -> str | None:
+        key = name_key(name)
+        return next((each.deck_id for each in await self.saved(guild_id) if each.key == key), None)
+
+    async def _store(self, guild_id: int, name: str, deck: StoredDeck) -> None:
         name = clean_name(name)
         key = name_key(name)
 
@@ -116,4 +170,5 @@ class Lists:
             storage.drop_unused_decks(connection)
             return dropped
 
-        return await self._database.write(drop)
+        async with self._lock(guild_id):
+            return await self._database.write(drop)

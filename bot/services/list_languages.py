@@ -1,0 +1,51 @@
+"""The language of a list, as a teacher names it."""
+
+from bot.lexicon import LANGUAGES
+from bot.services.lists import clean_name, name_key
+
+_UNKNOWN = "und"
+# The languages after the first line have no dictionary, but their offensive words are kept out of scrambles.
+_NAMES = {
+    **LANGUAGES,
+    "cs": "Czech",
+    "da": "Danish",
+    "fi": "Finnish",
+    "hi": "Hindi",
+    "hu": "Hungarian",
+    "ja": "Japanese",
+    "ko": "Korean",
+    "no": "Norwegian",
+    "pl": "Polish",
+    "sv": "Swedish",
+    "th": "Thai",
+    "tr": "Turkish",
+    "zh": "Chinese",
+    _UNKNOWN: "Other",
+}
+_CODES = {name.casefold(): code for code, name in _NAMES.items()} | {
+    "deutsch": "de",
+    "español": "es",
+    "farsi": "fa",
+    "français": "fr",
+    "italiano": "it",
+    "mandarin": "zh",
+    "nederlands": "nl",
+    "português": "pt",
+    "русский": "ru",
+}
+
+
+def language_names() -> list[str]:
+    return list(_NAMES.values())
+
+
+def read_language(text: str) -> str:
+    """The code for a name or a tag such as `es-MX`. Any other language is kept as it was typed."""
+    key = name_key(text)
+    code = key.replace("_", "-").partition("-")[0]
+    return _CODES.get(key) or (code if code in _NAMES else clean_name(text))
+
+
+def describe_language(language: str) -> str:
+    name = "Other language" if language == _UNKNOWN else _NAMES.get(language, language)
+    return name if language in LANGUAGES else f"{name} (no dictionary; it still plays)"

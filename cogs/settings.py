@@ -1,0 +1,183 @@
+"""`/settings`: how the bot behaves on one server."""
+
+import asyncio
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.engine.phrases import count
+from bot.errors import UserError
+from bot.services.builtin_lists import DEFAULT_LIST
+from bot.services.dates import read_zone, zone_names
+from bot.services.guilds import GuildSettings
+from bot.ui import choices, replies
+from bot.ui.access import manages_server, require_server, require_teacher
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.replies import handled
+from bot.ui.text import bold, plain, some_of
+
+_FEWEST_DAYS = 7
+_MOST_DAYS = 36_500
+_CHANNELS_NAMED = 12
+
+_Channel = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
+
+
+class ServerSettings(Cog):
+    settings = app_commands.Group(name="settings", description="How Scramble works on this server")
+    channels = app_commands.Group(name="channels", description="Where games may run", parent=settings)
+
+    async def cog_load(self) -> None:
+        self._changing_channels = asyncio.Lock()
+
+    @settings.command(description="See this server's settings")
+    @handled
+    async def show(self, interaction: discord.Interaction) -> None:
+        settings = self.services.guilds[require_teacher(self.services, interaction)]
+        lines = _describe(settings, interaction.guild).values()
+        await replies.reply(
+            interaction, "\n".join([*lines, "-# Type `/settings` to see how to change each."])
+        )
+
+    async def _change(self, interaction: discord.Interaction, field: str, value: Any, note: str = "") -> None:
+        settings = await self.services.guilds.change(require_server(interaction), **{field: value})
+        await replies.reply(interaction, f"Saved. {_describe(settings, interaction.guild)[field]}\n{note}")
+
+    @settings.command(description="Name the role whose members are teachers")
+    @app_commands.describe(role="The teachers' role (leave out for none)")
+    @handled
+    async def role(self, interaction: discord.Interaction, role: discord.Role | None = None) -> None:
+        require_server(interaction)
+        if not manages_server(interaction):
+            raise UserError("Only someone with Manage Server can choose the teacher role. Ask them to.")
+        if role and role.is_default():
+            raise UserError(
+                "That would make every student a teacher, and show them the answers. "
+                "Pick a role that only teachers have."
+            )
+        await self._change(interaction, "teacher_role_id", role.id if role else None)
+
+    @settings.command(name="list", description="Choose the list that is played when none is named")
+    @app_commands.describe(name=f"Which list (leave out for {DEFAULT_LIST})")
+    @handled
+    async def default_list(self, interaction: discord.Interaction, name: str | None = None) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        found = (await self.services.lists.get(guild_id, name)).name if name else None
+        await self._change(interaction, "default_list", found)
+
+    @default_list.autocomplete("name")
+    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return await choices.list_names(self.services, interaction, typed)
+
+    @channels.command(description="Allow games in a channel. Once one is allowed, the others are not")
+    @app_commands.describe(channel="Which channel (default: this one)")
+    @handled
+    async def allow(self, interaction: discord.Interaction, channel: _Channel | None = None) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        async with self._changing_channels:
+            allowed = (*self.services.guilds[guild_id].channel_ids, _id_of(channel, interaction))
+            await self._change(interaction, "channel_ids", tuple(dict.fromkeys(allowed)))
+
+    @channels.command(description="Take a channel off the allowed ones")
+    @app_commands.describe(channel="Which channel (default: this one)")
+    @handled
+    async def remove(self, interaction: discord.Interaction, channel: _Channel | None = None) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        channel_id = _id_of(channel, interaction)
+        async with self._changing_channels:
+            allowed = self.services.guilds[guild_id].channel_ids
+            if not allowed:
+                raise UserError(
+                    "Games may run in any channel now. To keep them out of one, "
+                    "name the others with /settings channels allow."
+                )
+            if channel_id not in allowed:
+                raise UserError("That channel is not among the allowed ones. /settings show lists them.")
+            left = tuple(each for each in allowed if each != channel_id)
+            note = "" if left else "That was the last allowed channel, so games are no longer limited."
+            await self._change(interaction, "channel_ids", left, note)
+
+    @channels.command(description="Let games run in any channel")
+    @handled
+    async def clear(self, interaction: discord.Interaction) -> None:
+        require_teacher(self.services, interaction)
+        async with self._changing_channels:
+            await self._change(interaction, "channel_ids", ())
+
+    @settings.command(description="Set the time zone for due dates, the daily word and weeks")
+    @app_commands.describe(name="A city, a country or a zone, such as London")
+    @handled
+    async def timezone(self, interaction: discord.Interaction, name: str) -> None:
+        require_teacher(self.services, interaction)
+        zone = await asyncio.to_thread(read_zone, name)
+        note = f"It is {discord.utils.utcnow().astimezone(zone):%H:%M on %A} there."
+        await self._change(interaction, "time_zone", zone.key, note)
+
+    @timezone.autocomplete("name")
+    async def _zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        names = await asyncio.to_thread(zone_names, typed)
+        return [app_commands.Choice(name=name, value=name) for name in names]
+
+    @settings.command(description="Turn the extra points for quick answers on or off")
+    @app_commands.describe(enabled="Whether a quicker answer earns more")
+    @handled
+    async def speed(self, interaction: discord.Interaction, enabled: bool) -> None:
+        require_teacher(self.services, interaction)
+        await self._change(interaction, "speed_bonus", enabled, "This counts from the next game.")
+
+    @settings.command(description="Choose how long students' attempts are kept")
+    @app_commands.describe(days=f"At least {_FEWEST_DAYS} (leave out to keep them for ever)")
+    @handled
+    async def retention(self, interaction: discord.Interaction, days: int | None = None) -> None:
+        require_teacher(self.services, interaction)
+        if days is not None and not _FEWEST_DAYS <= days <= _MOST_DAYS:
+            raise UserError(
+                f"Give {_FEWEST_DAYS} to {_MOST_DAYS:,} days, or leave the days out to keep attempts for ever."
+            )
+        note = "Older attempts will be erased for good." if days else ""
+        await self._change(interaction, "retention_days", days, note)
+
+
+def _id_of(channel: _Channel | None, interaction: discord.Interaction) -> int:
+    """A thread goes by its channel."""
+    if channel:
+        return channel.id
+    here = interaction.channel
+    return here.parent_id if isinstance(here, discord.Thread) else interaction.channel_id or 0
+
+
+def _describe(settings: GuildSettings, guild: discord.Guild | None) -> dict[str, str]:
+    """A line for each setting, by the name of its field."""
+    days = settings.retention_days
+    return {
+        "teacher_role_id": f"**Teachers:** anyone with Manage Server{_role(settings.teacher_role_id, guild)}",
+        "default_list": f"**Default list:** {plain(settings.default_list or DEFAULT_LIST)}",
+        "channel_ids": f"**Games run in:** {_channels(settings.channel_ids, guild)}",
+        "time_zone": f"**Time zone:** {plain(settings.time_zone)}",
+        "speed_bonus": f"**Speed bonus:** {'on' if settings.speed_bonus else 'off'}",
+        "retention_days": f"**Attempts are kept:** for {count(days, 'day') if days else 'ever'}",
+    }
+
+
+def _role(role_id: int | None, guild: discord.Guild | None) -> str:
+    if role_id is None:
+        return ""
+    if role := guild and guild.get_role(role_id):
+        return f", or the role {bold(role.name)}"
+    return " (the teacher role has been deleted: `/settings role` names another)"
+
+
+def _channels(channel_ids: tuple[int, ...], guild: discord.Guild | None) -> str:
+    if not channel_ids:
+        return "any channel"
+    found = filter(None, map(guild.get_channel, channel_ids)) if guild else ()
+    names = [f"#{plain(channel.name, 40)}" for channel in found]
+    if not names:
+        return "no channel, as the allowed ones have been deleted. Use `/settings channels clear`"
+    return f"only {some_of(names, _CHANNELS_NAMED)}"
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(ServerSettings(bot))

@@ -1,0 +1,149 @@
+"""`/wordlist add`, `remove`, `options` and `delete`."""
+
+import asyncio
+
+import discord
+from discord import app_commands
+
+from bot.engine.phrases import count
+from bot.errors import UserError
+from bot.importers import clean_entry
+from bot.services import list_edits
+from bot.services.builtin_lists import builtin_names
+from bot.services.list_edits import Edited
+from bot.services.lists import name_key, name_number
+from bot.ui import actions, choices, replies
+from bot.ui.access import require_teacher
+from bot.ui.client import ScrambleBot
+from bot.ui.list_commands import OPTION_HELP, Accents, WordListCog, read_options
+from bot.ui.list_text import OWN_COPY, entry_lines, options_line
+from bot.ui.replies import handled
+from bot.ui.text import bold
+
+_ROOM_FOR_AN_ENTRY = 750
+
+
+class WordListEdit(WordListCog):
+    async def cog_load(self) -> None:
+        self.add_to_wordlist("add", "Add a word to a list, or change its meaning", self.add)
+        remove = self.add_to_wordlist("remove", "Take a word out of a list", self.remove)
+        remove.autocomplete("word")(self._words)
+        self.add_to_wordlist("options", "A list's language, and whether accents count", self.options)
+        self.add_to_wordlist("delete", "Delete a list, after asking", self.delete)
+        self.bot.actions.add(list_delete=self._delete, list_keep=self._keep)
+
+    @app_commands.describe(
+        name="Which list",
+        word="The word or phrase",
+        meaning="What it means",
+        sentence="A sentence that uses it, for hints",
+    )
+    @handled
+    async def add(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        word: str,
+        meaning: str | None = None,
+        sentence: str | None = None,
+    ) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        edited = await list_edits.add_word(
+            self.services, guild_id, name, clean_entry(word, meaning, sentence)
+        )
+        await _report(interaction, "Changed in" if edited.old else "Added to", edited)
+
+    @app_commands.describe(name="Which list", word="The word to take out")
+    @handled
+    async def remove(self, interaction: discord.Interaction, name: str, word: str) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        edited = await list_edits.remove_word(self.services, guild_id, name, word)
+        await _report(interaction, "Removed from", edited)
+
+    async def _words(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        if not (name := interaction.namespace.name):
+            return []
+        try:
+            words = await self.services.lists.browse(require_teacher(self.services, interaction), name)
+        except UserError:
+            return []
+        return await asyncio.to_thread(choices.matching, (each.word for each in words.deck.entries), typed)
+
+    @app_commands.describe(name="Which list", **OPTION_HELP)
+    @handled
+    async def options(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        language: str | None = None,
+        accents: Accents | None = None,
+    ) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        if language or accents:
+            options = read_options(language, accents)
+            edited = await list_edits.set_options(self.services, guild_id, name, *options)
+            words, deck = edited.before, edited.deck
+            note = OWN_COPY if words.builtin else "This counts from the next game."
+        else:
+            words = await self.services.lists.get(guild_id, name)
+            deck, note = words.deck, "To change one, run this again with `language` or `accents`."
+        await replies.reply(
+            interaction, f"{bold(words.name)}: {options_line(deck.language, deck.strict)}\n{note}"
+        )
+
+    @app_commands.describe(name="Which list")
+    @handled
+    async def delete(self, interaction: discord.Interaction, name: str) -> None:
+        await self._ask(interaction, require_teacher(self.services, interaction), name)
+
+    async def _ask(
+        self, interaction: discord.Interaction, guild_id: int, name: str, notice: str = ""
+    ) -> None:
+        words = await self.services.lists.get(guild_id, name)
+        if words.builtin:
+            raise UserError(
+                "A built-in list cannot be deleted. To replace it, /wordlist upload under its name."
+            )
+        numbers = name_number(words.name), _version(words.deck.id)
+        buttons = [
+            actions.button("Delete", "list_delete", *numbers, style=discord.ButtonStyle.danger),
+            actions.button("Cancel", "list_keep"),
+        ]
+        question = (
+            f"{notice}Delete {bold(words.name)} and its {count(len(words.deck.entries), 'word')}? "
+            "This cannot be undone; `/wordlist export` keeps a copy. Scores stay, and running games go on."
+        )
+        await replies.update(interaction, question, view=actions.view(buttons))
+
+    async def _delete(self, interaction: discord.Interaction, number: int, version: int) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        lists = await self.services.lists.saved(guild_id)
+        saved = next((each for each in lists if name_number(each.name) == number), None)
+        if saved is None:
+            await replies.update(interaction, "That list has been deleted already.")
+        elif _version(saved.deck_id) != version:
+            await self._ask(interaction, guild_id, saved.name, "**This list has changed since I asked.**\n")
+        else:
+            await list_edits.delete_list(self.services, guild_id, saved.name)
+            back = " The built-in list of that name is back." * (name_key(saved.name) in builtin_names())
+            await replies.update(interaction, f"Deleted {bold(saved.name)}.{back}")
+
+    async def _keep(self, interaction: discord.Interaction) -> None:
+        await replies.update(interaction, "Cancelled. Nothing was deleted.")
+
+
+def _version(deck_id: str) -> int:
+    return int(deck_id[:16], 16)
+
+
+async def _report(interaction: discord.Interaction, verb: str, edited: Edited) -> None:
+    entries = [entry_lines([each], _ROOM_FOR_AN_ENTRY) for each in (edited.new, edited.old) if each]
+    lines = [
+        f"{verb} {bold(edited.before.name)}, which has {count(len(edited.deck.entries), 'word')}:",
+        "\nIt was:\n".join(entries),
+    ]
+    await replies.reply(interaction, "\n".join(lines + [OWN_COPY] * edited.before.builtin))
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(WordListEdit(bot))

@@ -1,0 +1,147 @@
+"""`/wordlist list`, `show`, `export` and `worksheet`: the commands that change nothing."""
+
+import asyncio
+from math import ceil
+
+import discord
+from discord import app_commands
+
+from bot.engine.phrases import count
+from bot.errors import UserError
+from bot.importers import MAX_BYTES
+from bot.services.list_edits import catalogue, export
+from bot.services.lists import name_number
+from bot.services.worksheets import MOST_WORDS, make_worksheet
+from bot.ui import actions, replies
+from bot.ui.access import require_permissions, require_teacher
+from bot.ui.client import ScrambleBot
+from bot.ui.list_commands import WordListCog, reply_with_file
+from bot.ui.list_text import entry_lines, list_embed, options_line, titled
+from bot.ui.replies import handled
+from bot.ui.text import bold
+
+_LISTS_A_PAGE = 15
+_WORDS_A_PAGE = 10
+
+
+class WordListView(WordListCog):
+    async def cog_load(self) -> None:
+        self.add_to_wordlist("list", "The lists that can be played here", self.list_all)
+        self.add_to_wordlist("show", "Read a list's words, in private", self.show)
+        self.add_to_wordlist("export", "Download a list as a CSV file", self.export)
+        self.add_to_wordlist("worksheet", "A page of scrambles to print, with an answer key", self.worksheet)
+        self.bot.actions.add(lists_page=self._show_lists, list_page=self._turn_page)
+
+    @handled
+    async def list_all(self, interaction: discord.Interaction) -> None:
+        await self._show_lists(interaction, 1)
+
+    async def _show_lists(self, interaction: discord.Interaction, page: int) -> None:
+        require_permissions(interaction, "embed_links")
+        lists = await catalogue(self.services, interaction.guild_id or 0)
+        pages = _Pages(len(lists), _LISTS_A_PAGE, page)
+        lines = [
+            f"{bold(each.name)} · {count(each.size, 'word')}" + " · built in" * each.builtin
+            for each in lists[pages.shown]
+        ]
+        lines.append("\nPlay one with `/scramble start`.")
+        if self.table.player(interaction).teacher:
+            lines.append("Add your own with `/wordlist upload`.")
+        await pages.show(interaction, list_embed("Word lists", "\n".join(lines)), "lists_page")
+
+    @app_commands.describe(name="Which list", page="The page to open (default: the first)")
+    @handled
+    async def show(
+        self, interaction: discord.Interaction, name: str, page: app_commands.Range[int, 1] = 1
+    ) -> None:
+        await self._show_words(interaction, require_teacher(self.services, interaction), name, page)
+
+    async def _turn_page(self, interaction: discord.Interaction, number: int, page: int) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        names = [name for name in await self.services.lists.names(guild_id) if name_number(name) == number]
+        if not names:
+            raise UserError("That list has been deleted. /wordlist list shows the others.")
+        await self._show_words(interaction, guild_id, names[0], page)
+
+    async def _show_words(
+        self, interaction: discord.Interaction, guild_id: int, name: str, page: int
+    ) -> None:
+        require_permissions(interaction, "embed_links")
+        words = await self.services.lists.browse(guild_id, name)
+        deck = words.deck
+        pages = _Pages(len(deck.entries), _WORDS_A_PAGE, page)
+        embed = list_embed(
+            titled(words.name, len(deck.entries)),
+            f"{options_line(deck.language, deck.strict)}\n\n{entry_lines(deck.entries[pages.shown], 3800)}",
+        )
+        await pages.show(interaction, embed, "list_page", name_number(words.name))
+
+    @app_commands.describe(name="Which list")
+    @handled
+    async def export(self, interaction: discord.Interaction, name: str) -> None:
+        words = await self.services.lists.get(require_teacher(self.services, interaction), name)
+        data = await export(words.deck.entries)
+        advice = "Edit it in a spreadsheet, then `/wordlist upload` it under the same name."
+        if len(data) > MAX_BYTES:
+            advice = f"To upload it again, split it into files of at most {MAX_BYTES >> 20} MB."
+        await reply_with_file(
+            interaction,
+            f"{bold(words.name)}: {count(len(words.deck.entries), 'word')}. {advice}",
+            data,
+            title=words.name,
+            ending=".csv",
+            if_too_big="The list is safe, and /wordlist show reads it. Smaller lists can be exported.",
+        )
+
+    @app_commands.describe(
+        name="Which list", words=f"How many words, picked at random (default: all, up to {MOST_WORDS})"
+    )
+    @handled
+    async def worksheet(
+        self, interaction: discord.Interaction, name: str, words: app_commands.Range[int, 1] | None = None
+    ) -> None:
+        found = await self.services.lists.get(require_teacher(self.services, interaction), name)
+        size = len(found.deck.entries)
+        wanted = min(words or size, size)
+        page, printed = await asyncio.to_thread(
+            make_worksheet, found.name, found.deck, wanted, interaction.id
+        )
+        lines = [f"A worksheet of {count(printed, 'word')} from {bold(found.name)}."]
+        if wanted > MOST_WORDS:
+            lines.append(f"A worksheet holds at most {MOST_WORDS}, so I picked from {size:,} at random.")
+        if left_out := min(wanted, MOST_WORDS) - printed:
+            lines.append(f"I left out {count(left_out, 'word')} with no scramble fit to print.")
+        lines.append("Download it, open it in a browser and print. The answer key starts on a new page.")
+        await reply_with_file(
+            interaction,
+            "\n".join(lines),
+            page,
+            title=found.name,
+            ending="-worksheet.html",
+            if_too_big="Ask for fewer words.",
+        )
+
+
+class _Pages:
+    """Counted from 1. A page past the end, as after words were removed, is the last."""
+
+    def __init__(self, size: int, a_page: int, page: int) -> None:
+        self._last = ceil(size / a_page)
+        self._page = max(1, min(page, self._last))
+        self.shown = slice((self._page - 1) * a_page, self._page * a_page)
+
+    async def show(
+        self, interaction: discord.Interaction, embed: discord.Embed, action: str, *numbers: int
+    ) -> None:
+        buttons = []
+        if self._last > 1:
+            embed.set_footer(text=f"Page {self._page:,} of {self._last:,}")
+            buttons = [
+                actions.button(label, action, *numbers, page, disabled=not 1 <= page <= self._last)
+                for label, page in (("Previous", self._page - 1), ("Next", self._page + 1))
+            ]
+        await replies.update(interaction, embeds=[embed], view=actions.view(buttons))
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(WordListView(bot))
