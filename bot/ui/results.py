@@ -6,6 +6,7 @@ from bot.engine.modes import all_modes
 from bot.engine.phrases import count
 from bot.engine.state import Game, Round, Standing
 from bot.engine.wording import why_it_ended
+from bot.services.session import Recap
 from bot.ui.text import bold, plain, some_of
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -28,6 +29,12 @@ def word_result(game: Game, round_: Round) -> list[str]:
     elif game.rules.sealed and round_.number == 1:
         lines.append("The answers stay secret until the match closes.")
     return [line for line in lines if line]
+
+
+def recap(last: Recap) -> str:
+    tally = f"✅ **{last.solved} of {last.tried}** got it" if last.solved else "Nobody got it."
+    meaning = f": {plain(last.meaning)}" if last.meaning else ""
+    return f"The last word was {bold(last.word)}{meaning}\n{tally}"
 
 
 def _who_solved(game: Game, round_: Round) -> str:

@@ -149,7 +149,8 @@ class Scenes:
             row.append(button("Meaning", "meaning", *ids))
         row.append(button("Hint", "hint", *ids))
         if session.origin.owner_id is not None:
-            row += [button("Skip", "skip", *ids), button("Stop", "stop", *ids)]
+            stop = "homework_stop" if session.origin.source == "homework" else "stop"
+            row += [button("Skip", "skip", *ids), button("Stop", stop, *ids)]
         elif on_board and mode.has_board:
             row.append(button("Quit", "leave", *ids))
         return row
