@@ -44,6 +44,8 @@ def parse_url(text: str) -> URL:
         raise UserError(_URL_HELP) from None
     backend = url.get_backend_name()
     if backend in ("postgresql", "postgres"):
+        if "@" in (url.host or ""):  # The rest of the password, which an error would otherwise quote.
+            raise UserError("In DATABASE_URL, write an @ that is part of the password as %40.")
         return url.set(drivername="postgresql+psycopg")
     if backend != "sqlite":
         raise UserError(_URL_HELP)
