@@ -8,7 +8,7 @@ from bot.services.list_drafts import Draft
 from bot.services.list_previews import Difference, Preview
 from bot.ui import actions
 from bot.ui.list_text import entry_lines, list_embed, options_line, titled
-from bot.ui.text import clip, fit, plain
+from bot.ui.text import clip, length, plain
 
 EVERY_CELL = "every"
 
@@ -30,9 +30,17 @@ def preview_embeds(draft: Draft) -> list[discord.Embed]:
         note = "Saving makes this server's own copy, which takes its place here."
         embed.add_field(name="A built-in list has this name", value=note, inline=False)
     if preview.warning_count:
-        lines = (f"Line {each.line}: {plain(each.message, 250)}" for each in preview.first_warnings)
-        embed.add_field(name=count(preview.warning_count, "warning"), value=fit(lines, _FIELD), inline=False)
-    return [embed.set_footer(text="Not saved yet. If it looks wrong, correct it below.")]
+        lines = _warning_lines(preview)
+        embed.add_field(name=count(preview.warning_count, "warning"), value="\n".join(lines), inline=False)
+    return [embed.set_footer(text="Not saved yet. Correct or save it below.")]
+
+
+def _warning_lines(preview: Preview) -> list[str]:
+    """As many as fit in a field."""
+    lines = [f"Line {each.line}: {plain(each.message, 250)}" for each in preview.first_warnings]
+    while length("\n".join(lines)) > _FIELD:
+        lines.pop()
+    return lines
 
 
 def _changes(difference: Difference) -> str:
@@ -54,8 +62,7 @@ def _buttons(draft: Draft, preview: Preview | None) -> list[actions.Button]:
     buttons = [actions.button("Cancel", "draft_cancel", draft.id)]
     if preview:
         buttons.insert(0, actions.button("Save", "draft_save", draft.id, style=discord.ButtonStyle.success))
-        # A few short ones are all in view; of more, or of long ones, some may not be.
-        if preview.warning_count > 2:
+        if preview.warning_count > len(_warning_lines(preview)):
             buttons.append(actions.button("All warnings", "draft_warnings", draft.id))
     if draft.choices != Choices():
         buttons.append(actions.button("Undo corrections", "draft_undo", draft.id))

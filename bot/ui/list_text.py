@@ -44,5 +44,5 @@ def _entry_line(entry: Entry, limit: int) -> str:
     if entry.meaning:
         line += f": {plain(entry.meaning, limit)}"
     if entry.sentence:
-        line += f"\n-# {plain(entry.sentence, limit)}"
+        line += f"\n*{plain(entry.sentence, limit)}*"
     return line
