@@ -47,6 +47,7 @@ class Committer:
         self._tasks = tasks
         self._changed = changed
         self._queue: list[_Waiting] = []
+        self._latest: asyncio.Future[moves.Step] | None = None
         self._draining = False
         # A commit that reported failure may have gone through, so these are read again before their next move.
         self._in_doubt: dict[Session, Saved] = {}
@@ -57,10 +58,15 @@ class Committer:
     def submit(
         self, session: Session, move: moves.Move, discord_id: int | None
     ) -> asyncio.Future[moves.Step]:
-        answer = asyncio.get_running_loop().create_future()
+        answer = self._latest = asyncio.get_running_loop().create_future()
         self._queue.append(_Waiting(session, move, discord_id, self._deadlines.now(), answer))
         self._wake()
         return answer
+
+    async def flush(self) -> None:
+        """Wait until every move submitted so far has been stored or refused."""
+        if self._latest and not self._latest.done():
+            await asyncio.wait([self._latest])
 
     def _wake(self) -> None:
         if not self._draining:

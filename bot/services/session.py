@@ -57,6 +57,10 @@ class Saved(Struct, frozen=True, omit_defaults=True):
     def finished(self) -> bool:
         return self.game.over and not self.owed
 
+    def involves(self, user_id: int) -> bool:
+        played = any(game.host == user_id or user_id in game.scores for game in (self.game, *self.owed))
+        return played or self.origin.owner_id == user_id
+
     def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["Saved", moves.Step]:
         step = engine.apply(self.game, move, deck, now)
         owed, message_id = self.owed, self.message_id
