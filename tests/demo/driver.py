@@ -64,8 +64,8 @@ def chromium():
 class DemoPage:
     """One tab, at a phone's width. Each action returns when the bot has answered and the page shows it."""
 
-    def __init__(self, browser, url, *, width=390, height=844, **options):
-        self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
+    def __init__(self, browser, url, *, width=390, height=844):
+        self.page = browser.new_page(viewport={"width": width, "height": height})
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.goto(url)
         self.messages = self.page.locator(".channel-message")
@@ -144,19 +144,19 @@ class DemoPage:
             button.press("Enter")
         return Path(started.value.path()).read_bytes()
 
-    def picture(self, count=1):
-        """A PNG of the last few messages."""
+    def picture(self, first=None, last=None):
+        """A PNG of the messages from `first` to `last`, each of which is by default the newest."""
         size = self.page.viewport_size
-        self.page.set_viewport_size(size | {"height": 3000})
+        self.page.set_viewport_size(size | {"height": 5000})
         self.page.mouse.move(0, 0)
         self.page.evaluate("document.activeElement.blur()")
-        self.page.wait_for_function("window.simcordPreview.presentation.host.height > 2500")
+        self.page.wait_for_function("() => window.simcordPreview.presentation.host.height > 4000")
         self._ready()
-        first, last = self.messages.nth(-count).bounding_box(), self.messages.last.bounding_box()
-        height = last["y"] + last["height"] - first["y"] + 8
-        png = self.page.screenshot(clip={"x": 0, "y": first["y"], "width": size["width"], "height": height})
+        top, bottom = ((message or self.messages.last).bounding_box() for message in (first, last))
+        height = bottom["y"] + bottom["height"] - top["y"] + 4
+        png = self.page.screenshot(clip={"x": 0, "y": top["y"], "width": size["width"], "height": height})
         self.page.set_viewport_size(size)
-        self.page.wait_for_function("window.simcordPreview.presentation.host.height < 2500")
+        self.page.wait_for_function("() => window.simcordPreview.presentation.host.height < 4000")
         self._ready()
         return png
 
@@ -169,9 +169,11 @@ class DemoPage:
             field.set_input_files(value)
         else:
             field.fill(str(value))
+            # Suggestions that came late would cover the next menu.
+            self.page.wait_for_function(
+                "() => window.simcordPreview.commandPicker.autocomplete?.state !== 'loading'"
+            )
             field.press("Escape")
-        # Leaving the box ends its suggestions, which would otherwise race with the next key.
-        self.page.locator(".command-chip").focus()
 
     @contextmanager
     def _action(self, kind):

@@ -1,0 +1,139 @@
+"""Redraws docs/images by playing the demo at a phone's width.
+
+`python docs/screenshots.py` draws them all, and `python docs/screenshots.py swap report` only those.
+It needs the extras `demo` and `dev`, and Chromium on PATH or named by CHROMIUM.
+"""
+
+import io
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from tests.demo.driver import ROOT, DemoPage, chromium, running_demo
+
+_IMAGES = ROOT / "docs" / "images"
+_MOST_BYTES = 100_000
+_LIST = "everyday"
+_SPREADSHEET = """\
+No.,Term,Definition
+1,habitat,the place where an animal lives
+2,predator,an animal that hunts others
+3,migrate,to move with the seasons
+4,habitat,the place where an animal lives
+5,nocturnal,awake at night
+"""
+
+
+def _save(name, png):
+    small = io.BytesIO()
+    Image.open(io.BytesIO(png)).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(
+        small, "PNG", optimize=True
+    )
+    if small.tell() >= _MOST_BYTES:
+        sys.exit(f"{name}.png would take {small.tell():,} bytes. Show fewer messages in it.")
+    (_IMAGES / f"{name}.png").write_bytes(small.getvalue())
+    print(f"{name}.png: {small.tell():,} bytes", flush=True)
+
+
+def _answer_as(page, *students, words=_LIST):
+    word = page.solve(words)
+    for student in students:
+        page.sit(student)
+        page.answer(word)
+
+
+def _meanings(page):
+    page.command("scramble start", list=_LIST)
+    page.sit("Student A1")
+    page.say(page.solve(_LIST))
+    _save("meanings", page.picture(page.wait_for("Teacher started")))
+
+
+def _pairs(page):
+    page.command("scramble start", list="halloween", mode="pairs")
+    page.sit("Student A2")
+    page.say(page.solve("halloween"))
+    _save("pairs", page.picture(page.wait_for("Teacher started")))
+
+
+def _swap(page):
+    page.command("scramble start", list=_LIST, mode="swap")
+    page.sit("Student A1")
+    page.press("My board")
+    page.click(page.messages.last.locator(".component-button").nth(1))
+    _save("swap", page.picture())
+
+
+def _everyone(page):
+    page.command("scramble start", list=_LIST, answers="everyone", rounds=5, seconds=60)
+    _answer_as(page, "Student A1", "Student A2", "Student A3")
+    page.sit("Teacher", "class-a")
+    page.press("Next")
+    _answer_as(page, "Student A1", "Student A2")
+    page.sit("Student A3")
+    _save("everyone", page.picture(page.wait_for("2 answered")))
+
+
+def _upload(page):
+    with TemporaryDirectory() as folder:
+        file = Path(folder) / "unit-3.csv"
+        file.write_text(_SPREADSHEET, "utf-8")
+        page.command("wordlist upload", name="Unit 3", file=file)
+    _save("upload", page.picture())
+    page.press("Save")
+
+
+def _homework(page):
+    page.command("homework set", list=_LIST, words=10, due="3d")
+    page.sit("Student A1")
+    post = page.messages.last.get_attribute("data-message-id")
+    page.press("Start")
+    _save("homework", page.picture(page.page.locator(f'.channel-message[data-message-id="{post}"]')))
+
+
+def _match(page):
+    classes = {"class-a": ("Student A1", "Student A2", "Student A3"), "class-b": ("Student B1", "Student B2")}
+    page.command("match create", name="Friday cup", list=_LIST, rounds=2, seconds=120)
+    for channel, students in classes.items():
+        page.sit("Teacher", channel)
+        page.command("match join", name="Friday cup")
+        for student in students:
+            page.sit(student)
+            page.press("Join")
+    page.sit("Teacher", "class-a")
+    _save("match-lobby", page.picture(page.wait_for("3 joined")))
+    page.command("match start", name="Friday cup")
+    _answer_as(page, *classes["class-a"], *classes["class-b"])
+    page.wait_for("Word 2 of 2")
+    _answer_as(page, "Student A1", "Student A2", *classes["class-b"])
+    for channel in classes:
+        page.sit("Teacher", channel)
+        if page.messages.last.get_by_role("button", name="Next").count():
+            page.press("Next")
+    _save("match-standings", page.picture(page.wait_for("Final standings")))
+
+
+_SCENES = {
+    scene.__name__.removeprefix("_"): scene
+    for scene in (_meanings, _pairs, _swap, _everyone, _upload, _homework, _match)
+}
+
+
+def _main(names):
+    if unknown := set(names) - set(_SCENES):
+        sys.exit(f"There is no scene called {', '.join(sorted(unknown))}. Choose from {', '.join(_SCENES)}.")
+    _IMAGES.mkdir(exist_ok=True)
+    with chromium() as browser:
+        for name in names or _SCENES:
+            with running_demo() as demo:
+                tab = DemoPage(browser, demo.url)
+                _SCENES[name](tab)
+                tab.page.close()
+
+
+if __name__ == "__main__":
+    _main(sys.argv[1:])

@@ -1,0 +1,96 @@
+import os
+import re
+import subprocess
+import time
+from datetime import datetime
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.demo.driver import PATIENCE_MS, DemoPage, chromium, find_chromium, running_demo
+from tests.school import SAMPLES
+
+
+@pytest.fixture
+def new_tab():
+    """Opens a tab on the real command, which must have nothing to complain of by the end."""
+    if not find_chromium():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium on PATH, and CHROMIUM names none")
+    with running_demo(stderr=subprocess.PIPE, TZ="Asia/Tokyo") as demo:
+        with chromium() as browser:
+            yield lambda: DemoPage(browser, demo.url)
+        demo.process.terminate()
+        assert demo.process.communicate(timeout=60)[1] == ""
+
+
+def test_a_newcomer_plays_a_word_then_starts_a_game_on_a_file(new_tab):
+    page = new_tab()
+    word = page.solve("easy")
+    page.answer(word)
+    assert word in page.wait_for("Word 2 of 3").inner_text()
+
+    page.command("scramble start", file=SAMPLES / "mywords.txt")
+    page.wait_for("Teacher started mywords")
+    page.sit("Student A2")
+    word = page.solve(re.findall(r"^\w+", (SAMPLES / "mywords.txt").read_text(), re.MULTILINE))
+    page.say(word)
+    result = page.wait_for(re.compile(rf"Student A2.*{word}|{word}.*Student A2.*\+", re.DOTALL))
+    expect(result.get_by_role("button", name="Yes")).to_be_in_viewport()
+
+
+def test_the_clock_runs_and_the_page_follows_without_spoiling_a_form(new_tab):
+    student, teacher = new_tab(), new_tab()
+    student.sit("Student B1")
+    teacher.sit("Teacher", "class-b")
+    before = time.time()
+    teacher.command("scramble start", list="easy", seconds=300, answers="everyone")
+    countdown = student.wait_for("Word 1").locator("time.discord-timestamp")
+    ends = datetime.fromisoformat(countdown.get_attribute("datetime")).timestamp()
+    assert before - 60 < ends - 300 < time.time()
+    assert re.search(r"GMT\+9|JST", countdown.get_attribute("title"))
+
+    word = student.solve("easy")
+    student.press("Answer")
+    student.page.get_by_role("dialog").get_by_role("textbox").fill(word)
+    teacher.answer(word)
+    student.wait_for("1 answered")
+    student.submit()
+    student.wait_for("You got it")
+
+    teacher.command("scramble stop")
+    teacher.command("scramble start", list="easy", seconds=5, rounds=1)
+    expect(teacher.messages.locator("time.discord-timestamp").last).to_have_text(
+        re.compile("ago"), timeout=PATIENCE_MS
+    )
+    student.wait_for("That was the last word")
+
+
+def test_a_click_counts_on_a_page_that_is_out_of_date(new_tab):
+    page = new_tab()
+
+    def as_if_drawn_earlier(route):
+        route.continue_(post_data=route.request.post_data_json | {"published_revision": 0})
+
+    page.page.route("**/api/action", as_if_drawn_earlier)
+    page.answer(page.solve("easy"))
+    page.wait_for("Word 2 of 3")
+
+
+def test_the_two_classes_play_a_match(new_tab):
+    page = new_tab()
+    page.command("match create", name="Cup", list="everyday", rounds=1, seconds=300)
+    for channel, student in (("class-a", "Student A1"), ("class-b", "Student B1")):
+        page.sit("Teacher", channel)
+        page.command("match join", name="Cup")
+        page.sit(student)
+        page.press("Join")
+    page.sit("Teacher", "class-b")
+    page.command("match start", name="Cup")
+    for student in ("Student A1", "Student B1"):
+        page.sit(student)
+        page.answer(page.solve("everyday"))
+
+    standings = page.wait_for(re.compile("final standings.*class-a", re.IGNORECASE | re.DOTALL))
+    assert "class-b" in standings.inner_text()
+    assert standings.inner_text().count("100%") >= 2
+    assert page.download("standings.png").startswith(b"\x89PNG")
