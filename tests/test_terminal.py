@@ -1,0 +1,110 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.school import SAMPLES
+
+
+def command(*arguments, typed=""):
+    return subprocess.run(
+        [sys.executable, "-m", "bot", *map(str, arguments)],
+        input=typed,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "typed", "expected"),
+    [
+        (
+            "opulence,great wealth",
+            [],
+            "?\nrich\nopulence\nno\n",
+            [
+                'Unscramble the following letters to form a word. Type "?" for the meaning: ',
+                "The word means: great wealth",
+                "Wrong, try again",
+                "You got it! Do you want to continue [yes or no]",
+                "Goodbye!",
+            ],
+        ),
+        (
+            "meizob:zombie",
+            [],
+            "bee\nZombie\nN\n",
+            [
+                "|___/",
+                "Scrambled word is: meizob",
+                "Wrong answer. Try again!",
+                "You got it! Another game? (Y/N)",
+                "Bye!",
+            ],
+        ),
+        (
+            "eltret:letter",
+            ["--mode", "swap"],
+            "2\nElect\n1\n0 1\n1\n0 6\n1\na b\n1, 3 5\nyes\n",
+            [
+                "----------\n012345\neltret\n----------\nEnter 1 to swap letters.\nEnter 2 to solve the puzzle.\n"
+                "Enter 3 to quit the game.",
+                "Wrong answer! Please try to solve again!",
+                "letret",
+                "out of range",
+                "not a number",
+                "Congratulations! You solved the secret in 3 steps.",
+                "All words have been used",
+            ],
+        ),
+        ("hoseu:house", ["--mode", "swap"], "2, house\n", ["in 1 step.", "Goodbye!"]),
+        ("claabck t:black cat", [], "", ["Scrambled word is: claabck t", "Bye!"]),
+        ("claabck t:black cat", ["--mode", "swap"], "3\n", ["01234 567\nclaab ckt", "Goodbye!"]),
+        (
+            "bta:bat",
+            ["--challenge"],
+            "x\ny\nz\nn\n",
+            ["b _ _", "b a _", "Out of guesses. The word was bat.", "Bye!"],
+        ),
+        ("élève,a pupil", [], "eleve\n", ["The word was élève.", "You got it!"]),
+    ],
+)
+def test_transcripts(tmp_path, content, options, typed, expected):
+    (tmp_path / "list.txt").write_text(content, encoding="utf-8")
+    done = command("play", "list.txt", *options, typed=typed)
+    assert (done.returncode, done.stderr) == (0, "")
+    rest = done.stdout
+    for part in expected:
+        assert part in rest
+        rest = rest.partition(part)[2]
+
+
+def test_it_asks_for_the_file_and_a_seed_repeats_the_game():
+    asked = command("play", "--seed", 7, typed="missing.txt\neasy\n")
+    assert 'Cannot open "missing.txt"' in asked.stderr
+    assert asked.stdout.endswith(command("play", "easy", "--seed", 7).stdout)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["play", "easy", "--mode", "chess"], "meanings, pairs"),
+        (["play"], "No word file"),
+        (["check", "."], "Cannot open"),
+    ],
+)
+def test_mistakes_are_explained(arguments, cause):
+    done = command(*arguments)
+    assert done.returncode == 1
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_check_prints_entries_and_warnings():
+    done = command("check", SAMPLES / "halloween.txt", "--json")
+    reading = json.loads(done.stdout)
+    assert (done.returncode, reading["kind"], len(reading["entries"])) == (0, "pairs", 18)
+    assert [warning["line"] for warning in reading["warnings"]] == [18]
+    assert "cauldron" in done.stderr
