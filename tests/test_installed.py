@@ -1,0 +1,94 @@
+"""Installed outside the checkout, from a wheel and from a git URL."""
+
+import json
+import os
+import shutil
+import site
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PROJECT = ("bot", "cogs", "wordlists", "pyproject.toml", "README.md", "LICENSE")
+PLAY_IN_DISCORD = """
+import asyncio, json, simcord, cogs
+from bot.app import create_bot
+
+async def main():
+    async with simcord.run(create_bot(), settle_timeout=60) as env:
+        guild = env.create_guild()
+        channel = guild.create_text_channel("class")
+        await guild.add_member(env.create_user("student")).slash(channel, "scramble start", list="halloween")
+        loaded = sorted(type(cog).__module__ for cog in env.bot.cogs.values())
+        print(json.dumps([cogs.__file__, loaded, channel.last_message.embeds[0].description]))
+
+asyncio.run(main())
+"""
+
+
+def run(*command, **options):
+    done = subprocess.run(
+        list(map(str, command)), capture_output=True, encoding="utf-8", check=False, **options
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def install(source, folder):
+    """A new environment with its own copy of the project. It borrows the dependencies, which saves minutes."""
+    copy = folder / "source"
+    copy.mkdir()
+    for name in PROJECT:
+        if (ROOT / name).is_dir():
+            shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+        else:
+            shutil.copy(ROOT / name, copy)
+    if source == "wheel":
+        run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder, cwd=copy)
+        (target,) = folder.glob("*.whl")
+    else:
+        git = (
+            "git",
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        )
+        for arguments in (("init",), ("add", "."), ("commit", "-m", "All")):
+            run(*git, *arguments, cwd=copy)
+        target = f"git+{copy.as_uri()}"
+    venv.create(folder / "env", symlinks=os.name != "nt")
+    scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+    packages = run(scripts / "python", "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").strip()
+    Path(packages, "dependencies.pth").write_text("\n".join(site.getsitepackages()))
+    options = ("--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed")
+    run(scripts / "python", "-m", "pip", "install", *options, target)
+    shutil.rmtree(copy, ignore_errors=True)
+    return scripts
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    return install("wheel", tmp_path_factory.mktemp("wheel"))
+
+
+@pytest.fixture(scope="module")
+def git(tmp_path_factory):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    return install("git", tmp_path_factory.mktemp("git"))
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_it_loads_every_cog_and_plays_a_built_in_list(source, request):
+    scripts = request.getfixturevalue(source)
+    location, loaded, puzzle = json.loads(run(scripts / "python", "-c", PLAY_IN_DISCORD))
+    assert Path(location).is_relative_to(scripts.parent)
+    assert loaded == sorted(f"cogs.{path.stem}" for path in (ROOT / "cogs").glob("[!_]*.py"))
+    assert "Scrambled word is:" in puzzle
+    assert "The word means:" in run(scripts / "scramble-bot", "play", "halloween", input="?\n")
