@@ -1,0 +1,97 @@
+"""How well a student knows each word, replayed from their results with FSRS. All of it blocks."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from msgspec import Struct
+
+from bot.engine.entries import Entry
+from bot.engine.state import Ending
+from bot.services.selection import word_key
+
+_SEVERAL_TRIES = 2
+_SEVERAL_HINTS = 3
+_LEARNED_DAYS = 7
+_DAY = timedelta(days=1)
+
+
+class Memory(Struct, frozen=True):
+    entry: Entry
+    language: str
+    strict: bool
+    due: float
+    missed: bool  # the last time it was played
+    learned: bool  # likely to be remembered a week later
+
+
+class Progress(Struct, frozen=True):
+    due: int
+    learning: int
+    learned: int
+    streak: int
+    next_due: float | None
+
+
+def was_missed(result: Any) -> bool:
+    return not result.solved or result.wrong >= _SEVERAL_TRIES or result.hints >= _SEVERAL_HINTS
+
+
+def _was_cut_short(result: Any) -> bool:
+    """Someone else won the race, or the game was stopped, before this student had put a foot wrong."""
+    return not result.solved and not result.wrong and result.ending in (Ending.SOLVED, Ending.STOPPED)
+
+
+def recall(history: Iterable[Any]) -> dict[str, Memory]:
+    """From rows of `storage.practice.history`, by `word_key`."""
+    from fsrs import Card, Rating, Scheduler
+
+    scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
+    plays: dict[str, list[Any]] = {}
+    for result in history:
+        if not _was_cut_short(result):
+            plays.setdefault(word_key(result.word), []).append(result)
+    memories = {}
+    for key, results in plays.items():
+        card = Card(card_id=0)
+        for result in results:
+            rating = Rating.Hard if result.wrong or result.hints else Rating.Good
+            at = datetime.fromtimestamp(result.at, UTC)
+            card, _ = scheduler.review_card(card, Rating.Again if was_missed(result) else rating, at)
+        last, missed = results[-1], was_missed(results[-1])
+        told = next((each for each in reversed(results) if each.meaning), last)
+        memories[key] = Memory(
+            Entry(last.word, told.meaning, sentence=told.sentence),
+            last.language,
+            last.strict,
+            last.at if missed else card.due.timestamp(),
+            missed,
+            learned=not missed and (card.stability or 0) >= _LEARNED_DAYS,
+        )
+    return memories
+
+
+def due_first(memories: Iterable[Memory], now: float) -> list[Memory]:
+    """The words to review: missed ones, then those that have waited longest."""
+    due = (each for each in memories if each.missed or each.due <= now)
+    return sorted(due, key=lambda each: (not each.missed, each.due))
+
+
+def progress_of(memories: Collection[Memory], history: Sequence[Any], now: float, zone: ZoneInfo) -> Progress:
+    waiting = [each for each in memories if not each.missed and each.due > now]
+    learned = sum(each.learned for each in waiting)
+    days = {datetime.fromtimestamp(result.at, zone).date() for result in history}
+    return Progress(
+        due=len(memories) - len(waiting),
+        learning=len(waiting) - learned,
+        learned=learned,
+        streak=_streak(days, datetime.fromtimestamp(now, zone).date()),
+        next_due=min((each.due for each in waiting), default=None),
+    )
+
+
+def _streak(days: set[date], today: date) -> int:
+    """A streak that reached yesterday is still alive."""
+    last = today if today in days else today - _DAY
+    return next(back for back in range(len(days) + 1) if last - back * _DAY not in days)

@@ -1,0 +1,52 @@
+"""Store each channel's daily word."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Integer, cast, func, select, update
+
+from bot.storage.statements import Row, upsert
+from bot.storage.tables.daily import daily_words
+from bot.storage.tables.play import games, results, rounds
+
+
+def put(connection: Connection, row: Row) -> None:
+    upsert(connection, daily_words, [row])
+
+
+def get(connection: Connection, channel_id: int) -> Any:
+    return connection.execute(select(daily_words).where(daily_words.c.channel_id == channel_id)).first()
+
+
+def schedules(connection: Connection, guild_id: int | None = None) -> Sequence[Any]:
+    query = select(daily_words)
+    if guild_id is not None:
+        query = query.where(daily_words.c.guild_id == guild_id)
+    return connection.execute(query).all()
+
+
+def change(connection: Connection, /, channel_id: int, **fields: Any) -> None:
+    connection.execute(update(daily_words).where(daily_words.c.channel_id == channel_id).values(**fields))
+
+
+def drop(connection: Connection, channel_id: int) -> None:
+    connection.execute(daily_words.delete().where(daily_words.c.channel_id == channel_id))
+
+
+def words_used(connection: Connection, guild_id: int, channel_id: int) -> Sequence[str]:
+    """Oldest first."""
+    query = (
+        select(rounds.c.word)
+        .join_from(games, rounds, rounds.c.game_id == games.c.id)
+        .where(games.c.guild_id == guild_id, games.c.channel_id == channel_id, games.c.source == "daily")
+    )
+    return connection.scalars(query.order_by(games.c.started_at)).all()
+
+
+def outcome(connection: Connection, game_id: int) -> Any:
+    """A closed daily word, with how many solved it and how many tried."""
+    theirs = results.c.game_id == game_id
+    solved = select(func.coalesce(func.sum(cast(results.c.solved, Integer)), 0)).where(theirs)
+    tried = select(func.count()).where(theirs)
+    query = select(rounds, solved.scalar_subquery().label("solved"), tried.scalar_subquery().label("tried"))
+    return connection.execute(query.where(rounds.c.game_id == game_id)).first()

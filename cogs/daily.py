@@ -1,0 +1,123 @@
+"""`/daily`: a word a day in a channel."""
+
+from contextlib import suppress
+
+import discord
+from discord import app_commands
+
+from bot.errors import UserError
+from bot.services.daily import Daily as DailyService
+from bot.services.daily import Schedule
+from bot.services.dates import read_time_of_day, read_weekdays
+from bot.ui import choices, replies
+from bot.ui.access import place_of, require_game_channel, require_teacher
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.due_dates import zone_note
+from bot.ui.post import TryLater, Undeliverable
+from bot.ui.replies import handled
+from bot.ui.text import bold, timestamp
+
+_DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+
+
+class Daily(Cog):
+    group = app_commands.Group(name="daily", description="A word a day in this channel", guild_only=True)
+
+    async def cog_load(self) -> None:
+        self._daily = DailyService(self.services, self._list_gone)
+        await self._daily.load()
+        self.bot.scenes.endings["daily"] = lambda _: ([], None)
+
+    @group.command(name="set", description="Post a word a day in this channel (teacher)")
+    @app_commands.describe(
+        time="On the server's clock, such as 8:30 or 5pm",
+        list_name="The word list (default: as before, or the server's default)",
+        days="Such as mon-fri, or mon, wed, fri (default: as before, or every day)",
+    )
+    @app_commands.rename(list_name="list")
+    @handled
+    async def schedule(
+        self,
+        interaction: discord.Interaction,
+        time: str,
+        list_name: str | None = None,
+        days: str | None = None,
+    ) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        require_game_channel(self.services, interaction)
+        channel_id = place_of(interaction)[1]
+        at = read_time_of_day(time)
+        before = await self._daily.get(channel_id)
+        weekdays = before.weekdays if before and not days else read_weekdays(days or "every day")
+        words = await self.services.lists.get(guild_id, list_name or (before.list_name if before else None))
+        await self._daily.set(guild_id, channel_id, words.name, at, weekdays)
+        await self._describe(interaction)
+
+    @schedule.autocomplete("list_name")
+    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return await choices.list_names(self.services, interaction, typed)
+
+    @group.command(description="End the word of the day here, and reveal the open word (teacher)")
+    @handled
+    async def stop(self, interaction: discord.Interaction) -> None:
+        await self._daily.stop((await self._here(interaction)).channel_id)
+        await replies.reply(interaction, "The word of the day has stopped. `/daily set` starts it again.")
+
+    @group.command(description="See when the next word comes, and how today's is going (teacher)")
+    @handled
+    async def status(self, interaction: discord.Interaction) -> None:
+        await self._describe(interaction)
+
+    async def _here(self, interaction: discord.Interaction) -> Schedule:
+        require_teacher(self.services, interaction)
+        if schedule := await self._daily.get(place_of(interaction)[1]):
+            return schedule
+        raise UserError("This channel has no word of the day. Start one with /daily set.")
+
+    async def _describe(self, interaction: discord.Interaction) -> None:
+        schedule = await self._here(interaction)
+        names = [_DAY_NAMES[day] for day in sorted(schedule.weekdays)]
+        days = "every day" if len(names) == len(_DAY_NAMES) else f"on {', '.join(names)}"
+        next_at = self._daily.next_at(schedule)
+        lines = [
+            f"A word from {bold(schedule.list_name)} at {schedule.time:%H:%M} {days}.",
+            f"The next comes on {timestamp(next_at)} ({timestamp(next_at, 'R')}).",
+        ]
+        if session := self._daily.open_word(schedule.channel_id):
+            word = session.game.round
+            lines.append(f"So far {len(word.solvers)} of {len(word.plays)} have solved the open word.")
+        elif schedule.game_id:
+            lines.append("⚠️ I could not post the last word. Check that I may send messages here.")
+        words = await self.services.lists.find(schedule.guild_id, schedule.list_name)
+        if words is None:
+            lines.append("⚠️ That list has been deleted. Pick another with `/daily set`.")
+        elif words.deck.id in {deck.id for deck in await self.services.withheld.decks([schedule.guild_id])}:
+            lines.append("⚠️ A match is using that list, so no word is posted until it ends.")
+        lines.append(f"-# {zone_note(self.services.guilds[schedule.guild_id].time_zone)}")
+        await replies.reply(interaction, "\n".join(lines))
+
+    async def _list_gone(self, schedule: Schedule) -> None:
+        text = (
+            f"The word of the day has stopped, as its list {bold(schedule.list_name)} was deleted. "
+            "A teacher can start it again with `/daily set`."
+        )
+        nonce = f"{schedule.channel_id:x}-{int(schedule.set_at):x}"
+        with suppress(TryLater, Undeliverable):
+            await self.bot.post.send(schedule.channel_id, text, nonce=nonce)
+
+    @Cog.listener("on_guild_channel_delete")
+    async def _channel_deleted(self, channel: discord.abc.GuildChannel) -> None:
+        await self._stop_if_set(channel.id)
+
+    @Cog.listener("on_raw_thread_delete")
+    async def _thread_deleted(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._stop_if_set(event.thread_id)
+
+    async def _stop_if_set(self, channel_id: int) -> None:
+        if await self._daily.get(channel_id):
+            await self._daily.stop(channel_id)
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Daily(bot))

@@ -1,0 +1,184 @@
+"""`/homework` for teachers, and the buttons with which students do it."""
+
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.engine.phrases import count
+from bot.errors import UserError
+from bot.services.homework import PLACE_KEPT, Assignment, Finished
+from bot.services.homework import Homework as HomeworkService
+from bot.services.lists import WordList, name_key
+from bot.ui import choices, replies
+from bot.ui import homework as views
+from bot.ui.access import place_of, require_game_channel, require_teacher
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.due_dates import settle_due, zone_note
+from bot.ui.post import TryLater, Undeliverable
+from bot.ui.replies import handled
+from bot.ui.text import bold, clip, timestamp
+
+
+class Homework(Cog):
+    group = app_commands.Group(name="homework", description="Set and follow homework", guild_only=True)
+
+    async def cog_load(self) -> None:
+        self._homework = HomeworkService(self.services, self._remind, self._redraw)
+        await self._homework.load()
+        self.bot.scenes.endings["homework"] = views.ending
+        self.bot.actions.add(homework_start=self._start, homework_stop=self._stop, homework_page=self._page)
+
+    @group.command(name="set", description="Set homework for this channel's class (teacher)")
+    @app_commands.describe(
+        list_name="The word list",
+        words="How many words; everyone gets the same ones",
+        due="Such as friday 5pm, 3d or 15 jan",
+        mode="Which game (default: the one that suits the list)",
+    )
+    @app_commands.rename(list_name="list")
+    @app_commands.choices(mode=choices.MODES)
+    @handled
+    async def assign(
+        self,
+        interaction: discord.Interaction,
+        list_name: str,
+        words: app_commands.Range[int, 1, 200],
+        due: str,
+        mode: str | None = None,
+    ) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        require_game_channel(self.services, interaction)
+        found = await self.services.lists.get(guild_id, list_name)
+        await settle_due(self.bot, interaction, due, partial(self._create, found, words, mode))
+
+    async def _create(
+        self, words: WordList, size: int, mode: str | None, interaction: discord.Interaction, due: float
+    ) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        homework = await self._homework.create(*place_of(interaction), words, size, mode, due)
+        embeds, view = views.post(homework)
+        try:
+            message_id = await self.bot.post.send(
+                homework.channel_id, embeds=embeds, view=view, nonce=f"{homework.id:x}"
+            )
+        except (TryLater, Undeliverable):
+            await self._homework.withdraw(homework.id)
+            raise UserError(
+                "I could not post here, so no homework was set. Check that I may send messages, and try again."
+            ) from None
+        await self._homework.posted(homework.id, message_id)
+        lines = [f"Homework set, due {timestamp(due)}. `/homework status` shows who has done it."]
+        if homework.words < size:
+            lines.append(
+                f"It has {count(homework.words, 'word')}: the list has no more that can be played now."
+            )
+        lines.append(f"-# {zone_note(self.services.guilds[guild_id].time_zone)}")
+        await replies.update(interaction, "\n".join(lines))
+
+    @group.command(description="See who has done how much, and how well (teacher)")
+    @app_commands.describe(homework="Which homework (default: this channel's newest)")
+    @handled
+    async def status(self, interaction: discord.Interaction, homework: str | None = None) -> None:
+        await self._show(interaction, (await self._named(interaction, homework))[0], 0)
+
+    @group.command(description="Call off homework; the work done so far is kept (teacher)")
+    @app_commands.describe(homework="Which homework, if this channel has several")
+    @handled
+    async def cancel(self, interaction: discord.Interaction, homework: str | None = None) -> None:
+        found = [each for each in await self._named(interaction, homework) if each.is_open]
+        if not found:
+            raise UserError("There is no open homework to cancel. /homework status shows how it went.")
+        if len(found) > 1:
+            raise UserError(
+                "This channel has several pieces of homework open. Pick one in the homework option."
+            )
+        await self._homework.cancel(found[0].id)
+        await replies.reply(
+            interaction,
+            f"Cancelled the homework on {bold(found[0].list_name)}. The work done so far is kept.",
+        )
+
+    @assign.autocomplete("list_name")
+    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return await choices.list_names(self.services, interaction, typed)
+
+    @status.autocomplete("homework")
+    @cancel.autocomplete("homework")
+    async def _pieces(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            found = await self._named(interaction, None)
+        except UserError:
+            return []
+        return [
+            app_commands.Choice(name=self._label(each), value=str(each.id))
+            for each in found
+            if name_key(typed) in name_key(each.list_name)
+        ][:25]
+
+    def _label(self, homework: Assignment) -> str:
+        due = datetime.fromtimestamp(homework.due, self.services.guilds[homework.guild_id].zone)
+        return f"{clip(homework.list_name, 50)} · due {due.day} {due:%b, %H:%M} · {homework.status}"
+
+    async def _named(self, interaction: discord.Interaction, choice: str | None) -> list[Assignment]:
+        """This channel's homework, for a teacher. `choice` is a picked id or a typed list name."""
+        require_teacher(self.services, interaction)
+        found = await self._homework.in_channel(*place_of(interaction))
+        if not found:
+            raise UserError("This channel has no homework. Set some with /homework set.")
+        if choice:
+            found = [each for each in found if name_key(choice) in (str(each.id), name_key(each.list_name))]
+        if not found:
+            raise UserError("This channel has no such homework. Pick one as you type.")
+        return found
+
+    async def _page(self, interaction: discord.Interaction, homework_id: int, page: int) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        await self._show(interaction, await self._homework.get(guild_id, homework_id), page)
+
+    async def _show(self, interaction: discord.Interaction, homework: Assignment, page: int) -> None:
+        embeds, view = views.overview(homework, await self._homework.class_work(homework), page)
+        await replies.update(interaction, embeds=embeds, view=view)
+
+    async def _start(self, interaction: discord.Interaction, homework_id: int) -> None:
+        player = self.table.player(interaction)
+        begun = await self._homework.begin(place_of(interaction)[0], homework_id, player)
+        if isinstance(begun, Finished):
+            score = f"{begun.solved} of {count(begun.words, 'word')} right"
+            await replies.reply(
+                interaction,
+                f"✅ You have finished this homework, with {score}. `/practice` keeps them fresh.",
+            )
+        else:
+            await self.table.show_board(interaction, begun)
+
+    async def _stop(self, interaction: discord.Interaction, game_id: int, _: int) -> None:
+        session = self.table.named(game_id)
+        self._homework.stop(session)
+        await replies.update(
+            interaction, PLACE_KEPT, view=views.start_view(session.origin.parent_id or 0, "Go on")
+        )
+
+    async def _remind(self, homework: Assignment) -> bool:
+        view, nonce = views.start_view(homework.id), f"{homework.id:x}-due"
+        try:
+            with suppress(Undeliverable):
+                await self.bot.post.send(
+                    homework.channel_id, views.reminder(homework), view=view, nonce=nonce
+                )
+        except TryLater:
+            return False
+        return True
+
+    async def _redraw(self, homework: Assignment) -> None:
+        embeds, view = views.post(homework)
+        if homework.message_id:
+            with suppress(TryLater, Undeliverable):
+                await self.bot.post.edit(homework.channel_id, homework.message_id, embeds=embeds, view=view)
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Homework(bot))
