@@ -46,6 +46,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_decks")),
     )
     op.create_table(
+        "erasures",
+        sa.Column("guild_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("user_id", _ID, autoincrement=False, nullable=False),
+        sa.PrimaryKeyConstraint("guild_id", "user_id", name=op.f("pk_erasures")),
+    )
+    op.create_table(
         "games",
         sa.Column("id", _ID, autoincrement=False, nullable=False),
         sa.Column("guild_id", _ID, autoincrement=False, nullable=False),
@@ -98,6 +104,14 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_members_user_id"), "members", ["user_id"], unique=False)
     op.create_table(
+        "report_words",
+        sa.Column("guild_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("id", _ID, autoincrement=False, nullable=False),
+        sa.Column("words", sa.LargeBinary(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("guild_id", "id", name=op.f("pk_report_words")),
+    )
+    op.create_table(
         "results",
         sa.Column("game_id", _ID, autoincrement=False, nullable=False),
         sa.Column("round", sa.Integer(), nullable=False),
@@ -130,6 +144,14 @@ def upgrade() -> None:
         sa.Column("ending", sa.Text(), nullable=False),
         sa.Column("at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("game_id", "round", name=op.f("pk_rounds")),
+    )
+    op.create_table(
+        "seasons",
+        sa.Column("guild_id", _ID, autoincrement=False, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("guild_id", "number", name=op.f("pk_seasons")),
     )
     op.create_table(
         "totals",

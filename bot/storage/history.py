@@ -1,0 +1,94 @@
+"""Read the play that a report covers. There can be a year of it, so not in the bot's own process."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, Select, Table, select
+
+from bot.storage.tables.matches import match_players
+from bot.storage.tables.play import attempts, games, results, rounds
+from bot.storage.tables.servers import members
+
+
+class Scope(Struct, frozen=True):
+    """Every field that is set narrows the report."""
+
+    guild_id: int
+    channel_id: int | None = None
+    game_id: int | None = None
+    match_id: int | None = None
+    homework_id: int | None = None
+    list_names: tuple[str, ...] = ()
+    user_id: int | None = None
+    since: float = 0
+    until: float = math.inf
+
+
+class History(Struct, frozen=True):
+    """Each field holds rows with the columns that `read` selects."""
+
+    games: Sequence[Any]
+    rounds: Sequence[Any]
+    results: Sequence[Any]
+    wrong_answers: Sequence[Any]
+    people: Sequence[Any]
+    roster: frozenset[int]
+
+
+def read(connection: Connection, scope: Scope) -> History:
+    wanted = _games_in(scope)
+
+    def rows(table: Table, columns: str, *conditions: ColumnElement[bool]) -> Sequence[Any]:
+        query = select(*(table.c[name] for name in columns.split()))
+        query = query.where(table.c.game_id.in_(select(games.c.id).where(*wanted)), *conditions)
+        if scope.user_id is not None and "user_id" in table.c:
+            query = query.where(table.c.user_id == scope.user_id)
+        return connection.execute(query).all()
+
+    people = select(members.c.user_id, members.c.name, members.c.teacher)
+    people = people.where(members.c.guild_id == scope.guild_id).order_by(members.c.seen_at)
+    return History(
+        rounds=rows(rounds, "game_id round word meaning sentence ending at"),
+        results=rows(results, "game_id round user_id word solved wrong steps asked hints at"),
+        wrong_answers=rows(attempts, "game_id round user_id text", attempts.c.outcome == "wrong"),
+        # Last, so that they cover the rows above even if a game starts meanwhile.
+        games=connection.execute(
+            select(games.c.id, games.c.source, games.c.language, games.c.strict).where(*wanted)
+        ).all(),
+        roster=frozenset(connection.scalars(_roster(scope))),
+        people=connection.execute(people).all(),
+    )
+
+
+def _games_in(scope: Scope) -> list[ColumnElement[bool]]:
+    wanted = [games.c.guild_id == scope.guild_id]
+    # Practice is the student's own, whichever channel it was typed in.
+    if scope.user_id is None or scope.channel_id is not None:
+        wanted.append(games.c.source != "practice")
+    if scope.channel_id is not None:
+        wanted.append(games.c.channel_id == scope.channel_id)
+    if scope.game_id is not None:
+        wanted.append(games.c.id == scope.game_id)
+    for source, parent_id in (("match", scope.match_id), ("homework", scope.homework_id)):
+        if parent_id is not None:
+            wanted += [games.c.source == source, games.c.parent_id == parent_id]
+    if scope.list_names:
+        wanted.append(games.c.list_name.in_(scope.list_names))
+    return wanted
+
+
+def _roster(scope: Scope) -> Select[Any]:
+    """Who could have taken part."""
+    table = members if scope.match_id is None else match_players
+    query = select(table.c.user_id).where(table.c.guild_id == scope.guild_id)
+    if scope.user_id is not None:
+        query = query.where(table.c.user_id == scope.user_id)
+    if scope.channel_id is not None:
+        query = query.where(table.c.channel_id == scope.channel_id)
+    if scope.match_id is not None:
+        return query.where(table.c.match_id == scope.match_id)
+    if scope.channel_id is None:
+        return query.where(table.c.channel_id.in_(select(games.c.channel_id).where(*_games_in(scope))))
+    return query
