@@ -5,6 +5,7 @@ This is not multiprocessing, whose children import the caller's ``__main__`` aga
 
 import asyncio
 import contextlib
+import gc
 import io
 import logging
 import os
@@ -115,6 +116,7 @@ def _environment() -> dict[str, str]:
 def _serve(time_limit: str) -> None:
     """The child's side: read one call, write its result or its error and traceback."""
     _limit_resources(int(time_limit))
+    gc.set_threshold(200_000)  # at its usual pace, collecting takes a quarter of a big job's time
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a stray print cannot spoil the reply
     try:
