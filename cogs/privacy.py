@@ -1,0 +1,140 @@
+"""`/privacy`, and erasing the data of a server that has removed the bot."""
+
+import io
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.errors import UserError
+from bot.services import personal_data
+from bot.services.deadlines import Action
+from bot.services.eraser import Eraser
+from bot.services.retention import Retention
+from bot.ui import actions, replies
+from bot.ui.access import manages_server, require_server, require_teacher
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+from bot.ui.replies import handled
+from bot.ui.text import bold
+
+_FOR_GOOD = "This cannot be undone. Messages already in Discord stay."
+
+
+class Privacy(Cog):
+    privacy = app_commands.Group(name="privacy", description="See or delete what the bot stores")
+
+    async def cog_load(self) -> None:
+        self._eraser = Eraser(self.services)
+        self._retention = Retention(self.services, self._eraser)
+        self.bot.actions.add(
+            privacy_delete=self._delete,
+            privacy_erase=self._erase,
+            privacy_erase_server=self._erase_server,
+            privacy_keep=self._keep,
+        )
+
+    @privacy.command(description="Get a private file of everything the bot stores about you")
+    @handled
+    async def export(self, interaction: discord.Interaction) -> None:
+        granted = interaction.app_permissions
+        if interaction.guild_id and not (granted.attach_files or granted.administrator):
+            raise UserError("I am missing Attach Files in this channel. Run /privacy export in a DM with me.")
+        name, content = await personal_data.export(
+            self.services, interaction.user.id, interaction.filesize_limit
+        )
+        await replies.reply(
+            interaction,
+            "This is all that I store about you, from every server and your DMs. `/privacy delete` erases it.",
+            file=discord.File(io.BytesIO(content), name),
+        )
+
+    @privacy.command(description="Delete everything the bot stores about you")
+    @handled
+    async def delete(self, interaction: discord.Interaction) -> None:
+        question = "Delete your name, answers, points, homework and practice, on **every server** and in DMs?"
+        await _ask(interaction, question, "privacy_delete")
+
+    async def _delete(self, interaction: discord.Interaction, asker_id: int) -> None:
+        _require_asker(interaction, asker_id)
+        finished = await self._eraser.erase_person(asker_id)
+        rest = "" if finished else " Games on some servers may take another minute to forget you."
+        await replies.update(interaction, f"Your data is deleted.{rest} If you play again, you start afresh.")
+
+    @privacy.command(description="Erase one student's data from this server (teachers)")
+    @app_commands.describe(student="Who to erase. For someone who has left, paste their user ID")
+    @handled
+    async def erase(self, interaction: discord.Interaction, student: discord.User) -> None:
+        require_teacher(self.services, interaction)
+        question = (
+            f"Delete the name, answers, points and homework of {bold(student.display_name)} on this server?"
+        )
+        await _ask(interaction, question, "privacy_erase", student.id)
+
+    async def _erase(self, interaction: discord.Interaction, asker_id: int, student_id: int) -> None:
+        _require_asker(interaction, asker_id)
+        await self._eraser.erase_person(student_id, require_teacher(self.services, interaction))
+        await replies.update(interaction, "That student's data is deleted from this server.")
+
+    @privacy.command(name="erase-server", description="Erase all of this server's data (Manage Server)")
+    @handled
+    async def erase_server(self, interaction: discord.Interaction) -> None:
+        _require_manager(interaction)
+        question = (
+            "Delete **everything** that I store for this server: word lists, settings, matches, homework "
+            "and every student's results? Running games end. `/wordlist export` saves a list first."
+        )
+        await _ask(interaction, question, "privacy_erase_server")
+
+    async def _erase_server(self, interaction: discord.Interaction, asker_id: int) -> None:
+        _require_asker(interaction, asker_id)
+        await self._eraser.erase_server(_require_manager(interaction))
+        await replies.update(interaction, "This server's data is deleted. `/scramble start` begins afresh.")
+
+    async def _keep(self, interaction: discord.Interaction) -> None:
+        await replies.update(interaction, "Nothing was deleted.")
+
+    @Cog.listener("on_shard_ready")
+    async def _shard_ready(self, shard_id: int) -> None:
+        await self._persist("requests", self._eraser.honour_requests)
+        await self._persist(f"shard {shard_id}", partial(self._retention.review_shard, shard_id, self._is_in))
+
+    @Cog.listener("on_ready")
+    async def _ready(self) -> None:
+        await self._persist("sweep", self._retention.sweep)
+
+    @Cog.listener("on_guild_join")
+    @Cog.listener("on_guild_remove")
+    async def _joined_or_removed(self, guild: discord.Guild) -> None:
+        await self._persist(f"server {guild.id}", partial(self._retention.note, guild.id, self._is_in))
+
+    def _is_in(self, guild_id: int) -> bool:
+        """A server in an outage is still known, as unavailable."""
+        return self.bot.get_guild(guild_id) is not None
+
+    async def _persist(self, name: str, action: Action) -> None:
+        await self.services.deadlines.run((self, name), action)
+
+
+async def _ask(interaction: discord.Interaction, question: str, action: str, *numbers: int) -> None:
+    buttons = [
+        actions.button("Delete", action, interaction.user.id, *numbers, style=discord.ButtonStyle.danger),
+        actions.button("Cancel", "privacy_keep"),
+    ]
+    await replies.reply(interaction, f"{question}\n{_FOR_GOOD}", view=actions.view(buttons))
+
+
+def _require_asker(interaction: discord.Interaction, asker_id: int) -> None:
+    if interaction.user.id != asker_id:
+        raise UserError("That button is someone else's. /privacy delete erases your own data.")
+
+
+def _require_manager(interaction: discord.Interaction) -> int:
+    guild_id = require_server(interaction)
+    if not manages_server(interaction):
+        raise UserError("Only someone with Manage Server can do that. /privacy delete erases your own data.")
+    return guild_id
+
+
+async def setup(bot: ScrambleBot) -> None:
+    await bot.add_cog(Privacy(bot))
