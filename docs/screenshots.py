@@ -84,7 +84,6 @@ def _upload(page):
         file.write_text(_SPREADSHEET, "utf-8")
         page.command("wordlist upload", name="Unit 3", file=file)
     _save("upload", page.picture())
-    page.press("Save")
 
 
 def _homework(page):
@@ -117,9 +116,24 @@ def _match(page):
     _save("match-standings", page.picture(page.wait_for("Final standings")))
 
 
+def _report(page):
+    page.command("scramble start", list=_LIST, answers="everyone", rounds=3)
+    students = ("Student A1", "Student A2", "Student A3")
+    for how_many_get_it in (3, 2, 1):
+        word = page.solve(_LIST)
+        misspelt = word[:-1] + ("a" if word.endswith("e") else "e")
+        for place, student in enumerate(students):
+            page.sit(student)
+            page.answer(word if place < how_many_get_it else misspelt)
+        page.sit("Teacher", "class-a")
+        page.press("Next")
+    page.command("report")
+    _save("report", page.picture())
+
+
 _SCENES = {
     scene.__name__.removeprefix("_"): scene
-    for scene in (_meanings, _pairs, _swap, _everyone, _upload, _homework, _match)
+    for scene in (_meanings, _pairs, _swap, _everyone, _upload, _homework, _match, _report)
 }
 
 

@@ -46,3 +46,13 @@ new MutationObserver(() => {
   if (following && last !== newest) timeline.scrollTop = timeline.scrollHeight;
   newest = last;
 }).observe(messages, { childList: true });
+
+// A command that needs no options opens a menu of them, and Enter would pick the first. As in Discord, it
+// should run the command, unless the player has gone into the menu with the arrow keys.
+let inMenu = false;
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && !inMenu && target.matches(".command-chip")) {
+    target.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
+  }
+  inMenu = key === "ArrowDown" || key === "ArrowUp";
+}, true);

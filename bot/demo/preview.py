@@ -1,7 +1,7 @@
 """simcord's preview, made live.
 
 The preview is built to look at one channel of a world that stands still, and has no public way to do more.
-Every use of its private names is in this file, and holds for the pinned version; tests/demo covers each.
+Every use of its private names is in this file, and holds for the pinned version.
 """
 
 import asyncio
@@ -28,8 +28,9 @@ _OWN_FILES = {"/demo.css": "text/css", "/demo.js": "application/javascript"}
 _OWN_HEAD = '<link rel="stylesheet" href="/demo.css"><script type="module" src="/demo.js"></script></head>'
 
 
-def set_to_today(env: simcord.Env) -> None:
-    """Call it before the bot starts, so that no timer has to live through the jump."""
+def set_name_and_date(env: simcord.Env) -> None:
+    """Call it before the bot starts, so that no timer has to live through the jump to today."""
+    env.backend.bot_user.name = "Scramble"
     env.backend.advance_clock(_seconds_behind(env))
 
 

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 import simcord
 
 from bot.config import Settings
-from bot.demo.preview import LivePreview, set_to_today
+from bot.demo.preview import LivePreview, set_name_and_date
 from bot.demo.school import School
 from bot.errors import UserError
 from bot.ui.client import ScrambleBot
@@ -60,8 +60,7 @@ def _stop_on_signal() -> Iterator[threading.Event]:
 async def _simulated(database: Path) -> AsyncIterator[School]:
     bot = ScrambleBot(Settings(database_url=f"sqlite:///{database}", chat_guesses="on"))
     env = simcord.Env(bot, settle_timeout=_SLOWEST_ACTION_SECONDS)
-    set_to_today(env)
-    env.backend.bot_user.name = "Scramble"
+    set_name_and_date(env)
     try:
         await env.start()
         school = School(env, bot)

@@ -93,4 +93,20 @@ def test_the_two_classes_play_a_match(new_tab):
     standings = page.wait_for(re.compile("final standings.*class-a", re.IGNORECASE | re.DOTALL))
     assert "class-b" in standings.inner_text()
     assert standings.inner_text().count("100%") >= 2
-    assert page.download("standings.png").startswith(b"\x89PNG")
+    page.page.wait_for_function(
+        "message => [...message.querySelectorAll('img')].some(chart => chart.naturalWidth > 300)",
+        arg=standings.element_handle(),
+    )
+
+
+def test_a_teacher_uploads_a_list_and_downloads_its_report(new_tab, tmp_path):
+    (tmp_path / "unit.csv").write_text("habitat,where an animal lives\nmigrate,to move with the seasons\n")
+    page = new_tab()
+    page.command("wordlist upload", name="Unit 3", file=tmp_path / "unit.csv")
+    page.press("Save")
+    page.command("scramble start", list="Unit 3", rounds=1)
+    page.sit("Student A1")
+    page.answer(page.solve(["habitat", "migrate"]))
+    page.sit("Teacher", "class-a")
+    page.command("report")
+    assert b"Student A1" in page.download(".csv")

@@ -1,10 +1,12 @@
+import json
 import os
 import signal
 import socket
 import subprocess
 import sys
 import time
-from urllib.request import urlopen
+from concurrent.futures import ThreadPoolExecutor
+from urllib.request import Request, urlopen
 
 import pytest
 
@@ -65,6 +67,42 @@ def test_at_a_terminal_it_opens_the_browser(opened):
         finally:
             process.terminate()
     assert opened.read_text().strip() == greeting.split()[-1]
+
+
+def test_tabs_that_act_at_once_all_succeed_each_in_its_own_class():
+    with running_demo() as demo:
+        address, key = demo.url.split("#")
+
+        def ask(path, body=None, tab=""):
+            headers = {"X-Simcord-Capability": key, "X-Simcord-Context": tab}
+            with urlopen(
+                Request(f"{address}api/{path}", body and json.dumps(body).encode(), headers)
+            ) as reply:
+                return json.load(reply)
+
+        def chat(seat):
+            page = ask("pages", {"viewer_id": seat["id"]})
+            tab = page["context"]["id"]
+            common = {"protocol_version": 3, "generation": 1, "bot_generation": page["botGeneration"]}
+            for number in range(1, 6):
+                action = {"kind": "send_message", "content": f"I am {seat['name']}", "sequence": number}
+                receipt = ask("action", common | action | {"request_id": str(number)}, tab)
+                assert receipt["settlement"] == "settled", receipt["diagnostics"]
+            return tab
+
+        seats = ask("pages", {"viewer_id": None})["viewers"]
+        teacher_in_a, student_in_b = seats[0], seats[-1]
+        with ThreadPoolExecutor() as pool:
+            tabs = list(pool.map(chat, (teacher_in_a, student_in_b)))
+        said = [
+            [
+                each["content"]
+                for each in ask("state", tab=tab)["messages"].values()
+                if "I am" in each["content"]
+            ]
+            for tab in tabs
+        ]
+    assert said == [["I am Teacher in #class-a"] * 5, ["I am Student B3 in #class-b"] * 5]
 
 
 def test_a_port_in_use_is_named(temporary):
