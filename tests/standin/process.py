@@ -74,6 +74,10 @@ class BotProcess:
         return self._process
 
     @property
+    def pid(self) -> int:
+        return self._started.pid
+
+    @property
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
