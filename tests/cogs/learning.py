@@ -1,6 +1,6 @@
 """What the tests of practice, homework and the daily word share."""
 
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from bot.storage.tables.matches import matches
 from bot.storage.tables.play import games, results
@@ -69,6 +69,4 @@ async def open_match(school, words):
 
 
 async def close_match(school):
-    await school.bot.services.database.write(
-        lambda connection: connection.execute(update(matches).values(status="cancelled"))
-    )
+    await school.teacher.slash(school.other_channel, "match cancel", name="Cup")

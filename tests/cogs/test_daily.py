@@ -50,7 +50,7 @@ async def test_a_word_is_answered_in_private_and_revealed_with_the_next(school):
 
 async def test_it_keeps_to_its_days_and_to_the_local_time_when_the_clocks_change(school):
     await school.env.advance_time(85 * DAY)  # Friday 27 March; British clocks go forward on the Sunday
-    await school.bot.services.guilds.change(school.guild.id, time_zone="Europe/London")
+    await school.teacher.slash(school.channel, "settings timezone", name="Europe/London")
     await schedule(school, days="mon-fri")
     await until(school, "03-31T12:00")
     assert await posted_at(school) == ["03-27 08:00", "03-30 07:00", "03-31 07:00"]
@@ -59,7 +59,7 @@ async def test_it_keeps_to_its_days_and_to_the_local_time_when_the_clocks_change
 async def test_a_new_time_zone_or_time_moves_the_next_word_and_gives_no_day_two(school):
     await schedule(school)
     await until(school, "01-01T09:00")
-    await school.bot.services.guilds.change(school.guild.id, time_zone="America/New_York")
+    await school.teacher.slash(school.channel, "settings timezone", name="America/New_York")
     await until(school, "01-02T14:00")
     await school.teacher.slash(school.channel, "daily set", time="5pm")
     await until(school, "01-03T23:00")

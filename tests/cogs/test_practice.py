@@ -122,7 +122,7 @@ async def test_history_stays_with_its_student_and_its_server_but_follows_them_to
 
 
 async def test_a_streak_counts_days_on_the_servers_clock(school):
-    await school.bot.services.guilds.change(school.guild.id, time_zone="America/New_York")
+    await school.teacher.slash(school.channel, "settings timezone", name="America/New_York")
     for hours in (1, 6):  # the same day in UTC, but either side of midnight in New York
         await school.env.advance_time(hours * HOUR)
         board = await practise(school, school.ana, EVERYDAY)
