@@ -1,99 +1,45 @@
 import io
 import json
 import zipfile
-import zlib
-from contextlib import suppress
 from pathlib import Path
 
-import discord
 import pytest
-from simcord.backend.serializers import guild_create_payload
 from sqlalchemy import select
 
 from bot.engine import moves
 from bot.engine.state import Player
-from bot.services import eraser, personal_data
+from bot.services import personal_data
 from bot.services.eraser import Eraser
 from bot.services.hub import Services
 from bot.services.session import Origin
 from bot.services.sessions import NewGame
 from bot.services.shards import Shards
 from bot.storage import erasing
-from bot.storage.tables import metadata
-from bot.storage.tables.play import attempts, games, results, rounds, totals
+from bot.storage.tables.play import games
 from bot.ui import actions
+from tests.cogs.traces import (
+    DAY,
+    MATCH_WORDS,
+    NAME,
+    WORDS,
+    confirm,
+    do_a_word,
+    exported,
+    holders,
+    list_of,
+    play,
+    prepare,
+    set_homework,
+    solve,
+    start_match,
+)
 from tests.postgres import on_both
 from tests.school import School, answer_to, said, word_file
-
-DAY = 24 * 3600
-NAME = "zephyrine"
-WORDS = ["avalanche", "blizzard", "cyclone", "drought"]
-MATCH_WORDS = ["giraffe", "leopard", "ostrich"]
-
-
-def list_of(words):
-    return "".join(f"{word}: meaning {number}\n" for number, word in enumerate(words))
 
 
 @pytest.fixture
 async def school(school, monkeypatch):
-    monkeypatch.setattr(eraser, "_ROWS_AT_ONCE", 2)
-    school.zoe = school.student(NAME)
-    await school.save_list("Weather", list_of(WORDS))
-    return school
-
-
-async def holders(school, *needles):
-    """The tables in which any of these appears, packed or not."""
-    found = set()
-    for table in metadata.tables.values():
-        for value in (value for row in await school.rows(select(table)) for value in row):
-            with suppress(zlib.error, TypeError):
-                value = zlib.decompress(value)
-            if any(str(needle) in str(value) for needle in needles):
-                found.add(table.name)
-    return found
-
-
-async def confirm(actor, channel, command, **options):
-    question = await actor.slash(channel, command, **options)
-    assert question.ephemeral
-    return said(await actor.click(question.response, label="Delete"))
-
-
-async def solve(school, *players, channel=None, words=WORDS):
-    word = answer_to(school.last(channel), words)
-    for player in players:
-        await school.guess(player, word, channel)
-    return word
-
-
-async def play(school, *players):
-    await school.start(list="weather", rounds=1, answers="everyone")
-    await solve(school, *players)
-    await school.teacher.slash(school.channel, "scramble next")
-
-
-async def start_match(school, **options):
-    await school.save_list("Animals", list_of(MATCH_WORDS))
-    await school.teacher.slash(school.channel, "match create", name="Cup", list="animals", **options)
-    for channel in (school.channel, school.other_channel):
-        await school.teacher.slash(channel, "match join", name="Cup")
-    await school.teacher.slash(school.channel, "match start", name="Cup")
-
-
-async def set_homework(school, due="in 3 days"):
-    await school.teacher.slash(school.channel, "homework set", list="weather", words=3, due=due)
-    return school.last()
-
-
-async def do_a_word(school, player, board):
-    await school.answer(player, board.response, answer_to(board.response, WORDS))
-
-
-async def exported(result):
-    assert result.ephemeral
-    return (await result.response.attachments[0].read()).decode()
+    return await prepare(school, monkeypatch)
 
 
 @on_both
@@ -328,78 +274,3 @@ async def test_erasing_a_server_ends_its_games_and_spares_other_servers(school):
     assert "games" in await holders(school, club.guild.id)
     assert len(school.public()) == posts
     assert "started" in said(await school.start())
-
-
-async def test_a_servers_data_goes_30_days_after_the_bot_is_removed(school):
-    await play(school, school.zoe)
-    guild_id = school.guild.id
-    school.env.backend.remove_guild(guild_id)
-    await school.env.settle()
-    await school.restart(down_for=20 * DAY)
-    await school.env.advance_time(10 * DAY - 60)
-    assert "results" in await holders(school, guild_id)
-    await school.env.advance_time(120)
-    assert await holders(school, guild_id, NAME, "meaning 0") == set()
-
-
-@on_both
-async def test_removal_and_return_while_offline_are_noticed(school):
-    await play(school, school.zoe)
-    back, gone = school.guild.id, School(school.env, "Club")
-    await gone.start()
-    gone_id = gone.guild.id
-    await school.bot.services.guilds.change(back, removed_at=school.bot.services.now() - 40 * DAY)
-    old = school.bot
-    await school.env.restart_bot(discord.Client(intents=discord.Intents.none()))
-    old.services.database.close()
-    school.env.backend.remove_guild(gone_id)
-    await school.env.restart_bot(type(old)(old.settings))
-    assert school.bot.services.guilds[back].removed_at is None
-    await school.env.advance_time(31 * DAY)
-    assert "results" in await holders(school, back)
-    assert await holders(school, gone_id) == set()
-
-
-@pytest.mark.parametrize("outage", [True, False])
-async def test_an_outage_or_a_return_in_time_loses_nothing(school, outage):
-    await play(school, school.zoe)
-    backend, guild_id = school.env.backend, school.guild.id
-    backend.emit("GUILD_DELETE", {"id": str(guild_id), **({"unavailable": True} if outage else {})})
-    await school.env.advance_time(29 * DAY)
-    assert (school.bot.services.guilds[guild_id].removed_at is None) == outage
-    if not outage:
-        payload = guild_create_payload(backend, backend.get_guild(guild_id))
-        backend.emit("GUILD_CREATE", {key: value for key, value in payload.items() if key != "unavailable"})
-    await school.env.advance_time(5 * DAY)
-    assert school.bot.services.guilds[guild_id].removed_at is None
-    assert "results" in await holders(school, guild_id)
-
-
-@on_both
-async def test_old_history_is_swept_except_what_is_still_open(school):
-    await school.teacher.slash(school.channel, "settings retention", days=7)
-    await play(school, school.zoe)
-    await do_a_word(
-        school, school.zoe, await school.zoe.click(await set_homework(school, "in 20 days"), label="Start")
-    )
-    await start_match(school, rounds=1, due="in 20 days")
-    await solve(school, school.zoe, words=MATCH_WORDS)
-    await school.teacher.slash(school.channel, "scramble next")
-    points = await school.rows(select(totals))
-
-    async def kept():
-        joined = (
-            select(games.c.source).join(table, table.c.game_id == games.c.id)
-            for table in (attempts, results, rounds)
-        )
-        first, *others = [{row.source for row in await school.rows(query)} for query in joined]
-        assert others == [first, first]
-        return first
-
-    await school.env.advance_time(6 * DAY)
-    assert await kept() == {"game", "homework", "match"}
-    await school.env.advance_time(3 * DAY)
-    assert await kept() == {"homework", "match"}
-    await school.env.advance_time(30 * DAY)
-    assert await kept() == set()
-    assert await school.rows(select(totals)) == points
