@@ -10,6 +10,8 @@ from bot.config import NAMES
 from bot.lexicon import load_lexicon
 from tests.school import School
 
+pytest_plugins = ["tests.postgres"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
@@ -24,7 +26,9 @@ def _own_settings(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def database_url():
+def database_url(backend, new_database, monkeypatch):
+    if backend != "sqlite":
+        monkeypatch.setenv("DATABASE_URL", new_database(backend))
     return os.environ["DATABASE_URL"]
 
 

@@ -55,7 +55,7 @@ async def _serve(bot: ScrambleBot, token: str) -> None:
     async with AsyncExitStack() as stack:
         stack.enter_context(database_faults(url))
         lock = lock_for(url, settings.shards.count, settings.shards.ids)
-        stack.callback(lock.release)
+        stack.callback(lock.close)
         await _hold(lock, url)
         if settings.metrics_port:
             from bot.hosting.monitor import monitoring

@@ -9,6 +9,7 @@ from typing import Protocol
 from sqlalchemy import URL, Connection, NullPool, create_engine, exc, text
 
 from bot.storage.database import open_engine
+from bot.storage.inspection import file_of
 
 # The first halves of PostgreSQL's advisory keys.
 _SHARD = 0x5C4A_0002
@@ -16,6 +17,7 @@ _SHARD_COUNT = 0x5C4A_0003
 # No bot runs with this count, so whoever holds it has the database alone.
 _ALONE = 0
 _LOCK_NOT_AVAILABLE = "55P03"
+_RUNNING = "another Scramble process is already running on it"
 
 _OTHER_COUNT = text(
     "SELECT objid::bigint FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 "
@@ -41,15 +43,15 @@ class Lock(Protocol):
     def hold(self) -> None:
         """Take the lock, or check that it is still held and take it again if not. Raises `Taken`."""
 
-    def release(self) -> None: ...
+    def close(self) -> None: ...
 
 
 def lock_for(url: URL, shard_count: int = _ALONE, shard_ids: Collection[int] = (0,)) -> Lock:
     """With no shards given, the lock is on the whole database. A SQLite file is always locked whole."""
     # This makes a SQLite file's folder, and explains a missing PostgreSQL driver.
     open_engine(url).dispose()
-    if url.get_backend_name() == "sqlite":
-        return _FileLock(Path(f"{Path(url.database or '').resolve()}.lock"))
+    if path := file_of(url):
+        return _FileLock(Path(f"{path.resolve()}.lock"))
     return _AdvisoryLock(url, shard_count, shard_ids)
 
 
@@ -68,12 +70,12 @@ class _FileLock:
             self._connection.execute("PRAGMA journal_mode=OFF")
             self._connection.execute("BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
-            self.release()
+            self.close()
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise Taken("another Scramble process is already running on it") from None
+                raise Taken(_RUNNING) from None
             raise exc.OperationalError(None, None, OSError(f"{self._path.name}: {error}")) from None
 
-    def release(self) -> None:
+    def close(self) -> None:
         if self._connection:
             self._connection.close()
             self._connection = None
@@ -99,12 +101,12 @@ class _AdvisoryLock:
                 self._connection.execute(text("SELECT 1"))
                 return
             except exc.DBAPIError:
-                self.release()
+                self.close()
         self._connection = self._engine.connect()
         try:
             self._take(self._connection)
         except BaseException:
-            self.release()
+            self.close()
             raise
 
     def _take(self, connection: Connection) -> None:
@@ -122,7 +124,7 @@ class _AdvisoryLock:
             if other == _ALONE:
                 raise Taken("a backup is being restored into it")
             if self._shard_count == _ALONE:
-                raise Taken("another Scramble process is already running on it")
+                raise Taken(_RUNNING)
             raise OtherShardCount(other)
         for shard_id in self._shard_ids:
             try:
@@ -134,7 +136,7 @@ class _AdvisoryLock:
                     raise
                 raise Taken(f"another Scramble process is already running shard {shard_id} on it") from None
 
-    def release(self) -> None:
+    def close(self) -> None:
         if self._connection:
             self._connection.invalidate()
             self._connection.close()

@@ -1,0 +1,133 @@
+"""`scramble-bot backup` and `restore`. A backup is a SQLite file, whichever database it came from."""
+
+import os
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import typer
+from sqlalchemy import URL, exc
+
+from bot.config import load_settings
+from bot.errors import UserError
+from bot.hosting.faults import InUse, cause_of, database_faults, name_of
+from bot.hosting.files import private_file
+from bot.storage import copying
+from bot.storage.database import parse_url
+from bot.storage.inspection import Schema, connect_as_is, damage_in, file_of, schema_of
+from bot.storage.locks import Taken, lock_for
+from bot.storage.schema import migrate
+
+_PARTS_OF_A_DATABASE = ("", "-wal", "-shm", "-journal", ".lock")
+
+
+def backup(file: Path) -> None:
+    url = parse_url(load_settings().database_url)
+    nothing = UserError(
+        f"There is nothing to back up: the bot has never run on {name_of(url)}. Check DATABASE_URL."
+    )
+    if (live := file_of(url)) and not os.path.exists(live):
+        raise nothing
+    if _belongs_to(url, file) or os.path.exists(f"{os.path.realpath(file)}-wal"):
+        raise UserError(f"{file} belongs to a live database. Choose another name for the backup.")
+    with database_faults(url), connect_as_is(url) as source:
+        schema = schema_of(source)
+        if schema is Schema.EMPTY:
+            raise nothing
+        if schema is Schema.NEWER and not live:
+            raise UserError("This database was written by a newer Scramble. Back it up with that version.")
+        with private_file(file) as draft:
+            try:
+                copying.snapshot(source, draft)
+                with connect_as_is(_url_of(draft), read_only=True) as copy:
+                    damage = damage_in(copy)
+            except exc.DBAPIError as error:
+                raise UserError(
+                    f"No backup was made: {cause_of(error)}.\n"
+                    f"Check that there is room for {file}, and run `scramble-bot doctor`."
+                ) from None
+            if damage:
+                raise UserError(
+                    f"No backup was made, as the database is damaged: {damage}. Restore an earlier backup."
+                )
+    print(f"Backed up {name_of(url)} to {file} ({file.stat().st_size / 1e6:.1f} MB).")
+
+
+def restore(file: Path, *, replace: bool = False) -> None:
+    os.umask(0o077)
+    url = parse_url(load_settings().database_url)
+    if not os.path.isfile(file):
+        raise UserError(f"There is no file {file}. Name one that `scramble-bot backup` wrote.")
+    if _belongs_to(url, file):
+        raise UserError(f"{file} is the database itself. Set DATABASE_URL to the one that should receive it.")
+    with tempfile.TemporaryDirectory(prefix="scramble-") as folder, database_faults(url):
+        copy = _up_to_date_copy(file, Path(folder, "copy.db"))
+        with closing(lock_for(url)) as lock:
+            try:
+                lock.hold()
+            except Taken as taken:
+                raise InUse(f"Cannot restore into {name_of(url)}: {taken}. Stop it first.") from None
+            _load(copy, url, replace)
+    print(f"Restored {file} into {name_of(url)}. Start the bot with: scramble-bot run")
+
+
+def _url_of(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
+
+
+def _belongs_to(url: URL, file: Path) -> bool:
+    if (live := file_of(url)) is None:
+        return False
+    parts = [os.path.realpath(live) + ending for ending in _PARTS_OF_A_DATABASE]
+    return os.path.realpath(file) in parts or (
+        os.path.exists(file) and any(os.path.exists(part) and file.samefile(part) for part in parts)
+    )
+
+
+def _up_to_date_copy(file: Path, path: Path) -> URL:
+    def junk(cause: str) -> UserError:
+        return UserError(
+            f"Cannot read {file} as a Scramble backup: {cause}. Nothing was changed.\n"
+            "Name a file that `scramble-bot backup` wrote."
+        )
+
+    copy = _url_of(path)
+    try:
+        with connect_as_is(_url_of(file), read_only=True) as original:
+            schema = schema_of(original)
+            if schema is Schema.EMPTY:
+                raise junk("it has none of the bot's tables")
+            if schema is Schema.NEWER:
+                raise UserError(
+                    f"{file} was written by a newer Scramble, or another program. Upgrade the bot."
+                )
+            copying.snapshot(original, path)
+        with copying.transaction(copy) as connection:
+            migrate(connection)
+            if damage := damage_in(connection):
+                raise junk(damage)
+    except exc.DBAPIError as error:
+        raise junk(cause_of(error)) from None
+    return copy
+
+
+def _load(copy: URL, url: URL, replace: bool) -> None:
+    with copying.transaction(url) as target:
+        if schema_of(target) is Schema.NEWER:
+            raise UserError(
+                f"A newer Scramble wrote {name_of(url)}. Upgrade the bot, or set DATABASE_URL to a new database."
+            )
+        occupied = copying.holds_data(target)
+    if occupied and not replace:
+        warning = f"There is data in {name_of(url)} already, and restoring erases it."
+        if not (sys.stdin.isatty() and typer.confirm(f"{warning} Go on?")):
+            raise UserError(f"{warning} Nothing was changed. To go on, add --replace.")
+    try:
+        with connect_as_is(copy) as source, copying.transaction(url) as target:
+            copying.replace_all(source, target)
+    except (exc.IntegrityError, exc.DataError, ValueError, TypeError) as error:
+        raise UserError(
+            f"The backup has a row that cannot be stored: {cause_of(error)}.\n"
+            "Nothing was changed. Try an earlier backup."
+        ) from None

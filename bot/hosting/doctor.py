@@ -1,0 +1,147 @@
+"""`scramble-bot doctor`: find what would keep the bot from working, and change nothing."""
+
+import asyncio
+import os
+import socket
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import discord
+
+from bot.config import ENV_FILE, Settings, load_settings
+from bot.errors import UserError
+from bot.hosting import portal
+from bot.hosting.faults import database_faults, name_of
+from bot.storage.database import parse_url
+from bot.storage.inspection import Schema, connect_as_is, damage_in, file_of, schema_of, try_writing
+
+_NOT_YET = "The bot has not run yet. Start it with: scramble-bot run"
+
+
+class _Report:
+    def __init__(self) -> None:
+        self.faults = 0
+
+    def say(self, subject: str, text: str, verdict: str = "ok") -> None:
+        first, _, rest = text.partition("\n")
+        print(f"{verdict:6}{subject}: {first}", flush=True)
+        if rest:
+            print(textwrap.indent(rest, " " * 6), flush=True)
+
+    @contextmanager
+    def checking(self, subject: str) -> Iterator[None]:
+        """A fault ends its own check, and no other."""
+        try:
+            yield
+        except UserError as error:
+            self.faults += 1
+            self.say(subject, str(error), "FAULT")
+
+
+def doctor() -> bool:
+    report, settings, fresh = _Report(), None, False
+    with report.checking("Settings"):
+        settings = load_settings()
+        _check_settings(report, settings)
+    if settings:
+        with report.checking("Database"):
+            fresh = _check_database(report, settings) is Schema.EMPTY
+        with report.checking("Token"):
+            asyncio.run(_check_discord(report, settings, fresh))
+    if report.faults:
+        print(f"\nFix {'that' if report.faults == 1 else 'those'}, then run `scramble-bot doctor` again.")
+    else:
+        print(f"\nNo faults. {_NOT_YET if fresh else ''}".rstrip())
+    return not report.faults
+
+
+def _check_settings(report: _Report, settings: Settings) -> None:
+    if settings.metrics_port:
+        try:
+            # Any port will do: the running bot may have the one that is set.
+            family, *_, address = socket.getaddrinfo(settings.metrics_host, 0, type=socket.SOCK_STREAM)[0]
+            with socket.socket(family) as probe:
+                probe.bind(address)
+        except (OSError, ValueError):
+            raise UserError(
+                f'METRICS_HOST is "{settings.metrics_host}", which is no address of this machine. Try 127.0.0.1.'
+            ) from None
+    found = ENV_FILE.is_file()
+    report.say("Settings", f"read from the environment{f' and {ENV_FILE.absolute()}' if found else ''}.")
+    if found and os.name == "posix" and ENV_FILE.stat().st_mode & 0o044:
+        report.say("Settings", f"Other users can read {ENV_FILE}. Run: chmod 600 {ENV_FILE}", "note")
+
+
+def _check_database(report: _Report, settings: Settings) -> Schema:
+    url = parse_url(settings.database_url)
+    name, path = name_of(url), file_of(url)
+    if path and not os.path.exists(path):
+        folder = next(each for each in path.parents if os.path.exists(each))
+        if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
+            raise UserError(
+                f"Cannot make {name}, as {folder} is no folder that you may write to. Set DATABASE_URL."
+            )
+        report.say("Database", f"{name} will be made at the first start.")
+        return Schema.EMPTY
+    with database_faults(url), connect_as_is(url) as connection:
+        schema = schema_of(connection)
+        if schema is Schema.NEWER:
+            raise UserError(f"A newer Scramble wrote {name}. Upgrade the bot.")
+        if damage := damage_in(connection):
+            raise UserError(
+                f"{name} is damaged: {damage}.\n"
+                "Set DATABASE_URL to a new database, and load a backup with: scramble-bot restore FILE"
+            )
+        try_writing(connection)
+    state = {
+        Schema.EMPTY: "will get its tables at the first start",
+        Schema.OLDER: "will be upgraded at the next start",
+        Schema.CURRENT: "is up to date",
+    }
+    report.say("Database", f"{name} is writable, and {state[schema]}.")
+    return schema
+
+
+async def _check_discord(report: _Report, settings: Settings, fresh: bool) -> None:
+    async with portal.visit(settings, settings.token) as client:
+        application = await client.application_info()
+        report.say("Token", f'accepted, for the application "{application.name}".')
+        with report.checking("Intent"):
+            _check_intent(report, settings, portal.has_content_intent(client))
+        with report.checking("Commands"), portal.discord_faults(client, settings):
+            await _check_commands(report, client, application, fresh)
+        if not application.approximate_guild_count:
+            report.say("Servers", f"none yet. Invite the bot:\n{portal.invite_link(application.id)}", "note")
+
+
+def _check_intent(report: _Report, settings: Settings, allowed: bool) -> None:
+    if settings.chat_guesses == "off":
+        report.say("Intent", "not needed, as CHAT_GUESSES is off.")
+    elif allowed:
+        report.say("Intent", "Message Content is on, so typed guesses are read.")
+    elif settings.chat_guesses == "on":
+        raise UserError(portal.INTENT_REFUSED)
+    else:
+        text = f"Message Content is off, so typed guesses are not read.\n{portal.INTENT_STEPS}"
+        report.say("Intent", text, "note")
+
+
+async def _check_commands(
+    report: _Report, client: discord.Client, application: discord.AppInfo, fresh: bool
+) -> None:
+    if application.interactions_endpoint_url:
+        raise UserError(
+            "Discord sends this application's commands to a web address, and not to the bot.\n"
+            f"At {portal.PORTAL}, open the application and clear Interactions Endpoint URL."
+        )
+    names = [command["name"] for command in await client.http.get_global_commands(application.id)]
+    if "scramble" in names:
+        report.say("Commands", f"{len(names)} registered.")
+    elif fresh:
+        report.say("Commands", "will be registered at the first start.")
+    else:
+        raise UserError(
+            "/scramble is not registered with Discord.\n"
+            "Start the bot again with `scramble-bot run`. With SHARD_IDS, it is shard 0 that registers commands."
+        )

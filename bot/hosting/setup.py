@@ -1,0 +1,93 @@
+"""`scramble-bot setup`: from no Discord application to a saved token and an invite link."""
+
+import asyncio
+import getpass
+import io
+import os
+import sys
+
+from dotenv.parser import parse_stream
+
+from bot.config import ENV_FILE, Settings, load_settings
+from bot.errors import UserError
+from bot.hosting import portal
+from bot.hosting.faults import Misconfigured
+from bot.hosting.files import private_file
+
+_NAME = "DISCORD_TOKEN"
+_STEPS = f"""Scramble needs a Discord application of its own. It is free.
+
+1. Open {portal.PORTAL} and press New Application.
+   The name you give is the one your students will see.
+2. Open Bot. Turn on Message Content Intent, so that students can simply type their guesses, and save.
+3. On the same page, press Reset Token, and copy the token. Keep it as secret as a password.
+"""
+
+
+def setup() -> None:
+    settings = load_settings()
+    print(_STEPS)
+    while True:
+        token = _ask(settings.token)
+        try:
+            report = asyncio.run(_check(settings, token))
+            break
+        except Misconfigured as error:
+            if not sys.stdin.isatty():
+                raise Misconfigured(f"{error}\nNothing was saved.") from None
+            print(f"{error}\n")
+    _save(token)
+    print(f"Saved the token in {ENV_FILE.absolute()}.")
+    if os.environ.get(_NAME, token).strip() != token:
+        print(f"Your environment also sets {_NAME}, and that one wins. Unset it before you go on.")
+    print(report)
+
+
+def _ask(current: str | None) -> str:
+    prompt = (
+        f"Paste the token{', or press Enter to keep the one you have' if current else ''} (it stays hidden): "
+    )
+    try:
+        typed = getpass.getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline()
+    except EOFError:
+        typed = ""
+    token = (
+        typed.strip("\ufeff \t\r\n").removeprefix(f"{_NAME}=").strip("'\"").removeprefix("Bot ") or current
+    )
+    if not token:
+        raise UserError(
+            "No token was given, so nothing was saved. Run `scramble-bot setup` when you have one."
+        )
+    return token
+
+
+async def _check(settings: Settings, token: str) -> str:
+    async with portal.visit(settings, token) as client:
+        application = await client.application_info()
+        lines = [f'It belongs to the application "{application.name}".']
+        if not portal.has_content_intent(client):
+            lines.append(
+                "Message Content Intent is off, so typed guesses will not be read. Step 2 turns it on."
+            )
+    return "\n".join(
+        [
+            *lines,
+            "\n4. Invite the bot to your server:",
+            f"   {portal.invite_link(application.id)}",
+            "5. Start it from this folder: scramble-bot run",
+        ]
+    )
+
+
+def _save(token: str) -> None:
+    with private_file(ENV_FILE) as draft:
+        before = ENV_FILE.read_text("utf-8-sig") if ENV_FILE.exists() else ""
+        line = f"{_NAME}={token}\n"
+        parts, placed = [], False
+        for binding in parse_stream(io.StringIO(before)):
+            text = binding.original.string
+            if binding.key == _NAME:
+                blank_lines = text[: len(text) - len(text.lstrip("\n"))]
+                text, placed = blank_lines + ("" if placed else line), True
+            parts.append(text if text.endswith("\n") or not text else f"{text}\n")
+        draft.write_text("".join(parts) + ("" if placed else line), "utf-8")

@@ -1,0 +1,91 @@
+"""Look at a database without creating, migrating or changing it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum, auto
+from pathlib import Path
+
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, create_engine, false, inspect, table
+
+from bot.storage.database import open_engine
+from bot.storage.schema import alembic_config
+from bot.storage.tables import metadata
+
+VERSION_TABLE = "alembic_version"
+
+
+class Schema(Enum):
+    EMPTY = auto()
+    OLDER = auto()
+    CURRENT = auto()
+    NEWER = auto()
+
+
+def file_of(url: URL) -> Path | None:
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
+@contextmanager
+def connect_as_is(url: URL, *, read_only: bool = False) -> Iterator[Connection]:
+    """Whatever the caller does not commit is rolled back."""
+    if path := file_of(url):
+        path = path.resolve()
+        options = {"uri": "true", "mode": "ro" if read_only else "rw"}
+        if read_only and not Path(f"{path}-wal").exists():
+            # Otherwise SQLite may make two files beside it, which a read-only folder does not allow.
+            options["immutable"] = "1"
+        engine = create_engine(url.set(database=path.as_uri(), query=options), hide_parameters=True)
+    else:
+        engine = open_engine(url)
+    try:
+        with engine.connect() as connection:
+            yield connection
+    finally:
+        engine.dispose()
+
+
+def revision_of(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def schema_of(connection: Connection) -> Schema:
+    revision = revision_of(connection)
+    if revision is None:
+        return Schema.EMPTY
+    scripts = ScriptDirectory.from_config(alembic_config(connection))
+    if revision == scripts.get_current_head():
+        return Schema.CURRENT
+    known = {script.revision for script in scripts.walk_revisions()}
+    return Schema.OLDER if revision in known else Schema.NEWER
+
+
+def damage_in(connection: Connection) -> str | None:
+    """The first thing wrong with a database's pages or, if it claims today's schema, with its tables."""
+    if connection.dialect.name == "sqlite":
+        verdict = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
+        if verdict != "ok":
+            return str(verdict).splitlines()[-1]
+    if schema_of(connection) is Schema.CURRENT:
+        found = {name: columns for (_, name), columns in inspect(connection).get_multi_columns().items()}
+        for name, wanted in metadata.tables.items():
+            if name not in found:
+                return f"the table {name} is missing"
+            if missing := set(wanted.c.keys()) - {each["name"] for each in found[name]}:
+                return f"the column {name}.{min(missing)} is missing"
+    return None
+
+
+def try_writing(connection: Connection) -> None:
+    """Raises what the bot would meet, and leaves nothing behind."""
+    present = inspect(connection).get_table_names()
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    try:
+        if VERSION_TABLE not in present:
+            connection.exec_driver_sql(f"CREATE TABLE {VERSION_TABLE} (version_num TEXT)")
+        for name in metadata.tables.keys() & present:
+            connection.execute(table(name).delete().where(false()))
+    finally:
+        connection.rollback()
