@@ -1,6 +1,7 @@
 """Bare discord.py bots with no rules or storage, to measure against: `python -m benchmarks.baselines NAME`.
 
 The answer is always ANSWER and a win leaves the game running, so one game serves a whole benchmark.
+A channel called GAME_CHANNEL has a game from the start.
 They read DISCORD_TOKEN, DISCORD_API_URL and, to run as shards, SHARD_COUNT and SHARD_IDS.
 """
 
@@ -15,6 +16,7 @@ from discord import app_commands
 from bot.endpoint import discover_gateway, use_api
 
 ANSWER = "pumpkin"
+GAME_CHANNEL = "game"
 PUZZLE = "Unscramble: kinpump"
 WIN = "got it!"
 WRONG = "Not quite."
@@ -43,6 +45,11 @@ class _Baseline(discord.AutoShardedClient):
         tree = app_commands.CommandTree(self)
         tree.add_command(scramble)
         await tree.sync()
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        for channel in guild.channels:
+            if channel.name == GAME_CHANNEL:
+                self.begin(channel.id)
 
     def begin(self, channel_id: int | None) -> None:
         self.answers[channel_id] = ANSWER

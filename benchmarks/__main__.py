@@ -1,0 +1,73 @@
+"""`python -m benchmarks`. The method behind each figure is in docs/performance.md."""
+
+import argparse
+import asyncio
+import gc
+import json
+import operator
+import sys
+import time
+from collections.abc import Awaitable, Callable, Sequence
+
+import psutil
+
+from benchmarks.churn import churn
+from benchmarks.classroom import classroom
+from benchmarks.history import history
+from benchmarks.importing import importing
+from benchmarks.moves import moves
+from benchmarks.scale import full_games, scale
+from benchmarks.sizes import FULL, QUICK, Figures, Sizes
+
+_QUICK_PARTS = (classroom, moves, scale)
+_PARTS: dict[str, Callable[[Sizes], Awaitable[Figures]]] = {
+    part.__name__: part for part in (*_QUICK_PARTS, full_games, importing, history, churn)
+}
+_COMPARISONS = {"at most": operator.le, "at least": operator.ge}
+_GOALS = {
+    "chat_cost_vs_floor": ("at most", 1.2),
+    "moves_vs_floor": ("at least", 0.5),
+    "move_cost_10000_vs_10": ("at most", 1.2),
+    "class_win_p99_vs_floor": ("at most", 2),
+    "class_429s": ("at most", 0),
+    "kb_per_game": ("at most", 20),
+    "import_time_100000_vs_10000": ("at most", 12),
+    "import_memory_100000_vs_10000": ("at most", 12),
+    "leaderboard_1000000_vs_10000": ("at most", 2),
+}
+
+
+async def _measure(names: Sequence[str], sizes: Sizes) -> Figures:
+    figures: Figures = {"load_average_before": psutil.getloadavg()[0]}
+    began = time.perf_counter()
+    for name in names:
+        print(f"{time.perf_counter() - began:4.0f} s  {name}", file=sys.stderr)
+        gc.collect()  # Or the last part's world would be collected in the middle of this one's timings.
+        figures |= await _PARTS[name](sizes)
+    figures["run_seconds"] = time.perf_counter() - began
+    return {key: round(value, 3) for key, value in figures.items()}
+
+
+def _line(key: str, value: float) -> str:
+    line = f"{key:38}{value:>14,}"
+    if key not in _GOALS:
+        return line
+    comparison, goal = _GOALS[key]
+    return f"{line}   {'met' if _COMPARISONS[comparison](value, goal) else 'MISSED'}: {comparison} {goal}"
+
+
+def main(arguments: Sequence[str] | None = None, full: Sizes = FULL) -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks", description="Measure the bot against bare discord.py bots."
+    )
+    parser.add_argument("--quick", action="store_true", help="the five main figures, from fewer samples")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--only", nargs="+", choices=_PARTS, help="run just these parts")
+    options = parser.parse_args(arguments)
+    names = options.only or ([part.__name__ for part in _QUICK_PARTS] if options.quick else list(_PARTS))
+    figures = asyncio.run(_measure(names, QUICK if options.quick else full))
+    print(json.dumps(figures) if options.json else "\n".join(_line(*each) for each in figures.items()))
+
+
+if __name__ == "__main__":
+    main()

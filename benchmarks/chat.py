@@ -1,0 +1,64 @@
+"""The CPU that a chat message costs in a channel with a game."""
+
+from collections.abc import Iterator
+from random import Random
+
+from benchmarks.arena import Arena, students
+from benchmarks.sizes import Figures, Sizes, require
+from bot.engine.typed import is_move
+
+# Model-written. A message is one to eight of these, and most are one or two.
+_PHRASES = (
+    *("lol", "ok", "what", "same", "brb", "no way", "thanks", "hello", "wait", "gg", "nice one", "me too"),
+    *("this is hard", "so close!", "who's winning?", "I give up", "one sec", "hahaha", "good morning"),
+    "is the test on Friday or next week?",
+    "can someone send the page number",
+    "my phone is on 4% so I might disappear",
+    "Miss, do we have to finish this at home?",
+    "I had that one but I typed it too slowly",
+    "we did these words last term and I still can't spell them",
+    "https://example.org/class/notes?week=12",
+    *("😂", "👍👍", "that was fast 🔥", "it’s not fair", "¿qué página es?", "не знаю", "わからない", "شكرا"),
+)
+_LENGTHS = (1, 1, 1, 1, 1, 1, 2, 2, 3, 8)
+
+
+def _chatter(rng: Random) -> Iterator[str]:
+    while True:
+        yield " ".join(rng.choices(_PHRASES, k=rng.choice(_LENGTHS)))
+
+
+async def chat(sizes: Sizes, bot: Arena, floor: Arena, wait_for: Arena) -> Figures:
+    """All three hear the same messages. Chat that happens to resemble its channel's word is a guess: not sent."""
+    rng, people = Random(0), students(sizes.students)
+    chatter = _chatter(rng)
+    each_turn = {bot: sizes.chat_a_turn, floor: sizes.chat_a_turn, wait_for: sizes.wait_for_chat_a_turn}
+    attempts, taken_for_guesses = bot.count("attempts"), 0
+    began = {arena: arena.bot.cpu_seconds for arena in each_turn}
+    for _ in range(sizes.turns):
+        messages: list[tuple[int, str]] = []
+        while len(messages) < sizes.chat_a_turn:
+            place, text = rng.randrange(len(bot.channels)), next(chatter)
+            if is_move(bot.games[bot.channels[place]], text):
+                taken_for_guesses += 1
+            else:
+                messages.append((place, text))
+        for arena, count in each_turn.items():
+            for place, text in messages[:count]:
+                arena.discord.say(rng.choice(people), arena.channels[place], text)
+            await arena.discord.gateway.caught_up()
+    cost = {
+        arena: 1e6 * (arena.bot.cpu_seconds - began[arena]) / (count * sizes.turns)
+        for arena, count in each_turn.items()
+    }
+    require(bot.count("attempts") == attempts, "Chat was stored as guesses")
+    require(cost[floor], "Too little chat to time")
+    return {
+        "chat_cost_vs_floor": cost[bot] / cost[floor],
+        "chat_cpu_us": cost[bot],
+        "floor_chat_cpu_us": cost[floor],
+        "wait_for_chat_cost_vs_floor": cost[wait_for] / cost[floor],
+        "chat_taken_for_guesses_percent": 100
+        * taken_for_guesses
+        / (taken_for_guesses + sizes.turns * sizes.chat_a_turn),
+    }

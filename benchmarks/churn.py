@@ -1,0 +1,105 @@
+"""Memory over many finished games.
+
+The real process posts 45 messages a second, which would take over an hour. So a child process wires the real
+services, scenes and senders to discord.py's REST client and the stand-in, on a clock that runs fast.
+"""
+
+import asyncio
+import json
+import os
+import sys
+from itertools import count, cycle, islice
+
+import discord
+import psutil
+from msgspec.structs import replace
+
+from benchmarks.arena import Arena
+from benchmarks.seeding import RACE, HandClock, near_miss, new_games, services_on
+from benchmarks.sizes import Figures, Sizes, require
+from bot.endpoint import use_api
+from bot.engine import moves
+from bot.engine.modes import all_modes
+from bot.engine.state import Player
+from bot.services.hub import Services
+from bot.services.sessions import NewGame
+from bot.ui.announcer import Announcer
+from bot.ui.extras import Extras
+from bot.ui.post import Post
+from bot.ui.scenes import Scenes
+from cogs.meanings import Meanings
+from tests.standin import BotProcess
+
+_CHANNELS = 200
+_AT_ONCE = 40
+_SECONDS_A_STEP = 30
+_SAMPLES = 10
+_PATIENCE_SECONDS = 900
+_RULES = replace(RACE, rounds=1)
+_ids = count(2)
+
+
+async def _play_through(services: Services, extras: Extras, clock: HandClock, games: list[NewGame]) -> None:
+    """A puzzle, a wrong guess, a win and its result, with players that have never been seen before."""
+    sessions = await services.sessions.start(*games)
+    await services.tasks.finish(_PATIENCE_SECONDS)
+    guesses = []
+    for session in sessions:
+        word = session.game.round.entry.word
+        loser, winner = (Player(number, f"Student {number}") for number in islice(_ids, 2))
+        # The channel has no room for this yet, so it waits, and the win drops it.
+        extras.note(session, loser.name, all_modes()[_RULES.mode].wrong)
+        for move in (moves.Guess(near_miss(word), player=loser), moves.Guess(word, player=winner)):
+            guesses.append(services.sessions.play(session, move, next(_ids)))
+    clock.advance(_SECONDS_A_STEP)
+    await asyncio.gather(*guesses)
+    await services.tasks.finish(_PATIENCE_SECONDS)
+    clock.advance(_SECONDS_A_STEP)
+
+
+async def _child(total: int, places: list[tuple[int, int]]) -> None:
+    use_api(os.environ["DISCORD_API_URL"])
+    clock, turns, samples = HandClock(), cycle(places), []
+    async with (
+        discord.Client(intents=discord.Intents.none()) as client,
+        services_on(os.environ["DATABASE_URL"], clock) as services,
+    ):
+        await client.login(os.environ["DISCORD_TOKEN"])
+        scenes, post = Scenes(services.now), Post(client, services.deadlines)
+        scenes.looks[_RULES.mode] = Meanings  # type: ignore[assignment]  # A public scene reads only its colour.
+        extras = Extras(services, post, scenes)
+        services.sessions.listeners += [
+            Announcer(services, post, scenes).session_changed,
+            extras.session_changed,
+        ]
+        played = 0
+        for sample in range(1, _SAMPLES + 1):
+            while size := min(_AT_ONCE, total * sample // _SAMPLES - played):
+                await _play_through(services, extras, clock, new_games(islice(turns, size), _RULES, played))
+                played += size
+            samples.append(psutil.Process().memory_info().rss)
+    print(json.dumps(samples))
+
+
+async def churn(sizes: Sizes) -> Figures:
+    total, arena = sizes.finished_games, Arena(_CHANNELS)
+    arena.discord.limits = False
+    arena.bot = BotProcess(
+        arena.discord, "-m", __name__, str(total), stdin=json.dumps(arena.places), wait=False
+    )
+    async with arena.discord, arena.bot:
+        require(await arena.bot.wait(_PATIENCE_SECONDS) == 0, "The games were not played to their end")
+        finished = arena.count("games WHERE ended_at IS NOT NULL") - arena.count("running_games")
+        require(finished == total, f"{finished} of {total} games finished")
+        require(arena.discord.rest.counts["create_message"] >= 2 * total, "Some messages were not posted")
+        first, *_, last = json.loads(arena.bot.logs.splitlines()[-1])
+    return {
+        "finished_games": total,
+        "mb_after_a_tenth_of_finished_games": first / 1e6,
+        "mb_after_all_finished_games": last / 1e6,
+        "bytes_per_finished_game": (last - first) / (total - total // _SAMPLES),
+    }
+
+
+if __name__ == "__main__":
+    asyncio.run(_child(int(sys.argv[1]), json.load(sys.stdin)))

@@ -1,0 +1,112 @@
+"""From a typed right answer to its announcement, while a class types wrong guesses."""
+
+import asyncio
+import time
+from collections.abc import Iterator, Sequence
+from itertools import count, repeat
+from random import Random
+
+from benchmarks import baselines
+from benchmarks.arena import Arena, running, students
+from benchmarks.seeding import near_miss
+from benchmarks.sizes import Figures, Sizes, latencies, require
+from bot.engine.turn import deal
+from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
+from tests.standin import Channel, User
+
+_LATENCY = 0.05
+_SECONDS_BETWEEN_GUESSES = 2
+_SECONDS_BETWEEN_WINS = (2.5, 4.5)
+_PATIENCE_SECONDS = 120
+_ANNOUNCEMENT = "got it!"  # The bot's words and the baselines' alike.
+
+
+def _words(arena: Arena, channel: Channel) -> Iterator[str]:
+    if arena.baseline:
+        yield from repeat(baselines.ANSWER)
+    game = arena.games[channel]
+    dealt = game.round, game.drawn
+    while True:
+        yield dealt[0].entry.word
+        following = deal(game.rules, builtin_deck(DEFAULT_LIST), game.seed, dealt[1], dealt[0].number + 1)
+        assert following, "The list has run out"
+        dealt = following
+
+
+class _Class:
+    def __init__(self, arena: Arena, channel: Channel, people: Sequence[User]) -> None:
+        self._discord = arena.discord
+        self._channel = channel
+        self._people = people
+        # One who has guessed every 2 s is at the limit of 5 guesses in 10 s, so the winner is someone else.
+        self._winner = User("Winner")
+        self._words = _words(arena, channel)
+        self._word = next(self._words)
+
+    async def type_wrong_guesses(self, total: float = float("inf")) -> None:
+        began = time.perf_counter()
+        for number in count(1):
+            self._discord.say(
+                self._people[number % len(self._people)], self._channel, near_miss(self._word, number)
+            )
+            if number >= total:
+                return
+            due = began + number * _SECONDS_BETWEEN_GUESSES / len(self._people)
+            await asyncio.sleep(due - time.perf_counter())
+
+    async def win(self) -> float:
+        said = self._discord.say(self._winner, self._channel, self._word).message
+        announced = await self._channel.wait_for(_ANNOUNCEMENT, after=said, timeout=_PATIENCE_SECONDS)
+        self._word = next(self._words)
+        return announced.at - said.at
+
+    async def lesson(self, seconds: float, rng: Random) -> list[float]:
+        ends = time.perf_counter() + seconds
+        await asyncio.sleep(rng.random())
+        typing = asyncio.create_task(self.type_wrong_guesses())
+        waits: list[float] = []
+        try:
+            while time.perf_counter() + (pause := rng.uniform(*_SECONDS_BETWEEN_WINS)) < ends or not waits:
+                await asyncio.sleep(pause)
+                waits.append(await self.win())
+        finally:
+            typing.cancel()
+        return waits
+
+
+async def _lessons(arena: Arena, people: Sequence[User], seconds: float, first_seed: int) -> list[float]:
+    lessons = (
+        _Class(arena, channel, people).lesson(seconds, Random(seed))
+        for seed, channel in enumerate(arena.channels, first_seed)
+    )
+    return [wait for waits in await asyncio.gather(*lessons) for wait in waits]
+
+
+async def _one_buried_win(arena: Arena, people: Sequence[User], wrong_guesses: int) -> float:
+    """The class stops at the win: under steady guessing this baseline falls further behind for ever."""
+    class_ = _Class(arena, arena.channels[0], people)
+    await class_.type_wrong_guesses(wrong_guesses)
+    return await class_.win()
+
+
+async def classroom(sizes: Sizes) -> Figures:
+    people = students(sizes.students)
+    bot, floor = (Arena(sizes.classes, name, latency=_LATENCY) for name in (None, "floor"))
+    reply_all = Arena(1, "reply_all", latency=_LATENCY)
+    async with running(floor, reply_all, bot):
+        waits, floor_waits, buried = await asyncio.gather(
+            _lessons(bot, people, sizes.class_seconds, 0),
+            _lessons(floor, people, sizes.class_seconds, sizes.classes),
+            _one_buried_win(reply_all, people, sizes.wrong_guesses_before_reply_all_win),
+        )
+        won, wrong = (bot.count(f"attempts WHERE outcome = '{outcome}'") for outcome in ("right", "wrong"))
+    require(won == len(waits), f"{len(waits)} wins were announced, but {won} were stored")
+    require(wrong, "No wrong guess was stored")
+    figures = latencies("class_win", waits) | latencies("floor_class_win", floor_waits)
+    return {
+        "class_win_p99_vs_floor": figures["class_win_p99_ms"] / figures["floor_class_win_p99_ms"],
+        "class_429s": bot.discord.rate_limited,
+        "class_wrong_guesses_stored": wrong,
+        **figures,
+        "reply_all_win_ms": 1000 * buried,
+    }

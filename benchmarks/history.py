@@ -1,0 +1,113 @@
+"""A long history: the leaderboard against a short one by the same players, and play while a report is built."""
+
+import asyncio
+from collections.abc import Sequence
+from random import Random
+from statistics import median
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, literal, select, update
+
+from benchmarks import meanwhile
+from benchmarks.arena import Arena, running, students
+from benchmarks.seeding import RACE, HandClock, deliver, near_miss, new_games, player, services_on
+from benchmarks.sizes import Figures, Sizes, require
+from bot.engine import moves
+from bot.services.builtin_lists import DEFAULT_LIST
+from bot.services.guilds import GuildSettings
+from bot.services.hub import Services
+from bot.services.session import Session
+from bot.storage.tables.play import attempts, games, results, rounds, totals
+from tests.standin import Channel, User
+from tests.standin.model import snowflake
+
+_CLASSES = 4
+_WEEK = 7 * 24 * 60 * 60
+_SHARE_OF_WEEKS_IN_A_SCHOOL_YEAR = 0.4
+_RULES = replace(RACE, rounds=10, everyone=True)
+_WRONG_GUESSES = (0, 0, 0, 0, 1, 1, 2, 2, 3, 3)
+_SOLVING = 0.9
+_LEADERBOARDS_A_TURN = 5
+_PATIENCE_SECONDS = 90
+
+
+async def _play_word(services: Services, session: Session, people: Sequence[User], rng: Random) -> None:
+    word, guesses = session.game.round.entry.word, []
+    for user in people:
+        texts = [near_miss(word, rng.randrange(9)) for _ in range(rng.choice(_WRONG_GUESSES))]
+        guesses += [
+            moves.Guess(text, player=player(user)) for text in texts + [word] * (rng.random() < _SOLVING)
+        ]
+    await asyncio.gather(*(services.sessions.play(session, each, snowflake()) for each in guesses))
+    await services.sessions.play(session, moves.Next())
+
+
+def _repeat_week(connection: Connection, weeks: int, now: float) -> None:
+    """Copy the one stored week into each of the weeks before it, and add it to the totals."""
+    played = connection.scalars(select(games.c.id)).all()
+    this_week = GuildSettings().week_period(now)
+    for back in range(1, weeks):
+        for table, game in ((games, "id"), (rounds, "game_id"), (attempts, "game_id"), (results, "game_id")):
+            shifts = {game: back, **dict.fromkeys(("at", "started_at", "ended_at"), back * _WEEK)}
+            columns = [each - shifts[each.name] if each.name in shifts else each for each in table.c]
+            copies = select(*columns).where(table.c[game].in_(played))
+            connection.execute(table.insert().from_select(list(table.c), copies))
+        period = literal(GuildSettings().week_period(now - back * _WEEK))
+        copies = select(*(period if each.name == "period" else each for each in totals.c))
+        connection.execute(
+            totals.insert().from_select(list(totals.c), copies.where(totals.c.period == this_week))
+        )
+    sums = {name: totals.c[name] * weeks for name in ("points", "solved", "played")}
+    connection.execute(update(totals).where(totals.c.period.not_like("week:%")).values(sums))
+
+
+async def _school(sizes: Sizes, people: Sequence[User], weeks: int) -> tuple[Arena, Channel, User]:
+    """Four classes play a week through the real services. Returns a class and its teacher too."""
+    arena, rng, clock = Arena(meanwhile.GAMES), Random(0), HandClock()
+    guild = arena.discord.guild()
+    classes = [arena.discord.channel(guild) for _ in range(_CLASSES)]
+    async with services_on(arena.database_url, clock) as services:
+        for lesson in range(sizes.games_a_week):
+            new = new_games([(guild.id, each.id) for each in classes], _RULES, lesson * _CLASSES)
+            for number, session in enumerate(await services.sessions.start(*new)):
+                await deliver(services, [session])
+                while not session.game.over:
+                    await _play_word(services, session, people[number::_CLASSES], rng)
+                    await deliver(services, [session])
+                    clock.advance(10)
+        await services.database.write(_repeat_week, weeks, clock.now())
+    return arena, classes[0], arena.discord.member(guild, "Teacher", teacher=True)
+
+
+async def _leaderboard(arena: Arena, channel: Channel, user: User) -> float:
+    answer = await arena.discord.slash(user, channel, "leaderboard", period="all time")
+    require("Student " in answer.text, f"The leaderboard was {answer.text!r}")
+    return answer.seconds
+
+
+async def _report(arena: Arena, channel: Channel, teacher: User) -> None:
+    """Naming the list takes in every class."""
+    answer = await arena.discord.slash(teacher, channel, "report", list=DEFAULT_LIST).answer(
+        _PATIENCE_SECONDS
+    )
+    require(answer.message and len(answer.message.files) == 2, f"The report was {answer.text!r}")
+
+
+async def history(sizes: Sizes) -> Figures:
+    people = students(_CLASSES * sizes.students)
+    year_weeks = round(sizes.weeks * _SHARE_OF_WEEKS_IN_A_SCHOOL_YEAR)
+    short, long, year = [await _school(sizes, people, weeks) for weeks in (1, sizes.weeks, year_weeks)]
+    async with running(short[0], long[0], year[0]):
+        turns = [
+            (await _leaderboard(*short), await _leaderboard(*long))
+            for _ in range(sizes.turns * _LEADERBOARDS_A_TURN)
+        ]
+        short_seconds, long_seconds = map(median, zip(*turns, strict=True))
+        figures: Figures = {
+            "leaderboard_1000000_vs_10000": long_seconds / short_seconds,
+            "leaderboard_ms": 1000 * long_seconds,
+            "long_history_attempts": long[0].count("attempts"),
+            "short_history_attempts": short[0].count("attempts"),
+            "report_attempts": year[0].count("attempts"),
+        }
+        return figures | (await meanwhile.moves_during("report", year[0], _report(*year)))[1]

@@ -1,0 +1,78 @@
+"""A big word list: the importer's time and memory against a tenth of it, and play during its upload."""
+
+import asyncio
+import time
+import tracemalloc
+from random import Random
+from string import ascii_lowercase
+
+from benchmarks import meanwhile
+from benchmarks.arena import Arena, running
+from benchmarks.sizes import Figures, Sizes, require
+from bot.importers import read_word_list
+from bot.services.offload import in_process
+from tests.standin import File
+
+_TURNS = 3
+_PATIENCE_SECONDS = 90
+
+
+def _word_file(rows: int) -> bytes:
+    rng = Random(rows)
+    words: dict[str, None] = {}
+    while len(words) < rows:
+        words["".join(rng.choices(ascii_lowercase, k=rng.randint(5, 11)))] = None
+    lines = (
+        f'{word},"meaning number {number}, as a teacher might write it"' for number, word in enumerate(words)
+    )
+    return "\n".join(["word,meaning", *lines]).encode()
+
+
+def _cpu_seconds(data: bytes, rows: int, times: int) -> float:
+    began = time.process_time()
+    for _ in range(times):
+        require(len(read_word_list(data).entries) == rows, "The importer dropped rows")
+    return (time.process_time() - began) / times
+
+
+def _peak_bytes(data: bytes) -> int:
+    tracemalloc.start()
+    try:
+        read_word_list(data)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def _growth(rows: int) -> Figures:
+    big, small = _word_file(rows), _word_file(rows // 10)
+    read_word_list(small)  # Loads what the importer loads once.
+    turns = [(_cpu_seconds(big, rows, 1), _cpu_seconds(small, rows // 10, 10)) for _ in range(_TURNS)]
+    big_seconds, small_seconds = (sum(each) / _TURNS for each in zip(*turns, strict=True))
+    peak = _peak_bytes(big)
+    return {
+        "import_time_100000_vs_10000": big_seconds / small_seconds,
+        "import_memory_100000_vs_10000": peak / _peak_bytes(small),
+        "import_cpu_seconds": big_seconds,
+        "import_peak_mb": peak / 1e6,
+        "import_file_mb": len(big) / 1e6,
+    }
+
+
+async def _upload(arena: Arena, file: File, rows: int) -> None:
+    discord, guild = arena.discord, arena.guilds[0]
+    teacher, channel = discord.member(guild, "Teacher", teacher=True), discord.channel(guild)
+    asked = discord.slash(teacher, channel, "wordlist upload", name="Big", file=file)
+    preview = await asked.answer(_PATIENCE_SECONDS)
+    saved = await discord.click(teacher, preview.message, "Save").answer(_PATIENCE_SECONDS)
+    require(f"{rows:,} words" in saved.text, f"Save was answered with {saved.text!r}")
+
+
+async def importing(sizes: Sizes) -> Figures:
+    file = File("big.csv", _word_file(sizes.import_rows))
+    arena = Arena(meanwhile.GAMES)
+    async with running(arena):
+        _, at_rest = await meanwhile.moves_during("rest", arena, asyncio.sleep(sizes.turns / 10))
+        _, busy = await meanwhile.moves_during("upload", arena, _upload(arena, file, sizes.import_rows))
+    # As in the bot, the importer has a new process to itself.
+    return await in_process(_growth, sizes.import_rows) | at_rest | busy

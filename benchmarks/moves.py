@@ -1,0 +1,81 @@
+"""Slash guesses, each stored and answered: how many a second, and for how much CPU."""
+
+import asyncio
+import time
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from random import Random
+
+from msgspec import Struct
+
+from benchmarks.arena import Arena, running, students
+from benchmarks.seeding import near_miss
+from benchmarks.sizes import Figures, Sizes, require
+from tests.standin import Channel, User
+
+_IN_FLIGHT = 100
+
+_Guess = tuple[User, Channel, str]
+
+
+class Pace(Struct, frozen=True):
+    a_second: float
+    cpu_us: float
+
+
+def wrong_guesses(arena: Arena, people: Sequence[User]) -> Iterator[_Guess]:
+    """Every game in a shuffled order, then every game again with the next player."""
+    channels = Random(0).sample(arena.channels, len(arena.channels))
+    for lap in count():
+        for channel in channels:
+            yield people[lap % len(people)], channel, near_miss(arena.word(channel), lap)
+
+
+async def guess(arena: Arena, user: User, channel: Channel, word: str) -> float:
+    """The seconds until the bot said that it was wrong."""
+    answer = await arena.discord.slash(user, channel, "scramble guess", word=word)
+    require(answer.text == arena.wrong, f"A wrong guess was answered with {answer.text!r}")
+    return answer.seconds
+
+
+async def _play(arena: Arena, guesses: Iterator[_Guess], in_flight: int) -> float:
+    async def one_after_another() -> None:
+        for each in guesses:
+            await guess(arena, *each)
+
+    began = time.perf_counter()
+    await asyncio.gather(*(one_after_another() for _ in range(in_flight)))
+    return time.perf_counter() - began
+
+
+async def take_turns(sizes: Sizes, people: Sequence[User], in_flight: int, *arenas: Arena) -> list[Pace]:
+    guesses = {arena: wrong_guesses(arena, people) for arena in arenas}
+    for arena in arenas:  # Opens the connections, and is not counted.
+        await _play(arena, islice(guesses[arena], 2 * in_flight), in_flight)
+    stored = {arena: arena.count("attempts") for arena in arenas if not arena.baseline}
+    cpu = {arena: arena.bot.cpu_seconds for arena in arenas}
+    seconds = dict.fromkeys(arenas, 0.0)
+    for _ in range(sizes.turns):
+        for arena in arenas:
+            seconds[arena] += await _play(arena, islice(guesses[arena], sizes.moves_a_turn), in_flight)
+    played = sizes.turns * sizes.moves_a_turn
+    paces = [Pace(played / seconds[a], 1e6 * (a.bot.cpu_seconds - cpu[a]) / played) for a in arenas]
+    for arena, before in stored.items():
+        added = arena.count("attempts") - before
+        require(added == played, f"{played} guesses were answered, but {added} were stored")
+    return paces
+
+
+async def moves(sizes: Sizes) -> Figures:
+    arenas = Arena(sizes.busy_games, "floor"), Arena(sizes.busy_games)
+    async with running(*arenas):
+        in_flight = min(_IN_FLIGHT, sizes.busy_games)
+        floor, bot = await take_turns(sizes, students(sizes.students), in_flight, *arenas)
+    return {
+        "moves_vs_floor": bot.a_second / floor.a_second,
+        "moves_a_second": bot.a_second,
+        "floor_moves_a_second": floor.a_second,
+        "moves_vs_floor_by_cpu": floor.cpu_us / bot.cpu_us,
+        "move_cpu_us": bot.cpu_us,
+        "floor_move_cpu_us": floor.cpu_us,
+    }

@@ -1,0 +1,105 @@
+"""Games stored through the real services before the bot starts: it would post only 45 puzzles a second."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager
+
+from bot.engine import moves
+from bot.engine.state import Player, Rules
+from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
+from bot.services.hub import Services
+from bot.services.session import Origin, Session
+from bot.services.sessions import NewGame
+from bot.services.shards import Shards
+from tests.standin import User
+from tests.standin.model import snowflake
+
+RACE = Rules("meanings", rounds=100, ranked="always")
+TEACHER = Player(1, "Teacher", teacher=True)
+
+
+class HandClock:
+    """Stands at the time it was made until `advance` moves it."""
+
+    def __init__(self) -> None:
+        self._now = time.time()
+        self._calls: dict[object, tuple[float, Callable[[], None]]] = {}
+
+    def now(self) -> float:
+        return self._now
+
+    def call_later(self, seconds: float, callback: Callable[[], None]) -> Callable[[], None]:
+        key = object()
+        self._calls[key] = (self._now + seconds, callback)
+
+        def cancel() -> None:
+            self._calls.pop(key, None)
+
+        return cancel
+
+    def advance(self, seconds: float) -> None:
+        self._now += seconds
+        for key in [key for key, (due, _) in self._calls.items() if due <= self._now]:
+            if call := self._calls.pop(key, None):
+                call[1]()
+
+
+@asynccontextmanager
+async def services_on(database_url: str, clock: HandClock) -> AsyncIterator[Services]:
+    services = Services(database_url, clock, Shards())
+    try:
+        await services.open()
+        await services.sessions.resume(0)
+        yield services
+        await services.wind_down()
+    finally:
+        services.database.close()
+
+
+def player(user: User) -> Player:
+    return Player(user.id, user.name)
+
+
+def near_miss(word: str, variant: int = 0) -> str:
+    """The word with one letter changed, which the bot takes for a guess even in chat."""
+    at = variant % len(word)
+    return word[:at] + ("z" if word[at].lower() == "q" else "q") + word[at + 1 :]
+
+
+def new_games(places: Iterable[tuple[int, int]], rules: Rules, first_seed: int = 0) -> list[NewGame]:
+    deck = builtin_deck(DEFAULT_LIST)
+    return [
+        NewGame(Origin(guild_id, channel_id, DEFAULT_LIST), rules, deck, TEACHER, seed)
+        for seed, (guild_id, channel_id) in enumerate(places, first_seed)
+    ]
+
+
+async def deliver(services: Services, sessions: Sequence[Session]) -> None:
+    """Store that each game's latest message has been posted."""
+    await asyncio.gather(
+        *(services.sessions.submit(each, moves.Delivered(each.game.scene, snowflake())) for each in sessions)
+    )
+
+
+async def guess_wrongly(services: Services, sessions: Sequence[Session], user: User, variant: int) -> None:
+    who = player(user)
+    guesses = (moves.Guess(near_miss(each.game.round.entry.word, variant), player=who) for each in sessions)
+    await asyncio.gather(
+        *(
+            services.sessions.play(each, guess, snowflake())
+            for each, guess in zip(sessions, guesses, strict=True)
+        )
+    )
+
+
+async def store_games(
+    database_url: str, places: Iterable[tuple[int, int]], rules: Rules, wrong_guessers: Sequence[User]
+) -> list[Session]:
+    """A game for each (server, channel), its puzzle delivered, with a wrong guess by each of the guessers."""
+    async with services_on(database_url, HandClock()) as services:
+        sessions = await services.sessions.start(*new_games(places, rules))
+        await deliver(services, sessions)
+        for variant, user in enumerate(wrong_guessers):
+            await guess_wrongly(services, sessions, user, variant)
+    return sessions
