@@ -49,7 +49,7 @@ class ReportCog(Cog):
         game: str | None = None,
         match: str | None = None,
         homework: str | None = None,
-        channel: app_commands.AppCommandChannel | app_commands.AppCommandThread | None = None,
+        channel: choices.ChannelOrThread | None = None,
         list_name: str | None = None,
         student: discord.User | None = None,
         period: Period = "all time",

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from bot.engine.spreadsheet_text import safe_cell
 
@@ -16,6 +17,7 @@ def csv_file(rows: Iterable[Sequence[str | int]]) -> bytes:
     return output.getvalue().encode("utf-8-sig", "replace")
 
 
+@lru_cache(maxsize=4096)
 def _cell(text: str) -> str:
     # Where the comma is the decimal mark, Excel starts a new cell at each semicolon or line break instead.
     first, *rest = " ".join(text.split()).split(";")

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import lru_cache
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
 from bot.engine.entries import Entry
 from bot.engine.state import Ending
-from bot.storage.history import History, Scope
-from bot.storage.reports import CLASS_GAMES
+from bot.storage.history import CLASS_GAMES, History, Scope
 
 _HARDEST = 8
 # Added to a word's goes when ranking, so that one miss in one go ranks below twenty in twenty-five.
@@ -42,10 +40,12 @@ class Tally:
 
     def wrong_answers(self) -> list[tuple[str, int]]:
         """Commonest first, regardless of case and spacing, each in its commonest spelling."""
-        spellings = Counter(" ".join(answer.lower().split()) for answer in self.answers)
+        tidy = [" ".join(answer.lower().split()) for answer in self.answers]
+        if len(tidy) < 2:  # as in most rows of a spreadsheet
+            return [(spelling, 1) for spelling in tidy]
         shown: dict[str, str] = {}
-        counts: Counter[str] = Counter()
-        for spelling, times in sorted(spellings.items(), key=_commonest_first):
+        counts: dict[str, int] = defaultdict(int)
+        for spelling, times in sorted(Counter(tidy).items(), key=_commonest_first):
             counts[shown.setdefault(_key(spelling).replace(" ", ""), spelling)] += times
         return sorted(counts.items(), key=_commonest_first)
 
@@ -85,7 +85,7 @@ class Summary(Struct, frozen=True):
     weeks: list[tuple[date, Share]]  # by their Mondays, oldest first
 
 
-class _Go(NamedTuple):
+class _Go(Struct, frozen=True):
     game_id: int
     round: int
     user_id: int
@@ -113,7 +113,7 @@ class Figures:
             if is_teacher.get(go.user_id) or not scope.since <= go.at < scope.until:
                 continue
             word = _key(go.word)
-            wrong = answers.get(go[:3], [])
+            wrong = answers.get((go.game_id, go.round, go.user_id), [])
             self.tallies[go.user_id, word].add(Tally(go.counts, go.solved, go.asked, go.hints, go.at, wrong))
             if word not in self._latest or go.at > self._latest[word].at:
                 self._latest[word] = go

@@ -81,7 +81,7 @@ def _rows(figures: Figures, zone: ZoneInfo) -> Iterator[Sequence[str | int]]:
         yield (
             *(figures.name(user_id), figures.spelling(word)),
             *(tally.goes, tally.solved, tally.goes - tally.solved),
-            *(len(tally.answers), _answers(tally.wrong_answers()) if tally.answers else ""),
+            *(len(tally.answers), _answers(tally.wrong_answers())),
             *(tally.asked, tally.hints, datetime.fromtimestamp(tally.last_at, zone).date().isoformat()),
             *("" if tally.goes else "Ended before they answered", _id_text(user_id)),
         )

@@ -11,6 +11,8 @@ from bot.storage.tables.matches import match_players
 from bot.storage.tables.play import attempts, games, results, rounds
 from bot.storage.tables.servers import members
 
+CLASS_GAMES = ("game", "match")
+
 
 class Scope(Struct, frozen=True):
     """Every field that is set narrows the report."""

@@ -5,13 +5,12 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, func, select
 
+from bot.storage.history import CLASS_GAMES
 from bot.storage.statements import upsert
 from bot.storage.tables.homework import homework
 from bot.storage.tables.matches import matches
 from bot.storage.tables.play import attempts, games
 from bot.storage.tables.reports import report_words
-
-CLASS_GAMES = ("game", "match")
 
 _RECENT = 500
 

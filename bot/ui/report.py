@@ -86,7 +86,10 @@ def _opening(summary: Summary) -> list[str]:
 
 def _hard_word(number: int, word: HardWord) -> str:
     line = f"{number}. {bold(word.entry.word, 40)}: solved {word.share.solved:,} of {word.share.goes:,}"
-    answers = [plain(text, 30) + (f" ×{times:,}" if times > 1 else "") for text, times in word.wrong_answers]
+    answers = [
+        plain(text, 30) + (f"\N{NO-BREAK SPACE}×{times:,}" if times > 1 else "")
+        for text, times in word.wrong_answers
+    ]
     return f"{line}\n   ✗ {', '.join(answers)}" if answers else line
 
 

@@ -34,7 +34,7 @@ class Seen:
         result = await teacher.slash(channel, "report", **filters)
         seen.message = [each for each in (result.response, *result.followups) if each][-1]
         assert seen.message.ephemeral
-        seen.text = said(result).strip()
+        seen.text = said(result).strip().replace("\N{NO-BREAK SPACE}", " ")
         seen.files = {file.filename: await file.read() for file in seen.message.attachments}
         return seen
 
