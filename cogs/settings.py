@@ -22,8 +22,6 @@ _FEWEST_DAYS = 7
 _MOST_DAYS = 36_500
 _CHANNELS_NAMED = 12
 
-_Channel = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
-
 
 class ServerSettings(Cog):
     settings = app_commands.Group(name="settings", description="How Scramble works on this server")
@@ -74,7 +72,7 @@ class ServerSettings(Cog):
     @channels.command(description="Allow games in a channel. Once one is allowed, the others are not")
     @app_commands.describe(channel="Which channel (default: this one)")
     @handled
-    async def allow(self, interaction: discord.Interaction, channel: _Channel | None = None) -> None:
+    async def allow(self, interaction: discord.Interaction, channel: choices.Channel | None = None) -> None:
         guild_id = require_teacher(self.services, interaction)
         async with self._changing_channels:
             allowed = (*self.services.guilds[guild_id].channel_ids, _id_of(channel, interaction))
@@ -83,7 +81,7 @@ class ServerSettings(Cog):
     @channels.command(description="Take a channel off the allowed ones")
     @app_commands.describe(channel="Which channel (default: this one)")
     @handled
-    async def remove(self, interaction: discord.Interaction, channel: _Channel | None = None) -> None:
+    async def remove(self, interaction: discord.Interaction, channel: choices.Channel | None = None) -> None:
         guild_id = require_teacher(self.services, interaction)
         channel_id = _id_of(channel, interaction)
         async with self._changing_channels:
@@ -140,7 +138,7 @@ class ServerSettings(Cog):
         await self._change(interaction, "retention_days", days, note)
 
 
-def _id_of(channel: _Channel | None, interaction: discord.Interaction) -> int:
+def _id_of(channel: choices.Channel | None, interaction: discord.Interaction) -> int:
     """A thread goes by its channel."""
     if channel:
         return channel.id

@@ -13,6 +13,33 @@ from bot.ui.text import clip, length
 
 MODES = [app_commands.Choice(name=name, value=name) for name in all_modes()]
 
+_KIND = discord.ChannelType
+
+
+class _Channels(app_commands.Transformer[discord.Client]):
+    """discord.py's own channel options also name media channels, which Discord's API description lacks."""
+
+    def __init__(self, *more: discord.ChannelType) -> None:
+        self._kinds = [_KIND.text, _KIND.news, _KIND.voice, _KIND.forum, *more]
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        return self._kinds
+
+    async def transform(self, _: discord.Interaction, value: object, /) -> object:
+        return value
+
+
+Channel = app_commands.Transform[app_commands.AppCommandChannel, _Channels()]
+ChannelOrThread = app_commands.Transform[
+    app_commands.AppCommandChannel | app_commands.AppCommandThread,
+    _Channels(_KIND.public_thread, _KIND.private_thread, _KIND.news_thread),
+]
+
 
 def matching(names: Iterable[str], typed: str) -> list[app_commands.Choice[str]]:
     key = name_key(typed)
