@@ -23,8 +23,9 @@ def session_for(services: Services, channel_id: int, user_id: int) -> Session | 
     return (
         sessions.running_at(channel_id)
         or sessions.running_at((channel_id, user_id))
-        or sessions.running_at((channel_id, "daily"))
+        # One that has just ended comes first, so that a late answer does not count against the daily word.
         or sessions.at(channel_id)
+        or sessions.running_at((channel_id, "daily"))
     )
 
 
