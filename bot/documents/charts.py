@@ -1,7 +1,7 @@
 """Charts as PNG bytes, laid out for a phone. They take a second or so: draw them off the event loop.
 
-Rows keep their order and are numbered from 1. A label that no installed font can draw is shown as
-its number, so the message that carries a chart should list the same rows as text.
+Rows keep their order. A label that no installed font can draw is shown as its row's number, counted
+from 1, so the message that carries a chart should list the same rows as text.
 """
 
 import math
@@ -47,7 +47,8 @@ def standings_chart(title: str, bars: Sequence[Bar]) -> bytes:
         share = bar.value / best if best > 0 else 0
         top = _TITLE_HEIGHT + index * _ROW_HEIGHT
         score = f"{bar.value:,.1f}".removesuffix(".0")
-        _draw_row(canvas, top, index + 1, bar, score, share, leads=math.isclose(share, 1))
+        leads = math.isclose(share, 1)
+        _draw_row(canvas, top, index + 1, bar, score, share, mark="★" if leads else "•", leads=leads)
     return canvas.png()
 
 
@@ -59,7 +60,7 @@ def report_chart(title: str, hardest: Sequence[Bar], weeks: Sequence[Bar]) -> by
     _draw_heading(canvas, _TITLE_HEIGHT, "Hardest words: how often solved" if hardest else "No words to show")
     for index, bar in enumerate(hardest):
         top = _TITLE_HEIGHT + _HEADING_HEIGHT + index * _ROW_HEIGHT
-        _draw_row(canvas, top, index + 1, bar, f"{bar.value:.0f}%", bar.value / 100)
+        _draw_row(canvas, top, index + 1, bar, f"{bar.value:.0f}%", bar.value / 100, mark=str(index + 1))
     if weeks:
         top = _TITLE_HEIGHT + words_height + _FOOT
         _draw_heading(canvas, top, "Solved, week by week")
@@ -82,14 +83,19 @@ def _draw_heading(canvas: "Canvas", top: float, text: str) -> None:
 
 
 def _draw_row(
-    canvas: "Canvas", top: float, number: int, bar: Bar, value: str, share: float, *, leads: bool = False
+    canvas: "Canvas",
+    top: float,
+    number: int,
+    bar: Bar,
+    value: str,
+    share: float,
+    *,
+    mark: str,
+    leads: bool = False,
 ) -> None:
     baseline, middle = top + 13, top + 21
     ink = _GOLD if leads else _INK
-    place = "★" if leads else str(number)
-    canvas.text(
-        place, _ROWS_LEFT - 9, baseline, size=12, colour=ink if leads else _SOFT_INK, room=24, align=1
-    )
+    canvas.text(mark, _ROWS_LEFT - 9, baseline, size=12, colour=ink if leads else _SOFT_INK, room=24, align=1)
     right = _RIGHT - canvas.text(value, _RIGHT, baseline, size=12, colour=ink, room=70, align=1)
     right = min(right, _RIGHT - 34) - 8
     right -= canvas.text(bar.note, right, baseline, size=11, colour=_SOFT_INK, room=120, align=1) + 8

@@ -21,6 +21,7 @@ GREEN = discord.Colour(0x3BA55D)
 GREY = discord.Colour(0x80848E)
 GOLD = discord.Colour(0xF0B232)
 _PHONE_COLUMNS = 26
+_MOST_ROWS = 5
 _PRIMARY = discord.ButtonStyle.primary
 
 
@@ -80,7 +81,12 @@ class Scenes:
         private_game = session.origin.owner_id is not None
         embeds = self._result(game) if private_game and not round_.plays and held is None else []
         rows = self.looks[game.rules.mode].board_rows(session, round_, player_id, held)
-        return [*embeds, puzzle], actions.view(*rows, self._player_buttons(session, game, on_board=True))
+        rows = [*rows, self._player_buttons(session, game, on_board=True)]
+        # Five worded buttons wrap untidily on a phone, so the ways out get their own row if one is left.
+        if private_game and len(rows) < _MOST_ROWS:
+            rows.append([])
+        rows[-1] += _ways_out(session, game)
+        return [*embeds, puzzle], actions.view(*rows)
 
     def board_button(self, session: Session, round_: Round) -> Button:
         return button("My board", "board", session.id, round_.number, style=_PRIMARY)
@@ -137,27 +143,24 @@ class Scenes:
         ids = (session.id, game.round.number)
         row = [self.board_button(session, game.round)] if mode.has_board and not on_board else []
         if not mode.refuses_guesses(game.rules):
-            row.append(
-                button(
-                    "Answer",
-                    "answer",
-                    *ids,
-                    style=discord.ButtonStyle.secondary if mode.has_board else _PRIMARY,
-                )
-            )
+            style = discord.ButtonStyle.secondary if mode.has_board else _PRIMARY
+            row.append(button("Answer", "answer", *ids, style=style))
         if game.round.entry.meaning:
             row.append(button("Meaning", "meaning", *ids))
         row.append(button("Hint", "hint", *ids))
-        if session.origin.owner_id is not None:
-            stop = "homework_stop" if session.origin.source == "homework" else "stop"
-            row += [button("Skip", "skip", *ids), button("Stop", stop, *ids)]
-        elif on_board and mode.has_board:
-            row.append(button("Quit", "leave", *ids))
         return row
 
 
 def practise_button(game_id: int) -> Button:
     return button("Practise the words I missed", "missed", game_id)
+
+
+def _ways_out(session: Session, game: Game) -> list[Button]:
+    ids = (session.id, game.round.number)
+    if session.origin.owner_id is None:
+        return [button("Quit", "leave", *ids)] if all_modes()[game.rules.mode].has_board else []
+    stop = "homework_stop" if session.origin.source == "homework" else "stop"
+    return [button("Skip", "skip", *ids), button("Stop", stop, *ids)]
 
 
 def _host_buttons(session: Session, game: Game) -> list[Button]:
