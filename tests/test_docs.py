@@ -1,0 +1,69 @@
+"""The manual says what the code does."""
+
+import re
+from pathlib import Path
+
+import pytest
+from discord import app_commands
+from typer.main import get_command
+
+from bot import cli
+from bot.config import NAMES, parse_settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def documented(prefix):
+    rows = re.findall(rf"^\| `{prefix}([^`]+)` \|([^|]*)\|", read("docs/commands.md"), re.MULTILINE)
+    return {name: re.findall("`([^`]+)`", options) for name, options in rows}
+
+
+def bracketed(name, required):
+    return name if required else f"[{name}]"
+
+
+async def test_the_reference_has_every_slash_command_and_option(school):
+    commands = [each for each in school.bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
+    assert documented("/") == {
+        each.qualified_name: [bracketed(option.display_name, option.required) for option in each.parameters]
+        for each in commands
+    }
+    assert [option.name for each in commands for option in each.parameters if option.description == "…"] == []
+
+
+async def test_every_command_that_the_manual_or_a_message_names_exists(school):
+    known = {each.qualified_name: each for each in school.bot.tree.walk_commands()}
+    groups = "|".join(name for name, each in known.items() if isinstance(each, app_commands.Group))
+    sources = [*PAGES, *(ROOT / "bot").rglob("*.py"), *(ROOT / "cogs").glob("*.py")]
+    named = {found for path in sources for found in re.findall(rf"`/((?:{groups}) [a-z-]+)[` ]", read(path))}
+    assert len(named) > 20
+    assert named - known.keys() == set()
+
+
+def test_the_reference_has_the_whole_command_line():
+    def spelling(option):
+        name = (option.secondary_opts or option.opts)[0]
+        return bracketed(name if name.startswith("-") else name.upper(), option.required)
+
+    commands = get_command(cli._app).commands
+    assert documented("scramble-bot ") == {
+        name: list(map(spelling, each.params)) for name, each in commands.items()
+    }
+
+
+def test_the_example_settings_are_all_the_settings_at_their_defaults():
+    example = dict(re.findall(r"^(\w+)=(.*)$", read(".env.example"), re.MULTILINE))
+    assert sorted(example) == sorted(NAMES)
+    assert parse_settings({name: value for name, value in example.items() if value}) == parse_settings({})
+    assert [name for name in NAMES if f"`{name}`" not in read("docs/hosting.md")] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_pictures_lead_somewhere(page):
+    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', read(page))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
