@@ -44,17 +44,18 @@ def plain_form(text: str) -> str:
 def fold(text: str, *, strict: bool = False) -> str:
     """Only the letters and digits, in one case and width, and without accents unless strict."""
     if text.isascii():
-        return (
-            text.lower()
-            if text.isalnum()
-            else text.encode().translate(None, _ASCII_NON_LETTERS).decode().lower()
-        )
+        return text.lower() if text.isalnum() else ascii_letters(text).decode().lower()
     # Symbols go first, or decomposing would turn `™` into letters.
     text = unicodedata.normalize("NFKD", _letters_only(plain_form(text)))
     if not strict:
         text = _ACCENTS.sub("", text)
     text = text.casefold().translate(_SAME_LETTER if strict else _SAME_BUT_FOR_ACCENT)
     return unicodedata.normalize("NFC", _letters_only(text).replace("i\u0307", "i"))
+
+
+def ascii_letters(text: str) -> bytes:
+    """The letters and digits that are ASCII already. `fold` keeps each of them."""
+    return text.encode("ascii", "ignore").translate(None, _ASCII_NON_LETTERS)
 
 
 def _letters_only(text: str) -> str:

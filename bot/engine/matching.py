@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from bot.engine.folding import LETTER, fold, plain_form
+from bot.engine.folding import LETTER, ascii_letters, fold, plain_form
 from bot.engine.letters import tile_keys
 
 # After a lone first letter these signs are part of a name, not punctuation: `C++` and `C#` are not `C`.
@@ -32,6 +32,9 @@ def same_letters(a: str, b: str, *, strict: bool = False) -> bool:
 def resembles(message: str, answer: str) -> bool:
     """Whether a chat message is a guess: right, or within a letter in length and half from the puzzle."""
     key, puzzle = _puzzle(answer)
+    # Most chat ends here, before an emoji or a curly quote sends it the slow way.
+    if len(ascii_letters(message)) > max(len(key), len(puzzle) + 1):
+        return False
     if _has_more_letters(message, _MOST_LETTERS_IN_A_TILE * (len(key) + 1)):
         return False
     keys = tile_keys(message)
@@ -51,5 +54,4 @@ def _has_more_letters(message: str, limit: int) -> bool:
     if len(message) <= limit:
         return False
     # The start of an ordinary long message is enough to tell; one that is mostly padding is read in full.
-    start = message[: 2 * limit]
-    return len(fold(start) if start.isascii() else _LETTER.findall(plain_form(start))) > limit
+    return len(_LETTER.findall(plain_form(message[: 2 * limit]))) > limit
