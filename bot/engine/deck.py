@@ -6,6 +6,7 @@ from typing import Protocol
 
 from bot.engine.entries import Entry, Kind
 from bot.engine.matching import match_key
+from bot.engine.scrambling import scramble
 
 _SHUFFLE_ROUNDS = 48
 
@@ -37,6 +38,14 @@ class Deck:
 
     def forbids_as_scramble(self, text: str) -> bool:
         return self.lists(text) or self._dictionary.is_offensive(text)
+
+    def scramble(self, word: str, rng: Random) -> tuple[str, ...] | None:
+        """A scramble that is a real word looks solved already, so it is the last resort."""
+
+        def unfit_or_real(text: str) -> bool:
+            return self.forbids_as_scramble(text) or self._dictionary.is_word(text)
+
+        return scramble(word, rng, unfit_or_real) or scramble(word, rng, self.forbids_as_scramble)
 
     def shuffled(self, seed: int, position: int) -> Entry:
         """The entry at `position` of the seed's shuffle.

@@ -5,7 +5,7 @@ from random import Random
 from bot.engine.board import show_scramble
 from bot.engine.deck import Deck
 from bot.engine.entries import Entry, Kind
-from bot.engine.scrambling import given_tiles, scramble
+from bot.engine.scrambling import given_tiles
 from bot.engine.state import Play, Round, Rules
 
 
@@ -25,7 +25,7 @@ class Mode:
     def deal(self, entry: Entry, rng: Random, deck: Deck) -> tuple[str, ...] | None:
         """The puzzle's tiles, or None when this word has no fit scramble."""
         given = self.uses_given_scramble and entry.scramble and given_tiles(entry.word, entry.scramble)
-        return given or scramble(entry.word, rng, deck.forbids_as_scramble)
+        return given or deck.scramble(entry.word, rng)
 
     def show(self, round_: Round, tiles: tuple[str, ...]) -> str:
         return show_scramble(round_.entry.word, tiles)

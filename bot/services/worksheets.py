@@ -8,7 +8,7 @@ from bot.engine.clues import mask_answer
 from bot.engine.deck import Deck
 from bot.engine.entries import Entry
 from bot.engine.letters import spell_out
-from bot.engine.scrambling import given_tiles, scramble
+from bot.engine.scrambling import given_tiles
 from bot.errors import UserError
 
 MOST_WORDS = 200
@@ -34,7 +34,7 @@ def make_worksheet(title: str, deck: Deck, wanted: int, seed: int) -> tuple[byte
 
 def _puzzle(entry: Entry, deck: Deck, rng: Random) -> Puzzle | None:
     given = entry.scramble and given_tiles(entry.word, entry.scramble)
-    tiles = given or scramble(entry.word, rng, deck.forbids_as_scramble)
+    tiles = given or deck.scramble(entry.word, rng)
     return Puzzle(spell_out(entry.word, tiles), _clue(entry), entry.word) if tiles else None
 
 

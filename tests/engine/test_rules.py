@@ -27,6 +27,12 @@ def test_the_shuffle_favours_no_order():
     assert all(150 < times < 250 for times in orders.values())
 
 
+@given(seed=st.integers(0, 10**6))
+def test_a_scramble_is_a_real_word_only_when_there_is_no_other(seed):
+    assert "".join(Table("stop", seed=seed).game.round.tiles) not in {"tops", "pots", "spot", "post", "opts"}
+    assert Table("no", seed=seed).game.round.tiles == ("o", "n")
+
+
 def test_the_challenge_gives_one_more_letter_for_each_guess_and_never_the_last():
     table = Table("zombie", challenge=True)
     hints = [table.guess("wrong").splitlines()[1] for _ in range(5)]
