@@ -10,8 +10,10 @@ _SPEED = 9  # less than one wrong try, so that accuracy always comes first
 _UNTIMED_SECONDS = 30
 
 SUMMARY = (
-    f"A right answer is {_RIGHT} points. Each wrong try, hint or ? costs {_HELP_OR_MISS}, and each swap "
-    f"over par {_SWAP_OVER_PAR}, down to {_LEAST}. Speed adds up to {_SPEED}, unless your teacher turns it off."
+    f"A right answer is {_RIGHT} points, and never less than {_LEAST}.\n"
+    f"−{_HELP_OR_MISS} for each wrong try, hint or ?\n"
+    f"−{_SWAP_OVER_PAR} for each swap over par\n"
+    f"Up to +{_SPEED} for speed, if the bonus is on"
 )
 
 

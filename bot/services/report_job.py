@@ -71,7 +71,8 @@ def _chart(title: str, summary: Summary) -> bytes:
         for each in summary.hardest
     ]
     weeks = [Bar(short_date(monday), share.percent, "") for monday, share in summary.weeks[-_WEEKS_DRAWN:]]
-    return report_chart(title, hardest, weeks)
+    # One week makes no trend.
+    return report_chart(title, hardest, weeks if len(weeks) > 1 or not hardest else [])
 
 
 def _rows(figures: Figures, zone: ZoneInfo) -> Iterator[Sequence[str | int]]:

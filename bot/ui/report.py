@@ -42,7 +42,7 @@ def report_message(title: str, report: Report, note: str | None = None) -> disco
             f"{short_date(monday)}: {share.percent}% ({share.solved:,} of {share.goes:,})"
             for monday, share in summary.weeks[-_WEEKS_SHOWN:]
         ]
-        embed.add_field(name="Solved in the week from", value="\n".join(weeks), inline=False)
+        embed.add_field(name="Solved, week by week", value="\n".join(weeks), inline=False)
     if report.chart and not note:
         embed.set_image(url=f"attachment://{_CHART}")
     return embed.set_footer(text=note or _missing_files(report) or None)

@@ -76,7 +76,8 @@ class Scenes:
         round_, play = game.round, game.round.play_of(player_id)
         lines = [*note.splitlines(), *WORDING.clues(game.rules, round_, player_id)]
         if all_modes()[game.rules.mode].has_board:
-            lines.append(f"{count(play.steps, 'step')} so far")
+            how = "tap two letters" if held is None else "now tap another"
+            lines.append(f"{count(play.steps, 'step')} so far · {how}")
         puzzle = self._puzzle(session, game, round_.board_of(player_id), list(dict.fromkeys(lines)))
         private_game = session.origin.owner_id is not None
         embeds = self._result(game) if private_game and not round_.plays and held is None else []

@@ -91,7 +91,7 @@ def expected_text(title, goes, absent):
             lines.append(f"{name}: " + ", ".join(f"{n} {kind}{'s' * (n > 1)}" for n, kind in kinds if n))
     if absent:
         lines += [f"Not taken part ({len(absent)})", " and ".join(each.name for each in absent)]
-    lines.append("Solved in the week from")
+    lines.append("Solved, week by week")
     for (year, week), own in _grouped(goes, lambda go: go.day.isocalendar()[:2]).items():
         monday = own[0].day.fromisocalendar(year, week, 1)
         lines.append("{} {:%b}: {}% {}".format(monday.day, monday, *_share(own)))
