@@ -14,7 +14,7 @@ from bot.services.guilds import Guilds
 from bot.services.session import Saved, Session, decode, encode
 from bot.services.tasks import Tasks
 from bot.storage import games as storage
-from bot.storage.database import Database, StorageUnavailable
+from bot.storage.database import CommitInDoubt, Database, StorageUnavailable
 
 _log = logging.getLogger(__name__)
 
@@ -98,7 +98,7 @@ class Committer:
             self.failed_commits += 1
             self._deadlines.set_no_later(self, self._deadlines.now() + _RECHECK_SECONDS, self._wake)
             for waiting in batch:
-                _resolve(waiting, StorageUnavailable(error.cause))
+                _resolve(waiting, type(error)(error.cause))
         except Exception as error:
             if len(batch) > 1:
                 # One move that cannot be stored must not take the others with it.
@@ -125,14 +125,28 @@ class Committer:
         if copies:
             try:
                 await self._database.write(storage.store, changes)
+            except CommitInDoubt as doubt:
+                await self._confirm(copies, doubt)
             except StorageUnavailable:
                 self._in_doubt.update(copies)
                 raise
             self.commits += 1
             self.moves_stored += len(changes.attempts)
-        self._publish(copies)
+        # Nobody wakes before this returns; then a player's reply goes out ahead of the next puzzle.
         for waiting, answer in answers:
             _resolve(waiting, answer)
+        self._publish(copies)
+
+    async def _confirm(self, copies: dict[Session, Saved], doubt: CommitInDoubt) -> None:
+        """Raise unless the commit went through. A player who is wrongly told to try again would move twice."""
+        session, tried = next(iter(copies.items()))
+        try:
+            state = await self._database.read(storage.settled_state, session.id)
+        except StorageUnavailable:
+            self._in_doubt.update(copies)
+            raise doubt from None
+        if state != (None if tried.finished else encode(tried)):
+            raise StorageUnavailable(doubt.cause)
 
     def _play(
         self, waiting: _Waiting, copies: dict[Session, Saved], changes: storage.Changes

@@ -116,9 +116,12 @@ class MatchRunner:
 
     async def close(self, match_id: int, *, cancel: bool) -> None:
         """End a match now: with its standings as they are, or with none."""
-        async with self._lock(match_id):
-            await self._close(await self._database.read(require_open, match_id), cancel=cancel)
-        self.watch(match_id)
+        try:
+            async with self._lock(match_id):
+                await self._close(await self._database.read(require_open, match_id), cancel=cancel)
+        finally:
+            # Also after a failure, as a commit that was cut off may have gone through.
+            self.watch(match_id)
 
     async def _close(self, match: Match, *, cancel: bool = False) -> None:
         await self._sessions.submit_to_all(list(self._playing.get(match.id, ())), moves.Abandon())

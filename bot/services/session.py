@@ -62,6 +62,9 @@ class Saved(Struct, frozen=True, omit_defaults=True):
         return played or self.origin.owner_id == user_id
 
     def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["Saved", moves.Step]:
+        if isinstance(move, moves.Downtime):
+            # What came before the last move has been given back already.
+            move = replace(move, seconds=min(move.seconds, now - self.at))
         step = engine.apply(self.game, move, deck, now)
         owed, message_id = self.owed, self.message_id
         if isinstance(move, moves.Abandon):

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
+from sqlalchemy.exc import IntegrityError
 
 from bot.engine import game as engine
 from bot.engine import moves
@@ -23,7 +25,7 @@ from bot.services.session import Origin, Saved, Session, Source, decode, encode,
 from bot.services.tasks import Tasks
 from bot.services.uptime import Uptime
 from bot.storage import games as storage
-from bot.storage.database import Also, Database
+from bot.storage.database import Also, CommitInDoubt, Database, StorageUnavailable
 
 _log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ _log = logging.getLogger(__name__)
 _LINGER_SECONDS = 120
 # A shorter gap in the connection matters only to a game with a timer running.
 _NOTABLE_DOWNTIME = 30
+_RECHECK_SECONDS = 2
 
 # Takes over the moves that people make in games from one source.
 Referee = Callable[[Session, moves.Move, int | None], Awaitable[moves.Step]]
@@ -70,6 +73,8 @@ class Sessions:
         self._by_id: dict[int, Session] = {}
         self._slots: dict[Hashable, Session] = {}
         self._starting: set[Hashable] = set()
+        # Games whose first commit may have gone through.
+        self._in_doubt: set[Session] = set()
         self.committer = Committer(database, guilds, deadlines, tasks, self.announce)
         self.referees: dict[Source, Referee] = {}
         # Each is called after a session's change is stored. It must not wait or raise.
@@ -99,6 +104,7 @@ class Sessions:
 
     async def start(self, *games: NewGame, also: Also | None = None, announce: bool = True) -> list[Session]:
         """Start all of the games or none. With `announce` off, the caller must call `announce` for each."""
+        await self._clear_doubts()
         slots = {new.origin.slot for new in games}
         for slot in slots:
             if slot in self._starting or self.running_at(slot):
@@ -107,7 +113,7 @@ class Sessions:
         sessions = [_begin(new, now) for new in games]
         self._starting |= slots
         try:
-            await self._database.write(_store_new, games, sessions, also)
+            await self._store(games, sessions, also)
         finally:
             self._starting -= slots
         for session in sessions:
@@ -115,6 +121,29 @@ class Sessions:
             if announce:
                 self.announce(session)
         return sessions
+
+    async def _store(self, games: Sequence[NewGame], sessions: list[Session], also: Also | None) -> None:
+        try:
+            await self._database.write(_store_new, games, sessions, also)
+        except CommitInDoubt as doubt:
+            try:
+                # If the first try went through, the games' ids are taken.
+                with suppress(IntegrityError):
+                    await self._database.write(_store_new, games, sessions, also)
+            except StorageUnavailable:
+                self._in_doubt.update(sessions)
+                self._deadlines.set(self, self._deadlines.now() + _RECHECK_SECONDS, self._clear_doubts)
+                raise doubt from None
+
+    async def _clear_doubts(self) -> None:
+        if asked := set(self._in_doubt):
+            rows = await self._database.read(storage.running, [session.id for session in asked])
+            stored = {row.game_id for row in rows}
+            for session in asked & self._in_doubt:
+                self._in_doubt.remove(session)
+                if session.id in stored:
+                    self._hold(session)
+                    self.announce(session)
 
     def play(
         self, session: Session, move: moves.Move, discord_id: int | None = None
@@ -126,6 +155,10 @@ class Sessions:
         self, session: Session, move: moves.Move, discord_id: int | None = None
     ) -> asyncio.Future[moves.Step]:
         """A move that passes no referee. It takes its place in line at once."""
+        # Discord replays the moves that a shard missed before it says that the shard is back.
+        if shift := self._give_back_downtime(session):
+            # It fails only with the move, whose caller will hear of that.
+            shift.add_done_callback(asyncio.Future.exception)
         return self.committer.submit(session, move, discord_id)
 
     async def submit_to_all(self, sessions: Iterable[Session], move: moves.Move) -> None:
@@ -151,22 +184,25 @@ class Sessions:
 
     async def resume(self, shard_id: int) -> None:
         """Give a shard's games back the time that it was away, and let their clocks run."""
-        since = self._uptime.down_since(shard_id)
-        if since is None:
+        if self._uptime.down_since(shard_id) is None:
             return
-        now = self._deadlines.now()
         sessions = [each for each in self if self._uptime.shards.of(each.origin.guild_id) == shard_id]
-        shifts = []
-        for session in sessions:
-            away = now - max(since, session.saved.at)
-            if not session.game.over and (session.game.deadline is not None or away > _NOTABLE_DOWNTIME):
-                shifts.append(self.submit(session, moves.Downtime(away)))
+        shifts = filter(None, map(self._give_back_downtime, sessions))
         for answer in await asyncio.gather(*shifts, return_exceptions=True):
             if isinstance(answer, BaseException):
                 raise answer
         self._uptime.mark_up(shard_id)
         for session in sessions:
             self.announce(session)
+
+    def _give_back_downtime(self, session: Session) -> asyncio.Future[moves.Step] | None:
+        since = self._uptime.down_since(self._uptime.shards.of(session.origin.guild_id))
+        if since is None or session.game.over:
+            return None
+        away = self._deadlines.now() - max(since, session.saved.at)
+        if session.game.deadline is None and away <= _NOTABLE_DOWNTIME:
+            return None
+        return self.committer.submit(session, moves.Downtime(away), None)
 
     def announce(self, session: Session) -> None:
         """Bring the session's timer, and all who listen, up to date with it."""

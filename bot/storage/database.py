@@ -29,11 +29,20 @@ _URL_HELP = (
 class StorageUnavailable(UserError):
     """The database is locked, full or restarting. `cause` says which, for the host."""
 
+    _told = "I can't reach my database just now, so that did not count. Please try again in a moment."
+
     def __init__(self, cause: str = "") -> None:
-        super().__init__(
-            "I can't reach my database just now, so that did not count. Please try again in a moment."
-        )
+        super().__init__(self._told)
         self.cause = cause
+
+
+class CommitInDoubt(StorageUnavailable):
+    """The connection broke during a commit, which may have gone through."""
+
+    _told = (
+        "I lost my database while saving that, so it may or may not have counted. "
+        "Wait a moment, and check before you try again. For a game, use /scramble status."
+    )
 
 
 def parse_url(text: str) -> URL:
@@ -122,10 +131,14 @@ class Database:
 
 
 def _in_transaction(engine: Engine, query: Callable[..., _T], /, *args: Any, **kwargs: Any) -> _T:
+    committing = False
     try:
         with engine.begin() as connection:
-            return query(connection, *args, **kwargs)
+            result = query(connection, *args, **kwargs)
+            committing = not connection.get_execution_options().get("only_reads")
+            return result
     except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
         cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
         _log.warning("The database is unavailable: %s", cause)
-        raise StorageUnavailable(cause) from None
+        in_doubt = committing and getattr(error, "connection_invalidated", False)
+        raise (CommitInDoubt if in_doubt else StorageUnavailable)(cause) from None

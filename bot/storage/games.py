@@ -68,6 +68,12 @@ def running(connection: Connection, game_ids: Collection[int] | None = None) -> 
     return connection.execute(query).all()
 
 
+def settled_state(connection: Connection, game_id: int) -> bytes | None:
+    """A running game's state, once any transaction that is changing it has ended."""
+    query = select(running_games.c.state).where(running_games.c.game_id == game_id)
+    return connection.scalar(query.with_for_update())
+
+
 def is_running(connection: Connection, game_id: int) -> bool:
     return (
         connection.scalar(select(games.c.id).where(games.c.id == game_id, games.c.ended_at.is_(None)))
