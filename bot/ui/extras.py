@@ -16,6 +16,8 @@ from bot.ui.text import bold, fit, some_of
 _WRONG = "❌"
 _SECONDS_BETWEEN = 4
 _MOST_NOTES = 6
+# Notes wait for a scene that is owed, but not for long: with the database down, it stays owed.
+_SECONDS_BEHIND_SCENE = 2
 
 
 @dataclass
@@ -24,6 +26,7 @@ class _Pending:
     notes: dict[str, dict[str, None]] = field(default_factory=dict)  # each text, and whom it is for
     points_to_board: bool = False
     hurry: bool = False
+    noted_at: float = 0.0
     quiet_until: float = 0.0
     busy: bool = False
 
@@ -54,6 +57,8 @@ class Extras:
         self, session: Session, name: str, text: str, *, board: bool = False, hurry: bool = True
     ) -> None:
         pending = self._pending_for(session)
+        if not pending.notes:
+            pending.noted_at = self._services.now()
         if text in pending.notes or len(pending.notes) < _MOST_NOTES:
             pending.notes.setdefault(text, {})[name] = None
         pending.points_to_board |= board
@@ -78,7 +83,7 @@ class Extras:
             due = max(due, self._post.room_for_extra_at(session.origin.channel_id))
         if due > now:
             self._services.deadlines.set_no_later((self, session.id), due, partial(self._wake, session))
-        elif wanted and not session.saved.owed:
+        elif wanted and (not session.saved.owed or now >= pending.noted_at + _SECONDS_BEHIND_SCENE):
             pending.busy = True
             self._services.tasks.start(self._send(session, pending))
         elif wanted:

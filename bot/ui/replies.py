@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Coroutine
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, ParamSpec
+from weakref import WeakKeyDictionary
 
 import aiohttp
 import discord
@@ -22,8 +24,12 @@ APOLOGY = (
 _DEFER_AFTER_SECONDS = 1.8
 _DEFERRING = "deferring"
 _THINKING = "thinking"
+_ANSWERED = "answered"
 _EXPIRED = 10062
 _ANSWERED_ALREADY = 40060
+_REMEMBERED = 1000
+
+_seen: WeakKeyDictionary[discord.Client, OrderedDict[int, None]] = WeakKeyDictionary()
 
 
 def handled(callback: Callable[_P, Awaitable[None]]) -> Callable[_P, Coroutine[Any, Any, None]]:
@@ -32,6 +38,8 @@ def handled(callback: Callable[_P, Awaitable[None]]) -> Callable[_P, Coroutine[A
     @wraps(callback)
     async def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> None:
         interaction = next(arg for arg in args if isinstance(arg, discord.Interaction))
+        if _is_repeat(interaction):
+            return
         timer = asyncio.get_running_loop().call_later(_DEFER_AFTER_SECONDS, _start_deferring, interaction)
         try:
             await callback(*args, **kwargs)
@@ -50,9 +58,42 @@ def handled(callback: Callable[_P, Awaitable[None]]) -> Callable[_P, Coroutine[A
     return wrapper
 
 
+def _is_repeat(interaction: discord.Interaction) -> bool:
+    """Discord may deliver an event twice, and a second Skip would skip a second word."""
+    seen = _seen.setdefault(interaction.client, OrderedDict())
+    if interaction.id in seen:
+        return True
+    seen[interaction.id] = None
+    if len(seen) > _REMEMBERED:
+        seen.popitem(last=False)
+    return False
+
+
+async def _persist(request: Callable[..., Awaitable[object]], **parts: Any) -> None:
+    """discord.py tries again after a 5xx, but not after a cut connection. Unanswered, a player moves twice."""
+    try:
+        await request(**parts)
+    except (aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
+        for file in filter(None, (parts.get("file"), *parts.get("files", ()))):
+            file.reset()
+        await request(**parts)
+
+
+async def _respond(
+    interaction: discord.Interaction, request: Callable[..., Awaitable[object]], **parts: Any
+) -> None:
+    """Give the first response. If Discord has had it already, an earlier try got through."""
+    try:
+        await _persist(request, **parts)
+    except discord.HTTPException as error:
+        if error.code != _ANSWERED_ALREADY:
+            raise
+    interaction.extras[_ANSWERED] = True
+
+
 def _is_lost_reply(error: Exception) -> bool:
     if isinstance(error, discord.HTTPException):
-        return error.status >= 500 or error.code in (_EXPIRED, _ANSWERED_ALREADY)
+        return error.status >= 500 or error.code == _EXPIRED
     return isinstance(error, aiohttp.ClientError)
 
 
@@ -70,9 +111,10 @@ def _start_deferring(interaction: discord.Interaction) -> None:
 
 async def _defer(interaction: discord.Interaction) -> None:
     # A button is acknowledged silently; a command shows "thinking" until its reply replaces that.
-    thinking = interaction.extras[_THINKING] = interaction.message is None
+    thinking = interaction.message is None
     try:
-        await interaction.response.defer(ephemeral=True, thinking=thinking)
+        await _respond(interaction, interaction.response.defer, ephemeral=True, thinking=thinking)
+        interaction.extras[_THINKING] = thinking
     except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
         _log.warning("Could not defer an interaction: %s", type(error).__name__)
 
@@ -81,7 +123,7 @@ async def _is_answered(interaction: discord.Interaction) -> bool:
     """Wait for a deferral that is under way, and keep another from starting."""
     if deferring := interaction.extras.setdefault(_DEFERRING, None):
         await deferring
-    return interaction.response.is_done()
+    return _ANSWERED in interaction.extras or interaction.response.is_done()
 
 
 async def defer(interaction: discord.Interaction) -> None:
@@ -96,20 +138,24 @@ async def reply(
     """Send a new message. `parts` are discord.py's `embed`, `embeds`, `view`, `file` and `files`."""
     parts = {name: part for name, part in parts.items() if part is not None}
     if not await _is_answered(interaction):
-        await interaction.response.send_message(content, ephemeral=not public, **parts)
+        await _respond(
+            interaction, interaction.response.send_message, content=content, ephemeral=not public, **parts
+        )
         return
     if interaction.extras.pop(_THINKING, False) and public:
         # The first follow-up would take the private placeholder's place, and so be private too.
-        await interaction.edit_original_response(content="Done.")
-    await interaction.followup.send(content or discord.utils.MISSING, ephemeral=not public, **parts)
+        await _persist(interaction.edit_original_response, content="Done.")
+    await _persist(
+        interaction.followup.send, content=content or discord.utils.MISSING, ephemeral=not public, **parts
+    )
 
 
 async def edit(interaction: discord.Interaction, **parts: Any) -> None:
     """Change these parts of the message whose button was pressed."""
     if await _is_answered(interaction):
-        await interaction.edit_original_response(**parts)
+        await _persist(interaction.edit_original_response, **parts)
     else:
-        await interaction.response.edit_message(**parts)
+        await _respond(interaction, interaction.response.edit_message, **parts)
 
 
 async def update(
@@ -133,4 +179,4 @@ def is_from_private_message(interaction: discord.Interaction) -> bool:
 async def show_modal(interaction: discord.Interaction, modal: discord.ui.Modal) -> None:
     if await _is_answered(interaction):
         raise UserError("That took too long to open. Please try again.")
-    await interaction.response.send_modal(modal)
+    await _respond(interaction, partial(interaction.response.send_modal, modal))
