@@ -40,7 +40,8 @@ class _Report:
 
 
 def doctor() -> bool:
-    report, settings, fresh = _Report(), None, False
+    # A bot that cannot open its database registers no commands, which is then no second fault.
+    report, settings, fresh = _Report(), None, True
     with report.checking("Settings"):
         settings = load_settings()
         _check_settings(report, settings)

@@ -1,6 +1,7 @@
 """`scramble-bot run`: take the lock, connect, and stop without dropping a move."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -84,7 +85,11 @@ def _on_signals(stop: Callable[[], None]) -> None:
 
 async def _connect(bot: ScrambleBot, token: str) -> None:
     with portal.discord_faults(bot, bot.settings):
-        await bot.start(token)
+        await bot.login(token)
+        # Code and dictionaries are loaded by now. Left in the collector's sight, they stall play at each pass.
+        gc.collect()
+        gc.freeze()
+        await bot.connect()
 
 
 async def _hold(lock: Lock, url: URL) -> None:

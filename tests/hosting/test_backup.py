@@ -1,0 +1,55 @@
+import asyncio
+import itertools
+
+import pytest
+
+from bot.storage.database import parse_url
+from bot.storage.inspection import connect_as_is
+from tests.hosting.lessons import WORDS, Lesson, stored_guesses
+from tests.standin import BotProcess
+from tests.storage.rows import contents
+
+
+def _contents(url):
+    with connect_as_is(parse_url(url)) as connection:
+        return contents(connection)
+
+
+@pytest.mark.parametrize(
+    ("source", "target"), [("sqlite", "sqlite"), ("sqlite", "postgresql"), ("postgresql", "postgresql")]
+)
+async def test_a_backup_under_load_restores_and_games_go_on(
+    discord, command, new_database, tmp_path, source, target
+):
+    old, new, file = new_database(source), new_database(target), tmp_path / "backup.db"
+    won, busy = Lesson(discord), Lesson(discord)
+    answered = []
+
+    async def keep_guessing():
+        for number in itertools.count():
+            await busy.guess(word := f"guess{number:05}")
+            answered.append(word)
+            await asyncio.sleep(0.01)
+
+    async with BotProcess(discord, env={"DATABASE_URL": old}) as bot:
+        preview = await discord.slash(won.teacher, won.channel, "wordlist upload", name="autumn", file=WORDS)
+        await discord.click(won.teacher, preview.message, "Save")
+        await asyncio.gather(won.start(), busy.start())
+        await won.win()
+        load = asyncio.create_task(keep_guessing())
+        assert (await command("backup", file, DATABASE_URL=old))[0] == 0
+        load.cancel()
+        await bot.kill()
+
+        assert (await command("restore", file, DATABASE_URL=new))[0] == 0
+        before, after = _contents(old), _contents(new)
+        assert after == _contents(f"sqlite:///{file}")
+        for table in ("word_lists", "decks", "totals", "results", "games"):
+            assert after[table] == before[table] != []
+        kept = [word for word in stored_guesses(new) if word.startswith("guess")]
+        assert kept == [f"guess{number:05}" for number in range(len(kept))] != []
+        assert len(kept) <= len(answered) + 1
+
+        bot.env["DATABASE_URL"] = new
+        await bot.start()
+        await busy.win()

@@ -1,0 +1,107 @@
+import asyncio
+from pathlib import Path
+
+import pytest
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+from sqlalchemy import inspect, text
+
+from bot.hosting.doctor import doctor
+from bot.storage.copying import transaction
+from bot.storage.database import parse_url
+from bot.storage.inspection import connect_as_is, file_of
+from bot.storage.schema import migrate
+from tests.postgres import administer, on_both, on_postgres
+from tests.standin import BotProcess
+
+
+@pytest.fixture
+def examine(discord, monkeypatch, capsys):
+    monkeypatch.setattr(Route, "BASE", Route.BASE)
+    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
+
+    async def run(**env):
+        for name, value in {
+            "DISCORD_TOKEN": discord.token,
+            **env,
+            "DISCORD_API_URL": discord.api_url,
+        }.items():
+            monkeypatch.setenv(name, value)
+        healthy = await asyncio.to_thread(doctor)
+        output = capsys.readouterr().out
+        assert healthy == ("FAULT" not in output)
+        return output
+
+    return run
+
+
+@on_both
+async def test_a_fresh_install_is_told_so_and_left_as_it_is(examine, database_url):
+    output = await examine()
+    assert "No faults. The bot has not run yet" in output
+    assert "oauth2/authorize" in output
+    assert list(Path().iterdir()) == []
+    if not file_of(url := parse_url(database_url)):
+        with connect_as_is(url) as connection:
+            assert inspect(connection).get_table_names() == []
+
+
+@on_both
+async def test_a_running_bot_is_healthy_and_undisturbed(discord, examine, database_url):
+    discord.guild()
+    async with BotProcess(discord, env={"DATABASE_URL": database_url}) as bot:
+        output = await examine()
+        assert bot.running
+    assert output.endswith("No faults.\n")
+    assert f"Commands: {len(discord.commands)} registered" in output
+    assert (discord.gateway.identifies, discord.rest.counts["set_commands"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("env", "fault", "fix"),
+    [
+        ({"DISCORD_TOKEN": ""}, "Token", "scramble-bot setup"),
+        ({"DISCORD_TOKEN": "some.other.token"}, "Token", "Reset Token"),
+        ({"CHAT_GUESSES": "on"}, "Intent", "turn on Message Content Intent"),
+        ({"CHAT_GUESSES": "maybe"}, "Settings", "auto, on, off"),
+        ({"DATABASE_URL": "mysql://127.0.0.1/db"}, "Database", "must look like"),
+        ({"DATABASE_URL": "sqlite:///notes.txt"}, "Database", "scramble-bot restore"),
+        ({"DATABASE_URL": "sqlite:///notes.txt/scramble.db"}, "Database", "Set DATABASE_URL"),
+    ],
+)
+async def test_each_fault_comes_with_its_fix(discord, examine, env, fault, fix):
+    discord.content_intent = False
+    Path("notes.txt").write_text("my notes\n" * 99)
+    output = await examine(**env)
+    assert output.count("FAULT") == output.count(f"FAULT {fault}") == 1
+    assert fix in output
+
+
+@on_both
+async def test_one_fault_does_not_hide_another(examine, database_url):
+    with transaction(parse_url(database_url)) as connection:
+        migrate(connection)
+        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    output = await examine(DISCORD_TOKEN="some.other.token")
+    assert "FAULT Database: A newer Scramble" in output
+    assert "FAULT Token" in output
+
+
+async def test_commands_must_be_registered_once_the_bot_has_run(examine, database_url):
+    with transaction(parse_url(database_url)) as connection:
+        migrate(connection)
+    assert "FAULT Commands: /scramble is not registered" in await examine()
+
+
+@on_postgres
+async def test_a_read_only_database_is_a_fault(examine, database_url):
+    with transaction(url := parse_url(database_url)) as connection:
+        migrate(connection)
+    administer(database_url, f"ALTER DATABASE {url.database} SET default_transaction_read_only = on")
+    output = await examine()
+    assert "FAULT Database" in output
+    assert "read-only" in output
+
+
+async def test_a_fault_is_a_non_zero_exit(command):
+    assert (await command("doctor", DISCORD_TOKEN=None))[0] == 1

@@ -1,0 +1,192 @@
+import os
+import shutil
+import sqlite3
+import stat
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import Column, Integer, MetaData, Table, event, text
+from sqlalchemy.engine import Engine
+
+from bot.errors import UserError
+from bot.hosting.backup import backup, restore
+from bot.storage import copying, games, inspection, schema
+from bot.storage.database import parse_url
+from bot.storage.inspection import connect_as_is, revision_of
+from bot.storage.locks import lock_for
+from bot.storage.tables import metadata, play
+from tests.postgres import BACKENDS, on_postgres
+from tests.storage.rows import contents, fill
+
+FILE = Path("odd ?#% name é.db" if os.name == "posix" else "odd #% name é.db")
+
+
+@pytest.fixture(autouse=True)
+def _keep_umask():
+    before = os.umask(0o022)
+    yield
+    os.umask(before)
+
+
+@pytest.fixture
+async def saved(database):
+    """What the database holds, and `FILE` too."""
+    await database.write(fill)
+    backup(FILE)
+    return await database.read(contents)
+
+
+def _tamper(statement):
+    with closing(sqlite3.connect(FILE)) as connection, connection:
+        connection.execute(statement)
+
+
+@pytest.mark.parametrize("destination", BACKENDS)
+async def test_every_table_moves_whole(saved, new_database, destination, monkeypatch):
+    before = FILE.read_bytes()
+    monkeypatch.setenv("DATABASE_URL", url := new_database(destination))
+    restore(FILE)
+    with connect_as_is(parse_url(url)) as connection:
+        assert contents(connection) == saved
+    assert FILE.read_bytes() == before
+    assert list(Path().glob("odd*")) == [FILE]
+    assert os.name != "posix" or stat.S_IMODE(FILE.stat().st_mode) == 0o600
+
+
+async def test_data_is_erased_only_when_asked(saved, database):
+    await database.write(games.beat, [5], 1.0)
+    with pytest.raises(UserError, match="--replace"):
+        restore(FILE)
+    assert 5 in await database.read(games.last_beats)
+    restore(FILE, replace=True)
+    assert await database.read(contents) == saved
+
+
+async def test_a_bot_that_has_only_been_started_holds_no_data(database):
+    await database.write(games.beat, [0], 1.0)
+    assert not await database.read(copying.holds_data)
+
+
+async def test_a_restore_is_refused_while_a_bot_runs(saved, database):
+    with closing(lock_for(database.url, 2, [1])) as lock:
+        lock.hold()
+        with pytest.raises(UserError, match=r"already running.*Stop it first"):
+            restore(FILE, replace=True)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda: FILE.write_bytes(b""), "none of the bot's tables"),
+        (lambda: FILE.write_text("pumpkin,a fruit\n" * 99), "not a database"),
+        (lambda: FILE.write_bytes(FILE.read_bytes()[:20_000]), "malformed"),
+        (lambda: _tamper("DROP TABLE totals"), "totals is missing"),
+        (lambda: _tamper("UPDATE alembic_version SET version_num = '9999'"), "newer Scramble"),
+        (lambda: _tamper("UPDATE word_lists SET deck_id = 'gone'"), "row that cannot be stored"),
+        (FILE.unlink, "There is no file"),
+    ],
+    ids=["empty", "text", "cut short", "table lost", "newer", "bad row", "missing"],
+)
+async def test_junk_is_refused_and_changes_nothing(saved, database, spoil, message):
+    spoil()
+    with pytest.raises(UserError, match=message):
+        restore(FILE, replace=True)
+    assert await database.read(contents) == saved
+
+
+async def test_an_older_backup_is_upgraded_in_a_copy(saved, database, monkeypatch, tmp_path):
+    revision, before = await database.read(revision_of), FILE.read_bytes()
+    scripts = shutil.copytree(Path(schema.__file__).with_name("migrations"), tmp_path / "migrations")
+    (scripts / "versions" / "later.py").write_text(
+        f"from alembic import op\nrevision, down_revision = 'later', {revision!r}\n"
+        "def upgrade():\n    op.execute('UPDATE heartbeats SET at = 42')\n"
+    )
+    todays = schema.alembic_config
+
+    def later(connection):
+        config = todays(connection)
+        config.set_main_option("script_location", str(scripts))
+        return config
+
+    for module in (schema, inspection, copying):
+        monkeypatch.setattr(module, "alembic_config", later)
+    backup(Path("before-upgrade.db"))
+    with connect_as_is(parse_url("sqlite:///before-upgrade.db")) as connection:
+        assert (revision_of(connection), contents(connection)) == (revision, saved)
+
+    await database.write(schema.migrate)
+    restore(FILE, replace=True)
+    assert set((await database.read(games.last_beats)).values()) == {42}
+    assert FILE.read_bytes() == before
+
+
+def test_a_database_that_was_never_used_has_no_backup(database_url):
+    with pytest.raises(UserError, match="nothing to back up"):
+        backup(FILE)
+    assert list(Path().iterdir()) == []
+
+
+async def test_a_failed_backup_keeps_the_last_one(saved, database):
+    before = FILE.read_bytes()
+    await database.write(lambda connection: connection.execute(text("DROP TABLE totals")))
+    with pytest.raises(UserError, match="No backup was made"):
+        backup(FILE)
+    assert FILE.read_bytes() == before
+    assert not list(Path().glob(".scramble-*"))
+
+
+@pytest.mark.parametrize("name", [".", "no/such/folder.db"])
+async def test_a_place_that_cannot_be_written_is_explained(database, name):
+    with pytest.raises(UserError, match="Cannot write"):
+        backup(Path(name))
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+async def test_the_live_database_is_never_the_file(saved, database):
+    live = Path(database.url.database)
+    Path("soft.db").symlink_to(live)
+    Path("hard.db").hardlink_to(live)
+    for name in (live, live.name, "soft.db", "hard.db", f"{live}-wal", f"{live}.lock"):
+        with pytest.raises(UserError, match="live database"):
+            backup(Path(name))
+    with pytest.raises(UserError, match="the database itself"):
+        restore(live, replace=True)
+    assert await database.read(contents) == saved
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+async def test_a_database_serves_as_a_backup_with_what_its_log_holds(saved, database, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "sqlite:///moved.db")
+    restore(Path(database.url.database))
+    with connect_as_is(parse_url("sqlite:///moved.db")) as connection:
+        assert contents(connection) == saved
+
+
+@on_postgres
+async def test_a_backup_ignores_what_is_written_while_it_is_made(saved, database):
+    erased = []
+
+    def erase_meanwhile(connection, cursor, statement, *_):
+        if statement.startswith("INSERT INTO decks") and not erased:
+            with database.engine.begin() as other:
+                erased.extend(other.execute(table.delete()) for table in reversed(metadata.sorted_tables))
+
+    event.listen(Engine, "before_cursor_execute", erase_meanwhile)
+    try:
+        backup(Path("during.db"))
+    finally:
+        event.remove(Engine, "before_cursor_execute", erase_meanwhile)
+    assert (await database.read(contents))[play.totals.name] == []
+    with connect_as_is(parse_url("sqlite:///during.db")) as connection:
+        assert contents(connection) == saved
+
+
+def test_a_counted_key_goes_on_from_the_copied_rows(empty):
+    counted = Table("counted", MetaData(), Column("id", Integer, primary_key=True))
+    with copying.transaction(parse_url("sqlite:///source.db")) as source, empty.engine.begin() as target:
+        counted.create(source)
+        counted.create(target)
+        source.execute(counted.insert(), {"id": 7})
+        copying._copy(source, target, [counted])
+        assert target.execute(counted.insert()).inserted_primary_key == (8,)

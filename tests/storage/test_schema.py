@@ -1,0 +1,93 @@
+import asyncio
+import sys
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import text
+
+from bot.errors import UserError
+from bot.storage.inspection import Schema, damage_in, schema_of
+from bot.storage.schema import migrate
+from bot.storage.tables import metadata
+from tests.storage.rows import contents, fill, in_order, sample_rows
+
+# It holds its transaction open for a moment, so that the other process is sure to meet it.
+_MIGRATE_ON_CUE = """
+import sys, time
+from bot.storage.database import open_engine, parse_url
+from bot.storage.schema import migrate
+engine = open_engine(parse_url(sys.argv[1]))
+print("ready", flush=True)
+input()
+with engine.begin() as connection:
+    migrate(connection)
+    time.sleep(0.2)
+"""
+
+
+def _differences(connection):
+    return compare_metadata(MigrationContext.configure(connection), metadata)
+
+
+async def test_the_migrations_give_the_tables_that_the_code_describes(database):
+    assert await database.read(_differences) == []
+    assert await database.read(schema_of) is Schema.CURRENT
+    assert await database.read(damage_in) is None
+
+
+async def test_every_column_keeps_64_bit_ids_odd_text_and_exact_times(database):
+    await database.write(fill)
+    assert await database.read(contents) == {
+        name: in_order(sample_rows(table)) for name, table in metadata.tables.items()
+    }
+
+
+async def test_migrating_again_changes_nothing(database):
+    await database.write(fill)
+    before = await database.read(contents)
+    await database.write(migrate)
+    assert await database.read(contents) == before
+
+
+async def test_an_interrupted_migration_leaves_nothing_half_made(empty):
+    def interrupted(connection):
+        migrate(connection)
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        await empty.write(interrupted)
+    assert await empty.read(schema_of) is Schema.EMPTY
+    await empty.write(migrate)
+    assert await empty.read(_differences) == []
+
+
+async def test_two_processes_may_migrate_at_once(empty, database_url):
+    assert await empty.read(schema_of) is Schema.EMPTY
+    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
+    command = (sys.executable, "-c", _MIGRATE_ON_CUE, database_url)
+    processes = [await asyncio.create_subprocess_exec(*command, **pipes) for _ in range(2)]
+    for process in processes:
+        await process.stdout.readline()
+    await asyncio.gather(*(process.communicate(b"\n") for process in processes))
+    assert [process.returncode for process in processes] == [0, 0]
+    assert await empty.read(_differences) == []
+
+
+async def test_a_newer_schema_is_refused_and_left_alone(database):
+    await database.write(lambda c: c.execute(text("UPDATE alembic_version SET version_num = '9999'")))
+    with pytest.raises(UserError, match=r"newer Scramble.*Upgrade the bot"):
+        await database.write(migrate)
+    assert await database.read(schema_of) is Schema.NEWER
+
+
+@pytest.mark.parametrize(
+    ("statement", "damage"),
+    [
+        ("DROP TABLE totals", "the table totals is missing"),
+        ("ALTER TABLE totals DROP COLUMN played", "the column totals.played is missing"),
+    ],
+)
+async def test_a_missing_part_is_named(database, statement, damage):
+    await database.write(lambda connection: connection.execute(text(statement)))
+    assert await database.read(damage_in) == damage
