@@ -52,7 +52,7 @@ async def test_settings_are_replaced_whole(database):
     await database.write(guilds.put_settings, _row(servers.guilds))
     changed = _row(servers.guilds, channel_ids=[LARGEST_ID, 1], teacher_role_id=None)
     await database.write(guilds.put_settings, changed)
-    assert await database.read(guilds.all_settings) == [changed]
+    assert [row._asdict() for row in await database.read(guilds.all_settings)] == [changed]
 
 
 async def test_lists_keep_any_name_and_stay_in_their_server(database):
