@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Select, Table, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, exists, select
 
+from bot.storage.tables.homework import homework
 from bot.storage.tables.matches import match_players
 from bot.storage.tables.play import attempts, games, results, rounds
 from bot.storage.tables.servers import members
@@ -82,7 +83,7 @@ def _games_in(scope: Scope) -> list[ColumnElement[bool]]:
 
 
 def _roster(scope: Scope) -> Select[Any]:
-    """Who could have taken part."""
+    """Who could have taken part: not those who first came when it was over."""
     table = members if scope.match_id is None else match_players
     query = select(table.c.user_id).where(table.c.guild_id == scope.guild_id)
     if scope.user_id is not None:
@@ -91,6 +92,12 @@ def _roster(scope: Scope) -> Select[Any]:
         query = query.where(table.c.channel_id == scope.channel_id)
     if scope.match_id is not None:
         return query.where(table.c.match_id == scope.match_id)
-    if scope.channel_id is None:
-        return query.where(table.c.channel_id.in_(select(games.c.channel_id).where(*_games_in(scope))))
+    query = query.where(members.c.joined_at < scope.until)
+    if scope.homework_id is not None:
+        due = select(homework.c.due).where(homework.c.id == scope.homework_id)
+        return query.where(members.c.joined_at <= due.scalar_subquery())
+    if scope.channel_id is None or scope.game_id is not None or scope.list_names:
+        in_time = games.c.ended_at.is_(None) | (members.c.joined_at <= games.c.ended_at)
+        theirs = games.c.channel_id == members.c.channel_id
+        return query.where(exists().where(theirs, in_time, *_games_in(scope)))
     return query

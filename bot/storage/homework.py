@@ -50,7 +50,7 @@ def words_done(connection: Connection, homework_id: int, user_id: int) -> dict[s
 
 
 def students(connection: Connection, homework_id: int, guild_id: int, channel_id: int) -> Sequence[Any]:
-    """Everyone in the class but its teachers, whether or not they have begun."""
+    """Everyone who was in the class by the due time but its teachers, whether or not they have begun."""
     figures = {
         "done": func.count(),
         "solved": func.sum(cast(results.c.solved, Integer)),
@@ -64,10 +64,12 @@ def students(connection: Connection, homework_id: int, guild_id: int, channel_id
         .group_by(results.c.user_id)
         .subquery()
     )
+    due = select(homework.c.due).where(homework.c.id == homework_id).scalar_subquery()
     query = (
         select(members.c.name, *(func.coalesce(work.c[name], 0).label(name) for name in figures))
         .select_from(members.outerjoin(work, work.c.user_id == members.c.user_id))
         .where(members.c.guild_id == guild_id, members.c.channel_id == channel_id, ~members.c.teacher)
+        .where(members.c.joined_at <= due)
         .order_by(members.c.user_id)
     )
     return connection.execute(query).all()

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 import discord
 
 from tests.cogs.reports import LIST, WORDS, Go, Seen, check
+from tests.postgres import on_both
 from tests.school import School, answer_to, labels_of, said
 
 ZONE = ZoneInfo("Pacific/Auckland")
@@ -264,3 +265,28 @@ async def test_the_text_comes_even_when_files_cannot(school):
     for seen, why in ((unattached, "Attach Files"), (await report(school), "Discord refused")):
         assert why in seen.text
         assert (seen.hardest, seen.files, labels_of(seen.message)) == (["opulence"], {}, [MAKE_LIST])
+
+
+@on_both
+async def test_a_late_joiner_is_not_absent_from_what_was_over_before_they_came(school):
+    await school.save_list("Weather", LIST)
+    await miss(school, "frugal")
+    await school.env.advance_time(60)
+    await school.start(list="Weather", rounds=1)
+    await school.guess(school.ben, answer_to(school.last(), WORDS))
+    game = (await school.teacher.autocomplete(school.channel, "report", "game", "weather"))[0]["value"]
+    await command(school, "homework set", list="Weather", words=2, due="1d")
+    await school.env.advance_time(7 * 86400)
+    await miss(school)
+    await school.start("castle,a fort", rounds=1)
+    await school.guess(school.cy, "castle")
+
+    async def absent(**filters):
+        notes = (await report(school, **filters)).cells("Student", "Note")
+        return [name for name, note in notes if note == "Has not taken part"]
+
+    assert await absent(game=game) == await absent(list="Weather") == ["ana"]
+    assert await absent(homework="last") == ["ana", "ben"]
+    assert await absent(period="last week") == []
+    assert await absent(period="this week") == ["ben"]
+    assert "0 finished · 0 begun · 2 not begun" in said(await command(school, "homework status"))

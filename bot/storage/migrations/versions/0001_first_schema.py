@@ -100,6 +100,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("teacher", sa.Boolean(), nullable=False),
         sa.Column("seen_at", sa.Double(), nullable=False),
+        sa.Column("joined_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("guild_id", "channel_id", "user_id", name=op.f("pk_members")),
     )
     op.create_index(op.f("ix_members_user_id"), "members", ["user_id"], unique=False)
