@@ -1,0 +1,135 @@
+"""Holds the database and the channel against what the players sent, and what they were told."""
+
+import re
+from collections import Counter, defaultdict
+from fractions import Fraction
+
+from msgspec import Struct
+
+from tests.faults.lesson import LETTERS
+from tests.standin import User
+
+_REFUSALS = ("did not count", "solved this one already", "Slow down", "No game is running", "game is over")
+_OUTCOMES = {"✅": "right", "so far": "swapped", "Wrong": "wrong", "Hint:": "hint"}
+
+
+class Sent(Struct, frozen=True):
+    student: User
+    text: str | None
+    handle: object
+
+    @property
+    def typed(self):
+        return hasattr(self.handle, "message")
+
+    @property
+    def id(self):
+        return self.handle.message.id if self.typed else self.handle.id
+
+    @property
+    def told(self):
+        """An outcome, "refused", or None if no answer came."""
+        if self.typed:
+            return "wrong" if self.handle.message.reactions else None
+        if self.handle.answered is None:
+            return None
+        text = self.handle.answered.text
+        if any(refusal in text for refusal in _REFUSALS):
+            return "refused"
+        outcomes = [outcome for sign, outcome in _OUTCOMES.items() if sign in text]
+        assert outcomes, f"An answer that no player should get: {text}"
+        return outcomes[0]
+
+
+def audit_game(room, sent):
+    """For a channel whose one game is over."""
+    attempts = {row.discord_id: row for row in room.rows("attempts")}
+    results = {(row.round, row.user_id): row for row in room.rows("results")}
+    _check_answers(sent, attempts, results)
+    _check_results(attempts, results)
+    _check_totals(room, results)
+    _check_announcements(room, results)
+
+
+def _check_answers(sent, attempts, results):
+    assert attempts.keys() <= {move.id for move in sent}, "A move is stored that nobody made"
+    for move in sent:
+        row, told = attempts.get(move.id), move.told
+        if row:
+            assert (row.user_id, row.text) == (move.student.id, move.text)
+        if told == "refused":
+            # A swap may be stored just before its word ends, and then is answered as late.
+            assert row is None or row.outcome == "swapped", f"A refused move counted: {row}"
+        elif told:
+            assert row and row.outcome == told, f"An answered move ({told}) is lost: {row}"
+        if told == "right":
+            assert move.handle.answered.text.endswith(f"+{results[row.round, row.user_id].points}")
+
+
+def _check_results(attempts, results):
+    tries = defaultdict(Counter)
+    for row in attempts.values():
+        tries[row.round, row.user_id][row.outcome] += 1
+    expected = {
+        key: (n["right"], n["wrong"], n["right"] + n["wrong"] + n["swapped"], min(n["hint"], LETTERS - 1))
+        for key, n in tries.items()
+    }
+    stored = {key: (row.solved, row.wrong, row.steps, row.hints) for key, row in results.items()}
+    assert stored == expected, "Results do not follow from attempts"
+
+
+def _sums(room, results):
+    by_student = {each: [row for row in results.values() if row.user_id == each.id] for each in room.students}
+    return {
+        student: (sum(row.points for row in rows), sum(row.solved for row in rows), len(rows))
+        for student, rows in by_student.items()
+        if rows
+    }
+
+
+def _check_totals(room, results):
+    expected = {student.id: sums for student, sums in _sums(room, results).items()}
+    for period in ("all", "season", "week"):
+        rows = room.school.rows(
+            "SELECT user_id, sum(points), sum(solved), sum(played) FROM totals WHERE channel_id = "
+            f"{room.channel.id} AND substr(period, 1, {len(period)}) = '{period}' GROUP BY user_id"
+        )
+        assert {row[0]: tuple(row[1:]) for row in rows} == expected, "Totals do not follow from results"
+
+
+def _check_announcements(room, results):
+    texts = [message.text for message in room.channel.bot_messages]
+    rounds = sorted(room.rows("rounds"), key=lambda row: row.round)
+    puzzles = [int(n) for text in texts for n in re.findall(r"^Word (\d+)", text, re.MULTILINE)]
+    assert puzzles == [row.round for row in rounds], "A puzzle is missing or repeated"
+    revealed = [word for text in texts for word in re.findall(r"The word was \*\*(\w+)", text)]
+    assert revealed == [row.word for row in rounds], "A result is missing or repeated"
+    ids = {student.name: student.id for student in room.students}
+    numbers = {row.word: row.round for row in rounds}
+    for text in texts:
+        if won := re.search(r"✅ \*\*([^*]+)\*\* \+(\d+).*The word was \*\*(\w+)", text, re.DOTALL):
+            assert results[numbers[won[3]], ids[won[1]]].points == int(won[2])
+
+
+def audit_final_scores(room, ending):
+    results = {(row.round, row.user_id): row for row in room.rows("results")}
+    expected = {
+        each.name: (points, solved) for each, (points, solved, _) in _sums(room, results).items() if points
+    }
+    shown = re.findall(r"\*\*([^*]+)\*\* ([\d,]+) · (\d+) word", ending.text)
+    assert {name: (int(points.replace(",", "")), int(n)) for name, points, n in shown} == expected
+
+
+def audit_match(name, rooms):
+    """For a settled match, which every student of these rooms was told they had joined."""
+    means = {
+        room.channel.name: Fraction(sum(row.points for row in room.rows("results")), len(room.students))
+        for room in rooms
+    }
+    expected = [(each, f"{float(means[each]):,.1f}") for each in sorted(means, key=lambda n: (-means[n], n))]
+    assert [row.status for row in rooms[0].school.rows(f"SELECT * FROM matches WHERE name = '{name}'")] == [
+        "settled"
+    ]
+    for room in rooms:
+        (final,) = [each for each in room.channel.bot_messages if "Final standings" in each.text]
+        assert re.findall(r"\*\*([^*]+)\*\* ([\d,.]+)", final.text) == expected

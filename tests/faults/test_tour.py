@@ -1,0 +1,275 @@
+"""Every command, autocomplete and button once, so that the stand-in checks each kind of request.
+
+It refuses what Discord's API description forbids, what is over a size limit, and an answer after 3 seconds.
+Names are long and lists are many, to bring those limits near.
+"""
+
+import ast
+from pathlib import Path
+
+from bot.engine.modes import all_modes
+from bot.services.lists import MAX_NAME
+from bot.ui.replies import APOLOGY
+from tests.faults.lesson import LIST, PATIENCE, WORDS, Puzzle, open_school, word_file
+from tests.standin import File
+from tests.standin.model import parts
+
+_COGS = Path(__file__).resolve().parents[2] / "cogs"
+_MORE_THAN_FIT = 26
+
+
+def _long(name):
+    return name.ljust(MAX_NAME, "_")
+
+
+def _leaves(commands, path=""):
+    for command in commands:
+        name, options = f"{path} {command['name']}".strip(), command.get("options") or []
+        if any(option["type"] in (1, 2) for option in options):
+            yield from _leaves(options, name)
+        else:
+            yield name, options
+
+
+def _actions():
+    """The names that cogs give to `actions.add`."""
+    calls = (
+        node
+        for file in _COGS.glob("*.py")
+        for node in ast.walk(ast.parse(file.read_text("utf-8")))
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("actions.add")
+    )
+    return {keyword.arg for call in calls for keyword in call.keywords if keyword.arg}
+
+
+class Tour:
+    """Each step says what it expects to see, so that a refusal does not pass for a visit."""
+
+    def __init__(self, school):
+        self.school = school
+        self.discord = school.discord
+        self.teacher = school.teacher
+        self.commands = set()
+        self.actions = set()
+        self.move_on()
+
+    def move_on(self, size=3):
+        """A new channel has its rate limit unused."""
+        self.room = self.school.room(f"room{len(self.discord.channels)}".ljust(100, "_"), size)
+        self.student = self.room.students[0]
+
+    async def _see(self, handle, expected):
+        answer = await handle.answer(PATIENCE)
+        assert APOLOGY not in answer.text
+        assert answer.modal if expected == "a form" else expected in answer.text, answer.text
+        return answer
+
+    async def run(self, command, expected, /, *, by=None, **options):
+        self.commands.add(command)
+        handle = self.discord.slash(by or self.teacher, self.room.channel, command, **options)
+        return await self._see(handle, expected)
+
+    async def press(self, shown, action, expected, *values, by=None, nth=0):
+        """With `expected` None, the press needs only to be acknowledged."""
+        self.actions.add(action)
+        message = getattr(shown, "message", shown)
+        usable = [part.get("custom_id", "") for part in parts(message.components) if not part.get("disabled")]
+        found = [each for each in usable if each.split(":")[0] == action]
+        assert found, f"No {action} among {usable}"
+        handle = self.discord.click(by or self.teacher, message, found[nth], *values)
+        return await (handle.acknowledged() if expected is None else self._see(handle, expected))
+
+    async def fill(self, form, expected, **values):
+        self.actions.add(form.modal["custom_id"].split(":")[0])
+        return await self._see(self.discord.submit_modal(form, values), expected)
+
+
+async def _lists(tour):
+    rows = [f"{word},{'a long meaning ' * 12}" for word in list(WORDS.values())[:40]]
+    untidy = File("untidy.csv", "\n".join(["word,meaning", "café,a place", *rows, *rows]).encode("cp1252"))
+    draft = await tour.run("wordlist upload", "Not saved yet", name=_long("untidy"), file=untidy)
+    await tour.press(draft, "draft_warnings", "warning")
+    await tour.press(draft, "draft_word", "", "0")
+    await tour.press(draft, "draft_meaning", "", "every")
+    menu = next(
+        each for each in parts(draft.message.components) if "draft_encoding" in each.get("custom_id", "")
+    )
+    await tour.press(draft, "draft_encoding", "", menu["options"][-1]["value"])
+    await tour.press(draft, "draft_undo", "Not saved yet")
+    await tour.press(draft, "draft_save", "Saved")
+    form = await tour.run("wordlist paste", "a form", name=_long("pasted"))
+    await tour.press(await tour.fill(form, "frugal", words="frugal, careful"), "draft_cancel", "Cancelled")
+    for number in range(_MORE_THAN_FIT):
+        draft = await tour.run("wordlist upload", "Not saved", name=_long(f"unit{number}"), file=word_file(3))
+        await tour.press(draft, "draft_save", "Saved")
+
+    name = _long("untidy")
+    await tour.press(await tour.run("wordlist list", "Page 1"), "lists_page", "Page 2")
+    await tour.press(await tour.run("wordlist show", "Page 1", name=name), "list_page", "Page 2")
+    await tour.run(
+        "wordlist add", "Added", name=name, word="thrifty", meaning="careful", sentence="Be thrifty."
+    )
+    await tour.run("wordlist remove", "Removed", name=name, word="thrifty")
+    await tour.run("wordlist options", "next game", name=name, accents="required")
+    assert (await tour.run("wordlist export", "spreadsheet", name=name)).message.files
+    assert (await tour.run("wordlist worksheet", "worksheet", name=name)).message.files
+    await tour.press(await tour.run("wordlist delete", "Delete", name=name), "list_keep", "Cancelled")
+    await tour.press(await tour.run("wordlist delete", "Delete", name=name), "list_delete", "Deleted")
+
+
+async def _settings(tour):
+    await tour.run("settings role", "Saved")
+    await tour.run("settings list", "Saved", name=LIST)
+    await tour.run("settings channels allow", "Saved", channel=tour.room.channel)
+    await tour.run("settings channels remove", "Saved")
+    await tour.run("settings channels clear", "Saved")
+    await tour.run("settings timezone", "Saved", name="Europe/London")
+    await tour.run("settings speed", "Saved", enabled=False)
+    await tour.run("settings retention", "Saved", days=30)
+    await tour.run("settings show", "Europe/London")
+    await tour.press(await tour.run("scramble help", "for teachers"), "help", "How to play")
+
+
+async def _races(tour):
+    for mode in all_modes():
+        tour.move_on()
+        student = tour.student
+        await tour.run("scramble start", "started", mode=mode, file=word_file(5))
+        puzzle = await tour.room.puzzle(1)
+        await tour.run("scramble status", "Word 1", by=student)
+        await tour.run("scramble meaning", "means", by=student)
+        await tour.run("scramble hint", "Hint", by=student)
+        await tour.press(puzzle, "meaning", "means", by=student)
+        await tour.press(puzzle, "hint", "Hint", by=student)
+        if all_modes()[mode].has_board:
+            board = await tour.press(puzzle, "board", "0 steps", by=student)
+            await tour.press(board, "tile", "0 steps", by=student)
+            await tour.press(board, "tile", "1 step", by=student, nth=1)
+            await tour.run("scramble swap", "2 steps", by=student, first=0, second=1)
+            await tour.press(board, "leave", "quit", by=student)
+        await tour.fill(await tour.press(puzzle, "answer", "a form", by=student), "✅", word=puzzle.word)
+        await tour.press(await tour.room.shows("The word was"), "continue", None)
+        await tour.run("scramble stop", "Stopped")
+
+
+async def _class_game(tour):
+    tour.move_on(_MORE_THAN_FIT + 1)
+    room = tour.room
+    puzzle = await room.start("meanings", answers="everyone", seconds=600)
+    for student in room.students[1:]:
+        await tour.run("scramble guess", "✅", by=student, word=puzzle.word)
+    await tour.run("scramble guess", "Wrong", by=tour.student, word="x" * 300)
+    await tour.run("scramble pause", "Paused")
+    await tour.run("scramble resume", "Resumed")
+    await tour.run("scramble moretime", "more seconds")
+    await tour.press(puzzle, "more_time", "more seconds")
+    await tour.press(puzzle, "next", None)
+    puzzle = await room.puzzle(2)
+    for number, student in enumerate(room.students):
+        await tour.run("scramble guess", "Wrong", by=student, word=f"wrong{number}".ljust(90, "x"))
+    offered = await tour.discord.autocomplete(tour.teacher, room.channel, "scramble accept", "answer")
+    await tour.run("scramble accept", "now counts", answer=offered.choices[0]["value"])
+    await tour.run("scramble next", "Moving on")
+    await tour.run("scramble skip", "Skipped")
+    await tour.run("scramble stop", "Stopped")
+    await tour.press(await room.shows("was stopped"), "missed", "Word 1", by=room.students[1])
+
+    await tour.press(await tour.run("leaderboard", "Page 1"), "leaderboard_page", "Page 2")
+    await tour.run("leaderboard", "Classes", who="classes")
+    await tour.run("stats", "Your stats", by=tour.student)
+    report = await tour.run("report", "Report", **{"class": room.channel})
+    assert report.message.files
+    await tour.press(report, "report_list", "")
+    await tour.press(
+        await tour.run("season", "Start this season", name="Spring"), "season_start", "has started"
+    )
+
+
+async def _on_ones_own(tour):
+    tour.move_on()
+    student = tour.student
+    board = await tour.run("practice", "Word 1", by=student, list=LIST)
+    await tour.press(board, "skip", "Word 2", by=student)
+    await tour.press(board, "stop", "Practice stopped", by=student)
+    await tour.press(board, "practice_progress", "learning", by=student)
+    await tour.press(board, "practice_more", "Word 1", by=student)
+
+    question = await tour.run("homework set", "Which do you mean", list=LIST, words=3, due="1/2")
+    await tour.press(question, "due_picked", "Due")
+    board = await tour.press(await tour.room.shows("Homework"), "homework_start", "Word 1", by=student)
+    await tour.run("scramble guess", "Word 2", by=student, word=Puzzle.shown_in(board.message).word)
+    await tour.press(board, "homework_stop", "", by=student)
+    await tour.press(await tour.run("homework status", "1/3 done"), "homework_page", "1/3 done")
+    await tour.run("homework cancel", "Cancelled")
+    await tour.run("daily set", "every day", time="8:30")
+    await tour.run("daily status", "The next comes")
+    await tour.run("daily stop", "has stopped")
+
+    dm = tour.discord.dm(student)
+    await tour.discord.slash(student, dm, "scramble start", file=word_file(5)).answer(PATIENCE)
+    puzzle = Puzzle.shown_in(await dm.wait_for("Word 1", timeout=PATIENCE))
+    assert "You got it" in (await tour.discord.say(student, dm, puzzle.word).answer(PATIENCE)).text
+
+
+async def _matches(tour):
+    name = _long("cup")
+    await tour.run("match create", "Created", name=name, list=LIST)
+    for _ in range(2):
+        tour.move_on()
+        await tour.press(
+            await tour.run("match join", "0 joined", name=name), "match_join", "1 joined", by=tour.student
+        )
+    await tour.run("match start", "has started", name=name)
+    await tour.run("scramble guess", "✅", by=tour.student, word=(await tour.room.puzzle(1)).word)
+    await tour.run("match standings", "so far", name=name)
+    await tour.run("match close", "closed", name=name)
+    assert (await tour.room.shows("Final standings")).files
+    assert (await tour.run("match standings", "Final standings", name=name)).message.files
+    for number in range(_MORE_THAN_FIT):
+        await tour.run("match create", "Created", name=_long(f"cup{number}"), list=_long("unit0"), due="3d")
+        await tour.run("match cancel", "cancelled", name=_long(f"cup{number}"))
+    await tour.run("match create", "Created", name="open", list=_long("unit0"))
+
+
+async def _autocompletes(tour):
+    """In a channel where each has something to offer."""
+    await tour.run("homework set", "Homework set", list=LIST, words=3, due="3d")
+    await tour.run("scramble guess", "Wrong", by=tour.student, word=(await tour.room.start()).wrong)
+    for command, options in _leaves(tour.discord.commands):
+        for option in (each["name"] for each in options if each.get("autocomplete")):
+            filled = {"name": LIST} if option == "word" else {}
+            asked = tour.discord.autocomplete(tour.teacher, tour.room.channel, command, option, **filled)
+            assert (await asked).choices, f"/{command} offers nothing for {option}"
+
+
+async def _privacy(tour):
+    student = tour.student
+    assert (await tour.run("privacy export", "all that I store", by=student)).message.files
+    question = await tour.run("privacy delete", "Delete", by=student)
+    await tour.press(question, "privacy_keep", "Nothing was deleted", by=student)
+    question = await tour.run("privacy delete", "Delete", by=student)
+    await tour.press(question, "privacy_delete", "is deleted", by=student)
+    await tour.press(
+        await tour.run("privacy erase", "Delete", student=student), "privacy_erase", "is deleted"
+    )
+    await tour.press(await tour.run("privacy erase-server", "Delete"), "privacy_erase_server", "is deleted")
+
+
+async def test_every_command_autocomplete_and_button_suits_discord(database_url):
+    async with open_school(database_url) as school:
+        tour = Tour(school)
+        for part in (
+            _lists,
+            _settings,
+            _races,
+            _class_game,
+            _on_ones_own,
+            _matches,
+            _autocompletes,
+            _privacy,
+        ):
+            await part(tour)
+        assert {name for name, _ in _leaves(school.discord.commands)} - tour.commands == set(), (
+            "Add these commands"
+        )
+        assert _actions() - tour.actions == set(), "Add these buttons"
