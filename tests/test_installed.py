@@ -1,15 +1,22 @@
 """Installed outside the checkout, from a wheel and from a git URL."""
 
+import asyncio
 import json
 import os
+import re
 import shutil
 import site
+import sqlite3
 import subprocess
 import sys
 import venv
+from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
+import aiohttp
 import pytest
+
+from tests.standin import StandIn
 
 ROOT = Path(__file__).parent.parent
 PROJECT = ("bot", "cogs", "wordlists", "pyproject.toml", "README.md", "LICENSE")
@@ -92,3 +99,43 @@ def test_it_loads_every_cog_and_plays_a_built_in_list(source, request):
     assert loaded == sorted(f"cogs.{path.stem}" for path in (ROOT / "cogs").glob("[!_]*.py"))
     assert "Scrambled word is:" in puzzle
     assert "The word means:" in run(scripts / "scramble-bot", "play", "halloween", input="?\n")
+
+
+async def test_the_wheel_runs_every_documented_command(wheel, tmp_path):
+    async def ready_line(*arguments, marker):
+        """For a command that runs until it is stopped."""
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        process = await asyncio.create_subprocess_exec(wheel / "scramble-bot", *arguments, env=env, **pipes)
+        stack.push_async_callback(process.wait)
+        stack.callback(lambda: process.returncode is None and process.terminate())
+        async with asyncio.timeout(120):
+            async for line in process.stdout:
+                if marker in line.decode():
+                    return process, line.decode()
+        raise AssertionError(f"{arguments} ended early")
+
+    async def finished(*arguments, **options):
+        return await asyncio.to_thread(run, wheel / "scramble-bot", *arguments, env=env, **options)
+
+    async with StandIn() as discord, AsyncExitStack() as stack:
+        env = {**os.environ, "DISCORD_API_URL": discord.api_url, "PYTHONUNBUFFERED": "1"}
+        guild = discord.guild()
+        channel, teacher = discord.channel(guild), discord.member(guild, "Teacher", teacher=True)
+        assert json.loads(await finished("check", "science", "--json"))["kind"] == "meanings"
+        assert "Enter 1 to swap letters." in await finished("play", "words", input="3\n")
+        assert "client_id=" in await finished("setup", input=f"{discord.token}\n")
+
+        bot, _ = await ready_line("run", marker="Ready as")
+        await discord.slash(teacher, channel, "scramble start", list="halloween")
+        await channel.wait_for("Scrambled word is:", timeout=60)
+        await finished("doctor")
+        await finished("backup", "copy.db")
+        bot.terminate()
+        assert await bot.wait() == 0
+        await finished("restore", "copy.db", "--replace")
+        with closing(sqlite3.connect(tmp_path / "scramble.db")) as restored:
+            assert restored.execute("SELECT list_name FROM games").fetchall() == [("halloween",)]
+
+        _, line = await ready_line("demo", "--no-browser", marker="http://127.0.0.1")
+        async with aiohttp.ClientSession() as browser, browser.get(re.search(r"http\S+", line)[0]) as page:
+            assert page.status == 200
