@@ -10,15 +10,12 @@ from bot.services.daily import Daily as DailyService
 from bot.services.daily import Schedule
 from bot.services.dates import read_time_of_day, read_weekdays
 from bot.ui import choices, replies
+from bot.ui import daily as views
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
-from bot.ui.due_dates import zone_note
 from bot.ui.post import TryLater, Undeliverable
 from bot.ui.replies import handled
-from bot.ui.text import bold, timestamp
-
-_DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
 class Daily(Cog):
@@ -36,6 +33,7 @@ class Daily(Cog):
         days="Such as mon-fri, or mon, wed, fri (default: as before, or every day)",
     )
     @app_commands.rename(list_name="list")
+    @app_commands.autocomplete(list_name=choices.list_names)
     @handled
     async def schedule(
         self,
@@ -53,10 +51,6 @@ class Daily(Cog):
         words = await self.services.lists.get(guild_id, list_name or (before.list_name if before else None))
         await self._daily.set(guild_id, channel_id, words.name, at, weekdays)
         await self._describe(interaction)
-
-    @schedule.autocomplete("list_name")
-    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await choices.list_names(self.services, interaction, typed)
 
     @group.command(description="End the word of the day here, and reveal the open word (teacher)")
     @handled
@@ -77,34 +71,15 @@ class Daily(Cog):
 
     async def _describe(self, interaction: discord.Interaction) -> None:
         schedule = await self._here(interaction)
-        names = [_DAY_NAMES[day] for day in sorted(schedule.weekdays)]
-        days = "every day" if len(names) == len(_DAY_NAMES) else f"on {', '.join(names)}"
-        next_at = self._daily.next_at(schedule)
-        lines = [
-            f"A word from {bold(schedule.list_name)} at {schedule.time:%H:%M} {days}.",
-            f"The next comes on {timestamp(next_at)} ({timestamp(next_at, 'R')}).",
-        ]
-        if session := self._daily.open_word(schedule.channel_id):
-            word = session.game.round
-            lines.append(f"So far {len(word.solvers)} of {len(word.plays)} have solved the open word.")
-        elif schedule.game_id:
-            lines.append("⚠️ I could not post the last word. Check that I may send messages here.")
-        words = await self.services.lists.find(schedule.guild_id, schedule.list_name)
-        if words is None:
-            lines.append("⚠️ That list has been deleted. Pick another with `/daily set`.")
-        elif words.deck.id in {deck.id for deck in await self.services.withheld.decks([schedule.guild_id])}:
-            lines.append("⚠️ A match is using that list, so no word is posted until it ends.")
-        lines.append(f"-# {zone_note(self.services.guilds[schedule.guild_id].time_zone)}")
-        await replies.reply(interaction, "\n".join(lines))
+        time_zone = self.services.guilds[schedule.guild_id].time_zone
+        await replies.reply(
+            interaction, views.describe(schedule, await self._daily.status(schedule), time_zone)
+        )
 
     async def _list_gone(self, schedule: Schedule) -> None:
-        text = (
-            f"The word of the day has stopped, as its list {bold(schedule.list_name)} was deleted. "
-            "A teacher can start it again with `/daily set`."
-        )
         nonce = f"{schedule.channel_id:x}-{int(schedule.set_at):x}"
         with suppress(TryLater, Undeliverable):
-            await self.bot.post.send(schedule.channel_id, text, nonce=nonce)
+            await self.bot.post.send(schedule.channel_id, views.list_gone(schedule), nonce=nonce)
 
     @Cog.listener("on_guild_channel_delete")
     async def _channel_deleted(self, channel: discord.abc.GuildChannel) -> None:

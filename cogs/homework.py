@@ -1,7 +1,6 @@
 """`/homework` for teachers, and the buttons with which students do it."""
 
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
 
 import discord
@@ -20,7 +19,7 @@ from bot.ui.cog import Cog
 from bot.ui.due_dates import settle_due, zone_note
 from bot.ui.post import TryLater, Undeliverable
 from bot.ui.replies import handled
-from bot.ui.text import bold, clip, timestamp
+from bot.ui.text import bold, timestamp
 
 
 class Homework(Cog):
@@ -40,6 +39,7 @@ class Homework(Cog):
         mode="Which game (default: the one that suits the list)",
     )
     @app_commands.rename(list_name="list")
+    @app_commands.autocomplete(list_name=choices.list_names)
     @app_commands.choices(mode=choices.MODES)
     @handled
     async def assign(
@@ -83,7 +83,7 @@ class Homework(Cog):
     @app_commands.describe(homework="Which homework (default: this channel's newest)")
     @handled
     async def status(self, interaction: discord.Interaction, homework: str | None = None) -> None:
-        await self._show(interaction, (await self._named(interaction, homework))[0], 0)
+        await self._show(interaction, (await self._named(interaction, homework))[0], 1)
 
     @group.command(description="Call off homework; the work done so far is kept (teacher)")
     @app_commands.describe(homework="Which homework, if this channel has several")
@@ -102,26 +102,14 @@ class Homework(Cog):
             f"Cancelled the homework on {bold(found[0].list_name)}. The work done so far is kept.",
         )
 
-    @assign.autocomplete("list_name")
-    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await choices.list_names(self.services, interaction, typed)
-
     @status.autocomplete("homework")
     @cancel.autocomplete("homework")
-    async def _pieces(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        try:
-            found = await self._named(interaction, None)
-        except UserError:
-            return []
-        return [
-            app_commands.Choice(name=self._label(each), value=str(each.id))
-            for each in found
-            if name_key(typed) in name_key(each.list_name)
-        ][:25]
-
-    def _label(self, homework: Assignment) -> str:
-        due = datetime.fromtimestamp(homework.due, self.services.guilds[homework.guild_id].zone)
-        return f"{clip(homework.list_name, 50)} · due {due.day} {due:%b, %H:%M} · {homework.status}"
+    @choices.quiet
+    async def _pieces(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
+        zone = self.services.guilds[place_of(interaction)[0]].zone
+        pieces = await self._named(interaction, None)
+        found = (each for each in pieces if name_key(typed) in name_key(each.list_name))
+        return choices.labelled({str(each.id): views.label(each, zone) for each in found})
 
     async def _named(self, interaction: discord.Interaction, choice: str | None) -> list[Assignment]:
         """This channel's homework, for a teacher. `choice` is a picked id or a typed list name."""

@@ -5,23 +5,18 @@ from typing import Literal
 import discord
 from discord import app_commands
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from bot.errors import UserError
 from bot.services import standing
-from bot.services.guilds import ALL_TIME, season_period
-from bot.services.seasons import Seasons
-from bot.storage.database import StorageUnavailable
+from bot.services.seasons import EVER, THIS_WEEK, Seasons
 from bot.ui import actions, choices, replies
-from bot.ui.access import place_of, require_server, require_teacher
+from bot.ui.access import channel_name, place_of, require_server, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
-from bot.ui.leaderboard import own_figures, pages
+from bot.ui.leaderboard import WHAT_COUNTS, board_page, own_stats
 from bot.ui.replies import handled
-from bot.ui.text import bold, plain
-
-_THIS_WEEK, _EVER = -1, 0
-_WHAT_COUNTS = "Games that you start alone or on your own file do not count."
+from bot.ui.text import bold
 
 
 class _Board(Struct, frozen=True):
@@ -29,8 +24,8 @@ class _Board(Struct, frozen=True):
 
     classes: int
     channel_id: int  # 0 for the whole server
-    span: int  # a season's number, `_THIS_WEEK` or `_EVER`
-    page: int = 0
+    span: int  # a season's number, `THIS_WEEK` or `EVER`
+    page: int = 1
 
 
 class Leaderboard(Cog):
@@ -56,7 +51,7 @@ class Leaderboard(Cog):
     ) -> None:
         guild_id = require_server(interaction)
         if season is None:
-            span = {"week": _THIS_WEEK, "all time": _EVER}.get(period, self.services.guilds[guild_id].season)
+            span = {"week": THIS_WEEK, "all time": EVER}.get(period, self.services.guilds[guild_id].season)
         elif period == "season":
             span = await self._seasons.find(guild_id, season)
         else:
@@ -67,13 +62,9 @@ class Leaderboard(Cog):
         await replies.reply(interaction, embed=embed, view=view, public=True)
 
     @leaderboard.autocomplete("season")
-    async def _season_names(
-        self, interaction: discord.Interaction, typed: str
-    ) -> list[app_commands.Choice[str]]:
-        try:
-            return choices.matching((await self._seasons.names(place_of(interaction)[0])).values(), typed)
-        except StorageUnavailable:
-            return []
+    @choices.quiet
+    async def _season_names(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
+        return choices.matching((await self._seasons.names(place_of(interaction)[0])).values(), typed)
 
     async def _turn_page(self, interaction: discord.Interaction, asker_id: int, *board: int) -> None:
         embed, view = await self._draw(interaction, _Board(*board))
@@ -86,65 +77,36 @@ class Leaderboard(Cog):
         self, interaction: discord.Interaction, board: _Board
     ) -> tuple[discord.Embed, discord.ui.View | None]:
         guild_id, classes = require_server(interaction), bool(board.classes)
-        period, when = await self._period(guild_id, board.span)
+        period, when = await self._seasons.period(guild_id, board.span)
         lines = await self.services.database.read(
             standing.leaderboard, guild_id, period, channel_id=board.channel_id or None, classes=classes
         )
         if not lines:
             raise UserError(
                 f"No student has a score {'in this channel ' if board.channel_id else ''}yet ({when}). "
-                f"Play together with /scramble start, or pick another period. {_WHAT_COUNTS}"
+                f"Play together with /scramble start, or pick another period. {WHAT_COUNTS}"
             )
         if classes:
-            lines = [replace(line, name=_channel_name(interaction, line.id)) for line in lines]
-        texts = pages(lines, classes=classes)
-        page = min(max(board.page, 0), len(texts) - 1)
-        place = f" in {plain(_channel_name(interaction, board.channel_id), 50)}" if board.channel_id else ""
-        embed = discord.Embed(
-            title=f"{'Classes' if classes else 'Students'}{place} · {plain(when, 60)}",
-            description=texts[page],
-            colour=discord.Colour.gold(),
-        )
-        note = "Mean points for each student who played" if classes else "/stats shows your own rank"
-        if len(texts) == 1:
-            return embed.set_footer(text=note), None
-        buttons = [
-            actions.button(
-                label,
-                "leaderboard_page",
-                interaction.user.id,
-                *astuple(replace(board, page=to)),
-                disabled=not 0 <= to < len(texts),
-            )
-            for label, to in (("Previous", page - 1), ("Next", page + 1))
-        ]
-        return embed.set_footer(text=f"Page {page + 1} of {len(texts)} · {note}"), actions.view(buttons)
-
-    async def _period(self, guild_id: int, span: int) -> tuple[str, str]:
-        """Its key among the totals, and its name."""
-        if span == _THIS_WEEK:
-            return self.services.guilds[guild_id].week_period(self.services.now()), "This week"
-        if span == _EVER:
-            return ALL_TIME, "All time"
-        return season_period(span), (await self._seasons.names(guild_id)).get(span, "An erased season")
+            lines = [replace(line, name=channel_name(interaction, line.id)) for line in lines]
+        channel = channel_name(interaction, board.channel_id) if board.channel_id else None
+        embed, page = board_page(lines, board.page, classes=classes, channel=channel, when=when)
+        numbers = interaction.user.id, board.classes, board.channel_id, board.span
+        return embed, actions.view(page.buttons("leaderboard_page", *numbers))
 
     @app_commands.command(description="Your own points, rank and accuracy, in private")
     @handled
     async def stats(self, interaction: discord.Interaction) -> None:
         guild_id = require_server(interaction)
-        spans = (_THIS_WEEK, self.services.guilds[guild_id].season, _EVER)
-        periods = dict([await self._period(guild_id, span) for span in spans])
+        spans = (THIS_WEEK, self.services.guilds[guild_id].season, EVER)
+        periods = dict([await self._seasons.period(guild_id, span) for span in spans])
         lines = await self.services.database.read(
             standing.own_lines, guild_id, interaction.user.id, list(periods)
         )
         if not any(lines):
             raise UserError(
-                f"You have no points on this server yet. Answer a word in a class game. {_WHAT_COUNTS}"
+                f"You have no points on this server yet. Answer a word in a class game. {WHAT_COUNTS}"
             )
-        embed = discord.Embed(title="Your stats", colour=discord.Colour.gold())
-        for when, line in zip(periods.values(), lines, strict=True):
-            embed.add_field(name=plain(when), value=own_figures(line), inline=False)
-        await replies.reply(interaction, embed=embed.set_footer(text=_WHAT_COUNTS))
+        await replies.reply(interaction, embed=own_stats(periods.values(), lines))
 
     @app_commands.command(description="Start a new term's leaderboard, and keep the old one (teachers)")
     @app_commands.describe(name="What to call the new season, such as: Spring term")
@@ -152,7 +114,7 @@ class Leaderboard(Cog):
     async def season(self, interaction: discord.Interaction, name: str | None = None) -> None:
         guild_id = require_teacher(self.services, interaction)
         current = self.services.guilds[guild_id].season
-        _, old = await self._period(guild_id, current)
+        _, old = await self._seasons.period(guild_id, current)
         embed = discord.Embed(
             description=f"Start this season now? Its leaderboard begins at 0. {bold(old)} is kept, "
             "and so are this week's and all-time points."
@@ -167,16 +129,11 @@ class Leaderboard(Cog):
         asked = interaction.message.embeds if interaction.message else []
         name = (asked[0].author.name if asked else None) or ""
         await self._seasons.start(guild_id, after, name)
-        _, old = await self._period(guild_id, after)
-        _, new = await self._period(guild_id, after + 1)
+        _, old = await self._seasons.period(guild_id, after)
+        _, new = await self._seasons.period(guild_id, after + 1)
         await replies.update(
             interaction, f"{bold(new)} has started. To see {bold(old)}, give `/leaderboard` its **season**."
         )
-
-
-def _channel_name(interaction: discord.Interaction, channel_id: int) -> str:
-    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
-    return f"#{channel.name}" if channel else "a closed channel"
 
 
 async def setup(bot: ScrambleBot) -> None:

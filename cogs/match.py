@@ -8,7 +8,6 @@ from bot.errors import UserError
 from bot.services.match import Match
 from bot.services.match_lobby import Lobby
 from bot.services.match_runner import MatchRunner
-from bot.storage.database import StorageUnavailable
 from bot.ui import choices, match_messages, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.client import ScrambleBot
@@ -40,6 +39,7 @@ class Matches(Cog):
         due="For classes that meet at different times, such as friday 5pm (default: all play live)",
     )
     @app_commands.rename(list_name="list")
+    @app_commands.autocomplete(list_name=choices.list_names)
     @app_commands.choices(mode=choices.MODES)
     @handled
     async def create(
@@ -135,23 +135,15 @@ class Matches(Cog):
     async def _named(self, interaction: discord.Interaction, name: str) -> Match:
         return await self._lobby.named(require_teacher(self.services, interaction), name)
 
-    @create.autocomplete("list_name")
-    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await choices.list_names(self.services, interaction, typed)
-
     @join.autocomplete("name")
     @start.autocomplete("name")
     @standings.autocomplete("name")
     @close.autocomplete("name")
     @cancel.autocomplete("name")
-    async def _matches(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    @choices.quiet
+    async def _matches(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         only_open = getattr(interaction.command, "name", "") != "standings"
-        try:
-            return choices.matching(
-                await self._lobby.names(place_of(interaction)[0], only_open=only_open), typed
-            )
-        except StorageUnavailable:
-            return []
+        return choices.matching(await self._lobby.names(place_of(interaction)[0], only_open=only_open), typed)
 
 
 async def setup(bot: ScrambleBot) -> None:

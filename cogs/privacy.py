@@ -11,8 +11,8 @@ from bot.services import personal_data
 from bot.services.deadlines import Action
 from bot.services.eraser import Eraser
 from bot.services.retention import Retention
-from bot.ui import actions, replies
-from bot.ui.access import manages_server, require_server, require_teacher
+from bot.ui import confirm, replies
+from bot.ui.access import manages_server, may_attach, require_server, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
@@ -31,14 +31,13 @@ class Privacy(Cog):
             privacy_delete=self._delete,
             privacy_erase=self._erase,
             privacy_erase_server=self._erase_server,
-            privacy_keep=self._keep,
+            privacy_keep=confirm.cancelled,
         )
 
     @privacy.command(description="Get a private file of everything the bot stores about you")
     @handled
     async def export(self, interaction: discord.Interaction) -> None:
-        granted = interaction.app_permissions
-        if interaction.guild_id and not (granted.attach_files or granted.administrator):
+        if not may_attach(interaction):
             raise UserError("I am missing Attach Files in this channel. Run /privacy export in a DM with me.")
         name, content = await personal_data.export(
             self.services, interaction.user.id, interaction.filesize_limit
@@ -91,9 +90,6 @@ class Privacy(Cog):
         await self._eraser.erase_server(_require_manager(interaction))
         await replies.update(interaction, "This server's data is deleted. `/scramble start` begins afresh.")
 
-    async def _keep(self, interaction: discord.Interaction) -> None:
-        await replies.update(interaction, "Nothing was deleted.")
-
     @Cog.listener("on_shard_ready")
     async def _shard_ready(self, shard_id: int) -> None:
         await self._persist("requests", self._eraser.honour_requests)
@@ -117,11 +113,8 @@ class Privacy(Cog):
 
 
 async def _ask(interaction: discord.Interaction, question: str, action: str, *numbers: int) -> None:
-    buttons = [
-        actions.button("Delete", action, interaction.user.id, *numbers, style=discord.ButtonStyle.danger),
-        actions.button("Cancel", "privacy_keep"),
-    ]
-    await replies.reply(interaction, f"{question}\n{_FOR_GOOD}", view=actions.view(buttons))
+    question = f"{question}\n{_FOR_GOOD}"
+    await confirm.ask(interaction, question, action, interaction.user.id, *numbers, cancel="privacy_keep")
 
 
 def _require_asker(interaction: discord.Interaction, asker_id: int) -> None:

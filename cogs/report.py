@@ -1,27 +1,18 @@
 """`/report`: what to teach again."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
-
 import discord
 from discord import app_commands
-from sqlalchemy import Connection
 
-from bot.services.lists import name_key
 from bot.services.report_filters import LAST, Filters, Period
 from bot.services.report_job import short_date
 from bot.services.reports import Reports
-from bot.storage import reports as storage
-from bot.storage.database import StorageUnavailable
 from bot.ui import actions, choices, replies
-from bot.ui.access import place_of, player_of, require_teacher
+from bot.ui.access import channel_name, may_attach, place_of, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.report import CANNOT_ATTACH, UPLOAD_REFUSED, list_message, report_files, report_message
-from bot.ui.text import clip
 
-_Choices = list[app_commands.Choice[str]]
 _REFUSALS_OF_FILES = (400, 403, 413)
 
 
@@ -67,10 +58,9 @@ class ReportCog(Cog):
         scope, about = await self._reports.scope(guild_id, place_of(interaction)[1], filters)
         await replies.defer(interaction)
         if scope.channel_id:
-            about.insert(0, _channel_name(interaction, scope.channel_id, channel))
+            about.insert(0, f"#{channel.name}" if channel else channel_name(interaction, scope.channel_id))
         title = " · ".join([student.display_name, *about] if student else about)
-        granted = interaction.app_permissions
-        room = interaction.filesize_limit if granted.attach_files or granted.administrator else 0
+        room = interaction.filesize_limit if may_attach(interaction) else 0
         report = await self._reports.build(scope, title, room)
 
         title = f"Report: {title}"
@@ -91,56 +81,36 @@ class ReportCog(Cog):
         await replies.reply(interaction, list_message(await self._reports.make_list(guild_id, words_id)))
 
     @report.autocomplete("game")
-    async def _games(self, interaction: discord.Interaction, typed: str) -> _Choices:
-        found = await self._offer(interaction, storage.recent_games)
-        labels = {LAST: "last: the newest game"} if found else {}
-        for game in found:
-            at = self._reports.local_time(place_of(interaction)[0], game.at)
-            where = _channel_name(interaction, game.channel_id)
-            labels[str(game.id)] = f"{short_date(at)} {at:%H:%M} · {game.name} · {where}"
-        return _matching(labels, typed)
+    @choices.quiet
+    async def _games(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
+        labels = await self._labels(interaction, "game", "{day} {at:%H:%M} · {name} · {where}")
+        return choices.labelled({LAST: "last: the newest game", **labels} if labels else {}, typed)
 
     @report.autocomplete("match")
-    async def _matches(self, interaction: discord.Interaction, typed: str) -> _Choices:
-        found = await self._offer(interaction, storage.recent_matches)
-        return _matching({str(e.id): f"{e.name} · {self._day(interaction, e.at)}" for e in found}, typed)
+    @choices.quiet
+    async def _matches(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
+        return choices.labelled(await self._labels(interaction, "match", "{name} · {day}"), typed)
 
     @report.autocomplete("homework")
-    async def _homework(self, interaction: discord.Interaction, typed: str) -> _Choices:
-        labels = {}
-        for each in await self._offer(interaction, storage.recent_homework):
-            where = _channel_name(interaction, each.channel_id)
-            labels[str(each.id)] = f"{each.name} · due {self._day(interaction, each.at)} · {where}"
-        return _matching(labels, typed)
+    @choices.quiet
+    async def _homework(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
+        labels = await self._labels(interaction, "homework", "{name} · due {day} · {where}")
+        return choices.labelled(labels, typed)
 
     @report.autocomplete("list_name")
-    async def _lists(self, interaction: discord.Interaction, typed: str) -> _Choices:
-        return choices.matching(await self._offer(interaction, storage.played_lists), typed)
+    @choices.quiet
+    async def _lists(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
+        guild_id = require_teacher(self.services, interaction)
+        return choices.matching(await self._reports.played_lists(guild_id), typed)
 
-    async def _offer(
-        self, interaction: discord.Interaction, query: Callable[[Connection, int], Sequence[Any]]
-    ) -> Sequence[Any]:
-        if interaction.guild_id is None or not player_of(self.services, interaction).teacher:
-            return []
-        try:
-            return await self.services.database.read(query, interaction.guild_id)
-        except StorageUnavailable:
-            return []
-
-    def _day(self, interaction: discord.Interaction, at: float) -> str:
-        return short_date(self._reports.local_time(place_of(interaction)[0], at))
-
-
-def _channel_name(interaction: discord.Interaction, channel_id: int, picked: object = None) -> str:
-    cached = interaction.guild.get_channel_or_thread(channel_id) if interaction.guild else None
-    name = getattr(picked or cached, "name", None)
-    return f"#{name}" if name else "a closed channel"
-
-
-def _matching(labels: dict[str, str], typed: str) -> _Choices:
-    key = name_key(typed)
-    found = [(value, label) for value, label in labels.items() if key in name_key(label)]
-    return [app_commands.Choice(name=clip(label, 100), value=value) for value, label in found[:25]]
+    async def _labels(self, interaction: discord.Interaction, kind: str, pattern: str) -> dict[str, str]:
+        guild_id = require_teacher(self.services, interaction)
+        labels = {}
+        for each in await self._reports.recent(guild_id, kind):
+            at = self._reports.local_time(guild_id, each.at)
+            where = channel_name(interaction, getattr(each, "channel_id", 0))
+            labels[str(each.id)] = pattern.format(name=each.name, at=at, day=short_date(at), where=where)
+        return labels
 
 
 async def setup(bot: ScrambleBot) -> None:

@@ -6,21 +6,18 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.engine.phrases import count
 from bot.errors import UserError
 from bot.services.builtin_lists import DEFAULT_LIST
 from bot.services.dates import read_zone, zone_names
-from bot.services.guilds import GuildSettings
 from bot.ui import choices, replies
 from bot.ui.access import manages_server, require_server, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.text import bold, plain, some_of
+from bot.ui.settings import describe
 
 _FEWEST_DAYS = 7
 _MOST_DAYS = 36_500
-_CHANNELS_NAMED = 12
 
 
 class ServerSettings(Cog):
@@ -34,14 +31,14 @@ class ServerSettings(Cog):
     @handled
     async def show(self, interaction: discord.Interaction) -> None:
         settings = self.services.guilds[require_teacher(self.services, interaction)]
-        lines = _describe(settings, interaction.guild).values()
+        lines = describe(settings, interaction.guild).values()
         await replies.reply(
             interaction, "\n".join([*lines, "-# Type `/settings` to see how to change each."])
         )
 
     async def _change(self, interaction: discord.Interaction, field: str, value: Any, note: str = "") -> None:
         settings = await self.services.guilds.change(require_server(interaction), **{field: value})
-        await replies.reply(interaction, f"Saved. {_describe(settings, interaction.guild)[field]}\n{note}")
+        await replies.reply(interaction, f"Saved. {describe(settings, interaction.guild)[field]}\n{note}")
 
     @settings.command(description="Name the role whose members are teachers")
     @app_commands.describe(role="The teachers' role (leave out for none)")
@@ -59,15 +56,12 @@ class ServerSettings(Cog):
 
     @settings.command(name="list", description="Choose the list that is played when none is named")
     @app_commands.describe(name=f"Which list (leave out for {DEFAULT_LIST})")
+    @app_commands.autocomplete(name=choices.list_names)
     @handled
     async def default_list(self, interaction: discord.Interaction, name: str | None = None) -> None:
         guild_id = require_teacher(self.services, interaction)
         found = (await self.services.lists.get(guild_id, name)).name if name else None
         await self._change(interaction, "default_list", found)
-
-    @default_list.autocomplete("name")
-    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await choices.list_names(self.services, interaction, typed)
 
     @channels.command(description="Allow games in a channel. Once one is allowed, the others are not")
     @app_commands.describe(channel="Which channel (default: this one)")
@@ -114,9 +108,8 @@ class ServerSettings(Cog):
         await self._change(interaction, "time_zone", zone.key, note)
 
     @timezone.autocomplete("name")
-    async def _zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        names = await asyncio.to_thread(zone_names, typed)
-        return [app_commands.Choice(name=name, value=name) for name in names]
+    async def _zones(self, _: discord.Interaction, typed: str) -> choices.Offers:
+        return choices.labelled({name: name for name in await asyncio.to_thread(zone_names, typed)})
 
     @settings.command(description="Turn the extra points for quick answers on or off")
     @app_commands.describe(enabled="Whether a quicker answer earns more")
@@ -144,37 +137,6 @@ def _id_of(channel: choices.Channel | None, interaction: discord.Interaction) ->
         return channel.id
     here = interaction.channel
     return here.parent_id if isinstance(here, discord.Thread) else interaction.channel_id or 0
-
-
-def _describe(settings: GuildSettings, guild: discord.Guild | None) -> dict[str, str]:
-    """A line for each setting, by the name of its field."""
-    days = settings.retention_days
-    return {
-        "teacher_role_id": f"**Teachers:** anyone with Manage Server{_role(settings.teacher_role_id, guild)}",
-        "default_list": f"**Default list:** {plain(settings.default_list or DEFAULT_LIST)}",
-        "channel_ids": f"**Games run in:** {_channels(settings.channel_ids, guild)}",
-        "time_zone": f"**Time zone:** {plain(settings.time_zone)}",
-        "speed_bonus": f"**Speed bonus:** {'on' if settings.speed_bonus else 'off'}",
-        "retention_days": f"**Attempts are kept:** for {count(days, 'day') if days else 'ever'}",
-    }
-
-
-def _role(role_id: int | None, guild: discord.Guild | None) -> str:
-    if role_id is None:
-        return ""
-    if role := guild and guild.get_role(role_id):
-        return f", or the role {bold(role.name)}"
-    return " (the teacher role has been deleted: `/settings role` names another)"
-
-
-def _channels(channel_ids: tuple[int, ...], guild: discord.Guild | None) -> str:
-    if not channel_ids:
-        return "any channel"
-    found = filter(None, map(guild.get_channel, channel_ids)) if guild else ()
-    names = [f"#{plain(channel.name, 40)}" for channel in found]
-    if not names:
-        return "no channel, as the allowed ones have been deleted. Use `/settings channels clear`"
-    return f"only {some_of(names, _CHANNELS_NAMED)}"
 
 
 async def setup(bot: ScrambleBot) -> None:

@@ -30,7 +30,7 @@ _WARNINGS_SHOWN = 5
 class Start(Cog):
     async def cog_load(self) -> None:
         start = self.add_to_scramble("start", "Start a game in this channel", self.start)
-        start.autocomplete("list_name")(self._lists)
+        start.autocomplete("list_name")(choices.list_names)
 
     @app_commands.describe(
         mode="Which game (default: the one that suits the list)",
@@ -99,9 +99,6 @@ class Start(Cog):
         if not host.teacher:
             await self.services.withheld.refuse_list(guild_id, host.id, words)
         return words, reading
-
-    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await choices.list_names(self.services, interaction, typed)
 
     @Cog.listener("on_guild_channel_delete")
     async def _channel_deleted(self, channel: discord.abc.GuildChannel) -> None:

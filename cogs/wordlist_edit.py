@@ -12,7 +12,7 @@ from bot.services import list_edits
 from bot.services.builtin_lists import builtin_names
 from bot.services.list_edits import Edited
 from bot.services.lists import name_key, name_number
-from bot.ui import actions, choices, replies
+from bot.ui import choices, confirm, replies
 from bot.ui.access import require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.list_commands import OPTION_HELP, Accents, WordListCog, read_options
@@ -30,7 +30,7 @@ class WordListEdit(WordListCog):
         remove.autocomplete("word")(self._words)
         self.add_to_wordlist("options", "A list's language, and whether accents count", self.options)
         self.add_to_wordlist("delete", "Delete a list, after asking", self.delete)
-        self.bot.actions.add(list_delete=self._delete, list_keep=self._keep)
+        self.bot.actions.add(list_delete=self._delete, list_keep=confirm.cancelled)
 
     @app_commands.describe(
         name="Which list",
@@ -60,13 +60,11 @@ class WordListEdit(WordListCog):
         edited = await list_edits.remove_word(self.services, guild_id, name, word)
         await _report(interaction, "Removed from", edited)
 
-    async def _words(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    @choices.quiet
+    async def _words(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         if not (name := interaction.namespace.name):
             return []
-        try:
-            words = await self.services.lists.browse(require_teacher(self.services, interaction), name)
-        except UserError:
-            return []
+        words = await self.services.lists.browse(require_teacher(self.services, interaction), name)
         return await asyncio.to_thread(choices.matching, (each.word for each in words.deck.entries), typed)
 
     @app_commands.describe(name="Which list", **OPTION_HELP)
@@ -105,15 +103,11 @@ class WordListEdit(WordListCog):
                 "A built-in list cannot be deleted. To replace it, /wordlist upload under its name."
             )
         numbers = name_number(words.name), _version(words.deck.id)
-        buttons = [
-            actions.button("Delete", "list_delete", *numbers, style=discord.ButtonStyle.danger),
-            actions.button("Cancel", "list_keep"),
-        ]
         question = (
             f"{notice}Delete {bold(words.name)} and its {count(len(words.deck.entries), 'word')}? "
             "This cannot be undone; `/wordlist export` keeps a copy. Scores stay, and running games go on."
         )
-        await replies.update(interaction, question, view=actions.view(buttons))
+        await confirm.ask(interaction, question, "list_delete", *numbers, cancel="list_keep")
 
     async def _delete(self, interaction: discord.Interaction, number: int, version: int) -> None:
         guild_id = require_teacher(self.services, interaction)
@@ -127,9 +121,6 @@ class WordListEdit(WordListCog):
             await list_edits.delete_list(self.services, guild_id, saved.name)
             back = " The built-in list of that name is back." * (name_key(saved.name) in builtin_names())
             await replies.update(interaction, f"Deleted {bold(saved.name)}.{back}")
-
-    async def _keep(self, interaction: discord.Interaction) -> None:
-        await replies.update(interaction, "Cancelled. Nothing was deleted.")
 
 
 def _version(deck_id: str) -> int:

@@ -1,7 +1,6 @@
 """`/wordlist list`, `show`, `export` and `worksheet`: the commands that change nothing."""
 
 import asyncio
-from math import ceil
 
 import discord
 from discord import app_commands
@@ -17,6 +16,7 @@ from bot.ui.access import require_permissions, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.list_commands import WordListCog, reply_with_file
 from bot.ui.list_text import entry_lines, list_embed, options_line, titled
+from bot.ui.paging import Page
 from bot.ui.replies import handled
 from bot.ui.text import bold
 
@@ -36,18 +36,18 @@ class WordListView(WordListCog):
     async def list_all(self, interaction: discord.Interaction) -> None:
         await self._show_lists(interaction, 1)
 
-    async def _show_lists(self, interaction: discord.Interaction, page: int) -> None:
+    async def _show_lists(self, interaction: discord.Interaction, number: int) -> None:
         require_permissions(interaction, "embed_links")
         lists = await catalogue(self.services, interaction.guild_id or 0)
-        pages = _Pages(len(lists), _LISTS_A_PAGE, page)
+        page = Page(len(lists), _LISTS_A_PAGE, number)
         lines = [
             f"{bold(each.name)} · {count(each.size, 'word')}" + " · built in" * each.builtin
-            for each in lists[pages.shown]
+            for each in lists[page.shown]
         ]
         lines.append("\nPlay one with `/scramble start`.")
         if self.table.player(interaction).teacher:
             lines.append("Add your own with `/wordlist upload`.")
-        await pages.show(interaction, list_embed("Word lists", "\n".join(lines)), "lists_page")
+        await _show(interaction, page, list_embed("Word lists", "\n".join(lines)), "lists_page")
 
     @app_commands.describe(name="Which list", page="The page to open (default: the first)")
     @handled
@@ -64,17 +64,17 @@ class WordListView(WordListCog):
         await self._show_words(interaction, guild_id, names[0], page)
 
     async def _show_words(
-        self, interaction: discord.Interaction, guild_id: int, name: str, page: int
+        self, interaction: discord.Interaction, guild_id: int, name: str, number: int
     ) -> None:
         require_permissions(interaction, "embed_links")
         words = await self.services.lists.browse(guild_id, name)
         deck = words.deck
-        pages = _Pages(len(deck.entries), _WORDS_A_PAGE, page)
+        page = Page(len(deck.entries), _WORDS_A_PAGE, number)
         embed = list_embed(
             titled(words.name, len(deck.entries)),
-            f"{options_line(deck.language, deck.strict)}\n\n{entry_lines(deck.entries[pages.shown], 3800)}",
+            f"{options_line(deck.language, deck.strict)}\n\n{entry_lines(deck.entries[page.shown], 3800)}",
         )
-        await pages.show(interaction, embed, "list_page", name_number(words.name))
+        await _show(interaction, page, embed, "list_page", name_number(words.name))
 
     @app_commands.describe(name="Which list")
     @handled
@@ -122,25 +122,11 @@ class WordListView(WordListCog):
         )
 
 
-class _Pages:
-    """Counted from 1. A page past the end, as after words were removed, is the last."""
-
-    def __init__(self, size: int, a_page: int, page: int) -> None:
-        self._last = ceil(size / a_page)
-        self._page = max(1, min(page, self._last))
-        self.shown = slice((self._page - 1) * a_page, self._page * a_page)
-
-    async def show(
-        self, interaction: discord.Interaction, embed: discord.Embed, action: str, *numbers: int
-    ) -> None:
-        buttons = []
-        if self._last > 1:
-            embed.set_footer(text=f"Page {self._page:,} of {self._last:,}")
-            buttons = [
-                actions.button(label, action, *numbers, page, disabled=not 1 <= page <= self._last)
-                for label, page in (("Previous", self._page - 1), ("Next", self._page + 1))
-            ]
-        await replies.update(interaction, embeds=[embed], view=actions.view(buttons))
+async def _show(
+    interaction: discord.Interaction, page: Page, embed: discord.Embed, action: str, *numbers: int
+) -> None:
+    view = actions.view(page.buttons(action, *numbers))
+    await replies.update(interaction, embeds=[embed.set_footer(text=page.footer())], view=view)
 
 
 async def setup(bot: ScrambleBot) -> None:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.engine import moves
-from bot.engine.state import SYSTEM, Ending, Rules
+from bot.engine.state import SYSTEM, Ending, Round, Rules
 from bot.errors import UserError
 from bot.services.dates import next_occurrence
 from bot.services.decks import StoredDeck
@@ -34,6 +34,13 @@ class Schedule(Struct, frozen=True):
     set_at: float
     served_at: float | None
     game_id: int | None
+
+
+class Status(Struct, frozen=True):
+    next_at: float
+    open_word: Round | None
+    list_gone: bool
+    withheld: bool
 
 
 class Daily:
@@ -70,10 +77,21 @@ class Daily:
         async with self._turns[channel_id]:
             await self._stop(channel_id)
 
-    def open_word(self, channel_id: int) -> Session | None:
+    async def status(self, schedule: Schedule) -> Status:
+        words = await self._services.lists.find(schedule.guild_id, schedule.list_name)
+        withheld = await self._services.withheld.decks([schedule.guild_id])
+        session = self._open_word(schedule.channel_id)
+        return Status(
+            self._next_at(schedule),
+            session.game.round if session else None,
+            list_gone=words is None,
+            withheld=words is not None and words.deck.id in {deck.id for deck in withheld},
+        )
+
+    def _open_word(self, channel_id: int) -> Session | None:
         return self._sessions.running_at((channel_id, "daily"))
 
-    def next_at(self, schedule: Schedule) -> float:
+    def _next_at(self, schedule: Schedule) -> float:
         """Today's word comes late if its time passed while the bot was away. Earlier days are let go."""
         zone = self._services.guilds[schedule.guild_id].zone
         day = datetime.fromtimestamp(self._services.now(), zone).date()
@@ -85,7 +103,7 @@ class Daily:
 
     def _set_timer(self, schedule: Schedule) -> None:
         wake = partial(self._wake, schedule.channel_id)
-        self._services.deadlines.set((self, schedule.channel_id), self.next_at(schedule), wake)
+        self._services.deadlines.set((self, schedule.channel_id), self._next_at(schedule), wake)
 
     def _settings_changed(self, guild_id: int) -> None:
         retime = self._services.deadlines.run((self, "retime", guild_id), partial(self.load, guild_id))
@@ -97,7 +115,7 @@ class Daily:
             # The bot's return to a server changes its settings, which sets the timer again.
             if schedule is None or self._services.guilds[schedule.guild_id].removed_at is not None:
                 return
-            if self.next_at(schedule) <= self._services.now() + 1:
+            if self._next_at(schedule) <= self._services.now() + 1:
                 await self._serve(schedule)
             if schedule := await self.get(channel_id):
                 self._set_timer(schedule)
@@ -105,7 +123,7 @@ class Daily:
     async def _serve(self, schedule: Schedule) -> None:
         guild_id, channel_id = schedule.guild_id, schedule.channel_id
         # A timer may ring a hair early, which at midnight would be the day before.
-        served_at = max(self._services.now(), self.next_at(schedule))
+        served_at = max(self._services.now(), self._next_at(schedule))
         words = await self._services.lists.find(guild_id, schedule.list_name)
         if words is None:
             await self._stop(channel_id)
@@ -113,7 +131,7 @@ class Daily:
             return
         withheld = await self._services.withheld.decks([guild_id])
         used = list(await self._database.read(storage.words_used, guild_id, channel_id))
-        last = self.open_word(channel_id)
+        last = self._open_word(channel_id)
         used += [last.game.round.entry.word] if last else []
         chosen = await asyncio.to_thread(_least_recent, words.deck, used, withheld)
         if chosen is None:
@@ -149,7 +167,7 @@ class Daily:
         return Recap(row.word, row.meaning, row.solved, row.tried)
 
     async def _stop(self, channel_id: int) -> None:
-        if session := self.open_word(channel_id):
+        if session := self._open_word(channel_id):
             secret = is_on_hold(session, await self._services.withheld.decks([session.origin.guild_id]))
             await self._sessions.submit(session, moves.Abandon() if secret else moves.Next())
         await self._database.write(storage.drop, channel_id)

@@ -162,7 +162,7 @@ class Homework:
     async def begin(self, guild_id: int, homework_id: int, player: Player) -> Session | Finished:
         with self._games.opening_for(player.id):
             homework = await self._open(guild_id, homework_id)
-            withheld = await self._games.withheld(guild_id, player.id)
+            withheld = await self._services.withheld.decks_for(guild_id, player.id)
             waiting = next(
                 (each for each in self._running(homework_id) if each.origin.owner_id == player.id), None
             )

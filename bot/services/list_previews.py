@@ -10,21 +10,21 @@ from bot.importers import LineWarning, Reading, word_identity
 from bot.lexicon import guess_language
 from bot.services.lists import WordList
 
-MOST_COLUMNS = 23  # a menu holds 25, and two are for other choices
+_MOST_COLUMNS = 23  # a menu holds 25, and two are for other choices
 
 _SHOWN = 5
 _LONGEST_CELL = 200
 
 
-class Some(Struct, frozen=True):
+class _Some(Struct, frozen=True):
     count: int
     first: tuple[str, ...]
 
 
 class Difference(Struct, frozen=True):
-    added: Some
-    removed: Some
-    changed: Some
+    added: _Some
+    removed: _Some
+    changed: _Some
 
 
 class Menus(Struct, frozen=True):
@@ -51,7 +51,7 @@ class Preview(Struct, frozen=True):
 
 
 def menus_of(reading: Reading) -> Menus:
-    columns = tuple(label[:_LONGEST_CELL] for label in reading.columns[:MOST_COLUMNS])
+    columns = tuple(label[:_LONGEST_CELL] for label in reading.columns[:_MOST_COLUMNS])
     return Menus(columns, reading.word_column, reading.meaning_column, reading.encoding)
 
 
@@ -91,7 +91,7 @@ def _difference(before: Sequence[Entry], after: Sequence[Entry]) -> Difference:
         elif old != entry:
             changed.append(entry)
     added_, removed, changed_ = (
-        Some(len(each), tuple(entry.word for entry in islice(each, _SHOWN)))
+        _Some(len(each), tuple(entry.word for entry in islice(each, _SHOWN)))
         for each in (added, left.values(), changed)
     )
     return Difference(added_, removed, changed_)

@@ -23,7 +23,7 @@ from bot.services.offload import in_process
 from bot.storage import decks as storage
 from bot.storage.database import Database
 
-MAX_LISTS = 200
+_MAX_LISTS = 200
 MAX_NAME = 50
 
 # Up to here a file is read sooner than another process would start.
@@ -154,9 +154,9 @@ class Lists:
         key = name_key(name)
 
         def store(connection: Connection) -> None:
-            if sum(row.key != key for row in storage.lists_of(connection, guild_id)) >= MAX_LISTS:
+            if sum(row.key != key for row in storage.lists_of(connection, guild_id)) >= _MAX_LISTS:
                 raise UserError(
-                    f"This server has {MAX_LISTS} lists, the most it can. Free one with /wordlist delete."
+                    f"This server has {_MAX_LISTS} lists, the most it can. Free one with /wordlist delete."
                 )
             deck.store(connection)
             storage.put_list(connection, guild_id, key, name, deck.id)

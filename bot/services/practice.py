@@ -83,7 +83,7 @@ class Practice:
             saved = await services.lists.find(guild_id, game.list_name)
             known = [*_entries(rows), *(saved.deck.entries if saved else ())]
             source = await services.decks.make(known, game.language, strict=game.strict)
-            withheld = await self._games.withheld(guild_id, player.id)
+            withheld = await services.withheld.decks_for(guild_id, player.id)
             chosen = await asyncio.to_thread(select_words, missed, _MOST_MISSED, source, withheld)
             if chosen is None:
                 raise UserError("Those words are in use by a match just now. Try again when it has ended.")
@@ -104,7 +104,7 @@ class Practice:
     async def _student(self, guild_id: int, user_id: int, only: WordList | None) -> _Student:
         services = self._services
         history = await services.database.read(storage.history, user_id, guild_id or None)
-        withheld = await self._games.withheld(guild_id, user_id)
+        withheld = await services.withheld.decks_for(guild_id, user_id)
         # A DM has no time zone, so it borrows that of the server where the student last played.
         home = guild_id or next((each.guild_id for each in reversed(history) if each.guild_id), 0)
         zone, now = services.guilds[home].zone, services.now()

@@ -12,7 +12,6 @@ from bot.services.selection import Selection, is_listed
 from bot.services.session import Origin, Session
 from bot.services.sessions import NewGame
 from bot.storage.database import Also
-from bot.storage.matches import guilds_of
 
 
 class PrivateGames:
@@ -31,11 +30,6 @@ class PrivateGames:
             yield
         finally:
             self._opening.discard(user_id)
-
-    async def withheld(self, guild_id: int, user_id: int) -> list[StoredDeck]:
-        """In a DM, the matches that matter are those of the servers where this student has played."""
-        guild_ids = [guild_id] if guild_id else await self._services.database.read(guilds_of, user_id)
-        return await self._services.withheld.decks(guild_ids)
 
     async def start(
         self, origin: Origin, words: Selection, mode: str, player: Player, also: Also | None = None
@@ -75,7 +69,7 @@ class PrivateGames:
         """A match may open at any moment, so its words are looked for at every move."""
         if move.player.id != session.origin.owner_id:
             raise UserError("That game is someone else's. Start your own with /practice.")
-        withheld = await self.withheld(session.origin.guild_id, move.player.id)
+        withheld = await self._services.withheld.decks_for(session.origin.guild_id, move.player.id)
         if is_on_hold(session, withheld) and not isinstance(move, moves.Stop):
             raise UserError(f"This word is in use by a match just now. {way_out}")
         step = await self._sessions.submit(session, move, discord_id)

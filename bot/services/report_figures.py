@@ -22,7 +22,7 @@ _NAMELESS = "Unknown student"
 
 
 @dataclass(slots=True)
-class Tally:
+class _Tally:
     goes: int = 0
     solved: int = 0
     asked: int = 0
@@ -30,7 +30,7 @@ class Tally:
     last_at: float = 0
     answers: list[str] = field(default_factory=list)  # the wrong ones, as typed
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "_Tally") -> None:
         self.goes += other.goes
         self.solved += other.solved
         self.asked += other.asked
@@ -106,7 +106,7 @@ class Figures:
         for game_id, number, user_id, text in history.wrong_answers:
             answers[game_id, number, user_id].append(text)
 
-        self.tallies: dict[tuple[int, str], Tally] = defaultdict(Tally)  # by student and word
+        self.tallies: dict[tuple[int, str], _Tally] = defaultdict(_Tally)  # by student and word
         self._latest: dict[str, _Go] = {}
         self._weeks: dict[date, list[bool]] = defaultdict(list)
         for go in _goes(history):
@@ -114,7 +114,7 @@ class Figures:
                 continue
             word = _key(go.word)
             wrong = answers.get((go.game_id, go.round, go.user_id), [])
-            self.tallies[go.user_id, word].add(Tally(go.counts, go.solved, go.asked, go.hints, go.at, wrong))
+            self.tallies[go.user_id, word].add(_Tally(go.counts, go.solved, go.asked, go.hints, go.at, wrong))
             if word not in self._latest or go.at > self._latest[word].at:
                 self._latest[word] = go
             if go.counts:
@@ -133,8 +133,8 @@ class Figures:
         return self._latest[word].word
 
     def summary(self) -> Summary:
-        students: dict[int, Tally] = defaultdict(Tally)
-        words: dict[str, Tally] = defaultdict(Tally)
+        students: dict[int, _Tally] = defaultdict(_Tally)
+        words: dict[str, _Tally] = defaultdict(_Tally)
         for (user_id, word), tally in self.tallies.items():
             students[user_id].add(tally)
             words[word].add(tally)
@@ -154,7 +154,7 @@ class Figures:
             weeks=weeks,
         )
 
-    def _hardest(self, words: dict[str, Tally]) -> list[HardWord]:
+    def _hardest(self, words: dict[str, _Tally]) -> list[HardWord]:
         hardness = {word: _hardness(tally) for word, tally in words.items() if tally.goes}
         hard = sorted((word for word in hardness if any(hardness[word])), key=lambda w: (hardness[w], w))
         games = {game.id: game for game in self._history.games}
@@ -195,7 +195,7 @@ def _goes(history: History) -> Iterator[_Go]:
                     yield _Go(row.game_id, number, user_id, row.word, row.at)
 
 
-def _hardness(tally: Tally) -> tuple[float, float]:
+def _hardness(tally: _Tally) -> tuple[float, float]:
     """Sorts the hardest first: by misses, then by wrong answers and help."""
     goes = tally.goes + _BENEFIT_OF_DOUBT
     return (tally.solved - tally.goes) / goes, -(len(tally.answers) + tally.asked + tally.hints) / goes

@@ -2,9 +2,10 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from statistics import mode
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -23,6 +24,11 @@ from bot.storage.history import Scope
 _log = logging.getLogger(__name__)
 
 _KEPT_SECONDS = 30 * 24 * 60 * 60
+_RECENT: dict[str, Callable[..., Sequence[Any]]] = {
+    "game": storage.recent_games,
+    "match": storage.recent_matches,
+    "homework": storage.recent_homework,
+}
 
 
 class _Words(Struct, frozen=True):
@@ -46,6 +52,13 @@ class Reports:
     def local_time(self, guild_id: int, at: float | None = None) -> datetime:
         zone = self._services.guilds[guild_id].zone
         return datetime.fromtimestamp(self._services.now() if at is None else at, zone)
+
+    async def recent(self, guild_id: int, kind: str) -> Sequence[Any]:
+        """The games, matches or homework that a filter can name, newest first."""
+        return await self._database.read(_RECENT[kind], guild_id)
+
+    async def played_lists(self, guild_id: int) -> list[str]:
+        return await self._database.read(storage.played_lists, guild_id)
 
     async def scope(self, guild_id: int, here: int, filters: Filters) -> tuple[Scope, list[str]]:
         return await self._database.read(scope_of, guild_id, here, filters, self.local_time(guild_id))

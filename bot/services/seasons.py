@@ -4,9 +4,13 @@ from sqlalchemy import Connection
 
 from bot.engine.typed import storable
 from bot.errors import UserError
+from bot.services.guilds import ALL_TIME, season_period
 from bot.services.hub import Services
 from bot.services.lists import MAX_NAME, clean_name, name_key
 from bot.storage import standing as storage
+
+# A span is a season's number, or one of these.
+THIS_WEEK, EVER = -1, 0
 
 _STARTED_ALREADY = "A new season has been started already. /leaderboard shows it."
 
@@ -20,6 +24,14 @@ class Seasons:
         current = self._services.guilds[guild_id].season
         named = await self._services.database.read(storage.season_names, guild_id)
         return {number: named.get(number) or _default_name(number) for number in range(current, 0, -1)}
+
+    async def period(self, guild_id: int, span: int) -> tuple[str, str]:
+        """Its key among the totals, and its name."""
+        if span == THIS_WEEK:
+            return self._services.guilds[guild_id].week_period(self._services.now()), "This week"
+        if span == EVER:
+            return ALL_TIME, "All time"
+        return season_period(span), (await self.names(guild_id)).get(span, "An erased season")
 
     async def find(self, guild_id: int, name: str) -> int:
         names = await self.names(guild_id)

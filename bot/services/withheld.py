@@ -21,9 +21,15 @@ class Withheld:
         rows = await self._database.read(storage.open_matches, guild_ids)
         return [await self._decks.load(row.deck_id) for row in rows]
 
-    async def refuse_list(self, guild_id: int, user_id: int, words: WordList) -> None:
+    async def decks_for(self, guild_id: int, user_id: int) -> list[StoredDeck]:
+        return await self.decks(await self._servers_for(guild_id, user_id))
+
+    async def _servers_for(self, guild_id: int, user_id: int) -> Collection[int]:
         """In a DM, the matches that matter are those of the servers where this student has played."""
-        guild_ids = [guild_id] if guild_id else await self._database.read(storage.guilds_of, user_id)
+        return [guild_id] if guild_id else await self._database.read(storage.guilds_of, user_id)
+
+    async def refuse_list(self, guild_id: int, user_id: int, words: WordList) -> None:
+        guild_ids = await self._servers_for(guild_id, user_id)
         for row in await self._database.read(storage.open_matches, guild_ids):
             same_name = guild_id and name_key(row.list_name) == name_key(words.name)
             if same_name or row.deck_id == words.deck.id:

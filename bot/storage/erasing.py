@@ -16,6 +16,7 @@ from sqlalchemy import (
     union,
 )
 
+from bot.storage.homework import OPEN as HOMEWORK_OPEN
 from bot.storage.matches import OPEN
 from bot.storage.statements import insert_new
 from bot.storage.tables import metadata
@@ -28,7 +29,7 @@ from bot.storage.tables.servers import guilds, members
 _PRIVATE_SOURCES = ("practice", "homework")
 _CHECKPOINT_WAIT_MILLISECONDS = 100
 
-Key = Sequence[Any]
+_Key = Sequence[Any]
 
 
 class Rows(NamedTuple):
@@ -83,7 +84,7 @@ def older_than(guild_id: int, cutoff: float) -> list[Rows]:
     """Old history, except what a running game, an open match or open homework still needs."""
     still_open = union(
         select(matches.c.id).where(matches.c.status.in_(OPEN)),
-        select(homework.c.id).where(homework.c.status == "open"),
+        select(homework.c.id).where(homework.c.status == HOMEWORK_OPEN),
     )
     done_with = select(games.c.id).where(
         games.c.guild_id == guild_id,
@@ -97,7 +98,7 @@ def older_than(guild_id: int, cutoff: float) -> list[Rows]:
     ]
 
 
-def keys_of(connection: Connection, rows: Rows, after: Key | None, limit: int) -> Sequence[Key]:
+def keys_of(connection: Connection, rows: Rows, after: _Key | None, limit: int) -> Sequence[_Key]:
     key = list(rows.table.primary_key)
     query = select(*key).where(rows.condition).order_by(*key).limit(limit)
     if after is not None:
@@ -105,7 +106,7 @@ def keys_of(connection: Connection, rows: Rows, after: Key | None, limit: int) -
     return connection.execute(query).all()
 
 
-def delete_keys(connection: Connection, table: Table, keys: Sequence[Key]) -> None:
+def delete_keys(connection: Connection, table: Table, keys: Sequence[_Key]) -> None:
     names = table.primary_key.columns.keys()
     statement = delete(table).where(*(table.c[name] == bindparam(name) for name in names))
     connection.execute(statement, [dict(zip(names, key, strict=True)) for key in keys])

@@ -95,3 +95,13 @@ def require_permissions(interaction: discord.Interaction, *needed: str) -> None:
             f"I am missing {some_of(missing)} in this channel. Someone who manages it can allow "
             f"{'them' if len(missing) > 1 else 'that'} under Edit Channel, Permissions."
         )
+
+
+def may_attach(interaction: discord.Interaction) -> bool:
+    granted = interaction.app_permissions
+    return interaction.guild_id is None or granted.attach_files or granted.administrator
+
+
+def channel_name(interaction: discord.Interaction, channel_id: int) -> str:
+    channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
+    return f"#{channel.name}" if channel else "a closed channel"

@@ -1,19 +1,26 @@
 """The choices that commands offer as someone types."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from functools import wraps
+from typing import Any, ParamSpec
 
 import discord
 from discord import app_commands
 
 from bot.engine.modes import all_modes
-from bot.services.hub import Services
+from bot.errors import UserError
 from bot.services.lists import name_key
-from bot.storage.database import StorageUnavailable
+from bot.ui.client import ScrambleBot
 from bot.ui.text import clip, length
 
 MODES = [app_commands.Choice(name=name, value=name) for name in all_modes()]
 
+Offers = list[app_commands.Choice[str]]
+
+_P = ParamSpec("_P")
 _KIND = discord.ChannelType
+_MOST_OFFERS = 25
+_LONGEST = 100
 
 
 class _Channels(app_commands.Transformer[discord.Client]):
@@ -41,17 +48,33 @@ ChannelOrThread = app_commands.Transform[
 ]
 
 
-def matching(names: Iterable[str], typed: str) -> list[app_commands.Choice[str]]:
+def quiet(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Coroutine[Any, Any, Offers]]:
+    """An autocomplete cannot show a refusal or a database fault, so it offers nothing."""
+
+    @wraps(callback)
+    async def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> Offers:
+        try:
+            return await callback(*args, **kwargs)
+        except UserError:
+            return []
+
+    return wrapper
+
+
+def matching(names: Iterable[str], typed: str) -> Offers:
     key = name_key(typed)
-    found = [name for name in names if key in name_key(name) and length(name) <= 100]
+    found = [name for name in names if key in name_key(name) and length(name) <= _LONGEST]
     found.sort(key=lambda name: not name_key(name).startswith(key))
-    return [app_commands.Choice(name=clip(name, 100), value=name) for name in found[:25]]
+    return labelled({name: name for name in found[:_MOST_OFFERS]})
 
 
-async def list_names(
-    services: Services, interaction: discord.Interaction, typed: str
-) -> list[app_commands.Choice[str]]:
-    try:
-        return matching(await services.lists.names(interaction.guild_id or 0), typed)
-    except StorageUnavailable:
-        return []
+def labelled(labels: Mapping[str, str], typed: str = "") -> Offers:
+    """The values whose labels hold what was typed, in the order given."""
+    key = name_key(typed)
+    found = [(value, label) for value, label in labels.items() if key in name_key(label)][:_MOST_OFFERS]
+    return [app_commands.Choice(name=clip(label, _LONGEST), value=value) for value, label in found]
+
+
+@quiet
+async def list_names(interaction: discord.Interaction[ScrambleBot], typed: str) -> Offers:
+    return matching(await interaction.client.services.lists.names(interaction.guild_id or 0), typed)

@@ -15,7 +15,7 @@ from bot.ui import actions, replies
 from bot.ui.client import ScrambleBot
 from bot.ui.text import bold, plain, timestamp
 
-Then = Callable[[discord.Interaction, float], Awaitable[None]]
+_Then = Callable[[discord.Interaction, float], Awaitable[None]]
 
 _ANSWER_SECONDS = 5 * 60
 _MOST_READINGS = 5
@@ -24,7 +24,7 @@ _MOST_READINGS = 5
 class _Question(Struct, frozen=True):
     user_id: int
     readings: tuple[float, ...]
-    then: Then
+    then: _Then
 
 
 # Keyed by a random id, so bots that share a process cannot confuse theirs.
@@ -36,7 +36,7 @@ def zone_note(time_zone: str) -> str:
     return f"This server's time zone is {plain(time_zone)}.{advice}"
 
 
-async def settle_due(bot: ScrambleBot, interaction: discord.Interaction, text: str, then: Then) -> None:
+async def settle_due(bot: ScrambleBot, interaction: discord.Interaction, text: str, then: _Then) -> None:
     """Call `then` with the date: at once if it is clear, or else with the press of the button that picks it.
 
     That press has been answered already, and may come minutes later: `then` should check rights again.

@@ -1,6 +1,8 @@
 """What homework looks like: its post, its reminder, a student's last screen and the teacher's overview."""
 
 from collections.abc import Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import discord
 
@@ -9,6 +11,7 @@ from bot.engine.state import Finish
 from bot.services.homework import Assignment, Work
 from bot.services.session import Session
 from bot.ui import actions
+from bot.ui.paging import Page
 from bot.ui.scenes import GOLD, GREY, Scene, practise_button
 from bot.ui.text import bold, clip, timestamp
 
@@ -52,24 +55,28 @@ def ending(session: Session) -> Scene:
     return [embed], actions.view([practise_button(session.id)], [check])
 
 
-def overview(homework: Assignment, students: Sequence[Work], page: int) -> Scene:
-    pages = max(1, -(-len(students) // _STUDENTS_A_PAGE))
-    page = min(page, pages - 1)
-    shown = students[page * _STUDENTS_A_PAGE :][:_STUDENTS_A_PAGE]
+def label(homework: Assignment, zone: ZoneInfo) -> str:
+    due = datetime.fromtimestamp(homework.due, zone)
+    return f"{clip(homework.list_name, 50)} · due {due.day} {due:%b, %H:%M} · {homework.status}"
+
+
+def overview(homework: Assignment, students: Sequence[Work], number: int) -> Scene:
+    page = Page(len(students), _STUDENTS_A_PAGE, number)
     lines = [
         f"{count(homework.words, 'word')} · {_when(homework)}",
         *_totals(homework, students),
         "",
-        *(_student(homework, each) for each in shown),
+        *(_student(homework, each) for each in students[page.shown]),
     ]
     embed = discord.Embed(
         title=clip(f"Homework · {homework.list_name}", 100), description="\n".join(lines), colour=GOLD
     )
     note = "The class is everyone who has played in this channel. /report has each word."
-    embed.set_footer(text=f"Page {page + 1} of {pages} · {note}" if pages > 1 else note)
-    turns = [("Previous", page - 1), ("Refresh", page), ("Next", page + 1)]
-    row = [actions.button(label, "homework_page", homework.id, to) for label, to in turns if 0 <= to < pages]
-    return [embed], actions.view(row)
+    turns = page.buttons("homework_page", homework.id)
+    row = [*turns[:1], actions.button("Refresh", "homework_page", homework.id, page.number), *turns[1:]]
+    return [embed.set_footer(text=page.footer(note))], actions.view(
+        [each for each in row if not each.disabled]
+    )
 
 
 def _when(homework: Assignment) -> str:

@@ -1,12 +1,17 @@
 """The text of a leaderboard, and of one person's figures."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+import discord
 
 from bot.engine.phrases import count
 from bot.services.standing import Line
+from bot.ui.paging import Page
 from bot.ui.results import medal
 from bot.ui.text import bold, plain
+
+WHAT_COUNTS = "Games that you start alone or on your own file do not count."
 
 _PAGE_LINES = 10
 _PODIUM = 3
@@ -16,7 +21,29 @@ _LONGEST_NAME = 64  # 32 characters, if all are emoji
 _LEFT_TO_RIGHT = "\u200e"
 
 
-def pages(lines: Sequence[Line], *, classes: bool) -> list[str]:
+def board_page(
+    lines: Sequence[Line], number: int, *, classes: bool, channel: str | None, when: str
+) -> tuple[discord.Embed, Page]:
+    rows = _rows(lines, classes=classes)
+    page = Page(len(rows), _PAGE_LINES, number)
+    place = f" in {plain(channel, 50)}" if channel else ""
+    embed = discord.Embed(
+        title=f"{'Classes' if classes else 'Students'}{place} · {plain(when, 60)}",
+        description="\n".join(rows[page.shown]),
+        colour=discord.Colour.gold(),
+    )
+    note = "Mean points for each student who played" if classes else "/stats shows your own rank"
+    return embed.set_footer(text=page.footer(note)), page
+
+
+def own_stats(periods: Iterable[str], lines: Sequence[Line | None]) -> discord.Embed:
+    embed = discord.Embed(title="Your stats", colour=discord.Colour.gold())
+    for when, line in zip(periods, lines, strict=True):
+        embed.add_field(name=plain(when), value=_own_figures(line), inline=False)
+    return embed.set_footer(text=WHAT_COUNTS)
+
+
+def _rows(lines: Sequence[Line], *, classes: bool) -> list[str]:
     """The foot of the table is given from A to Z without figures, so that it does not show who is last."""
     foot = _foot_starts(lines)
     rows = [f"{_place(line, lines[-1])} {_name(line)} {_figures(line, classes)}" for line in lines[:foot]]
@@ -28,10 +55,10 @@ def pages(lines: Sequence[Line], *, classes: bool) -> list[str]:
         for at in range(foot, len(rows)):
             if at == foot or at % _PAGE_LINES == 0:
                 rows[at] = f"Also playing, A to Z:\n{rows[at]}"
-    return ["\n".join(rows[at : at + _PAGE_LINES]) for at in range(0, len(rows), _PAGE_LINES)]
+    return rows
 
 
-def own_figures(line: Line | None) -> str:
+def _own_figures(line: Line | None) -> str:
     if line is None:
         return "Nothing yet."
     rank = f"rank {line.place}" if line.place else "teachers are not ranked"

@@ -39,17 +39,16 @@ class WordListCog(Cog):
             self.bot.tree.add_command(group)
         command: app_commands.Command[Any, ..., None]
         command = app_commands.Command(name=name, description=description, callback=callback)
-        for option, offer in (("name", self._lists), ("language", self._languages)):
+        offers: dict[str, Any] = {"name": choices.list_names, "language": _languages}
+        for option, offer in offers.items():
             if command.get_parameter(option):
                 command.autocomplete(option)(offer)
         group.add_command(command)
         return command
 
-    async def _lists(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return await choices.list_names(self.services, interaction, typed)
 
-    async def _languages(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-        return choices.matching(language_names(), typed)
+async def _languages(_: discord.Interaction, typed: str) -> choices.Offers:
+    return choices.matching(language_names(), typed)
 
 
 async def reply_with_file(

@@ -17,8 +17,8 @@ from bot.services.shards import Shards
 from bot.storage import erasing
 from bot.storage.tables.play import games
 from bot.ui import actions
+from tests.cogs.learning import DAY
 from tests.cogs.traces import (
-    DAY,
     MATCH_WORDS,
     NAME,
     WORDS,

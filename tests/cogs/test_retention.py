@@ -4,8 +4,8 @@ from simcord.backend.serializers import guild_create_payload
 from sqlalchemy import select
 
 from bot.storage.tables.play import attempts, games, results, rounds, totals
+from tests.cogs.learning import DAY
 from tests.cogs.traces import (
-    DAY,
     MATCH_WORDS,
     NAME,
     do_a_word,

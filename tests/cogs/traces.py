@@ -9,7 +9,6 @@ from bot.services import eraser
 from bot.storage.tables import metadata
 from tests.school import answer_to, said
 
-DAY = 24 * 3600
 NAME = "zephyrine"
 WORDS = ["avalanche", "blizzard", "cyclone", "drought"]
 MATCH_WORDS = ["giraffe", "leopard", "ostrich"]

@@ -1,0 +1,25 @@
+"""A long list, a page at a time."""
+
+from math import ceil
+
+from bot.ui.actions import Button, button
+
+
+class Page:
+    """Counted from 1. A page past the end, as after the list has shrunk, is the last."""
+
+    def __init__(self, size: int, a_page: int, number: int) -> None:
+        self._last = max(1, ceil(size / a_page))
+        self.number = max(1, min(number, self._last))
+        self.shown = slice((self.number - 1) * a_page, self.number * a_page)
+
+    def footer(self, note: str = "") -> str | None:
+        place = f"Page {self.number:,} of {self._last:,}" if self._last > 1 else ""
+        return " · ".join(filter(None, (place, note))) or None
+
+    def buttons(self, action: str, *numbers: int) -> list[Button]:
+        """Previous and Next, if there is another page. The handler gets `numbers`, then the page wanted."""
+        turns = (("Previous", self.number - 1), ("Next", self.number + 1)) if self._last > 1 else ()
+        return [
+            button(label, action, *numbers, to, disabled=not 1 <= to <= self._last) for label, to in turns
+        ]
