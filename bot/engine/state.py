@@ -10,8 +10,8 @@ from bot.engine.entries import Entry
 IDLE_SECONDS = 15 * 60
 
 
-class _Value(Struct, frozen=True, omit_defaults=True):
-    pass
+class _Value(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Values form no cycles, so the garbage collector need not walk every player of every game."""
 
 
 class Rules(_Value, frozen=True):
