@@ -21,7 +21,9 @@ _HIDDEN = re.compile(
     re.I,
 )
 _CLOZE = re.compile(r"\{\{c\d+::([^{}:]*)(?:::[^{}]*)?\}\}")
-_SURELY_MARKUP = re.compile(rf"</(?:{_BREAK_TAGS}|{_INLINE_TAGS})>|<br ?/?>|<img src|\[sound:|&nbsp;", re.I)
+_SURELY_MARKUP = re.compile(
+    rf"</(?:{_BREAK_TAGS}|{_INLINE_TAGS})>|<br ?/?>|<img src|\[sound:|&nbsp;|{{{{c1::", re.I
+)
 
 
 def read_anki(text: str, warnings: list[LineWarning]) -> Table | None:
@@ -57,12 +59,22 @@ def has_markup(text: str) -> bool:
 
 
 def without_markup(table: Table) -> Table:
-    rows = [Row(row.line, tuple(map(_plain, row.cells)), row.gaps) for row in table.rows]
-    return Table([row for row in rows if row.filled], table.source, table.loose)
+    return Table([row for row in map(_plain_row, table.rows) if row.filled], table.source, table.loose)
+
+
+def _plain_row(row: Row) -> Row:
+    cells = tuple(map(_plain, row.cells))
+    # A cloze note is a sentence with the word marked in it.
+    if gap := _CLOZE.search(row.cells[0]):
+        word = _plain(gap[1])
+        return Row(row.line, (word, *cells[1:]), row.gaps, cells[0] if cells[0] != word else "")
+    return Row(row.line, cells, row.gaps)
 
 
 def _plain(cell: str) -> str:
     if not re.search(r"[<&\[{]", cell):
         return cell
+    # The back of an exported card repeats its front.
+    cell = re.split(r'<hr id="?answer"?>', cell)[-1]
     text = _HIDDEN.sub("", _BREAK.sub("\n", _CLOZE.sub(r"\1", cell)))
     return tidy(visible(re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)))

@@ -8,7 +8,7 @@ from itertools import pairwise
 import regex
 
 from bot.engine.spreadsheet_text import original_text
-from bot.importers.model import share
+from bot.importers.model import Row, share
 
 LONGEST_WORD_CELL = 400
 
@@ -41,12 +41,13 @@ PART_OF_SPEECH = (
 )
 PRONUNCIATION = r"(?:/[^/\s][^/]{0,60}/|\[[^\]]{1,60}\])"
 _ONLY_PART = re.compile(rf"(?i)\(?{_BARE_PART}(?: ?[,/&;]? ?{_BARE_PART}){{0,4}}\)?")
-_NOTES_AFTER = re.compile(rf"(?<=\S)(?: ?{PART_OF_SPEECH}| {PRONUNCIATION}){{1,3}}$")
+_FURIGANA = r"(?<=[\u3400-\u9fff])\[[\u3040-\u30ff]{1,20}\]"
+_NOTES_AFTER = re.compile(rf"(?<=\S)(?: ?{PART_OF_SPEECH}| {PRONUNCIATION}|{_FURIGANA}){{1,3}}$")
 LIST_MARK = re.compile(
     r"\s{0,20}(?:\(?\d{1,6}(?:\.\d{1,3})*(?:\.\)|\.-|[.)])(?:\s+|(?=[^\W\d]))|\d{1,6}[、．）]\s*|#\d{1,6}[.:]?\s+"
     r"|\(?[a-z]\)\s+|(?:[-*] )?\[[ xX]?\]\s+|[-–—*+>·]\s+|[•◦▪▫■□●○‣⁃►▶➢➤✓✔☐★①-⑳\uf0a7\uf0b7\uf0d8]\s*)(?=\S)"
 )
-_WRAPPED = re.compile(r"\*\*([^*]+)\*\*|__([^_]+)__|\*([^*]+)\*|`([^`]+)`|\"([^\"]+)\"|[“„«]([^“”»]+)[”“»]")
+_WRAPPED = re.compile(r"\*\*([^*]+)\*\*|__([^_]+)__|\*([^*]+)\*|`([^`]+)`|=?\"([^\"]+)\"|[“„«]([^“”»]+)[”“»]")
 _BARE_NUMBER = re.compile(r"(\d{1,6}) ?[-–:]? (?=\D)")
 _OTHER_MARKS = (re.compile(r"(?:[a-zA-Z]|[ivx]{1,5}|[IVX]{1,5})[.)] "), re.compile(r"[-*](?=\w{3})"))
 
@@ -96,11 +97,23 @@ def bare_word(cell: str) -> str:
     return word
 
 
+def is_numbered(row: Row) -> bool:
+    """Whether the first of several cells is only a number or a bullet."""
+    first = row.cells[0]
+    return len(row.cells) > 1 and (
+        first.isdigit() or (0 < len(first) < 9 and without_list_mark(f"{first} x") == "x")
+    )
+
+
+def counts_up(numbers: Sequence[int], items: int) -> bool:
+    """Whether the numbers that open some of so many items count them."""
+    return len(numbers) > max(1, items / 2) and share([a < b for a, b in pairwise(numbers)]) > 0.7
+
+
 def word_cleaner(sample: Sequence[str]) -> Callable[[str], str]:
     """`bare_word`, and also the marks that only a whole column shows to be numbering: `1 cat`, `a. cat`."""
     numbers = [int(found[1]) for cell in sample if (found := _BARE_NUMBER.match(cell))]
-    counting = len(numbers) > max(1, len(sample) / 2) and share([a < b for a, b in pairwise(numbers)]) > 0.7
-    marks = [_BARE_NUMBER] if counting else []
+    marks = [_BARE_NUMBER] if counts_up(numbers, len(sample)) else []
     marks += [m for m in _OTHER_MARKS if len(sample) > 1 and share([m.match(cell) for cell in sample]) > 0.7]
     if not marks:
         return bare_word

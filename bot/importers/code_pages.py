@@ -9,7 +9,7 @@ from bot.importers.model import spread
 
 # For each language: its usual letters beyond ASCII, then its rarer ones.
 _WESTERN = (
-    ("éèàêç", "âîôûùëïœ"),
+    ("éèàêçïœû", "âîôùë"),
     ("äöüß", "é"),
     ("áéíóúñ", "ü"),
     ("ãçáéíóêõú", "âôà"),
@@ -57,17 +57,26 @@ _EVERYDAY = {
 # Taken off the score, so that the likelier code page wins a tie.
 _RARITY = {"cp1252": 0.0, "cp1250": 0.03, "cp1251": 0.02, "cp1254": 0.03, "cp949": 0.03, "cp932": 0.03}
 _RARITY |= {"gb18030": 0.04, "cp1253": 0.04, "cp1256": 0.04, "cp1255": 0.05, "cp1257": 0.06, "cp950": 0.06}
+_RARITY |= {"mac_roman": 0.13, "cp850": 0.13}
 _OTHER_RARITY = 0.08
-_PUNCTUATION = frozenset("–—‘’“”„«»…•\xa0¿¡°€£·،؛؟、。，：；！？（）「」・～ー\u3000")
+_PUNCTUATION = frozenset("–—‘’“”„«»…•\xa0¿¡°€£·©®™½¼¾²×÷§،؛؟、。，：；！？（）「」・～ー\u3000")
 _RUNS = re.compile(r"[A-Za-z]*[^\x00-\x7f][^\x00-\x40\x5b-\x60\x7b-\x7f]*")
-_MISPLACED = re.compile(r"[ςםןךףץةى]\w|\w[–—…•‚„«»¿¡°€£“”‘]\w[a-z]|\b[ьыъğ]|\b[бвгджзйклмнпстфхцчшщ]{3,}\b")
+_MISPLACED = re.compile(r"[ςםןךףץةى]\w|\w[•‚„«»¿¡°€£“”‘]\w[a-z]|\b[ьыъğ]|\b[бвгджзйклмнпстфхцчшщ]{3,}\b")
+# Western languages have these letters only beside certain others; elsewhere they are Central European ones.
+_NOT_WESTERN = re.compile(r"(?i)(?<![aeiou])ï|œ(?![uidst])|õ(?!e)|(?<![bdeflmoqrs])û|[^\W\d][³¹¾¼]\w")
 
 
-def guess_code_page(lines: list[bytes]) -> tuple[str, bool]:
-    """The best code page for lines that are not UTF-8, and whether it is clearly the best."""
+def guess_code_page(lines: list[bytes], known: str) -> tuple[str, bool]:
+    """The best code page for lines that are not UTF-8, and whether it is clearly the best.
+
+    `known` is text from the file's UTF-8 lines, which is likely to be in the same language.
+    """
     sample = b"\n".join(line[:200] for line in spread(lines, runs=8))
     texts = {codec: sample.decode(codec, "replace") for codec in (*_ALPHABETS, *_EVERYDAY)}
     scores = {codec: _score(codec, text) - _RARITY.get(codec, _OTHER_RARITY) for codec, text in texts.items()}
+    for codec in _ALPHABETS:
+        if known and known.encode(codec, "ignore").decode(codec) == known:
+            scores[codec] += 0.1
 
     def lead(codec: str) -> float:
         return scores[codec] - max((scores[c] for c in scores if texts[c] != texts[codec]), default=0)
@@ -110,10 +119,10 @@ def _is_word_like(run: str, beyond_ascii: list[str], codec: str) -> bool:
     if codec in _EVERYDAY:
         # One accented letter and the next byte make one wide character, stuck to Latin letters.
         return not (has_ascii and re.search(r"[A-Za-z][^\x00-\u2fff](?![^\x00-\u2fff])|^.[a-z]", run))
-    if _MISPLACED.search(run):
+    if _MISPLACED.search(run) or (_ALPHABETS[codec] is _WESTERN and _NOT_WESTERN.search(run)):
         return False
     if not letters:
-        return True
+        return not unicodedata.category(run[0]).startswith("M")
     if re.search("lU|UUl", "".join("U" if c.isupper() else "l" if c.islower() else " " for c in run)):
         return False
     if unicodedata.name(letters[0], "").startswith("LATIN"):

@@ -11,8 +11,11 @@ from bot.importers.model import NO_COLUMN, Choices, Layout, LineWarning, Row, Ta
 from bot.importers.pairs import pair_columns
 from bot.importers.profiles import Column, named
 
-_SOUNDS = re.compile(rf"{PRONUNCIATION}|[\u3040-\u30ff～, ]+|[^ˈˌəɪʊʃʒːǎěǐǒǔāīōū]*[ˈˌəɪʊʃʒːǎěǐǒǔāīōū].*")
+_SOUNDS = re.compile(rf"{PRONUNCIATION}|[\u3040-\u30ff～, ]+|.*?(?:[ˈˌəɪʊʃʒːǎěǐǒǔāēīōū]|[áà]o|[áàéèóò]ng).*")
 _DEFINES = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ |(?:\S+ ){4}|.*\?$")
+_IDIOM = re.compile(
+    r"(?i)^\w+ (?:the|an?|your|one's) |\b(?:up|out|off|on|in|of|to|with|for|down|away|after)$"
+)
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
 
 
@@ -60,9 +63,7 @@ def choose_layout(
 def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: list[LineWarning]) -> int:
     question, answer = named(columns, "question"), named(columns, "answer")
     if question and answer and not named(columns, "word"):
-        asks = (
-            question.length > max(2.5, answer.length + 1) or share(["?" in v for v in question.values]) > 0.5
-        )
+        asks = question.length > max(2, answer.length + 1) or share(["?" in v for v in question.values]) > 0.5
         return (answer if asks else question).index
     texts = [column for column in columns if column.is_text and column.role is None]
     texts = [column for column in texts if len(column.values) * 2 >= len(sample)] or texts
@@ -79,10 +80,10 @@ def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: lis
                 LineWarning(sample[0].line, f"I took {quoted(texts[0].label)} as a topic, not a word.")
             )
         texts = texts[1:]
-    if len(texts) > 1 and _defines(texts[0], texts[1]):
-        message = f"The meanings seem to come first, so I took the words from column {texts[1].index + 1}."
+    if later := _word_after_prose(texts, sample):
+        message = f"The meanings seem to come first, so I took the words from column {later.index + 1}."
         warnings.append(LineWarning(sample[0].line, message))
-        return texts[1].index
+        return later.index
     longer = (
         len(texts) > 1 and texts[0].length > 2.2 and texts[1].length < 1.2 and texts[1].values[0].isascii()
     )
@@ -92,6 +93,17 @@ def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: lis
         )
         warnings.append(LineWarning(sample[0].line, message))
     return texts[0].index
+
+
+def _word_after_prose(texts: Sequence[Column], sample: Sequence[Row]) -> Column | None:
+    """The short column that follows meanings or example sentences."""
+    sentences = [column for column in texts if column.length >= 3 and _are_sentences(column)]
+    is_prose = texts[0].length > 2 and share([_DEFINES.match(value) for value in texts[0].values]) >= 0.3
+    if is_prose or texts[0] in sentences:
+        for column in texts[1:]:
+            if column.length < 2 and any(_uses(sample, other, column.index) >= 0.6 for other in sentences):
+                return column
+    return texts[1] if len(texts) > 1 and _defines(texts[0], texts[1]) else None
 
 
 def _is_topic(texts: Sequence[Column]) -> bool:
@@ -105,10 +117,25 @@ def _is_topic(texts: Sequence[Column]) -> bool:
 def _defines(first: Column, second: Column) -> bool:
     if len(second.values) < 0.9 * len(first.values) or any(map(_UNSPACED_SCRIPT.search, second.values)):
         return False
-    return (
+    if (
         second.length <= min(1.7, first.length / 2.5)
         and share([_DEFINES.match(v) for v in first.values]) >= 0.5
+    ):
+        return True
+    if len(first.values) < 3 or first.length <= 2.2 or second.length >= 1.2:
+        return False
+    # Phrases beside single words of the same language explain them, unless they are idioms.
+    return (
+        share([_IDIOM.search(v) for v in first.values]) < 0.4 and _is_english(first) and _is_english(second)
     )
+
+
+def _is_english(column: Column) -> bool:
+    from bot.lexicon import load_lexicon
+
+    english = load_lexicon("en")
+    words = [word for value in column.values[:30] for word in re.findall(r"\w{3,}", value.lower())]
+    return share([english.is_word(word) for word in words]) > 0.85
 
 
 def _sentence_column(
@@ -124,11 +151,15 @@ def _sentence_column(
     # The tail of a meaning that was cut at a dash or comma is in only some of the rows.
     unnamed = [c for c in unnamed if _are_sentences(c) or len(c.values) >= max(3, 0.9 * len(sample))]
     for column in unnamed:
-        rows = [row for row in sample if row.cell(column.index)]
-        uses = share([_stem(row.cell(word)) in row.cell(column.index).casefold() for row in rows])
-        if uses >= 0.6 and (column is not texts[0] or _are_sentences(column)):
+        if _uses(sample, column, word) >= 0.6 and (column is not texts[0] or _are_sentences(column)):
             return column.index
     return next((c.index for c in unnamed if c is not texts[0] and _are_sentences(c)), None)
+
+
+def _uses(sample: Sequence[Row], column: Column, word: int) -> float:
+    """The share of the column's cells that hold their row's word."""
+    rows = [row for row in sample if row.cell(column.index) and row.cell(word)]
+    return share([_stem(row.cell(word)) in row.cell(column.index).casefold() for row in rows])
 
 
 def _stem(word: str) -> str:
@@ -153,7 +184,6 @@ def _meaning_column(
         c for c in unnamed if c.index < word.index and not c.repeats(2)
     ]
     texts = [c for c in unnamed if c.is_text and not (len(c.values) > 5 and c.repeats(4))]
-    texts = [c for c in texts if share([re.fullmatch(PRONUNCIATION, value) for value in c.values]) < 0.6]
     texts = [c for c in texts if not c.name or len(c.values) * 2 > len(word.values)]
     if texts:
         best = min(

@@ -111,7 +111,8 @@ def _decode_lines(data: bytes, chosen: str | None, warnings: list[LineWarning]) 
     legacy = [index for index in accented if _strict_utf8(lines[index]) is None]
     if chosen is None and _is_damaged_utf8([lines[index] for index in legacy[:400]]):
         return data.decode("utf-8", "replace"), "utf-8"
-    codec, sure = (chosen, True) if chosen else guess_code_page([lines[index] for index in legacy])
+    known = "".join(_strict_utf8(lines[index]) or "" for index in accented[:400])
+    codec, sure = (chosen, True) if chosen else guess_code_page([lines[index] for index in legacy], known)
     if not sure:
         sample = quoted(lines[legacy[0]].decode(codec, "replace"))
         message = f"Read as {ENCODINGS[codec]}: {sample}. If the letters look wrong, choose another encoding."

@@ -1,9 +1,9 @@
-"""Mends what typing by hand does to a table: tabs as padding, an odd separator, a meaning that wraps."""
+"""Mends what typing by hand does to a table: numbering, padding, an odd separator, a meaning that wraps."""
 
 import re
 from collections.abc import Iterator
 
-from bot.importers.cells import LIST_MARK, tidy, without_list_mark
+from bot.importers.cells import LIST_MARK, counts_up, tidy, without_list_mark
 from bot.importers.delimited import Separator
 from bot.importers.headings import is_heading
 from bot.importers.model import LineWarning, Row, share, spread
@@ -11,6 +11,25 @@ from bot.importers.separators import TAB, best_separator, cut_once
 
 _SPACED_MARK = re.compile(r"[^\W\d]\)?(?: [-–—=] |: )\w")
 _ANY_MARK = re.compile(r"[-–—=:,;|→>]")
+_NUMBER_AND_MARK = re.compile(r"^ {0,20}(\d{1,6})[.)]? ?([-–:\t])(?: |(?<!\d-))(?=[^\W\d])", re.MULTILINE)
+
+
+def with_plain_numbering(text: str) -> str:
+    """Writes `1: cat, a pet` as `1. cat, a pet`, lest the mark after the number pass for the separator."""
+    lines = [line for line in spread(text.split("\n")) if line.strip() and not is_heading(line)]
+    numbered = [found for line in lines if (found := _NUMBER_AND_MARK.match(line))]
+    others = [line for line in lines if not _NUMBER_AND_MARK.match(line)]
+    numbers = [int(found[1]) for found in numbered]
+    if not counts_up(numbers, len(lines) - bool(others)) and (numbers != [1] or len(others) > 1):
+        return text
+    items = [found.string[found.end() :] for found in numbered]
+    vote, mark = best_separator(items), numbered[0][2]
+    if vote is None or vote.coverage < 0.7:
+        return text
+    # Where the same mark also parts the header or the other cells, the numbers are a column.
+    if any(mark in line for line in others[:1]) or cut_once(f"a {mark} b", vote.separator):
+        return text
+    return _NUMBER_AND_MARK.sub(r"\1. ", text)
 
 
 def mended(rows: list[Row], separator: Separator, text: str, warnings: list[LineWarning]) -> list[Row]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from bot.importers.cells import LIST_MARK
+from bot.importers.cells import LIST_MARK, is_numbered
 from bot.importers.header_names import FILLERS, ROLES, Role
 from bot.importers.headings import is_heading
 from bot.importers.model import LineWarning, Row, quoted, share
@@ -13,7 +13,11 @@ from bot.importers.model import LineWarning, Row, quoted, share
 _PRECEDENCE: tuple[Role, ...] = (
     "sentence", "scramble", "meaning", "other", "note", "answer", "question", "word", "language", "subject",
 )  # fmt: skip
-_PLAIN_NAMES = frozenset({"word", "words", "vocabulary", "vocab", "terms", "spellings", "wort", "palabras"})
+_PLAIN_NAMES = frozenset(
+    {"word", "words", "vocabulary", "vocab", "terms", "spellings", "wort", "wörter", "vokabeln", "palabras"}
+    | {"vocabulario", "mots", "vocabulaire", "palavras", "woorden", "слова"}
+)
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7ff]")
 _NAMES_WORDS = frozenset({"word", "subject", "language", "question", "answer", "scramble"})
 
 
@@ -23,7 +27,13 @@ def role_of(cell: str, *, exactly: bool = False) -> Role | None:
         return None
     if cell in ("#", "№"):
         return "other"
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", cell).lower().replace("ı", "i").replace("ł", "l")
+    # The dialect in `English (UK)` is no part of the name.
+    spaced = (
+        re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|\([A-Z]{2,3}\)", " ", cell)
+        .lower()
+        .replace("ı", "i")
+        .replace("ł", "l")
+    )
     plain = re.sub(r"(?<=[a-zα-ω])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", spaced))
     names = re.split(r"[\s\d_.,:;()/*#?'\"-]+", unicodedata.normalize("NFC", plain))
     roles = {ROLES.get(name) for name in names if name and name not in FILLERS}
@@ -46,12 +56,22 @@ def find_header(rows: Sequence[Row], warnings: list[LineWarning]) -> tuple[Row |
             certainty = _certainty(row, below)
         else:
             certainty = (
-                0 if wide and share([r.filled > 1 for r in below]) >= 0.5 else _lone_certainty(row, below)
+                0
+                if wide and share([r.filled - is_numbered(r) > 1 for r in below]) >= 0.5
+                else _lone_certainty(row, below)
             )
         if (
             unsure
             and row.line == unsure[-1].line + 1
             and {role_of(cell) for cell in row.cells} == {"language"}
+        ):
+            certainty = 0
+        # In `Test`, `Word`, `Apple` nothing sets the second line apart.
+        if (
+            unsure
+            and row.filled == 1
+            and not _is_capitalised_above(row, below)
+            and row.line == unsure[-1].line + 1
         ):
             certainty = 0
         if certainty == 2 or (certainty and not unsure):
@@ -60,7 +80,7 @@ def find_header(rows: Sequence[Row], warnings: list[LineWarning]) -> tuple[Row |
                 warnings.append(
                     LineWarning(other.line, f"{quoted(other.joined(0, 9))} {place}, so I left it out.")
                 )
-            return row, _without_repeats(row, rows[index + 1 :])
+            return _aligned(row, below), _without_repeats(row, rows[index + 1 :])
         if is_heading(text) or row.cells[0].endswith(":") or (row.filled == 1 and (wide or " " in text)):
             continue
         # Only a few capitalised lines, such as `Teacher,Ms Lee`, can stand above a header.
@@ -68,6 +88,14 @@ def find_header(rows: Sequence[Row], warnings: list[LineWarning]) -> tuple[Row |
         if len(unsure) > 3 or not text[0].isupper() or (row.filled > 1 and is_header_name(row.cells[0])):
             break
     return None, list(rows)
+
+
+def _aligned(header: Row, below: Sequence[Row]) -> Row:
+    """A header typed above a numbered list has no name for the numbers."""
+    is_wider = [is_numbered(row) and len(row.cells) > len(header.cells) for row in below]
+    if role_of(header.cells[0]) not in (None, "other", "question") and share(is_wider) > 0.7:
+        return Row(header.line, ("", *header.cells))
+    return header
 
 
 def _without_repeats(header: Row, rows: Sequence[Row]) -> list[Row]:
@@ -86,9 +114,15 @@ def _certainty(row: Row, below: Sequence[Row]) -> int:
         return 0
     if is_heading(cells[0][1]):
         return 2 if all(is_heading(cell) for _, cell in cells) else 0
+    # A title, or a line to fill in: `Vocabulary: Unit 3`, `Name: ____`.
+    if (len(cells) == 2 and is_heading(cells[1][1]) and cells[1][1][-1].isdigit()) or any(
+        "___" in cell for _, cell in cells
+    ):
+        return 0
     roles = [role_of(cell, exactly=True) for _, cell in cells]
     known = [role for role in roles if role]
-    if known and share([is_header_name(other.cell(cells[0][0])) for other in below]) > 0.5 and len(below) > 1:
+    firsts = [other.cell(cells[0][0]) for other in below]
+    if known and len(below) > 1 and share([is_header_name(c) and not is_heading(c) for c in firsts]) > 0.5:
         # A list of languages, or of words about words.
         is_plain = {"word", "meaning"} <= set(known) or row.cells[0].lower() in _PLAIN_NAMES
         return 2 if is_plain and not cells[0][1][-1].isdigit() else 0
@@ -105,7 +139,8 @@ def _certainty(row: Row, below: Sequence[Row]) -> int:
     if len(cells) > 2 and any(len(values) > 1 and all(map(str.isdigit, values)) for values in columns):
         return 2
     differs = [
-        cell[0].isupper() and share([value[0].islower() for value in values]) > 0.8
+        (cell[0].isupper() and share([value[0].islower() for value in values]) > 0.8)
+        or (cell.isascii() and len(values) > 2 and all(_OTHER_SCRIPT.match(value) for value in values))
         for (_, cell), values in zip(cells, columns, strict=True)
     ]
     if any(cell.lower() in _PLAIN_NAMES for _, cell in cells) or "meaning" in roles[1:]:
@@ -118,10 +153,14 @@ def _certainty(row: Row, below: Sequence[Row]) -> int:
     return int(short and all(differs) and len(below) >= 3)
 
 
+def _is_capitalised_above(row: Row, below: Sequence[Row]) -> bool:
+    return row.cells[-1][:1].isupper() and share([other.cells[-1][:1].islower() for other in below]) > 0.6
+
+
 def _lone_certainty(row: Row, below: Sequence[Row]) -> int:
     cell = "".join(row.cells)
     role = role_of(cell, exactly=True)
     if cell.lower().strip(":") in _PLAIN_NAMES or (role == "word" and " " in cell):
         return 2
-    differs = cell[:1].isupper() and share([other.cells[-1][:1].islower() for other in below]) > 0.6
+    differs = _is_capitalised_above(row, below)
     return int(role in ("word", "language") and (differs or cell.lower() in ("term", "palabra", "mot")))

@@ -22,7 +22,7 @@ _SECTION = re.compile(
     r"|[-=*~]{2,9} .{1,60} [-=*~]{2,9}$|\[[^\]]{2,60}\]$"
 )
 _TITLE = re.compile(
-    r"(?i)(?:name|date|class|score) ?: ?_"
+    r"(?i)(?:name|date|class|score) ?[:,] ?_"
     r"|(?:title|topic|teacher|created|exported|generated|source)(?: \w+)?: (?!an? |the |some)(?-i:[A-Z\d])"
     r"|(?-i:(?=[A-Z\d]))(?:(?:[\w'’.]+ ){0,4}(?:(?:word|spelling|vocab\w*) lists?"
     r"|(?:spelling|vocab\w*|sight) words)"
@@ -71,7 +71,10 @@ class _Style:
         self._rows, self._column, self._with_meanings = rows, column, with_meanings
         sample = [row for row in spread(rows) if row.filled > with_meanings]
         words = [row.cell(column) for row in sample]
-        self._trusts_wording = len(words) < 3 or share([is_heading(word) for word in words]) <= 0.6
+        worded = [
+            is_heading(word) or is_heading(row.joined(0, 9)) for word, row in zip(words, sample, strict=True)
+        ]
+        self._trusts_wording = len(words) < 2 or share(worded) <= 0.6
         self._numbered = share([LIST_MARK.match(word) for word in words]) >= 0.6
         self._lower = share([without_list_mark(word)[:1].islower() for word in words]) >= 0.5
         self._rest_is_lower = len(words) > 2 and all(word.islower() for word in words[1:])
@@ -82,12 +85,22 @@ class _Style:
         self._double_spaced = share([b.line > a.line + 1 for a, b in steps[1:]]) >= 0.5
         openers = [b.cells[-1] for a, b in steps if b.line > a.line + 1]
         self._has_sections = bool(openers) and all(map(self._stands_out, [rows[0].cells[-1], *openers]))
+        self._title_lines = 0 if with_meanings else self._count_title_lines(words)
+
+    def _count_title_lines(self, words: list[str]) -> int:
+        """A few capitalised phrases, and then an empty line, above single words."""
+        count = next((index + 1 for index in range(4) if self._gap_after(index)), 0)
+        phrases = all(" " in row.cells[0] and row.cells[0][0].isupper() for row in self._rows[:count])
+        rest = words[count:]
+        return count if 1 < count <= len(rest) and phrases and share([" " in w for w in rest]) < 0.2 else 0
 
     def judge(self, index: int, *, at_top: bool) -> _Verdict:
         row = self._rows[index]
         word = row.cell(self._column)
         if word.isalpha() and word.islower() and row.filled > self._with_meanings:
             return "entry"
+        if index < self._title_lines:
+            return "heading"
         if row.filled == 1:
             return self._judge_lone(index, "".join(row.cells), at_top)
         worded = (

@@ -12,7 +12,7 @@ from bot.importers.model import LineWarning, Table, quoted, spread
 
 _LABEL = re.compile(
     rf"(?:{LIST_MARK.pattern})?[ \t]{{0,20}}\**"
-    rf"(?:(e\.g\.|[Ee]x\.|z\. ?B\.):? |([^\W\d][\w ]{{1,20}})\**: ?)(?=\S)"
+    rf"(?:(e\.g\.|[Ee]x\.|z\. ?B\.):? |([^\W\d][\w ]{{0,20}})\**: ?)(?=\S)"
 )
 _FOR_EXAMPLE = frozenset({"e.g.", "eg", "ex", "ex.", "z.b.", "z. b."})
 
@@ -27,6 +27,8 @@ def without_labels(text: str, warnings: list[LineWarning]) -> tuple[str, dict[in
         for label, count in counts.items()
         if label == "e.g." or count >= max(2, len(sample) / 25)
     }
+    if "q" in roles and "a" in roles:
+        roles |= {"q": "question", "a": "answer"}
     if not any(roles.values()):
         return text, {}
     sentences: dict[int, str] = {}

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from statistics import mean
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bot.importers.cells import LONGEST_WORD_CELL, is_part_of_speech
+from bot.importers.cells import LONGEST_WORD_CELL, PRONUNCIATION, is_part_of_speech
 from bot.importers.header_names import Role
 from bot.importers.headers import role_of
 from bot.importers.headings import is_heading
@@ -16,7 +17,9 @@ _MOST_COLUMNS = 60
 _CODE = re.compile(
     r"[\W\d_]*|[a-zA-Z]|[ABC][12]\+?|[A-Z]{1,4}[-_ ]?\d+\w?|https?://\S+|\S+\.(?i:jpe?g|png|gif|mp3|wav)"
     r"|\d\S*\d|\w+::.*|[\da-f-]{16,}|(?i:der|die|das|el|la|los|las|les?|il|lo|de|het)"
+    rf"|{PRONUNCIATION}"
 )
+_LEVELS = frozenset({"easy", "medium", "hard", "difficult", "beginner", "basic", "intermediate", "advanced"})
 
 
 class Column(Struct, frozen=True):
@@ -42,12 +45,19 @@ class Column(Struct, frozen=True):
 def sample_rows(rows: Sequence[Row]) -> Sequence[Row]:
     """Rows that show the columns, which a title or a lone word does not."""
     sample = spread(rows)
-    return [row for row in sample if row.filled > 1 and not is_heading(row.joined(0, 2))] or sample
+    body = [row for row in sample if not is_heading(row.joined(0, 2))]
+    # When most rows open like `Unit 1`, that is a column.
+    if len(body) * 2 <= sum(row.filled > 1 for row in sample):
+        body = list(sample)
+    wide = [row for row in body if row.filled > 1]
+    return wide if len(wide) * 3 > len(body) else body or sample
 
 
 def profile_columns(sample: Sequence[Row], header: Row | None) -> list[Column]:
     widest = min(_MOST_COLUMNS, max(len(row.cells) for row in (*sample, header or sample[0])))
-    return [_profile(index, sample, header.cell(index) if header else "") for index in range(widest)]
+    columns = [_profile(index, sample, header.cell(index) if header else "") for index in range(widest)]
+    languages = [column for column in columns if column.name.lower() in ("source", "target")]
+    return [replace(c, role="language") if len(languages) == 2 and c in languages else c for c in columns]
 
 
 def named(columns: Sequence[Column], *roles: Role) -> Column | None:
@@ -60,5 +70,7 @@ def _profile(index: int, sample: Sequence[Row], name: str) -> Column:
     labels = share(
         [_CODE.fullmatch(value) or is_part_of_speech(value) or is_heading(value) for value in values]
     )
+    if len(set(values)) < len(values) and {value.lower() for value in values} <= _LEVELS:
+        labels = 1
     length = mean([value.count(" ") + 1 for value in values] or [0])
     return Column(index, name, role_of(name), values, bool(values) and labels <= 0.6, length)

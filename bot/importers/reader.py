@@ -14,6 +14,7 @@ from bot.importers.export import collect_exported, is_export
 from bot.importers.headers import find_header
 from bot.importers.limits import refusal, refuse_size
 from bot.importers.model import Choices, LineWarning, Reading, Row, Table
+from bot.importers.pairs import with_hints_apart
 from bot.importers.profiles import profile_columns, sample_rows
 from bot.importers.rows import collect_cells, collect_rows
 from bot.importers.separators import COMMA
@@ -38,7 +39,7 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     header, rows = (table.rows[0], table.rows[1:]) if to_the_letter else find_header(table.rows, warnings)
     if not rows:
         raise refusal("This file has a header but no words. Add them below it.")
-    header, rows = unfolded(header, rows)
+    header, rows = unfolded(header, rows) if header else (None, with_hints_apart(rows))
     table, sample = replace(table, rows=rows), sample_rows(rows)
     columns = profile_columns(sample, header)
     collector, layout = Collector(warnings), None
@@ -54,6 +55,8 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     if not entries:
         example = f" Line {warnings[-1].line}: {warnings[-1].message}" if warnings else ""
         raise refusal(f"This file has no word that can be played.{example}")
+    if uncorrected and not to_the_letter and not any(c.isalpha() for entry in entries for c in entry.word):
+        raise refusal("This file has numbers or symbols, but no words.")
     kind = _kind_of(entries)
     return Reading(
         kind=kind,

@@ -1,5 +1,6 @@
 """Takes the entries out of a table's rows."""
 
+import re
 from collections.abc import Sequence
 
 from bot.importers.cells import bare_word, unescaped, word_cleaner
@@ -13,7 +14,11 @@ def collect_cells(rows: Sequence[Row], collector: Collector, warnings: list[Line
     """Every cell is a word."""
     refuse_count(sum(row.filled for row in rows), MAX_ROWS, "words")
     for row in without_headings(rows, 0, False, warnings):
-        for cell in row.cells:
+        # A list written as a sentence ends `…, and owl.`
+        last = (
+            re.sub(r"^(?:and|or|&) |(?<=[a-z]{3})\.$", "", row.cells[-1]) if row.filled > 2 else row.cells[-1]
+        )
+        for cell in (*row.cells[:-1], last):
             if cell and not cell.strip(".)").isdigit():
                 collector.add(row.line, bare_word(cell))
 
@@ -26,6 +31,7 @@ def collect_rows(
     first_column = layout.word if layout.scramble is None else min(layout.word, layout.scramble)
     rows = without_headings(rows, first_column, has_partners, warnings)
     clean = word_cleaner([row.cell(layout.word) for row in spread(rows)])
+    clean_scramble = word_cleaner([row.cell(layout.scramble) for row in spread(rows)])
     # A Kotoba deck lists every answer that it accepts.
     lists_answers = header is not None and header.cell(layout.word).lower() == "answers"
     for whole in rows:
@@ -37,7 +43,7 @@ def collect_rows(
         word = clean(word.partition(",")[0] if lists_answers else word)
         meaning = unescaped(row.cell(layout.meaning))
         sentence = unescaped(row.cell(layout.sentence)) or whole.sentence
-        added = collector.add(row.line, word, meaning, scramble and bare_word(scramble), sentence)
+        added = collector.add(row.line, word, meaning, scramble and clean_scramble(scramble), sentence)
         if added and has_partners and not meaning and layout.scramble is None:
             warnings.append(LineWarning(row.line, f"{quoted(word)} has no meaning."))
 

@@ -9,7 +9,7 @@ from bot.importers.cells import tidy
 from bot.importers.delimited import Separator
 from bot.importers.headings import is_heading
 from bot.importers.limits import MAX_ROWS, refuse_count
-from bot.importers.model import Row, Table, share, spread
+from bot.importers.model import Row, Table, quoted, share, spread
 from bot.importers.separators import (
     COLON,
     COMMA,
@@ -25,6 +25,8 @@ from bot.importers.separators import (
 _INNER = (COLON, EQUALS, DASH, TAB, COMMA, PIPE, SEMICOLON)
 _SPACES = Separator("spaces", r"(?<![:=\s])\s+(?![:=\s])")
 _ITEM_NUMBER = r"(?<!\S)\d{1,4}[.)]\s"
+_MARK = re.compile(r"""\\n|\t|(?<= )-(?= )|-[->]+|[^\w\s'’"“”().?!¿¡\u0300-\u036f\u0900-\u0eff-]+""")
+_QUOTED_CELL = re.compile(r'(?:^|[,;|\t])"')
 _EVIDENCE_LENGTH = 2000
 _LONGEST_PHRASE = 12
 
@@ -50,12 +52,35 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
                 for cells in _pairs(line, mark) or [(tidy(line),)]
             ]
             return Table(rows, "several pairs on a line")
+    if marks := _custom_marks(evidence):
+        return Table(_records(lines, *marks), f"several entries on a line, with {marks[1].name}")
     for outer in (SEMICOLON, PIPE, COMMA, TAB, _SPACES):
         for inner in _INNER:
             if inner is not outer and _holds_records(evidence, outer, inner):
                 return Table(
                     _records(lines, outer.pattern, inner), f"several entries on a line, with {inner.name}"
                 )
+    return None
+
+
+def _custom_marks(lines: list[str]) -> tuple[str, Separator] | None:
+    """Quizlet lets any mark end a word and any other end a card, and then writes the set on one line."""
+    marks = Counter(_MARK.findall(lines[0]) if len(lines) == 1 and not _QUOTED_CELL.search(lines[0]) else ())
+    if len(marks) < 2 or next(iter(marks)) == "/":
+        return None
+    # A word seldom holds a mark, so the first one is taken to end it.
+    inner, *others = marks
+    spaced = " - " if inner == "-" else inner
+    others = [mark for mark in others if mark not in (",", "/", "-")]
+    for outer in sorted(others, key=lambda mark: abs(marks[mark] - marks[inner]))[:5]:
+        between = re.escape(outer)
+        if outer == ";" and len(re.findall(r";\S", lines[0])) > 1:
+            # In prose a space follows it.
+            between = ";(?! )"
+        cards = [card.partition(spaced) for card in re.split(between, lines[0]) if card.strip()]
+        words = [word for word, _, meaning in cards if word.strip() and meaning and len(word.split()) < 8]
+        if len(words) >= max(2 + (outer in ";:"), 0.9 * len(cards) - (len(lines[0]) == _EVIDENCE_LENGTH)):
+            return between, Separator("tabs" if inner == "\t" else quoted(inner), re.escape(spaced))
     return None
 
 
@@ -111,7 +136,7 @@ def _holds_records(lines: list[str], outer: Separator, inner: Separator) -> bool
     if outer is _SPACES and inner not in (COLON, EQUALS):
         return False
     pieces = [piece for line in lines for piece in re.split(outer.pattern, line) if piece.strip()]
-    if len(pieces) < 2 * len(lines) or '"' in "".join(lines):
+    if len(pieces) < 2 * len(lines) or any(map(_QUOTED_CELL.search, lines)):
         return False
     marks = [len(re.findall(inner.pattern, piece.strip())) for piece in pieces]
     if len(lines) == 1:

@@ -91,7 +91,7 @@ def best_separator(lines: Sequence[str]) -> Vote | None:
 
 def cut_once(line: str, separator: Separator) -> tuple[str, str] | None:
     """The text on each side of the first separator, if there is text on both."""
-    found = _PATTERNS[separator].search(line, 1)
+    found = re.compile(separator.pattern).search(line, 1)
     if found is None:
         return None
     left, right = line[: found.start()].strip(), line[found.end() :].strip()

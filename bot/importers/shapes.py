@@ -2,16 +2,15 @@
 
 from statistics import median_high
 
-from bot.importers.cells import is_part_of_speech
+from bot.engine.matching import same_letters
+from bot.importers.cells import bare_word, is_part_of_speech
 from bot.importers.headers import role_of
 from bot.importers.headings import is_heading
 from bot.importers.model import LineWarning, Row, Table, share, spread
 
 
-def unfolded(header: Row | None, rows: list[Row]) -> tuple[Row | None, list[Row]]:
+def unfolded(header: Row, rows: list[Row]) -> tuple[Row | None, list[Row]]:
     """`word,meaning,word,meaning` is two lists, set side by side to fill a page."""
-    if header is None:
-        return header, rows
     names = [cell.casefold() for cell in header.cells[:60]]
     first = next((name for name in names if name), "")
     starts = [column for column, name in enumerate(names) if name == first]
@@ -39,20 +38,31 @@ def is_word_grid(table: Table, header: Row | None, warnings: list[LineWarning]) 
     sample = [row for row in spread(table.rows) if not is_heading(row.joined(0, 3))]
     several = [row for row in sample if row.filled > 1]
     cells = [cell for row in several for cell in row.cells[:100] if cell]
-    if not cells or table.source in ("colons", "dashes", "equals signs") or (header and header.filled > 1):
+    is_one_long_line = len(sample) == 1 and len(cells) > 4
+    if not cells or (header and header.filled > 1):
+        return False
+    if table.source in ("colons", "dashes", "equals signs") and not is_one_long_line:
         return False
     if share([cell.count(" ") > 2 for cell in cells]) > 0.1 or share([" " in cell for cell in cells]) > 0.4:
         return False
     if share([any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells]) > 0.12:
         return False
     width = median_high(row.filled for row in several)
-    if len(sample) == 1 and width > 2:
+    single_words = not any(" " in cell for cell in cells)
+    if (
+        share(
+            [row.filled < 4 and same_letters(*(bare_word(c[:100]) for c in row.cells[:2])) for row in several]
+        )
+        > 0.5
+    ):
+        return False
+    if width > 2 and (len(sample) == 1 or (single_words and table.source == "wide spaces")):
         return True
     if width >= 6 and len(set(cells)) > 0.8 * len(cells):
         message = "I took every cell as a word. If some are meanings, choose their column."
         warnings.append(LineWarning(several[0].line, message))
         return True
-    if (len(sample) == 1 or width > 2 + table.loose) and not any(" " in cell for cell in cells):
+    if single_words and (width > 2 + table.loose or (len(sample) == 1 and table.source == "commas")):
         message = "I took these as words with meanings. If they are all words, choose words only."
         warnings.append(LineWarning(several[0].line, message))
     return False

@@ -3,9 +3,9 @@
 import re
 
 from bot.importers.anki import has_markup, read_anki, without_markup
-from bot.importers.cells import visible
+from bot.importers.cells import is_numbered, visible
 from bot.importers.delimited import Separator, split_rows
-from bot.importers.hand_typed import mended
+from bot.importers.hand_typed import mended, with_plain_numbering
 from bot.importers.headers import is_header_name
 from bot.importers.headings import is_heading
 from bot.importers.json_file import read_json
@@ -33,7 +33,7 @@ def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table
         table = Table(split_rows(text, separator, warnings), separator.name)
     else:
         text, sentences = without_labels(_BOLD_COLON.sub(r"\1**:", _RULE.sub("", text)), warnings)
-        table = _split(text, choices, warnings)
+        table = _split(with_plain_numbering(text), choices, warnings)
     table = split_single_column(table, choices, warnings)
     return with_sentences(without_markup(table) if has_markup(text) else table, sentences)
 
@@ -41,7 +41,7 @@ def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table
 def split_single_column(table: Table, choices: Choices, warnings: list[LineWarning]) -> Table:
     """A list that was pasted into one column still has its separators inside the cells."""
     sample = spread(table.rows)
-    if share([row.filled - _is_numbered(row) == 1 for row in sample]) < 0.9:
+    if share([row.filled - is_numbered(row) == 1 for row in sample]) < 0.9:
         return table
     texts = [row.cells[-1] for row in sample]
     vote = best_separator([text for text in texts if not is_header_name(text) and not is_heading(text)])
@@ -49,12 +49,8 @@ def split_single_column(table: Table, choices: Choices, warnings: list[LineWarni
         return table
     lines = [""] * table.rows[-1].line
     for row in table.rows:
-        lines[row.line - 1] = row.joined(_is_numbered(row), len(row.cells)).replace("\n", " ")
+        lines[row.line - 1] = row.joined(is_numbered(row), len(row.cells)).replace("\n", " ")
     return _split("\n".join(lines), choices, warnings)
-
-
-def _is_numbered(row: Row) -> bool:
-    return len(row.cells) > 1 and row.cells[0].strip(".)").isdigit()
 
 
 def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:

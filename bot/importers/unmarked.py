@@ -9,7 +9,14 @@ import regex
 
 from bot.engine.letters import MAX_LETTERS
 from bot.engine.matching import same_letters
-from bot.importers.cells import LIST_MARK, PART_OF_SPEECH, PRONUNCIATION, bare_word, tidy, without_list_mark
+from bot.importers.cells import (
+    LIST_MARK,
+    PART_OF_SPEECH,
+    PRONUNCIATION,
+    tidy,
+    without_list_mark,
+    word_cleaner,
+)
 from bot.importers.headers import role_of
 from bot.importers.headings import is_heading
 from bot.importers.limits import MAX_ROWS, refuse_count
@@ -40,7 +47,9 @@ _FORMS = [
         ("brackets", r"([^()]{1,60}) \(([^()]{3,})\)", True),
         ("spaces", r"([^\d ]{1,60}) (\d[\d.,]*)", True),
         ("hyphens", r"([^-]{2,60})-([^-]+)", True),
+        ("full stops", r"([^. ]{3,60})\. (\S+ .+)", True),
         ("slashes", r"([^/]{2,60})/(.+)", True),
+        ("symbols", rf"{_WORD} ?(?:[<>*#@%$^+\\•·¦§]{{1,9}}|_{{2,200}}) ?(\w.*)", True),
         ("the first space", r"(\S{3,60}) ((?:an?|to|the|means) \S+ .+|(?:\S+ ){4}.+)", True),
     )
 ]
@@ -54,14 +63,16 @@ def split_unmarked(
     marked = vote.coverage if vote else 0.0
     if not sample:
         return None
-    if share([_has_pairs(text.split()) for text in sample]) > 0.6:
+    if marked < 0.6 and share([_has_pairs(text.split()) for text in sample]) > 0.6:
         return Table([Row(number, pair) for number, line in lines for pair in _in_twos(line)], "spaces")
     unmarked_words = vote is None or (vote.may_be_punctuation and marked <= 0.5)
     if unmarked_words and not choices.only_words and (table := _stacked(lines, first, warnings)):
         return table
     for name, form, is_guess in _FORMS:
         cuts = [cut for text in sample if (cut := form.fullmatch(text))]
-        if len(cuts) < len(sample) * max(0.8 if is_guess else 0.6, marked - 0.1):
+        # A learner explains only the hard words, and leaves the others alone on their lines.
+        alone = sum(map(str.isalpha, sample)) if len(cuts) > 1 and not is_guess else 0
+        if len(cuts) + alone < len(sample) * max(0.8 if is_guess else 0.6, marked - 0.1):
             continue
         if is_guess and (choices.only_words or marked > 0.6 or not _is_fair_guess(name, cuts)):
             continue
@@ -77,7 +88,8 @@ def _evidence(lines: _Lines) -> tuple[int, list[str]]:
     body = [(number, line) for number, line in spread(lines) if not is_heading(line)]
     if len(body) > 2 and body[1][0] > body[0][0] + 1 and body[2][0] == body[1][0] + 1:
         body = body[1:]
-    return (body[0][0] if body else 0), [bare_word(tidy(line[:400])) for _, line in body]
+    texts = [tidy(line[:400]) for _, line in body]
+    return (body[0][0] if body else 0), list(map(word_cleaner(texts), texts))
 
 
 def _has_pairs(words: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """Excel and LibreOffice workbooks."""
 
 import io
+from datetime import time
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -66,4 +67,6 @@ def _text(value: object) -> str:
         return tidy(value if value.isascii() and value.isprintable() else visible(value))
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
+    if isinstance(value, time) and not value.second:
+        return f"{value:%H:%M}"
     return f"{value:.15g}" if isinstance(value, float) else str(value)
