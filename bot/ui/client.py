@@ -86,9 +86,11 @@ class ScrambleBot(commands.AutoShardedBot):
             await self.tree.sync()
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
-        # Most messages are chat, and are dropped here before any task is made for them.
-        if event_name == "message" and not self.wants_message(args[0]):
-            return
+        if event_name == "message":
+            self.post.saw(args[0])
+            # Most messages are chat, and are dropped here before any task is made for them.
+            if not self.wants_message(args[0]):
+                return
         if event_name == "interaction" and args[0].type not in _WITH_CUSTOM_ID:
             return
         super().dispatch(event_name, *args, **kwargs)

@@ -51,11 +51,39 @@ class Post:
         self._overall = Window(_OVERALL_SECONDS, _OVERALL)
         self._channels: dict[int, tuple[Window, Window]] = {}
         self._sending = 0
+        self._awaited: dict[object, asyncio.Future[int]] = {}
+        self._requests: set[asyncio.Task[int]] = set()
 
     async def send(
         self, channel_id: int, content: str | None = None, *, nonce: str | None = None, **parts: Any
     ) -> int:
         """Post a message, and return its id. With the same nonce (25 characters), Discord drops a repeat."""
+        sending = self._send(channel_id, content, {**parts, "nonce": nonce})
+        if nonce is None:
+            return await sending
+        # After the last message that a channel's limit allows, discord.py sleeps for up to 5 seconds before
+        # it returns. Players can see the message by then, and the gateway says so.
+        request = asyncio.create_task(sending)
+        self._requests.add(request)
+        request.add_done_callback(self._request_ended)
+        shown = self._awaited[nonce] = asyncio.get_running_loop().create_future()
+        try:
+            await asyncio.wait([request, shown], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._awaited.pop(nonce, None)
+        return (shown if shown.done() else request).result()
+
+    def saw(self, message: discord.Message) -> None:
+        """For every message that the gateway brings."""
+        if message.nonce in self._awaited and message.author == self._client.user:
+            self._awaited.pop(message.nonce).set_result(message.id)
+
+    def _request_ended(self, request: asyncio.Task[int]) -> None:
+        self._requests.discard(request)
+        if not request.cancelled():
+            request.exception()  # Once the message has been seen, a failure is no news.
+
+    async def _send(self, channel_id: int, content: str | None, parts: dict[str, Any]) -> int:
         now = self._deadlines.now()
         # Only requests side by side can outrun the overall limit; one after another, the network paces them.
         turn = max(now, self._overall.free_at(_OVERALL)) if self._sending else now
@@ -64,7 +92,7 @@ class Post:
         try:
             if turn > now:
                 await asyncio.sleep(turn - now)
-            parts = {name: part for name, part in {**parts, "nonce": nonce}.items() if part is not None}
+            parts = {name: part for name, part in parts.items() if part is not None}
             with _sorting_failures(channel_id):
                 message = await self._client.get_partial_messageable(channel_id).send(content, **parts)
         finally:

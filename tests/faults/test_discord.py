@@ -3,6 +3,8 @@
 import asyncio
 import time
 
+from discord import Intents
+
 from tests.faults.lesson import LIST, PATIENCE, open_school, together, until
 from tests.standin import DROP
 
@@ -13,16 +15,31 @@ async def test_a_result_arrives_once_whatever_happens_to_its_request(database_ur
     async def meet(room, status, after):
         puzzle = await room.start()
         fault = room.discord.fail("create_message", status, times=2, after=after, channel=room.channel)
-        room.say(room.students[0], puzzle.word)
+        room.guess(room.students[0], puzzle.word)
         second = await room.puzzle(2)
         assert fault.times == 0
-        room.say(room.students[1], second.word)
+        room.guess(room.students[1], second.word)
         await room.puzzle(3)
         assert [room.times_shown(f"Word {number} of") for number in (1, 2, 3)] == [1, 1, 1]
         assert room.outcomes() == ["right", "right"]
 
     async with open_school(database_url) as school:
+        # The gateway would otherwise tell the bot that its message got through.
+        school.discord.gateway.sessions[0].intents &= ~Intents.guild_messages.flag
         await together(*(meet(school.room(), *trouble) for trouble in _TROUBLES))
+
+
+async def test_a_puzzle_that_uses_up_the_rate_limit_can_be_played_at_once(database_url):
+    async with open_school(database_url) as school:
+        room = school.room()
+        await room.start()
+        for number in range(2, 6):
+            await room.teach("scramble skip")
+            await room.shows(f"Word {number} of")
+        await school.discord.gateway.caught_up()
+        await room.teach("scramble status")
+        hint = await school.discord.slash(room.students[0], room.channel, "scramble hint").answer(PATIENCE)
+        assert "Hint:" in hint.text
 
 
 async def test_a_player_gets_an_answer_whatever_happens_to_its_request(database_url):
