@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import gc
 import json
 import operator
 import sys
@@ -42,7 +41,6 @@ async def _measure(names: Sequence[str], sizes: Sizes) -> Figures:
     began = time.perf_counter()
     for name in names:
         print(f"{time.perf_counter() - began:4.0f} s  {name}", file=sys.stderr)
-        gc.collect()  # Or the last part's world would be collected in the middle of this one's timings.
         figures |= await _PARTS[name](sizes)
     figures["run_seconds"] = time.perf_counter() - began
     return {key: round(value, 3) for key, value in figures.items()}

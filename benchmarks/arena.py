@@ -1,6 +1,7 @@
 """One bot in its own process, with a stand-in Discord to itself and a running game in every channel."""
 
 import asyncio
+import gc
 import sqlite3
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing
@@ -86,4 +87,8 @@ async def running(*arenas: Arena) -> AsyncIterator[None]:
             for arena in arenas:
                 await arena._seed()  # One at a time: Alembic keeps its state in a global.
                 starts.create_task(arena._start(stack))
+        # A pass of the collector over the stand-ins' worlds would be timed as the bot's delay.
+        gc.collect()
+        gc.freeze()
+        stack.callback(gc.unfreeze)
         yield

@@ -1,7 +1,7 @@
 """Memory over many finished games.
 
 The real process posts 45 messages a second, which would take over an hour. So a child process wires the real
-services, scenes and senders to discord.py's REST client and the stand-in, on a clock that runs fast.
+services, scenes and senders together on a clock that runs fast, and posts every tenth message to the stand-in.
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import json
 import os
 import sys
 from itertools import count, cycle, islice
+from typing import Any
 
 import discord
 import psutil
@@ -30,8 +31,9 @@ from bot.ui.scenes import Scenes
 from cogs.meanings import Meanings
 from tests.standin import BotProcess
 
-_CHANNELS = 200
-_AT_ONCE = 40
+_CHANNELS = 1000
+_AT_ONCE = 200
+_ONE_POSTED_IN = 10
 _SECONDS_A_STEP = 30
 _SAMPLES = 10
 _PATIENCE_SECONDS = 900
@@ -39,19 +41,27 @@ _RULES = replace(RACE, rounds=1)
 _ids = count(2)
 
 
+class _SamplingPost(Post):
+    _sent = count()
+
+    async def send(self, channel_id: int, content: str | None = None, **parts: Any) -> int:
+        if next(self._sent) % _ONE_POSTED_IN:
+            return next(_ids)
+        return await super().send(channel_id, content, **parts)
+
+
 async def _play_through(services: Services, extras: Extras, clock: HandClock, games: list[NewGame]) -> None:
-    """A puzzle, a wrong guess, a win and its result, with players that have never been seen before."""
+    """A puzzle, a wrong guess and its feedback, a win and its result, always with new players."""
     sessions = await services.sessions.start(*games)
     await services.tasks.finish(_PATIENCE_SECONDS)
+    clock.advance(_SECONDS_A_STEP)
     guesses = []
     for session in sessions:
         word = session.game.round.entry.word
         loser, winner = (Player(number, f"Student {number}") for number in islice(_ids, 2))
-        # The channel has no room for this yet, so it waits, and the win drops it.
         extras.note(session, loser.name, all_modes()[_RULES.mode].wrong)
         for move in (moves.Guess(near_miss(word), player=loser), moves.Guess(word, player=winner)):
             guesses.append(services.sessions.play(session, move, next(_ids)))
-    clock.advance(_SECONDS_A_STEP)
     await asyncio.gather(*guesses)
     await services.tasks.finish(_PATIENCE_SECONDS)
     clock.advance(_SECONDS_A_STEP)
@@ -65,7 +75,7 @@ async def _child(total: int, places: list[tuple[int, int]]) -> None:
         services_on(os.environ["DATABASE_URL"], clock) as services,
     ):
         await client.login(os.environ["DISCORD_TOKEN"])
-        scenes, post = Scenes(services.now), Post(client, services.deadlines)
+        scenes, post = Scenes(services.now), _SamplingPost(client, services.deadlines)
         scenes.looks[_RULES.mode] = Meanings  # type: ignore[assignment]  # A public scene reads only its colour.
         extras = Extras(services, post, scenes)
         services.sessions.listeners += [
@@ -91,13 +101,14 @@ async def churn(sizes: Sizes) -> Figures:
         require(await arena.bot.wait(_PATIENCE_SECONDS) == 0, "The games were not played to their end")
         finished = arena.count("games WHERE ended_at IS NOT NULL") - arena.count("running_games")
         require(finished == total, f"{finished} of {total} games finished")
-        require(arena.discord.rest.counts["create_message"] >= 2 * total, "Some messages were not posted")
-        first, *_, last = json.loads(arena.bot.logs.splitlines()[-1])
+        posted = arena.discord.rest.counts["create_message"]
+        require(posted >= 2 * total // _ONE_POSTED_IN, "Some messages were not posted")
+        samples = json.loads(arena.bot.logs.splitlines()[-1])
     return {
         "finished_games": total,
-        "mb_after_a_tenth_of_finished_games": first / 1e6,
-        "mb_after_all_finished_games": last / 1e6,
-        "bytes_per_finished_game": (last - first) / (total - total // _SAMPLES),
+        "mb_after_a_tenth_of_finished_games": samples[0] / 1e6,
+        "mb_after_half_of_finished_games": samples[_SAMPLES // 2 - 1] / 1e6,
+        "mb_after_all_finished_games": samples[-1] / 1e6,
     }
 
 

@@ -15,7 +15,7 @@ _UNLIMITED = replace(RACE, limit_bursts=False)
 async def scale(sizes: Sizes) -> Figures:
     (player,) = students(1)
     many, few = (
-        Arena(games, rules=_UNLIMITED, wrong_guessers=[player])
+        Arena(games, rules=_UNLIMITED, wrong_guessers=[player] * sizes.guesses_stored_first)
         for games in (sizes.many_games, sizes.few_games)
     )
     floor, wait_for = (Arena(sizes.many_games, name) for name in ("floor", "wait_for"))

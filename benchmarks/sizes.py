@@ -19,6 +19,8 @@ class Sizes(Struct, frozen=True):
     chat_a_turn: int = 2_500
     wait_for_chat_a_turn: int = 10
     moves_a_turn: int = 500
+    # A game keeps a player's last 10 wrong guesses, so from here on its state stops growing.
+    guesses_stored_first: int = 10
     classes: int = 12
     class_seconds: float = 75
     wrong_guesses_before_reply_all_win: int = 30
@@ -33,8 +35,9 @@ QUICK = replace(
     FULL,
     turns=10,
     chat_a_turn=2_000,
-    moves_a_turn=400,
-    class_seconds=12,
+    moves_a_turn=250,
+    guesses_stored_first=1,
+    class_seconds=10,
     wrong_guesses_before_reply_all_win=7,
 )
 
