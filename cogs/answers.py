@@ -5,12 +5,15 @@ from discord import app_commands
 
 from bot.engine import moves
 from bot.engine.modes import all_modes
-from bot.engine.state import Player
-from bot.engine.typed import LONGEST_GUESS, asks_meaning, storable
+from bot.engine.typed import LONGEST_GUESS, read_answer
 from bot.ui import actions, replies
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
+from bot.ui.text import clip, length
+
+_LONGEST_LABEL = 45
+_LONGEST_PLACEHOLDER = 100
 
 
 class Answers(Cog):
@@ -29,7 +32,7 @@ class Answers(Cog):
     @app_commands.describe(word="Your answer, or ? for the meaning")
     @handled
     async def guess(self, interaction: discord.Interaction, word: str) -> None:
-        move = _guess_or_question(word, self.table.player(interaction), None)
+        move = read_answer(word, self.table.player(interaction))
         await self.table.attempt(interaction, self.table.here(interaction), move)
 
     @handled
@@ -49,15 +52,16 @@ class Answers(Cog):
         game = self.table.named(game_id, round_).game
         # On a phone the form covers the puzzle, so it repeats the letters.
         letters = all_modes()[game.rules.mode].show(game.round, game.round.board_of(interaction.user.id))
-        field = actions.text_field("word", letters, placeholder="Your answer", max_length=LONGEST_GUESS)
+        placeholder = (
+            "Your answer" if length(letters) <= _LONGEST_LABEL else clip(letters, _LONGEST_PLACEHOLDER)
+        )
+        field = actions.text_field("word", letters, placeholder=placeholder, max_length=LONGEST_GUESS)
         await replies.show_modal(
             interaction, actions.modal("Unscramble", "answered", game_id, round_, fields=[field])
         )
 
     async def _answered(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        move = _guess_or_question(
-            actions.typed_in(interaction, "word"), self.table.player(interaction), round_
-        )
+        move = read_answer(actions.typed_in(interaction, "word"), self.table.player(interaction), round_)
         await self.table.attempt(interaction, self.table.named(game_id), move)
 
     async def _hint(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
@@ -77,13 +81,6 @@ class Answers(Cog):
         await replies.update(
             interaction, "You have quit." + ("" if step.game.over else " The game goes on for the others.")
         )
-
-
-def _guess_or_question(text: str, player: Player, round_: int | None) -> moves.Attempt:
-    text = storable(text)
-    if asks_meaning(text):
-        return moves.AskMeaning(player=player, round=round_)
-    return moves.Guess(text, player=player, round=round_)
 
 
 async def setup(bot: ScrambleBot) -> None:

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.engine import moves
-from bot.engine.modes import all_modes, mode_suiting
+from bot.engine.modes import mode_suiting
 from bot.engine.phrases import count
 from bot.engine.state import Player, Rules
 from bot.engine.typed import storable
@@ -76,7 +76,8 @@ class Start(Cog):
         (session,) = await self.services.sessions.start(new, announce=False)
         try:
             # The puzzle follows as an ordinary message: only replies to those reach a bot without an intent.
-            await replies.reply(interaction, _opening(host, words, rules), public=True)
+            # Anyone can open the command behind a public reply, and with it the file of answers.
+            await replies.reply(interaction, _opening(host, words, rules), public=not (file and guild_id))
         finally:
             self.services.sessions.announce(session)
         if reading and reading.warnings:
@@ -130,7 +131,6 @@ def _opening(host: Player, words: WordList, rules: Rules) -> str:
         rules.rounds and count(min(rules.rounds, len(words.deck.entries)), "word"),
         rules.seconds and f"{rules.seconds} s each",
         rules.everyone and "everyone answers in private",
-        rules.challenge and f"challenge: {all_modes()[rules.mode].challenge}",
     ]
     return f"{bold(host.name)} started {bold(words.name)} · " + " · ".join(
         str(each) for each in details if each

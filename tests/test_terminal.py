@@ -60,6 +60,18 @@ def command(*arguments, typed=""):
             ],
         ),
         ("hoseu:house", ["--mode", "swap"], "2, house\n", ["in 1 step.", "Goodbye!"]),
+        (
+            "hoseu:house",
+            ["--mode", "swap"],
+            "2\n\n2\n?\n1, a b\nhouse\n",
+            ["no meaning", "not a number", "in 1 step."],
+        ),
+        (
+            "ab,one\ncd,two",
+            ["--seed", 1],
+            "cd\ny\ncd\nab\n",
+            ["You got it!", "Wrong, try again", "You got it!"],
+        ),
         ("claabck t:black cat", [], "", ["Scrambled word is: claabck t", "Bye!"]),
         ("claabck t:black cat", ["--mode", "swap"], "3\n", ["01234 567\nclaab ckt", "Goodbye!"]),
         (

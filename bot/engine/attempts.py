@@ -6,7 +6,7 @@ from bot.engine.matching import same_letters
 from bot.engine.moves import AskHint, AskMeaning, Attempt, Guess, Ignorable, Leave, Outcome, Refusal, Swap
 from bot.engine.scoring import points_for
 from bot.engine.state import Ending, Finish, Phase, Refused, Round
-from bot.engine.turn import Turn
+from bot.engine.turn import Turn, is_done, roster_is_done
 
 GRACE_SECONDS = 2
 _BURST = 5
@@ -14,6 +14,7 @@ _BURST_SECONDS = 10
 _REFUSED_KEPT = 10
 _IN_FLIGHT_SECONDS = 5
 TOO_LATE = "That word is over, so this did not count. Look for the newest message, or use /scramble status."
+PAUSED = "The game is paused. Try again when it resumes."
 
 
 def aim(turn: Turn, move: Attempt) -> None:
@@ -24,12 +25,13 @@ def aim(turn: Turn, move: Attempt) -> None:
         raise Ignorable(TOO_LATE)
     turn.counted_for = aimed.number
     play = aimed.play_of(move.player.id)
-    if play.solved:
+    if play.solved and aimed is game.round:
         raise Ignorable("You have solved this one already.")
-    if aimed.ending is not None and not (_in_grace(turn, aimed) and _solves(turn, aimed, move)):
+    in_time = not play.solved and _in_grace(turn, aimed) and _solves(turn, aimed, move)
+    if aimed.ending is not None and not in_time:
         raise Ignorable(TOO_LATE)
     if game.paused_at is not None:
-        raise Refusal("The game is paused. Try again when it resumes.")
+        raise Refusal(PAUSED)
     limit = turn.mode.guess_limit(turn.rules, aimed)
     if limit is not None and play.wrong >= limit and not isinstance(move, AskMeaning):
         raise Refusal("You are out of guesses for this word. Wait for the next one.")
@@ -99,7 +101,7 @@ def guess(turn: Turn, move: Guess) -> Outcome:
         refused=(*play.refused, refused)[-_REFUSED_KEPT:],
         left=False,
     )
-    if turn.is_done(play):
+    if is_done(turn.rules, round_, play):
         if turn.rules.solo:
             turn.end_word(Ending.OUT_OF_GUESSES)
         else:
@@ -163,8 +165,8 @@ def after_solving(turn: Turn) -> None:
 
 
 def end_if_roster_is_done(turn: Turn) -> None:
-    round_ = turn.round
-    if round_.waits_for_roster and all(turn.is_done(round_.play_of(member)) for member in turn.game.scores):
+    """Games in lockstep end a word together, so there the match decides (`pace.may_end_word`)."""
+    if not turn.rules.lockstep and roster_is_done(turn.game):
         turn.end_word(Ending.NEXT)
 
 

@@ -1,12 +1,14 @@
 """The moves of the host, the teacher and the clock."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from bot.engine import moves
-from bot.engine.attempts import after_solving
+from bot.engine.attempts import PAUSED, after_solving
 from bot.engine.moves import Ignorable, Move, Refusal
-from bot.engine.state import Ending, Finish, Game, Phase, Round
-from bot.engine.turn import Turn
+from bot.engine.state import SYSTEM, Ending, Finish, Game, Phase, Round
+from bot.engine.turn import Turn, roster_is_done
 
 BREAK_SECONDS = 8
 _TIMER_SLACK = 0.01
@@ -23,11 +25,21 @@ def next_deadline(game: Game) -> float | None:
     return min((at for at in (game.deadline, idle_at) if at), default=None)
 
 
+def may_end_word(games: Collection[Game]) -> bool:
+    """Whether games in lockstep are all through with their word. An empty class is waited for on the first."""
+    if not games or any(game.phase not in (Phase.OPEN, Phase.LOCKED) for game in games):
+        return False
+    present = [game for game in games if game.scores or game.round.number == 1] or games
+    return all(game.phase is Phase.LOCKED or roster_is_done(game) for game in present)
+
+
+def _sets_the_pace(turn: Turn, move: Move) -> bool:
+    return move.player.teacher or move.player.id == turn.game.host
+
+
 def _require_host(turn: Turn, move: Move, action: str) -> None:
-    if not (move.player.teacher or move.player.id == turn.game.host):
-        raise Refusal(
-            f"Only the host (who started the game) or a teacher can {action}. You can simply stop playing."
-        )
+    if not _sets_the_pace(turn, move):
+        raise Refusal(f"Only the host (who started the game) or a teacher can {action}. Ask one of them.")
     if move.round not in (None, turn.game.round.number):
         raise Ignorable("That word is over already. Use the buttons on the newest message.")
 
@@ -36,6 +48,9 @@ def answer_question(turn: Turn, move: moves.Continue) -> None:
     if turn.game.phase is not Phase.ASKING or move.round not in (None, turn.game.round.number):
         raise Ignorable("That has been answered already. The newest word is further down.")
     if move.yes:
+        if turn.game.paused_at is not None and not _sets_the_pace(turn, move):
+            raise Refusal(PAUSED)
+        turn.change(paused_at=None)
         turn.move_on()
     else:
         _require_host(turn, move, "end the game")
@@ -45,9 +60,14 @@ def answer_question(turn: Turn, move: moves.Continue) -> None:
 def next_word(turn: Turn, move: moves.Next | moves.Skip) -> None:
     skipping = isinstance(move, moves.Skip)
     _require_host(turn, move, "skip a word" if skipping else "move on")
+    if turn.game.phase is Phase.BREAK and move.round is not None:
+        return
+    # Also where the word has ended already, or games in lockstep would drift apart.
+    if move.player != SYSTEM:
+        turn.change(paused_at=None)
     if turn.game.phase is Phase.OPEN:
         turn.end_word(Ending.SKIPPED if skipping else Ending.NEXT)
-    elif turn.game.phase is Phase.ASKING or (turn.game.phase is Phase.BREAK and move.round is None):
+    elif turn.game.phase is not Phase.LOCKED:
         turn.move_on()
 
 

@@ -34,6 +34,18 @@ def deal(rules: Rules, deck: Deck, seed: int, drawn: int, number: int) -> tuple[
     return None
 
 
+def is_done(rules: Rules, round_: Round, play: Play) -> bool:
+    limit = all_modes()[rules.mode].guess_limit(rules, round_)
+    return play.solved or play.left or (limit is not None and play.wrong >= limit)
+
+
+def roster_is_done(game: Game) -> bool:
+    round_ = game.round
+    return round_.waits_for_roster and all(
+        is_done(game.rules, round_, round_.play_of(member)) for member in game.scores
+    )
+
+
 class Turn:
     def __init__(self, game: Game, deck: Deck, now: float) -> None:
         self.game = game
@@ -102,14 +114,10 @@ class Turn:
             return player_id != self.game.host or len(self.game.scores) > 1
         return self.rules.ranked == "always"
 
-    def is_done(self, play: Play) -> bool:
-        limit = self.mode.guess_limit(self.rules, self.round)
-        return play.solved or play.left or (limit is not None and play.wrong >= limit)
-
     def close(self, ending: Ending) -> None:
         """End the open word, and record all who tried it without solving it."""
         self.change_round(ending=ending, closed_at=self.now)
-        self.change(deadline=None, paused_at=None)
+        self.change(deadline=None)
         missed = [player_id for player_id, play in self.round.plays.items() if not play.recorded]
         # Alone, letting a word go is a miss even without a try.
         if self.rules.solo and ending is not Ending.STOPPED and not self.round.plays:
@@ -153,7 +161,7 @@ class Turn:
         deadline = (
             self.now + rules.seconds + _DELIVERY_ALLOWANCE if rules.lockstep and rules.seconds else None
         )
-        self.change(phase=Phase.OPEN, round=opened, deadline=deadline, paused_at=None)
+        self.change(phase=Phase.OPEN, round=opened, deadline=deadline)
         if rules.instant:
             self.start_clock()
 

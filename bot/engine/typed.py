@@ -14,8 +14,9 @@ _QUESTION_MARKS = frozenset("?？؟¿")
 _YES = frozenset({"yes", "y", "yeah", "yep"})
 _NO = frozenset({"no", "n", "nope"})
 _TWO_NUMBERS = re.compile(r"(?:1\s*[,:]\s*)?(-?\d{1,9})(?:\s*,\s*|\s+)(-?\d{1,9})")
-_NUMBER_AND_OTHER = re.compile(r"(?:1\s*[,:]\s*)?(?=.*(?<!\S)-?\d)(\S+?)(?:\s*,\s*|\s+)(\S+)")
-_MENU_SOLVE = re.compile(r"2\s*[,:]\s*(?=\D)")
+_NUMBER_AND_OTHER = re.compile(r"(?=.*(?<!\S)-?\d)(\S+?)(?:\s*,\s*|\s+)(\S+)")
+_MENU_SWAP = re.compile(r"1\s*[,:]\s*([^\s,]+)[\s,]+([^\s,]+)")
+_MENU_SOLVE = re.compile(r"2\s*[,:]\s*(.+)")
 
 
 def storable(text: str) -> str:
@@ -26,8 +27,18 @@ def storable(text: str) -> str:
     return text.strip()
 
 
-def asks_meaning(text: str) -> bool:
+def _asks_meaning(text: str) -> bool:
     return bool(text) and _QUESTION_MARKS.issuperset(text)
+
+
+def read_answer(
+    text: str, player: Player, round_: int | None = None, *, in_public: bool = False
+) -> moves.Attempt:
+    """What was given where an answer was asked for: a guess, or `?`."""
+    text = storable(text)
+    if _asks_meaning(text):
+        return moves.AskMeaning(player=player, round=round_, in_public=in_public)
+    return moves.Guess(text, player=player, round=round_, in_public=in_public)
 
 
 def is_move(game: Game, text: str) -> bool:
@@ -36,7 +47,7 @@ def is_move(game: Game, text: str) -> bool:
         return False
     if game.phase is Phase.ASKING and match_key(text) in _YES | _NO:
         return True
-    if resembles(text, game.round.entry.word) or asks_meaning(text):
+    if resembles(text, game.round.entry.word) or _asks_meaning(text):
         return True
     last = game.previous
     # The last word's own answer may be in time for the grace period.
@@ -49,32 +60,32 @@ def is_move(game: Game, text: str) -> bool:
 
 def read_move(game: Game, text: str, player: Player, *, in_public: bool = False) -> moves.Move:
     text = storable(text)
-    key = match_key(text)
-    is_answer = key == match_key(game.round.entry.word)
+    key, word = match_key(text), game.round.entry.word
+    is_answer = key == match_key(word)
     if game.phase is Phase.ASKING:
         if key in _YES | _NO:
             return moves.Continue(key in _YES, player=player, round=game.round.number)
         if game.rules.solo or not is_answer:
             raise moves.Ignorable("Please answer yes or no.")
-    if asks_meaning(text):
-        return moves.AskMeaning(player=player, in_public=in_public)
-    if is_answer:
-        return moves.Guess(text, player=player, in_public=in_public)
-    if key == "hint" and not same_letters(text, game.round.entry.word):
+    if key == "hint" and not same_letters(text, word):
         return moves.AskHint(player=player, in_public=in_public)
-    if all_modes()[game.rules.mode].has_board:
-        return _read_board_move(text, player, in_public)
-    return moves.Guess(text, player=player, in_public=in_public)
+    if all_modes()[game.rules.mode].has_board and not is_answer:
+        return _read_board_move(word, text, player, in_public)
+    return read_answer(text, player, in_public=in_public)
 
 
-def _read_board_move(text: str, player: Player, in_public: bool) -> moves.Move:
+def _read_board_move(word: str, text: str, player: Player, in_public: bool) -> moves.Move:
     """The terminal's menu works here too: `1, 0 1` swaps, `2, word` solves and `3` quits."""
     if text.lower() in ("3", "quit"):
         return moves.Leave(player=player)
-    if text.isdecimal():
-        raise moves.Refusal("A swap takes two indexes, such as 0 1. To solve, type the word.")
-    if solve := _MENU_SOLVE.match(text):
-        return moves.Guess(text[solve.end() :], player=player, in_public=in_public)
-    if pair := _TWO_NUMBERS.fullmatch(text) or _NUMBER_AND_OTHER.fullmatch(text):
+    pair = _TWO_NUMBERS.fullmatch(text) or _MENU_SWAP.fullmatch(text)
+    solve = _MENU_SOLVE.fullmatch(text)
+    # `2, 3` is a swap, unless the word is a number.
+    if solve and (not pair or same_letters(solve[1], word)):
+        return read_answer(solve[1], player, in_public=in_public)
+    could_be_the_word = any(map(str.isdecimal, word)) and resembles(text, word)
+    if pair or (not could_be_the_word and (pair := _NUMBER_AND_OTHER.fullmatch(text))):
         return moves.Swap(pair[1], pair[2], player=player, in_public=in_public)
-    return moves.Guess(text, player=player, in_public=in_public)
+    if match_key(text).isdecimal() and not could_be_the_word:
+        raise moves.Refusal("A swap takes two indexes, such as 0 1. To solve, type the word.")
+    return read_answer(text, player, in_public=in_public)

@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 
 from bot.engine import moves
 from bot.engine.attempts import TOO_LATE
+from bot.engine.pace import may_end_word
 from bot.engine.state import SYSTEM, Phase, Player, Standing
 from bot.errors import UserError
 from bot.services.hub import Services
@@ -155,8 +156,10 @@ class MatchRunner:
         await self._tell(match_id)
 
     async def _reveal_if_ready(self, match_id: int, playing: list[Session]) -> None:
-        if playing and all(each.game.phase is Phase.LOCKED for each in playing):
+        if may_end_word([each.game for each in playing]):
             number = playing[0].game.round.number
+            if still_open := [each for each in playing if each.game.phase is Phase.OPEN]:
+                await self._sessions.submit_to_all(still_open, moves.Next(round=number))
             table = await self._database.read(standings, match_id, number)
             await self._sessions.submit_to_all(playing, moves.Reveal(table, round=number))
 
@@ -172,8 +175,8 @@ class MatchRunner:
             playing.add(session)
         if not playing:
             del self._playing[match_id]
-        may_move = game.rules.lockstep and (just_ended or game.phase is Phase.LOCKED)
-        if may_move and all(each.game.phase is Phase.LOCKED for each in playing):
+        may_move = game.rules.lockstep and (just_ended or not game.over)
+        if may_move and (not playing or may_end_word([each.game for each in playing])):
             self.watch(match_id)
 
     async def _referee(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:

@@ -1,7 +1,9 @@
 """The lists of open matches, which students may not play or see anywhere else."""
 
+import asyncio
 from collections.abc import Collection
 
+from bot.engine.deck import Deck
 from bot.errors import UserError
 from bot.services.decks import Decks, StoredDeck
 from bot.services.lists import WordList, name_key
@@ -32,7 +34,14 @@ class Withheld:
         guild_ids = await self._servers_for(guild_id, user_id)
         for row in await self._database.read(storage.open_matches, guild_ids):
             same_name = guild_id and name_key(row.list_name) == name_key(words.name)
-            if same_name or row.deck_id == words.deck.id:
+            if same_name or await asyncio.to_thread(
+                _mostly_on, words.deck, await self._decks.load(row.deck_id)
+            ):
                 raise UserError(
                     f'That list is in use by the match "{row.name}". Pick another until the match ends.'
                 )
+
+
+def _mostly_on(deck: Deck, other: Deck) -> bool:
+    """A copy with a few words more or fewer is the same list. One that shares a word by chance is not."""
+    return 2 * sum(other.lists(entry.word) for entry in deck.entries) >= len(deck.entries)

@@ -4,6 +4,8 @@ import secrets
 import sys
 import time
 
+from msgspec.structs import replace
+
 from bot.engine import game as engine
 from bot.engine import moves
 from bot.engine.board import index_board
@@ -12,7 +14,7 @@ from bot.engine.modes import all_modes, mode_suiting
 from bot.engine.moves import Outcome, Refusal, Step
 from bot.engine.phrases import count
 from bot.engine.state import Game, Phase, Player, Rules
-from bot.engine.typed import read_move
+from bot.engine.typed import read_answer, read_move
 from bot.engine.wording import Wording, farewell, why_it_ended
 from bot.errors import UserError
 from bot.importers import Reading
@@ -79,7 +81,9 @@ def _play(deck: Deck, mode_name: str, *, challenge: bool, seed: int) -> None:
     print(_puzzle(game))
     while not game.over:
         try:
-            step = engine.apply(game, _next_move(game), deck, time.monotonic())
+            # At a prompt no answer comes late, so each is for the word on show.
+            move = replace(_next_move(game), round=game.round.number)
+            step = engine.apply(game, move, deck, time.monotonic())
         except Refusal as refusal:
             print(refusal)
             continue
@@ -100,7 +104,7 @@ def _next_move(game: Game) -> moves.Move:
     if line == "2":
         if reason := mode.refuses_guesses(game.rules):
             raise Refusal(reason)
-        return read_move(game, f"2, {_ask(_FOLLOW_UPS[line])}", _PLAYER)
+        return read_answer(_ask(_FOLLOW_UPS[line]), _PLAYER)
     indexes = _ask(_FOLLOW_UPS[line]).replace(",", " ").split()
     if len(indexes) == 1 and indexes[0].isdecimal():
         indexes += _ask("Swap it with which index?").split()

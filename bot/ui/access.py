@@ -82,8 +82,16 @@ def require_game_channel(
         found = (interaction.guild.get_channel(each) for each in allowed) if interaction.guild else ()
         names = some_of([f"#{each.name}" for each in found if each]) or "other channels"
         raise UserError(f"Games on this server run in {names}. A teacher can change that in /settings.")
+    if thread and _is_closed_to_bot(interaction, thread):
+        raise UserError("I am not in this private thread. Mention me here to add me, then try again.")
     needed = ["view_channel", "send_messages_in_threads" if thread else "send_messages", "embed_links"]
     require_permissions(interaction, *needed + ["attach_files"] * files)
+
+
+def _is_closed_to_bot(interaction: discord.Interaction, thread: discord.Thread) -> bool:
+    """Commands arrive from any private thread, but Discord lists only those that the bot may post in."""
+    listed = interaction.guild is not None and interaction.guild.get_thread(thread.id) is not None
+    return thread.is_private() and not (listed or interaction.app_permissions.manage_threads)
 
 
 def require_permissions(interaction: discord.Interaction, *needed: str) -> None:

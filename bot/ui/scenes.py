@@ -124,6 +124,8 @@ class Scenes:
         embed = discord.Embed(description=fit(filter(None, lines), 3500), colour=self.looks[mode.name].colour)
         if round_.number == 1 and own is None:
             embed.title = mode.banner
+        if rules.challenge and own is None:
+            embed.set_footer(text=f"Challenge: {mode.challenge}")
         total = f" of {min(rules.rounds, len(session.deck.entries))}" if rules.rounds else ""
         place = [] if session.origin.source == "daily" else [f"Word {round_.number}{total}"]
         return embed.set_author(

@@ -234,12 +234,12 @@ async def test_everyone_answers_in_private(school, mode):
     puzzle = school.last()
     for player in (school.ana, school.ben):
         await player.send(school.channel, "letter")
-    assert ["Typed answers don't count" in text_of(each) for each in school.public()[2:]] == [True]
+    assert ["Typed answers don't count" in text_of(each) for each in school.public()[1:]] == [True]
 
     for player, word in ((school.ana, "letter"), (school.ben, "nope"), (school.cy, "LETTER")):
         assert (await school.answer(player, puzzle, word)).ephemeral
     await school.env.advance_time(6)
-    assert "3 answered" in text_of(school.public()[1])
+    assert "3 answered" in text_of(school.public()[0])
     assert sum(each.method == "PATCH" and "/channels/" in each.path for each in school.env.http_requests) <= 2
     assert "Only the host" in said(await school.ana.click(puzzle, label="Next"))
     assert await school.ana.autocomplete(school.channel, "scramble accept", "answer", "") == []

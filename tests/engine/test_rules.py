@@ -8,7 +8,7 @@ from bot.engine import moves
 from bot.engine.entries import Entry
 from bot.engine.moves import Refusal
 from bot.engine.state import Finish, Phase
-from bot.engine.typed import is_move
+from bot.engine.typed import is_move, read_move
 from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of
 
 LETTER = Entry("letter", "a letter in the post", "eltret", "She wrote a letter.")
@@ -197,3 +197,68 @@ def test_a_word_whose_only_scramble_is_another_word_is_passed_over():
 )
 def test_what_counts_as_a_move_in_a_channel(text, counts):
     assert is_move(Table(LETTER, mode="swap").game, text) is counts
+
+
+def test_only_the_host_or_a_teacher_ends_a_pause():
+    table = Table("house", "garden")
+    table.guess("house")
+    table.play(moves.Pause(player=TEACHER))
+    with pytest.raises(Refusal, match="paused"):
+        table.play(moves.Continue(True, player=ANA))
+    table.play(moves.Continue(True, player=HOST))
+    assert table.guess("garden") == "You got it!"
+
+
+@pytest.mark.parametrize("ending", [moves.Leave(player=ANA), moves.Accept("nope", player=TEACHER)])
+def test_a_pause_outlasts_a_word_that_ends_during_it(ending):
+    table = Table("house", "garden", "window", rounds=3, seconds=10, everyone=True, roster=True)
+    table.guess("house")
+    table.play(moves.Next(player=HOST))
+    table.guess("nope")
+    table.play(moves.Pause(player=TEACHER))
+    table.wait(5)
+    table.play(ending)
+    table.wait(60)
+    table.play(moves.Resume(player=TEACHER))
+    table.wait(9.9)
+    assert (table.game.round.number, table.game.phase) == (3, Phase.OPEN)
+    table.wait(0.1)
+    assert table.game.over
+
+
+def test_the_last_word_sent_again_is_late_and_not_a_win_on_this_one():
+    table = Table("house", "garden", rounds=2)
+    table.guess("house")
+    with pytest.raises(moves.Ignorable, match="That word is over"):
+        table.guess("house")
+
+
+@pytest.mark.parametrize(
+    ("word", "text", "meant"),
+    [
+        ("letter", "2, 3", ("2", "3")),
+        ("letter", "2,3", ("2", "3")),
+        ("letter", "1, 2", ("1", "2")),
+        ("letter", "1, 2, 3", ("2", "3")),
+        ("letter", "1, a b", ("a", "b")),
+        ("letter", "0 x", ("0", "x")),
+        ("letter", "2, 4 ever", "4 ever"),
+        ("letter", "2:elect", "elect"),
+        ("letter", "black cat", "black cat"),
+        ("route 66", "rout 66", "rout 66"),
+        ("route 66", "2, route66", "route66"),
+        ("route 66", "5 6", ("5", "6")),
+        ("1984", "1948", "1948"),
+        ("1984", "2, 1984", "1984"),
+        ("1984", "2, 3", ("2", "3")),
+    ],
+)
+def test_a_typed_swap_is_told_from_a_guess(word, text, meant):
+    move = read_move(Table(word, mode="swap").game, text, ANA)
+    assert (move.text if isinstance(move, moves.Guess) else (move.first, move.second)) == meant
+
+
+@pytest.mark.parametrize("text", ["0", "2,", "0 1 2", "0-1", "1, 0 1 2"])
+def test_a_swap_that_cannot_be_read_is_no_guess(text):
+    with pytest.raises(Refusal, match="A swap takes two indexes"):
+        read_move(Table(LETTER, mode="swap").game, text, ANA)
