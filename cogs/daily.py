@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import aiohttp
 import discord
 from discord import app_commands
 
@@ -22,7 +23,7 @@ class Daily(Cog):
     group = app_commands.Group(name="daily", description="A word a day in this channel", guild_only=True)
 
     async def cog_load(self) -> None:
-        self._daily = DailyService(self.services, self._list_gone)
+        self._daily = DailyService(self.services, self._list_gone, self._is_deleted)
         await self._daily.load()
         self.bot.scenes.endings["daily"] = lambda _: ([], None)
 
@@ -80,6 +81,15 @@ class Daily(Cog):
         nonce = f"{schedule.channel_id:x}-{int(schedule.set_at):x}"
         with suppress(TryLater, Undeliverable):
             await self.bot.post.send(schedule.channel_id, views.list_gone(schedule), nonce=nonce)
+
+    async def _is_deleted(self, channel_id: int) -> bool:
+        """Only on Discord's word: the cache also lacks an archived thread, and a server in an outage."""
+        try:
+            if self.bot.get_channel(channel_id) is None:
+                await self.bot.fetch_channel(channel_id)
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            return isinstance(error, discord.NotFound)
+        return False
 
     @Cog.listener("on_guild_channel_delete")
     async def _channel_deleted(self, channel: discord.abc.GuildChannel) -> None:

@@ -128,7 +128,8 @@ class Homework(Cog):
         await self._show(interaction, await self._homework.get(guild_id, homework_id), page)
 
     async def _show(self, interaction: discord.Interaction, homework: Assignment, page: int) -> None:
-        embeds, view = views.overview(homework, await self._homework.class_work(homework), page)
+        kept_since = self.services.guilds[homework.guild_id].kept_since(self.services.now())
+        embeds, view = views.overview(homework, await self._homework.class_work(homework), page, kept_since)
         await replies.update(interaction, embeds=embeds, view=view)
 
     async def _start(self, interaction: discord.Interaction, homework_id: int) -> None:

@@ -3,6 +3,7 @@
 import discord
 from discord import app_commands
 
+from bot.services.lists import MAX_NAME
 from bot.services.report_filters import LAST, Filters, Period
 from bot.services.report_job import short_date
 from bot.services.reports import Reports
@@ -12,6 +13,7 @@ from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.report import CANNOT_ATTACH, UPLOAD_REFUSED, list_message, report_files, report_message
+from bot.ui.text import clip
 
 _REFUSALS_OF_FILES = (400, 403, 413)
 
@@ -109,7 +111,8 @@ class ReportCog(Cog):
         for each in await self._reports.recent(guild_id, kind):
             at = self._reports.local_time(guild_id, each.at)
             where = channel_name(interaction, getattr(each, "channel_id", 0))
-            labels[str(each.id)] = pattern.format(name=each.name, at=at, day=short_date(at), where=where)
+            name = clip(each.name, MAX_NAME)
+            labels[str(each.id)] = pattern.format(name=name, at=at, day=short_date(at), where=where)
         return labels
 
 

@@ -105,7 +105,8 @@ class WordListEdit(WordListCog):
         numbers = name_number(words.name), _version(words.deck.id)
         question = (
             f"{notice}Delete {bold(words.name)} and its {count(len(words.deck.entries), 'word')}? "
-            "This cannot be undone; `/wordlist export` keeps a copy. Scores stay, and running games go on."
+            "This cannot be undone; `/wordlist export` keeps a copy. Scores stay, and running games and "
+            "homework go on. A word of the day from this list stops."
         )
         await confirm.ask(interaction, question, "list_delete", *numbers, cancel="list_keep")
 

@@ -44,11 +44,18 @@ class Status(Struct, frozen=True):
 
 
 class Daily:
-    def __init__(self, services: Services, list_gone: Callable[[Schedule], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        services: Services,
+        list_gone: Callable[[Schedule], Awaitable[None]],
+        is_deleted: Callable[[int], Awaitable[bool]],
+    ) -> None:
+        """`is_deleted` asks Discord about a channel."""
         self._services = services
         self._database = services.database
         self._sessions = services.sessions
         self._list_gone = list_gone
+        self._is_deleted = is_deleted
         # A channel's timer and its teacher's commands take turns.
         self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         services.sessions.referees["daily"] = self._referee
@@ -85,7 +92,7 @@ class Daily:
             self._next_at(schedule),
             session.game.round if session else None,
             list_gone=words is None,
-            withheld=words is not None and words.deck.id in {deck.id for deck in withheld},
+            withheld=words is not None and await asyncio.to_thread(_all_listed, words.deck, withheld),
         )
 
     def _open_word(self, channel_id: int) -> Session | None:
@@ -124,6 +131,10 @@ class Daily:
         guild_id, channel_id = schedule.guild_id, schedule.channel_id
         # A timer may ring a hair early, which at midnight would be the day before.
         served_at = max(self._services.now(), self._next_at(schedule))
+        # No event tells of a channel that went while the bot was away.
+        if await self._is_deleted(channel_id):
+            await self._stop(channel_id)
+            return
         words = await self._services.lists.find(guild_id, schedule.list_name)
         if words is None:
             await self._stop(channel_id)
@@ -182,6 +193,10 @@ class Daily:
         if is_on_hold(session, await self._services.withheld.decks([session.origin.guild_id])):
             raise UserError("This word is in use by a match just now. Try again when the match has ended.")
         return await self._sessions.submit(session, move, discord_id)
+
+
+def _all_listed(deck: StoredDeck, withheld: list[StoredDeck]) -> bool:
+    return all(is_listed(entry.word, withheld) for entry in deck.entries)
 
 
 def _least_recent(deck: StoredDeck, used: Sequence[str], withheld: list[StoredDeck]) -> Selection | None:

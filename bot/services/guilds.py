@@ -15,6 +15,8 @@ from bot.storage.database import Also, Database
 
 ALL_TIME = "all"
 
+_DAY = 24 * 60 * 60
+
 
 class GuildSettings(Struct, frozen=True):
     teacher_role_id: int | None = None
@@ -29,6 +31,10 @@ class GuildSettings(Struct, frozen=True):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    def kept_since(self, now: float) -> float:
+        """Attempts from before this time are erased."""
+        return now - self.retention_days * _DAY if self.retention_days else 0
 
     def periods(self, at: float) -> tuple[str, str, str]:
         """The totals to which a result at this time adds."""

@@ -234,15 +234,14 @@ class Homework:
 
     async def _remind(self, homework_id: int) -> None:
         row = await self._database.read(storage.get, homework_id)
-        if row is None or row.due <= self._services.now():
+        if row is None or row.remind_at is None or row.due <= self._services.now():
             return
-        # Struck off before it is sent, so that no crash can repeat it.
-        if not await self._database.write(storage.change_if_open, homework_id, remind_at=None):
-            return
-        if not await self._post_reminder(_assignment(row)):
-            again = self._services.now() + _RETRY_SECONDS
-            await self._database.write(storage.change_if_open, homework_id, remind_at=again)
-            self._remind_at(homework_id, again)
+        # Sent before it is struck off, so that no crash can lose it; its nonce drops the repeat.
+        if await self._post_reminder(_assignment(row)):
+            strike_off = partial(self._database.write, storage.change_if_open, homework_id, remind_at=None)
+            await self._services.deadlines.run((self, "remind", homework_id), strike_off)
+        else:
+            self._remind_at(homework_id, self._services.now() + _RETRY_SECONDS)
 
     async def _end(self, homework_id: int, status: str) -> None:
         def store(connection: Connection) -> Any:

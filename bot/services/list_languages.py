@@ -1,5 +1,6 @@
 """The language of a list, as a teacher names it."""
 
+from bot.errors import UserError
 from bot.lexicon import LANGUAGES
 from bot.services.lists import clean_name, name_key
 
@@ -43,7 +44,10 @@ def read_language(text: str) -> str:
     """The code for a name or a tag such as `es-MX`. Any other language is kept as it was typed."""
     key = name_key(text)
     code = key.replace("_", "-").partition("-")[0]
-    return _CODES.get(key) or (code if code in _NAMES else clean_name(text))
+    try:
+        return _CODES.get(key) or (code if code in _NAMES else clean_name(text))
+    except UserError:
+        raise UserError("Give the name of the language, such as Spanish, or pick one as you type.") from None
 
 
 def describe_language(language: str) -> str:

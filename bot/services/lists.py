@@ -29,6 +29,7 @@ MAX_NAME = 50
 # Up to here a file is read sooner than another process would start.
 SMALL_FILE = 64 * 1024
 _KEPT_OPEN = 2
+_UNSEEN = ("Cc", "Cf", "Mn", "Zs")  # controls, direction marks, accents and spaces
 
 
 class WordList(Struct, frozen=True):
@@ -50,7 +51,9 @@ class SavedList(Struct, frozen=True):
 def clean_name(name: str) -> str:
     """A name that a teacher gives to a list or a match."""
     name = " ".join(unicodedata.normalize("NFC", storable(name)).split())
-    if not 0 < len(name) <= MAX_NAME:
+    # Discord refuses a whole menu for one name that shows as nothing.
+    shows = any(unicodedata.category(letter) not in _UNSEEN for letter in name)
+    if not shows or len(name) > MAX_NAME:
         raise UserError(f"A name needs 1 to {MAX_NAME} characters, such as: Unit 3")
     return name
 

@@ -24,8 +24,6 @@ from bot.storage import practice as storage
 
 _WORDS_A_GO = 10
 _MOST_MISSED = 50
-# Stands in for the list's name when the words come from several.
-_MIXED = "(mixed)"
 
 
 class _Student(Struct, frozen=True):
@@ -49,15 +47,17 @@ class Practice:
         services = self._services
         with self._games.opening_for(player.id):
             words = await services.lists.get(guild_id, list_name)
-            if list_name:
-                await services.withheld.refuse_list(guild_id, player.id, words)
             student = await self._student(guild_id, player.id, words if list_name else None)
-            name, title = (words.name, f"Practice · {words.name}") if list_name else (_MIXED, "Practice")
+            name, title = (
+                (words.name, f"Practice · {words.name}") if list_name else (storage.MIXED, "Practice")
+            )
             origin = Origin(guild_id, channel_id, name, "practice", owner_id=player.id, title=title)
             if under_way := self._under_way(origin, student.withheld):
                 return under_way, student.progress
             chosen = await asyncio.to_thread(_plan, student, words.deck, player.id, services.now())
             if chosen is None:
+                if list_name:
+                    await services.withheld.refuse_list(guild_id, player.id, words)
                 return None, student.progress
             return await self._games.start(origin, chosen, chosen.guessing_mode, player), student.progress
 
@@ -74,9 +74,9 @@ class Practice:
         services = self._services
         with self._games.opening_for(player.id):
             game = await services.database.read(storage.game_in, game_id, channel_id)
-            if game is None:
-                raise UserError("I no longer have that game's words. /practice brings the ones that are due.")
             rows = await services.database.read(storage.words_of, game_id, player.id)
+            if game is None or not rows:
+                raise UserError("I no longer have that game's words. /practice brings the ones that are due.")
             missed = _missed(rows)
             if not missed:
                 return None

@@ -31,6 +31,7 @@ class Report(Struct, frozen=True):
     chart_fault: str | None = None  # for the log
     table: bytes | None = None
     table_too_big: bool = False
+    partly_erased: bool = False
 
 
 def build_report(url: URL, scope: Scope, zone: ZoneInfo, title: str, room: int) -> Report:

@@ -19,7 +19,7 @@ from bot.services.report_filters import Filters, scope_of
 from bot.services.report_job import Report, build_report, short_date
 from bot.storage import reports as storage
 from bot.storage.database import StorageUnavailable
-from bot.storage.history import Scope
+from bot.storage.history import Scope, reaches_before
 
 _log = logging.getLogger(__name__)
 
@@ -64,11 +64,12 @@ class Reports:
         return await self._database.read(scope_of, guild_id, here, filters, self.local_time(guild_id))
 
     async def build(self, scope: Scope, title: str, room: int) -> Report:
-        zone = self._services.guilds[scope.guild_id].zone
-        report = await in_process(build_report, self._database.url, scope, zone, title, room)
+        settings = self._services.guilds[scope.guild_id]
+        report = await in_process(build_report, self._database.url, scope, settings.zone, title, room)
         if report.chart_fault:
             _log.warning("Could not draw a report's chart:\n%s", report.chart_fault)
-        return report
+        erased = await self._database.read(reaches_before, scope, settings.kept_since(self._services.now()))
+        return msgspec.structs.replace(report, partly_erased=erased)
 
     async def keep(self, guild_id: int, hardest: Sequence[HardWord]) -> int | None:
         """Store the words as they were shown, since later play changes which are hardest. Returns their id."""

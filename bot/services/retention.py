@@ -41,8 +41,9 @@ class Retention:
         now = self._services.now()
         self._services.deadlines.set(self, now + _DAY, self.sweep)
         for row in await self._services.database.read(all_settings):
-            if row.retention_days and self._services.shards.owns(row.guild_id):
-                await self._eraser.erase_history(row.guild_id, now - row.retention_days * _DAY)
+            kept_since = self._services.guilds[row.guild_id].kept_since(now)
+            if kept_since and self._services.shards.owns(row.guild_id):
+                await self._eraser.erase_history(row.guild_id, kept_since)
 
     async def _expire(self, guild_id: int, has_bot: Callable[[int], bool]) -> None:
         if not self._services.uptime.is_up(guild_id):

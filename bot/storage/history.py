@@ -65,6 +65,11 @@ def read(connection: Connection, scope: Scope) -> History:
     )
 
 
+def reaches_before(connection: Connection, scope: Scope, at: float) -> bool:
+    old = exists().where(*_games_in(scope), games.c.started_at < at)
+    return scope.since < at and bool(connection.scalar(select(old)))
+
+
 def _games_in(scope: Scope) -> list[ColumnElement[bool]]:
     wanted = [games.c.guild_id == scope.guild_id]
     # Practice is the student's own, whichever channel it was typed in.

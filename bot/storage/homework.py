@@ -37,9 +37,9 @@ def in_channel(connection: Connection, guild_id: int, channel_id: int) -> Sequen
     return connection.execute(query.order_by(homework.c.status != OPEN, homework.c.created_at.desc())).all()
 
 
-def change_if_open(connection: Connection, /, homework_id: int, **fields: Any) -> bool:
+def change_if_open(connection: Connection, /, homework_id: int, **fields: Any) -> None:
     statement = update(homework).where(homework.c.id == homework_id, homework.c.status == OPEN)
-    return connection.execute(statement.values(**fields)).rowcount > 0
+    connection.execute(statement.values(**fields))
 
 
 def words_done(connection: Connection, homework_id: int, user_id: int) -> dict[str, bool]:

@@ -7,6 +7,9 @@ from sqlalchemy import Connection, and_, select
 
 from bot.storage.tables.play import games, results, rounds
 
+# Stands in for the list's name when the words come from several.
+MIXED = "(mixed)"
+
 _SAME_ROUND = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
 _HOW_IT_WENT = (results.c.solved, results.c.wrong, results.c.hints)
 _ABOUT_THE_WORD = (rounds.c.meaning, rounds.c.sentence, rounds.c.ending)

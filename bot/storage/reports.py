@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select
 
 from bot.storage.history import CLASS_GAMES
+from bot.storage.practice import MIXED
 from bot.storage.statements import upsert
 from bot.storage.tables.homework import homework
 from bot.storage.tables.matches import matches
@@ -47,9 +48,8 @@ def recent_homework(connection: Connection, guild_id: int) -> Sequence[Any]:
 
 def played_lists(connection: Connection, guild_id: int) -> list[str]:
     """Also those that have been deleted since, or were a file for one game."""
-    return sorted(
-        connection.scalars(select(games.c.list_name).where(games.c.guild_id == guild_id).distinct())
-    )
+    query = select(games.c.list_name).where(games.c.guild_id == guild_id, games.c.list_name != MIXED)
+    return sorted(connection.scalars(query.distinct()))
 
 
 def keep_words(

@@ -15,13 +15,14 @@ def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
         f"The next comes on {timestamp(status.next_at)} ({timestamp(status.next_at, 'R')}).",
     ]
     if word := status.open_word:
-        lines.append(f"So far {len(word.solvers)} of {len(word.plays)} have solved the open word.")
+        so_far = f"So far {len(word.solvers)} of {len(word.plays)} have solved the open word."
+        lines.append(so_far if word.plays else "Nobody has tried the open word yet.")
     elif schedule.game_id:
         lines.append("⚠️ I could not post the last word. Check that I may send messages here.")
     if status.list_gone:
         lines.append("⚠️ That list has been deleted. Pick another with `/daily set`.")
     elif status.withheld:
-        lines.append("⚠️ A match is using that list, so no word is posted until it ends.")
+        lines.append("⚠️ A match is using that list's words, so no word is posted until it ends.")
     return "\n".join([*lines, f"-# {zone_note(time_zone)}"])
 
 

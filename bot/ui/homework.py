@@ -13,6 +13,7 @@ from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.paging import Page
 from bot.ui.scenes import GOLD, GREY, Scene, practise_button
+from bot.ui.settings import PARTLY_ERASED
 from bot.ui.text import bold, clip, timestamp
 
 _STUDENTS_A_PAGE = 25
@@ -60,11 +61,12 @@ def label(homework: Assignment, zone: ZoneInfo) -> str:
     return f"{clip(homework.list_name, 50)} · due {due.day} {due:%b, %H:%M} · {homework.status}"
 
 
-def overview(homework: Assignment, students: Sequence[Work], number: int) -> Scene:
+def overview(homework: Assignment, students: Sequence[Work], number: int, kept_since: float) -> Scene:
     page = Page(len(students), _STUDENTS_A_PAGE, number)
     lines = [
         f"{count(homework.words, 'word')} · {_when(homework)}",
         *_totals(homework, students),
+        *[PARTLY_ERASED] * (not homework.is_open and homework.created_at < kept_since),
         "",
         *(_student(homework, each) for each in students[page.shown]),
     ]

@@ -8,6 +8,7 @@ from bot.engine.phrases import count
 from bot.services.report_figures import HardWord, Helped, Summary
 from bot.services.report_job import Report, short_date
 from bot.services.reports import MadeList
+from bot.ui.settings import PARTLY_ERASED
 from bot.ui.text import bold, plain, some_of
 
 _CHART = "report.png"
@@ -29,7 +30,7 @@ def report_message(title: str, report: Report, note: str | None = None) -> disco
     """With a note on why there are no files, it refers to none."""
     summary = report.summary
     embed = discord.Embed(title=plain(title, 125), colour=discord.Colour.blurple())
-    embed.description = "\n".join(_opening(summary))
+    embed.description = "\n".join(_opening(summary) + [PARTLY_ERASED] * report.partly_erased)
     if summary.helped:
         embed.add_field(
             name=f"Needed ? or hints ({len(summary.helped)})", value=_helped(summary), inline=False

@@ -7,6 +7,11 @@ from bot.services.builtin_lists import DEFAULT_LIST
 from bot.services.guilds import GuildSettings
 from bot.ui.text import bold, plain, some_of
 
+PARTLY_ERASED = (
+    "⚠️ `/settings retention` erases old attempts, so work may be missing here, "
+    "and students who took part may show as absent."
+)
+
 _CHANNELS_NAMED = 12
 
 

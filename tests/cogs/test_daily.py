@@ -1,11 +1,13 @@
 from datetime import UTC, datetime
 
+import discord
 import pytest
 from sqlalchemy import select
 
+from bot.app import create_bot
 from bot.storage.database import StorageUnavailable
 from bot.storage.tables.daily import daily_words
-from bot.storage.tables.play import games
+from bot.storage.tables.play import games, running_games
 from tests.cogs.learning import DAY, HOUR, WORDS, close_match, listing, open_match
 from tests.school import answer_to, labels_of, said
 
@@ -152,6 +154,40 @@ async def test_a_deleted_channel_loses_its_schedule(school):
     await school.bot.get_channel(school.channel.id).delete()
     await school.env.settle()
     assert not await school.rows(select(daily_words))
+
+
+async def test_so_does_one_that_went_while_the_bot_was_away(school):
+    await schedule(school)
+    await until(school, "01-01T09:00")
+    old = school.bot
+    await school.env.restart_bot(discord.Client(intents=discord.Intents.none()))
+    school.env.backend.delete_channel(school.channel.id)
+    await school.env.restart_bot(create_bot())
+    old.services.database.close()
+    school.env.inject_error("GET", f"/channels/{school.channel.id}", status=503)
+    await until(school, "01-02T09:00")
+    assert await school.rows(select(daily_words))
+    await until(school, "01-03T09:00")
+    assert not await school.rows(select(daily_words))
+    assert not await school.rows(select(running_games))
+
+
+async def test_a_word_that_never_got_out_is_dropped_for_the_next(school):
+    await schedule(school)
+    await until(school, "01-01T07:59")
+    school.env.inject_error("POST", f"/channels/{school.channel.id}/messages", status=503, times=3)
+    await school.env.advance_time(61)
+    assert not school.public()
+    await school.restart(down_for=DAY)
+    await until(school, "01-03T09:00")
+    assert "Answer" in labels_of(school.last())
+    assert "Nobody has tried" in said(await school.teacher.slash(school.channel, "daily status"))
+
+
+async def test_the_status_tells_of_a_match_on_a_longer_list_with_the_same_words(school):
+    await open_match(school, WORDS[:3])
+    assert "A match is using" in said(await schedule(school, WORDS[:2]))
+    assert "A match is using" not in said(await schedule(school, WORDS))
 
 
 async def test_an_erased_schedule_posts_nothing(school):

@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -5,6 +6,7 @@ from sqlalchemy import select
 
 from bot.engine.state import Player
 from bot.services.records import member_row
+from bot.storage.database import StorageUnavailable
 from bot.storage.tables.homework import homework
 from bot.storage.tables.play import running_games, totals
 from bot.storage.tables.servers import members
@@ -124,6 +126,42 @@ async def test_a_reminder_that_fails_is_sent_later(school):
     assert not reminders(school)
     await school.env.advance_time(HOUR)
     assert len(reminders(school)) == 1
+
+
+async def test_a_reminder_outlives_a_crash_on_its_way_out(school, monkeypatch):
+    await assign(school)
+    post, owed_while_sending = school.bot.post, []
+
+    async def send(*_, **__):
+        owed_while_sending.extend(await school.rows(select(homework.c.remind_at)))
+        raise asyncio.CancelledError
+
+    monkeypatch.setattr(post, "send", send)
+    await school.env.advance_time(2 * DAY + 1)
+    assert [row.remind_at is not None for row in owed_while_sending] == [True]
+    for _ in range(2):
+        await school.restart()
+        await school.env.advance_time(HOUR)
+        assert len(reminders(school)) == 1
+
+
+async def test_a_reminder_is_not_repeated_while_the_database_refuses_writes(school, monkeypatch):
+    await assign(school)
+    database = school.bot.services.database
+    write, full = database.write, True
+
+    async def refuse(*args, **fields):
+        if full:
+            raise StorageUnavailable
+        return await write(*args, **fields)
+
+    await school.env.advance_time(2 * DAY - 1)
+    monkeypatch.setattr(database, "write", refuse)
+    await school.env.advance_time(20)
+    full = False
+    await school.env.advance_time(20)
+    assert len(reminders(school)) == 1
+    assert [row.remind_at for row in await school.rows(select(homework))] == [None]
 
 
 async def test_homework_that_cannot_be_posted_is_not_set(school):

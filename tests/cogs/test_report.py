@@ -290,3 +290,13 @@ async def test_a_late_joiner_is_not_absent_from_what_was_over_before_they_came(s
     assert await absent(period="last week") == []
     assert await absent(period="this week") == ["ben"]
     assert "0 finished · 0 begun · 2 not begun" in said(await command(school, "homework status"))
+
+
+async def test_offers_name_real_lists_and_keep_their_dates_beside_a_long_name(school):
+    name = "🎃" * 50
+    await school.save_list(name, LIST)
+    await command(school, "practice", by=school.ana)
+    await command(school, "homework set", list=name, words=1, due="3d")
+    assert await school.teacher.autocomplete(school.channel, "report", "list", "") == []
+    (offered,) = await school.teacher.autocomplete(school.channel, "report", "homework", "")
+    assert offered["name"].endswith("· due 4 Jan · #class-a")

@@ -17,7 +17,7 @@ from tests.cogs.traces import (
     start_match,
 )
 from tests.postgres import on_both
-from tests.school import School
+from tests.school import School, said
 
 
 @pytest.fixture
@@ -98,3 +98,19 @@ async def test_old_history_is_swept_except_what_is_still_open(school):
     await school.env.advance_time(30 * DAY)
     assert await kept() == set()
     assert await school.rows(select(totals)) == points
+
+
+async def test_erased_work_is_not_passed_off_as_work_never_done(school):
+    teacher, channel, warning = school.teacher, school.channel, "erases old attempts"
+    await teacher.slash(channel, "settings retention", days=7)
+    await play(school, school.zoe)
+    ending = school.last()
+    await do_a_word(school, school.zoe, await school.zoe.click(await set_homework(school), label="Start"))
+    await school.env.advance_time(6 * DAY)
+    for command in ("homework status", "report"):
+        assert warning not in said(await teacher.slash(channel, command))
+    await school.env.advance_time(3 * DAY)
+    for command in ("homework status", "report"):
+        assert warning in said(await teacher.slash(channel, command))
+    assert warning not in said(await teacher.slash(channel, "report", period="today"))
+    assert "no longer have" in said(await school.ana.click(ending, label="Practise the words I missed"))

@@ -242,3 +242,10 @@ async def test_a_worksheet_is_capped_and_says_so(school, options, printed):
     result = await run(school, "worksheet", name="Unit 3", **options)
     assert (await attached(result))[1].count(b'class="scramble"') == printed
     assert ("at most 200" in said(result)) == (printed == 200)
+
+
+async def test_a_name_or_language_that_shows_as_nothing_is_refused(school):
+    for blank in ("\u200b", "\u202e \u2066", "\ufe0f"):
+        assert "A name needs" in said(await run(school, "paste", name=blank))
+        assert "A name needs" in said(await school.teacher.slash(school.channel, "season", name=blank))
+        assert "name of the language" in said(await run(school, "options", name="easy", language=blank))
