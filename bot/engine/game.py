@@ -49,6 +49,11 @@ def start(
     return turn.game
 
 
+def _must_be_private(rules: Rules, move: moves.Attempt) -> bool:
+    """A typed `?` gives no answer away, but in a match it would help one class for one student's points."""
+    return move.in_public and rules.everyone and (rules.roster or not isinstance(move, moves.AskMeaning))
+
+
 def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
     """Play one move. A `Refusal` leaves the game as it was."""
     if isinstance(move, moves.Forget):
@@ -64,7 +69,7 @@ def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
     if by_person:
         turn.change(active_at=now)
     if isinstance(move, moves.Attempt):
-        if move.in_public and game.rules.everyone:
+        if _must_be_private(game.rules, move):
             if game.told_not_to_type:
                 raise Ignorable(NOT_COUNTED)
             turn.change(told_not_to_type=True)

@@ -262,3 +262,11 @@ def test_a_typed_swap_is_told_from_a_guess(word, text, meant):
 def test_a_swap_that_cannot_be_read_is_no_guess(text):
     with pytest.raises(Refusal, match="A swap takes two indexes"):
         read_move(Table(LETTER, mode="swap").game, text, ANA)
+
+
+@pytest.mark.parametrize(
+    ("in_match", "reply"), [(False, "The word means: a ____"), (True, "Use the buttons")]
+)
+def test_where_everyone_answers_a_typed_question_mark_works_outside_a_match(in_match, reply):
+    table = Table(LETTER, everyone=True, roster=in_match)
+    assert reply in table.says(moves.AskMeaning(player=ANA, in_public=True))
