@@ -6,21 +6,8 @@ import pytest
 from sqlalchemy import select
 
 from bot.storage.tables.matches import matches
+from tests.cogs.reports import LIST, WORDS
 from tests.school import answer_to, labels_of, said, scramble_in, text_of
-
-WORDS = [
-    "avalanche",
-    "blizzard",
-    "cyclone",
-    "drought",
-    "eclipse",
-    "flood",
-    "glacier",
-    "monsoon",
-    "tornado",
-    "volcano",
-]
-LIST = "word,meaning,sentence\n" + "".join(f"{w},meaning {n},We saw a {w}.\n" for n, w in enumerate(WORDS))
 
 
 class Class:
