@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import re
 import unicodedata
 from collections import deque
 from collections.abc import Awaitable, Callable
@@ -89,6 +90,8 @@ class Lists:
 
     async def saved(self, guild_id: int) -> list[SavedList]:
         rows = await self._database.read(storage.lists_of, guild_id)
+        # Unit 2 comes before Unit 10.
+        rows = sorted(rows, key=lambda row: re.sub(r"\d+", lambda number: number[0].zfill(MAX_NAME), row.key))
         return [SavedList(*(getattr(row, field) for field in SavedList.__struct_fields__)) for row in rows]
 
     async def names(self, guild_id: int) -> list[str]:

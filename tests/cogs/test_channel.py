@@ -315,3 +315,10 @@ async def test_help_fits_its_reader(school):
     assert "A right answer is 100 points" in said(for_student)
     assert ("/report" in said(for_student), "/report" in said(for_teacher)) == (False, True)
     assert max(len(said(for_student)), len(said(for_teacher))) < 700
+
+
+async def test_lists_are_offered_in_counting_order(school):
+    for name in ("Unit 10", "Unit 2", "unit 1"):
+        await school.save_list(name, THREE)
+    offered = await school.ana.autocomplete(school.channel, "scramble start", "list", "unit")
+    assert [each["value"] for each in offered] == ["unit 1", "Unit 2", "Unit 10"]
