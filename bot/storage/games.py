@@ -71,7 +71,8 @@ def running(connection: Connection, game_ids: Collection[int] | None = None) -> 
 def settled_state(connection: Connection, game_id: int) -> bytes | None:
     """A running game's state, once any transaction that is changing it has ended."""
     query = select(running_games.c.state).where(running_games.c.game_id == game_id)
-    return connection.scalar(query.with_for_update())
+    state: bytes | None = connection.scalar(query.with_for_update())
+    return state
 
 
 def is_running(connection: Connection, game_id: int) -> bool:

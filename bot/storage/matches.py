@@ -54,7 +54,7 @@ def add_class(connection: Connection, row: Row) -> None:
     insert_new(connection, match_classes, [{**row, "told": False}])
 
 
-def change_class(connection: Connection, match_id: int, channel_id: int, **values: Any) -> None:
+def change_class(connection: Connection, /, match_id: int, channel_id: int, **values: Any) -> None:
     where = (match_classes.c.match_id == match_id, match_classes.c.channel_id == channel_id)
     connection.execute(update(match_classes).where(*where).values(values))
 
@@ -75,7 +75,8 @@ def add_player(connection: Connection, row: Row) -> None:
 
 def class_of(connection: Connection, match_id: int, user_id: int) -> int | None:
     where = (match_players.c.match_id == match_id, match_players.c.user_id == user_id)
-    return connection.scalar(select(match_players.c.channel_id).where(*where))
+    channel_id: int | None = connection.scalar(select(match_players.c.channel_id).where(*where))
+    return channel_id
 
 
 def roster_sizes(connection: Connection, match_id: int) -> dict[int, int]:
