@@ -134,7 +134,7 @@ async def test_a_move_whose_commit_is_cut_off_is_answered_truly(database_url):
         assert UNSURE in (await room.guess(ben, puzzle.word.upper()).answer(PATIENCE)).text
         relay.refusing = False
         await room.puzzle(2)
-        assert "solved this one already" in (await room.guess(ben, puzzle.word).answer(PATIENCE)).text
+        assert "That word is over" in (await room.guess(ben, puzzle.word).answer(PATIENCE)).text
         assert room.outcomes() == ["wrong", "right"]
         assert room.times_shown(ben.name) == 1
         assert relay.cuts == 3
