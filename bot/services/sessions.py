@@ -253,9 +253,12 @@ def _store_new(
     connection: Connection, games: Sequence[NewGame], sessions: Sequence[Session], also: Also | None
 ) -> None:
     changes = storage.Changes()
+    for deck in dict.fromkeys(session.deck for session in sessions):
+        deck.store(connection)
+    storage.add(
+        connection, *((records.game_row(each), each.deck.id, encode(each.saved)) for each in sessions)
+    )
     for new, session in zip(games, sessions, strict=True):
-        session.deck.store(connection)
-        storage.add(connection, records.game_row(session), session.deck.id, encode(session.saved))
         if new.rules.solo:
             changes.members.append(records.newcomer_row(new.origin, new.host, session.saved.at))
     storage.store(connection, changes)

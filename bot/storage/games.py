@@ -55,10 +55,15 @@ def store(connection: Connection, changes: Changes) -> None:
     upsert(connection, members, changes.members)
 
 
-def add(connection: Connection, game: Row, deck_id: str, state: bytes) -> None:
-    connection.execute(games.insert(), game)
-    running = {"game_id": game["id"], "guild_id": game["guild_id"], "deck_id": deck_id, "state": state}
-    connection.execute(running_games.insert(), running)
+def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
+    """Each is a game's row, its deck's id and its state."""
+    if new:
+        running = [
+            {"game_id": game["id"], "guild_id": game["guild_id"], "deck_id": deck_id, "state": state}
+            for game, deck_id, state in new
+        ]
+        connection.execute(games.insert(), [game for game, _, _ in new])
+        connection.execute(running_games.insert(), running)
 
 
 def running(connection: Connection, game_ids: Collection[int] | None = None) -> Sequence[Any]:

@@ -21,7 +21,7 @@ def _column(connection, column):
 
 def _start_game(connection):
     decks.add_deck(connection, _row(servers.decks, id="played"))
-    games.add(connection, _row(play.games, id=GAME, guild_id=GUILD, ended_at=None), "played", b"first")
+    games.add(connection, (_row(play.games, id=GAME, guild_id=GUILD, ended_at=None), "played", b"first"))
 
 
 def _attempt(discord_id, text="pumpkin", number=0):
