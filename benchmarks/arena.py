@@ -83,12 +83,14 @@ class Arena:
 async def running(*arenas: Arena) -> AsyncIterator[None]:
     """Start the bots side by side, and wait until all are idle."""
     async with AsyncExitStack() as stack:
+        # A pass of the collector over the stand-ins' worlds would be timed as the bot's delay.
+        gc.disable()
+        stack.callback(gc.enable)
         async with asyncio.TaskGroup() as starts:
             for arena in arenas:
                 await arena._seed()  # One at a time: Alembic keeps its state in a global.
                 starts.create_task(arena._start(stack))
-        # A pass of the collector over the stand-ins' worlds would be timed as the bot's delay.
-        gc.collect()
         gc.freeze()
+        gc.enable()
         stack.callback(gc.unfreeze)
         yield

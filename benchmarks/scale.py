@@ -19,7 +19,7 @@ async def scale(sizes: Sizes) -> Figures:
         for games in (sizes.many_games, sizes.few_games)
     )
     floor, wait_for = (Arena(sizes.many_games, name) for name in ("floor", "wait_for"))
-    async with running(floor, wait_for, few, many):
+    async with running(floor, wait_for, many, few):
         with_many, with_few = await take_turns(sizes, [player], sizes.few_games, many, few)
         memory = _kb_per_game(many, few)
         return {

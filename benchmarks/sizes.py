@@ -33,11 +33,11 @@ class Sizes(Struct, frozen=True):
 FULL = Sizes()
 QUICK = replace(
     FULL,
-    turns=10,
-    chat_a_turn=2_000,
-    moves_a_turn=250,
+    turns=8,
+    chat_a_turn=1_000,
+    moves_a_turn=150,
     guesses_stored_first=1,
-    class_seconds=10,
+    class_seconds=8,
     wrong_guesses_before_reply_all_win=7,
 )
 
