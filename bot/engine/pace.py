@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.attempts import PAUSED, after_solving
+from bot.engine.deck import Deck
 from bot.engine.moves import Ignorable, Move, Refusal
 from bot.engine.state import SYSTEM, Ending, Finish, Game, Phase, Round
 from bot.engine.turn import Turn, roster_is_done
@@ -159,27 +160,26 @@ def reveal(turn: Turn, move: moves.Reveal) -> None:
         turn.change(phase=Phase.BREAK, deadline=starts + BREAK_SECONDS, standings=move.standings)
 
 
+def round_that_refused(game: Game, deck: Deck, text: str) -> Round | None:
+    rounds = filter(None, (game.round, game.previous))
+    return next((each for each in rounds if _givers(each, deck, deck.key(text))), None)
+
+
+def _givers(round_: Round, deck: Deck, key: str) -> list[int]:
+    return [who for who, play in round_.plays.items() if any(deck.key(r.text) == key for r in play.refused)]
+
+
 def accept(turn: Turn, move: moves.Accept) -> None:
     if not move.player.teacher:
         raise Refusal("Only a teacher can accept an answer. Ask yours.")
-    key = turn.deck.key(move.text)
-
-    def givers(round_: Round) -> list[int]:
-        return [
-            who
-            for who, play in round_.plays.items()
-            if any(turn.deck.key(r.text) == key for r in play.refused)
-        ]
-
-    game = turn.game
-    candidates = (game.round_numbered(move.round),) if move.round else (game.round, game.previous)
+    game, key = turn.game, turn.deck.key(move.text)
     # With a round named, as across a match, the answer counts from now on even if nobody here has given it.
-    round_ = next((each for each in candidates if each and (move.round or givers(each))), None)
+    round_ = game.round_numbered(move.round) if move.round else round_that_refused(game, turn.deck, move.text)
     if round_ is None:
         raise Refusal("Nobody gave that answer for this word or the one before. Pick one from the list.")
     turn.counted_for = round_.number
     turn.change_round(accepted=(*round_.accepted, key))
-    credited = givers(round_)
+    credited = _givers(round_, turn.deck, key)
     for player_id in credited:
         _credit(turn, player_id, key)
     if credited:

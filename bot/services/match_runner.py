@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from bot.engine import moves
 from bot.engine.attempts import TOO_LATE
-from bot.engine.pace import may_end_word
+from bot.engine.pace import may_end_word, round_that_refused
 from bot.engine.state import SYSTEM, Phase, Player, Standing
 from bot.errors import UserError
 from bot.services.hub import Services
@@ -185,17 +185,24 @@ class MatchRunner:
             if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):
                 raise moves.Ignorable(TOO_LATE)
             await self._lobby.enrol(match_id, session.origin.channel_id, move.player)
-        others = self._playing.get(match_id, set()) - {session} if game.rules.lockstep else set()
         if isinstance(move, moves.Accept):
             async with self._lock(match_id):
                 await self._database.read(require_open, match_id)
-                step = await self._sessions.submit(session, move)
-                await self._sessions.submit_to_all(others, replace(move, round=step.round.number))
-                return step
-        own = self._sessions.submit(session, move, discord_id)
+                refused_in = round_that_refused(session.game, session.deck, move.text)
+                if refused_in:
+                    return await self._share(session, replace(move, round=refused_in.number))
         if isinstance(move, _SHARED_PACE):
-            return (await asyncio.gather(own, self._sessions.submit_to_all(others, move)))[0]
-        return await own
+            return await self._share(session, move)
+        return await self._sessions.submit(session, move, discord_id)
+
+    async def _share(self, session: Session, move: moves.Move) -> moves.Step:
+        """In a live match every class gets the move, in one transaction."""
+        classes = (
+            self._playing.get(session.origin.parent_id or 0, set()) if session.game.rules.lockstep else set()
+        )
+        answers = [self._sessions.submit(each, move) for each in (session, *classes - {session})]
+        await asyncio.gather(*answers, return_exceptions=True)
+        return answers[0].result()
 
     def _lock(self, match_id: int) -> asyncio.Lock:
         return self._locks.setdefault(match_id, asyncio.Lock())
