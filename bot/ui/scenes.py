@@ -177,6 +177,8 @@ def _host_buttons(session: Session, game: Game) -> list[Button]:
 
 
 def _standings(game: Game) -> discord.Embed:
+    if game.round.number == game.rules.rounds:
+        return discord.Embed(description="That was the last word. The result comes in a moment…", colour=GOLD)
     title = f"Standings after word {game.round.number}"
     return discord.Embed(title=title, description=fit(results.standings(game.standings), 3900), colour=GOLD)
 

@@ -94,7 +94,8 @@ async def test_three_classes_play_a_live_match_with_a_restart_in_the_middle(scho
         for each in classes:
             between = school.last_text(each.channel)
             assert f"The word was {word}" in between
-            assert all(other.line(number) in between for other in classes)
+            # The last word's standings are the final ones, and are shown once.
+            assert [other.line(number) in between for other in classes] == [number < 10] * 3
         await school.env.advance_time(8)
 
     await school.restart()
@@ -140,7 +141,7 @@ async def test_a_match_with_a_deadline_and_an_absent_class(school):
 
 
 async def test_classes_of_8_and_30_that_play_equally_well_tie(school):
-    classes = await set_up(school, (8, 30), rounds=1)
+    classes = await set_up(school, (8, 30), rounds=2)
     await start(school)
     for each in classes:
         for place, student in enumerate(each.students):

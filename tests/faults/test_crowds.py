@@ -83,11 +83,9 @@ async def test_a_live_match_of_25_classes_causes_no_429(database_url):
 
         await together(*map(enter, rooms))
         await rooms[0].teach("match start", name="cup")
-        for number in (1, 2):
+        for number, reveal in enumerate(("Standings after word 1", "That was the last word"), 1):
             await together(*(answer(room, number) for room in rooms))
-            await until(
-                lambda n=number: any(r.times_shown(f"Standings after word {n}") for r in rooms), "a reveal"
-            )
+            await until(lambda text=reveal: any(room.times_shown(text) for room in rooms), "a reveal")
             # The worst case: the next word follows the standings at once.
             await rooms[0].teach("scramble next")
         await together(*(room.shows("Final standings") for room in rooms))

@@ -136,7 +136,8 @@ class Day:
                 await asyncio.sleep(1)
                 waited += self.over
                 assert waited < PATIENCE, f"The match {name} never ended"
-                if self.up.is_set() and "Standings after" in _newest(rooms[0]).text:
+                shown = _newest(rooms[0]).text
+                if self.up.is_set() and ("Standings after" in shown or "The result comes" in shown):
                     command(rooms[0], "scramble next")()
 
         await together(
