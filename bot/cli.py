@@ -1,4 +1,4 @@
-"""The `scramble-bot` command. Each subcommand imports what it needs, so that the others start quickly."""
+"""Private. The `scramble-bot` command. Each subcommand imports what it needs, so that the others start quickly."""
 
 import io
 import sys

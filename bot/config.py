@@ -1,4 +1,4 @@
-"""Settings, from the environment or from `.env` in the working folder."""
+"""Private. Settings, from the environment or from `.env` in the working folder."""
 
 import logging
 import os

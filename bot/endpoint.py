@@ -1,4 +1,4 @@
-"""Point discord.py at another Discord API (`DISCORD_API_URL`), such as a proxy or the tests' stand-in.
+"""Private. Point discord.py at another Discord API (`DISCORD_API_URL`), such as a proxy or the tests' stand-in.
 
 discord.py keeps both addresses in class attributes, so a change holds for the whole process.
 """

@@ -1,4 +1,4 @@
-"""Errors that are for a user to read, kept apart from the program's own."""
+"""Private. Errors that are for a user to read, kept apart from the program's own."""
 
 
 class UserError(Exception):

@@ -1,4 +1,4 @@
-"""`scramble-bot demo`: the real bot in a simulated school, played in a browser."""
+"""Private. `scramble-bot demo`: the real bot in a simulated school, played in a browser."""
 
 from importlib.util import find_spec
 

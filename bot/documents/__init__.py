@@ -1,1 +1,1 @@
-"""Charts and printable pages."""
+"""Private. Charts and printable pages."""

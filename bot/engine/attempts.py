@@ -8,7 +8,7 @@ from bot.engine.scoring import points_for
 from bot.engine.state import Ending, Finish, Phase, Refused, Round
 from bot.engine.turn import Turn, is_done, roster_is_done
 
-GRACE_SECONDS = 2
+_GRACE_SECONDS = 2
 _BURST = 5
 _BURST_SECONDS = 10
 _REFUSED_KEPT = 10
@@ -56,7 +56,7 @@ def _round_meant(turn: Turn, move: Attempt) -> Round:
 
 def _in_grace(turn: Turn, round_: Round) -> bool:
     won_race = round_.ending is Ending.SOLVED and not turn.rules.everyone
-    return won_race and round_.closed_at is not None and turn.now - round_.closed_at <= GRACE_SECONDS
+    return won_race and round_.closed_at is not None and turn.now - round_.closed_at <= _GRACE_SECONDS
 
 
 def _solves(turn: Turn, round_: Round, move: Attempt) -> bool:
@@ -105,7 +105,7 @@ def guess(turn: Turn, move: Guess) -> Outcome:
         if turn.rules.solo:
             turn.end_word(Ending.OUT_OF_GUESSES)
         else:
-            end_if_roster_is_done(turn)
+            _end_if_roster_is_done(turn)
     return Outcome.WRONG if wrong else Outcome.OTHER_WORD
 
 
@@ -161,10 +161,10 @@ def after_solving(turn: Turn) -> None:
     elif turn.rules.solo or not turn.rules.everyone:
         turn.end_word(Ending.SOLVED)
     else:
-        end_if_roster_is_done(turn)
+        _end_if_roster_is_done(turn)
 
 
-def end_if_roster_is_done(turn: Turn) -> None:
+def _end_if_roster_is_done(turn: Turn) -> None:
     """Games in lockstep end a word together, so there the match decides (`pace.may_end_word`)."""
     if not turn.rules.lockstep and roster_is_done(turn.game):
         turn.end_word(Ending.NEXT)
@@ -204,5 +204,5 @@ def leave(turn: Turn, move: Leave) -> Outcome:
         turn.finish(Finish.DECLINED)
     elif move.player.id in game.round.plays or (turn.rules.roster and move.player.id in game.scores):
         turn.change_play(move.player.id, left=True)
-        end_if_roster_is_done(turn)
+        _end_if_roster_is_done(turn)
     return Outcome.DONE

@@ -25,7 +25,7 @@ class Deck:
         self.strict = strict
         self._dictionary = dictionary
         self._keys = frozenset(match_key(entry.word) for entry in self.entries)
-        self.kind = kind_of(self.entries)
+        self.kind = _kind_of(self.entries)
 
     def key(self, text: str) -> str:
         return match_key(text, strict=self.strict)
@@ -62,7 +62,7 @@ class Deck:
         return self.entries[position]
 
 
-def kind_of(entries: Sequence[Entry]) -> Kind:
+def _kind_of(entries: Sequence[Entry]) -> Kind:
     if any(entry.scramble for entry in entries):
         return "pairs"
     return "meanings" if any(entry.meaning for entry in entries) else "words"

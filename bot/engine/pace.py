@@ -11,7 +11,7 @@ from bot.engine.moves import Ignorable, Move, Refusal
 from bot.engine.state import SYSTEM, Ending, Finish, Game, Phase, Round
 from bot.engine.turn import Turn, roster_is_done
 
-BREAK_SECONDS = 8
+_BREAK_SECONDS = 8
 _TIMER_SLACK = 0.01
 _PAUSED_IDLE_SECONDS = 2 * 60 * 60
 
@@ -157,7 +157,7 @@ def reveal(turn: Turn, move: moves.Reveal) -> None:
     if turn.game.phase is Phase.LOCKED and move.round == turn.game.round.number:
         turn.announce_result(reveal=True)
         starts = turn.now if turn.game.paused_at is None else turn.game.paused_at
-        turn.change(phase=Phase.BREAK, deadline=starts + BREAK_SECONDS, standings=move.standings)
+        turn.change(phase=Phase.BREAK, deadline=starts + _BREAK_SECONDS, standings=move.standings)
 
 
 def round_that_refused(game: Game, deck: Deck, text: str) -> Round | None:

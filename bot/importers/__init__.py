@@ -1,4 +1,4 @@
-"""Turns the file a teacher already has into entries and warnings."""
+"""Private. Turns the file a teacher already has into entries and warnings."""
 
 from bot.importers.collect import clean_entry, word_identity
 from bot.importers.decoding import ENCODINGS

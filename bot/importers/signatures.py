@@ -5,7 +5,7 @@ import re
 from bot.importers.limits import refusal
 
 ZIP = b"PK\x03\x04"
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 COPY_THE_WORDS = "Copy the words into a text file or a spreadsheet, and send that."
 
@@ -26,7 +26,7 @@ _NOT_LISTS = {
 
 def is_workbook(data: bytes) -> bool:
     """Whether these bytes would go to the workbook reader, which is best run in a process of its own."""
-    return data.startswith((ZIP, COMPOUND_FILE))
+    return data.startswith((ZIP, _COMPOUND_FILE))
 
 
 def refuse_other_formats(data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""What the bot knows about words beyond a teacher's list: which are real, and which are offensive."""
+"""Private. What the bot knows about words beyond a teacher's list: which are real, and which are offensive."""
 
 from bot.lexicon.dictionary import LANGUAGES
 from bot.lexicon.language import guess_language

@@ -21,7 +21,7 @@ from bot.services.session import new_id
 from bot.storage import games
 from bot.storage import matches as storage
 
-MOST_CLASSES = 25
+_MOST_CLASSES = 25
 _MOST_OPEN = 25
 
 
@@ -97,9 +97,9 @@ class Lobby:
                     raise UserError(
                         "That match has started, so no more classes can join. /match create makes another."
                     )
-                if len(classes) >= MOST_CLASSES:
+                if len(classes) >= _MOST_CLASSES:
                     raise UserError(
-                        f"A match takes at most {MOST_CLASSES} classes. Create a second one for the rest."
+                        f"A match takes at most {_MOST_CLASSES} classes. Create a second one for the rest."
                     )
                 row = {
                     "match_id": match_id,

@@ -36,7 +36,7 @@ _NOTABLE_DOWNTIME = 30
 _RECHECK_SECONDS = 2
 
 # Takes over the moves that people make in games from one source.
-Referee = Callable[[Session, moves.Move, int | None], Awaitable[moves.Step]]
+_Referee = Callable[[Session, moves.Move, int | None], Awaitable[moves.Step]]
 
 
 class NewGame(Struct, frozen=True):
@@ -76,7 +76,7 @@ class Sessions:
         # Games whose first commit may have gone through.
         self._in_doubt: set[Session] = set()
         self.committer = Committer(database, guilds, deadlines, tasks, self.announce)
-        self.referees: dict[Source, Referee] = {}
+        self.referees: dict[Source, _Referee] = {}
         # Each is called after a session's change is stored. It must not wait or raise.
         self.listeners: list[Callable[[Session], None]] = []
 

@@ -1,1 +1,1 @@
-"""The games and tools in a terminal."""
+"""Private. The games and tools in a terminal."""

@@ -9,7 +9,7 @@ from bot.errors import UserError
 from bot.ui.replies import handled
 from bot.ui.text import clip
 
-Handler = Callable[..., Awaitable[None]]
+_Handler = Callable[..., Awaitable[None]]
 Button = discord.ui.Button[discord.ui.View]
 
 
@@ -76,12 +76,12 @@ def chosen(interaction: discord.Interaction) -> list[str]:
 
 class Actions:
     def __init__(self) -> None:
-        self._handlers: dict[str, Handler] = {}
+        self._handlers: dict[str, _Handler] = {}
 
     def __contains__(self, action: str) -> bool:
         return action in self._handlers
 
-    def add(self, **handlers: Handler) -> None:
+    def add(self, **handlers: _Handler) -> None:
         """Names stay in old messages for good: add new ones, and rename none."""
         if taken := self._handlers.keys() & handlers.keys():
             raise ValueError(f"Two handlers for {taken}")

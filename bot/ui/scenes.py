@@ -17,7 +17,7 @@ from bot.ui.text import WORDING, clip, code_block, fit, plain, timestamp
 
 Scene = tuple[list[discord.Embed], discord.ui.View | None]
 
-GREEN = discord.Colour(0x3BA55D)
+_GREEN = discord.Colour(0x3BA55D)
 GREY = discord.Colour(0x80848E)
 GOLD = discord.Colour(0xF0B232)
 _PHONE_COLUMNS = 26
@@ -104,7 +104,7 @@ class Scenes:
             lines += ["", " ".join([*closing, mode.again])]
         else:
             lines[:0] = closing
-        colour = GREEN if round_.solvers else GREY
+        colour = _GREEN if round_.solvers else GREY
         return [discord.Embed(description="\n".join(lines), colour=colour)] if lines else []
 
     def _puzzle(

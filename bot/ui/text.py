@@ -56,7 +56,7 @@ def timestamp(at: float, style: str = "F") -> str:
 
 
 def some_of(names: Sequence[str], most: int = 5) -> str:
-    """Names that are safe already, as in "Ana, Ben and 3 more"."""
+    """Names that are safe already, as in "A, B and 3 more"."""
     if len(names) > most:
         return f"{', '.join(names[:most])} and {len(names) - most} more"
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
