@@ -35,7 +35,7 @@ async def test_a_word_that_ends_during_a_pause_leaves_every_class_paused(school)
 
 
 async def test_a_latecomer_may_answer_for_as_long_as_any_class_may(school):
-    quick, slow = await set_up(school, (1, 1), rounds=1)
+    quick, slow = await set_up(school, (1, 1), rounds=2)
     await start(school)
     word = answer_to(school.last(quick.channel), WORDS)
     await quick.answer(quick.students[0])
@@ -46,7 +46,7 @@ async def test_a_latecomer_may_answer_for_as_long_as_any_class_may(school):
 
 
 async def test_a_class_where_nobody_plays_is_waited_for_once(school):
-    first, second, _ = await set_up(school, (1, 1, 0), rounds=2)
+    first, second, _ = await set_up(school, (1, 1, 0), rounds=3)
     await start(school)
     for each in (first, second):
         await each.answer(each.students[0])
