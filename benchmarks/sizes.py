@@ -33,11 +33,12 @@ class Sizes(Struct, frozen=True):
 FULL = Sizes()
 QUICK = replace(
     FULL,
-    turns=8,
-    chat_a_turn=1_000,
-    moves_a_turn=150,
+    turns=6,
+    chat_a_turn=800,
+    wait_for_chat_a_turn=4,
+    moves_a_turn=100,
     guesses_stored_first=1,
-    class_seconds=8,
+    class_seconds=5,
     wrong_guesses_before_reply_all_win=7,
 )
 
