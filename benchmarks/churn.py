@@ -22,12 +22,12 @@ from bot.endpoint import use_api
 from bot.engine import moves
 from bot.engine.modes import all_modes
 from bot.engine.state import Player
-from bot.services.hub import Services
+from bot.services.container import Services
 from bot.services.sessions import NewGame
 from bot.ui.announcer import Announcer
-from bot.ui.extras import Extras
-from bot.ui.post import Post
+from bot.ui.live_updates import LiveUpdates
 from bot.ui.scenes import Scenes
+from bot.ui.sender import Sender
 from cogs.meanings import Meanings
 from tests.standin import BotProcess
 
@@ -41,7 +41,7 @@ _RULES = replace(RACE, rounds=1)
 _ids = count(2)
 
 
-class _SamplingPost(Post):
+class _SamplingSender(Sender):
     _sent = count()
 
     async def send(self, channel_id: int, content: str | None = None, **parts: Any) -> int:
@@ -50,7 +50,9 @@ class _SamplingPost(Post):
         return await super().send(channel_id, content, **parts)
 
 
-async def _play_through(services: Services, extras: Extras, clock: HandClock, games: list[NewGame]) -> None:
+async def _play_through(
+    services: Services, live_updates: LiveUpdates, clock: HandClock, games: list[NewGame]
+) -> None:
     """A puzzle, a wrong guess and its feedback, a win and its result, always with new players."""
     sessions = await services.sessions.start(*games)
     await services.tasks.finish(_PATIENCE_SECONDS)
@@ -59,7 +61,7 @@ async def _play_through(services: Services, extras: Extras, clock: HandClock, ga
     for session in sessions:
         word = session.game.round.entry.word
         loser, winner = (Player(number, f"Student {number}") for number in islice(_ids, 2))
-        extras.note(session, loser.name, all_modes()[_RULES.mode].wrong)
+        live_updates.note(session, loser.name, all_modes()[_RULES.mode].wrong)
         for move in (moves.Guess(near_miss(word), player=loser), moves.Guess(word, player=winner)):
             guesses.append(services.sessions.play(session, move, next(_ids)))
     await asyncio.gather(*guesses)
@@ -75,17 +77,19 @@ async def _child(total: int, places: list[tuple[int, int]]) -> None:
         services_on(os.environ["DATABASE_URL"], clock) as services,
     ):
         await client.login(os.environ["DISCORD_TOKEN"])
-        scenes, post = Scenes(services.now), _SamplingPost(client, services.deadlines)
-        scenes.looks[_RULES.mode] = Meanings  # type: ignore[assignment]  # A public scene reads only its colour.
-        extras = Extras(services, post, scenes)
+        scenes, sender = Scenes(services.now), _SamplingSender(client, services.deadlines)
+        scenes.styles[_RULES.mode] = Meanings  # type: ignore[assignment]  # A public scene reads only its colour.
+        live_updates = LiveUpdates(services, sender, scenes)
         services.sessions.listeners += [
-            Announcer(services, post, scenes).session_changed,
-            extras.session_changed,
+            Announcer(services, sender, scenes).session_changed,
+            live_updates.session_changed,
         ]
         played = 0
         for sample in range(1, _SAMPLES + 1):
             while size := min(_AT_ONCE, total * sample // _SAMPLES - played):
-                await _play_through(services, extras, clock, new_games(islice(turns, size), _RULES, played))
+                await _play_through(
+                    services, live_updates, clock, new_games(islice(turns, size), _RULES, played)
+                )
                 played += size
             samples.append(psutil.Process().memory_info().rss)
     print(json.dumps(samples))

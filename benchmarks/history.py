@@ -14,8 +14,8 @@ from benchmarks.seeding import RACE, HandClock, deliver, near_miss, new_games, p
 from benchmarks.sizes import Figures, Sizes, require
 from bot.engine import moves
 from bot.services.builtin_lists import DEFAULT_LIST
+from bot.services.container import Services
 from bot.services.guilds import GuildSettings
-from bot.services.hub import Services
 from bot.services.session import Session
 from bot.storage.tables.play import attempts, games, results, rounds, totals
 from tests.standin import Channel, User

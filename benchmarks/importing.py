@@ -10,7 +10,7 @@ from benchmarks import meanwhile
 from benchmarks.arena import Arena, running
 from benchmarks.sizes import Figures, Sizes, require
 from bot.importers import read_word_list
-from bot.services.offload import in_process
+from bot.services.workers import in_worker
 from tests.standin import File
 
 _TURNS = 3
@@ -75,4 +75,4 @@ async def importing(sizes: Sizes) -> Figures:
         _, at_rest = await meanwhile.moves_during("rest", arena, asyncio.sleep(sizes.turns / 10))
         _, busy = await meanwhile.moves_during("upload", arena, _upload(arena, file, sizes.import_rows))
     # As in the bot, the importer has a new process to itself.
-    return await in_process(_growth, sizes.import_rows) | at_rest | busy
+    return await in_worker(_growth, sizes.import_rows) | at_rest | busy

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from bot.engine import moves
 from bot.engine.state import Player, Rules
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
-from bot.services.hub import Services
+from bot.services.container import Services
 from bot.services.session import Origin, Session
 from bot.services.sessions import NewGame
 from bot.services.shards import Shards

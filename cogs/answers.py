@@ -32,24 +32,24 @@ class Answers(Cog):
     @app_commands.describe(word="Your answer, or ? for the meaning")
     @handled
     async def guess(self, interaction: discord.Interaction, word: str) -> None:
-        move = read_answer(word, self.table.player(interaction))
-        await self.table.attempt(interaction, self.table.here(interaction), move)
+        move = read_answer(word, self.player(interaction))
+        await self.move_handler.attempt(interaction, self.move_handler.here(interaction), move)
 
     @handled
     async def hint(self, interaction: discord.Interaction) -> None:
-        move = moves.AskHint(player=self.table.player(interaction))
-        await self.table.attempt(interaction, self.table.here(interaction, running=True), move)
+        move = moves.AskHint(player=self.player(interaction))
+        await self.move_handler.attempt(interaction, self.move_handler.here(interaction, running=True), move)
 
     @handled
     async def status(self, interaction: discord.Interaction) -> None:
-        session = self.table.here(interaction, running=True)
+        session = self.move_handler.here(interaction, running=True)
         embeds, view = self.bot.scenes.board(session, interaction.user.id)
         score = session.game.scores.get(interaction.user.id)
         points = f"Your score: {score.points:,}" if score else None
         await replies.reply(interaction, points, embeds=embeds, view=view)
 
     async def _ask_for_answer(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        game = self.table.named(game_id, round_).game
+        game = self.move_handler.named(game_id, round_).game
         # On a phone the form covers the puzzle, so it repeats the letters.
         letters = all_modes()[game.rules.mode].show(game.round, game.round.board_of(interaction.user.id))
         placeholder = (
@@ -61,23 +61,23 @@ class Answers(Cog):
         )
 
     async def _answered(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        move = read_answer(actions.typed_in(interaction, "word"), self.table.player(interaction), round_)
-        await self.table.attempt(interaction, self.table.named(game_id), move)
+        move = read_answer(actions.typed_in(interaction, "word"), self.player(interaction), round_)
+        await self.move_handler.attempt(interaction, self.move_handler.named(game_id), move)
 
     async def _hint(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        move = moves.AskHint(player=self.table.player(interaction), round=round_)
-        await self.table.attempt(interaction, self.table.named(game_id), move)
+        move = moves.AskHint(player=self.player(interaction), round=round_)
+        await self.move_handler.attempt(interaction, self.move_handler.named(game_id), move)
 
     async def _board(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        session = self.table.named(game_id, round_)
+        session = self.move_handler.named(game_id, round_)
         if session.game.round.play_of(interaction.user.id).solved:
             await replies.reply(interaction, "You have solved this one already.")
         else:
-            await self.table.show_board(interaction, session)
+            await self.move_handler.show_board(interaction, session)
 
     async def _leave(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        move = moves.Leave(player=self.table.player(interaction), round=round_)
-        step = await self.table.play(interaction, self.table.named(game_id), move)
+        move = moves.Leave(player=self.player(interaction), round=round_)
+        step = await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
         await replies.update(
             interaction, "You have quit." + ("" if step.game.over else " The game goes on for the others.")
         )

@@ -7,16 +7,16 @@ import discord
 from discord import app_commands
 
 from bot.errors import UserError
-from bot.services.daily import Daily as DailyService
-from bot.services.daily import Schedule
+from bot.features.daily import views
+from bot.features.daily.service import Daily as DailyService
+from bot.features.daily.service import Schedule
 from bot.services.dates import read_time_of_day, read_weekdays
 from bot.ui import choices, replies
-from bot.ui import daily as views
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
-from bot.ui.post import TryLater, Undeliverable
 from bot.ui.replies import handled
+from bot.ui.sender import TryLater, Undeliverable
 
 
 class Daily(Cog):
@@ -80,7 +80,7 @@ class Daily(Cog):
     async def _list_gone(self, schedule: Schedule) -> None:
         nonce = f"{schedule.channel_id:x}-{int(schedule.set_at):x}"
         with suppress(TryLater, Undeliverable):
-            await self.bot.post.send(schedule.channel_id, views.list_gone(schedule), nonce=nonce)
+            await self.bot.sender.send(schedule.channel_id, views.list_gone(schedule), nonce=nonce)
 
     async def _is_deleted(self, channel_id: int) -> bool:
         """Only on Discord's word: the cache also lacks an archived thread, and a server in an outage."""

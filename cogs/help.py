@@ -35,7 +35,7 @@ class Help(Cog):
 
     @handled
     async def help(self, interaction: discord.Interaction) -> None:
-        await self._show(interaction, self.table.player(interaction).teacher)
+        await self._show(interaction, self.player(interaction).teacher)
 
     async def _show(self, interaction: discord.Interaction, for_teachers: int) -> None:
         modes = "\n".join(f"- **{mode.name}**: {mode.summary}" for mode in all_modes().values())
@@ -49,7 +49,7 @@ class Help(Cog):
             "For students" if for_teachers else "For teachers", "help", int(not for_teachers)
         )
         await replies.update(
-            interaction, embeds=[embed], view=actions.view([other] * self.table.player(interaction).teacher)
+            interaction, embeds=[embed], view=actions.view([other] * self.player(interaction).teacher)
         )
 
 

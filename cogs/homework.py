@@ -8,17 +8,17 @@ from discord import app_commands
 
 from bot.engine.phrases import count
 from bot.errors import UserError
-from bot.services.homework import PLACE_KEPT, Assignment, Finished
-from bot.services.homework import Homework as HomeworkService
+from bot.features.homework import views
+from bot.features.homework.service import PLACE_KEPT, Assignment, Finished
+from bot.features.homework.service import Homework as HomeworkService
 from bot.services.lists import WordList, name_key
 from bot.ui import choices, replies
-from bot.ui import homework as views
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.due_dates import settle_due, zone_note
-from bot.ui.post import TryLater, Undeliverable
 from bot.ui.replies import handled
+from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, timestamp
 
 
@@ -62,7 +62,7 @@ class Homework(Cog):
         homework = await self._homework.create(*place_of(interaction), words, size, mode, due)
         embeds, view = views.post(homework)
         try:
-            message_id = await self.bot.post.send(
+            message_id = await self.bot.sender.send(
                 homework.channel_id, embeds=embeds, view=view, nonce=f"{homework.id:x}"
             )
         except (TryLater, Undeliverable):
@@ -133,7 +133,7 @@ class Homework(Cog):
         await replies.update(interaction, embeds=embeds, view=view)
 
     async def _start(self, interaction: discord.Interaction, homework_id: int) -> None:
-        player = self.table.player(interaction)
+        player = self.player(interaction)
         begun = await self._homework.begin(place_of(interaction)[0], homework_id, player)
         if isinstance(begun, Finished):
             score = f"{begun.solved} of {count(begun.words, 'word')} right"
@@ -142,10 +142,10 @@ class Homework(Cog):
                 f"✅ You have finished this homework, with {score}. `/practice` keeps them fresh.",
             )
         else:
-            await self.table.show_board(interaction, begun)
+            await self.move_handler.show_board(interaction, begun)
 
     async def _stop(self, interaction: discord.Interaction, game_id: int, _: int) -> None:
-        session = self.table.named(game_id)
+        session = self.move_handler.named(game_id)
         self._homework.stop(session)
         await replies.update(
             interaction, PLACE_KEPT, view=views.start_view(session.origin.parent_id or 0, "Go on")
@@ -155,7 +155,7 @@ class Homework(Cog):
         view, nonce = views.start_view(homework.id), f"{homework.id:x}-due"
         try:
             with suppress(Undeliverable):
-                await self.bot.post.send(
+                await self.bot.sender.send(
                     homework.channel_id, views.reminder(homework), view=view, nonce=nonce
                 )
         except TryLater:
@@ -166,7 +166,7 @@ class Homework(Cog):
         embeds, view = views.post(homework)
         if homework.message_id:
             with suppress(TryLater, Undeliverable):
-                await self.bot.post.edit(homework.channel_id, homework.message_id, embeds=embeds, view=view)
+                await self.bot.sender.edit(homework.channel_id, homework.message_id, embeds=embeds, view=view)
 
 
 async def setup(bot: ScrambleBot) -> None:

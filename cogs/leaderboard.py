@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.errors import UserError
-from bot.services import standing
-from bot.services.seasons import EVER, THIS_WEEK, Seasons
+from bot.features.leaderboard import ranking
+from bot.features.leaderboard.seasons import EVER, THIS_WEEK, Seasons
+from bot.features.leaderboard.views import WHAT_COUNTS, board_page, own_stats
 from bot.ui import actions, choices, replies
 from bot.ui.access import channel_name, place_of, require_server, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
-from bot.ui.leaderboard import WHAT_COUNTS, board_page, own_stats
 from bot.ui.replies import handled
 from bot.ui.text import bold
 
@@ -79,7 +79,7 @@ class Leaderboard(Cog):
         guild_id, classes = require_server(interaction), bool(board.classes)
         period, when = await self._seasons.period(guild_id, board.span)
         lines = await self.services.database.read(
-            standing.leaderboard, guild_id, period, channel_id=board.channel_id or None, classes=classes
+            ranking.leaderboard, guild_id, period, channel_id=board.channel_id or None, classes=classes
         )
         if not lines:
             raise UserError(
@@ -100,7 +100,7 @@ class Leaderboard(Cog):
         spans = (THIS_WEEK, self.services.guilds[guild_id].season, EVER)
         periods = dict([await self._seasons.period(guild_id, span) for span in spans])
         lines = await self.services.database.read(
-            standing.own_lines, guild_id, interaction.user.id, list(periods)
+            ranking.own_lines, guild_id, interaction.user.id, list(periods)
         )
         if not any(lines):
             raise UserError(

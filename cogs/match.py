@@ -5,10 +5,11 @@ from discord import app_commands
 
 from bot.engine.typed import storable
 from bot.errors import UserError
-from bot.services.match import Match
-from bot.services.match_lobby import Lobby
-from bot.services.match_runner import MatchRunner
-from bot.ui import choices, match_messages, replies
+from bot.features.matches import views
+from bot.features.matches.lobby import Lobby
+from bot.features.matches.match import Match
+from bot.features.matches.runner import MatchRunner
+from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
@@ -24,7 +25,7 @@ class Matches(Cog):
 
     async def cog_load(self) -> None:
         self._lobby = Lobby(self.services)
-        teller = match_messages.MatchTeller(self.services, self.bot.post)
+        teller = views.ResultSender(self.services, self.bot.sender)
         self._runner = MatchRunner(self.services, self._lobby, teller.tell)
         self.bot.actions.add(match_join=self._join_pressed)
         await self._runner.load()
@@ -64,7 +65,7 @@ class Matches(Cog):
             )
             await replies.update(
                 interaction,
-                f"Created {bold(match.name)} on {bold(words.name)}: {match_messages.about(match)}\n"
+                f"Created {bold(match.name)} on {bold(words.name)}: {views.about(match)}\n"
                 f"1. Run `/match join` in each class's channel.\n2. Run `/match start` {when}.",
             )
 
@@ -78,7 +79,7 @@ class Matches(Cog):
         require_game_channel(self.services, interaction, files=True)
         class_name = storable(getattr(interaction.channel, "name", "")) or "class"
         joined = await self._lobby.add_class(match.id, place_of(interaction)[1], class_name)
-        await replies.reply(interaction, public=True, **match_messages.lobby(match, joined))
+        await replies.reply(interaction, public=True, **views.lobby(match, joined))
 
     @group.command(description="Start a live match, or this class's turn at one with a deadline")
     @app_commands.describe(name=_WHICH)
@@ -102,10 +103,8 @@ class Matches(Cog):
             )
         table = await self._runner.standings(match)
         drawn = not match.is_open and interaction.app_permissions.attach_files
-        chart = await match_messages.draw_chart(match, table) if drawn else None
-        await replies.reply(
-            interaction, **match_messages.with_chart(match_messages.standings_embed(match, table), chart)
-        )
+        chart = await views.draw_chart(match, table) if drawn else None
+        await replies.reply(interaction, **views.with_chart(views.standings_embed(match, table), chart))
 
     @group.command(description="End a match now, and post its standings as they are")
     @app_commands.describe(name=_WHICH)
@@ -126,10 +125,8 @@ class Matches(Cog):
         await replies.reply(interaction, f"{bold(match.name)} is cancelled.")
 
     async def _join_pressed(self, interaction: discord.Interaction, match_id: int) -> None:
-        match, joined = await self._lobby.join(
-            match_id, place_of(interaction)[1], self.table.player(interaction)
-        )
-        await replies.edit(interaction, **match_messages.lobby(match, joined))
+        match, joined = await self._lobby.join(match_id, place_of(interaction)[1], self.player(interaction))
+        await replies.edit(interaction, **views.lobby(match, joined))
         await replies.reply(interaction, "You're in. The words will appear here.")
 
     async def _named(self, interaction: discord.Interaction, name: str) -> Match:

@@ -19,12 +19,12 @@ class Meanings(ModeCog):
 
     @handled
     async def meaning(self, interaction: discord.Interaction) -> None:
-        move = moves.AskMeaning(player=self.table.player(interaction))
-        await self.table.attempt(interaction, self.table.here(interaction, running=True), move)
+        move = moves.AskMeaning(player=self.player(interaction))
+        await self.move_handler.attempt(interaction, self.move_handler.here(interaction, running=True), move)
 
     async def _pressed(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        move = moves.AskMeaning(player=self.table.player(interaction), round=round_)
-        await self.table.attempt(interaction, self.table.named(game_id), move)
+        move = moves.AskMeaning(player=self.player(interaction), round=round_)
+        await self.move_handler.attempt(interaction, self.move_handler.named(game_id), move)
 
 
 async def setup(bot: ScrambleBot) -> None:

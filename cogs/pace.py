@@ -38,25 +38,25 @@ class Pace(Cog):
 
     @handled
     async def skip(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Skip(player=self.table.player(interaction)), "Skipped.")
+        await self._command(interaction, moves.Skip(player=self.player(interaction)), "Skipped.")
 
     @handled
     async def next(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Next(player=self.table.player(interaction)), "Moving on.")
+        await self._command(interaction, moves.Next(player=self.player(interaction)), "Moving on.")
 
     @handled
     async def stop(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Stop(player=self.table.player(interaction)), "Stopped.")
+        await self._command(interaction, moves.Stop(player=self.player(interaction)), "Stopped.")
 
     @handled
     async def pause(self, interaction: discord.Interaction) -> None:
-        move = moves.Pause(player=self.table.player(interaction))
+        move = moves.Pause(player=self.player(interaction))
         await self._command(interaction, move, "⏸️ Paused. `/scramble resume` goes on.", public=True)
 
     @handled
     async def resume(self, interaction: discord.Interaction) -> None:
         await self._command(
-            interaction, moves.Resume(player=self.table.player(interaction)), "▶️ Resumed.", public=True
+            interaction, moves.Resume(player=self.player(interaction)), "▶️ Resumed.", public=True
         )
 
     @app_commands.describe(seconds=f"How many seconds to add (default {_MORE_SECONDS})")
@@ -64,14 +64,14 @@ class Pace(Cog):
     async def more_time(
         self, interaction: discord.Interaction, seconds: app_commands.Range[int, 5, 600] = _MORE_SECONDS
     ) -> None:
-        move = moves.MoreTime(seconds, player=self.table.player(interaction))
+        move = moves.MoreTime(seconds, player=self.player(interaction))
         await self._command(interaction, move, f"⏱️ {seconds} more seconds.", public=True)
 
     @app_commands.describe(answer="An answer that was refused for this word or the one before")
     @handled
     async def accept(self, interaction: discord.Interaction, answer: str) -> None:
-        move = moves.Accept(storable(answer), player=self.table.player(interaction))
-        step = await self.table.play(interaction, self.table.here(interaction), move)
+        move = moves.Accept(storable(answer), player=self.player(interaction))
+        step = await self.move_handler.play(interaction, self.move_handler.here(interaction), move)
         await replies.reply(
             interaction, f"{bold(answer)} now counts as right, for {count(len(step.scored), 'player')} here."
         )
@@ -79,8 +79,8 @@ class Pace(Cog):
     async def _refused_answers(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        session = self.table.find(interaction)
-        if session is None or not self.table.player(interaction).teacher:
+        session = self.move_handler.find(interaction)
+        if session is None or not self.player(interaction).teacher:
             return []
         rounds = filter(None, (session.game.round, session.game.previous))
         given = Counter(
@@ -91,45 +91,41 @@ class Pace(Cog):
     async def _command(
         self, interaction: discord.Interaction, move: moves.Move, done: str, *, public: bool = False
     ) -> None:
-        session = self.table.here(interaction, running=True)
+        session = self.move_handler.here(interaction, running=True)
         if not await self._play_privately(interaction, session, move):
             await replies.reply(interaction, done, public=public)
 
     async def _button(self, interaction: discord.Interaction, game_id: int, move: moves.Move) -> None:
-        if not await self._play_privately(interaction, self.table.named(game_id), move):
+        if not await self._play_privately(interaction, self.move_handler.named(game_id), move):
             await replies.defer(interaction)
 
     async def _play_privately(
         self, interaction: discord.Interaction, session: Session, move: moves.Move
     ) -> bool:
         """Play the move, and say whether it has been answered: a private game has no channel to show it."""
-        await self.table.play(interaction, session, move)
+        await self.move_handler.play(interaction, session, move)
         if session.origin.owner_id is not None:
-            await self.table.show_board(interaction, session)
+            await self.move_handler.show_board(interaction, session)
         return session.origin.owner_id is not None
 
     async def _continue(self, interaction: discord.Interaction, game_id: int, round_: int, yes: int) -> None:
-        move = moves.Continue(bool(yes), player=self.table.player(interaction), round=round_)
-        await self.table.play(interaction, self.table.named(game_id), move)
+        move = moves.Continue(bool(yes), player=self.player(interaction), round=round_)
+        await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
         await replies.edit(interaction, view=None)
 
     async def _next(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        self.table.named(game_id, round_)
-        await self._button(
-            interaction, game_id, moves.Next(player=self.table.player(interaction), round=round_)
-        )
+        self.move_handler.named(game_id, round_)
+        await self._button(interaction, game_id, moves.Next(player=self.player(interaction), round=round_))
 
     async def _skip(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        await self._button(
-            interaction, game_id, moves.Skip(player=self.table.player(interaction), round=round_)
-        )
+        await self._button(interaction, game_id, moves.Skip(player=self.player(interaction), round=round_))
 
     async def _stop(self, interaction: discord.Interaction, game_id: int, _: int) -> None:
-        await self._button(interaction, game_id, moves.Stop(player=self.table.player(interaction)))
+        await self._button(interaction, game_id, moves.Stop(player=self.player(interaction)))
 
     async def _more_time(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        move = moves.MoreTime(_MORE_SECONDS, player=self.table.player(interaction), round=round_)
-        await self.table.play(interaction, self.table.named(game_id), move)
+        move = moves.MoreTime(_MORE_SECONDS, player=self.player(interaction), round=round_)
+        await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
         await replies.reply(interaction, f"⏱️ {_MORE_SECONDS} more seconds.", public=True)
 
 

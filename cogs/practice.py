@@ -3,12 +3,12 @@
 import discord
 from discord import app_commands
 
-from bot.services.practice import Practice as PracticeService
+from bot.features.practice.service import Practice as PracticeService
+from bot.features.practice.views import ending, next_review, summary
 from bot.ui import choices, replies
 from bot.ui.access import place_of
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
-from bot.ui.practice import ending, next_review, summary
 from bot.ui.replies import handled
 
 
@@ -27,7 +27,7 @@ class Practice(Cog):
         await self._begin(interaction, list_name)
 
     async def _begin(self, interaction: discord.Interaction, list_name: str | None) -> None:
-        player = self.table.player(interaction)
+        player = self.player(interaction)
         session, progress = await self._practice.begin(*place_of(interaction), player, list_name)
         if session is None:
             lines = ["Nothing is due, and this list has no new word for you just now.", summary(progress)]
@@ -41,9 +41,9 @@ class Practice(Cog):
         await self._begin(interaction, await self._practice.list_of(*place_of(interaction), game_id))
 
     async def _missed(self, interaction: discord.Interaction, game_id: int) -> None:
-        player = self.table.player(interaction)
+        player = self.player(interaction)
         if session := await self._practice.begin_missed(*place_of(interaction), player, game_id):
-            await self.table.show_board(interaction, session)
+            await self.move_handler.show_board(interaction, session)
         else:
             await replies.reply(
                 interaction, "You missed no words in that game. `/practice` has more for you."

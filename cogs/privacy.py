@@ -7,10 +7,10 @@ import discord
 from discord import app_commands
 
 from bot.errors import UserError
-from bot.services import personal_data
+from bot.features.privacy import export as personal_data
+from bot.features.privacy.eraser import Eraser
+from bot.features.privacy.retention import Retention
 from bot.services.deadlines import Action
-from bot.services.eraser import Eraser
-from bot.services.retention import Retention
 from bot.ui import confirm, replies
 from bot.ui.access import manages_server, may_attach, require_server, require_teacher
 from bot.ui.client import ScrambleBot

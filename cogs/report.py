@@ -3,16 +3,22 @@
 import discord
 from discord import app_commands
 
+from bot.features.reports.filters import LAST, Filters, Period
+from bot.features.reports.job import short_date
+from bot.features.reports.service import Reports
+from bot.features.reports.views import (
+    CANNOT_ATTACH,
+    UPLOAD_REFUSED,
+    list_message,
+    report_files,
+    report_message,
+)
 from bot.services.lists import MAX_NAME
-from bot.services.report_filters import LAST, Filters, Period
-from bot.services.report_job import short_date
-from bot.services.reports import Reports
 from bot.ui import actions, choices, replies
 from bot.ui.access import channel_name, may_attach, place_of, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.report import CANNOT_ATTACH, UPLOAD_REFUSED, list_message, report_files, report_message
 from bot.ui.text import clip
 
 _REFUSALS_OF_FILES = (400, 403, 413)

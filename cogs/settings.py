@@ -7,14 +7,14 @@ import discord
 from discord import app_commands
 
 from bot.errors import UserError
+from bot.features.settings.time_zones import read_zone, zone_names
+from bot.features.settings.views import describe
 from bot.services.builtin_lists import DEFAULT_LIST
-from bot.services.dates import read_zone, zone_names
 from bot.ui import choices, replies
 from bot.ui.access import manages_server, require_server, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.settings import describe
 
 _FEWEST_DAYS = 7
 _MOST_DAYS = 36_500

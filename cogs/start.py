@@ -56,7 +56,7 @@ class Start(Cog):
         answers: Literal["race", "everyone"] = "race",
     ) -> None:
         guild_id, channel_id = place_of(interaction)
-        host = self.table.player(interaction)
+        host = self.player(interaction)
         require_game_channel(self.services, interaction)
         if running := self.services.sessions.running_at(channel_id):
             await _point_at(interaction, running)
@@ -98,7 +98,7 @@ class Start(Cog):
         else:
             words = await self.services.lists.get(guild_id, name)
         if not host.teacher:
-            await self.services.withheld.refuse_list(guild_id, host.id, words)
+            await self.services.secret_words.refuse_list(guild_id, host.id, words)
         return words, reading
 
     @Cog.listener("on_guild_channel_delete")

@@ -48,20 +48,20 @@ class Swap(ModeCog):
     @app_commands.describe(first="A letter's index, counted from 0", second="The index to swap it with")
     @handled
     async def swap(self, interaction: discord.Interaction, first: int, second: int) -> None:
-        session = self.table.here(interaction)
-        await self.table.attempt(
-            interaction, session, moves.Swap(first, second, player=self.table.player(interaction))
+        session = self.move_handler.here(interaction)
+        await self.move_handler.attempt(
+            interaction, session, moves.Swap(first, second, player=self.player(interaction))
         )
 
     async def _tile_pressed(
         self, interaction: discord.Interaction, game_id: int, round_: int, index: int, held: int
     ) -> None:
         if held in (_NONE_HELD, index):
-            session = self.table.named(game_id, round_)
-            await self.table.show_board(interaction, session, held=None if held == index else index)
+            session = self.move_handler.named(game_id, round_)
+            await self.move_handler.show_board(interaction, session, held=None if held == index else index)
         else:
-            move = moves.Swap(held, index, player=self.table.player(interaction), round=round_)
-            await self.table.attempt(interaction, self.table.named(game_id), move)
+            move = moves.Swap(held, index, player=self.player(interaction), round=round_)
+            await self.move_handler.attempt(interaction, self.move_handler.named(game_id), move)
 
 
 async def setup(bot: ScrambleBot) -> None:

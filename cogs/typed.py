@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.modes import all_modes
-from bot.engine.moves import Ignorable, Outcome, Step
+from bot.engine.moves import Outcome, QuietRefusal, Step
 from bot.engine.state import Player
 from bot.engine.typed import is_move, read_move
 from bot.errors import UserError
@@ -17,9 +17,9 @@ from bot.services.session import Session
 from bot.ui.access import author_of
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
-from bot.ui.post import TryLater, Undeliverable
+from bot.ui.move_handler import sent_before_puzzle, session_for
 from bot.ui.replies import APOLOGY
-from bot.ui.table import sent_before_puzzle, session_for
+from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import WORDING, plain
 
 _log = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ class Typed(Cog):
             step = await self.services.sessions.play(session, move, message.id)
         except UserError as error:
             if not in_dm and (
-                session.game.over or (isinstance(error, Ignorable) and not self._is_addressed(message))
+                session.game.over or (isinstance(error, QuietRefusal) and not self._is_addressed(message))
             ):
                 return
             problem = plain(str(error))
@@ -87,7 +87,7 @@ class Typed(Cog):
         if in_dm:
             await self._say(message.channel.id, problem)
         else:
-            self.bot.extras.note(session, player.name, problem)
+            self.bot.live_updates.note(session, player.name, problem)
 
     async def _answer_alone(self, session: Session, step: Step, player: Player) -> None:
         """A word's end is announced for the channel's own game, and must be shown here for a private one."""
@@ -101,27 +101,27 @@ class Typed(Cog):
     async def _answer(self, session: Session, step: Step, player: Player, message: discord.Message) -> None:
         if step.game.scene != session.game.scene:
             return
-        extras, rules = self.bot.extras, step.game.rules
+        live_updates, rules = self.bot.live_updates, step.game.rules
         mode = all_modes()[rules.mode]
         match step.outcome:
             case Outcome.WRONG:
                 if (limit := mode.guess_limit(rules, step.round)) is not None:
                     out = step.round.play_of(player.id).wrong >= limit
                     text = "You are out of guesses for this word." if out else "Your hint is on your board."
-                    extras.note(session, player.name, text, board=not out, hurry=out)
-                await extras.mark_wrong(session, message, player.name, mode.wrong)
+                    live_updates.note(session, player.name, text, board=not out, hurry=out)
+                await live_updates.mark_wrong(session, message, player.name, mode.wrong)
             case Outcome.OTHER_WORD:
-                extras.note(session, player.name, WORDING.feedback(step, player.id))
+                live_updates.note(session, player.name, WORDING.feedback(step, player.id))
             case Outcome.HINT:
-                extras.note(session, player.name, "Your hint is on your board.", board=True)
+                live_updates.note(session, player.name, "Your hint is on your board.", board=True)
             case Outcome.SWAPPED:
-                extras.note(session, player.name, "Swapped. Open your board to see it.", board=True)
+                live_updates.note(session, player.name, "Swapped. Open your board to see it.", board=True)
             case Outcome.MEANING | Outcome.NOT_COUNTED:
                 await self._say(message.channel.id, WORDING.feedback(step, player.id))
 
     async def _say(self, channel_id: int, content: str | None, **parts: object) -> None:
         with suppress(TryLater, Undeliverable):
-            await self.bot.post.send(channel_id, content, nonce=None, **parts)
+            await self.bot.sender.send(channel_id, content, nonce=None, **parts)
 
 
 async def setup(bot: ScrambleBot) -> None:

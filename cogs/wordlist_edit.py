@@ -7,16 +7,16 @@ from discord import app_commands
 
 from bot.engine.phrases import count
 from bot.errors import UserError
+from bot.features.lists import edits
+from bot.features.lists.commands import OPTION_HELP, Accents, WordListCog, read_options
+from bot.features.lists.edits import Edited
+from bot.features.lists.views import OWN_COPY, entry_lines, options_line
 from bot.importers import clean_entry
-from bot.services import list_edits
 from bot.services.builtin_lists import builtin_names
-from bot.services.list_edits import Edited
 from bot.services.lists import name_key, name_number
 from bot.ui import choices, confirm, replies
 from bot.ui.access import require_teacher
 from bot.ui.client import ScrambleBot
-from bot.ui.list_commands import OPTION_HELP, Accents, WordListCog, read_options
-from bot.ui.list_text import OWN_COPY, entry_lines, options_line
 from bot.ui.replies import handled
 from bot.ui.text import bold
 
@@ -48,16 +48,14 @@ class WordListEdit(WordListCog):
         sentence: str | None = None,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
-        edited = await list_edits.add_word(
-            self.services, guild_id, name, clean_entry(word, meaning, sentence)
-        )
+        edited = await edits.add_word(self.services, guild_id, name, clean_entry(word, meaning, sentence))
         await _report(interaction, "Changed in" if edited.old else "Added to", edited)
 
     @app_commands.describe(name="Which list", word="The word to take out")
     @handled
     async def remove(self, interaction: discord.Interaction, name: str, word: str) -> None:
         guild_id = require_teacher(self.services, interaction)
-        edited = await list_edits.remove_word(self.services, guild_id, name, word)
+        edited = await edits.remove_word(self.services, guild_id, name, word)
         await _report(interaction, "Removed from", edited)
 
     @choices.quiet
@@ -79,7 +77,7 @@ class WordListEdit(WordListCog):
         guild_id = require_teacher(self.services, interaction)
         if language or accents:
             options = read_options(language, accents)
-            edited = await list_edits.set_options(self.services, guild_id, name, *options)
+            edited = await edits.set_options(self.services, guild_id, name, *options)
             words, deck = edited.before, edited.deck
             note = OWN_COPY if words.builtin else "This counts from the next game."
         else:
@@ -119,7 +117,7 @@ class WordListEdit(WordListCog):
         elif _version(saved.deck_id) != version:
             await self._ask(interaction, guild_id, saved.name, "**This list has changed since I asked.**\n")
         else:
-            await list_edits.delete_list(self.services, guild_id, saved.name)
+            await edits.delete_list(self.services, guild_id, saved.name)
             back = " The built-in list of that name is back." * (name_key(saved.name) in builtin_names())
             await replies.update(interaction, f"Deleted {bold(saved.name)}.{back}")
 

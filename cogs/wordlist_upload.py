@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from bot.engine.phrases import count
 from bot.errors import UserError
+from bot.features.lists.commands import OPTION_HELP, Accents, WordListCog, read_options, reply_with_file
+from bot.features.lists.drafts import Draft, Drafts
+from bot.features.lists.preview_views import EVERY_CELL, preview_embeds, preview_view
+from bot.features.lists.views import OWN_COPY, list_embed
 from bot.importers import Choices, LineWarning
-from bot.services.list_drafts import Draft, Drafts
 from bot.services.lists import clean_name, read_file
 from bot.ui import actions, replies
 from bot.ui.access import require_permissions, require_teacher
 from bot.ui.client import ScrambleBot
-from bot.ui.list_commands import OPTION_HELP, Accents, WordListCog, read_options, reply_with_file
-from bot.ui.list_preview import EVERY_CELL, preview_embeds, preview_view
-from bot.ui.list_text import OWN_COPY, list_embed
 from bot.ui.replies import handled
 from bot.ui.text import bold, code_block, plain_lines
 from bot.ui.uploads import download

@@ -7,15 +7,15 @@ from discord import app_commands
 
 from bot.engine.phrases import count
 from bot.errors import UserError
+from bot.features.lists.commands import WordListCog, reply_with_file
+from bot.features.lists.edits import catalogue, export
+from bot.features.lists.views import entry_lines, list_embed, options_line, titled
+from bot.features.lists.worksheets import MOST_WORDS, make_worksheet
 from bot.importers import MAX_BYTES
-from bot.services.list_edits import catalogue, export
 from bot.services.lists import name_number
-from bot.services.worksheets import MOST_WORDS, make_worksheet
 from bot.ui import actions, replies
 from bot.ui.access import require_permissions, require_teacher
 from bot.ui.client import ScrambleBot
-from bot.ui.list_commands import WordListCog, reply_with_file
-from bot.ui.list_text import entry_lines, list_embed, options_line, titled
 from bot.ui.paging import Page
 from bot.ui.replies import handled
 from bot.ui.text import bold
@@ -45,7 +45,7 @@ class WordListView(WordListCog):
             for each in lists[page.shown]
         ]
         lines.append("\nPlay one with `/scramble start`.")
-        if self.table.player(interaction).teacher:
+        if self.player(interaction).teacher:
             lines.append("Add your own with `/wordlist upload`.")
         await _show(interaction, page, list_embed("Word lists", "\n".join(lines)), "lists_page")
 

@@ -3,9 +3,9 @@
 from bot.engine.clues import gap_sentence
 from bot.engine.letters import tiles_of
 from bot.engine.matching import same_letters
-from bot.engine.moves import AskHint, AskMeaning, Attempt, Guess, Ignorable, Leave, Outcome, Refusal, Swap
+from bot.engine.moves import AskHint, AskMeaning, Attempt, Guess, Leave, Outcome, QuietRefusal, Refusal, Swap
 from bot.engine.scoring import points_for
-from bot.engine.state import Ending, Finish, Phase, Refused, Round
+from bot.engine.state import Ending, Finish, Phase, RefusedGuess, Round
 from bot.engine.turn import Turn, is_done, roster_is_done
 
 _GRACE_SECONDS = 2
@@ -22,14 +22,14 @@ def aim(turn: Turn, move: Attempt) -> None:
     game = turn.game
     aimed = game.round_numbered(move.round or _round_meant(turn, move).number)
     if aimed is None:
-        raise Ignorable(TOO_LATE)
+        raise QuietRefusal(TOO_LATE)
     turn.counted_for = aimed.number
     play = aimed.play_of(move.player.id)
     if play.solved and aimed is game.round:
-        raise Ignorable("You have solved this one already.")
+        raise QuietRefusal("You have solved this one already.")
     in_time = not play.solved and _in_grace(turn, aimed) and _solves(turn, aimed, move)
     if aimed.ending is not None and not in_time:
-        raise Ignorable(TOO_LATE)
+        raise QuietRefusal(TOO_LATE)
     if game.paused_at is not None:
         raise Refusal(PAUSED)
     limit = turn.mode.guess_limit(turn.rules, aimed)
@@ -92,7 +92,7 @@ def guess(turn: Turn, move: Guess) -> Outcome:
     wrong = not (
         same_letters(move.text, round_.entry.word, strict=turn.deck.strict) and turn.deck.knows(move.text)
     )
-    refused = Refused(move.text, points_for(turn.rules, round_, play, turn.now), wrong)
+    refused = RefusedGuess(move.text, points_for(turn.rules, round_, play, turn.now), wrong)
     turn.change_score(player_id, misses_at=(*recent, turn.now)[-_BURST:])
     play = turn.change_play(
         player_id,
@@ -198,7 +198,7 @@ def ask_hint(turn: Turn, move: AskHint) -> Outcome:
 def leave(turn: Turn, move: Leave) -> Outcome:
     game = turn.game
     if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):
-        raise Ignorable(TOO_LATE)
+        raise QuietRefusal(TOO_LATE)
     if turn.rules.solo:
         turn.close(Ending.STOPPED)
         turn.finish(Finish.DECLINED)

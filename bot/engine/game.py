@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.engine import attempts, moves, pace
 from bot.engine.deck import Deck
-from bot.engine.moves import Ignorable, Move, Outcome, Refusal, Step
+from bot.engine.moves import Move, Outcome, QuietRefusal, Refusal, Step
 from bot.engine.state import SYSTEM, Game, Player, Rules
 from bot.engine.turn import Turn, deal
 
@@ -64,14 +64,14 @@ def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
     # The last word's grace period, and a teacher's second thoughts, outlast the game.
     if game.over and not isinstance(move, moves.Attempt | moves.Accept):
         if by_person:
-            raise Ignorable("This game is over. Start another with /scramble start.")
+            raise QuietRefusal("This game is over. Start another with /scramble start.")
         return turn.result(Outcome.DONE)
     if by_person:
         turn.change(active_at=now)
     if isinstance(move, moves.Attempt):
         if _must_be_private(game.rules, move):
             if game.told_not_to_type:
-                raise Ignorable(NOT_COUNTED)
+                raise QuietRefusal(NOT_COUNTED)
             turn.change(told_not_to_type=True)
             return turn.result(Outcome.NOT_COUNTED)
         attempts.aim(turn, move)

@@ -142,5 +142,5 @@ class Refusal(UserError):
     """A move that the rules do not allow. It changes nothing."""
 
 
-class Ignorable(Refusal):
+class QuietRefusal(Refusal):
     """A refusal not worth a public reply: the move came late, or the player has been told already."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.engine import moves
 from bot.engine.attempts import PAUSED, after_solving
 from bot.engine.deck import Deck
-from bot.engine.moves import Ignorable, Move, Refusal
+from bot.engine.moves import Move, QuietRefusal, Refusal
 from bot.engine.state import SYSTEM, Ending, Finish, Game, Phase, Round
 from bot.engine.turn import Turn, roster_is_done
 
@@ -42,12 +42,12 @@ def _require_host(turn: Turn, move: Move, action: str) -> None:
     if not _sets_the_pace(turn, move):
         raise Refusal(f"Only the host (who started the game) or a teacher can {action}. Ask one of them.")
     if move.round not in (None, turn.game.round.number):
-        raise Ignorable("That word is over already. Use the buttons on the newest message.")
+        raise QuietRefusal("That word is over already. Use the buttons on the newest message.")
 
 
 def answer_question(turn: Turn, move: moves.Continue) -> None:
     if turn.game.phase is not Phase.ASKING or move.round not in (None, turn.game.round.number):
-        raise Ignorable("That has been answered already. The newest word is further down.")
+        raise QuietRefusal("That has been answered already. The newest word is further down.")
     if move.yes:
         if turn.game.paused_at is not None and not _sets_the_pace(turn, move):
             raise Refusal(PAUSED)

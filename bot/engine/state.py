@@ -41,7 +41,7 @@ class Player(_Value, frozen=True):
 SYSTEM = Player(0, teacher=True)
 
 
-class Refused(_Value, frozen=True):
+class RefusedGuess(_Value, frozen=True):
     """A guess that a teacher may yet accept, with what it would have scored."""
 
     text: str
@@ -58,7 +58,7 @@ class Play(_Value, frozen=True):
     swaps: int = 0
     steps: int = 0
     board: tuple[str, ...] | None = None
-    refused: tuple[Refused, ...] = ()
+    refused: tuple[RefusedGuess, ...] = ()
     solved: bool = False
     points: int = 0
     left: bool = False

@@ -66,7 +66,7 @@ def read_move(game: Game, text: str, player: Player, *, in_public: bool = False)
         if key in _YES | _NO:
             return moves.Continue(key in _YES, player=player, round=game.round.number)
         if game.rules.solo or not is_answer:
-            raise moves.Ignorable("Please answer yes or no.")
+            raise moves.QuietRefusal("Please answer yes or no.")
     if key == "hint" and not same_letters(text, word):
         return moves.AskHint(player=player, in_public=in_public)
     if all_modes()[game.rules.mode].has_board and not is_answer:

@@ -35,9 +35,9 @@ class _Figures(Collector):
         sessions = self._bot.services.sessions
         committer = sessions.committer
         running = sum(not session.game.over for session in sessions)
-        owed = sum(len(session.saved.owed) for session in sessions)
+        unsent = sum(len(session.saved.unsent) for session in sessions)
         yield GaugeMetricFamily("scramble_games_running", "Games that are not over", running)
-        yield GaugeMetricFamily("scramble_announcements_owed", "Messages stored but not yet posted", owed)
+        yield GaugeMetricFamily("scramble_announcements_owed", "Messages stored but not yet posted", unsent)
         yield CounterMetricFamily("scramble_moves", "Players' moves stored", committer.moves_stored)
         yield CounterMetricFamily("scramble_commits", "Batches of moves stored", committer.commits)
         yield CounterMetricFamily(

@@ -1,12 +1,12 @@
 """Private. Turns the file a teacher already has into entries and warnings."""
 
-from bot.importers.collect import clean_entry, word_identity
-from bot.importers.decoding import ENCODINGS
 from bot.importers.export import export_csv
+from bot.importers.formats.decoding import ENCODINGS
+from bot.importers.formats.signatures import is_workbook
 from bot.importers.limits import MAX_BYTES, MAX_ENTRIES, refuse_size
 from bot.importers.model import NO_COLUMN, Choices, LineWarning, Reading
 from bot.importers.reader import read_word_list
-from bot.importers.signatures import is_workbook
+from bot.importers.table.collect import clean_entry, word_identity
 
 __all__ = [
     "ENCODINGS",

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from bot.engine.entries import Entry
 from bot.engine.spreadsheet_text import safe_cell
 from bot.importers.cells import unescaped
-from bot.importers.collect import Collector
 from bot.importers.model import Layout, Row
+from bot.importers.table.collect import Collector
 
 _HEADERS = [
     (*scramble, "word", "meaning", *sentence)

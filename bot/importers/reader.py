@@ -6,22 +6,22 @@ from msgspec.structs import replace
 
 from bot.engine.entries import Entry, Kind
 from bot.importers.cells import visible
-from bot.importers.collect import Collector
-from bot.importers.columns import choose_layout
-from bot.importers.decoding import decode, repair_misread_utf8
-from bot.importers.delimited import split_rows
 from bot.importers.export import collect_exported, is_export
-from bot.importers.headers import find_header
+from bot.importers.formats.decoding import decode, repair_misread_utf8
+from bot.importers.formats.signatures import is_workbook, refuse_other_formats
 from bot.importers.limits import refusal, refuse_size
 from bot.importers.model import Choices, LineWarning, Reading, Row, Table
-from bot.importers.pairs import with_hints_apart
-from bot.importers.profiles import profile_columns, sample_rows
-from bot.importers.rows import collect_cells, collect_rows
-from bot.importers.separators import COMMA
-from bot.importers.shapes import is_word_grid, unfolded
-from bot.importers.signatures import is_workbook, refuse_other_formats
-from bot.importers.text_file import read_text, split_single_column
-from bot.importers.unmarked import SIDE_BY_SIDE
+from bot.importers.table.collect import Collector
+from bot.importers.table.columns import choose_layout
+from bot.importers.table.headers import find_header
+from bot.importers.table.pairs import with_hints_apart
+from bot.importers.table.profiles import profile_columns, sample_rows
+from bot.importers.table.rows import collect_cells, collect_rows
+from bot.importers.table.shapes import is_word_grid, unfolded
+from bot.importers.text.delimited import split_rows
+from bot.importers.text.separators import COMMA
+from bot.importers.text.text_file import read_text, split_single_column
+from bot.importers.text.unmarked import SIDE_BY_SIDE
 
 _NO_CHOICES = Choices()
 _KIND_NAMES = {"meanings": "Words with meanings", "pairs": "Scrambles with answers", "words": "Words only"}
@@ -72,7 +72,7 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
 
 def _table_of(data: bytes, choices: Choices, warnings: list[LineWarning]) -> tuple[Table, str | None]:
     if is_workbook(data):
-        from bot.importers.workbook import read_workbook
+        from bot.importers.formats.workbook import read_workbook
 
         return split_single_column(read_workbook(data, warnings), choices, warnings), None
     refuse_other_formats(data)

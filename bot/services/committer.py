@@ -11,7 +11,7 @@ from bot.engine import moves
 from bot.services import records
 from bot.services.deadlines import Deadlines
 from bot.services.guilds import Guilds
-from bot.services.session import Saved, Session, decode, encode
+from bot.services.session import SavedGame, Session, decode, encode
 from bot.services.tasks import Tasks
 from bot.storage import games as storage
 from bot.storage.database import CommitInDoubt, Database, StorageUnavailable
@@ -50,7 +50,7 @@ class Committer:
         self._latest: asyncio.Future[moves.Step] | None = None
         self._draining = False
         # A commit that reported failure may have gone through, so these are read again before their next move.
-        self._in_doubt: dict[Session, Saved] = {}
+        self._in_doubt: dict[Session, SavedGame] = {}
         self.moves_stored = 0
         self.commits = 0
         self.failed_commits = 0
@@ -111,7 +111,7 @@ class Committer:
 
     async def _commit(self, batch: list[_Waiting]) -> None:
         changes = storage.Changes()
-        copies: dict[Session, Saved] = {}
+        copies: dict[Session, SavedGame] = {}
         answers = [
             (waiting, self._play(waiting, copies, changes)) for waiting in batch if not waiting.answer.done()
         ]
@@ -137,7 +137,7 @@ class Committer:
             _resolve(waiting, answer)
         self._publish(copies)
 
-    async def _confirm(self, copies: dict[Session, Saved], doubt: CommitInDoubt) -> None:
+    async def _confirm(self, copies: dict[Session, SavedGame], doubt: CommitInDoubt) -> None:
         """Raise unless the commit went through. A player who is wrongly told to try again would move twice."""
         session, tried = next(iter(copies.items()))
         try:
@@ -149,7 +149,7 @@ class Committer:
             raise StorageUnavailable(doubt.cause)
 
     def _play(
-        self, waiting: _Waiting, copies: dict[Session, Saved], changes: storage.Changes
+        self, waiting: _Waiting, copies: dict[Session, SavedGame], changes: storage.Changes
     ) -> moves.Step | Exception:
         session, move = waiting.session, waiting.move
         before = copies.get(session, session.saved)
@@ -170,7 +170,7 @@ class Committer:
             records.note_results(changes, session.id, saved, step, self._guilds[saved.origin.guild_id])
         return step
 
-    def _publish(self, copies: dict[Session, Saved]) -> None:
+    def _publish(self, copies: dict[Session, SavedGame]) -> None:
         for session, saved in copies.items():
             session.saved = saved
         for session in copies:
@@ -186,7 +186,7 @@ class Committer:
         for waiting in batch:
             if waiting.discord_id:
                 if (key := (waiting.session.id, waiting.discord_id)) in seen:
-                    _resolve(waiting, moves.Ignorable("That move has been counted already."))
+                    _resolve(waiting, moves.QuietRefusal("That move has been counted already."))
                 seen.add(key)
         return batch
 

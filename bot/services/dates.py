@@ -11,9 +11,6 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from bot.errors import UserError
-from bot.services.time_zones import read_zone, zone_names
-
-__all__ = ["next_occurrence", "read_time_of_day", "read_weekdays", "read_when", "read_zone", "zone_names"]
 
 _EXAMPLES = "Try friday 5pm, tomorrow, 15 jan or 3d."
 _LONGEST_TEXT = 100

@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from bot.storage import guilds as storage
-from bot.storage.database import Also, Database
+from bot.storage import guilds
+from bot.storage.database import Database, ExtraWrite
 
 ALL_TIME = "all"
 
@@ -60,20 +60,22 @@ class Guilds:
         self.listeners: list[Callable[[int], None]] = []
 
     async def load(self) -> None:
-        for row in await self._database.read(storage.all_settings):
+        for row in await self._database.read(guilds.all_settings):
             self._settings[row.guild_id] = msgspec.convert(row, GuildSettings, from_attributes=True)
 
     def __getitem__(self, guild_id: int) -> GuildSettings:
         return self._settings.get(guild_id, _DEFAULTS)
 
-    async def change(self, guild_id: int, *, also: Also | None = None, **fields: Any) -> GuildSettings:
+    async def change(
+        self, guild_id: int, *, extra_write: ExtraWrite | None = None, **fields: Any
+    ) -> GuildSettings:
         async with self._changing:
             settings = msgspec.structs.replace(self[guild_id], **fields)
 
             def store(connection: Connection) -> None:
-                storage.put_settings(connection, {"guild_id": guild_id, **msgspec.structs.asdict(settings)})
-                if also:
-                    also(connection)
+                guilds.put_settings(connection, {"guild_id": guild_id, **msgspec.structs.asdict(settings)})
+                if extra_write:
+                    extra_write(connection)
 
             await self._database.write(store)
             self._settings[guild_id] = settings

@@ -20,7 +20,7 @@ from bot.importers import Choices, Reading, is_workbook, read_word_list
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
 from bot.services.decks import Decks, StoredDeck
 from bot.services.guilds import Guilds
-from bot.services.offload import in_process
+from bot.services.workers import in_worker
 from bot.storage import decks as storage
 from bot.storage.database import Database
 
@@ -72,7 +72,7 @@ async def read_file(data: bytes, choices: Choices | None = None) -> Reading:
     """Read an upload without holding up the bot."""
     choices = choices or Choices()
     if len(data) > SMALL_FILE or is_workbook(data):
-        return await in_process(read_word_list, data, choices)
+        return await in_worker(read_word_list, data, choices)
     return await asyncio.to_thread(read_word_list, data, choices)
 
 

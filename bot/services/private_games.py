@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from bot.engine import moves
 from bot.engine.state import IDLE_SECONDS, Player, Rules
 from bot.errors import UserError
+from bot.services.container import Services
 from bot.services.decks import StoredDeck
-from bot.services.hub import Services
 from bot.services.selection import Selection, is_listed
 from bot.services.session import Origin, Session
 from bot.services.sessions import NewGame
-from bot.storage.database import Also
+from bot.storage.database import ExtraWrite
 
 
 class PrivateGames:
@@ -32,7 +32,12 @@ class PrivateGames:
             self._opening.discard(user_id)
 
     async def start(
-        self, origin: Origin, words: Selection, mode: str, player: Player, also: Also | None = None
+        self,
+        origin: Origin,
+        words: Selection,
+        mode: str,
+        player: Player,
+        extra_write: ExtraWrite | None = None,
     ) -> Session:
         homework = origin.source == "homework"
         rules = Rules(
@@ -47,7 +52,9 @@ class PrivateGames:
             ranked="always" if homework else "never",
         )
         await self._make_room(origin)
-        (session,) = await self._sessions.start(NewGame(origin, rules, words.deck, player), also=also)
+        (session,) = await self._sessions.start(
+            NewGame(origin, rules, words.deck, player), extra_write=extra_write
+        )
         return session
 
     async def resume(self, session: Session) -> Session:
@@ -69,14 +76,14 @@ class PrivateGames:
         """A match may open at any moment, so its words are looked for at every move."""
         if move.player.id != session.origin.owner_id:
             raise UserError("That game is someone else's. Start your own with /practice.")
-        withheld = await self._services.withheld.decks_for(session.origin.guild_id, move.player.id)
-        if is_on_hold(session, withheld) and not isinstance(move, moves.Stop):
+        secret_decks = await self._services.secret_words.decks_for(session.origin.guild_id, move.player.id)
+        if is_on_hold(session, secret_decks) and not isinstance(move, moves.Stop):
             raise UserError(f"This word is in use by a match just now. {way_out}")
         step = await self._sessions.submit(session, move, discord_id)
-        if is_on_hold(session, withheld):
+        if is_on_hold(session, secret_decks):
             await self._sessions.submit(session, moves.Abandon())
         return step
 
 
-def is_on_hold(session: Session, withheld: list[StoredDeck]) -> bool:
-    return not session.game.over and is_listed(session.game.round.entry.word, withheld)
+def is_on_hold(session: Session, secret_decks: list[StoredDeck]) -> bool:
+    return not session.game.over and is_listed(session.game.round.entry.word, secret_decks)

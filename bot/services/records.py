@@ -3,7 +3,7 @@
 from bot.engine import moves
 from bot.engine.state import Player
 from bot.services.guilds import GuildSettings
-from bot.services.session import Origin, Saved, Session
+from bot.services.session import Origin, SavedGame, Session
 from bot.storage.games import Changes
 from bot.storage.statements import Row
 
@@ -34,7 +34,7 @@ def newcomer_row(origin: Origin, player: Player, now: float) -> Row:
 
 
 def note_attempt(
-    changes: Changes, game_id: int, discord_id: int, saved: Saved, move: moves.Attempt, step: moves.Step
+    changes: Changes, game_id: int, discord_id: int, saved: SavedGame, move: moves.Attempt, step: moves.Step
 ) -> None:
     text = None
     if isinstance(move, moves.Guess):
@@ -56,7 +56,7 @@ def note_attempt(
 
 
 def note_results(
-    changes: Changes, game_id: int, saved: Saved, step: moves.Step, settings: GuildSettings
+    changes: Changes, game_id: int, saved: SavedGame, step: moves.Step, settings: GuildSettings
 ) -> None:
     origin, now = saved.origin, saved.at
     for guess in set(step.accepted):

@@ -46,12 +46,12 @@ def shuffled(deck: Deck, seed: int) -> Iterator[Entry]:
 
 
 def select_words(
-    candidates: Iterable[Entry], most: int, source: StoredDeck, withheld: Sequence[Deck]
+    candidates: Iterable[Entry], most: int, source: StoredDeck, secret_decks: Sequence[Deck]
 ) -> Selection | None:
     """The first candidates that can be played, with the language and strictness of `source`. Blocks."""
 
     def playable(entry: Entry) -> bool:
-        if is_listed(entry.word, withheld):
+        if is_listed(entry.word, secret_decks):
             return False
         return scramble(entry.word, Random(0), source.forbids_as_scramble) is not None
 

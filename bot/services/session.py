@@ -44,42 +44,43 @@ class Origin(Struct, frozen=True, omit_defaults=True):
         return (self.channel_id, "daily") if self.source == "daily" else self.channel_id
 
 
-class Saved(Struct, frozen=True, omit_defaults=True):
+class SavedGame(Struct, frozen=True, omit_defaults=True):
     """All that is stored of a running game. Like `Game`, it may gain fields but never rename one."""
 
     origin: Origin
     game: Game
     at: float
-    owed: tuple[Game, ...] = ()  # the game at each scene that is yet to be announced
+    # The game as it was at each scene that has not been posted yet.
+    unsent: tuple[Game, ...] = msgspec.field(default=(), name="owed")
     message_id: int | None = None  # the latest announcement
 
     @property
     def finished(self) -> bool:
-        return self.game.over and not self.owed
+        return self.game.over and not self.unsent
 
     def involves(self, user_id: int) -> bool:
-        played = any(game.host == user_id or user_id in game.scores for game in (self.game, *self.owed))
+        played = any(game.host == user_id or user_id in game.scores for game in (self.game, *self.unsent))
         return played or self.origin.owner_id == user_id
 
-    def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["Saved", moves.Step]:
+    def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["SavedGame", moves.Step]:
         if isinstance(move, moves.Downtime):
             # What came before the last move has been given back already.
             move = replace(move, seconds=min(move.seconds, now - self.at))
         step = engine.apply(self.game, move, deck, now)
-        owed, message_id = self.owed, self.message_id
+        unsent, message_id = self.unsent, self.message_id
         if isinstance(move, moves.Abandon):
-            owed, message_id = (), None
+            unsent, message_id = (), None
         elif isinstance(move, moves.Delivered):
-            owed, message_id = tuple(each for each in owed if each.scene > move.scene), move.message_id
+            unsent, message_id = tuple(each for each in unsent if each.scene > move.scene), move.message_id
         elif isinstance(move, moves.Forget):
-            owed = tuple(without_player(each, move.player_id) for each in owed)
+            unsent = tuple(without_player(each, move.player_id) for each in unsent)
         elif step.game.scene != self.game.scene and self.origin.owner_id is None:
-            owed = (*owed, step.game)
-        return replace(self, game=step.game, at=now, owed=owed, message_id=message_id), step
+            unsent = (*unsent, step.game)
+        return replace(self, game=step.game, at=now, unsent=unsent, message_id=message_id), step
 
 
 encode = msgspec.json.Encoder().encode
-decode = msgspec.json.Decoder(Saved).decode
+decode = msgspec.json.Decoder(SavedGame).decode
 
 
 def new_id() -> int:
@@ -92,7 +93,7 @@ class Session:
 
     __slots__ = ("deck", "drawn_revision", "id", "saved")
 
-    def __init__(self, game_id: int, deck: StoredDeck, saved: Saved) -> None:
+    def __init__(self, game_id: int, deck: StoredDeck, saved: SavedGame) -> None:
         self.id = game_id
         self.deck = deck
         self.saved = saved

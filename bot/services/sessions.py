@@ -21,11 +21,11 @@ from bot.services.committer import Committer
 from bot.services.deadlines import Deadlines
 from bot.services.decks import Decks, StoredDeck
 from bot.services.guilds import Guilds
-from bot.services.session import Origin, Saved, Session, Source, decode, encode, new_id
+from bot.services.session import Origin, SavedGame, Session, Source, decode, encode, new_id
 from bot.services.tasks import Tasks
 from bot.services.uptime import Uptime
 from bot.storage import games as storage
-from bot.storage.database import Also, CommitInDoubt, Database, StorageUnavailable
+from bot.storage.database import CommitInDoubt, Database, ExtraWrite, StorageUnavailable
 
 _log = logging.getLogger(__name__)
 
@@ -102,7 +102,9 @@ class Sessions:
         """Give a game that was put aside its slot again."""
         self._slots[session.origin.slot] = session
 
-    async def start(self, *games: NewGame, also: Also | None = None, announce: bool = True) -> list[Session]:
+    async def start(
+        self, *games: NewGame, extra_write: ExtraWrite | None = None, announce: bool = True
+    ) -> list[Session]:
         """Start all of the games or none. With `announce` off, the caller must call `announce` for each."""
         await self._clear_doubts()
         slots = {new.origin.slot for new in games}
@@ -113,7 +115,7 @@ class Sessions:
         sessions = [_begin(new, now) for new in games]
         self._starting |= slots
         try:
-            await self._store(games, sessions, also)
+            await self._store(games, sessions, extra_write)
         finally:
             self._starting -= slots
         for session in sessions:
@@ -122,14 +124,16 @@ class Sessions:
                 self.announce(session)
         return sessions
 
-    async def _store(self, games: Sequence[NewGame], sessions: list[Session], also: Also | None) -> None:
+    async def _store(
+        self, games: Sequence[NewGame], sessions: list[Session], extra_write: ExtraWrite | None
+    ) -> None:
         try:
-            await self._database.write(_store_new, games, sessions, also)
+            await self._database.write(_store_new, games, sessions, extra_write)
         except CommitInDoubt as doubt:
             try:
                 # If the first try went through, the games' ids are taken.
                 with suppress(IntegrityError):
-                    await self._database.write(_store_new, games, sessions, also)
+                    await self._database.write(_store_new, games, sessions, extra_write)
             except StorageUnavailable:
                 self._in_doubt.update(sessions)
                 self._deadlines.set(self, self._deadlines.now() + _RECHECK_SECONDS, self._clear_doubts)
@@ -245,12 +249,15 @@ class Sessions:
 
 def _begin(new: NewGame, now: float) -> Session:
     game = engine.start(new.rules, new.deck, host=new.host, seed=new.seed, now=now, roster=new.roster)
-    owed = (game,) if new.origin.owner_id is None else ()
-    return Session(new.id, new.deck, Saved(new.origin, game, now, owed))
+    unsent = (game,) if new.origin.owner_id is None else ()
+    return Session(new.id, new.deck, SavedGame(new.origin, game, now, unsent))
 
 
 def _store_new(
-    connection: Connection, games: Sequence[NewGame], sessions: Sequence[Session], also: Also | None
+    connection: Connection,
+    games: Sequence[NewGame],
+    sessions: Sequence[Session],
+    extra_write: ExtraWrite | None,
 ) -> None:
     changes = storage.Changes()
     for deck in dict.fromkeys(session.deck for session in sessions):
@@ -262,5 +269,5 @@ def _store_new(
         if new.rules.solo:
             changes.members.append(records.newcomer_row(new.origin, new.host, session.saved.at))
     storage.store(connection, changes)
-    if also:
-        also(connection)
+    if extra_write:
+        extra_write(connection)

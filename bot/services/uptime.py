@@ -2,7 +2,7 @@
 
 from bot.services.deadlines import Deadlines
 from bot.services.shards import Shards
-from bot.storage import games as storage
+from bot.storage import games
 from bot.storage.database import Database
 
 # After a crash, a word gets back its downtime and at most this much more.
@@ -19,7 +19,7 @@ class Uptime:
         self._beat_until = {_TIMED_BEAT_SECONDS: 0.0, _IDLE_BEAT_SECONDS: 0.0}
 
     async def load(self) -> None:
-        beats = await self._database.read(storage.last_beats)
+        beats = await self._database.read(games.last_beats)
         self._down_since = {shard_id: beats.get(shard_id, 0.0) for shard_id in self.shards.ids}
 
     def was_up(self, guild_id: int, at: float) -> None:
@@ -51,4 +51,4 @@ class Uptime:
             if now < until:
                 self._deadlines.set_no_later(self, now + interval, self.beat)
         up = [shard_id for shard_id in self.shards.ids if shard_id not in self._down_since]
-        await self._database.write(storage.beat, up, now)
+        await self._database.write(games.beat, up, now)

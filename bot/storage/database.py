@@ -17,7 +17,7 @@ _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 # More work for a transaction that someone else begins.
-Also = Callable[[Connection], object]
+ExtraWrite = Callable[[Connection], object]
 
 _LOCK_WAIT_SECONDS = 2
 _READERS = 4

@@ -5,7 +5,7 @@ import discord
 from bot.engine.state import Player
 from bot.engine.typed import storable
 from bot.errors import UserError
-from bot.services.hub import Services
+from bot.services.container import Services
 from bot.ui.text import some_of
 
 # Named as Discord's own settings name them.

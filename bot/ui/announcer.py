@@ -3,19 +3,19 @@
 from functools import partial
 
 from bot.engine import moves
-from bot.services.hub import Services
+from bot.services.container import Services
 from bot.services.session import Session
 from bot.storage.database import StorageUnavailable
-from bot.ui.post import Post, TryLater, Undeliverable
 from bot.ui.scenes import Scenes
+from bot.ui.sender import Sender, TryLater, Undeliverable
 
 _LONGEST_RETRY_SECONDS = 60
 
 
 class Announcer:
-    def __init__(self, services: Services, post: Post, scenes: Scenes) -> None:
+    def __init__(self, services: Services, sender: Sender, scenes: Scenes) -> None:
         self._services = services
-        self._post = post
+        self._sender = sender
         self._scenes = scenes
         self._busy: set[int] = set()
         self._failures: dict[int, int] = {}
@@ -23,13 +23,13 @@ class Announcer:
         self._unrecorded: dict[int, moves.Delivered] = {}
 
     def session_changed(self, session: Session) -> None:
-        if session.saved.owed and session.id not in self._busy:
+        if session.saved.unsent and session.id not in self._busy:
             self._busy.add(session.id)
             self._services.tasks.start(self._deliver(session))
 
     async def _deliver(self, session: Session) -> None:
         try:
-            while session.saved.owed:
+            while session.saved.unsent:
                 await self._deliver_next(session)
                 self._failures.pop(session.id, None)
         except (TryLater, StorageUnavailable):
@@ -40,18 +40,18 @@ class Announcer:
             self._busy.discard(session.id)
 
     def _retry(self, session: Session) -> None:
-        if not session.saved.owed:
+        if not session.saved.unsent:
             self._failures.pop(session.id, None)
             self._unrecorded.pop(session.id, None)
         self.session_changed(session)
 
     async def _deliver_next(self, session: Session) -> None:
-        game = session.saved.owed[0]
+        game = session.saved.unsent[0]
         if session.id not in self._unrecorded:
             embeds, view = self._scenes.public(session, game)
             nonce = f"{session.id:x}-{game.scene}"
             try:
-                message_id = await self._post.send(
+                message_id = await self._sender.send(
                     session.origin.channel_id, embeds=embeds, view=view, nonce=nonce
                 )
             except Undeliverable:

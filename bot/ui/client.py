@@ -13,15 +13,15 @@ from discord.ext import commands
 
 from bot import endpoint
 from bot.config import Settings
-from bot.services.hub import Services
+from bot.services.container import Services
 from bot.ui.actions import Actions
 from bot.ui.announcer import Announcer
 from bot.ui.clock import DiscordClock
-from bot.ui.extras import Extras
-from bot.ui.post import Post
+from bot.ui.live_updates import LiveUpdates
+from bot.ui.move_handler import MoveHandler
 from bot.ui.replies import APOLOGY, reply
 from bot.ui.scenes import Scenes
-from bot.ui.table import Table
+from bot.ui.sender import Sender
 
 _log = logging.getLogger(__name__)
 
@@ -61,12 +61,12 @@ class ScrambleBot(commands.AutoShardedBot):
         self.scramble = app_commands.Group(name="scramble", description="Play a word game")
         self.actions = Actions()
         self.scenes = Scenes(services.now)
-        self.table = Table(services, self.scenes)
-        self.post = Post(self, services.deadlines)
-        self.extras = Extras(services, self.post, self.scenes)
+        self.move_handler = MoveHandler(services, self.scenes)
+        self.sender = Sender(self, services.deadlines)
+        self.live_updates = LiveUpdates(services, self.sender, self.scenes)
         self.wants_message: Callable[[discord.Message], bool] = lambda _: False
-        announcer = Announcer(services, self.post, self.scenes)
-        services.sessions.listeners += [announcer.session_changed, self.extras.session_changed]
+        announcer = Announcer(services, self.sender, self.scenes)
+        services.sessions.listeners += [announcer.session_changed, self.live_updates.session_changed]
 
     async def setup_hook(self) -> None:
         if self.settings.api_url:
@@ -87,7 +87,7 @@ class ScrambleBot(commands.AutoShardedBot):
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
         if event_name == "message":
-            self.post.saw(args[0])
+            self.sender.saw(args[0])
             # Most messages are chat, and are dropped here before any task is made for them.
             if not self.wants_message(args[0]):
                 return

@@ -8,8 +8,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.engine.mode import Mode
-from bot.engine.state import Round
+from bot.engine.state import Player, Round
 from bot.services.session import Session
+from bot.ui.access import player_of
 from bot.ui.actions import Button
 from bot.ui.client import ScrambleBot
 
@@ -18,7 +19,10 @@ class Cog(commands.Cog):
     def __init__(self, bot: ScrambleBot) -> None:
         self.bot = bot
         self.services = bot.services
-        self.table = bot.table
+        self.move_handler = bot.move_handler
+
+    def player(self, interaction: discord.Interaction) -> Player:
+        return player_of(self.services, interaction)
 
     def add_to_scramble(
         self, name: str, description: str, callback: Callable[..., Coroutine[Any, Any, None]]
@@ -35,7 +39,7 @@ class ModeCog(Cog):
     colour = discord.Colour.blurple()
 
     async def cog_load(self) -> None:
-        self.bot.scenes.looks[self.mode.name] = self
+        self.bot.scenes.styles[self.mode.name] = self
 
     def board_rows(
         self, session: Session, round_: Round, player_id: int, held: int | None

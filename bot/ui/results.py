@@ -9,6 +9,10 @@ from bot.engine.wording import why_it_ended
 from bot.services.session import Recap
 from bot.ui.text import bold, plain, some_of
 
+PARTLY_ERASED = (
+    "⚠️ `/settings retention` erases old attempts, so work may be missing here, "
+    "and students who took part may show as absent."
+)
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _SCORES_SHOWN = 10
 

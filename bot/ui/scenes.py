@@ -25,7 +25,7 @@ _MOST_ROWS = 5
 _PRIMARY = discord.ButtonStyle.primary
 
 
-class Look(Protocol):
+class ModeStyle(Protocol):
     """What a mode's cog adds to the scenes."""
 
     colour: discord.Colour
@@ -38,7 +38,7 @@ class Look(Protocol):
 class Scenes:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
-        self.looks: dict[str, Look] = {}
+        self.styles: dict[str, ModeStyle] = {}
         # What follows the last word's result, for a source that has an ending of its own.
         self.endings: dict[Source, Callable[[Session], Scene]] = {}
 
@@ -81,7 +81,7 @@ class Scenes:
         puzzle = self._puzzle(session, game, round_.board_of(player_id), list(dict.fromkeys(lines)))
         private_game = session.origin.owner_id is not None
         embeds = self._result(game) if private_game and not round_.plays and held is None else []
-        rows = self.looks[game.rules.mode].board_rows(session, round_, player_id, held)
+        rows = self.styles[game.rules.mode].board_rows(session, round_, player_id, held)
         rows = [*rows, self._player_buttons(session, game, on_board=True)]
         # Five worded buttons wrap untidily on a phone, so the ways out get their own row if one is left.
         if private_game and len(rows) < _MOST_ROWS:
@@ -121,7 +121,9 @@ class Scenes:
         if own is None and rules.everyone:
             status.append(f"{sum(play.answered for play in round_.plays.values())} answered")
         lines = [mode.prompt, letters, *(own or ()), " · ".join(filter(None, status))]
-        embed = discord.Embed(description=fit(filter(None, lines), 3500), colour=self.looks[mode.name].colour)
+        embed = discord.Embed(
+            description=fit(filter(None, lines), 3500), colour=self.styles[mode.name].colour
+        )
         if round_.number == 1 and own is None:
             embed.title = mode.banner
         if rules.challenge and own is None:

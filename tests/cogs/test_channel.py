@@ -169,7 +169,7 @@ async def test_fifty_right_answers_at_once_make_one_winner(school):
         ]
         repeat = sessions.play(session, moves.Guess("again", player=Player(99, "s99"), round=2), 50)
         await asyncio.gather(*guesses)
-        with pytest.raises(moves.Ignorable, match="counted already"):
+        with pytest.raises(moves.QuietRefusal, match="counted already"):
             await repeat
         await school.bot.services.tasks.finish(10)
     await school.env.advance_time(5)

@@ -9,7 +9,7 @@ from PIL import Image, ImageChops
 
 from bot.documents.charts import Bar, report_chart, standings_chart
 from bot.documents.fonts import emoji_picture, families_for
-from bot.services.offload import in_process
+from bot.services.workers import in_worker
 
 # matplotlib warns whenever it draws a box in place of a glyph.
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
@@ -107,7 +107,7 @@ def test_installed_fonts_are_used(label):
 
 async def test_a_host_without_fonts_shows_numbers_but_keeps_what_it_can(monkeypatch):
     monkeypatch.setenv("MPL_IGNORE_SYSTEM_FONTS", "1")
-    bare = await in_process(standings_chart, "七", [Bar("日本語", 2, ""), Bar("שלום🍎", 1, "")])
+    bare = await in_worker(standings_chart, "七", [Bar("日本語", 2, ""), Bar("שלום🍎", 1, "")])
     assert bare == standings_chart("Standings", [Bar("No. 1", 2, ""), Bar("שלום", 1, "")])
 
 

@@ -117,7 +117,7 @@ def test_a_right_answer_within_two_seconds_of_the_first_also_scores():
     table.wait(2)
     assert table.guess("house", BEN) == "You got it!"
     table.wait(0.1)
-    with pytest.raises(moves.Ignorable, match="That word is over"):
+    with pytest.raises(moves.QuietRefusal, match="That word is over"):
         table.guess("house", HOST)
     assert table.game.previous.solvers == (ANA.id, BEN.id)
     assert table.game.round.plays == {}
@@ -129,7 +129,7 @@ def test_a_right_answer_within_two_seconds_of_the_first_also_scores():
 def test_a_late_wrong_answer_does_not_count_against_the_next_word(late):
     table = Table("house", "garden", rounds=2)
     table.guess("house")
-    with pytest.raises(moves.Ignorable):
+    with pytest.raises(moves.QuietRefusal):
         table.guess(player=BEN, **late)
     assert table.guess("mouse", BEN) == "Wrong, try again"
 
@@ -229,7 +229,7 @@ def test_a_pause_outlasts_a_word_that_ends_during_it(ending):
 def test_the_last_word_sent_again_is_late_and_not_a_win_on_this_one():
     table = Table("house", "garden", rounds=2)
     table.guess("house")
-    with pytest.raises(moves.Ignorable, match="That word is over"):
+    with pytest.raises(moves.QuietRefusal, match="That word is over"):
         table.guess("house")
 
 

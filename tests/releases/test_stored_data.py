@@ -20,12 +20,12 @@ from bot.app import create_bot
 from bot.engine import moves
 from bot.engine.state import Player
 from bot.engine.wording import Wording
-from bot.services.hub import Services
-from bot.services.match_lobby import Lobby
-from bot.services.match_runner import MatchRunner
-from bot.services.practice import Practice
+from bot.features.leaderboard.ranking import leaderboard
+from bot.features.matches.lobby import Lobby
+from bot.features.matches.runner import MatchRunner
+from bot.features.practice.service import Practice
+from bot.services.container import Services
 from bot.services.shards import Shards
-from bot.services.standing import leaderboard
 
 RELEASED = Path(__file__).parent / "0001.db"
 
@@ -80,7 +80,7 @@ async def test_every_field_of_every_running_game_is_read(services):
     assert loaded == {game_id: json.loads(state) for game_id, state in stored.items()}
     sources = sorted(each.origin.source for each in services.sessions)
     assert sources == ["daily", "game", "game", "homework", "match", "match"]
-    assert [each.origin.list_name for each in services.sessions if each.saved.owed] == ["halloween"]
+    assert [each.origin.list_name for each in services.sessions if each.saved.unsent] == ["halloween"]
 
 
 async def test_lists_settings_scores_and_review_history(services):

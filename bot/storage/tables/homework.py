@@ -4,6 +4,8 @@ from sqlalchemy import Column, Double, ForeignKey, Index, Integer, Table, Text
 
 from bot.storage.tables._base import Id, id_column, metadata
 
+OPEN, CLOSED, CANCELLED = "open", "closed", "cancelled"
+
 homework = Table(
     "homework",
     metadata,
@@ -16,7 +18,7 @@ homework = Table(
     Column("deck_id", ForeignKey("decks.id")),  # starts with the words set; let go when it closes
     Column("due", Double, nullable=False),
     Column("created_at", Double, nullable=False),
-    Column("status", Text, nullable=False, default="open"),  # open, closed or cancelled
+    Column("status", Text, nullable=False, default=OPEN),
     Column("remind_at", Double),  # cleared when the reminder goes out
     Column("message_id", Id),
     Index(None, "guild_id", "channel_id"),

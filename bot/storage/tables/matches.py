@@ -4,6 +4,8 @@ from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, Table
 
 from bot.storage.tables._base import Id, id_column, metadata
 
+OPEN = ("lobby", "running")
+
 matches = Table(
     "matches",
     metadata,

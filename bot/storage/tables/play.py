@@ -4,6 +4,9 @@ from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, Larg
 
 from bot.storage.tables._base import Id, id_column, metadata
 
+# Stands in for the list's name when a game's words come from several.
+MIXED = "(mixed)"
+
 games = Table(
     "games",
     metadata,

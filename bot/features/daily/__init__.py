@@ -1,0 +1,1 @@
+"""A word a day in a channel."""

@@ -1,0 +1,211 @@
+"""A word a day. Each is a game of its own, drawn from the list as it stands that day."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import UTC, datetime, time, timedelta
+from functools import partial
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from bot.engine import moves
+from bot.engine.state import SYSTEM, Ending, Round, Rules
+from bot.errors import UserError
+from bot.features.daily import queries
+from bot.services.container import Services
+from bot.services.dates import next_occurrence
+from bot.services.decks import StoredDeck
+from bot.services.private_games import is_on_hold
+from bot.services.selection import Selection, is_listed, select_words, shuffled, word_key
+from bot.services.session import Origin, Recap, Session, new_id
+from bot.services.sessions import NewGame
+
+_TITLE = "Word of the day"
+
+
+class Schedule(Struct, frozen=True):
+    channel_id: int
+    guild_id: int
+    list_name: str
+    time: time
+    weekdays: frozenset[int]
+    set_at: float
+    served_at: float | None
+    game_id: int | None
+
+
+class Status(Struct, frozen=True):
+    next_at: float
+    open_word: Round | None
+    list_gone: bool
+    all_secret: bool
+
+
+class Daily:
+    def __init__(
+        self,
+        services: Services,
+        list_gone: Callable[[Schedule], Awaitable[None]],
+        is_deleted: Callable[[int], Awaitable[bool]],
+    ) -> None:
+        """`is_deleted` asks Discord about a channel."""
+        self._services = services
+        self._database = services.database
+        self._sessions = services.sessions
+        self._list_gone = list_gone
+        self._is_deleted = is_deleted
+        # A channel's timer and its teacher's commands take turns.
+        self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        services.sessions.referees["daily"] = self._referee
+        services.guilds.listeners.append(self._settings_changed)
+
+    async def load(self, guild_id: int | None = None) -> None:
+        for row in await self._database.read(queries.schedules, guild_id):
+            if self._services.shards.owns(row.guild_id):
+                self._set_timer(_schedule(row))
+
+    async def get(self, channel_id: int) -> Schedule | None:
+        row = await self._database.read(queries.get, channel_id)
+        return _schedule(row) if row else None
+
+    async def set(
+        self, guild_id: int, channel_id: int, list_name: str, at: time, weekdays: frozenset[int]
+    ) -> None:
+        """An open word stays open, and a day that has had its word gets no other."""
+        where = {"guild_id": guild_id, "channel_id": channel_id, "list_name": list_name}
+        when = {"time": at, "weekdays": sorted(weekdays), "set_at": self._services.now()}
+        async with self._turns[channel_id]:
+            await self._database.write(queries.put, {**where, **when})
+            await self.load(guild_id)
+
+    async def stop(self, channel_id: int) -> None:
+        async with self._turns[channel_id]:
+            await self._stop(channel_id)
+
+    async def status(self, schedule: Schedule) -> Status:
+        words = await self._services.lists.find(schedule.guild_id, schedule.list_name)
+        secret_decks = await self._services.secret_words.decks([schedule.guild_id])
+        session = self._open_word(schedule.channel_id)
+        return Status(
+            self._next_at(schedule),
+            session.game.round if session else None,
+            list_gone=words is None,
+            all_secret=words is not None and await asyncio.to_thread(_all_listed, words.deck, secret_decks),
+        )
+
+    def _open_word(self, channel_id: int) -> Session | None:
+        return self._sessions.running_at((channel_id, "daily"))
+
+    def _next_at(self, schedule: Schedule) -> float:
+        """Today's word comes late if its time passed while the bot was away. Earlier days are let go."""
+        zone = self._services.guilds[schedule.guild_id].zone
+        day = datetime.fromtimestamp(self._services.now(), zone).date()
+        if schedule.served_at is not None:
+            day = max(day, datetime.fromtimestamp(schedule.served_at, zone).date() + timedelta(days=1))
+        after = max(datetime.combine(day, time.min, zone).timestamp() - 1, schedule.set_at)
+        found = next_occurrence(datetime.fromtimestamp(after, UTC), schedule.time, schedule.weekdays, zone)
+        return found.timestamp()
+
+    def _set_timer(self, schedule: Schedule) -> None:
+        wake = partial(self._wake, schedule.channel_id)
+        self._services.deadlines.set((self, schedule.channel_id), self._next_at(schedule), wake)
+
+    def _settings_changed(self, guild_id: int) -> None:
+        retime = self._services.deadlines.run((self, "retime", guild_id), partial(self.load, guild_id))
+        self._services.tasks.start(retime)
+
+    async def _wake(self, channel_id: int) -> None:
+        async with self._turns[channel_id]:
+            schedule = await self.get(channel_id)
+            # The bot's return to a server changes its settings, which sets the timer again.
+            if schedule is None or self._services.guilds[schedule.guild_id].removed_at is not None:
+                return
+            if self._next_at(schedule) <= self._services.now() + 1:
+                await self._serve(schedule)
+            if schedule := await self.get(channel_id):
+                self._set_timer(schedule)
+
+    async def _serve(self, schedule: Schedule) -> None:
+        guild_id, channel_id = schedule.guild_id, schedule.channel_id
+        # A timer may ring a hair early, which at midnight would be the day before.
+        served_at = max(self._services.now(), self._next_at(schedule))
+        # No event tells of a channel that went while the bot was away.
+        if await self._is_deleted(channel_id):
+            await self._stop(channel_id)
+            return
+        words = await self._services.lists.find(guild_id, schedule.list_name)
+        if words is None:
+            await self._stop(channel_id)
+            await self._list_gone(schedule)
+            return
+        secret_decks = await self._services.secret_words.decks([guild_id])
+        used = list(await self._database.read(queries.words_used, guild_id, channel_id))
+        last = self._open_word(channel_id)
+        used += [last.game.round.entry.word] if last else []
+        chosen = await asyncio.to_thread(_least_recent, words.deck, used, secret_decks)
+        if chosen is None:
+            await self._database.write(queries.change, channel_id, served_at=served_at)
+            return
+        if last:
+            # Stored together, these close the word without a post: the new puzzle's recap reveals it.
+            await asyncio.gather(
+                *(self._sessions.submit(last, end) for end in (moves.Next(), moves.Abandon()))
+            )
+        recap = await self._recap(schedule, secret_decks)
+        origin = Origin(guild_id, channel_id, words.name, "daily", title=_TITLE, recap=recap)
+        rules = Rules(
+            chosen.guessing_mode,
+            rounds=1,
+            everyone=True,
+            speed_bonus=False,
+            in_order=True,
+            idle_seconds=None,
+            ranked="always",
+        )
+        new = NewGame(origin, rules, chosen.deck, SYSTEM)
+        # One transaction holds the game and the day that it is for, so no crash can give a day two.
+        await self._sessions.start(
+            new,
+            extra_write=partial(queries.change, channel_id=channel_id, served_at=served_at, game_id=new.id),
+        )
+
+    async def _recap(self, schedule: Schedule, secret_decks: list[StoredDeck]) -> Recap | None:
+        row = await self._database.read(queries.outcome, schedule.game_id) if schedule.game_id else None
+        # A word that ended in any other way never reached the channel.
+        if row is None or row.ending != Ending.NEXT or is_listed(row.word, secret_decks):
+            return None
+        return Recap(row.word, row.meaning, row.solved, row.tried)
+
+    async def _stop(self, channel_id: int) -> None:
+        if session := self._open_word(channel_id):
+            secret = is_on_hold(session, await self._services.secret_words.decks([session.origin.guild_id]))
+            await self._sessions.submit(session, moves.Abandon() if secret else moves.Next())
+        await self._database.write(queries.drop, channel_id)
+        self._services.deadlines.cancel((self, channel_id))
+
+    async def _referee(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
+        if not isinstance(move, moves.Attempt | moves.Accept):
+            raise UserError(
+                "Only the word of the day is running here, and it moves on by itself. "
+                "A teacher can end it with /daily stop."
+            )
+        if is_on_hold(session, await self._services.secret_words.decks([session.origin.guild_id])):
+            raise UserError("This word is in use by a match just now. Try again when the match has ended.")
+        return await self._sessions.submit(session, move, discord_id)
+
+
+def _all_listed(deck: StoredDeck, secret_decks: list[StoredDeck]) -> bool:
+    return all(is_listed(entry.word, secret_decks) for entry in deck.entries)
+
+
+def _least_recent(deck: StoredDeck, used: Sequence[str], secret_decks: list[StoredDeck]) -> Selection | None:
+    """A word that has not been used or, once all have, the one used longest ago."""
+    last_use = {word_key(word): place for place, word in enumerate(used)}
+    entries = sorted(shuffled(deck, new_id()), key=lambda entry: last_use.get(word_key(entry.word), -1))
+    return select_words(entries, 1, deck, secret_decks)
+
+
+def _schedule(row: Any) -> Schedule:
+    return msgspec.convert(row, Schedule, from_attributes=True)

@@ -1,0 +1,77 @@
+"""Store homework, and read how far each student has come."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Integer, and_, cast, func, select, update
+
+from bot.storage.statements import Row
+from bot.storage.tables.homework import OPEN, homework
+from bot.storage.tables.play import games, results
+from bot.storage.tables.servers import members
+
+_WITH_GAMES = results.join(games, games.c.id == results.c.game_id)
+
+
+def add(connection: Connection, row: Row) -> None:
+    connection.execute(homework.insert(), row)
+
+
+def drop(connection: Connection, homework_id: int) -> None:
+    connection.execute(homework.delete().where(homework.c.id == homework_id))
+
+
+def get(connection: Connection, homework_id: int) -> Any:
+    return connection.execute(select(homework).where(homework.c.id == homework_id)).first()
+
+
+def all_open(connection: Connection) -> Sequence[Any]:
+    return connection.execute(select(homework).where(homework.c.status == OPEN)).all()
+
+
+def in_channel(connection: Connection, guild_id: int, channel_id: int) -> Sequence[Any]:
+    """Open ones first, then newest first."""
+    query = select(homework).where(homework.c.guild_id == guild_id, homework.c.channel_id == channel_id)
+    return connection.execute(query.order_by(homework.c.status != OPEN, homework.c.created_at.desc())).all()
+
+
+def change_if_open(connection: Connection, /, homework_id: int, **fields: Any) -> None:
+    statement = update(homework).where(homework.c.id == homework_id, homework.c.status == OPEN)
+    connection.execute(statement.values(**fields))
+
+
+def words_done(connection: Connection, homework_id: int, user_id: int) -> dict[str, bool]:
+    """Each word that the student has been through, and whether they solved it."""
+    query = select(results.c.word, results.c.solved).select_from(_WITH_GAMES)
+    query = query.where(_of(homework_id), results.c.user_id == user_id)
+    return {row.word: row.solved for row in connection.execute(query)}
+
+
+def students(connection: Connection, homework_id: int, guild_id: int, channel_id: int) -> Sequence[Any]:
+    """Everyone who was in the class by the due time but its teachers, whether or not they have begun."""
+    figures = {
+        "done": func.count(),
+        "solved": func.sum(cast(results.c.solved, Integer)),
+        "wrong": func.sum(results.c.wrong),
+        "hints": func.sum(results.c.hints),
+    }
+    work = (
+        select(results.c.user_id, *(figure.label(name) for name, figure in figures.items()))
+        .select_from(_WITH_GAMES)
+        .where(_of(homework_id))
+        .group_by(results.c.user_id)
+        .subquery()
+    )
+    due = select(homework.c.due).where(homework.c.id == homework_id).scalar_subquery()
+    query = (
+        select(members.c.name, *(func.coalesce(work.c[name], 0).label(name) for name in figures))
+        .select_from(members.outerjoin(work, work.c.user_id == members.c.user_id))
+        .where(members.c.guild_id == guild_id, members.c.channel_id == channel_id, ~members.c.teacher)
+        .where(members.c.joined_at <= due)
+        .order_by(members.c.user_id)
+    )
+    return connection.execute(query).all()
+
+
+def _of(homework_id: int) -> Any:
+    return and_(games.c.source == "homework", games.c.parent_id == homework_id)

@@ -1,0 +1,264 @@
+"""Homework: the same words for a whole class, played in private until a due date."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from bot.engine import moves
+from bot.engine.modes import mode_suiting
+from bot.engine.state import Player
+from bot.errors import UserError
+from bot.features.homework import queries
+from bot.services.container import Services
+from bot.services.lists import WordList
+from bot.services.private_games import PrivateGames, is_on_hold
+from bot.services.selection import select_words, shuffled
+from bot.services.session import Origin, Session, new_id
+from bot.storage.decks import drop_unused_decks
+from bot.storage.tables.homework import CANCELLED, CLOSED, OPEN
+
+PLACE_KEPT = "Your place is saved. Press Start on the homework's post to go on."
+
+_MOST_OPEN = 10
+_REMINDER_SECONDS = 24 * 60 * 60
+_RETRY_SECONDS = 30
+_STILL_PRACTISE = "You can still play its words with /practice."
+
+
+class Assignment(Struct, frozen=True):
+    id: int
+    guild_id: int
+    channel_id: int
+    list_name: str
+    words: int
+    mode: str
+    deck_id: str | None
+    due: float
+    created_at: float
+    remind_at: float | None
+    status: str = OPEN
+    message_id: int | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == OPEN
+
+    @property
+    def was_cancelled(self) -> bool:
+        return self.status == CANCELLED
+
+
+class Work(Struct, frozen=True):
+    name: str
+    done: int
+    solved: int
+    wrong: int
+    hints: int
+
+
+class Finished(Struct, frozen=True):
+    solved: int
+    words: int
+
+
+class Homework:
+    def __init__(
+        self,
+        services: Services,
+        remind: Callable[[Assignment], Awaitable[bool]],
+        ended: Callable[[Assignment], Awaitable[None]],
+    ) -> None:
+        """`remind` posts the reminder, and returns False if it should be tried again."""
+        self._services = services
+        self._database = services.database
+        self._games = PrivateGames(services)
+        self._post_reminder = remind
+        self._ended = ended
+        services.sessions.referees["homework"] = self._referee
+
+    async def load(self) -> None:
+        rows = await self._database.read(queries.all_open)
+        for row in rows:
+            if self._services.shards.owns(row.guild_id):
+                self._set_timers(_assignment(row))
+        # A crash may have come between closing homework and ending its games.
+        open_ids = {row.id for row in rows}
+        left = [each for each in self._running() if each.origin.parent_id not in open_ids]
+        await self._services.sessions.submit_to_all(left, moves.Abandon())
+
+    async def create(
+        self, guild_id: int, channel_id: int, words: WordList, size: int, mode: str | None, due: float
+    ) -> Assignment:
+        """Call `posted` or `withdraw` next."""
+        now, homework_id = self._services.now(), new_id()
+        secret_decks = await self._services.secret_words.decks([guild_id])
+        chosen = await asyncio.to_thread(
+            lambda: select_words(shuffled(words.deck, homework_id), size, words.deck, secret_decks)
+        )
+        if chosen is None:
+            raise UserError(
+                "No word on that list can be set: each is in use by an open match, or cannot be scrambled. "
+                "Pick another list, or wait for the match to end."
+            )
+        new = Assignment(
+            homework_id,
+            guild_id,
+            channel_id,
+            words.name,
+            chosen.size,
+            mode or mode_suiting(words.deck.kind),
+            chosen.deck.id,
+            due,
+            created_at=now,
+            remind_at=due - min(_REMINDER_SECONDS, (due - now) / 2),
+        )
+
+        def store(connection: Connection) -> None:
+            others = queries.in_channel(connection, guild_id, channel_id)
+            if sum(row.status == OPEN for row in others) >= _MOST_OPEN:
+                raise UserError(
+                    f"This channel has {_MOST_OPEN} pieces of homework open. End one with /homework cancel."
+                )
+            chosen.deck.store(connection)
+            queries.add(connection, msgspec.structs.asdict(new))
+
+        await self._database.write(store)
+        self._set_timers(new)
+        return new
+
+    async def posted(self, homework_id: int, message_id: int) -> None:
+        await self._database.write(queries.change_if_open, homework_id, message_id=message_id)
+
+    async def withdraw(self, homework_id: int) -> None:
+        """For homework that could not be posted."""
+        await self._database.write(queries.drop, homework_id)
+
+    async def cancel(self, homework_id: int) -> None:
+        await self._end(homework_id, CANCELLED)
+
+    async def in_channel(self, guild_id: int, channel_id: int) -> list[Assignment]:
+        return [
+            _assignment(row) for row in await self._database.read(queries.in_channel, guild_id, channel_id)
+        ]
+
+    async def get(self, guild_id: int, homework_id: int) -> Assignment:
+        row = await self._database.read(queries.get, homework_id)
+        if row is None or row.guild_id != guild_id:
+            raise UserError("That homework is no longer here. /practice has words for you at any time.")
+        return _assignment(row)
+
+    async def class_work(self, homework: Assignment) -> list[Work]:
+        """Those who have done least come first."""
+        rows = await self._database.read(
+            queries.students, homework.id, homework.guild_id, homework.channel_id
+        )
+        return sorted((Work(*row) for row in rows), key=lambda work: (work.done, work.name.casefold()))
+
+    async def begin(self, guild_id: int, homework_id: int, player: Player) -> Session | Finished:
+        with self._games.opening_for(player.id):
+            homework = await self._open(guild_id, homework_id)
+            secret_decks = await self._services.secret_words.decks_for(guild_id, player.id)
+            waiting = next(
+                (each for each in self._running(homework_id) if each.origin.owner_id == player.id), None
+            )
+            if waiting and not is_on_hold(waiting, secret_decks):
+                return await self._games.resume(waiting)
+            done = await self._database.read(queries.words_done, homework_id, player.id)
+            deck = await self._services.decks.load(homework.deck_id or "")
+            left = [entry for entry in deck.entries[: homework.words] if entry.word not in done]
+            if not left:
+                return Finished(sum(done.values()), homework.words)
+            chosen = await asyncio.to_thread(select_words, left, len(left), deck, secret_decks)
+            if chosen is None:
+                raise UserError(
+                    "The words you have left are in use by a match just now. "
+                    "Your place is saved: press Start again when the match has ended."
+                )
+            if waiting:
+                await self._services.sessions.submit(waiting, moves.Abandon())
+            title = f"Homework · {homework.list_name}"
+            origin = Origin(
+                guild_id, homework.channel_id, homework.list_name, "homework", homework_id, player.id, title
+            )
+            return await self._games.start(
+                origin,
+                chosen,
+                homework.mode,
+                player,
+                extra_write=partial(self._require_open, guild_id, homework_id),
+            )
+
+    def stop(self, session: Session) -> None:
+        """The game itself goes on, so that its open word keeps its hints and tries."""
+        if self._services.sessions.at(session.origin.slot) is session:
+            self._services.sessions.put_aside(session.origin.slot)
+
+    async def _referee(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
+        await self._open(session.origin.guild_id, session.origin.parent_id or 0)
+        if isinstance(move, moves.Stop | moves.Leave | moves.Pause):
+            self.stop(session)
+            raise UserError(PLACE_KEPT)
+        way_out = "Press Start on the homework's post for your other words."
+        return await self._games.play(session, move, discord_id, way_out=way_out)
+
+    async def _open(self, guild_id: int, homework_id: int) -> Assignment:
+        return await self._database.read(partial(self._require_open, guild_id, homework_id))
+
+    def _require_open(self, guild_id: int, homework_id: int, connection: Connection) -> Assignment:
+        row = queries.get(connection, homework_id)
+        if row is None or row.guild_id != guild_id or row.status == CANCELLED:
+            raise UserError(f"That homework was cancelled. {_STILL_PRACTISE}")
+        if row.status == CLOSED or row.due <= self._services.now():
+            raise UserError(f"That homework has closed, as its due time has passed. {_STILL_PRACTISE}")
+        return _assignment(row)
+
+    def _running(self, homework_id: int | None = None) -> list[Session]:
+        return [
+            each
+            for each in self._services.sessions
+            if each.origin.source == "homework"
+            and homework_id in (None, each.origin.parent_id)
+            and not each.game.over
+        ]
+
+    def _set_timers(self, homework: Assignment) -> None:
+        self._services.deadlines.set(
+            (self, homework.id), homework.due, partial(self._end, homework.id, CLOSED)
+        )
+        if homework.remind_at is not None:
+            self._remind_at(homework.id, homework.remind_at)
+
+    def _remind_at(self, homework_id: int, when: float) -> None:
+        self._services.deadlines.set((self, "remind", homework_id), when, partial(self._remind, homework_id))
+
+    async def _remind(self, homework_id: int) -> None:
+        row = await self._database.read(queries.get, homework_id)
+        if row is None or row.remind_at is None or row.due <= self._services.now():
+            return
+        # Sent before it is struck off, so that no crash can lose it; its nonce drops the repeat.
+        if await self._post_reminder(_assignment(row)):
+            strike_off = partial(self._database.write, queries.change_if_open, homework_id, remind_at=None)
+            await self._services.deadlines.run((self, "remind", homework_id), strike_off)
+        else:
+            self._remind_at(homework_id, self._services.now() + _RETRY_SECONDS)
+
+    async def _end(self, homework_id: int, status: str) -> None:
+        def store(connection: Connection) -> Any:
+            queries.change_if_open(connection, homework_id, status=status, deck_id=None, remind_at=None)
+            drop_unused_decks(connection)
+            return queries.get(connection, homework_id)
+
+        row = await self._database.write(store)
+        await self._services.sessions.submit_to_all(self._running(homework_id), moves.Abandon())
+        self._services.deadlines.cancel((self, homework_id))
+        if row:
+            await self._ended(_assignment(row))
+
+
+def _assignment(row: Any) -> Assignment:
+    return msgspec.convert(row, Assignment, from_attributes=True)

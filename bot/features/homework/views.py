@@ -1,0 +1,111 @@
+"""What homework looks like: its post, its reminder, a student's last screen and the teacher's overview."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import discord
+
+from bot.engine.phrases import count
+from bot.engine.state import Finish
+from bot.features.homework.service import Assignment, Work
+from bot.services.session import Session
+from bot.ui import actions
+from bot.ui.paging import Page
+from bot.ui.results import PARTLY_ERASED
+from bot.ui.scenes import GOLD, GREY, Scene, practise_button
+from bot.ui.text import bold, clip, timestamp
+
+_STUDENTS_A_PAGE = 25
+
+
+def start_view(homework_id: int, label: str = "Start") -> discord.ui.View | None:
+    return actions.view(
+        [actions.button(label, "homework_start", homework_id, style=discord.ButtonStyle.primary)]
+    )
+
+
+def post(homework: Assignment) -> Scene:
+    is_open = homework.is_open
+    lines = [f"{count(homework.words, 'word')} from {bold(homework.list_name)}", _when(homework)]
+    if is_open:
+        lines.append("Only you see your words. You can stop and come back.")
+    embed = discord.Embed(title="Homework", description="\n".join(lines), colour=GOLD if is_open else GREY)
+    return [embed], start_view(homework.id) if is_open else None
+
+
+def reminder(homework: Assignment) -> str:
+    return (
+        f"⏰ Reminder: the homework on {bold(homework.list_name)} is due {timestamp(homework.due, 'R')}, "
+        f"on {timestamp(homework.due)}."
+    )
+
+
+def ending(session: Session) -> Scene:
+    """One game may hold only part of the homework, as when a match has the other words."""
+    game = session.game
+    complete = game.finish in (Finish.COMPLETED, Finish.EXHAUSTED)
+    lines = [
+        f"You solved {each.solved} of {count(game.round.number - (not complete), 'word')} "
+        f"for {count(each.points, 'point')}."
+        for each in game.scores.values()
+    ]
+    title = "That was the last word" if complete else "That is all for now"
+    check = actions.button("Check my homework", "homework_start", session.origin.parent_id or 0)
+    embed = discord.Embed(title=title, description="\n".join(lines) or None, colour=GOLD)
+    return [embed], actions.view([practise_button(session.id)], [check])
+
+
+def label(homework: Assignment, zone: ZoneInfo) -> str:
+    due = datetime.fromtimestamp(homework.due, zone)
+    return f"{clip(homework.list_name, 50)} · due {due.day} {due:%b, %H:%M} · {homework.status}"
+
+
+def overview(homework: Assignment, students: Sequence[Work], number: int, kept_since: float) -> Scene:
+    page = Page(len(students), _STUDENTS_A_PAGE, number)
+    lines = [
+        f"{count(homework.words, 'word')} · {_when(homework)}",
+        *_totals(homework, students),
+        *[PARTLY_ERASED] * (not homework.is_open and homework.created_at < kept_since),
+        "",
+        *(_student(homework, each) for each in students[page.shown]),
+    ]
+    embed = discord.Embed(
+        title=clip(f"Homework · {homework.list_name}", 100), description="\n".join(lines), colour=GOLD
+    )
+    note = "The class is everyone who has played in this channel. /report has each word."
+    turns = page.buttons("homework_page", homework.id)
+    row = [*turns[:1], actions.button("Refresh", "homework_page", homework.id, page.number), *turns[1:]]
+    return [embed.set_footer(text=page.footer(note))], actions.view(
+        [each for each in row if not each.disabled]
+    )
+
+
+def _when(homework: Assignment) -> str:
+    if homework.is_open:
+        return f"Due {timestamp(homework.due)} ({timestamp(homework.due, 'R')})"
+    return "Cancelled" if homework.was_cancelled else f"Closed on {timestamp(homework.due)}"
+
+
+def _totals(homework: Assignment, students: Sequence[Work]) -> list[str]:
+    if not students:
+        return ["Nobody has begun yet. Students appear here once they press Start."]
+    finished = sum(each.done >= homework.words for each in students)
+    idle = sum(not each.done for each in students)
+    lines = [f"**{finished}** finished · **{len(students) - finished - idle}** begun · **{idle}** not begun"]
+    if done := sum(each.done for each in students):
+        lines.append(f"{sum(each.solved for each in students) / done:.0%} of the words done were solved.")
+    return lines
+
+
+def _student(homework: Assignment, work: Work) -> str:
+    name = bold(work.name, 32)
+    if not work.done:
+        return f"▫️ {name} not begun"
+    figures = [
+        f"{work.done}/{homework.words} done",
+        f"{work.solved} right",
+        count(work.wrong, "wrong try", "wrong tries") if work.wrong else "",
+        count(work.hints, "hint") if work.hints else "",
+    ]
+    return f"{'✅' if work.done >= homework.words else '✏️'} {name} {' · '.join(filter(None, figures))}"

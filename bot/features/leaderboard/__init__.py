@@ -1,0 +1,1 @@
+"""Points over a week, a season and all time."""

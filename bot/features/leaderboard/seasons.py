@@ -1,0 +1,68 @@
+"""A server's terms. Starting one begins a new leaderboard, and keeps the old."""
+
+from sqlalchemy import Connection
+
+from bot.engine.typed import storable
+from bot.errors import UserError
+from bot.features.leaderboard import queries
+from bot.services.container import Services
+from bot.services.guilds import ALL_TIME, season_period
+from bot.services.lists import MAX_NAME, clean_name, name_key
+
+# A span is a season's number, or one of these.
+THIS_WEEK, EVER = -1, 0
+
+_STARTED_ALREADY = "A new season has been started already. /leaderboard shows it."
+
+
+class Seasons:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    async def names(self, guild_id: int) -> dict[int, str]:
+        """By number, newest first."""
+        current = self._services.guilds[guild_id].season
+        named = await self._services.database.read(queries.season_names, guild_id)
+        return {number: named.get(number) or _default_name(number) for number in range(current, 0, -1)}
+
+    async def period(self, guild_id: int, span: int) -> tuple[str, str]:
+        """Its key among the totals, and its name."""
+        if span == THIS_WEEK:
+            return self._services.guilds[guild_id].week_period(self._services.now()), "This week"
+        if span == EVER:
+            return ALL_TIME, "All time"
+        return season_period(span), (await self.names(guild_id)).get(span, "An erased season")
+
+    async def find(self, guild_id: int, name: str) -> int:
+        names = await self.names(guild_id)
+        for number, each in names.items():
+            if name_key(each) == name_key(name):
+                return number
+        raise UserError(
+            f'There is no season called "{storable(name)[:MAX_NAME]}". Pick one as you type, such as {names[1]}.'
+        )
+
+    async def name_for_next(self, guild_id: int, wanted: str | None) -> str:
+        names = await self.names(guild_id)
+        name = _default_name(max(names) + 1) if wanted is None else clean_name(wanted)
+        if name_key(name) in map(name_key, names.values()):
+            raise UserError(f'There is a season called "{name}" already. Run /season with another name.')
+        return name
+
+    async def start(self, guild_id: int, after: int, name: str) -> None:
+        """Start the season that follows `after`, unless that has been done."""
+        if self._services.guilds[guild_id].season != after:
+            raise UserError(_STARTED_ALREADY)
+        now = self._services.now()
+
+        def add(connection: Connection) -> None:
+            # Two presses can both pass the check above.
+            if after + 1 in queries.season_names(connection, guild_id):
+                raise UserError(_STARTED_ALREADY)
+            queries.add_season(connection, guild_id, after + 1, name, now)
+
+        await self._services.guilds.change(guild_id, season=after + 1, extra_write=add)
+
+
+def _default_name(number: int) -> str:
+    return f"Season {number}"

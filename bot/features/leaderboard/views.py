@@ -1,0 +1,94 @@
+"""The text of a leaderboard, and of one person's figures."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import discord
+
+from bot.engine.phrases import count
+from bot.features.leaderboard.ranking import Line
+from bot.ui.paging import Page
+from bot.ui.results import medal
+from bot.ui.text import bold, plain
+
+WHAT_COUNTS = "Games that you start alone or on your own file do not count."
+
+_PAGE_LINES = 10
+_PODIUM = 3
+_FEWEST_UNPLACED, _MOST_UNPLACED = 2, 5
+_NO_PLACE = "▫️"
+_LONGEST_NAME = 64  # 32 characters, if all are emoji
+_LEFT_TO_RIGHT = "\u200e"
+
+
+def board_page(
+    lines: Sequence[Line], number: int, *, classes: bool, channel: str | None, when: str
+) -> tuple[discord.Embed, Page]:
+    rows = _rows(lines, classes=classes)
+    page = Page(len(rows), _PAGE_LINES, number)
+    place = f" in {plain(channel, 50)}" if channel else ""
+    embed = discord.Embed(
+        title=f"{'Classes' if classes else 'Students'}{place} · {plain(when, 60)}",
+        description="\n".join(rows[page.shown]),
+        colour=discord.Colour.gold(),
+    )
+    note = "Mean points for each student who played" if classes else "/stats shows your own rank"
+    return embed.set_footer(text=page.footer(note)), page
+
+
+def own_stats(periods: Iterable[str], lines: Sequence[Line | None]) -> discord.Embed:
+    embed = discord.Embed(title="Your stats", colour=discord.Colour.gold())
+    for when, line in zip(periods, lines, strict=True):
+        embed.add_field(name=plain(when), value=_own_figures(line), inline=False)
+    return embed.set_footer(text=WHAT_COUNTS)
+
+
+def _rows(lines: Sequence[Line], *, classes: bool) -> list[str]:
+    """The foot of the table is given from A to Z without figures, so that it does not show who is last."""
+    foot = _foot_starts(lines)
+    rows = [f"{_place(line, lines[-1])} {_name(line)} {_figures(line, classes)}" for line in lines[:foot]]
+    others = sorted(lines[foot:], key=lambda line: line.name.casefold())
+    if len(others) == 1:
+        rows.append("and 1 more")
+    else:
+        rows += [f"{_NO_PLACE} {plain(line.name, _LONGEST_NAME)}" for line in others]
+        for at in range(foot, len(rows)):
+            if at == foot or at % _PAGE_LINES == 0:
+                rows[at] = f"Also playing, A to Z:\n{rows[at]}"
+    return rows
+
+
+def _own_figures(line: Line | None) -> str:
+    if line is None:
+        return "Nothing yet."
+    rank = f"rank {line.place}" if line.place else "teachers are not ranked"
+    accuracy = line.solved / max(line.played, 1)
+    return (
+        f"**{count(int(line.points), 'point')}** · {rank}\n"
+        f"{line.solved:,} of {count(line.played, 'word')} solved · {accuracy:.0%} accuracy"
+    )
+
+
+def _foot_starts(lines: Sequence[Line]) -> int:
+    """Equals are never parted, and the leaders are never in the foot."""
+    if len(lines) <= _PODIUM:
+        return len(lines)
+    size = min(max(len(lines) - _PODIUM, _FEWEST_UNPLACED), _MOST_UNPLACED)
+    return sum(line.place == 1 or line.points > lines[-size].points for line in lines)
+
+
+def _place(line: Line, lowest: Line) -> str:
+    placed = line.points and (line.place == 1 or line.place != lowest.place)
+    return medal(line.place) if placed and line.place else _NO_PLACE
+
+
+def _name(line: Line) -> str:
+    # Figures that follow an Arabic or Hebrew name would be drawn before it.
+    reverses = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in line.name)
+    return bold(line.name, _LONGEST_NAME) + _LEFT_TO_RIGHT * reverses
+
+
+def _figures(line: Line, classes: bool) -> str:
+    if classes:
+        return f"{line.points:,.1f} · {count(line.students, 'student')}"
+    return f"{line.points:,.0f} · {count(line.solved, 'word')}"

@@ -1,0 +1,1 @@
+"""Uploading, previewing, editing and printing a server's word lists."""

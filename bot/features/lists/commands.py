@@ -1,0 +1,69 @@
+"""What the cogs of `/wordlist` share."""
+
+import io
+import re
+from collections.abc import Callable, Coroutine
+from http import HTTPStatus
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+
+from bot.errors import UserError
+from bot.features.lists.languages import language_names, read_language
+from bot.ui import choices, replies
+from bot.ui.access import require_permissions
+from bot.ui.cog import Cog
+
+Accents = Literal["optional", "required"]
+
+OPTION_HELP = {
+    "language": "The language of the words. Any language plays",
+    "accents": "optional: cafe counts for café. required: it does not",
+}
+
+
+def read_options(language: str | None, accents: Accents | None) -> tuple[str | None, bool | None]:
+    """The language and whether accents are required, each None if it was not given."""
+    return read_language(language) if language else None, accents == "required" if accents else None
+
+
+class WordListCog(Cog):
+    def add_to_wordlist(
+        self, name: str, description: str, callback: Callable[..., Coroutine[Any, Any, None]]
+    ) -> app_commands.Command[Any, ..., None]:
+        """Its `name` and `language` options, if it has them, offer choices."""
+        group = self.bot.tree.get_command("wordlist")
+        if not isinstance(group, app_commands.Group):
+            group = app_commands.Group(name="wordlist", description="This server's word lists")
+            self.bot.tree.add_command(group)
+        command: app_commands.Command[Any, ..., None]
+        command = app_commands.Command(name=name, description=description, callback=callback)
+        offers: dict[str, Any] = {"name": choices.list_names, "language": _languages}
+        for option, offer in offers.items():
+            if command.get_parameter(option):
+                command.autocomplete(option)(offer)
+        group.add_command(command)
+        return command
+
+
+async def _languages(_: discord.Interaction, typed: str) -> choices.Offers:
+    return choices.matching(language_names(), typed)
+
+
+async def reply_with_file(
+    interaction: discord.Interaction, content: str, data: bytes, *, title: str, ending: str, if_too_big: str
+) -> None:
+    require_permissions(interaction, "attach_files")
+    too_big = UserError(
+        f"That file would be {len(data) / 2**20:.1f} MB, which is more than Discord takes here. {if_too_big}"
+    )
+    if len(data) > interaction.filesize_limit:
+        raise too_big
+    stem = re.sub(r"\W+", "-", title).strip("-") or "words"
+    try:
+        await replies.reply(interaction, content, file=discord.File(io.BytesIO(data), stem + ending))
+    except discord.HTTPException as error:
+        if error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+            raise too_big from None
+        raise

@@ -1,0 +1,141 @@
+"""Uploads that wait for Save. Only the file is kept, and read again, so that their memory is known."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.errors import UserError
+from bot.features.lists.previews import Menus, Preview, make_preview, menus_of
+from bot.importers import Choices, Reading
+from bot.services.container import Services
+from bot.services.lists import SMALL_FILE, read_file
+
+_KEPT_MINUTES = 30
+_MOST_BYTES = 64 * 1024 * 1024
+_BYTES_BESIDE_THE_FILE = 32 * 1024
+
+
+@dataclass
+class Draft:
+    """With no `preview` it cannot be saved. `language` and `strict` are None unless the teacher gave them."""
+
+    id: int
+    guild_id: int
+    user_id: int
+    name: str
+    language: str | None = None
+    strict: bool | None = None
+    pasted: bool = False
+    data: bytes = b""
+    choices: Choices = field(default_factory=Choices)
+    menus: Menus = field(default_factory=lambda: Menus((), None, None, None))
+    preview: Preview | None = None
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def with_word_column(self, column: int) -> Choices:
+        """Taking the meaning's column swaps the two."""
+        swaps = column == self.menus.meaning_column
+        meaning = self.menus.word_column if swaps else self.choices.meaning_column
+        return replace(self.choices, word_column=column, meaning_column=meaning, only_words=False)
+
+    def with_meaning_column(self, column: int) -> Choices:
+        word = self.menus.word_column
+        if column == word:
+            word = self.menus.meaning_column
+        return replace(self.choices, word_column=word, meaning_column=column, only_words=False)
+
+
+class Drafts:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._drafts: dict[int, Draft] = {}  # the longest untouched first
+
+    def keep(self, draft: Draft) -> None:
+        self._drafts.pop(draft.id, None)
+        self._drafts[draft.id] = draft
+        expiry = self._services.now() + 60 * _KEPT_MINUTES
+        self._services.deadlines.set(("draft", draft.id), expiry, partial(self.drop, draft.id))
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """The server that holds the most gives way, so that it cannot crowd out the others."""
+        while True:
+            held: Counter[int] = Counter()
+            for draft in self._drafts.values():
+                held[draft.guild_id] += len(draft.data) + _BYTES_BESIDE_THE_FILE
+            if held.total() <= _MOST_BYTES:
+                return
+            ((guild_id, _),) = held.most_common(1)
+            self.drop(next(each.id for each in self._drafts.values() if each.guild_id == guild_id))
+
+    def drop(self, draft_id: int) -> None:
+        self._drafts.pop(draft_id, None)
+        self._services.deadlines.cancel(("draft", draft_id))
+
+    @asynccontextmanager
+    async def using(self, draft_id: int, guild_id: int, user_id: int) -> AsyncIterator[Draft]:
+        """The author's draft, for one press at a time: Save waits for a correction that is being read."""
+        draft = self._drafts.get(draft_id)
+        if draft and (draft.guild_id, draft.user_id) == (guild_id, user_id):
+            async with draft.lock:
+                if draft_id in self._drafts:
+                    self.keep(draft)
+                    yield draft
+                    return
+        raise UserError(
+            f"That draft is no longer open: one lasts {_KEPT_MINUTES} minutes at most. If /wordlist list "
+            "does not show what you wanted, run /wordlist upload or /wordlist paste again."
+        )
+
+    async def begin(self, draft: Draft, data: bytes) -> str | None:
+        """Read and keep a file. A refusal is raised or, if a correction could overcome it, returned."""
+        draft.data, refusal = data, None
+        try:
+            reading = await read_file(data)
+        except UserError as error:
+            if not (menus := await _menus_for_refused(data)):
+                raise
+            draft.menus, refusal = menus, str(error)
+        else:
+            await self._describe(draft, reading)
+        self.keep(draft)
+        return refusal
+
+    async def correct(self, draft: Draft, choices: Choices) -> None:
+        """If the file cannot be read that way, this raises and the draft stays as it was."""
+        await self._describe(draft, await read_file(draft.data, choices))
+        draft.choices = choices
+
+    async def _describe(self, draft: Draft, reading: Reading) -> None:
+        existing = await self._services.lists.find(draft.guild_id, draft.name)
+        draft.preview = await asyncio.to_thread(
+            make_preview, draft.name, reading, existing, draft.language, draft.strict
+        )
+        draft.menus = menus_of(reading)
+
+    async def save(self, draft: Draft) -> Preview | None:
+        """What was saved. None if the list has changed since the preview, which is then made anew."""
+        if not (preview := draft.preview):
+            raise UserError("There is nothing to save yet. Choose the column that holds the words.")
+        reading = await read_file(draft.data, draft.choices)
+        deck = await self._services.decks.make(reading.entries, preview.language, strict=preview.strict)
+        if not await self._services.lists.save_over(draft.guild_id, preview.name, deck, preview.old_deck_id):
+            await self._describe(draft, reading)
+            return None
+        self.drop(draft.id)
+        return preview
+
+
+async def _menus_for_refused(data: bytes) -> Menus | None:
+    """If any cell of the file can be played, the fault may be in the guess at its columns or its encoding."""
+    # A big file is not read again, so that its refusal stays quick.
+    if len(data) <= SMALL_FILE:
+        for encoding in (None, "cp1252"):
+            with suppress(UserError):
+                return menus_of(await read_file(data, Choices(encoding=encoding, only_words=True)))
+    return None

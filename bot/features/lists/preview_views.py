@@ -1,0 +1,111 @@
+"""The private preview of an upload, with its menus and buttons."""
+
+import discord
+
+from bot.engine.phrases import count
+from bot.features.lists.drafts import Draft
+from bot.features.lists.previews import Difference, Preview
+from bot.features.lists.views import entry_lines, list_embed, options_line, titled
+from bot.importers import ENCODINGS, NO_COLUMN, Choices
+from bot.ui import actions
+from bot.ui.text import clip, length, plain
+
+EVERY_CELL = "every"
+
+_FIELD = 1024
+_Menu = discord.ui.Select[discord.ui.View]
+
+
+def preview_embeds(draft: Draft) -> list[discord.Embed]:
+    if not (preview := draft.preview):
+        return []
+    embed = list_embed(
+        titled(preview.name, preview.size),
+        f"{plain(preview.description)}\n{options_line(preview.language, preview.strict)}",
+    )
+    embed.add_field(name="First words", value=entry_lines(preview.first_entries, 600), inline=False)
+    if preview.difference:
+        embed.add_field(name="Replaces the saved list", value=_changes(preview.difference), inline=False)
+    if preview.hides_builtin:
+        note = "Saving makes this server's own copy, which takes its place here."
+        embed.add_field(name="A built-in list has this name", value=note, inline=False)
+    if preview.warning_count:
+        lines = _warning_lines(preview)
+        embed.add_field(name=count(preview.warning_count, "warning"), value="\n".join(lines), inline=False)
+    return [embed.set_footer(text="Not saved yet. Correct or save it below.")]
+
+
+def _warning_lines(preview: Preview) -> list[str]:
+    """As many as fit in a field."""
+    lines = [f"Line {each.line}: {plain(each.message, 250)}" for each in preview.first_warnings]
+    while length("\n".join(lines)) > _FIELD:
+        lines.pop()
+    return lines
+
+
+def _changes(difference: Difference) -> str:
+    kinds = {"added": difference.added, "removed": difference.removed, "changed": difference.changed}
+    lines = []
+    for verb, some in kinds.items():
+        words = [plain(word, 28) for word in some.first] + ["…"] * (some.count > len(some.first))
+        if words:
+            lines.append(f"{some.count:,} {verb}: {', '.join(words)}")
+    return "\n".join(lines) or "No word changes."
+
+
+def preview_view(draft: Draft) -> discord.ui.View | None:
+    menus = (_word_menu(draft), _meaning_menu(draft), _encoding_menu(draft))
+    return actions.view(*([menu] for menu in menus if menu), _buttons(draft, draft.preview))
+
+
+def _buttons(draft: Draft, preview: Preview | None) -> list[actions.Button]:
+    buttons = [actions.button("Cancel", "draft_cancel", draft.id)]
+    if preview:
+        buttons.insert(0, actions.button("Save", "draft_save", draft.id, style=discord.ButtonStyle.success))
+        if preview.warning_count > len(_warning_lines(preview)):
+            buttons.append(actions.button("All warnings", "draft_warnings", draft.id))
+    if draft.choices != Choices():
+        buttons.append(actions.button("Undo corrections", "draft_undo", draft.id))
+    return buttons
+
+
+def _columns(draft: Draft, role: str) -> dict[str, str]:
+    return {
+        str(column): f"{role}: column {column + 1}" + (f" ({clip(label, 40)})" if label else "")
+        for column, label in enumerate(draft.menus.columns)
+    }
+
+
+def _word_menu(draft: Draft) -> _Menu | None:
+    if len(draft.menus.columns) < 2:
+        return None
+    current = str(draft.menus.word_column)
+    return _menu(draft, "draft_word", "Choose the word column", _columns(draft, "Words"), current)
+
+
+def _meaning_menu(draft: Draft) -> _Menu:
+    menus = draft.menus
+    options = _columns(draft, "Meanings") if len(menus.columns) > 1 else {}
+    options |= {str(NO_COLUMN): "No meanings", EVERY_CELL: "Every cell is a word"}
+    current = str(NO_COLUMN if menus.meaning_column is None else menus.meaning_column)
+    if menus.word_column is None and menus.meaning_column is None:
+        current = EVERY_CELL
+    return _menu(draft, "draft_meaning", "Choose the meaning column", options, current)
+
+
+def _encoding_menu(draft: Draft) -> _Menu | None:
+    if draft.pasted or not draft.menus.encoding:
+        return None
+    options = {key: f"Encoding: {name}" for key, name in ENCODINGS.items()}
+    return _menu(draft, "draft_encoding", "Choose the encoding", options, draft.menus.encoding)
+
+
+def _menu(draft: Draft, action: str, prompt: str, options: dict[str, str], current: str) -> _Menu:
+    return discord.ui.Select(
+        custom_id=actions.action_id(action, draft.id),
+        placeholder=prompt,
+        options=[
+            discord.SelectOption(label=label, value=value, default=bool(draft.preview) and value == current)
+            for value, label in options.items()
+        ],
+    )

@@ -1,0 +1,1 @@
+"""Class channels compete on the same words."""

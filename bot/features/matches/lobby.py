@@ -1,0 +1,174 @@
+"""Setting a match up: creating it, and who plays for which class."""
+
+import asyncio
+from collections.abc import Collection, Iterator
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from bot.engine import moves
+from bot.engine.deck import Deck
+from bot.engine.game import NOTHING_TO_SCRAMBLE
+from bot.engine.modes import mode_suiting
+from bot.engine.state import Player
+from bot.engine.turn import deal
+from bot.errors import UserError
+from bot.features.matches import queries
+from bot.features.matches.match import Match
+from bot.services import records
+from bot.services.container import Services
+from bot.services.lists import MAX_NAME, WordList, clean_name, name_key
+from bot.services.secret_words import SecretList
+from bot.services.session import new_id
+from bot.storage import games
+from bot.storage.tables.matches import OPEN
+
+_MOST_CLASSES = 25
+_MOST_OPEN = 25
+
+
+class Lobby:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._database = services.database
+        services.secret_words.queries.append(_secret_lists)
+
+    async def create(
+        self,
+        guild_id: int,
+        name: str,
+        words: WordList,
+        mode: str | None,
+        rounds: int,
+        seconds: int,
+        due: float | None,
+    ) -> Match:
+        name = clean_name(name)
+        match = Match(
+            id=new_id(),
+            guild_id=guild_id,
+            key=name_key(name),
+            name=name,
+            list_name=words.name,
+            deck_id=words.deck.id,
+            mode=mode or mode_suiting(words.deck.kind),
+            rounds=rounds,
+            seconds=seconds,
+            speed_bonus=self._services.guilds[guild_id].speed_bonus,
+            seed=new_id(),
+            due=due,
+            status="lobby",
+            created_at=self._services.now(),
+        )
+        match = replace(match, rounds=await asyncio.to_thread(_playable_rounds, match, words.deck))
+
+        def store(connection: Connection) -> None:
+            others = queries.open_matches(connection, [guild_id])
+            if any(other.key == match.key for other in others):
+                raise UserError(
+                    f'A match called "{name}" is open already. Pick another name, or /match cancel it.'
+                )
+            if len(others) >= _MOST_OPEN:
+                raise UserError(
+                    f"This server has {_MOST_OPEN} open matches. End one with /match cancel first."
+                )
+            words.deck.store(connection)
+            queries.add(connection, msgspec.structs.asdict(match))
+
+        await self._database.write(store)
+        return match
+
+    async def names(self, guild_id: int, *, only_open: bool) -> list[str]:
+        rows = await self._database.read(queries.newest_first, guild_id)
+        return list(dict.fromkeys(row.name for row in rows if not only_open or row.status in OPEN))
+
+    async def named(self, guild_id: int, name: str) -> Match:
+        if rows := await self._database.read(queries.newest_first, guild_id, name_key(name)):
+            return Match.of(rows[0])
+        raise UserError(
+            f'There is no match called "{name[:MAX_NAME]}". Pick one as you type, or use /match create.'
+        )
+
+    async def add_class(self, match_id: int, channel_id: int, name: str) -> int:
+        """Returns the size of the class's roster. A class that is in already stays as it is."""
+
+        def store(connection: Connection) -> int:
+            match = require_open(connection, match_id)
+            classes = queries.classes(connection, match_id)
+            if channel_id not in (each.channel_id for each in classes):
+                if match.is_live and match.status != "lobby":
+                    raise UserError(
+                        "That match has started, so no more classes can join. /match create makes another."
+                    )
+                if len(classes) >= _MOST_CLASSES:
+                    raise UserError(
+                        f"A match takes at most {_MOST_CLASSES} classes. Create a second one for the rest."
+                    )
+                row = {
+                    "match_id": match_id,
+                    "channel_id": channel_id,
+                    "guild_id": match.guild_id,
+                    "name": name,
+                }
+                queries.add_class(connection, row)
+            return queries.roster_sizes(connection, match_id).get(channel_id, 0)
+
+        return await self._database.write(store)
+
+    async def enrol(self, match_id: int, channel_id: int, player: Player) -> tuple[Match, int]:
+        """Put a student on a class's roster. Returns the match, and the size of that roster."""
+        now = self._services.now()
+
+        def store(connection: Connection) -> tuple[Match, int]:
+            match = require_open(connection, match_id)
+            classes = {each.channel_id: each for each in queries.classes(connection, match_id)}
+            own = queries.class_of(connection, match_id, player.id)
+            if own not in (None, channel_id):
+                raise UserError(f"You play for {classes[own].name} in this match, so answer there.")
+            game_id = classes[channel_id].game_id
+            if own is None and game_id and not games.is_running(connection, game_id):
+                raise UserError("This class has played its part of the match already. Try /practice instead.")
+            where = {"match_id": match_id, "guild_id": match.guild_id, "channel_id": channel_id}
+            queries.add_player(connection, {**where, "user_id": player.id, "name": player.name})
+            games.store(
+                connection,
+                games.Changes(members=[records.member_row(match.guild_id, channel_id, player, now)]),
+            )
+            return match, queries.roster_sizes(connection, match_id)[channel_id]
+
+        return await self._database.write(store)
+
+    async def join(self, match_id: int, channel_id: int, player: Player) -> tuple[Match, int]:
+        """As `enrol`, and if the class is playing, its words wait for this student too."""
+        enrolled = await self.enrol(match_id, channel_id, player)
+        session = self._services.sessions.running_at(channel_id)
+        if session and session.origin.parent_id == match_id:
+            await self._services.sessions.submit_to_all([session], moves.Join(player=player))
+        return enrolled
+
+
+def require_open(connection: Connection, match_id: int) -> Match:
+    row = queries.by_id(connection, match_id)
+    if row is None or row.status not in OPEN:
+        raise UserError("That match is over. A teacher can make another with /match create.")
+    return Match.of(row)
+
+
+def _secret_lists(connection: Connection, guild_ids: Collection[int]) -> Iterator[SecretList]:
+    for row in queries.open_matches(connection, guild_ids):
+        refusal = f'That list is in use by the match "{row.name}". Pick another until the match ends.'
+        yield SecretList(row.deck_id, row.list_name, refusal)
+
+
+def _playable_rounds(match: Match, deck: Deck) -> int:
+    """Accuracy is out of the rounds, so a short list must shorten the match."""
+    drawn = 0
+    for number in range(match.rounds):
+        dealt = deal(match.rules, deck, match.seed, drawn, number + 1)
+        if dealt is None:
+            if number == 0:
+                raise UserError(NOTHING_TO_SCRAMBLE)
+            return number
+        drawn = dealt[1]
+    return match.rounds

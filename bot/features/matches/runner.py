@@ -1,0 +1,208 @@
+"""Runs matches. It keeps no state of its own: each step follows from the stored match and its classes' games."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from functools import partial
+from weakref import WeakValueDictionary
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from bot.engine import moves
+from bot.engine.attempts import TOO_LATE
+from bot.engine.pace import may_end_word, round_that_refused
+from bot.engine.state import SYSTEM, Phase, Player, Standing
+from bot.errors import UserError
+from bot.features.matches import queries
+from bot.features.matches.lobby import Lobby, require_open
+from bot.features.matches.match import Match, standings
+from bot.services.container import Services
+from bot.services.session import Origin, Session
+from bot.services.sessions import NewGame
+
+# In a live match these reach every class, whichever class's teacher makes them.
+_SHARED_PACE = moves.Next | moves.Skip | moves.Pause | moves.Resume | moves.MoreTime
+
+
+class MatchRunner:
+    def __init__(self, services: Services, lobby: Lobby, tell: Callable[[int], Awaitable[None]]) -> None:
+        """`tell` gives a closed match's result to the classes that have not had it."""
+        self._services = services
+        self._database = services.database
+        self._sessions = services.sessions
+        self._lobby = lobby
+        self._tell = tell
+        self._playing: defaultdict[int, set[Session]] = defaultdict(set)
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def load(self) -> None:
+        self._sessions.referees["match"] = self._referee
+        self._sessions.listeners.append(self._session_changed)
+        for session in self._sessions:
+            if session.origin.source == "match" and session.origin.parent_id and not session.game.over:
+                self._playing[session.origin.parent_id].add(session)
+        for row in await self._database.read(queries.unfinished):
+            if self._services.shards.owns(row.guild_id):
+                self.watch(row.id)
+
+    def watch(self, match_id: int) -> None:
+        """Take whatever step the match is ready for, and set its deadline."""
+        self._services.tasks.start(
+            self._services.deadlines.run(("match", match_id), partial(self._advance, match_id))
+        )
+
+    async def start(self, match_id: int, channel_id: int) -> list[str]:
+        """Start every class of a live match, or this class of one with a deadline. Returns those left out."""
+        async with self._lock(match_id):
+            match = await self._database.read(require_open, match_id)
+            classes = await self._database.read(queries.classes, match_id)
+            if len(classes) < 2:
+                raise UserError(
+                    "A match needs at least two classes. Run /match join in each class's channel first."
+                )
+            if not match.is_live:
+                classes = [each for each in classes if each.channel_id == channel_id]
+                if not classes:
+                    raise UserError(
+                        "Each class plays this match in its own lesson: run /match start in its channel."
+                    )
+            if any(each.game_id for each in classes):
+                raise UserError("That has been started already. /match standings shows how it stands.")
+
+            running = [self._sessions.running_at(each.channel_id) for each in classes]
+            busy = {each.origin.channel_id for each in running if each and each.origin.source == "match"}
+            if len(classes) - len(busy) < (2 if match.is_live else 1):
+                raise UserError(
+                    "Another match is being played there. Wait for it to end, or /match cancel it."
+                )
+            await self._sessions.submit_to_all(
+                (s for s in running if s and s.origin.source != "match"), moves.Stop()
+            )
+            await self._start_games(
+                match, [each.channel_id for each in classes if each.channel_id not in busy]
+            )
+            return [each.name for each in classes if each.channel_id in busy]
+
+    async def _start_games(self, match: Match, channel_ids: list[int]) -> None:
+        assert match.deck_id
+        deck = await self._services.decks.load(match.deck_id)
+        players = await self._database.read(queries.players, match.id)
+        games = [
+            NewGame(
+                Origin(match.guild_id, channel_id, match.list_name, "match", match.id, title=match.name),
+                match.rules,
+                deck,
+                SYSTEM,
+                match.seed,
+                tuple(Player(each.user_id, each.name) for each in players if each.channel_id == channel_id),
+            )
+            for channel_id in channel_ids
+        ]
+
+        def note_games(connection: Connection) -> None:
+            queries.set_status(connection, match.id, "running")
+            for game in games:
+                queries.change_class(connection, match.id, game.origin.channel_id, game_id=game.id)
+
+        await self._sessions.start(*games, extra_write=note_games)
+
+    async def standings(self, match: Match) -> tuple[Standing, ...]:
+        if match.standings is not None:
+            return match.standings
+        playing = self._playing.get(match.id, ()) if match.is_live else ()
+        so_far = max((each.game.round.number for each in playing), default=match.rounds)
+        return await self._database.read(standings, match.id, so_far)
+
+    async def close(self, match_id: int, *, cancel: bool) -> None:
+        """End a match now: with its standings as they are, or with none."""
+        try:
+            async with self._lock(match_id):
+                await self._close(await self._database.read(require_open, match_id), cancel=cancel)
+        finally:
+            # Also after a failure, as a commit that was cut off may have gone through.
+            self.watch(match_id)
+
+    async def _close(self, match: Match, *, cancel: bool = False) -> None:
+        await self._sessions.submit_to_all(list(self._playing.get(match.id, ())), moves.Abandon())
+
+        def store(connection: Connection) -> None:
+            final = None if cancel else msgspec.to_builtins(standings(connection, match.id, match.rounds))
+            queries.set_status(
+                connection, match.id, "cancelled" if cancel else "settled", standings=final, deck_id=None
+            )
+
+        await self._database.write(store)
+        self._services.deadlines.cancel(("match due", match.id))
+
+    async def _advance(self, match_id: int) -> None:
+        async with self._lock(match_id):
+            row = await self._database.read(queries.by_id, match_id)
+            if row is None:
+                return
+            match = Match.of(row)
+            playing = list(self._playing.get(match_id, ()))
+            if match.is_open:
+                if match.due is not None and self._services.now() < match.due - 0.01:
+                    self._services.deadlines.set(
+                        ("match due", match_id), match.due, partial(self.watch, match_id)
+                    )
+                    return
+                if match.is_live and (playing or match.status == "lobby"):
+                    await self._reveal_if_ready(match_id, playing)
+                    return
+                await self._close(match)
+        await self._tell(match_id)
+
+    async def _reveal_if_ready(self, match_id: int, playing: list[Session]) -> None:
+        if may_end_word([each.game for each in playing]):
+            number = playing[0].game.round.number
+            if still_open := [each for each in playing if each.game.phase is Phase.OPEN]:
+                await self._sessions.submit_to_all(still_open, moves.Next(round=number))
+            table = await self._database.read(standings, match_id, number)
+            await self._sessions.submit_to_all(playing, moves.Reveal(table, round=number))
+
+    def _session_changed(self, session: Session) -> None:
+        match_id, game = session.origin.parent_id, session.game
+        if session.origin.source != "match" or match_id is None:
+            return
+        playing = self._playing[match_id]
+        just_ended = game.over and session in playing
+        if game.over:
+            playing.discard(session)
+        else:
+            playing.add(session)
+        if not playing:
+            del self._playing[match_id]
+        may_move = game.rules.lockstep and (just_ended or not game.over)
+        if may_move and (not playing or may_end_word([each.game for each in playing])):
+            self.watch(match_id)
+
+    async def _referee(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
+        match_id, game = session.origin.parent_id or 0, session.game
+        if isinstance(move, moves.Attempt) and not move.in_public and move.player.id not in game.scores:
+            if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):
+                raise moves.QuietRefusal(TOO_LATE)
+            await self._lobby.enrol(match_id, session.origin.channel_id, move.player)
+        if isinstance(move, moves.Accept):
+            async with self._lock(match_id):
+                await self._database.read(require_open, match_id)
+                refused_in = round_that_refused(session.game, session.deck, move.text)
+                if refused_in:
+                    return await self._share(session, replace(move, round=refused_in.number))
+        if isinstance(move, _SHARED_PACE):
+            return await self._share(session, move)
+        return await self._sessions.submit(session, move, discord_id)
+
+    async def _share(self, session: Session, move: moves.Move) -> moves.Step:
+        """In a live match every class gets the move, in one transaction."""
+        classes = (
+            self._playing.get(session.origin.parent_id or 0, set()) if session.game.rules.lockstep else set()
+        )
+        answers = [self._sessions.submit(each, move) for each in (session, *classes - {session})]
+        await asyncio.gather(*answers, return_exceptions=True)
+        return answers[0].result()
+
+    def _lock(self, match_id: int) -> asyncio.Lock:
+        return self._locks.setdefault(match_id, asyncio.Lock())

@@ -1,0 +1,1 @@
+"""A student's own words, repeated at growing intervals."""

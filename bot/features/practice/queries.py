@@ -1,0 +1,42 @@
+"""Read one student's past play."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, and_, select
+
+from bot.storage.tables.play import games, results, rounds
+
+_SAME_ROUND = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
+_HOW_IT_WENT = (results.c.solved, results.c.wrong, results.c.hints)
+_ABOUT_THE_WORD = (rounds.c.meaning, rounds.c.sentence, rounds.c.ending)
+
+
+def history(connection: Connection, user_id: int, guild_id: int | None) -> Sequence[Any]:
+    """Oldest first, in one server or in all. A word that is still open has no meaning or ending yet."""
+    columns = (results.c.word, results.c.at, results.c.guild_id, games.c.language, games.c.strict)
+    query = (
+        select(*columns, *_HOW_IT_WENT, *_ABOUT_THE_WORD)
+        .select_from(results.join(games, games.c.id == results.c.game_id).outerjoin(rounds, _SAME_ROUND))
+        .where(results.c.user_id == user_id)
+        .order_by(results.c.at, games.c.started_at, results.c.round)
+    )
+    if guild_id is not None:
+        query = query.where(results.c.guild_id == guild_id)
+    return connection.execute(query).all()
+
+
+def game_in(connection: Connection, game_id: int, channel_id: int) -> Any:
+    query = select(games).where(games.c.id == game_id, games.c.channel_id == channel_id)
+    return connection.execute(query).first()
+
+
+def words_of(connection: Connection, game_id: int, user_id: int) -> Sequence[Any]:
+    """A game's words in order. Where this student did not try one, `solved` is None."""
+    query = (
+        select(rounds.c.word, *_HOW_IT_WENT, *_ABOUT_THE_WORD)
+        .select_from(rounds.outerjoin(results, and_(_SAME_ROUND, results.c.user_id == user_id)))
+        .where(rounds.c.game_id == game_id)
+        .order_by(rounds.c.round)
+    )
+    return connection.execute(query).all()

@@ -1,0 +1,157 @@
+"""Private practice: the words that are due, then new ones."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine.entries import Entry
+from bot.engine.state import Ending, Player
+from bot.errors import UserError
+from bot.features.practice import memory, queries
+from bot.features.practice.memory import Memory, Progress
+from bot.services.container import Services
+from bot.services.decks import StoredDeck
+from bot.services.lists import WordList
+from bot.services.private_games import PrivateGames, is_on_hold
+from bot.services.selection import Selection, is_listed, select_words, shuffled, word_key
+from bot.services.session import Origin, Session
+from bot.storage.tables.play import MIXED
+
+_WORDS_A_GO = 10
+_MOST_MISSED = 50
+
+
+class _Student(Struct, frozen=True):
+    memories: dict[str, Memory]
+    secret_decks: list[StoredDeck]
+    progress: Progress
+
+
+class Practice:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._games = PrivateGames(services)
+        services.sessions.referees["practice"] = partial(
+            self._games.play, way_out="Run /practice for other words."
+        )
+
+    async def begin(
+        self, guild_id: int, channel_id: int, player: Player, list_name: str | None
+    ) -> tuple[Session | None, Progress]:
+        """There is no game when nothing is due and no word is new."""
+        services = self._services
+        with self._games.opening_for(player.id):
+            words = await services.lists.get(guild_id, list_name)
+            student = await self._student(guild_id, player.id, words if list_name else None)
+            name, title = (words.name, f"Practice · {words.name}") if list_name else (MIXED, "Practice")
+            origin = Origin(guild_id, channel_id, name, "practice", owner_id=player.id, title=title)
+            if under_way := self._under_way(origin, student.secret_decks):
+                return under_way, student.progress
+            chosen = await asyncio.to_thread(_plan, student, words.deck, player.id, services.now())
+            if chosen is None:
+                if list_name:
+                    await services.secret_words.refuse_list(guild_id, player.id, words)
+                return None, student.progress
+            return await self._games.start(origin, chosen, chosen.guessing_mode, player), student.progress
+
+    async def list_of(self, guild_id: int, channel_id: int, game_id: int) -> str | None:
+        """The list that a game was played on, if there is such a list today."""
+        game = await self._services.database.read(queries.game_in, game_id, channel_id)
+        words = game and await self._services.lists.find(guild_id, game.list_name)
+        return words.name if words else None
+
+    async def begin_missed(
+        self, guild_id: int, channel_id: int, player: Player, game_id: int
+    ) -> Session | None:
+        """The words of a game in this channel that the player did not get. None if there are none."""
+        services = self._services
+        with self._games.opening_for(player.id):
+            game = await services.database.read(queries.game_in, game_id, channel_id)
+            rows = await services.database.read(queries.words_of, game_id, player.id)
+            if game is None or not rows:
+                raise UserError("I no longer have that game's words. /practice brings the ones that are due.")
+            missed = _missed(rows)
+            if not missed:
+                return None
+            saved = await services.lists.find(guild_id, game.list_name)
+            known = [*_entries(rows), *(saved.deck.entries if saved else ())]
+            source = await services.decks.make(known, game.language, strict=game.strict)
+            secret_decks = await services.secret_words.decks_for(guild_id, player.id)
+            chosen = await asyncio.to_thread(select_words, missed, _MOST_MISSED, source, secret_decks)
+            if chosen is None:
+                raise UserError("Those words are in use by a match just now. Try again when it has ended.")
+            title = "Words you missed"
+            origin = Origin(guild_id, channel_id, game.list_name, "practice", owner_id=player.id, title=title)
+            return await self._games.start(origin, chosen, chosen.guessing_mode, player)
+
+    async def progress(self, guild_id: int, user_id: int) -> Progress:
+        return (await self._student(guild_id, user_id, None)).progress
+
+    def _under_way(self, origin: Origin, secret_decks: list[StoredDeck]) -> Session | None:
+        session = self._services.sessions.running_at(origin.slot)
+        if session is None or session.origin != origin or is_on_hold(session, secret_decks):
+            return None
+        # One that has not been touched is dealt afresh, since words may have come due.
+        return session if session.game.previous or session.game.round.plays else None
+
+    async def _student(self, guild_id: int, user_id: int, only: WordList | None) -> _Student:
+        services = self._services
+        history = await services.database.read(queries.history, user_id, guild_id or None)
+        secret_decks = await services.secret_words.decks_for(guild_id, user_id)
+        # A DM has no time zone, so it borrows that of the server where the student last played.
+        home = guild_id or next((each.guild_id for each in reversed(history) if each.guild_id), 0)
+        zone, now = services.guilds[home].zone, services.now()
+
+        def study() -> _Student:
+            memories = memory.recall(history)
+            if only:
+                memories = _as_listed(memories, only.deck)
+            memories = {
+                key: each for key, each in memories.items() if not is_listed(each.entry.word, secret_decks)
+            }
+            return _Student(memories, secret_decks, memory.progress_of(memories.values(), history, now, zone))
+
+        return await asyncio.to_thread(study)
+
+
+def _as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memory]:
+    """Only this list's words, as the list has them today."""
+    return {
+        key: replace(memories[key], entry=entry, language=deck.language, strict=deck.strict)
+        for entry in deck.entries
+        if (key := word_key(entry.word)) in memories
+    }
+
+
+def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> Selection | None:
+    due = memory.due_first(student.memories.values(), now)
+    # A game has one language and one strictness: those of the most pressing word. The rest come next time.
+    for language, strict in dict.fromkeys(
+        [*((each.language, each.strict) for each in due), (deck.language, deck.strict)]
+    ):
+        alike = (language, strict)
+        review = [each.entry for each in due if (each.language, each.strict) == alike]
+        known = [each.entry for each in student.memories.values() if (each.language, each.strict) == alike]
+        listed = list(shuffled(deck, user_id)) if alike == (deck.language, deck.strict) else []
+        new = (entry for entry in listed if word_key(entry.word) not in student.memories)
+        # A list's own scramble would be learned in place of the word.
+        candidates = (replace(entry, scramble=None) for entry in chain(review, new))
+        source = StoredDeck([*known, *listed], language, strict=strict)
+        if chosen := select_words(candidates, _WORDS_A_GO, source, student.secret_decks):
+            return chosen
+    return None
+
+
+def _entries(rows: Sequence[Any]) -> list[Entry]:
+    return [Entry(row.word, row.meaning, sentence=row.sentence) for row in rows]
+
+
+def _missed(rows: Sequence[Any]) -> list[Entry]:
+    """Those that were tried come first. The word on which a game stopped counts only after a wrong try."""
+    missed = [row for row in rows if memory.was_missed(row) and (row.wrong or row.ending != Ending.STOPPED)]
+    return _entries(sorted(missed, key=lambda row: row.solved is None))

@@ -1,0 +1,150 @@
+"""Find rows to erase, and erase them. Tables are found by their columns, so a new one needs no change here."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Table,
+    and_,
+    bindparam,
+    delete,
+    exists,
+    select,
+    tuple_,
+    union,
+)
+
+from bot.storage.statements import insert_new
+from bot.storage.tables import metadata
+from bot.storage.tables.erasures import erasures
+from bot.storage.tables.homework import OPEN as HOMEWORK_OPEN
+from bot.storage.tables.homework import homework
+from bot.storage.tables.matches import OPEN, match_classes, match_players, matches
+from bot.storage.tables.play import attempts, games, results, rounds, running_games
+from bot.storage.tables.servers import guilds, members
+
+_PRIVATE_SOURCES = ("practice", "homework")
+_CHECKPOINT_WAIT_MILLISECONDS = 100
+
+_Key = Sequence[Any]
+
+
+class Rows(NamedTuple):
+    table: Table
+    condition: ColumnElement[bool]
+
+
+def tables_with(column: str) -> list[Table]:
+    """Children come before their parents."""
+    return [
+        table for table in reversed(metadata.sorted_tables) if column in table.c and table is not erasures
+    ]
+
+
+def of_person(user_id: int, guild_ids: Collection[int]) -> list[Rows]:
+    return [
+        Rows(table, and_(table.c.user_id == user_id, table.c.guild_id.in_(guild_ids)))
+        for table in tables_with("user_id")
+    ]
+
+
+def of_private_games(user_id: int, guild_ids: Collection[int]) -> list[Rows]:
+    """The ended games in a person's DMs, and the private games in which nobody else has a move."""
+    dms = select(members.c.channel_id).where(members.c.guild_id == 0, members.c.user_id == user_id)
+    nobody_else = (
+        ~exists().where(table.c.game_id == games.c.id, table.c.user_id != user_id).correlate(games)
+        for table in (attempts, results)
+    )
+    theirs = and_(
+        games.c.guild_id.in_(guild_ids),
+        games.c.channel_id.in_(dms) | and_(games.c.source.in_(_PRIVATE_SOURCES), *nobody_else),
+        games.c.id.not_in(select(running_games.c.game_id)),
+    )
+    return [Rows(rounds, rounds.c.game_id.in_(select(games.c.id).where(theirs))), Rows(games, theirs)]
+
+
+def of_games(game_ids: Collection[int]) -> list[Rows]:
+    return [Rows(rounds, rounds.c.game_id.in_(game_ids)), Rows(games, games.c.id.in_(game_ids))]
+
+
+def of_matches(guild_id: int) -> list[Rows]:
+    return [Rows(table, table.c.guild_id == guild_id) for table in (match_players, match_classes, matches)]
+
+
+def of_server(guild_id: int) -> list[Rows]:
+    """The settings go last: they hold the date of removal, from which an interrupted erasing starts again."""
+    tables = sorted(tables_with("guild_id"), key=lambda table: table is guilds)
+    return [Rows(table, table.c.guild_id == guild_id) for table in tables]
+
+
+def older_than(guild_id: int, cutoff: float) -> list[Rows]:
+    """Old history, except what a running game, an open match or open homework still needs."""
+    still_open = union(
+        select(matches.c.id).where(matches.c.status.in_(OPEN)),
+        select(homework.c.id).where(homework.c.status == HOMEWORK_OPEN),
+    )
+    done_with = select(games.c.id).where(
+        games.c.guild_id == guild_id,
+        games.c.started_at < cutoff,
+        games.c.id.not_in(select(running_games.c.game_id)),
+        games.c.parent_id.is_(None) | games.c.parent_id.not_in(still_open),
+    )
+    return [
+        Rows(table, and_(table.c.game_id.in_(done_with), table.c.at < cutoff))
+        for table in (attempts, results, rounds)
+    ]
+
+
+def keys_of(connection: Connection, rows: Rows, after: _Key | None, limit: int) -> Sequence[_Key]:
+    key = list(rows.table.primary_key)
+    query = select(*key).where(rows.condition).order_by(*key).limit(limit)
+    if after is not None:
+        query = query.where(tuple_(*key) > tuple(after))
+    return connection.execute(query).all()
+
+
+def delete_keys(connection: Connection, table: Table, keys: Sequence[_Key]) -> None:
+    names = table.primary_key.columns.keys()
+    statement = delete(table).where(*(table.c[name] == bindparam(name) for name in names))
+    connection.execute(statement, [dict(zip(names, key, strict=True)) for key in keys])
+
+
+def servers_of(connection: Connection, user_id: int) -> set[int]:
+    queries = (select(table.c.guild_id).where(table.c.user_id == user_id) for table in tables_with("user_id"))
+    return set(connection.scalars(union(*queries)))
+
+
+def known_servers(connection: Connection) -> set[int]:
+    """A game's history is large, and names no server that `games` does not."""
+    tables = (table for table in tables_with("guild_id") if table not in (attempts, results, rounds))
+    return set(connection.scalars(union(*(select(table.c.guild_id) for table in tables)))) - {0}
+
+
+def add_requests(connection: Connection, user_id: int, guild_ids: Collection[int]) -> None:
+    insert_new(connection, erasures, [{"guild_id": each, "user_id": user_id} for each in guild_ids])
+
+
+def requests(connection: Connection) -> Sequence[Any]:
+    return connection.execute(select(erasures)).all()
+
+
+def drop_requests(connection: Connection, user_id: int, guild_ids: Collection[int]) -> None:
+    connection.execute(
+        delete(erasures).where(erasures.c.user_id == user_id, erasures.c.guild_id.in_(guild_ids))
+    )
+
+
+def empty_log(connection: Connection) -> bool:
+    """SQLite's write-ahead log holds old copies of pages. False if a reader kept it from being emptied."""
+    if connection.dialect.name != "sqlite":
+        return True
+    run = connection.exec_driver_sql
+    run("COMMIT")  # a checkpoint cannot run inside a transaction
+    usual_wait = run("PRAGMA busy_timeout").scalar_one()
+    run(f"PRAGMA busy_timeout = {_CHECKPOINT_WAIT_MILLISECONDS}")
+    try:
+        return not run("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+    finally:
+        run(f"PRAGMA busy_timeout = {usual_wait}")

@@ -1,0 +1,117 @@
+"""A file of everything that is stored about one person."""
+
+import asyncio
+import io
+import json
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection
+
+from bot.engine.deck import Deck
+from bot.features.privacy import export_queries
+from bot.services.container import Services
+from bot.services.session import SavedGame, decode
+from bot.storage import games
+
+_Sections = dict[str, list[dict[str, Any]]]
+
+_NAME = "scramble-data"
+_ABOUT = (
+    "All that Scramble stores about you. Times are in UTC. A guild is a Discord server; guild 0 is your DMs. "
+    "A word that is still secret in a game or a match is hidden until it has been revealed."
+)
+_HIDDEN = "(hidden for now)"
+_GIVE_AWAY_A_WORD = ("word", "key", "meaning", "sentence", "scramble", "entry")
+
+
+def running_games_of(connection: Connection, user_id: int) -> dict[int, SavedGame]:
+    """By id, whichever process runs them."""
+    found = {}
+    for row in games.running(connection):
+        if b"%d" % user_id in row.state:
+            with suppress(msgspec.DecodeError):
+                found[row.game_id] = decode(row.state)
+    return {game_id: saved for game_id, saved in found.items() if saved.involves(user_id)}
+
+
+async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str, bytes]:
+    """The file's name and content: JSON, zipped if it would be too large."""
+    sections = await services.database.read(_gather, user_id)
+    guild_ids = {row["guild_id"] for rows in sections.values() for row in rows}
+    secret_decks = await services.secret_words.decks(guild_ids)
+    return await asyncio.to_thread(_write, user_id, sections, secret_decks, most_bytes)
+
+
+def _gather(connection: Connection, user_id: int) -> _Sections:
+    sections = export_queries.rows_of(connection, user_id)
+    running = running_games_of(connection, user_id)
+    untold = {tuple(row) for row in export_queries.untold_rounds(connection, user_id)}
+    for game_id, saved in running.items():
+        latest = filter(None, (saved.game.round, saved.game.previous))
+        untold |= {(game_id, each.number) for each in latest if not each.revealed}
+    for row in sections["results"]:
+        if (row["game_id"], row["round"]) in untold:
+            _hide_word(row)
+    sections["games"] = export_queries.games_of(connection, user_id)
+    sections["running_games"] = [_part_in(game_id, saved, user_id) for game_id, saved in running.items()]
+    return sections
+
+
+def _part_in(game_id: int, saved: SavedGame, user_id: int) -> dict[str, Any]:
+    origin, game = saved.origin, saved.game
+    score, play = game.scores.get(user_id), game.round.play_of(user_id)
+    return {
+        "game_id": game_id,
+        "guild_id": origin.guild_id,
+        "channel_id": origin.channel_id,
+        "list_name": origin.list_name,
+        "host": game.host == user_id,
+        **({"name": score.name, "points": score.points, "solved": score.solved} if score else {}),
+        "round": game.round.number,
+        "guesses": [each.text for each in play.refused],
+        "hints": play.hints,
+        "swaps": play.swaps,
+    }
+
+
+def _hide_word(row: dict[str, Any]) -> None:
+    row.update({column: _HIDDEN for column in _GIVE_AWAY_A_WORD if column in row})
+
+
+def _write(
+    user_id: int, sections: _Sections, secret_decks: Sequence[Deck], most_bytes: int
+) -> tuple[str, bytes]:
+    parts = [f'"about": {json.dumps(_ABOUT)}', f'"user_id": "{user_id}"']
+    for name, rows in sections.items():
+        for row in rows:
+            # Words met before a match began would still show what is on its list.
+            if "word" in row and any(deck.lists(row["word"]) for deck in secret_decks):
+                _hide_word(row)
+        lines = ",".join(f"\n  {json.dumps(_readable(row), ensure_ascii=False, default=str)}" for row in rows)
+        parts.append(f'"{name}": [{lines}\n]')
+    content = ("{\n" + ",\n".join(parts) + "\n}\n").encode()
+    if len(content) <= most_bytes:
+        return f"{_NAME}.json", content
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(f"{_NAME}.json", content)
+    return f"{_NAME}.zip", packed.getvalue()
+
+
+def _readable(row: dict[str, Any]) -> dict[str, Any]:
+    return {column: _shown(column, value) for column, value in row.items() if column != "user_id"}
+
+
+def _shown(column: str, value: Any) -> Any:
+    last_word = column.rpartition("_")[2]
+    if isinstance(value, bytes):
+        return f"({len(value):,} bytes)"
+    if isinstance(value, float) and last_word in ("at", "due"):
+        return datetime.fromtimestamp(value, UTC).strftime("%Y-%m-%d %H:%M:%S")
+    # Many programs would round a number as long as a Discord id.
+    return str(value) if last_word == "id" and value is not None else value

@@ -1,0 +1,39 @@
+"""Read all that is stored about one person."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, and_, select
+
+from bot.features.privacy.erase_queries import tables_with
+from bot.storage.tables.matches import OPEN, matches
+from bot.storage.tables.play import games, results, rounds
+
+
+def rows_of(connection: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
+    found = {}
+    for table in sorted(tables_with("user_id"), key=lambda table: table.name):
+        order = [table.c.at] if "at" in table.c else []
+        query = select(table).where(table.c.user_id == user_id).order_by(*order, *table.primary_key)
+        found[table.name] = [dict(row) for row in connection.execute(query).mappings()]
+    return found
+
+
+def games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
+    played = select(results.c.game_id).where(results.c.user_id == user_id)
+    query = select(games).where(games.c.id.in_(played)).order_by(games.c.started_at)
+    return [dict(row) for row in connection.execute(query).mappings()]
+
+
+def untold_rounds(connection: Connection, user_id: int) -> Sequence[Any]:
+    """Of a person's results, those in an open match, and those cut short before they had the word."""
+    in_open_match = games.c.parent_id.in_(select(matches.c.id).where(matches.c.status.in_(OPEN)))
+    same_round = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
+    query = (
+        select(results.c.game_id, results.c.round)
+        .join(games, games.c.id == results.c.game_id)
+        .outerjoin(rounds, same_round)
+        .where(results.c.user_id == user_id)
+        .where(in_open_match | and_(rounds.c.ending == "stopped", ~results.c.solved))
+    )
+    return connection.execute(query).all()

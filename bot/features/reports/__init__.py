@@ -1,0 +1,1 @@
+"""What a teacher should teach again, and to whom."""

@@ -1,0 +1,121 @@
+"""Turn the filters that a teacher gave to /report into the play that it covers."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
+from typing import Any, Literal
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from bot.engine.typed import storable
+from bot.errors import UserError
+from bot.features.reports import queries
+from bot.features.reports.figures import monday_of
+from bot.features.reports.history import Scope
+from bot.features.reports.job import short_date
+from bot.services.lists import MAX_NAME, name_key
+
+Period = Literal["today", "this week", "last week", "last 30 days", "last 90 days", "all time"]
+
+LAST = "last"
+
+
+class Filters(Struct, frozen=True):
+    """A game, match or homework is its id, its name or its list's name (the newest such), or "last"."""
+
+    game: str | None = None
+    match: str | None = None
+    homework: str | None = None
+    channel_id: int | None = None
+    list_name: str | None = None
+    user_id: int | None = None
+    period: Period = "all time"
+
+
+def scope_of(
+    connection: Connection, guild_id: int, here: int, filters: Filters, now: datetime
+) -> tuple[Scope, list[str]]:
+    """Also returns what was found, in words. `now` is in the server's time zone."""
+    channel_id, about = filters.channel_id, []
+    game = match = homework = None
+    if filters.homework and (filters.game or filters.match):
+        raise UserError("Homework is no part of a game or a match. Give one of them, not both.")
+    if filters.match:
+        match = _pick(queries.recent_matches(connection, guild_id), filters.match, "match", "/match create")
+        about.append(f"match {match.name}")
+    if filters.game:
+        nearby = queries.recent_games(connection, guild_id, channel_id or here)
+        found = [*nearby, *([] if channel_id else queries.recent_games(connection, guild_id))]
+        found = [each for each in found if not match or each.match_id == match.id]
+        game = _pick(found, filters.game, "game", "/scramble start", narrowed=bool(channel_id or match))
+        channel_id = game.channel_id
+        about.append(f"game of {game.name}, {_day(game.at, now)}")
+    if filters.homework:
+        found = [
+            e for e in queries.recent_homework(connection, guild_id) if channel_id in (None, e.channel_id)
+        ]
+        found.sort(key=lambda each: each.channel_id != here)
+        homework = _pick(found, filters.homework, "homework", "/homework set", narrowed=bool(channel_id))
+        channel_id = homework.channel_id
+        about.append(f"homework {homework.name}, due {_day(homework.at, now)}")
+    lists = _spellings(connection, guild_id, filters.list_name) if filters.list_name else ()
+    if lists:
+        about.append(f"list {lists[0]}")
+    if not (channel_id or match or lists or filters.user_id):
+        channel_id = here
+    scope = Scope(
+        guild_id,
+        channel_id,
+        game_id=game.id if game else None,
+        match_id=match.id if match else game.match_id if game else None,
+        homework_id=homework.id if homework else None,
+        list_names=lists,
+        user_id=filters.user_id,
+        **_bounds(filters.period, now),
+    )
+    return scope, about if filters.period == "all time" else [*about, filters.period]
+
+
+def _pick(found: Sequence[Any], typed: str, kind: str, command: str, *, narrowed: bool = False) -> Any:
+    where = "that fits your other filters" if narrowed else "on this server"
+    if not found:
+        raise UserError(f"There is no {kind} {where} yet. Begin with {command}.")
+    key = name_key(typed)
+    for each in found:
+        if key in (str(each.id), name_key(each.name)):
+            return each
+    if key == LAST:
+        return found[0]
+    raise UserError(f'There is no {kind} "{_echo(typed)}" {where}. Pick one as you type, or type: {LAST}')
+
+
+def _spellings(connection: Connection, guild_id: int, typed: str) -> tuple[str, ...]:
+    key = name_key(typed)
+    if names := tuple(name for name in queries.played_lists(connection, guild_id) if name_key(name) == key):
+        return names
+    raise UserError(
+        f'Nobody has played a list called "{_echo(typed)}" on this server. '
+        "Pick one as you type, or play it with /scramble start."
+    )
+
+
+def _echo(typed: str) -> str:
+    return storable(typed)[:MAX_NAME]
+
+
+def _day(at: float, now: datetime) -> str:
+    return short_date(datetime.fromtimestamp(at, now.tzinfo))
+
+
+def _bounds(period: Period, now: datetime) -> dict[str, float]:
+    today = now.date()
+    monday = monday_of(today)
+    days: dict[Period, dict[str, date]] = {
+        "today": {"since": today},
+        "this week": {"since": monday},
+        "last week": {"since": monday - timedelta(weeks=1), "until": monday},
+        "last 30 days": {"since": today - timedelta(days=29)},
+        "last 90 days": {"since": today - timedelta(days=89)},
+        "all time": {},
+    }
+    return {end: datetime.combine(day, time(), now.tzinfo).timestamp() for end, day in days[period].items()}

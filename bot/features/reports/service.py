@@ -1,0 +1,110 @@
+"""Build a teacher's report away from the event loop, and make its hardest words a list."""
+
+import hashlib
+import logging
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from statistics import mode
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from bot.engine.entries import Entry
+from bot.errors import UserError
+from bot.features.reports import queries
+from bot.features.reports.figures import HardWord
+from bot.features.reports.filters import Filters, scope_of
+from bot.features.reports.history import Scope, reaches_before
+from bot.features.reports.job import Report, build_report, short_date
+from bot.services.container import Services
+from bot.services.workers import in_worker
+from bot.storage.database import StorageUnavailable
+
+_log = logging.getLogger(__name__)
+
+_KEPT_SECONDS = 30 * 24 * 60 * 60
+_RECENT: dict[str, Callable[..., Sequence[Any]]] = {
+    "game": queries.recent_games,
+    "match": queries.recent_matches,
+    "homework": queries.recent_homework,
+}
+
+
+class _Words(Struct, frozen=True):
+    entries: list[Entry]
+    language: str
+    strict: bool
+
+
+class MadeList(Struct, frozen=True):
+    name: str
+    size: int
+    is_new: bool
+    in_open_match: bool
+
+
+class Reports:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._database = services.database
+
+    def local_time(self, guild_id: int, at: float | None = None) -> datetime:
+        zone = self._services.guilds[guild_id].zone
+        return datetime.fromtimestamp(self._services.now() if at is None else at, zone)
+
+    async def recent(self, guild_id: int, kind: str) -> Sequence[Any]:
+        """The games, matches or homework that a filter can name, newest first."""
+        return await self._database.read(_RECENT[kind], guild_id)
+
+    async def played_lists(self, guild_id: int) -> list[str]:
+        return await self._database.read(queries.played_lists, guild_id)
+
+    async def scope(self, guild_id: int, here: int, filters: Filters) -> tuple[Scope, list[str]]:
+        return await self._database.read(scope_of, guild_id, here, filters, self.local_time(guild_id))
+
+    async def build(self, scope: Scope, title: str, room: int) -> Report:
+        settings = self._services.guilds[scope.guild_id]
+        report = await in_worker(build_report, self._database.url, scope, settings.zone, title, room)
+        if report.chart_fault:
+            _log.warning("Could not draw a report's chart:\n%s", report.chart_fault)
+        erased = await self._database.read(reaches_before, scope, settings.kept_since(self._services.now()))
+        return msgspec.structs.replace(report, partly_erased=erased)
+
+    async def keep(self, guild_id: int, hardest: Sequence[HardWord]) -> int | None:
+        """Store the words as they were shown, since later play changes which are hardest. Returns their id."""
+        if not hardest:
+            return None
+        language = mode(each.language for each in hardest)
+        strict = all(each.strict for each in hardest)
+        words = msgspec.json.encode(_Words([each.entry for each in hardest], language, strict))
+        words_id = int.from_bytes(hashlib.sha256(words).digest()[:7])
+        now = self._services.now()
+        try:
+            await self._database.write(
+                queries.keep_words, guild_id, words_id, words, now, now - _KEPT_SECONDS
+            )
+        except StorageUnavailable:
+            return None  # the report is worth having without its button
+        return words_id
+
+    async def make_list(self, guild_id: int, words_id: int) -> MadeList:
+        services = self._services
+        kept = await self._database.read(queries.kept_words, guild_id, words_id)
+        if kept is None:
+            raise UserError("That report is too old to make a list from. Run /report again.")
+        words = msgspec.json.decode(kept, type=_Words)
+        deck = await services.decks.make(words.entries, words.language, strict=words.strict)
+        secret_decks = await services.secret_words.decks([guild_id])
+        in_match = any(each.lists(entry.word) for each in secret_decks for entry in words.entries)
+        # Students see the names of lists, so this one never says whose report it came from.
+        stem = name = f"Hardest words {short_date(self.local_time(guild_id))}"
+        number = 1
+        while True:
+            for saved in await services.lists.saved(guild_id):
+                if saved.deck_id == deck.id:
+                    return MadeList(saved.name, saved.size, is_new=False, in_open_match=in_match)
+            if await services.lists.save_over(guild_id, name, deck, None):
+                return MadeList(name, len(deck.entries), is_new=True, in_open_match=in_match)
+            number += 1
+            name = f"{stem} ({number})"

@@ -1,0 +1,114 @@
+"""A report as one private message. Every text and list in it is cut short, to keep within Discord's limits."""
+
+import io
+
+import discord
+
+from bot.engine.phrases import count
+from bot.features.reports.figures import HardWord, Helped, Summary
+from bot.features.reports.job import Report, short_date
+from bot.features.reports.service import MadeList
+from bot.ui.results import PARTLY_ERASED
+from bot.ui.text import bold, plain, some_of
+
+_CHART = "report.png"
+_TABLE = "report.csv"
+_HELPED_SHOWN = 5
+_ABSENT_SHOWN = 10
+_WEEKS_SHOWN = 4
+
+CANNOT_ATTACH = (
+    "For the chart and the spreadsheet I need Attach Files in this channel. "
+    "Someone who manages it can allow that under Edit Channel, Permissions."
+)
+UPLOAD_REFUSED = (
+    "Discord refused the chart and the spreadsheet. Try again, with a shorter period or one class."
+)
+
+
+def report_message(title: str, report: Report, note: str | None = None) -> discord.Embed:
+    """With a note on why there are no files, it refers to none."""
+    summary = report.summary
+    embed = discord.Embed(title=plain(title, 125), colour=discord.Colour.blurple())
+    embed.description = "\n".join(_opening(summary) + [PARTLY_ERASED] * report.partly_erased)
+    if summary.helped:
+        embed.add_field(
+            name=f"Needed ? or hints ({len(summary.helped)})", value=_helped(summary), inline=False
+        )
+    if summary.absent:
+        absent = some_of([plain(name, 32) for name in summary.absent], _ABSENT_SHOWN)
+        embed.add_field(name=f"Not taken part ({len(summary.absent)})", value=absent, inline=False)
+    if summary.weeks:
+        weeks = [
+            f"{short_date(monday)}: {share.percent}% ({share.solved:,} of {share.goes:,})"
+            for monday, share in summary.weeks[-_WEEKS_SHOWN:]
+        ]
+        embed.add_field(name="Solved, week by week", value="\n".join(weeks), inline=False)
+    if report.chart and not note:
+        embed.set_image(url=f"attachment://{_CHART}")
+    return embed.set_footer(text=note or _missing_files(report) or None)
+
+
+def report_files(report: Report) -> list[discord.File]:
+    about = "The hardest words and the weekly trend, as in the text"
+    files = [discord.File(io.BytesIO(report.chart), _CHART, description=about)] if report.chart else []
+    return [*files, discord.File(io.BytesIO(report.table), _TABLE)] if report.table else files
+
+
+def list_message(made: MadeList) -> str:
+    lines = [
+        f"Saved {bold(made.name)} with {count(made.size, 'word')}."
+        if made.is_new
+        else f"These words are saved already, as {bold(made.name)}.",
+        "Pick it as the list in `/scramble start` or `/homework set`.",
+    ]
+    if made.in_open_match:
+        lines.append(
+            "⚠️ It has words of an open match, and students can play it. `/wordlist delete` removes it."
+        )
+    return "\n".join(lines)
+
+
+def _opening(summary: Summary) -> list[str]:
+    if not summary.students:
+        return [
+            "No student has played a word that fits this report. Teachers' own answers are left out.",
+            "Begin with `/scramble start` or `/homework set`, or try another `class` or `period`.",
+        ]
+    share = summary.share
+    who = f"{count(summary.students, 'student')} · {count(summary.words, 'word')}"
+    if not share.goes:
+        return [who, "Each word ended before they answered. Play on, then run `/report` again."]
+    lines = [f"{who} · **{share.percent}%** solved ({share.solved:,} of {share.goes:,})", ""]
+    if not summary.hardest:
+        return [*lines, "No word was missed or needed help. Try a harder list next."]
+    return [*lines, "**Hardest words**", *(_hard_word(*each) for each in enumerate(summary.hardest, 1))]
+
+
+def _hard_word(number: int, word: HardWord) -> str:
+    line = f"{number}. {bold(word.entry.word, 40)}: solved {word.share.solved:,} of {word.share.goes:,}"
+    answers = [
+        plain(text, 30) + (f"\N{NO-BREAK SPACE}×{times:,}" if times > 1 else "")
+        for text, times in word.wrong_answers
+    ]
+    return f"{line}\n   ✗ {', '.join(answers)}" if answers else line
+
+
+def _helped(summary: Summary) -> str:
+    lines = [_help_line(each) for each in summary.helped[:_HELPED_SHOWN]]
+    more = len(summary.helped) - len(lines)
+    return "\n".join([*lines, f"and {more} more"] if more else lines)
+
+
+def _help_line(helped: Helped) -> str:
+    kinds = ((helped.asked, "meaning"), (helped.hints, "hint"))
+    return f"{plain(helped.name, 32)}: {', '.join(count(times, kind) for times, kind in kinds if times)}"
+
+
+def _missing_files(report: Report) -> str:
+    notes = []
+    if report.chart_fault:
+        notes.append("I could not draw the chart; whoever hosts me can see why in the log.")
+    if report.table_too_big:
+        notes.append("The spreadsheet is too big for Discord. Narrow it with a period, a class or a list.")
+    return " ".join(notes)

@@ -1,0 +1,1 @@
+"""Showing and changing a server's settings."""

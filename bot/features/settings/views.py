@@ -1,0 +1,41 @@
+"""A server's settings, in words."""
+
+import discord
+
+from bot.engine.phrases import count
+from bot.services.builtin_lists import DEFAULT_LIST
+from bot.services.guilds import GuildSettings
+from bot.ui.text import bold, plain, some_of
+
+_CHANNELS_NAMED = 12
+
+
+def describe(settings: GuildSettings, guild: discord.Guild | None) -> dict[str, str]:
+    """A line for each setting, by the name of its field."""
+    days = settings.retention_days
+    return {
+        "teacher_role_id": f"**Teachers:** anyone with Manage Server{_role(settings.teacher_role_id, guild)}",
+        "default_list": f"**Default list:** {plain(settings.default_list or DEFAULT_LIST)}",
+        "channel_ids": f"**Games run in:** {_channels(settings.channel_ids, guild)}",
+        "time_zone": f"**Time zone:** {plain(settings.time_zone)}",
+        "speed_bonus": f"**Speed bonus:** {'on' if settings.speed_bonus else 'off'}",
+        "retention_days": f"**Attempts are kept:** for {count(days, 'day') if days else 'ever'}",
+    }
+
+
+def _role(role_id: int | None, guild: discord.Guild | None) -> str:
+    if role_id is None:
+        return ""
+    if role := guild and guild.get_role(role_id):
+        return f", or the role {bold(role.name)}"
+    return " (the teacher role has been deleted: `/settings role` names another)"
+
+
+def _channels(channel_ids: tuple[int, ...], guild: discord.Guild | None) -> str:
+    if not channel_ids:
+        return "any channel"
+    found = filter(None, map(guild.get_channel, channel_ids)) if guild else ()
+    names = [f"#{plain(channel.name, 40)}" for channel in found]
+    if not names:
+        return "no channel, as the allowed ones have been deleted. Use `/settings channels clear`"
+    return f"only {some_of(names, _CHANNELS_NAMED)}"

@@ -1,0 +1,1 @@
+"""The third stage: rows to entries."""

@@ -1,0 +1,244 @@
+"""Decides which column holds the word, the meaning and the sentence."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from bot.importers.cells import PRONUNCIATION, bare_word, is_part_of_speech
+from bot.importers.limits import refusal
+from bot.importers.model import NO_COLUMN, Choices, Layout, LineWarning, Row, Table, quoted, share
+from bot.importers.table.pairs import pair_columns
+from bot.importers.table.profiles import Column, named
+
+_SOUNDS = re.compile(rf"{PRONUNCIATION}|[\u3040-\u30ff～, ]+|.*?(?:[ˈˌəɪʊʃʒːǎěǐǒǔāēīōū]|[áà]o|[áàéèóò]ng).*")
+_DEFINES = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ |(?:\S+ ){4}|.*\?$")
+_IDIOM = re.compile(
+    r"(?i)^\w+ (?:the|an?|your|one's) |\b(?:up|out|off|on|in|of|to|with|for|down|away|after)$"
+)
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
+
+
+def choose_layout(
+    table: Table,
+    columns: Sequence[Column],
+    sample: Sequence[Row],
+    choices: Choices,
+    warnings: list[LineWarning],
+) -> Layout:
+    for chosen, lowest in ((choices.word_column, 0), (choices.meaning_column, NO_COLUMN)):
+        if chosen is not None and not lowest <= chosen < len(columns):
+            raise refusal(f"This file has no column {chosen + 1}. Choose one from 1 to {len(columns)}.")
+    free = [column for column in columns if column.index != choices.meaning_column] or columns
+    guesses: list[LineWarning] = []
+    scramble, word = pair_columns(free, sample, guesses) or (None, None)
+    if choices.word_column is not None:
+        scramble = (
+            scramble if choices.word_column == word else word if choices.word_column == scramble else None
+        )
+        word, guesses = choices.word_column, []
+    elif word is None:
+        word = _word_column(free, sample, guesses)
+    rest = [column for column in free if column.index not in (word, scramble)]
+    sentence = _sentence_column(rest, word, sample, has_meaning=choices.meaning_column is not None)
+    rest = [column for column in rest if column.index != sentence]
+    meaning = choices.meaning_column
+    if meaning is None:
+        meaning = _meaning_column(rest, columns[word], sample[0].line, guesses)
+    warnings += guesses
+    if meaning is None or meaning in (NO_COLUMN, word):
+        return Layout(word, None, scramble, sentence)
+    width = _width(table, columns, sample, Layout(word, meaning, scramble, sentence), choices)
+    unused = [
+        c
+        for c in rest
+        if c.is_text and not c.name and c.index != meaning and c.index < (width or len(columns))
+    ]
+    if unused and choices.meaning_column is None:
+        message = f"Column {unused[0].index + 1} ({quoted(unused[0].label)}) was not used. Check the columns."
+        warnings.append(LineWarning(sample[0].line, message))
+    return Layout(word, meaning, scramble, sentence, width)
+
+
+def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: list[LineWarning]) -> int:
+    question, answer = named(columns, "question"), named(columns, "answer")
+    if question and answer and not named(columns, "word"):
+        asks = question.length > max(2, answer.length + 1) or share(["?" in v for v in question.values]) > 0.5
+        return (answer if asks else question).index
+    texts = [column for column in columns if column.is_text and column.role is None]
+    texts = [column for column in texts if len(column.values) * 2 >= len(sample)] or texts
+    if known := named(columns, "word", "answer", "language", "subject"):
+        # In `Yoruba,English` the first name is a language too, though not one that is listed.
+        unlisted = [c for c in texts if c.index == known.index - 1 and not c.repeats(2)]
+        has_partner = any(c.role in ("meaning", "language") for c in columns if c is not known)
+        return (unlisted[0] if unlisted and known.role == "language" and not has_partner else known).index
+    if not texts:
+        return max(columns, key=lambda column: sum(any(map(str.isalpha, v)) for v in column.values)).index
+    while len(texts) > 1 and _is_topic(texts):
+        if len(texts) == 2:
+            warnings.append(
+                LineWarning(sample[0].line, f"I took {quoted(texts[0].label)} as a topic, not a word.")
+            )
+        texts = texts[1:]
+    if later := _word_after_prose(texts, sample):
+        message = f"The meanings seem to come first, so I took the words from column {later.index + 1}."
+        warnings.append(LineWarning(sample[0].line, message))
+        return later.index
+    longer = (
+        len(texts) > 1 and texts[0].length > 2.2 and texts[1].length < 1.2 and texts[1].values[0].isascii()
+    )
+    if texts[0].length > 5 or (longer and "," not in texts[0].values[0]):
+        message = (
+            f"I took {quoted(texts[0].label)} as the word. If it is the meaning, choose another word column."
+        )
+        warnings.append(LineWarning(sample[0].line, message))
+    return texts[0].index
+
+
+def _word_after_prose(texts: Sequence[Column], sample: Sequence[Row]) -> Column | None:
+    """The short column that follows meanings or example sentences."""
+    sentences = [column for column in texts if column.length >= 3 and _are_sentences(column)]
+    is_prose = texts[0].length > 2 and share([_DEFINES.match(value) for value in texts[0].values]) >= 0.3
+    if is_prose or texts[0] in sentences:
+        for column in texts[1:]:
+            if column.length < 2 and any(_uses(sample, other, column.index) >= 0.6 for other in sentences):
+                return column
+    return texts[1] if len(texts) > 1 and _defines(texts[0], texts[1]) else None
+
+
+def _is_topic(texts: Sequence[Column]) -> bool:
+    """A word with several meanings repeats too, but what follows it is longer."""
+    first, second = texts[:2]
+    if len(texts) > 2:
+        return first.repeats(2) and second.length < 2.5
+    return len(first.values) > 4 and first.repeats(3) and not second.repeats(2) and second.length < 2
+
+
+def _defines(first: Column, second: Column) -> bool:
+    if len(second.values) < 0.9 * len(first.values) or any(map(_UNSPACED_SCRIPT.search, second.values)):
+        return False
+    if (
+        second.length <= min(1.7, first.length / 2.5)
+        and share([_DEFINES.match(v) for v in first.values]) >= 0.5
+    ):
+        return True
+    if len(first.values) < 3 or first.length <= 2.2 or second.length >= 1.2:
+        return False
+    # Phrases beside single words of the same language explain them, unless they are idioms.
+    return (
+        share([_IDIOM.search(v) for v in first.values]) < 0.4 and _is_english(first) and _is_english(second)
+    )
+
+
+def _is_english(column: Column) -> bool:
+    from bot.lexicon import load_lexicon
+
+    english = load_lexicon("en")
+    words = [word for value in column.values[:30] for word in re.findall(r"\w{3,}", value.lower())]
+    return share([english.is_word(word) for word in words]) > 0.85
+
+
+def _sentence_column(
+    rest: Sequence[Column], word: int, sample: Sequence[Row], *, has_meaning: bool
+) -> int | None:
+    if known := named(rest, "sentence"):
+        return known.index
+    texts = [column for column in rest if column.is_text]
+    if len(texts) + has_meaning < 2:
+        return None
+    # From the right, since a meaning may also be written as a sentence.
+    unnamed = [column for column in reversed(texts) if column.role is None and column.length >= 3]
+    # The tail of a meaning that was cut at a dash or comma is in only some of the rows.
+    unnamed = [c for c in unnamed if _are_sentences(c) or len(c.values) >= max(3, 0.9 * len(sample))]
+    for column in unnamed:
+        if _uses(sample, column, word) >= 0.6 and (column is not texts[0] or _are_sentences(column)):
+            return column.index
+    return next((c.index for c in unnamed if c is not texts[0] and _are_sentences(c)), None)
+
+
+def _uses(sample: Sequence[Row], column: Column, word: int) -> float:
+    """The share of the column's cells that hold their row's word."""
+    rows = [row for row in sample if row.cell(column.index) and row.cell(word)]
+    return share([_stem(row.cell(word)) in row.cell(column.index).casefold() for row in rows])
+
+
+def _stem(word: str) -> str:
+    return bare_word(word).casefold().rpartition(" ")[2][:4]
+
+
+def _are_sentences(column: Column) -> bool:
+    return share([value[0].isupper() and value[-1] in ".!?" for value in column.values]) >= 0.8
+
+
+def _meaning_column(
+    rest: Sequence[Column], word: Column, line: int, warnings: list[LineWarning]
+) -> int | None:
+    answers, comments = named(rest, "answer"), named(rest, "note")
+    if word.role == "question" and answers and comments and _are_sounds(answers):
+        # A Kotoba deck asks for the reading, and keeps the meaning as its comment.
+        return comments.index
+    if known := named(rest, "meaning", "question", "language", "answer", "word"):
+        return known.index
+    unnamed = [column for column in rest if column.role is None and column.values]
+    unnamed = [c for c in unnamed if c.index > word.index] + [
+        c for c in unnamed if c.index < word.index and not c.repeats(2)
+    ]
+    texts = [c for c in unnamed if c.is_text and not (len(c.values) > 5 and c.repeats(4))]
+    texts = [c for c in texts if not c.name or len(c.values) * 2 > len(word.values)]
+    if texts:
+        best = min(
+            texts, key=lambda column: (_are_sounds(column), len(column.values) > 3 and column.repeats(3))
+        )
+        if best.name and len(texts) > 1:
+            warnings.append(LineWarning(line, f"I took the column {quoted(best.name)} as the meanings."))
+        return best.index
+    if comments:
+        return comments.index
+    if len(rest) != 1 or not unnamed or unnamed[0].index < word.index or _are_labels(unnamed[0]):
+        return None
+    warnings.append(LineWarning(line, f"I took {quoted(unnamed[0].label)} and the like as meanings."))
+    return unnamed[0].index
+
+
+def _are_sounds(column: Column) -> bool:
+    return share([_SOUNDS.fullmatch(value) for value in column.values]) >= 0.5
+
+
+def _are_labels(column: Column) -> bool:
+    """Numbers and symbols can be meanings (`twelve,12`), but not levels or falling counts."""
+    if (
+        share([is_part_of_speech(v) or re.fullmatch(rf"[ABC][12]|{PRONUNCIATION}", v) for v in column.values])
+        > 0.6
+    ):
+        return True
+    counts = [float(value) for value in column.values if re.fullmatch(r"\d+(?:\.\d+)?", value)]
+    return len(counts) > 4 and all(a >= b for a, b in pairwise(counts))
+
+
+def _width(
+    table: Table, columns: Sequence[Column], sample: Sequence[Row], layout: Layout, choices: Choices
+) -> int | None:
+    """How many cells a row has when its meaning holds no separator; None when meanings never spill."""
+    assert layout.meaning is not None
+    if not table.loose and table.source not in ("commas", "semicolons"):
+        return None
+    widths = Counter(len(row.cells) for row in sample)
+    needed = 1 + max(layout.word, layout.meaning, layout.sentence or 0, layout.scramble or 0)
+    names = [column.index for column in columns if column.name]
+    if len(names) > 1:
+        has_unnamed = not table.loose and len(sample) >= 5 and len(widths) == 1
+        return None if has_unnamed or needed > names[-1] + 1 else names[-1] + 1
+    later = [column for column in columns[needed:] if len(column.values) > max(1, len(sample) / 2)]
+    if needed > layout.meaning + 1 or any(
+        not c.is_text or (len(c.values) > 3 and c.repeats(3)) for c in later
+    ):
+        return max(needed, widths.most_common(1)[0][0]) if len(widths) > 1 else None
+    if len(widths) == 1 and choices.meaning_column is not None:
+        return None
+    if table.loose:
+        return needed
+    # Where marks inside cells were quoted, or all rows are as wide, the other marks part real columns.
+    mark = "," if table.source == "commas" else ";"
+    if any(mark in cell for row in sample for cell in row.cells) and min(widths) > needed:
+        return None
+    return needed if len(widths) > 1 or len(sample) < 4 or needed in widths else None

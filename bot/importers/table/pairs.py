@@ -1,0 +1,107 @@
+"""Knows scrambles and their answers by their names, or by having the same letters."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import combinations
+
+from bot.engine.matching import same_letters
+from bot.importers.cells import LONGEST_WORD_CELL, bare_word, word_cleaner
+from bot.importers.model import LineWarning, Row, share, spread
+from bot.importers.table.profiles import Column, named
+
+_INNER_MARK = re.compile(r" ?[,;:=|(–—] ?| -+>? ")
+
+
+def with_hints_apart(rows: list[Row]) -> list[Row]:
+    """`bta:bat, it flies` has two different marks, and only one of them was cut at."""
+    sample = [row for row in spread(rows, runs=4) if row.filled > 1]
+    if share([_starts_with_pair(row) and len(row.cells) > 2 for row in sample]) > 0.5:
+        return rows
+    for column in (1, 0):
+        cuts = [cut for row in sample if (cut := _cut_cell(row, column)) is not row]
+        if cuts and share([_starts_with_pair(_cut_cell(row, column)) for row in sample]) > 0.6:
+            return [_cut_cell(row, column) for row in rows]
+    return rows
+
+
+def _cut_cell(row: Row, column: int) -> Row:
+    rest = row.joined(1, len(row.cells))
+    text = rest if column else row.cells[0]
+    mark = _INNER_MARK.search(text, 1)
+    if mark is None:
+        return row
+    left, right = text[: mark.start()], text[mark.end() :]
+    if "(" in mark[0]:
+        right = right.removesuffix(")")
+    return Row(row.line, (row.cells[0], left, right) if column else (left, right, rest), (), row.sentence)
+
+
+def _starts_with_pair(row: Row) -> bool:
+    first, second = (bare_word(row.cell(column)[:LONGEST_WORD_CELL]).casefold() for column in (0, 1))
+    return first != second and same_letters(first, second, strict=True)
+
+
+def pair_columns(
+    columns: Sequence[Column], sample: Sequence[Row], warnings: list[LineWarning]
+) -> tuple[int, int] | None:
+    """The scramble's column and the answer's."""
+    if scrambles := named(columns, "scramble"):
+        others = [column for column in columns if column is not scrambles]
+        if answers := named(others, "answer", "word") or next((c for c in others if c.is_text), None):
+            return scrambles.index, answers.index
+    for left, right in combinations([column for column in columns if column.is_text][:4], 2):
+        sides = [pair for pair in zip(_side(sample, left), _side(sample, right), strict=True) if all(pair)]
+        if not _are_pairs(sides):
+            continue
+        if right.role in ("word", "answer"):
+            return left.index, right.index
+        if (
+            left.role == "answer"
+            or (left.role == "word" and right.role is None)
+            or _answers_come_first(sides)
+        ):
+            if left.role is None:
+                warnings.append(
+                    LineWarning(sample[0].line, "The answers seem to come before their scrambles.")
+                )
+            return right.index, left.index
+        return left.index, right.index
+    return None
+
+
+def _side(sample: Sequence[Row], column: Column) -> list[str]:
+    clean = word_cleaner(column.values)
+    return [clean(row.cell(column.index)[:LONGEST_WORD_CELL]).casefold() for row in sample[:200]]
+
+
+def _are_pairs(sides: list[tuple[str, str]]) -> bool:
+    """Typing slips and equal sides are allowed for, but translations often look alike too."""
+    unequal = [(a, b) for a, b in sides if a != b]
+    exact = [same_letters(a, b, strict=True) for a, b in unequal]
+    if share(exact) >= 0.5 or (share(exact) >= 0.3 and share([_slips(a, b) <= 2 for a, b in sides]) > 0.5):
+        return True
+    return (
+        share([same or _is_mistyped_scramble(*pair) for same, pair in zip(exact, unequal, strict=True)]) > 0.6
+    )
+
+
+def _slips(first: str, second: str) -> int:
+    a, b = Counter(first), Counter(second)
+    return (a - b).total() + (b - a).total()
+
+
+def _is_mistyped_scramble(scramble: str, word: str) -> bool:
+    """Nearly the same letters in quite another order, which a look-alike translation does not have."""
+    return (
+        _slips(scramble, word) <= min(2, len(word) // 5) and SequenceMatcher(a=scramble, b=word).ratio() < 0.6
+    )
+
+
+def _answers_come_first(sides: list[tuple[str, str]]) -> bool:
+    from bot.lexicon import load_lexicon
+
+    english = load_lexicon("en")
+    left, right = (share([english.is_word(pair[side]) for pair in sides]) for side in (0, 1))
+    return left > right + 0.4

@@ -1,0 +1,68 @@
+"""Tables that are not one entry a row: grids of words, and lists set side by side."""
+
+from statistics import median_high
+
+from bot.engine.matching import same_letters
+from bot.importers.cells import bare_word, is_part_of_speech
+from bot.importers.model import LineWarning, Row, Table, share, spread
+from bot.importers.table.headers import role_of
+from bot.importers.table.headings import is_heading
+
+
+def unfolded(header: Row, rows: list[Row]) -> tuple[Row | None, list[Row]]:
+    """`word,meaning,word,meaning` is two lists, set side by side to fill a page."""
+    names = [cell.casefold() for cell in header.cells[:60]]
+    first = next((name for name in names if name), "")
+    starts = [column for column, name in enumerate(names) if name == first]
+    if len(starts) < 2:
+        return header, rows
+    width = starts[1] - starts[0]
+    block = list(filter(None, names[starts[0] : starts[1]]))
+    if any(list(filter(None, names[start : start + width])) != block for start in starts):
+        return header, rows
+    parts = [Row(row.line, row.cells[start : start + width]) for start in starts for row in rows]
+    return Row(header.line, header.cells[starts[0] : starts[1]]), [row for row in parts if row.filled] or rows
+
+
+def is_word_grid(table: Table, header: Row | None, warnings: list[LineWarning]) -> bool:
+    """Whether every cell is a word. Where several lines could be words or meanings, they are meanings."""
+    if (
+        header is not None
+        and header.filled > 1
+        and any(role_of(c) not in (None, "other") for c in header.cells)
+    ):
+        return False
+    top = header or table.rows[0]
+    if top.filled > 1 and all(is_heading(cell) for cell in top.cells if cell):
+        return True
+    sample = [row for row in spread(table.rows) if not is_heading(row.joined(0, 3))]
+    several = [row for row in sample if row.filled > 1]
+    cells = [cell for row in several for cell in row.cells[:100] if cell]
+    is_one_long_line = len(sample) == 1 and len(cells) > 4
+    if not cells or (header and header.filled > 1):
+        return False
+    if table.source in ("colons", "dashes", "equals signs") and not is_one_long_line:
+        return False
+    if share([cell.count(" ") > 2 for cell in cells]) > 0.1 or share([" " in cell for cell in cells]) > 0.4:
+        return False
+    if share([any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells]) > 0.12:
+        return False
+    width = median_high(row.filled for row in several)
+    single_words = not any(" " in cell for cell in cells)
+    if (
+        share(
+            [row.filled < 4 and same_letters(*(bare_word(c[:100]) for c in row.cells[:2])) for row in several]
+        )
+        > 0.5
+    ):
+        return False
+    if width > 2 and (len(sample) == 1 or (single_words and table.source == "wide spaces")):
+        return True
+    if width >= 6 and len(set(cells)) > 0.8 * len(cells):
+        message = "I took every cell as a word. If some are meanings, choose their column."
+        warnings.append(LineWarning(several[0].line, message))
+        return True
+    if single_words and (width > 2 + table.loose or (len(sample) == 1 and table.source == "commas")):
+        message = "I took these as words with meanings. If they are all words, choose words only."
+        warnings.append(LineWarning(several[0].line, message))
+    return False

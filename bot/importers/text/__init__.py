@@ -1,0 +1,1 @@
+"""The second stage: lines of text to rows."""

@@ -1,0 +1,156 @@
+"""Lines that hold many entries each: `bta:bat gstoh:ghost`, or Quizlet's `cat,gato;dog,perro`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.engine.matching import same_letters
+from bot.importers.cells import tidy
+from bot.importers.limits import MAX_ROWS, refuse_count
+from bot.importers.model import Row, Table, quoted, share, spread
+from bot.importers.table.headings import is_heading
+from bot.importers.text.delimited import Separator
+from bot.importers.text.separators import (
+    COLON,
+    COMMA,
+    DASH,
+    EQUALS,
+    PIPE,
+    SEMICOLON,
+    TAB,
+    best_separator,
+    cut_once,
+)
+
+_INNER = (COLON, EQUALS, DASH, TAB, COMMA, PIPE, SEMICOLON)
+_SPACES = Separator("spaces", r"(?<![:=\s])\s+(?![:=\s])")
+_ITEM_NUMBER = r"(?<!\S)\d{1,4}[.)]\s"
+_MARK = re.compile(r"""\\n|\t|(?<= )-(?= )|-[->]+|[^\w\s'’"“”().?!¿¡\u0300-\u036f\u0900-\u0eff-]+""")
+_QUOTED_CELL = re.compile(r'(?:^|[,;|\t])"')
+_EVIDENCE_LENGTH = 2000
+_LONGEST_PHRASE = 12
+
+
+def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Table | None:
+    evidence = [line[:_EVIDENCE_LENGTH] for line in sample[:20]]
+    if _holds_numbered_items(evidence):
+        return _numbered_items(lines)
+    if share([_listed_words(line) for line in evidence]) > 0.6:
+        refuse_count(sum(line.count(",") for _, line in lines), MAX_ROWS, "words")
+        rows = [
+            Row(number, (tidy(word),)) for number, line in lines for word in _listed_words(line) or [line]
+        ]
+        return Table([row for row in rows if row.filled], "several words after each heading")
+    for text, _ in Counter(re.findall(r"[^\w\s]+|\t", "\n".join(evidence))).most_common(3):
+        mark = re.compile(re.escape(text))
+        pairs = [pair for line in evidence if line.count(text) > 1 for pair in _pairs(line, mark)]
+        if len(pairs) > 1 and share([a != b and same_letters(a, b) for a, b in pairs]) > 0.6:
+            refuse_count(sum(line.count(text) for _, line in lines), MAX_ROWS, "pairs")
+            rows = [
+                Row(number, cells)
+                for number, line in lines
+                for cells in _pairs(line, mark) or [(tidy(line),)]
+            ]
+            return Table(rows, "several pairs on a line")
+    if marks := _custom_marks(evidence):
+        return Table(_records(lines, *marks), f"several entries on a line, with {marks[1].name}")
+    for outer in (SEMICOLON, PIPE, COMMA, TAB, _SPACES):
+        for inner in _INNER:
+            if inner is not outer and _holds_records(evidence, outer, inner):
+                return Table(
+                    _records(lines, outer.pattern, inner), f"several entries on a line, with {inner.name}"
+                )
+    return None
+
+
+def _custom_marks(lines: list[str]) -> tuple[str, Separator] | None:
+    """Quizlet lets any mark end a word and any other end a card, and then writes the set on one line."""
+    marks = Counter(_MARK.findall(lines[0]) if len(lines) == 1 and not _QUOTED_CELL.search(lines[0]) else ())
+    if len(marks) < 2 or next(iter(marks)) == "/":
+        return None
+    # A word seldom holds a mark, so the first one is taken to end it.
+    inner, *others = marks
+    spaced = " - " if inner == "-" else inner
+    others = [mark for mark in others if mark not in (",", "/", "-")]
+    for outer in sorted(others, key=lambda mark: abs(marks[mark] - marks[inner]))[:5]:
+        between = re.escape(outer)
+        if outer == ";" and len(re.findall(r";\S", lines[0])) > 1:
+            # In prose a space follows it.
+            between = ";(?! )"
+        cards = [card.partition(spaced) for card in re.split(between, lines[0]) if card.strip()]
+        words = [word for word, _, meaning in cards if word.strip() and meaning and len(word.split()) < 8]
+        if len(words) >= max(2 + (outer in ";:"), 0.9 * len(cards) - (len(lines[0]) == _EVIDENCE_LENGTH)):
+            return between, Separator("tabs" if inner == "\t" else quoted(inner), re.escape(spaced))
+    return None
+
+
+def _listed_words(line: str) -> list[str]:
+    """The words of a line such as `Week 1: cat, dog, hen`."""
+    label, _, words = line.partition(":")
+    return words.split(",") if words.count(",") >= 2 and is_heading(label) else []
+
+
+def _holds_numbered_items(lines: list[str]) -> bool:
+    """Unlike the numbered senses of a meaning, the numbers of items never repeat."""
+    numbers = [re.findall(_ITEM_NUMBER, line) for line in lines if re.match(rf"\s*{_ITEM_NUMBER}", line)]
+    flat = [number for found in numbers for number in found]
+    crowded = sum(len(found) > 1 for found in numbers)
+    return crowded >= max(1, len(lines) / 2) and len(set(flat)) == len(flat)
+
+
+def _numbered_items(lines: Sequence[tuple[int, str]]) -> Table:
+    items = [row.cells[0] for row in _records(spread(lines), _ITEM_NUMBER, None)]
+    vote = best_separator(spread(items))
+    inner = vote.separator if vote and vote.coverage > 0.6 else None
+    return Table(_records(lines, _ITEM_NUMBER, inner), "several numbered entries on a line")
+
+
+def _pairs(line: str, mark: re.Pattern[str]) -> list[tuple[str, ...]]:
+    """Between two marks stand one answer and the next scramble: the count of letters tells where they part."""
+    first, *stretches = mark.split(line)
+    left = tidy(first)
+    pairs: list[tuple[str, ...]] = []
+    for index, stretch in enumerate(stretches, 1):
+        if index == len(stretches):
+            answer, following = stretch, ""
+        elif len(parts := re.split(r"[,;|\t]", stretch.strip(), maxsplit=1)) == 2:
+            answer, following = parts
+        else:
+            words = stretch.split()
+            cut = _answer_length(left, words)
+            answer, following = " ".join(words[:cut]), " ".join(words[cut:])
+        pairs.append((left, tidy(answer).strip(",;| ")))
+        left = tidy(following)
+    return [pair for pair in pairs if any(pair)]
+
+
+def _answer_length(scramble: str, words: list[str]) -> int:
+    if len(words) < 3:
+        return 1
+    wanted = sum(map(str.isalpha, scramble))
+    cuts = range(1, min(len(words), _LONGEST_PHRASE))
+    return min(cuts, key=lambda cut: abs(sum(map(str.isalpha, "".join(words[:cut]))) - wanted))
+
+
+def _holds_records(lines: list[str], outer: Separator, inner: Separator) -> bool:
+    if outer is _SPACES and inner not in (COLON, EQUALS):
+        return False
+    pieces = [piece for line in lines for piece in re.split(outer.pattern, line) if piece.strip()]
+    if len(pieces) < 2 * len(lines) or any(map(_QUOTED_CELL.search, lines)):
+        return False
+    marks = [len(re.findall(inner.pattern, piece.strip())) for piece in pieces]
+    if len(lines) == 1:
+        return share(marks) > 0.8 and share([count == 1 for count in marks]) >= 0.5
+    # On several lines, `go,went;gehen,ging` is more likely one entry than two.
+    return share([count == 1 for count in marks]) > 0.9 and (inner.loose or len(pieces) > 4 * len(lines))
+
+
+def _records(lines: Sequence[tuple[int, str]], between: str, inner: Separator | None) -> list[Row]:
+    rows: list[Row] = []
+    for number, line in lines:
+        for piece in re.split(between, line, maxsplit=MAX_ROWS):
+            if piece.strip():
+                sides = cut_once(piece, inner) if inner else None
+                rows.append(Row(number, tuple(map(tidy, sides or (piece,)))))
+        refuse_count(len(rows), MAX_ROWS, "rows")
+    return rows

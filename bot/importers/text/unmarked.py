@@ -1,0 +1,185 @@
+"""Lines with no separator: words side by side, phrases, or a meaning set off in some other way."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+import regex
+
+from bot.engine.letters import MAX_LETTERS
+from bot.engine.matching import same_letters
+from bot.importers.cells import (
+    LIST_MARK,
+    PART_OF_SPEECH,
+    PRONUNCIATION,
+    tidy,
+    without_list_mark,
+    word_cleaner,
+)
+from bot.importers.limits import MAX_ROWS, refuse_count
+from bot.importers.model import Choices, LineWarning, Row, Table, quoted, share, spread
+from bot.importers.table.headers import role_of
+from bot.importers.table.headings import is_heading
+from bot.importers.text.separators import Vote, cut_once
+
+SIDE_BY_SIDE = "several words on a line"
+
+_Lines = Sequence[tuple[int, str]]
+
+_LITTLE_WORD = re.compile(
+    r"(?i)\b(?:an?|the|to|of|in|on|at|up|out|off|for|with|and|is|are|be|it|my|you|your|i|as|by|over|down|after"
+    r"|el|la|los|las|una?|de|del|en|por|que|y|me|se|le|les|une|du|des|au|à|et|je|il|lo|di|der|die|das|ein|eine"
+    r"|sich|zu|ich|und|het|een|o|os|um|uma|em|в|на|не|с|и)\b"
+)
+_WIDE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}"
+_OTHER_SCRIPT = rf"{_WIDE}\p{{Cyrillic}}\p{{Greek}}\p{{Arabic}}\p{{Hebrew}}\p{{Thai}}\p{{Devanagari}}"
+_WORD = r"((?:[\w'’]|(?<=\w)[ -](?=\w)){1,60}?)"
+_LATIN = r"\p{Latin}[\p{Latin} '’-]{0,60}"
+# Each form: what sets the meaning off, the pattern, and whether it is a guess that deserves a warning.
+_FORMS = [
+    (name, regex.compile(pattern), is_guess)
+    for name, pattern, is_guess in (
+        ("parts of speech", rf"{_WORD} ?(?:{PRONUNCIATION} )?{PART_OF_SPEECH}[ :–-]*(\w.*)", False),
+        ("pronunciations", rf"{_WORD} {PRONUNCIATION}[ :–-]+(\w.*)", False),
+        ("a change of script", rf"({_LATIN})(?: |(?<=...)(?=[{_WIDE}]))([{_OTHER_SCRIPT}].*)", False),
+        ("a change of script", rf"([{_OTHER_SCRIPT}ー\p{{M}} ]{{1,60}}) (\p{{Latin}}.*)", False),
+        ("brackets", r"([^()]{1,60}) \(([^()]{3,})\)", True),
+        ("spaces", r"([^\d ]{1,60}) (\d[\d.,]*)", True),
+        ("hyphens", r"([^-]{2,60})-([^-]+)", True),
+        ("full stops", r"([^. ]{3,60})\. (\S+ .+)", True),
+        ("slashes", r"([^/]{2,60})/(.+)", True),
+        ("symbols", rf"{_WORD} ?(?:[<>*#@%$^+\\•·¦§]{{1,9}}|_{{2,200}}) ?(\w.*)", True),
+        ("the first space", r"(\S{3,60}) ((?:an?|to|the|means) \S+ .+|(?:\S+ ){4}.+)", True),
+    )
+]
+
+
+def split_unmarked(
+    lines: _Lines, vote: Vote | None, choices: Choices, warnings: list[LineWarning]
+) -> Table | None:
+    """A table, if some form fits the lines better than the separator that was voted for."""
+    first, sample = _evidence(lines)
+    marked = vote.coverage if vote else 0.0
+    if not sample:
+        return None
+    if marked < 0.6 and share([_has_pairs(text.split()) for text in sample]) > 0.6:
+        return Table([Row(number, pair) for number, line in lines for pair in _in_twos(line)], "spaces")
+    unmarked_words = vote is None or (vote.may_be_punctuation and marked <= 0.5)
+    if unmarked_words and not choices.only_words and (table := _stacked(lines, first, warnings)):
+        return table
+    for name, form, is_guess in _FORMS:
+        cuts = [cut for text in sample if (cut := form.fullmatch(text))]
+        # A learner explains only the hard words, and leaves the others alone on their lines.
+        alone = sum(map(str.isalpha, sample)) if len(cuts) > 1 and not is_guess else 0
+        if len(cuts) + alone < len(sample) * max(0.8 if is_guess else 0.6, marked - 0.1):
+            continue
+        if is_guess and (choices.only_words or marked > 0.6 or not _is_fair_guess(name, cuts)):
+            continue
+        if is_guess:
+            message = f"I took {name} to part word from meaning. If each line is one word, choose words only."
+            warnings.append(LineWarning(first, message))
+        return Table([Row(number, _cut(tidy(line), form, vote)) for number, line in lines], name)
+    return None
+
+
+def _evidence(lines: _Lines) -> tuple[int, list[str]]:
+    """The first line below the titles, and a sample of the lines from there on."""
+    body = [(number, line) for number, line in spread(lines) if not is_heading(line)]
+    if len(body) > 2 and body[1][0] > body[0][0] + 1 and body[2][0] == body[1][0] + 1:
+        body = body[1:]
+    texts = [tidy(line[:400]) for _, line in body]
+    return (body[0][0] if body else 0), list(map(word_cleaner(texts), texts))
+
+
+def _has_pairs(words: list[str]) -> bool:
+    pairs = zip(words[::2], words[1::2], strict=False)
+    return len(words) % 2 == 0 and share([a != b and same_letters(a, b) for a, b in pairs]) > 0.5
+
+
+def _in_twos(line: str) -> list[tuple[str, ...]]:
+    words = [line] if is_heading(line) else without_list_mark(line).split()
+    refuse_count(len(words), MAX_ROWS, "words")
+    return [tuple(words[start : start + 2]) for start in range(0, len(words), 2)]
+
+
+def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
+    if len({cut[1] for cut in cuts}) < max(2, len(cuts) * 0.8):
+        return False
+    if name == "the first space":
+        openers = share([_LITTLE_WORD.fullmatch(cut[1]) or cut[0][-1] in "?!" for cut in cuts])
+        return openers < 0.1 and share([re.match("(?:an?|to|the|means) ", cut[2]) for cut in cuts]) >= 0.5
+    if name != "hyphens" or share([" " in cut[2] or same_letters(cut[1], cut[2]) for cut in cuts]) >= 0.5:
+        return True
+    from bot.lexicon import load_lexicon
+
+    english = load_lexicon("en")
+    return share([english.is_word(cut[1]) and english.is_word(cut[2]) for cut in cuts[:50]]) < 0.5
+
+
+def _cut(line: str, usual: regex.Pattern[str], vote: Vote | None) -> tuple[str, ...]:
+    if is_heading(line):
+        return (line,)
+    text = without_list_mark(line)
+    for form in (usual, *(form for _, form, is_guess in _FORMS if not is_guess)):
+        if found := form.fullmatch(text):
+            return found[1].strip(), found[2].strip()
+    return (cut_once(text, vote.separator) if vote else None) or (line,)
+
+
+def _stacked(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | None:
+    """Each word on a line of its own, with its meaning on the next."""
+    lines = [line for line in lines if line[0] >= first and not is_heading(line[1])]
+    if len(lines) < 4:
+        return None
+    starts = [0] + [index for index, (a, b) in enumerate(pairwise(lines), 1) if b[0] > a[0] + 1]
+    if len(starts) == 1 and LIST_MARK.match(lines[0][1]):
+        starts = [index for index, (_, text) in enumerate(lines) if LIST_MARK.match(text)]
+    blocks = [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
+    in_twos = len(blocks) > 2 and all(len(block) == 2 for block in blocks)
+    if len(blocks) < 2 or share([2 <= len(block) <= 3 for block in blocks]) < 0.8:
+        blocks = [lines[start : start + 2] for start in range(0, len(lines), 2)]
+    sizes = [
+        [len(without_list_mark(text[:400]).split()) for _, text in block[:2]] for block in spread(blocks)
+    ]
+    explained = share([len(size) == 2 and size[0] <= 3 and size[1] > max(size[0], 1) for size in sizes])
+    if len(blocks) < 2 or not (in_twos or (explained >= 0.75 and median(size[-1] for size in sizes) >= 3)):
+        return None
+    message = "I took each word's meaning from the line below it. If all are words, choose words only."
+    warnings.append(LineWarning(first, message))
+    rows = [Row(block[0][0], tuple(without_list_mark(tidy(text)) for _, text in block)) for block in blocks]
+    return Table(rows, "each meaning below its word")
+
+
+def split_side_by_side(lines: _Lines, choices: Choices, warnings: list[LineWarning]) -> Table | None:
+    """Several words on a line, unless the lines look like phrases."""
+    first, sample = _evidence(lines)
+    if not sample or role_of(lines[0][1], exactly=True) == "word":
+        return None
+    counts = [len(text.split()) for text in sample]
+    several = [text for text in sample if " " in text]
+    if len(several) < len(sample) / 2 or not several or choices.word_column is not None:
+        return None
+    if share([re.search(r"[.?!](?: [A-Z]|$)", text) for text in several]) >= 0.5:
+        return None
+    usual = median(len(text.split()) for text in several)
+    too_long = share([len(text) > MAX_LETTERS * 1.3 for text in several]) > 0.5
+    phrase_like = share([_LITTLE_WORD.search(text) for text in several]) >= 0.3 and usual < 8
+    half_single = len(several) * 2 == len(sample) and usual < 4
+    named = share([text.istitle() for text in several]) > 0.7 and usual < 4
+    if not (too_long or choices.only_words or len(sample) == 1) and (
+        phrase_like or named or usual < 3 or half_single
+    ):
+        if not phrase_like and (len(several) == len(sample) or usual >= 3):
+            message = f"I kept {quoted(several[0])} and the like as phrases. To part them, choose words only."
+            warnings.append(LineWarning(first, message))
+        return None
+    if max(counts) < 4 and not choices.only_words:
+        message = "I took each line as several words. If they are phrases, choose the word column."
+        warnings.append(LineWarning(first, message))
+    rows: list[Row] = []
+    for number, line in lines:
+        words = [line] if is_heading(line) else without_list_mark(line).split(None, MAX_ROWS)
+        rows += [Row(number, (word,)) for word in words if not re.fullmatch(r"\d+[.)]|\W", word)]
+        refuse_count(len(rows), MAX_ROWS, "words")
+    return Table(rows, SIDE_BY_SIDE)

@@ -1,0 +1,48 @@
+"""The services that more than one cog needs, wired together."""
+
+from contextlib import suppress
+
+from bot.services.deadlines import Clock, Deadlines
+from bot.services.decks import Decks
+from bot.services.guilds import Guilds
+from bot.services.lists import Lists
+from bot.services.secret_words import SecretWords
+from bot.services.sessions import Sessions
+from bot.services.shards import Shards
+from bot.services.tasks import Tasks
+from bot.services.uptime import Uptime
+from bot.storage.database import Database, StorageUnavailable
+from bot.storage.schema import migrate
+
+_FAREWELL_SECONDS = 5
+
+
+class Services:
+    def __init__(self, database_url: str, clock: Clock, shards: Shards) -> None:
+        self.shards = shards
+        self.now = clock.now
+        self.tasks = Tasks()
+        self.database = Database(database_url)
+        self.deadlines = Deadlines(clock, self.tasks)
+        self.guilds = Guilds(self.database)
+        self.decks = Decks(self.database)
+        self.lists = Lists(self.database, self.decks, self.guilds)
+        self.secret_words = SecretWords(self.database, self.decks)
+        self.uptime = Uptime(self.database, self.deadlines, shards)
+        self.sessions = Sessions(
+            self.database, self.decks, self.guilds, self.deadlines, self.tasks, self.uptime
+        )
+
+    async def open(self) -> None:
+        await self.database.write(migrate)
+        await self.guilds.load()
+        await self.uptime.load()
+        await self.sessions.load()
+
+    async def wind_down(self) -> None:
+        """Stop the clocks and finish the work in hand, while Discord can still be reached."""
+        self.deadlines.close()
+        await self.tasks.finish(_FAREWELL_SECONDS)
+        if any(self.uptime.down_since(shard_id) is None for shard_id in self.shards.ids):
+            with suppress(StorageUnavailable):
+                await self.uptime.beat()

@@ -1,0 +1,136 @@
+"""What a channel can do without: live counts, and feedback on typed moves. It is merged, put off or dropped."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+import discord
+
+from bot.services.container import Services
+from bot.services.session import Session
+from bot.ui import actions
+from bot.ui.scenes import Scenes
+from bot.ui.sender import Sender, TryLater, Undeliverable
+from bot.ui.text import bold, fit, some_of
+
+_WRONG = "❌"
+_SECONDS_BETWEEN = 4
+_MOST_NOTES = 6
+# Notes wait for a scene that is owed, but not for long: with the database down, it stays owed.
+_SECONDS_BEHIND_SCENE = 2
+
+
+@dataclass
+class _Pending:
+    scene: int
+    notes: dict[str, dict[str, None]] = field(default_factory=dict)  # each text, and whom it is for
+    points_to_board: bool = False
+    hurry: bool = False
+    noted_at: float = 0.0
+    quiet_until: float = 0.0
+    busy: bool = False
+
+
+class LiveUpdates:
+    def __init__(self, services: Services, sender: Sender, scenes: Scenes) -> None:
+        self._services = services
+        self._sender = sender
+        self._scenes = scenes
+        self._pending: dict[Session, _Pending] = {}
+
+    def session_changed(self, session: Session) -> None:
+        if _needs_redrawing(session):
+            self._schedule(session, self._pending_for(session))
+
+    async def mark_wrong(self, session: Session, message: discord.Message, name: str, wording: str) -> None:
+        scene = session.game.scene
+        waiting = self._pending.get(session)
+        marked = (
+            not (waiting and waiting.notes)
+            and _may_react(message)
+            and await self._sender.react(message, _WRONG)
+        )
+        if not marked and scene == session.game.scene:
+            self.note(session, name, f"{_WRONG} {wording}", hurry=False)
+
+    def note(
+        self, session: Session, name: str, text: str, *, board: bool = False, hurry: bool = True
+    ) -> None:
+        pending = self._pending_for(session)
+        if not pending.notes:
+            pending.noted_at = self._services.now()
+        if text in pending.notes or len(pending.notes) < _MOST_NOTES:
+            pending.notes.setdefault(text, {})[name] = None
+        pending.points_to_board |= board
+        pending.hurry |= hurry
+        self._schedule(session, pending)
+
+    def _pending_for(self, session: Session) -> _Pending:
+        pending = self._pending.setdefault(session, _Pending(session.game.scene))
+        if pending.scene != session.game.scene:
+            # Feedback on a word that is over would only confuse.
+            pending.scene = session.game.scene
+            pending.notes, pending.points_to_board, pending.hurry = {}, False, False
+        return pending
+
+    def _schedule(self, session: Session, pending: _Pending) -> None:
+        if pending.busy:
+            return
+        now = self._services.now()
+        wanted = bool(pending.notes) or _needs_redrawing(session)
+        due = 0.0 if pending.hurry else pending.quiet_until
+        if wanted:
+            due = max(due, self._sender.room_for_update_at(session.origin.channel_id))
+        if due > now:
+            self._services.deadlines.set_no_later((self, session.id), due, partial(self._wake, session))
+        elif wanted and (not session.saved.unsent or now >= pending.noted_at + _SECONDS_BEHIND_SCENE):
+            pending.busy = True
+            self._services.tasks.start(self._send(session, pending))
+        elif wanted:
+            self._services.deadlines.set_no_later((self, session.id), now + 1, partial(self._wake, session))
+        else:
+            del self._pending[session]
+
+    def _wake(self, session: Session) -> None:
+        if session in self._pending:
+            self._schedule(session, self._pending_for(session))
+
+    async def _send(self, session: Session, pending: _Pending) -> None:
+        try:
+            # Others may have taken the room since this was started.
+            if self._sender.room_for_update_at(session.origin.channel_id) <= self._services.now():
+                pending.quiet_until = self._services.now() + _SECONDS_BETWEEN
+                with suppress(TryLater, Undeliverable):
+                    await (self._send_notes(session, pending) if pending.notes else self._redraw(session))
+        finally:
+            pending.busy = False
+        self._wake(session)
+
+    async def _send_notes(self, session: Session, pending: _Pending) -> None:
+        lines = [
+            f"{some_of([bold(name) for name in names])}: {text}" for text, names in pending.notes.items()
+        ]
+        board = [self._scenes.board_button(session, session.game.round)] if pending.points_to_board else []
+        pending.notes, pending.points_to_board, pending.hurry = {}, False, False
+        await self._sender.send(session.origin.channel_id, fit(lines, 2000), view=actions.view(board))
+
+    async def _redraw(self, session: Session) -> None:
+        if _needs_redrawing(session) and (message_id := session.saved.message_id):
+            session.drawn_revision = session.game.revision
+            embeds, view = self._scenes.public(session, session.game)
+            await self._sender.edit(session.origin.channel_id, message_id, embeds=embeds, view=view)
+
+
+def _needs_redrawing(session: Session) -> bool:
+    saved = session.saved
+    return saved.game.revision != session.drawn_revision and saved.message_id is not None and not saved.unsent
+
+
+def _may_react(message: discord.Message) -> bool:
+    if message.guild is None or message.guild.me is None:
+        return False
+    try:
+        permissions = message.channel.permissions_for(message.guild.me)
+    except discord.ClientException:
+        return False
+    return permissions.add_reactions and permissions.read_message_history

@@ -1,0 +1,141 @@
+"""Requests to a channel. What must be said goes at once; extras ask first whether there is room."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.services.deadlines import Deadlines
+from bot.ui.pacing import Window
+
+_log = logging.getLogger(__name__)
+
+# Discord allows about 5 messages in 5 seconds for a channel, and 50 requests a second in all.
+_CHANNEL_SECONDS = 5
+_CHANNEL_SHARE_FOR_UPDATES = 3
+_REACTIONS = 3
+_OVERALL = 45
+_OVERALL_SECONDS = 1.05
+_OVERALL_SHARE_FOR_UPDATES = 20
+
+
+class Undeliverable(Exception):
+    """Trying again would not help: the channel or the message is gone, or the bot may not post there."""
+
+
+class TryLater(Exception):
+    """Discord or the network is in trouble."""
+
+
+@contextmanager
+def _sorting_failures(channel_id: int) -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        _log.warning("Discord answered %d (code %d) for channel %d", error.status, error.code, channel_id)
+        raise (TryLater if error.status >= 500 or error.status in (401, 429) else Undeliverable) from error
+    except (aiohttp.ClientError, OSError, discord.RateLimited) as error:
+        _log.warning("Could not reach channel %d: %s", channel_id, type(error).__name__)
+        raise TryLater from error
+
+
+class Sender:
+    def __init__(self, client: discord.Client, deadlines: Deadlines) -> None:
+        self._client = client
+        self._deadlines = deadlines
+        self._overall = Window(_OVERALL_SECONDS, _OVERALL)
+        self._channels: dict[int, tuple[Window, Window]] = {}
+        self._sending = 0
+        self._awaited: dict[object, asyncio.Future[int]] = {}
+        self._requests: set[asyncio.Task[int]] = set()
+
+    async def send(
+        self, channel_id: int, content: str | None = None, *, nonce: str | None = None, **parts: Any
+    ) -> int:
+        """Post a message, and return its id. With the same nonce (25 characters), Discord drops a repeat."""
+        sending = self._send(channel_id, content, {**parts, "nonce": nonce})
+        if nonce is None:
+            return await sending
+        # After the last message that a channel's limit allows, discord.py sleeps for up to 5 seconds before
+        # it returns. Players can see the message by then, and the gateway says so.
+        request = asyncio.create_task(sending)
+        self._requests.add(request)
+        request.add_done_callback(self._request_ended)
+        shown = self._awaited[nonce] = asyncio.get_running_loop().create_future()
+        try:
+            await asyncio.wait([request, shown], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._awaited.pop(nonce, None)
+        return (shown if shown.done() else request).result()
+
+    def saw(self, message: discord.Message) -> None:
+        """For every message that the gateway brings."""
+        if message.nonce in self._awaited and message.author == self._client.user:
+            self._awaited.pop(message.nonce).set_result(message.id)
+
+    def _request_ended(self, request: asyncio.Task[int]) -> None:
+        self._requests.discard(request)
+        if not request.cancelled():
+            request.exception()  # Once the message has been seen, a failure is no news.
+
+    async def _send(self, channel_id: int, content: str | None, parts: dict[str, Any]) -> int:
+        now = self._deadlines.now()
+        # Only requests side by side can outrun the overall limit; one after another, the network paces them.
+        turn = max(now, self._overall.free_at(_OVERALL)) if self._sending else now
+        self._note(channel_id, turn)
+        self._sending += 1
+        try:
+            if turn > now:
+                await asyncio.sleep(turn - now)
+            parts = {name: part for name, part in parts.items() if part is not None}
+            with _sorting_failures(channel_id):
+                message = await self._client.get_partial_messageable(channel_id).send(content, **parts)
+        finally:
+            self._sending -= 1
+        return message.id
+
+    async def edit(self, channel_id: int, message_id: int, **parts: Any) -> None:
+        self._note(channel_id, self._deadlines.now())
+        with _sorting_failures(channel_id):
+            await (
+                self._client.get_partial_messageable(channel_id).get_partial_message(message_id).edit(**parts)
+            )
+
+    def room_for_update_at(self, channel_id: int) -> float:
+        windows = self._channels.get(channel_id)
+        here = windows[0].free_at(_CHANNEL_SHARE_FOR_UPDATES) if windows else 0.0
+        return max(here, self._overall.free_at(_OVERALL_SHARE_FOR_UPDATES))
+
+    async def react(self, message: discord.Message, emoji: str) -> bool:
+        """False if there is no room for a reaction, or it cannot be made."""
+        now, channel_id = self._deadlines.now(), message.channel.id
+        reactions = self._windows(channel_id, now)[1]
+        if now < max(reactions.free_at(_REACTIONS), self._overall.free_at(_OVERALL_SHARE_FOR_UPDATES)):
+            return False
+        reactions.note(now)
+        self._overall.note(now)
+        try:
+            with _sorting_failures(channel_id):
+                await message.add_reaction(emoji)
+        except (Undeliverable, TryLater):
+            return False
+        return True
+
+    def _note(self, channel_id: int, at: float) -> None:
+        self._overall.note(at)
+        self._windows(channel_id, at)[0].note(at)
+
+    def _windows(self, channel_id: int, at: float) -> tuple[Window, Window]:
+        if channel_id not in self._channels:
+            messages = Window(_CHANNEL_SECONDS, _CHANNEL_SHARE_FOR_UPDATES)
+            self._channels[channel_id] = (messages, Window(_CHANNEL_SECONDS, _REACTIONS))
+        self._deadlines.set((self, channel_id), at + _CHANNEL_SECONDS, partial(self._forget, channel_id))
+        return self._channels[channel_id]
+
+    def _forget(self, channel_id: int) -> None:
+        self._channels.pop(channel_id, None)

@@ -1,0 +1,175 @@
+import io
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+import xlwt
+
+from bot.errors import UserError
+from bot.importers import is_workbook
+from tests.importers.reading import brief, read, warned
+
+ROWS = [
+    ["Week 3"],
+    [],
+    ["No.", "Term", "Meaning"],
+    [1, "cat", "a\xa0pet "],
+    [2, "I", "me"],
+    [3, "twelve", 12],
+]
+
+
+def zipped(parts):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def saved(book):
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def xlsx(*sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for number, rows in enumerate(sheets, 1):
+        sheet = book.create_sheet(f"Tab {number}")
+        for row in rows:
+            sheet.append(row)
+    return saved(book)
+
+
+def xlsx_with(cells, shared=""):
+    with zipfile.ZipFile(io.BytesIO(xlsx([["cat"]]))) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts["xl/worksheets/sheet1.xml"] = f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
+    parts["xl/sharedStrings.xml"] = f"<sst><si><t>{shared or 'cat'}</t></si></sst>"
+    return zipped(parts)
+
+
+def xls(rows):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Tab 1")
+    for line, row in enumerate(rows):
+        for column, value in enumerate(row):
+            if value is not None:
+                sheet.write(line, column, value)
+    return saved(book)
+
+
+def ods_cell(text, repeats=1):
+    return (
+        f'<table:table-cell office:value-type="string" table:number-columns-repeated="{repeats}">'
+        f"<text:p>{text}</text:p></table:table-cell>"
+    )
+
+
+def ods_row(cells, repeats=1):
+    padding = '<table:table-cell table:number-columns-repeated="1000"/>'
+    return f'<table:table-row table:number-rows-repeated="{repeats}">{cells}{padding}</table:table-row>'
+
+
+def ods_with(rows):
+    table = f'<table:table table:name="Tab 1">{rows}{ods_row("", 1_048_000)}</table:table>'
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f"<office:document-content>{table}</office:document-content>",
+        }
+    )
+
+
+def ods(rows):
+    return ods_with("".join(ods_row("".join(map(ods_cell, row))) for row in rows))
+
+
+@pytest.mark.parametrize("save", [xlsx, xls, ods])
+def test_each_kind_of_workbook(save):
+    data = save(ROWS)
+    reading = read(data)
+    assert is_workbook(data)
+    assert (brief(reading), warned(reading), reading.encoding) == ("cat=a pet | twelve=12", [5], None)
+
+
+@pytest.mark.parametrize(
+    ("rows", "entries"),
+    [
+        ([[True, "right"], [False, "wrong"]], "TRUE=right | FALSE=wrong"),
+        ([["word,meaning"], ["cat,a pet"], ["dog,a friend"]], "cat=a pet | dog=a friend"),
+        ([[None, "cat - a pet"], [None, "dog - a friend"]], "cat=a pet | dog=a friend"),
+        ([["hot cross bun"], ["big black cat"]], "hot cross bun | big black cat"),
+    ],
+)
+def test_cells(rows, entries):
+    assert brief(read(xlsx(rows))) == entries
+
+
+def test_sheets_that_are_not_read_are_named():
+    reading = read(xlsx([["Read me first"]], [["cat", "a pet"], ["dog", "a friend"]], [["hen", "a bird"]]))
+    assert brief(reading) == "cat=a pet | dog=a friend"
+    assert "“Tab 3”" in reading.warnings[0].message
+
+
+def test_a_far_cell_with_only_a_style_costs_nothing():
+    cells = '<row r="1"><c r="A1" t="s"><v>0</v></c></row><row r="1048576"><c r="XFD1048576" s="0"/></row>'
+    assert brief(read(xlsx_with(cells))) == "cat"
+
+
+@pytest.mark.parametrize(
+    ("parts", "cause"),
+    [
+        ({"word/document.xml": ""}, "Word document"),
+        ({"mimetype": "application/vnd.oasis.opendocument.text"}, "not a spreadsheet"),
+        ({"collection.anki2": ""}, "Anki package"),
+        ({"words.csv": "cat"}, "ZIP archive"),
+        ({"xl/workbook.xml": "<broken"}, "damaged"),
+    ],
+)
+def test_other_archives_are_refused_by_name(parts, cause):
+    with pytest.raises(UserError, match=cause):
+        read(zipped(parts))
+
+
+SHARED = '<c t="s"><v>0</v></c>'
+TOO_BIG = {
+    "unpacks huge": (lambda: xlsx_with(" " * 110_000_000), "unpacked"),
+    "two far corners": (
+        lambda: xlsx_with(f'<row>{SHARED}</row><row><c r="XFD1048576"><v>1</v></c></row>'),
+        "cells",
+    ),
+    "one long text in every cell": (
+        lambda: xlsx_with(f"<row>{SHARED * 9000}</row>", "ab" * 500_000),
+        "unpacked",
+    ),
+    "repeated cells": (lambda: ods_with(ods_row(ods_cell("cat", 16_000), 1_000_000)), "cells"),
+    "repeated spaces": (lambda: ods_with(ods_row(ods_cell('a<text:s text:c="2000000000"/>'))), "unpacked"),
+    "old Excel's far corners": (lambda: xls([["cat"], *[[]] * 65_000, [None] * 255 + ["dog"]]), "cells"),
+}
+UNDER_A_CAP = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
+from bot.errors import UserError
+from bot.importers import read_word_list
+try:
+    read_word_list(sys.stdin.buffer.read())
+except UserError as refusal:
+    print(refusal)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
+@pytest.mark.parametrize(("build", "cause"), TOO_BIG.values(), ids=TOO_BIG)
+def test_a_workbook_past_a_limit_is_refused_under_a_memory_cap(build, cause):
+    command = [sys.executable, "-c", UNDER_A_CAP]
+    done = subprocess.run(
+        command, input=build(), capture_output=True, check=True, cwd=Path(__file__).parents[3]
+    )
+    assert cause in done.stdout.decode()
