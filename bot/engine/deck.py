@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Protocol
 
-from bot.engine.entries import Entry, Kind
+from bot.engine.entries import Entry, kind_of
 from bot.engine.matching import match_key
 from bot.engine.scrambling import scramble
 
@@ -25,7 +25,7 @@ class Deck:
         self.strict = strict
         self._dictionary = dictionary
         self._keys = frozenset(match_key(entry.word) for entry in self.entries)
-        self.kind = _kind_of(self.entries)
+        self.kind = kind_of(self.entries)
 
     def key(self, text: str) -> str:
         return match_key(text, strict=self.strict)
@@ -60,9 +60,3 @@ class Deck:
             if (coins & (max(position, partner) * 2 + 1)).bit_count() % 2:
                 position = partner
         return self.entries[position]
-
-
-def _kind_of(entries: Sequence[Entry]) -> Kind:
-    if any(entry.scramble for entry in entries):
-        return "pairs"
-    return "meanings" if any(entry.meaning for entry in entries) else "words"

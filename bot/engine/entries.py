@@ -1,14 +1,38 @@
 """What a word list holds."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+
+from bot.engine.folding import plain_form
 
 Kind = Literal["meanings", "pairs", "words"]
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
+    """One line of a word list. Change one with `msgspec.structs.replace`, which keeps its other fields."""
+
     word: str
     meaning: str | None = None
     scramble: str | None = None
     sentence: str | None = None
+
+
+def kind_of(entries: Sequence[Entry]) -> Kind:
+    """From the entries alone, so that an export reads back as the same kind."""
+    if any(entry.scramble for entry in entries):
+        return "pairs"
+    return "meanings" if any(entry.meaning for entry in entries) else "words"
+
+
+def word_identity(word: str) -> str:
+    """What makes two entries the same word, within a list and across lists, games and reports.
+
+    Only case, spacing and width are ignored. This is stricter than judging a guess: `papa` and `papá`,
+    `resign` and `re-sign`, and `Maße` and `Masse` are two words each.
+    """
+    if word.isascii():
+        return " ".join(word.lower().split())
+    lowered = plain_form(word).replace("İ", "i").lower()
+    return " ".join(lowered.replace("’", "'").replace("ς", "σ").split())

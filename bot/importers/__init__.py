@@ -6,7 +6,7 @@ from bot.importers.formats.signatures import is_workbook
 from bot.importers.limits import MAX_BYTES, MAX_ENTRIES, refuse_size
 from bot.importers.model import NO_COLUMN, Choices, LineWarning, Reading
 from bot.importers.reader import read_word_list
-from bot.importers.table.collect import clean_entry, word_identity
+from bot.importers.table.collect import clean_entry
 
 __all__ = [
     "ENCODINGS",
@@ -21,5 +21,4 @@ __all__ = [
     "is_workbook",
     "read_word_list",
     "refuse_size",
-    "word_identity",
 ]

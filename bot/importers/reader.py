@@ -1,10 +1,8 @@
 """The one way in: bytes, then a table, then its columns, then entries."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
-from bot.engine.entries import Entry, Kind
+from bot.engine.entries import Kind, kind_of
 from bot.importers.cells import visible
 from bot.importers.export import collect_exported, is_export
 from bot.importers.formats.decoding import decode, repair_misread_utf8
@@ -57,7 +55,7 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
         raise refusal(f"This file has no word that can be played.{example}")
     if uncorrected and not to_the_letter and not any(c.isalpha() for entry in entries for c in entry.word):
         raise refusal("This file has numbers or symbols, but no words.")
-    kind = _kind_of(entries)
+    kind = kind_of(entries)
     return Reading(
         kind=kind,
         entries=entries,
@@ -80,13 +78,6 @@ def _table_of(data: bytes, choices: Choices, warnings: list[LineWarning]) -> tup
     if is_export(data):
         return Table(split_rows(visible(text), COMMA, []), COMMA.name), encoding
     return read_text(repair_misread_utf8(text, warnings), choices, warnings), encoding
-
-
-def _kind_of(entries: Sequence[Entry]) -> Kind:
-    """From the entries alone, so that an export reads back as the same kind."""
-    if any(entry.scramble for entry in entries):
-        return "pairs"
-    return "meanings" if any(entry.meaning for entry in entries) else "words"
 
 
 def _description(kind: Kind, table: Table, header: Row | None) -> str:

@@ -30,11 +30,6 @@ class Selection(Struct, frozen=True):
         return "meanings" if any(entry.meaning for entry in self.entries) else "pairs"
 
 
-def word_key(word: str) -> str:
-    """What makes a word the same word in another list or game. `el` and `él` are two."""
-    return match_key(word, strict=True)
-
-
 def is_listed(word: str, decks: Iterable[Deck]) -> bool:
     return any(deck.lists(word) for deck in decks)
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.engine.entries import Entry
+from bot.engine.entries import Entry, word_identity
 from bot.engine.letters import can_scramble
 from bot.engine.spreadsheet_text import original_text, safe_cell
 from bot.errors import UserError
-from bot.importers import Choices, clean_entry, export_csv, read_word_list, word_identity
+from bot.importers import Choices, clean_entry, export_csv, read_word_list
 
 CLEAN = [
     ("Brücke", "a way over water"),

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.engine import moves
+from bot.engine.entries import word_identity
 from bot.engine.state import SYSTEM, Ending, Round, Rules
 from bot.errors import UserError
 from bot.features.daily import queries
@@ -18,7 +19,7 @@ from bot.services.container import Services
 from bot.services.dates import next_occurrence
 from bot.services.decks import StoredDeck
 from bot.services.private_games import is_on_hold
-from bot.services.selection import Selection, is_listed, select_words, shuffled, word_key
+from bot.services.selection import Selection, is_listed, select_words, shuffled
 from bot.services.session import Origin, Recap, Session, new_id
 from bot.services.sessions import NewGame
 
@@ -202,8 +203,8 @@ def _all_listed(deck: StoredDeck, secret_decks: list[StoredDeck]) -> bool:
 
 def _least_recent(deck: StoredDeck, used: Sequence[str], secret_decks: list[StoredDeck]) -> Selection | None:
     """A word that has not been used or, once all have, the one used longest ago."""
-    last_use = {word_key(word): place for place, word in enumerate(used)}
-    entries = sorted(shuffled(deck, new_id()), key=lambda entry: last_use.get(word_key(entry.word), -1))
+    last_use = {word_identity(word): place for place, word in enumerate(used)}
+    entries = sorted(shuffled(deck, new_id()), key=lambda entry: last_use.get(word_identity(entry.word), -1))
     return select_words(entries, 1, deck, secret_decks)
 
 

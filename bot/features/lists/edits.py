@@ -7,9 +7,9 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.entries import Entry
+from bot.engine.entries import Entry, word_identity
 from bot.errors import UserError
-from bot.importers import MAX_ENTRIES, export_csv, read_word_list, word_identity
+from bot.importers import MAX_ENTRIES, export_csv, read_word_list
 from bot.importers.model import quoted
 from bot.services.builtin_lists import builtin_file, builtin_names
 from bot.services.container import Services

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bot.engine.entries import Entry
-from bot.importers import LineWarning, Reading, word_identity
+from bot.engine.entries import Entry, word_identity
+from bot.importers import LineWarning, Reading
 from bot.lexicon import guess_language
 from bot.services.lists import WordList
 
@@ -77,8 +78,8 @@ def make_preview(
 
 
 def _cut_short(entry: Entry) -> Entry:
-    others = (entry.meaning, entry.scramble, entry.sentence)
-    return Entry(entry.word, *(text and text[:_LONGEST_CELL] for text in others))
+    meaning, sentence = (text and text[:_LONGEST_CELL] for text in (entry.meaning, entry.sentence))
+    return replace(entry, meaning=meaning, sentence=sentence)
 
 
 def _difference(before: Sequence[Entry], after: Sequence[Entry]) -> Difference:

@@ -7,9 +7,8 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
-from bot.engine.entries import Entry
+from bot.engine.entries import Entry, word_identity
 from bot.engine.state import Ending
-from bot.services.selection import word_key
 
 _SEVERAL_TRIES = 2
 _SEVERAL_HINTS = 3
@@ -44,14 +43,14 @@ def _was_cut_short(result: Any) -> bool:
 
 
 def recall(history: Iterable[Any]) -> dict[str, Memory]:
-    """From rows of `storage.practice.history`, by `word_key`."""
+    """From rows of `storage.practice.history`, by `word_identity`."""
     from fsrs import Card, Rating, Scheduler
 
     scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
     plays: dict[str, list[Any]] = {}
     for result in history:
         if not _was_cut_short(result):
-            plays.setdefault(word_key(result.word), []).append(result)
+            plays.setdefault(word_identity(result.word), []).append(result)
     memories = {}
     for key, results in plays.items():
         card = Card(card_id=0)

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.entries import Entry
+from bot.engine.entries import Entry, word_identity
 from bot.engine.state import Ending, Player
 from bot.errors import UserError
 from bot.features.practice import memory, queries
@@ -18,7 +18,7 @@ from bot.services.container import Services
 from bot.services.decks import StoredDeck
 from bot.services.lists import WordList
 from bot.services.private_games import PrivateGames, is_on_hold
-from bot.services.selection import Selection, is_listed, select_words, shuffled, word_key
+from bot.services.selection import Selection, is_listed, select_words, shuffled
 from bot.services.session import Origin, Session
 from bot.storage.tables.play import MIXED
 
@@ -124,7 +124,7 @@ def _as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memor
     return {
         key: replace(memories[key], entry=entry, language=deck.language, strict=deck.strict)
         for entry in deck.entries
-        if (key := word_key(entry.word)) in memories
+        if (key := word_identity(entry.word)) in memories
     }
 
 
@@ -138,7 +138,7 @@ def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> Sele
         review = [each.entry for each in due if (each.language, each.strict) == alike]
         known = [each.entry for each in student.memories.values() if (each.language, each.strict) == alike]
         listed = list(shuffled(deck, user_id)) if alike == (deck.language, deck.strict) else []
-        new = (entry for entry in listed if word_key(entry.word) not in student.memories)
+        new = (entry for entry in listed if word_identity(entry.word) not in student.memories)
         # A list's own scramble would be learned in place of the word.
         candidates = (replace(entry, scramble=None) for entry in chain(review, new))
         source = StoredDeck([*known, *listed], language, strict=strict)

@@ -1,16 +1,15 @@
 """The sums behind a report. docs/classroom.md defines each figure."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bot.engine.entries import Entry
+from bot.engine.entries import Entry, word_identity
 from bot.engine.state import Ending
 from bot.features.reports.history import CLASS_GAMES, History, Scope
 
@@ -46,7 +45,7 @@ class _Tally:
         shown: dict[str, str] = {}
         counts: dict[str, int] = defaultdict(int)
         for spelling, times in sorted(Counter(tidy).items(), key=_commonest_first):
-            counts[shown.setdefault(_key(spelling).replace(" ", ""), spelling)] += times
+            counts[shown.setdefault(word_identity(spelling).replace(" ", ""), spelling)] += times
         return sorted(counts.items(), key=_commonest_first)
 
 
@@ -112,7 +111,7 @@ class Figures:
         for go in _goes(history):
             if is_teacher.get(go.user_id) or not scope.since <= go.at < scope.until:
                 continue
-            word = _key(go.word)
+            word = word_identity(go.word)
             wrong = answers.get((go.game_id, go.round, go.user_id), [])
             self.tallies[go.user_id, word].add(_Tally(go.counts, go.solved, go.asked, go.hints, go.at, wrong))
             if word not in self._latest or go.at > self._latest[word].at:
@@ -127,7 +126,7 @@ class Figures:
         return self._names.get(user_id) or _NAMELESS
 
     def by_name(self, user_id: int) -> tuple[str, int]:
-        return _key(self.name(user_id)), user_id
+        return self.name(user_id).casefold(), user_id
 
     def spelling(self, word: str) -> str:
         return self._latest[word].word
@@ -149,7 +148,7 @@ class Figures:
             words=len(words),
             share=Share(sum(share.solved for _, share in weeks), sum(share.goes for _, share in weeks)),
             hardest=self._hardest(words),
-            helped=sorted(helped, key=lambda each: (-each.asked - each.hints, _key(each.name))),
+            helped=sorted(helped, key=lambda each: (-each.asked - each.hints, each.name.casefold())),
             absent=[self.name(user_id) for user_id in self.absent],
             weeks=weeks,
         )
@@ -159,10 +158,12 @@ class Figures:
         hard = sorted((word for word in hardness if any(hardness[word])), key=lambda w: (hardness[w], w))
         games = {game.id: game for game in self._history.games}
         entries = {word: Entry(self.spelling(word)) for word in hard[:_HARDEST]}
-        for row in sorted((r for r in self._history.rounds if _key(r.word) in entries), key=lambda r: r.at):
-            if row.meaning or not entries[_key(row.word)].meaning:
-                old = entries[_key(row.word)]
-                entries[_key(row.word)] = Entry(old.word, row.meaning, sentence=row.sentence)
+        for row in sorted(
+            (r for r in self._history.rounds if word_identity(r.word) in entries), key=lambda r: r.at
+        ):
+            word = word_identity(row.word)
+            if row.meaning or not entries[word].meaning:
+                entries[word] = replace(entries[word], meaning=row.meaning, sentence=row.sentence)
         found = []
         for word, entry in entries.items():
             game, tally = games[self._latest[word].game_id], words[word]
@@ -199,11 +200,6 @@ def _hardness(tally: _Tally) -> tuple[float, float]:
     """Sorts the hardest first: by misses, then by wrong answers and help."""
     goes = tally.goes + _BENEFIT_OF_DOUBT
     return (tally.solved - tally.goes) / goes, -(len(tally.answers) + tally.asked + tally.hints) / goes
-
-
-@lru_cache(maxsize=4096)
-def _key(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _commonest_first(item: tuple[str, int]) -> tuple[int, str]:

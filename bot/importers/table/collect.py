@@ -1,8 +1,8 @@
 """Gathers entries: leaves out what cannot be played, joins repeats and checks pairs."""
 
-import unicodedata
+from msgspec.structs import replace
 
-from bot.engine.entries import Entry
+from bot.engine.entries import Entry, word_identity
 from bot.engine.letters import MAX_LETTERS, can_scramble, tiles_of
 from bot.engine.matching import same_letters
 from bot.errors import UserError
@@ -11,15 +11,6 @@ from bot.importers.limits import MAX_ENTRIES, refuse_count
 from bot.importers.model import LineWarning, quoted
 
 _MOST_SUGGESTIONS = 200
-
-
-def word_identity(word: str) -> str:
-    """What makes two rows the same word: case is no difference, but `papa` and `papá` are two words."""
-    if word.isascii():
-        return " ".join(word.lower().split())
-    # Lower case and not casefold, which would make one word of `Maße` and `Masse`.
-    lowered = unicodedata.normalize("NFC", word).replace("İ", "i").lower()
-    return " ".join(lowered.replace("’", "'").replace("ς", "σ").split())
 
 
 def clean_entry(word: str, meaning: str | None = None, sentence: str | None = None) -> Entry:
@@ -66,7 +57,7 @@ class Collector:
         for identity, meanings in self._repeated.items():
             first = self._entries[identity]
             joined = "; ".join(meanings.values()) or None
-            self._entries[identity] = Entry(first.word, joined, first.scramble, first.sentence)
+            self._entries[identity] = replace(first, meaning=joined)
         return tuple(self._entries.values())
 
     def _repeat(self, line: int, identity: str, again: Entry) -> None:
@@ -78,7 +69,7 @@ class Collector:
             meanings[again.meaning.casefold()] = again.meaning
             outcome = "joined its meanings" if len(meanings) > 1 else outcome
         if again.sentence and not first.sentence:
-            self._entries[identity] = Entry(first.word, first.meaning, first.scramble, again.sentence)
+            self._entries[identity] = replace(first, sentence=again.sentence)
         self._warn(line, f"{quoted(again.word)} is also on line {self._lines[identity]}, so I {outcome}.")
 
     def _is_scramble(self, line: int, scramble: str, word: str) -> bool:
