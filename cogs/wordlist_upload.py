@@ -28,6 +28,8 @@ _MOST_WARNINGS = 10_000
 
 
 class WordListUpload(WordListCog):
+    """The commands that bring in a list, and the preview's menus and buttons."""
+
     async def cog_load(self) -> None:
         self._drafts = Drafts(self.services)
         self.add_to_wordlist("upload", "Keep a word file as a list, after a preview", self.upload)

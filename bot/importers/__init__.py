@@ -1,4 +1,4 @@
-"""Private. Turns the file a teacher already has into entries and warnings."""
+"""Turns the file a teacher already has into entries and warnings."""
 
 from bot.importers.export import export_csv
 from bot.importers.formats.decoding import ENCODINGS

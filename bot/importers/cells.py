@@ -1,4 +1,4 @@
-"""Tidies text, and takes from around a word what is not part of it."""
+"""Tidies text, and strips numbering, quotes and dictionary notes from a word."""
 
 import re
 import unicodedata
@@ -11,6 +11,9 @@ from bot.engine.spreadsheet_text import original_text
 from bot.importers.model import Row, share
 
 LONGEST_WORD_CELL = 400
+_LONGEST_PART_OF_SPEECH = 40
+_LONGEST_LIST_MARK = 8
+_NUMBERING_SHARE = 0.7  # above it, a mark that opens the cells is numbering and not spelling
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = re.compile(
@@ -74,7 +77,7 @@ def unescaped(cell: str) -> str:
 
 
 def is_part_of_speech(cell: str) -> bool:
-    return len(cell) < 40 and _ONLY_PART.fullmatch(cell) is not None
+    return len(cell) < _LONGEST_PART_OF_SPEECH and _ONLY_PART.fullmatch(cell) is not None
 
 
 def without_list_mark(text: str) -> str:
@@ -101,20 +104,26 @@ def is_numbered(row: Row) -> bool:
     """Whether the first of several cells is only a number or a bullet."""
     first = row.cells[0]
     return len(row.cells) > 1 and (
-        first.isdigit() or (0 < len(first) < 9 and without_list_mark(f"{first} x") == "x")
+        first.isdigit() or (0 < len(first) <= _LONGEST_LIST_MARK and without_list_mark(f"{first} x") == "x")
     )
 
 
 def counts_up(numbers: Sequence[int], items: int) -> bool:
-    """Whether the numbers that open some of so many items count them."""
-    return len(numbers) > max(1, items / 2) and share([a < b for a, b in pairwise(numbers)]) > 0.7
+    """Whether most of the items have a number, and the numbers rise."""
+    return (
+        len(numbers) > max(1, items / 2) and share([a < b for a, b in pairwise(numbers)]) > _NUMBERING_SHARE
+    )
 
 
 def word_cleaner(sample: Sequence[str]) -> Callable[[str], str]:
-    """`bare_word`, and also the marks that only a whole column shows to be numbering: `1 cat`, `a. cat`."""
+    """A `bare_word` for this column, which also strips `1 ` or `a. ` if most of its cells start that way."""
     numbers = [int(found[1]) for cell in sample if (found := _BARE_NUMBER.match(cell))]
     marks = [_BARE_NUMBER] if counts_up(numbers, len(sample)) else []
-    marks += [m for m in _OTHER_MARKS if len(sample) > 1 and share([m.match(cell) for cell in sample]) > 0.7]
+    marks += [
+        m
+        for m in _OTHER_MARKS
+        if len(sample) > 1 and share([m.match(cell) for cell in sample]) > _NUMBERING_SHARE
+    ]
     if not marks:
         return bare_word
 

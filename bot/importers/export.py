@@ -28,7 +28,7 @@ def export_csv(entries: Sequence[Entry]) -> bytes:
 
 
 def is_export(data: bytes) -> bool:
-    """Whether the file begins exactly as an export does, so that its cells are meant to the letter."""
+    """Whether the file begins exactly as an export does, in which case its cells are taken as they are."""
     return data.startswith(tuple(_csv([header]) for header in _HEADERS))
 
 

@@ -1,4 +1,4 @@
-"""How much is read, and how a file is refused."""
+"""The limits on a file, and the error that refuses one."""
 
 from bot.errors import UserError
 

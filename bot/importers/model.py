@@ -1,4 +1,4 @@
-"""What goes into a reading, what comes out, and what its steps hand to each other."""
+"""The importer's input and result, and the rows and tables that pass between its stages."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -9,7 +9,8 @@ from bot.engine.entries import Entry, Kind
 
 NO_COLUMN = -1
 
-_RUN = 20
+_RUN = 20  # neighbouring rows in each part of a sample
+_LONGEST_QUOTE = 40
 _Item = TypeVar("_Item")
 
 
@@ -23,11 +24,15 @@ class Choices(Struct, frozen=True):
 
 
 class LineWarning(Struct, frozen=True, gc=False):
+    """Something that the teacher should check, and the line of the file that it is on."""
+
     line: int
     message: str
 
 
 class Reading(Struct, frozen=True):
+    """The result of reading a file: its entries and warnings, and the choices that were made."""
+
     kind: Kind
     entries: tuple[Entry, ...]
     warnings: tuple[LineWarning, ...]
@@ -39,7 +44,7 @@ class Reading(Struct, frozen=True):
 
 
 class Row(Struct, frozen=True, gc=False):
-    """Tidied cells, the marks that stood between them, and an example sentence from a line below."""
+    """One row of a file: its tidied cells, the separators between them, and any example sentence below it."""
 
     line: int
     cells: tuple[str, ...]
@@ -84,11 +89,20 @@ class Layout(Struct, frozen=True):
 
 
 def spread(items: Sequence[_Item], runs: int = 20) -> Sequence[_Item]:
-    """Runs of neighbours from all over the file: evidence at a cost that does not grow with it."""
+    """A sample of fixed size: runs of neighbouring items, taken evenly from start to end."""
     if len(items) <= runs * _RUN:
         return items
     starts = [run * (len(items) - _RUN) // (runs - 1) for run in range(runs)]
     return [item for start in starts for item in items[start : start + _RUN]]
+
+
+def most(flags: Sequence[object]) -> bool:
+    """Whether more than half are true."""
+    return share(flags) > 0.5
+
+
+def at_least_half(flags: Sequence[object]) -> bool:
+    return share(flags) >= 0.5
 
 
 def share(flags: Sequence[object]) -> float:
@@ -103,4 +117,4 @@ def quoted(text: str) -> str:
 
 def shortened(text: str) -> str:
     text = " ".join(text[:200].split())
-    return text if len(text) <= 40 else f"{text[:39]}…"
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"

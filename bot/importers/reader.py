@@ -1,4 +1,4 @@
-"""The one way in: bytes, then a table, then its columns, then entries."""
+"""The importer's entry point: turns bytes into a table, chooses its columns, and collects the entries."""
 
 from msgspec.structs import replace
 
@@ -12,10 +12,10 @@ from bot.importers.model import Choices, LineWarning, Reading, Row, Table
 from bot.importers.table.collect import Collector
 from bot.importers.table.columns import choose_layout
 from bot.importers.table.headers import find_header
-from bot.importers.table.pairs import with_hints_apart
+from bot.importers.table.pairs import split_hints_from_pairs
 from bot.importers.table.profiles import profile_columns, sample_rows
 from bot.importers.table.rows import collect_cells, collect_rows
-from bot.importers.table.shapes import is_word_grid, unfolded
+from bot.importers.table.shapes import is_word_grid, stack_repeated_columns
 from bot.importers.text.delimited import split_rows
 from bot.importers.text.separators import COMMA
 from bot.importers.text.text_file import read_text, split_single_column
@@ -33,15 +33,15 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     if not table.rows:
         raise refusal("This file is empty.")
     uncorrected = choices == Choices(encoding=choices.encoding)
-    to_the_letter = is_export(data)
-    header, rows = (table.rows[0], table.rows[1:]) if to_the_letter else find_header(table.rows, warnings)
+    exported = is_export(data)
+    header, rows = (table.rows[0], table.rows[1:]) if exported else find_header(table.rows, warnings)
     if not rows:
         raise refusal("This file has a header but no words. Add them below it.")
-    header, rows = unfolded(header, rows) if header else (None, with_hints_apart(rows))
+    header, rows = stack_repeated_columns(header, rows) if header else (None, split_hints_from_pairs(rows))
     table, sample = replace(table, rows=rows), sample_rows(rows)
     columns = profile_columns(sample, header)
     collector, layout = Collector(warnings), None
-    if header and to_the_letter and uncorrected:
+    if header and exported and uncorrected:
         layout = collect_exported(header, rows, collector)
     elif choices.only_words or (uncorrected and is_word_grid(table, header, warnings)):
         collect_cells(rows, collector, warnings)
@@ -53,7 +53,7 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     if not entries:
         example = f" Line {warnings[-1].line}: {warnings[-1].message}" if warnings else ""
         raise refusal(f"This file has no word that can be played.{example}")
-    if uncorrected and not to_the_letter and not any(c.isalpha() for entry in entries for c in entry.word):
+    if uncorrected and not exported and not any(c.isalpha() for entry in entries for c in entry.word):
         raise refusal("This file has numbers or symbols, but no words.")
     kind = kind_of(entries)
     return Reading(

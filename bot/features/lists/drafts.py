@@ -1,4 +1,4 @@
-"""Uploads that wait for Save. Only the file is kept, and read again, so that their memory is known."""
+"""Uploads that wait for Save. Only the file is kept, not its entries, so that their memory can be capped."""
 
 import asyncio
 from collections import Counter
@@ -22,7 +22,10 @@ _BYTES_BESIDE_THE_FILE = 32 * 1024
 
 @dataclass
 class Draft:
-    """With no `preview` it cannot be saved. `language` and `strict` are None unless the teacher gave them."""
+    """An upload that is not saved yet, and the teacher's corrections to it.
+
+    With no `preview` it cannot be saved. `language` and `strict` are None unless the teacher gave them.
+    """
 
     id: int
     guild_id: int
@@ -51,6 +54,8 @@ class Draft:
 
 
 class Drafts:
+    """Every open draft. They are kept in memory, for a limited time and up to a total size."""
+
     def __init__(self, services: Services) -> None:
         self._services = services
         self._drafts: dict[int, Draft] = {}  # the longest untouched first
@@ -63,7 +68,7 @@ class Drafts:
         self._make_room()
 
     def _make_room(self) -> None:
-        """The server that holds the most gives way, so that it cannot crowd out the others."""
+        """Drops the oldest drafts of the server that holds the most, so that it cannot crowd out the others."""
         while True:
             held: Counter[int] = Counter()
             for draft in self._drafts.values():

@@ -17,19 +17,23 @@ _SHOWN = 5
 _LONGEST_CELL = 200
 
 
-class _Some(Struct, frozen=True):
+class _SomeWords(Struct, frozen=True):
+    """A count of words, and the first few of them."""
+
     count: int
     first: tuple[str, ...]
 
 
 class Difference(Struct, frozen=True):
-    added: _Some
-    removed: _Some
-    changed: _Some
+    """How an upload differs from the saved list that it would replace."""
+
+    added: _SomeWords
+    removed: _SomeWords
+    changed: _SomeWords
 
 
 class Menus(Struct, frozen=True):
-    """What may be corrected, and how it stands."""
+    """The options of the preview's menus, and which are selected."""
 
     columns: tuple[str, ...]
     word_column: int | None
@@ -38,6 +42,8 @@ class Menus(Struct, frozen=True):
 
 
 class Preview(Struct, frozen=True):
+    """A summary of an upload, as it would be saved."""
+
     name: str
     description: str
     size: int
@@ -92,7 +98,7 @@ def _difference(before: Sequence[Entry], after: Sequence[Entry]) -> Difference:
         elif old != entry:
             changed.append(entry)
     added_, removed, changed_ = (
-        _Some(len(each), tuple(entry.word for entry in islice(each, _SHOWN)))
+        _SomeWords(len(each), tuple(entry.word for entry in islice(each, _SHOWN)))
         for each in (added, left.values(), changed)
     )
     return Difference(added_, removed, changed_)

@@ -10,7 +10,7 @@ from bot.importers.cells import LONGEST_WORD_CELL, tidy, visible
 from bot.importers.limits import MAX_ENTRIES, refuse_count
 from bot.importers.model import LineWarning, quoted
 
-_MOST_SUGGESTIONS = 200
+_MOST_SUGGESTIONS = 200  # each one searches the dictionary
 
 
 def clean_entry(word: str, meaning: str | None = None, sentence: str | None = None) -> Entry:
@@ -20,7 +20,11 @@ def clean_entry(word: str, meaning: str | None = None, sentence: str | None = No
         raise UserError(
             f"{fault}. Give a word with at least two different letters, and at most {MAX_LETTERS}."
         )
-    return Entry(word, tidy(visible(meaning or "")) or None, None, tidy(visible(sentence or "")) or None)
+    return Entry(
+        word=word,
+        meaning=tidy(visible(meaning or "")) or None,
+        sentence=tidy(visible(sentence or "")) or None,
+    )
 
 
 def _fault(word: str) -> str | None:
@@ -30,6 +34,8 @@ def _fault(word: str) -> str | None:
 
 
 class Collector:
+    """The entries of a list while it is being read, each word once."""
+
     def __init__(self, warnings: list[LineWarning]) -> None:
         self._warnings = warnings
         self._entries: dict[str, Entry] = {}
@@ -44,11 +50,13 @@ class Collector:
             return False
         identity = word_identity(word)
         if identity in self._entries:
-            self._repeat(line, identity, Entry(word, meaning, None, sentence))
+            self._repeat(line, identity, Entry(word=word, meaning=meaning, sentence=sentence))
             return False
         if scramble and not self._is_scramble(line, scramble, word):
             scramble = ""
-        self._entries[identity] = Entry(word, meaning or None, scramble or None, sentence or None)
+        self._entries[identity] = Entry(
+            word=word, meaning=meaning or None, scramble=scramble or None, sentence=sentence or None
+        )
         self._lines[identity] = line
         refuse_count(len(self._entries), MAX_ENTRIES, "words")
         return True

@@ -7,16 +7,46 @@ from itertools import pairwise
 
 from bot.importers.cells import PRONUNCIATION, bare_word, is_part_of_speech
 from bot.importers.limits import refusal
-from bot.importers.model import NO_COLUMN, Choices, Layout, LineWarning, Row, Table, quoted, share
+from bot.importers.model import (
+    NO_COLUMN,
+    Choices,
+    Layout,
+    LineWarning,
+    Row,
+    Table,
+    at_least_half,
+    most,
+    quoted,
+    share,
+)
 from bot.importers.table.pairs import pair_columns
 from bot.importers.table.profiles import Column, named
 
-_SOUNDS = re.compile(rf"{PRONUNCIATION}|[\u3040-\u30ff～, ]+|.*?(?:[ˈˌəɪʊʃʒːǎěǐǒǔāēīōū]|[áà]o|[áàéèóò]ng).*")
-_DEFINES = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ |(?:\S+ ){4}|.*\?$")
+_PRONOUNCED = re.compile(
+    rf"{PRONUNCIATION}|[\u3040-\u30ff～, ]+|.*?(?:[ˈˌəɪʊʃʒːǎěǐǒǔāēīōū]|[áà]o|[áàéèóò]ng).*"
+)
+_DEFINITION_START = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ |(?:\S+ ){4}|.*\?$")
 _IDIOM = re.compile(
     r"(?i)^\w+ (?:the|an?|your|one's) |\b(?:up|out|off|on|in|of|to|with|for|down|away|after)$"
 )
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
+
+# Mean words in a cell.
+_SINGLE_WORDS = 1.2  # below it, a column holds single words
+_SHORT_TERMS = 1.7  # up to it, terms; these are also several times shorter than their definitions
+_DEFINITION_TO_TERM = 2.5
+_PHRASES = 2.2  # above it, phrases or meanings
+_TERMS_AFTER_TOPIC = 2.5  # below it, the column after a repeating one holds words and not meanings
+_SENTENCES = 3  # from here, a column may hold example sentences
+_TOO_LONG_FOR_WORDS = 5
+# Shares of a column's cells.
+_PROSE_SHARE = 0.3  # from here, enough start like a definition for the column to be prose
+_IDIOM_SHARE = 0.4  # from here, phrases are idioms to learn and not explanations
+_EXAMPLE_SHARE = 0.6  # from here, enough contain their row's word to be examples of it
+_LABEL_SHARE = 0.6  # above it, levels or parts of speech and not meanings
+_SENTENCE_SHARE = 0.8  # from here, enough have a capital and a full stop to be sentences
+_ENGLISH_SHARE = 0.85  # above it, the column is in English
+_FULL_COLUMN = 0.9  # from here, a real column and not the overflow of some rows
 
 
 def choose_layout(
@@ -63,7 +93,7 @@ def choose_layout(
 def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: list[LineWarning]) -> int:
     question, answer = named(columns, "question"), named(columns, "answer")
     if question and answer and not named(columns, "word"):
-        asks = question.length > max(2, answer.length + 1) or share(["?" in v for v in question.values]) > 0.5
+        asks = question.length > max(2, answer.length + 1) or most(["?" in v for v in question.values])
         return (answer if asks else question).index
     texts = [column for column in columns if column.is_text and column.role is None]
     texts = [column for column in texts if len(column.values) * 2 >= len(sample)] or texts
@@ -85,9 +115,12 @@ def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: lis
         warnings.append(LineWarning(sample[0].line, message))
         return later.index
     longer = (
-        len(texts) > 1 and texts[0].length > 2.2 and texts[1].length < 1.2 and texts[1].values[0].isascii()
+        len(texts) > 1
+        and texts[0].length > _PHRASES
+        and texts[1].length < _SINGLE_WORDS
+        and texts[1].values[0].isascii()
     )
-    if texts[0].length > 5 or (longer and "," not in texts[0].values[0]):
+    if texts[0].length > _TOO_LONG_FOR_WORDS or (longer and "," not in texts[0].values[0]):
         message = (
             f"I took {quoted(texts[0].label)} as the word. If it is the meaning, choose another word column."
         )
@@ -97,36 +130,44 @@ def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: lis
 
 def _word_after_prose(texts: Sequence[Column], sample: Sequence[Row]) -> Column | None:
     """The short column that follows meanings or example sentences."""
-    sentences = [column for column in texts if column.length >= 3 and _are_sentences(column)]
-    is_prose = texts[0].length > 2 and share([_DEFINES.match(value) for value in texts[0].values]) >= 0.3
+    sentences = [column for column in texts if column.length >= _SENTENCES and _are_sentences(column)]
+    is_prose = (
+        texts[0].length > 2
+        and share([_DEFINITION_START.match(value) for value in texts[0].values]) >= _PROSE_SHARE
+    )
     if is_prose or texts[0] in sentences:
         for column in texts[1:]:
-            if column.length < 2 and any(_uses(sample, other, column.index) >= 0.6 for other in sentences):
+            if column.length < 2 and any(
+                _share_with_word(sample, other, column.index) >= _EXAMPLE_SHARE for other in sentences
+            ):
                 return column
-    return texts[1] if len(texts) > 1 and _defines(texts[0], texts[1]) else None
+    return texts[1] if len(texts) > 1 and _first_defines_second(texts[0], texts[1]) else None
 
 
 def _is_topic(texts: Sequence[Column]) -> bool:
-    """A word with several meanings repeats too, but what follows it is longer."""
+    """Whether the first column is a topic. A word with several meanings also repeats, but before longer text."""
     first, second = texts[:2]
     if len(texts) > 2:
-        return first.repeats(2) and second.length < 2.5
+        return first.repeats(2) and second.length < _TERMS_AFTER_TOPIC
     return len(first.values) > 4 and first.repeats(3) and not second.repeats(2) and second.length < 2
 
 
-def _defines(first: Column, second: Column) -> bool:
-    if len(second.values) < 0.9 * len(first.values) or any(map(_UNSPACED_SCRIPT.search, second.values)):
+def _first_defines_second(first: Column, second: Column) -> bool:
+    if len(second.values) < _FULL_COLUMN * len(first.values) or any(
+        map(_UNSPACED_SCRIPT.search, second.values)
+    ):
         return False
-    if (
-        second.length <= min(1.7, first.length / 2.5)
-        and share([_DEFINES.match(v) for v in first.values]) >= 0.5
+    if second.length <= min(_SHORT_TERMS, first.length / _DEFINITION_TO_TERM) and at_least_half(
+        [_DEFINITION_START.match(v) for v in first.values]
     ):
         return True
-    if len(first.values) < 3 or first.length <= 2.2 or second.length >= 1.2:
+    if len(first.values) < 3 or first.length <= _PHRASES or second.length >= _SINGLE_WORDS:
         return False
     # Phrases beside single words of the same language explain them, unless they are idioms.
     return (
-        share([_IDIOM.search(v) for v in first.values]) < 0.4 and _is_english(first) and _is_english(second)
+        share([_IDIOM.search(v) for v in first.values]) < _IDIOM_SHARE
+        and _is_english(first)
+        and _is_english(second)
     )
 
 
@@ -135,7 +176,7 @@ def _is_english(column: Column) -> bool:
 
     english = load_lexicon("en")
     words = [word for value in column.values[:30] for word in re.findall(r"\w{3,}", value.lower())]
-    return share([english.is_word(word) for word in words]) > 0.85
+    return share([english.is_word(word) for word in words]) > _ENGLISH_SHARE
 
 
 def _sentence_column(
@@ -147,16 +188,18 @@ def _sentence_column(
     if len(texts) + has_meaning < 2:
         return None
     # From the right, since a meaning may also be written as a sentence.
-    unnamed = [column for column in reversed(texts) if column.role is None and column.length >= 3]
+    unnamed = [column for column in reversed(texts) if column.role is None and column.length >= _SENTENCES]
     # The tail of a meaning that was cut at a dash or comma is in only some of the rows.
-    unnamed = [c for c in unnamed if _are_sentences(c) or len(c.values) >= max(3, 0.9 * len(sample))]
+    unnamed = [c for c in unnamed if _are_sentences(c) or len(c.values) >= max(3, _FULL_COLUMN * len(sample))]
     for column in unnamed:
-        if _uses(sample, column, word) >= 0.6 and (column is not texts[0] or _are_sentences(column)):
+        if _share_with_word(sample, column, word) >= _EXAMPLE_SHARE and (
+            column is not texts[0] or _are_sentences(column)
+        ):
             return column.index
     return next((c.index for c in unnamed if c is not texts[0] and _are_sentences(c)), None)
 
 
-def _uses(sample: Sequence[Row], column: Column, word: int) -> float:
+def _share_with_word(sample: Sequence[Row], column: Column, word: int) -> float:
     """The share of the column's cells that hold their row's word."""
     rows = [row for row in sample if row.cell(column.index) and row.cell(word)]
     return share([_stem(row.cell(word)) in row.cell(column.index).casefold() for row in rows])
@@ -167,14 +210,14 @@ def _stem(word: str) -> str:
 
 
 def _are_sentences(column: Column) -> bool:
-    return share([value[0].isupper() and value[-1] in ".!?" for value in column.values]) >= 0.8
+    return share([value[0].isupper() and value[-1] in ".!?" for value in column.values]) >= _SENTENCE_SHARE
 
 
 def _meaning_column(
     rest: Sequence[Column], word: Column, line: int, warnings: list[LineWarning]
 ) -> int | None:
     answers, comments = named(rest, "answer"), named(rest, "note")
-    if word.role == "question" and answers and comments and _are_sounds(answers):
+    if word.role == "question" and answers and comments and _are_pronunciations(answers):
         # A Kotoba deck asks for the reading, and keeps the meaning as its comment.
         return comments.index
     if known := named(rest, "meaning", "question", "language", "answer", "word"):
@@ -187,7 +230,8 @@ def _meaning_column(
     texts = [c for c in texts if not c.name or len(c.values) * 2 > len(word.values)]
     if texts:
         best = min(
-            texts, key=lambda column: (_are_sounds(column), len(column.values) > 3 and column.repeats(3))
+            texts,
+            key=lambda column: (_are_pronunciations(column), len(column.values) > 3 and column.repeats(3)),
         )
         if best.name and len(texts) > 1:
             warnings.append(LineWarning(line, f"I took the column {quoted(best.name)} as the meanings."))
@@ -200,15 +244,15 @@ def _meaning_column(
     return unnamed[0].index
 
 
-def _are_sounds(column: Column) -> bool:
-    return share([_SOUNDS.fullmatch(value) for value in column.values]) >= 0.5
+def _are_pronunciations(column: Column) -> bool:
+    return at_least_half([_PRONOUNCED.fullmatch(value) for value in column.values])
 
 
 def _are_labels(column: Column) -> bool:
     """Numbers and symbols can be meanings (`twelve,12`), but not levels or falling counts."""
     if (
         share([is_part_of_speech(v) or re.fullmatch(rf"[ABC][12]|{PRONUNCIATION}", v) for v in column.values])
-        > 0.6
+        > _LABEL_SHARE
     ):
         return True
     counts = [float(value) for value in column.values if re.fullmatch(r"\d+(?:\.\d+)?", value)]
@@ -237,7 +281,7 @@ def _width(
         return None
     if table.loose:
         return needed
-    # Where marks inside cells were quoted, or all rows are as wide, the other marks part real columns.
+    # If separators inside cells were quoted, or all rows are equally wide, the extra cells are real columns.
     mark = "," if table.source == "commas" else ";"
     if any(mark in cell for row in sample for cell in row.cells) and min(widths) > needed:
         return None

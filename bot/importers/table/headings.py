@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from bot.importers.cells import LIST_MARK, without_list_mark
-from bot.importers.model import LineWarning, Row, quoted, share, spread
+from bot.importers.model import LineWarning, Row, at_least_half, quoted, share, spread
 
 _SECTIONS = (
     "unit|week|lesson|chapter|module|section|part|list|level|day|term|year|grade|class|topic|page|set|group"
@@ -33,13 +33,22 @@ _TITLE = re.compile(
 _HAS_COLUMNS = re.compile(r"[,;|]\S|\t")
 _TOTAL = re.compile(r"(?i)total\W+\d+")
 
+_LONGEST_HEADING = 200
+# Shares of the entries.
+_FEW_PHRASES = 0.2  # below it, a list of single words, above which phrases are titles
+_MANY_PHRASES = 0.3  # from here, a space does not set a title apart
+_NUMBERED = 0.6  # from here, a line with no number stands out
+_WORDED_LIKE_HEADINGS = 0.6  # above it, `Unit 1` and the like are the entries themselves
+
 _Verdict = Literal["entry", "title", "heading", "doubtful"]
 
 
 def is_heading(text: str) -> bool:
     """Whether the wording alone shows a heading, such as `Unit 3: Animals`."""
     return (
-        len(text) < 200 and bool(_SECTION.match(text) or _TITLE.match(text)) and not _HAS_COLUMNS.search(text)
+        len(text) < _LONGEST_HEADING
+        and bool(_SECTION.match(text) or _TITLE.match(text))
+        and not _HAS_COLUMNS.search(text)
     )
 
 
@@ -47,7 +56,7 @@ def without_headings(
     rows: Sequence[Row], column: int, with_meanings: bool, warnings: list[LineWarning]
 ) -> list[Row]:
     """The rows that hold entries. A clear title at the top goes without a warning."""
-    style = _Style(rows, column, with_meanings)
+    style = _EntryStyle(rows, column, with_meanings)
     kept: list[Row] = []
     for index, row in enumerate(rows):
         verdict = style.judge(index, at_top=not kept and index + 1 < len(rows))
@@ -64,8 +73,8 @@ def without_headings(
     return kept
 
 
-class _Style:
-    """How most entries are written, against which a heading stands out."""
+class _EntryStyle:
+    """How most entries of a list are written. A line that is written differently may be a heading."""
 
     def __init__(self, rows: Sequence[Row], column: int, with_meanings: bool) -> None:
         self._rows, self._column, self._with_meanings = rows, column, with_meanings
@@ -74,15 +83,15 @@ class _Style:
         worded = [
             is_heading(word) or is_heading(row.joined(0, 9)) for word, row in zip(words, sample, strict=True)
         ]
-        self._trusts_wording = len(words) < 2 or share(worded) <= 0.6
-        self._numbered = share([LIST_MARK.match(word) for word in words]) >= 0.6
-        self._lower = share([without_list_mark(word)[:1].islower() for word in words]) >= 0.5
+        self._trusts_wording = len(words) < 2 or share(worded) <= _WORDED_LIKE_HEADINGS
+        self._numbered = share([LIST_MARK.match(word) for word in words]) >= _NUMBERED
+        self._lower = at_least_half([without_list_mark(word)[:1].islower() for word in words])
         self._rest_is_lower = len(words) > 2 and all(word.islower() for word in words[1:])
-        self._capitals = share([word.isupper() for word in words]) >= 0.5
-        self._colons = share([word.endswith(":") for word in words]) >= 0.5
-        self._phrases = share([" " in word for word in words[1:]]) >= 0.3
+        self._capitals = at_least_half([word.isupper() for word in words])
+        self._colons = at_least_half([word.endswith(":") for word in words])
+        self._phrases = share([" " in word for word in words[1:]]) >= _MANY_PHRASES
         steps = list(pairwise(rows[:400]))
-        self._double_spaced = share([b.line > a.line + 1 for a, b in steps[1:]]) >= 0.5
+        self._double_spaced = at_least_half([b.line > a.line + 1 for a, b in steps[1:]])
         openers = [b.cells[-1] for a, b in steps if b.line > a.line + 1]
         self._has_sections = bool(openers) and all(map(self._stands_out, [rows[0].cells[-1], *openers]))
         self._title_lines = 0 if with_meanings else self._count_title_lines(words)
@@ -92,7 +101,11 @@ class _Style:
         count = next((index + 1 for index in range(4) if self._gap_after(index)), 0)
         phrases = all(" " in row.cells[0] and row.cells[0][0].isupper() for row in self._rows[:count])
         rest = words[count:]
-        return count if 1 < count <= len(rest) and phrases and share([" " in w for w in rest]) < 0.2 else 0
+        return (
+            count
+            if 1 < count <= len(rest) and phrases and share([" " in w for w in rest]) < _FEW_PHRASES
+            else 0
+        )
 
     def judge(self, index: int, *, at_top: bool) -> _Verdict:
         row = self._rows[index]

@@ -1,4 +1,4 @@
-"""Knows scrambles and their answers by their names, or by having the same letters."""
+"""Finds the columns of scrambles and answers, by their names or because they have the same letters."""
 
 import re
 from collections import Counter
@@ -8,20 +8,28 @@ from itertools import combinations
 
 from bot.engine.matching import same_letters
 from bot.importers.cells import LONGEST_WORD_CELL, bare_word, word_cleaner
-from bot.importers.model import LineWarning, Row, share, spread
+from bot.importers.model import LineWarning, Row, at_least_half, most, share, spread
 from bot.importers.table.profiles import Column, named
 
 _INNER_MARK = re.compile(r" ?[,;:=|(–—] ?| -+>? ")
 
+_MOST_SLIPS = 2  # letters by which a mistyped scramble differs from its answer
+_LETTERS_FOR_A_SLIP = 5
+_SAME_ORDER = 0.6  # from this similarity, two cells are look-alike translations and not a scramble
+# Shares of the rows.
+_SOME_EXACT_PAIRS = 0.3  # from here they are pairs, if most of the rest are only mistyped
+_PAIR_SHARE = 0.6  # above it, two columns are scrambles and answers
+_MORE_REAL_WORDS = 0.4  # the lead in dictionary words that shows the answers to be on the left
 
-def with_hints_apart(rows: list[Row]) -> list[Row]:
-    """`bta:bat, it flies` has two different marks, and only one of them was cut at."""
+
+def split_hints_from_pairs(rows: list[Row]) -> list[Row]:
+    """Splits `bta:bat, it flies` into three cells. It has two separators, and the table was split at only one."""
     sample = [row for row in spread(rows, runs=4) if row.filled > 1]
-    if share([_starts_with_pair(row) and len(row.cells) > 2 for row in sample]) > 0.5:
+    if most([_starts_with_pair(row) and len(row.cells) > 2 for row in sample]):
         return rows
     for column in (1, 0):
         cuts = [cut for row in sample if (cut := _cut_cell(row, column)) is not row]
-        if cuts and share([_starts_with_pair(_cut_cell(row, column)) for row in sample]) > 0.6:
+        if cuts and share([_starts_with_pair(_cut_cell(row, column)) for row in sample]) > _PAIR_SHARE:
             return [_cut_cell(row, column) for row in rows]
     return rows
 
@@ -80,10 +88,13 @@ def _are_pairs(sides: list[tuple[str, str]]) -> bool:
     """Typing slips and equal sides are allowed for, but translations often look alike too."""
     unequal = [(a, b) for a, b in sides if a != b]
     exact = [same_letters(a, b, strict=True) for a, b in unequal]
-    if share(exact) >= 0.5 or (share(exact) >= 0.3 and share([_slips(a, b) <= 2 for a, b in sides]) > 0.5):
+    if at_least_half(exact) or (
+        share(exact) >= _SOME_EXACT_PAIRS and most([_slips(a, b) <= _MOST_SLIPS for a, b in sides])
+    ):
         return True
     return (
-        share([same or _is_mistyped_scramble(*pair) for same, pair in zip(exact, unequal, strict=True)]) > 0.6
+        share([same or _is_mistyped_scramble(*pair) for same, pair in zip(exact, unequal, strict=True)])
+        > _PAIR_SHARE
     )
 
 
@@ -95,7 +106,8 @@ def _slips(first: str, second: str) -> int:
 def _is_mistyped_scramble(scramble: str, word: str) -> bool:
     """Nearly the same letters in quite another order, which a look-alike translation does not have."""
     return (
-        _slips(scramble, word) <= min(2, len(word) // 5) and SequenceMatcher(a=scramble, b=word).ratio() < 0.6
+        _slips(scramble, word) <= min(_MOST_SLIPS, len(word) // _LETTERS_FOR_A_SLIP)
+        and SequenceMatcher(a=scramble, b=word).ratio() < _SAME_ORDER
     )
 
 
@@ -104,4 +116,4 @@ def _answers_come_first(sides: list[tuple[str, str]]) -> bool:
 
     english = load_lexicon("en")
     left, right = (share([english.is_word(pair[side]) for pair in sides]) for side in (0, 1))
-    return left > right + 0.4
+    return left > right + _MORE_REAL_WORDS

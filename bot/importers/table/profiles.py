@@ -14,6 +14,7 @@ from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
 
 _MOST_COLUMNS = 60
+_LABEL_SHARE = 0.6  # with more codes, levels or parts of speech than this, a column is not text
 _CODE = re.compile(
     r"[\W\d_]*|[a-zA-Z]|[ABC][12]\+?|[A-Z]{1,4}[-_ ]?\d+\w?|https?://\S+|\S+\.(?i:jpe?g|png|gif|mp3|wav)"
     r"|\d\S*\d|\w+::.*|[\da-f-]{16,}|(?i:der|die|das|el|la|los|las|les?|il|lo|de|het)"
@@ -23,7 +24,10 @@ _LEVELS = frozenset({"easy", "medium", "hard", "difficult", "beginner", "basic",
 
 
 class Column(Struct, frozen=True):
-    """`is_text` is false for numbers, levels and parts of speech; `length` is the mean count of words."""
+    """One column of a table, described from a sample of its cells.
+
+    `is_text` is false for numbers, levels and parts of speech. `length` is the mean count of words in a cell.
+    """
 
     index: int
     name: str
@@ -43,7 +47,7 @@ class Column(Struct, frozen=True):
 
 
 def sample_rows(rows: Sequence[Row]) -> Sequence[Row]:
-    """Rows that show the columns, which a title or a lone word does not."""
+    """A sample to judge the columns by, without titles and rows of one cell."""
     sample = spread(rows)
     body = [row for row in sample if not is_heading(row.joined(0, 2))]
     # When most rows open like `Unit 1`, that is a column.
@@ -73,4 +77,4 @@ def _profile(index: int, sample: Sequence[Row], name: str) -> Column:
     if len(set(values)) < len(values) and {value.lower() for value in values} <= _LEVELS:
         labels = 1
     length = mean([value.count(" ") + 1 for value in values] or [0])
-    return Column(index, name, role_of(name), values, bool(values) and labels <= 0.6, length)
+    return Column(index, name, role_of(name), values, bool(values) and labels <= _LABEL_SHARE, length)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.importers.cells import bare_word, unescaped, word_cleaner
 from bot.importers.limits import MAX_ROWS, refuse_count
-from bot.importers.model import Layout, LineWarning, Row, quoted, share, spread
+from bot.importers.model import Layout, LineWarning, Row, at_least_half, quoted, spread
 from bot.importers.table.collect import Collector
 from bot.importers.table.headings import without_headings
 
@@ -27,7 +27,7 @@ def collect_rows(
     rows: Sequence[Row], header: Row | None, layout: Layout, collector: Collector, warnings: list[LineWarning]
 ) -> None:
     partner = layout.meaning if layout.scramble is None else layout.scramble
-    has_partners = partner is not None and share([row.cell(partner) for row in spread(rows)]) >= 0.5
+    has_partners = partner is not None and at_least_half([row.cell(partner) for row in spread(rows)])
     first_column = layout.word if layout.scramble is None else min(layout.word, layout.scramble)
     rows = without_headings(rows, first_column, has_partners, warnings)
     clean = word_cleaner([row.cell(layout.word) for row in spread(rows)])

@@ -4,13 +4,20 @@ from statistics import median_high
 
 from bot.engine.matching import same_letters
 from bot.importers.cells import bare_word, is_part_of_speech
-from bot.importers.model import LineWarning, Row, Table, share, spread
+from bot.importers.model import LineWarning, Row, Table, most, share, spread
 from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
 
+_GRID_WIDTH = 6  # from this many cells a row, they are all words
+# Shares of the cells, above which a table is not a grid of words.
+_LONG_PHRASES = 0.1
+_LABELS = 0.12
+_PHRASES = 0.4
+_DISTINCT_CELLS = 0.8  # a grid has more different cells than this
 
-def unfolded(header: Row, rows: list[Row]) -> tuple[Row | None, list[Row]]:
-    """`word,meaning,word,meaning` is two lists, set side by side to fill a page."""
+
+def stack_repeated_columns(header: Row, rows: list[Row]) -> tuple[Row | None, list[Row]]:
+    """Puts the halves of `word,meaning,word,meaning` one below the other."""
     names = [cell.casefold() for cell in header.cells[:60]]
     first = next((name for name in names if name), "")
     starts = [column for column, name in enumerate(names) if name == first]
@@ -43,22 +50,22 @@ def is_word_grid(table: Table, header: Row | None, warnings: list[LineWarning]) 
         return False
     if table.source in ("colons", "dashes", "equals signs") and not is_one_long_line:
         return False
-    if share([cell.count(" ") > 2 for cell in cells]) > 0.1 or share([" " in cell for cell in cells]) > 0.4:
+    if (
+        share([cell.count(" ") > 2 for cell in cells]) > _LONG_PHRASES
+        or share([" " in cell for cell in cells]) > _PHRASES
+    ):
         return False
-    if share([any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells]) > 0.12:
+    if share([any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells]) > _LABELS:
         return False
     width = median_high(row.filled for row in several)
     single_words = not any(" " in cell for cell in cells)
-    if (
-        share(
-            [row.filled < 4 and same_letters(*(bare_word(c[:100]) for c in row.cells[:2])) for row in several]
-        )
-        > 0.5
+    if most(
+        [row.filled < 4 and same_letters(*(bare_word(c[:100]) for c in row.cells[:2])) for row in several]
     ):
         return False
     if width > 2 and (len(sample) == 1 or (single_words and table.source == "wide spaces")):
         return True
-    if width >= 6 and len(set(cells)) > 0.8 * len(cells):
+    if width >= _GRID_WIDTH and len(set(cells)) > _DISTINCT_CELLS * len(cells):
         message = "I took every cell as a word. If some are meanings, choose their column."
         warnings.append(LineWarning(several[0].line, message))
         return True

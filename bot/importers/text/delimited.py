@@ -14,7 +14,10 @@ from bot.importers.model import LineWarning, Row
 
 
 class Separator(Struct, frozen=True):
-    """`strength` says how unlikely the mark is as mere punctuation; a `loose` one often is just that."""
+    """A mark that can stand between cells.
+
+    `strength` is higher the less likely it is to be punctuation. A `loose` one is also common inside meanings.
+    """
 
     name: str
     pattern: str
@@ -89,7 +92,7 @@ def _records(text: str, separator: Separator, warnings: list[LineWarning]) -> It
                 break
             parts.append(stop[1])
         breaks = text.count("\n", start, position - 1)
-        if breaks > 1 and any(_holds_rows(cell, mark) for cell in parts[::2]):
+        if breaks > 1 and any(_looks_like_rows(cell, mark) for cell in parts[::2]):
             message = f"Quote marks make one row of lines {line} to {line + breaks}. Check that they should."
             warnings.append(LineWarning(line, message))
         yield line, parts
@@ -103,5 +106,5 @@ def _unclosed(cell: str, text: str, position: int, line: int, warnings: list[Lin
     return cell.replace('"', "")
 
 
-def _holds_rows(cell: str, mark: re.Pattern[str]) -> bool:
+def _looks_like_rows(cell: str, mark: re.Pattern[str]) -> bool:
     return "\n" in cell and all(mark.search(inner) for inner in cell.split("\n")[1:])

@@ -1,21 +1,25 @@
-"""Mends what typing by hand does to a table: numbering, padding, an odd separator, a meaning that wraps."""
+"""Repairs a table that was typed by hand: numbering, padding, an odd separator, a meaning that wraps."""
 
 import re
 from collections.abc import Iterator
 
 from bot.importers.cells import LIST_MARK, counts_up, tidy, without_list_mark
-from bot.importers.model import LineWarning, Row, share, spread
+from bot.importers.model import LineWarning, Row, at_least_half, share, spread
 from bot.importers.table.headings import is_heading
 from bot.importers.text.delimited import Separator
-from bot.importers.text.separators import TAB, best_separator, cut_once
+from bot.importers.text.separators import CLEAR_COVERAGE, TAB, WEAK_BELOW, best_separator, cut_once
 
 _SPACED_MARK = re.compile(r"[^\W\d]\)?(?: [-–—=] |: )\w")
 _ANY_MARK = re.compile(r"[-–—=:,;|→>]")
 _NUMBER_AND_MARK = re.compile(r"^ {0,20}(\d{1,6})[.)]? ?([-–:\t])(?: |(?<!\d-))(?=[^\W\d])", re.MULTILINE)
 
+_SPLIT_ROWS = 0.3  # from this share of rows with a meaning, a line with no separator may continue one
+_PADDED_ROWS = 0.9  # above this share of equally full rows, empty cells are only alignment
+_FULL_LINE = 65  # a longer line may have been wrapped at the margin
+
 
 def with_plain_numbering(text: str) -> str:
-    """Writes `1: cat, a pet` as `1. cat, a pet`, lest the mark after the number pass for the separator."""
+    """Writes `1: cat, a pet` as `1. cat, a pet`, so that the colon is not taken for the separator."""
     lines = [line for line in spread(text.split("\n")) if line.strip() and not is_heading(line)]
     numbered = [found for line in lines if (found := _NUMBER_AND_MARK.match(line))]
     others = [line for line in lines if not _NUMBER_AND_MARK.match(line)]
@@ -24,7 +28,7 @@ def with_plain_numbering(text: str) -> str:
         return text
     items = [found.string[found.end() :] for found in numbered]
     vote, mark = best_separator(items), numbered[0][2]
-    if vote is None or vote.coverage < 0.7:
+    if vote is None or vote.coverage < CLEAR_COVERAGE:
         return text
     # Where the same mark also parts the header or the other cells, the numbers are a column.
     if any(mark in line for line in others[:1]) or cut_once(f"a {mark} b", vote.separator):
@@ -32,18 +36,20 @@ def with_plain_numbering(text: str) -> str:
     return _NUMBER_AND_MARK.sub(r"\1. ", text)
 
 
-def mended(rows: list[Row], separator: Separator, text: str, warnings: list[LineWarning]) -> list[Row]:
+def repair_rows(rows: list[Row], separator: Separator, text: str, warnings: list[LineWarning]) -> list[Row]:
     sample = spread(rows)
     if separator is TAB and _is_padded(rows):
         rows = [Row(row.line, tuple(filter(None, row.cells))) if row.cells[0] else row for row in rows]
-    if separator.loose and share([len(row.cells) > 1 for row in sample]) >= 0.3:
+    if separator.loose and share([len(row.cells) > 1 for row in sample]) >= _SPLIT_ROWS:
         rows = list(_unwrapped(rows, text.split("\n"), warnings))
-    # Where a mark is in many words, it belongs to them.
-    odd = share([_SPACED_MARK.search(row.cells[0][:200]) for row in sample if len(row.cells) > 1]) < 0.5
+    # A mark that many words contain is part of them, not a second separator.
+    marks_are_rare = not at_least_half(
+        [_SPACED_MARK.search(row.cells[0][:200]) for row in sample if len(row.cells) > 1]
+    )
     return [
         _cut_again(row, separator, warnings)
         if (_ANY_MARK if len(row.cells) == 1 else _SPACED_MARK).search(row.cells[0], 0, 200)
-        and (len(row.cells) == 1 or (odd and separator is not TAB))
+        and (len(row.cells) == 1 or (marks_are_rare and separator is not TAB))
         else row
         for row in rows
     ]
@@ -51,9 +57,9 @@ def mended(rows: list[Row], separator: Separator, text: str, warnings: list[Line
 
 def _is_padded(rows: list[Row]) -> bool:
     sample = [row for row in spread(rows) if row.filled > 1]
-    most = max((row.filled for row in sample), default=0)
+    fullest = max((row.filled for row in sample), default=0)
     ragged = len({len(row.cells) for row in sample}) > 1
-    return ragged and share([row.filled == most for row in sample]) > 0.9
+    return ragged and share([row.filled == fullest for row in sample]) > _PADDED_ROWS
 
 
 def _unwrapped(rows: list[Row], lines: list[str], warnings: list[LineWarning]) -> Iterator[Row]:
@@ -78,7 +84,7 @@ def _continues(row: Row, above: Row, entry: Row, lines: list[str]) -> bool:
         return False
     if line[0].isspace() and not lines[entry.line - 1][0].isspace():
         return True
-    runs_to_the_margin = len(lines[above.line - 1]) > 65 and text.endswith(".")
+    runs_to_the_margin = len(lines[above.line - 1]) > _FULL_LINE and text.endswith(".")
     return text[0].islower() and (text.count(" ") >= 4 or runs_to_the_margin) and above.cells[-1][-1] != "."
 
 
@@ -88,7 +94,7 @@ def _cut_again(row: Row, usual: Separator, warnings: list[LineWarning]) -> Row:
         return row
     separator = vote.separator
     sides = cut_once(first, separator)
-    if sides is None or not (separator.strength > 0.8 or separator.name == usual.name):
+    if sides is None or not (separator.strength > WEAK_BELOW or separator.name == usual.name):
         return row
     if separator.name != usual.name:
         message = f"This line has {separator.name} where the others have {usual.name}, so I cut it there."

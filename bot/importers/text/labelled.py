@@ -15,6 +15,7 @@ _LABEL = re.compile(
     rf"(?:(e\.g\.|[Ee]x\.|z\. ?B\.):? |([^\W\d][\w ]{{0,20}})\**: ?)(?=\S)"
 )
 _FOR_EXAMPLE = frozenset({"e.g.", "eg", "ex", "ex.", "z.b.", "z. b."})
+_LINES_FOR_A_LABEL = 25  # a label opens at least one line in this many; a rarer one is a word
 
 
 def without_labels(text: str, warnings: list[LineWarning]) -> tuple[str, dict[int, str]]:
@@ -25,7 +26,7 @@ def without_labels(text: str, warnings: list[LineWarning]) -> tuple[str, dict[in
     roles = {
         label: "sentence" if label in _FOR_EXAMPLE else role_of(label, exactly=True)
         for label, count in counts.items()
-        if label == "e.g." or count >= max(2, len(sample) / 25)
+        if label == "e.g." or count >= max(2, len(sample) / _LINES_FOR_A_LABEL)
     }
     if "q" in roles and "a" in roles:
         roles |= {"q": "question", "a": "answer"}

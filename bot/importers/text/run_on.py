@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bot.engine.matching import same_letters
 from bot.importers.cells import tidy
 from bot.importers.limits import MAX_ROWS, refuse_count
-from bot.importers.model import Row, Table, quoted, share, spread
+from bot.importers.model import Row, Table, at_least_half, quoted, share, spread
 from bot.importers.table.headings import is_heading
 from bot.importers.text.delimited import Separator
 from bot.importers.text.separators import (
@@ -29,13 +29,18 @@ _MARK = re.compile(r"""\\n|\t|(?<= )-(?= )|-[->]+|[^\w\s'’"“”().?!¿¡\u03
 _QUOTED_CELL = re.compile(r'(?:^|[,;|\t])"')
 _EVIDENCE_LENGTH = 2000
 _LONGEST_PHRASE = 12
+_MOST_WORDS_IN_A_TERM = 7
+# Shares of the lines or pieces that must fit a form.
+_FITS_FORM = 0.6
+_FITS_ONE_LINE = 0.8
+_FITS_EVERY_CARD = 0.9
 
 
 def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Table | None:
     evidence = [line[:_EVIDENCE_LENGTH] for line in sample[:20]]
     if _holds_numbered_items(evidence):
         return _numbered_items(lines)
-    if share([_listed_words(line) for line in evidence]) > 0.6:
+    if share([_listed_words(line) for line in evidence]) > _FITS_FORM:
         refuse_count(sum(line.count(",") for _, line in lines), MAX_ROWS, "words")
         rows = [
             Row(number, (tidy(word),)) for number, line in lines for word in _listed_words(line) or [line]
@@ -44,7 +49,7 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
     for text, _ in Counter(re.findall(r"[^\w\s]+|\t", "\n".join(evidence))).most_common(3):
         mark = re.compile(re.escape(text))
         pairs = [pair for line in evidence if line.count(text) > 1 for pair in _pairs(line, mark)]
-        if len(pairs) > 1 and share([a != b and same_letters(a, b) for a, b in pairs]) > 0.6:
+        if len(pairs) > 1 and share([a != b and same_letters(a, b) for a, b in pairs]) > _FITS_FORM:
             refuse_count(sum(line.count(text) for _, line in lines), MAX_ROWS, "pairs")
             rows = [
                 Row(number, cells)
@@ -75,11 +80,17 @@ def _custom_marks(lines: list[str]) -> tuple[str, Separator] | None:
     for outer in sorted(others, key=lambda mark: abs(marks[mark] - marks[inner]))[:5]:
         between = re.escape(outer)
         if outer == ";" and len(re.findall(r";\S", lines[0])) > 1:
-            # In prose a space follows it.
+            # A semicolon with a space after it is punctuation.
             between = ";(?! )"
         cards = [card.partition(spaced) for card in re.split(between, lines[0]) if card.strip()]
-        words = [word for word, _, meaning in cards if word.strip() and meaning and len(word.split()) < 8]
-        if len(words) >= max(2 + (outer in ";:"), 0.9 * len(cards) - (len(lines[0]) == _EVIDENCE_LENGTH)):
+        words = [
+            word
+            for word, _, meaning in cards
+            if word.strip() and meaning and len(word.split()) <= _MOST_WORDS_IN_A_TERM
+        ]
+        if len(words) >= max(
+            2 + (outer in ";:"), _FITS_EVERY_CARD * len(cards) - (len(lines[0]) == _EVIDENCE_LENGTH)
+        ):
             return between, Separator("tabs" if inner == "\t" else quoted(inner), re.escape(spaced))
     return None
 
@@ -101,12 +112,12 @@ def _holds_numbered_items(lines: list[str]) -> bool:
 def _numbered_items(lines: Sequence[tuple[int, str]]) -> Table:
     items = [row.cells[0] for row in _records(spread(lines), _ITEM_NUMBER, None)]
     vote = best_separator(spread(items))
-    inner = vote.separator if vote and vote.coverage > 0.6 else None
+    inner = vote.separator if vote and vote.coverage > _FITS_FORM else None
     return Table(_records(lines, _ITEM_NUMBER, inner), "several numbered entries on a line")
 
 
 def _pairs(line: str, mark: re.Pattern[str]) -> list[tuple[str, ...]]:
-    """Between two marks stand one answer and the next scramble: the count of letters tells where they part."""
+    """The pairs on a line. An answer ends, and the next scramble starts, where it has its scramble's length."""
     first, *stretches = mark.split(line)
     left = tidy(first)
     pairs: list[tuple[str, ...]] = []
@@ -140,9 +151,11 @@ def _holds_records(lines: list[str], outer: Separator, inner: Separator) -> bool
         return False
     marks = [len(re.findall(inner.pattern, piece.strip())) for piece in pieces]
     if len(lines) == 1:
-        return share(marks) > 0.8 and share([count == 1 for count in marks]) >= 0.5
+        return share(marks) > _FITS_ONE_LINE and at_least_half([count == 1 for count in marks])
     # On several lines, `go,went;gehen,ging` is more likely one entry than two.
-    return share([count == 1 for count in marks]) > 0.9 and (inner.loose or len(pieces) > 4 * len(lines))
+    return share([count == 1 for count in marks]) > _FITS_EVERY_CARD and (
+        inner.loose or len(pieces) > 4 * len(lines)
+    )
 
 
 def _records(lines: Sequence[tuple[int, str]], between: str, inner: Separator | None) -> list[Row]:

@@ -1,4 +1,4 @@
-"""Finds the mark between word and meaning by letting the lines vote."""
+"""Finds the mark between word and meaning by scoring each candidate on every line of a sample."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,6 +8,12 @@ from msgspec import Struct
 
 from bot.importers.cells import PART_OF_SPEECH, without_list_mark, without_notes
 from bot.importers.text.delimited import Separator
+
+WEAK_BELOW = 0.8  # a separator of less strength is more often punctuation
+CLEAR_COVERAGE = 0.7  # from this share of lines, a mark is the separator even where none was expected
+# How much a mark still counts when another stands before it on the line.
+_AFTER_A_COMMA = 0.9
+_AFTER_A_SEPARATOR = 0.5
 
 TAB = Separator("tabs", "\t", 1.4)
 COMMA = Separator("commas", "[,，،]")
@@ -80,8 +86,14 @@ def best_separator(lines: Sequence[str]) -> Vote | None:
         for position, strength, separator in marks:
             # A word seldom holds a mark, save a comma as in `go, went, gone`.
             earlier = [power for place, power, _ in marks if place < position and separator is not TAB]
-            doubt = 1.0 if not earlier else 0.9 if max(earlier) <= _STRENGTH_IN_PROSE[COMMA] else 0.5
-            votes[separator] += strength * doubt
+            weight = (
+                1.0
+                if not earlier
+                else _AFTER_A_COMMA
+                if max(earlier) <= _STRENGTH_IN_PROSE[COMMA]
+                else _AFTER_A_SEPARATOR
+            )
+            votes[separator] += strength * weight
             seen[separator] += 1
     if not votes:
         return None

@@ -4,16 +4,25 @@ import re
 
 from bot.importers.cells import is_numbered, visible
 from bot.importers.limits import MAX_ROWS, refuse_count
-from bot.importers.model import Choices, LineWarning, Row, Table, share, spread
+from bot.importers.model import Choices, LineWarning, Row, Table, most, share, spread
 from bot.importers.table.headers import is_header_name
 from bot.importers.table.headings import is_heading
 from bot.importers.text.anki import has_markup, read_anki, without_markup
 from bot.importers.text.delimited import Separator, split_rows
-from bot.importers.text.hand_typed import mended, with_plain_numbering
+from bot.importers.text.hand_typed import repair_rows, with_plain_numbering
 from bot.importers.text.json_file import read_json
 from bot.importers.text.labelled import with_sentences, without_labels
 from bot.importers.text.run_on import split_run_on
-from bot.importers.text.separators import COMMA, PIPE, SEMICOLON, Vote, best_separator, named_separator
+from bot.importers.text.separators import (
+    CLEAR_COVERAGE,
+    COMMA,
+    PIPE,
+    SEMICOLON,
+    WEAK_BELOW,
+    Vote,
+    best_separator,
+    named_separator,
+)
 from bot.importers.text.unmarked import split_side_by_side, split_unmarked
 
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;\t]*(?=\n|$)', re.IGNORECASE)
@@ -21,6 +30,12 @@ _RULE = re.compile(r"^(?=[ \t|:]*[-=_*~+#`─━═]{2})[-=_*~+|:#`─━═ \t]
 _BOLD_COLON = re.compile(r"^([^*\n]{0,9}(?:\* )?\*\*[^*\n]{1,80}):\*\*", re.MULTILINE)
 _NO_SEPARATOR = Separator("lines", "(?!)")
 _PADDING = " \t,;|\u3000"
+
+_ONE_COLUMN = 0.9  # from this share of rows with one cell, a table is a single column
+# The share of lines that a mark must be in to be the separator.
+_COVERAGE_FOR_A_COMMA = 0.4
+_COVERAGE_BEYOND_DOUBT = 0.5
+_COVERAGE_FOR_A_WEAK_MARK = 0.6
 
 
 def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
@@ -41,11 +56,15 @@ def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table
 def split_single_column(table: Table, choices: Choices, warnings: list[LineWarning]) -> Table:
     """A list that was pasted into one column still has its separators inside the cells."""
     sample = spread(table.rows)
-    if share([row.filled - is_numbered(row) == 1 for row in sample]) < 0.9:
+    if share([row.filled - is_numbered(row) == 1 for row in sample]) < _ONE_COLUMN:
         return table
     texts = [row.cells[-1] for row in sample]
     vote = best_separator([text for text in texts if not is_header_name(text) and not is_heading(text)])
-    if vote is None or vote.coverage < 0.7 or len({row.line for row in table.rows}) < len(table.rows):
+    if (
+        vote is None
+        or vote.coverage < CLEAR_COVERAGE
+        or len({row.line for row in table.rows}) < len(table.rows)
+    ):
         return table
     lines = [""] * table.rows[-1].line
     for row in table.rows:
@@ -62,7 +81,7 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
         return table
     vote = best_separator(sample)
     if vote is not None and _is_convincing(vote):
-        is_doubtful = vote.may_be_punctuation or vote.coverage < 0.5
+        is_doubtful = vote.may_be_punctuation or vote.coverage < _COVERAGE_BEYOND_DOUBT
         unmarked = split_unmarked(lines, vote, choices, warnings) if is_doubtful else None
         return unmarked or _split_at(vote.separator, text, sample, warnings)
     text = "\n".join(line.strip(_PADDING) for line in text.split("\n"))
@@ -73,19 +92,23 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
 
 
 def _is_convincing(vote: Vote) -> bool:
-    if vote.separator.strength < 0.8:
-        return vote.coverage >= 0.6
+    if vote.separator.strength < WEAK_BELOW:
+        return vote.coverage >= _COVERAGE_FOR_A_WEAK_MARK
     # In a list of phrases, a few hold a comma.
-    return vote.coverage >= 0.4 or not vote.may_be_punctuation or vote.separator not in (COMMA, SEMICOLON)
+    return (
+        vote.coverage >= _COVERAGE_FOR_A_COMMA
+        or not vote.may_be_punctuation
+        or vote.separator not in (COMMA, SEMICOLON)
+    )
 
 
 def _split_at(separator: Separator, text: str, sample: list[str], warnings: list[LineWarning]) -> Table:
     padding = tuple(mark for mark in ",;" if not re.match(separator.pattern, mark))
-    if share([line.endswith(padding) for line in sample]) > 0.5:
+    if most([line.endswith(padding) for line in sample]):
         text = "\n".join(line.rstrip(",;") for line in text.split("\n"))
     rows = split_rows(text, separator, warnings)
-    if separator is PIPE and share([not row.cells[0] for row in spread(rows)]) > 0.5:
+    if separator is PIPE and most([not row.cells[0] for row in spread(rows)]):
         rows = [row if row.cells[0] else Row(row.line, row.cells[1:], row.gaps[1:]) for row in rows]
-    spaced = share([row.gaps[-1].endswith(" ") for row in spread(rows) if row.gaps]) > 0.5
+    spaced = most([row.gaps[-1].endswith(" ") for row in spread(rows) if row.gaps])
     loose = separator.loose or (spaced and separator in (COMMA, SEMICOLON))
-    return Table(mended(rows, separator, text, warnings), separator.name, loose)
+    return Table(repair_rows(rows, separator, text, warnings), separator.name, loose)

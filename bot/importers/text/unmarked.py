@@ -18,12 +18,27 @@ from bot.importers.cells import (
     word_cleaner,
 )
 from bot.importers.limits import MAX_ROWS, refuse_count
-from bot.importers.model import Choices, LineWarning, Row, Table, quoted, share, spread
+from bot.importers.model import Choices, LineWarning, Row, Table, at_least_half, most, quoted, share, spread
 from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import Vote, cut_once
 
 SIDE_BY_SIDE = "several words on a line"
+
+# Shares of the lines.
+_SEPARATED = 0.6  # with a separator in more than this, no other form is guessed at
+_FEW_SEPARATED = 0.5  # up to here, commas may be punctuation among lines that alternate
+_SEPARATOR_LEAD = 0.1  # by how much a separator must beat a form that fits
+_FITS_FORM = 0.6
+_FITS_GUESS = 0.8  # a form that is only a guess must fit more
+_DISTINCT_WORDS = 0.8  # with fewer different left sides, a guessed split is wrong
+_LITTLE_OPENERS = 0.1  # from here, lines that open with `the` or `to` are phrases
+_LITTLE_WORDS = 0.3  # from here, lines with `the` or `of` in them are phrases
+_NAMES = 0.7  # above it, lines in title case are names
+_EXPLAINED = 0.75  # from here, every second line is a definition
+# Lengths of a line.
+_WORDS_IN_A_LONG_PHRASE = 8
+_TOO_LONG_FOR_A_PHRASE = MAX_LETTERS * 1.3
 
 _Lines = Sequence[tuple[int, str]]
 
@@ -59,22 +74,24 @@ def split_unmarked(
     lines: _Lines, vote: Vote | None, choices: Choices, warnings: list[LineWarning]
 ) -> Table | None:
     """A table, if some form fits the lines better than the separator that was voted for."""
-    first, sample = _evidence(lines)
+    first, sample = _sample_below_titles(lines)
     marked = vote.coverage if vote else 0.0
     if not sample:
         return None
-    if marked < 0.6 and share([_has_pairs(text.split()) for text in sample]) > 0.6:
+    if marked < _SEPARATED and share([_has_pairs(text.split()) for text in sample]) > _FITS_FORM:
         return Table([Row(number, pair) for number, line in lines for pair in _in_twos(line)], "spaces")
-    unmarked_words = vote is None or (vote.may_be_punctuation and marked <= 0.5)
-    if unmarked_words and not choices.only_words and (table := _stacked(lines, first, warnings)):
+    unmarked_words = vote is None or (vote.may_be_punctuation and marked <= _FEW_SEPARATED)
+    if unmarked_words and not choices.only_words and (table := _meanings_below(lines, first, warnings)):
         return table
     for name, form, is_guess in _FORMS:
         cuts = [cut for text in sample if (cut := form.fullmatch(text))]
         # A learner explains only the hard words, and leaves the others alone on their lines.
         alone = sum(map(str.isalpha, sample)) if len(cuts) > 1 and not is_guess else 0
-        if len(cuts) + alone < len(sample) * max(0.8 if is_guess else 0.6, marked - 0.1):
+        if len(cuts) + alone < len(sample) * max(
+            _FITS_GUESS if is_guess else _FITS_FORM, marked - _SEPARATOR_LEAD
+        ):
             continue
-        if is_guess and (choices.only_words or marked > 0.6 or not _is_fair_guess(name, cuts)):
+        if is_guess and (choices.only_words or marked > _SEPARATED or not _is_fair_guess(name, cuts)):
             continue
         if is_guess:
             message = f"I took {name} to part word from meaning. If each line is one word, choose words only."
@@ -83,7 +100,7 @@ def split_unmarked(
     return None
 
 
-def _evidence(lines: _Lines) -> tuple[int, list[str]]:
+def _sample_below_titles(lines: _Lines) -> tuple[int, list[str]]:
     """The first line below the titles, and a sample of the lines from there on."""
     body = [(number, line) for number, line in spread(lines) if not is_heading(line)]
     if len(body) > 2 and body[1][0] > body[0][0] + 1 and body[2][0] == body[1][0] + 1:
@@ -94,7 +111,7 @@ def _evidence(lines: _Lines) -> tuple[int, list[str]]:
 
 def _has_pairs(words: list[str]) -> bool:
     pairs = zip(words[::2], words[1::2], strict=False)
-    return len(words) % 2 == 0 and share([a != b and same_letters(a, b) for a, b in pairs]) > 0.5
+    return len(words) % 2 == 0 and most([a != b and same_letters(a, b) for a, b in pairs])
 
 
 def _in_twos(line: str) -> list[tuple[str, ...]]:
@@ -104,17 +121,19 @@ def _in_twos(line: str) -> list[tuple[str, ...]]:
 
 
 def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
-    if len({cut[1] for cut in cuts}) < max(2, len(cuts) * 0.8):
+    if len({cut[1] for cut in cuts}) < max(2, len(cuts) * _DISTINCT_WORDS):
         return False
     if name == "the first space":
         openers = share([_LITTLE_WORD.fullmatch(cut[1]) or cut[0][-1] in "?!" for cut in cuts])
-        return openers < 0.1 and share([re.match("(?:an?|to|the|means) ", cut[2]) for cut in cuts]) >= 0.5
-    if name != "hyphens" or share([" " in cut[2] or same_letters(cut[1], cut[2]) for cut in cuts]) >= 0.5:
+        return openers < _LITTLE_OPENERS and at_least_half(
+            [re.match("(?:an?|to|the|means) ", cut[2]) for cut in cuts]
+        )
+    if name != "hyphens" or at_least_half([" " in cut[2] or same_letters(cut[1], cut[2]) for cut in cuts]):
         return True
     from bot.lexicon import load_lexicon
 
     english = load_lexicon("en")
-    return share([english.is_word(cut[1]) and english.is_word(cut[2]) for cut in cuts[:50]]) < 0.5
+    return not at_least_half([english.is_word(cut[1]) and english.is_word(cut[2]) for cut in cuts[:50]])
 
 
 def _cut(line: str, usual: regex.Pattern[str], vote: Vote | None) -> tuple[str, ...]:
@@ -127,7 +146,7 @@ def _cut(line: str, usual: regex.Pattern[str], vote: Vote | None) -> tuple[str, 
     return (cut_once(text, vote.separator) if vote else None) or (line,)
 
 
-def _stacked(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | None:
+def _meanings_below(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | None:
     """Each word on a line of its own, with its meaning on the next."""
     lines = [line for line in lines if line[0] >= first and not is_heading(line[1])]
     if len(lines) < 4:
@@ -137,13 +156,15 @@ def _stacked(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | 
         starts = [index for index, (_, text) in enumerate(lines) if LIST_MARK.match(text)]
     blocks = [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
     in_twos = len(blocks) > 2 and all(len(block) == 2 for block in blocks)
-    if len(blocks) < 2 or share([2 <= len(block) <= 3 for block in blocks]) < 0.8:
+    if len(blocks) < 2 or share([2 <= len(block) <= 3 for block in blocks]) < _FITS_GUESS:
         blocks = [lines[start : start + 2] for start in range(0, len(lines), 2)]
     sizes = [
         [len(without_list_mark(text[:400]).split()) for _, text in block[:2]] for block in spread(blocks)
     ]
     explained = share([len(size) == 2 and size[0] <= 3 and size[1] > max(size[0], 1) for size in sizes])
-    if len(blocks) < 2 or not (in_twos or (explained >= 0.75 and median(size[-1] for size in sizes) >= 3)):
+    if len(blocks) < 2 or not (
+        in_twos or (explained >= _EXPLAINED and median(size[-1] for size in sizes) >= 3)
+    ):
         return None
     message = "I took each word's meaning from the line below it. If all are words, choose words only."
     warnings.append(LineWarning(first, message))
@@ -153,20 +174,23 @@ def _stacked(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | 
 
 def split_side_by_side(lines: _Lines, choices: Choices, warnings: list[LineWarning]) -> Table | None:
     """Several words on a line, unless the lines look like phrases."""
-    first, sample = _evidence(lines)
+    first, sample = _sample_below_titles(lines)
     if not sample or role_of(lines[0][1], exactly=True) == "word":
         return None
     counts = [len(text.split()) for text in sample]
     several = [text for text in sample if " " in text]
     if len(several) < len(sample) / 2 or not several or choices.word_column is not None:
         return None
-    if share([re.search(r"[.?!](?: [A-Z]|$)", text) for text in several]) >= 0.5:
+    if at_least_half([re.search(r"[.?!](?: [A-Z]|$)", text) for text in several]):
         return None
     usual = median(len(text.split()) for text in several)
-    too_long = share([len(text) > MAX_LETTERS * 1.3 for text in several]) > 0.5
-    phrase_like = share([_LITTLE_WORD.search(text) for text in several]) >= 0.3 and usual < 8
+    too_long = most([len(text) > _TOO_LONG_FOR_A_PHRASE for text in several])
+    phrase_like = (
+        share([_LITTLE_WORD.search(text) for text in several]) >= _LITTLE_WORDS
+        and usual < _WORDS_IN_A_LONG_PHRASE
+    )
     half_single = len(several) * 2 == len(sample) and usual < 4
-    named = share([text.istitle() for text in several]) > 0.7 and usual < 4
+    named = share([text.istitle() for text in several]) > _NAMES and usual < 4
     if not (too_long or choices.only_words or len(sample) == 1) and (
         phrase_like or named or usual < 3 or half_single
     ):
