@@ -13,7 +13,8 @@ from bot.engine.state import Player, Rules
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.importers import Reading
-from bot.services.lists import MAX_NAME, WordList, read_file
+from bot.services.lists import MAX_NAME, WordList
+from bot.services.reading import read_file
 from bot.services.session import Origin, Session
 from bot.services.sessions import ChannelBusy, NewGame
 from bot.ui import choices, replies

@@ -15,7 +15,8 @@ from bot.features.lists.drafts import Draft, Drafts
 from bot.features.lists.preview_views import EVERY_CELL, preview_embeds, preview_view
 from bot.features.lists.views import OWN_COPY, list_embed
 from bot.importers import Choices, LineWarning
-from bot.services.lists import clean_name, read_file
+from bot.services.lists import clean_name
+from bot.services.reading import read_file
 from bot.ui import actions, replies
 from bot.ui.access import require_permissions, require_teacher
 from bot.ui.client import ScrambleBot

@@ -25,6 +25,13 @@ def refuse_size(size: int) -> None:
         )
 
 
+def oversized_workbook() -> UserError:
+    return refusal(
+        f"This workbook is too big: the limit is {MAX_CELLS:,} cells, counting the empty ones in between, and "
+        f"{MAX_UNPACKED_BYTES >> 20} MB when unpacked. Copy the words to the top of a new workbook, and send that."
+    )
+
+
 def refuse_count(count: int, limit: int, things: str) -> None:
     if count > limit:
         raise refusal(

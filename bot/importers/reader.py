@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.engine.entries import Kind, kind_of
 from bot.importers.cells import visible
 from bot.importers.export import collect_exported, is_export
-from bot.importers.formats.decoding import decode, repair_misread_utf8
+from bot.importers.formats.decoding import decode
 from bot.importers.formats.signatures import is_workbook, refuse_other_formats
 from bot.importers.limits import refusal, refuse_size
 from bot.importers.model import Choices, LineWarning, Reading, Row, Table
@@ -77,7 +77,7 @@ def _table_of(data: bytes, choices: Choices, warnings: list[LineWarning]) -> tup
     text, encoding = decode(data, choices.encoding, warnings)
     if is_export(data):
         return Table(split_rows(visible(text), COMMA, []), COMMA.name), encoding
-    return read_text(repair_misread_utf8(text, warnings), choices, warnings), encoding
+    return read_text(text, choices, warnings), encoding
 
 
 def _description(kind: Kind, table: Table, header: Row | None) -> str:

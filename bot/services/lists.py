@@ -16,19 +16,15 @@ from sqlalchemy.exc import NoResultFound
 from bot.engine.entries import Kind
 from bot.engine.typed import storable
 from bot.errors import UserError
-from bot.importers import Choices, Reading, is_workbook, read_word_list
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
 from bot.services.decks import Decks, StoredDeck
 from bot.services.guilds import Guilds
-from bot.services.workers import in_worker
 from bot.storage import decks as storage
 from bot.storage.database import Database
 
 _MAX_LISTS = 200
 MAX_NAME = 50
 
-# Up to here a file is read sooner than another process would start.
-SMALL_FILE = 64 * 1024
 _KEPT_OPEN = 2
 _UNSEEN = ("Cc", "Cf", "Mn", "Zs")  # controls, direction marks, accents and spaces
 
@@ -66,14 +62,6 @@ def name_key(name: str) -> str:
 def name_number(name: str) -> int:
     """Stands for a name in a button, which has no room for one."""
     return int.from_bytes(hashlib.sha256(name_key(name).encode()).digest()[:8])
-
-
-async def read_file(data: bytes, choices: Choices | None = None) -> Reading:
-    """Read an upload without holding up the bot."""
-    choices = choices or Choices()
-    if len(data) > SMALL_FILE or is_workbook(data):
-        return await in_worker(read_word_list, data, choices)
-    return await asyncio.to_thread(read_word_list, data, choices)
 
 
 class Lists:

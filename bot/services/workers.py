@@ -43,11 +43,15 @@ _log = logging.getLogger(__name__)
 _waiters = ThreadPoolExecutor(max_workers=2, thread_name_prefix="offload")
 
 
+class WorkerExhausted(UserError):
+    """The worker ran out of time or memory, or crashed, which is how native code runs out of memory."""
+
+
 async def in_worker(function: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
     """Call a module-level function in a new low-priority process; at most two run at once.
 
     Its arguments and result must pickle. What it raises is raised here. A child that crashes, or
-    runs out of time or memory, raises UserError.
+    runs out of time or memory, raises WorkerExhausted.
     """
     loop = asyncio.get_running_loop()
     return cast(_T, await loop.run_in_executor(_waiters, _run_child, function, args, kwargs))
@@ -84,10 +88,10 @@ def _run_child(
             creationflags=_CREATION_FLAGS,
         )
     except subprocess.TimeoutExpired:
-        raise UserError(f"That took too long, so I stopped. {_WAY_OUT}") from None
+        raise WorkerExhausted(f"That took too long, so I stopped. {_WAY_OUT}") from None
     if child.returncode or not child.stdout:
-        _log.warning("The process for %s ended with code %d", _name(function), child.returncode)
-        raise UserError(f"I could not finish that: the file may be damaged or too big. {_WAY_OUT}")
+        _log.info("The process for %s ended with code %d", _name(function), child.returncode)
+        raise WorkerExhausted(f"I could not finish that: the file may be damaged or too big. {_WAY_OUT}")
     outcome, trace = pickle.load(_SharingBuffer(child.stdout))
     if trace is not None:
         raise outcome from _ChildTraceback(trace)
@@ -127,7 +131,7 @@ def _serve(time_limit: str) -> None:
     except Exception as error:
         reply = _pickle_error(error)
     with replies:
-        replies.write(reply or _pickle_error(UserError(_OUT_OF_MEMORY)))
+        replies.write(reply or _pickle_error(WorkerExhausted(_OUT_OF_MEMORY)))
 
 
 def _limit_resources(seconds: int) -> None:

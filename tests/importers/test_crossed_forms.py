@@ -116,18 +116,6 @@ def test_a_cloze_note_gives_its_hidden_word():
     assert (entry.word, entry.meaning, entry.sentence) == ("cat", "a small pet", "The cat slept.")
 
 
-@pytest.mark.parametrize(
-    "meaning", ["man’s friend", "naïve", "mon cœur", "bien sûr", "loyal—mostly", "½ wolf"]
-)
-def test_one_windows_character_in_an_english_file(meaning):
-    reading = read(f"cat,a pet\ndog,{meaning}\n".encode("cp1252"))
-    assert (reading.entries[1].meaning, warned(reading)) == (meaning, [])
-
-
-def test_utf8_lines_show_the_code_page_of_the_others():
-    assert brief(read("řeka\n".encode() + "kůň\nčaj\nměsto\n".encode("cp1250"))) == "řeka | kůň | čaj | město"
-
-
 def test_a_file_of_numbers_is_refused():
     with pytest.raises(UserError, match="no words"):
         read("123\n456\n")

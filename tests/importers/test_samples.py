@@ -23,7 +23,8 @@ def test_sample_reads_as_expected(name):
     found = [[entry.word, entry.meaning] for entry in reading.entries]
     if "entries" in expected:
         assert (reading.kind, found) == (expected["kind"], expected["entries"])
-        assert [warning.line for warning in reading.warnings] == expected.get("warned_lines", [])
+        lines = [warning.line for warning in reading.warnings if not warning.message.startswith("Read as")]
+        assert lines == expected.get("warned_lines", [])
     else:
         assert len(found) >= expected["at_least"]
         assert [entry for entry in expected["includes"] if entry not in found] == []

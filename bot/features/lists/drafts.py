@@ -13,7 +13,7 @@ from bot.errors import UserError
 from bot.features.lists.previews import Menus, Preview, make_preview, menus_of
 from bot.importers import Choices, Reading
 from bot.services.container import Services
-from bot.services.lists import SMALL_FILE, read_file
+from bot.services.reading import SMALL_FILE, read_file
 
 _KEPT_MINUTES = 30
 _MOST_BYTES = 64 * 1024 * 1024

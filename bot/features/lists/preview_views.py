@@ -6,7 +6,7 @@ from bot.engine.phrases import count
 from bot.features.lists.drafts import Draft
 from bot.features.lists.previews import Difference, Preview
 from bot.features.lists.views import entry_lines, list_embed, options_line, titled
-from bot.importers import ENCODINGS, NO_COLUMN, Choices
+from bot.importers import NO_COLUMN, Choices, encoding_options
 from bot.ui import actions
 from bot.ui.text import clip, length, plain
 
@@ -96,7 +96,7 @@ def _meaning_menu(draft: Draft) -> _Menu:
 def _encoding_menu(draft: Draft) -> _Menu | None:
     if draft.pasted or not draft.menus.encoding:
         return None
-    options = {key: f"Encoding: {name}" for key, name in ENCODINGS.items()}
+    options = {key: f"Encoding: {name}" for key, name in encoding_options(draft.menus.encoding).items()}
     return _menu(draft, "draft_encoding", "Choose the encoding", options, draft.menus.encoding)
 
 

@@ -1,6 +1,7 @@
-"""Tells from a file's first bytes what it is, so that a refusal can name it."""
+"""Tells from a file's first bytes, or the names of its parts, what it is, so that a refusal can name it."""
 
 import re
+from zipfile import ZipFile
 
 from bot.importers.limits import refusal
 
@@ -22,10 +23,17 @@ _NOT_LISTS = {
     "a web page": rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html[\s>]|table[\s>]|meta\s)",
     "an XML file": rb"(?:\xef\xbb\xbf)?\s*<\?xml\s",
 }
+_OTHER_ARCHIVES = {
+    "word/document.xml": f"This is a Word document, which I cannot read. {COPY_THE_WORDS}",
+    "ppt/presentation.xml": f"This is a PowerPoint file, which I cannot read. {COPY_THE_WORDS}",
+    "Index/Document.iwa": "This is a Numbers or Pages file, which I cannot read. Export it as CSV or Excel.",
+    "collection.anki2": "This is an Anki package. In Anki, export “Notes in Plain Text” and send that.",
+    "xl/workbook.bin": "This is a binary Excel workbook (.xlsb). Save it as .xlsx or CSV.",
+}
 
 
 def is_workbook(data: bytes) -> bool:
-    """Whether these bytes would go to the workbook reader, which is best run in a process of its own."""
+    """Whether these bytes would go to the workbook reader, which must run in a worker process."""
     return data.startswith((ZIP, _COMPOUND_FILE))
 
 
@@ -33,3 +41,15 @@ def refuse_other_formats(data: bytes) -> None:
     for name, signature in _NOT_LISTS.items():
         if re.match(signature, data[:1024], re.DOTALL):
             raise refusal(f"This is {name}, which I cannot read. {COPY_THE_WORDS}")
+
+
+def refuse_other_archives(archive: ZipFile) -> None:
+    names = set(archive.namelist())
+    for name, cause in _OTHER_ARCHIVES.items():
+        if name in names:
+            raise refusal(cause)
+    if "mimetype" in names:
+        if b"spreadsheet" not in archive.read("mimetype"):
+            raise refusal(f"This is a document and not a spreadsheet, so I cannot read it. {COPY_THE_WORDS}")
+    elif not any(name.lower().endswith("workbook.xml") for name in names):
+        raise refusal("This is a ZIP archive. Unpack it, and send the word list that is inside.")

@@ -84,6 +84,13 @@ async def test_the_encoding_can_be_corrected_and_the_correction_undone(school):
     assert (await entries_of(school))[0].word == "cafι"
 
 
+async def test_an_unusual_guess_at_the_encoding_is_named_and_shown_in_the_menu(school):
+    shown = await upload(school, "їжа,food\nкішка,cat\nбудинок,house\nвікно,window\n".encode("koi8-u"))
+    assert "Read as KOI8-U" in said(shown).replace("\\", "")
+    assert [option.value for option in menu(shown, "encoding").options if option.default] == ["koi8-u"]
+    assert "кішка" in said(await pick(school, shown, "encoding", "koi8-u"))
+
+
 async def test_a_correction_that_fails_keeps_the_preview(school):
     shown = await pick(school, await upload(school, "apple,a\nbanana,b\n"), "word", "1")
     assert "That choice did not work" in said(shown)

@@ -2,7 +2,6 @@ import io
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -10,6 +9,7 @@ import xlwt
 
 from bot.errors import UserError
 from bot.importers import is_workbook
+from bot.services.reading import read_file
 from tests.importers.reading import brief, read, warned
 
 ROWS = [
@@ -138,38 +138,46 @@ def test_other_archives_are_refused_by_name(parts, cause):
         read(zipped(parts))
 
 
+def test_an_office_file_that_is_no_workbook_is_refused():
+    with pytest.raises(UserError, match="password, is damaged or is not a workbook"):
+        read(xls(ROWS).replace("Workbook".encode("utf-16-le"), "Document".encode("utf-16-le")))
+
+
+def test_spaces_repeated_billions_of_times_cost_nothing():
+    assert brief(read(ods_with(ods_row(ods_cell('cat<text:s text:c="2000000000"/>'))))) == "cat"
+
+
 SHARED = '<c t="s"><v>0</v></c>'
+CORNERS = f'<row>{SHARED}</row><row><c r="{{}}"><v>1</v></c></row>'
+CELLS, UNPACKED = "the limit is 2,000,000 cells", "100 MB"
 TOO_BIG = {
-    "unpacks huge": (lambda: xlsx_with(" " * 110_000_000), "unpacked"),
-    "two far corners": (
-        lambda: xlsx_with(f'<row>{SHARED}</row><row><c r="XFD1048576"><v>1</v></c></row>'),
-        "cells",
-    ),
+    "unpacks huge": (lambda: xlsx_with(" " * 110_000_000), UNPACKED),
+    "two far corners": (lambda: xlsx_with(CORNERS.format("XFD1048576")), CELLS),
     "one long text in every cell": (
         lambda: xlsx_with(f"<row>{SHARED * 9000}</row>", "ab" * 500_000),
-        "unpacked",
+        UNPACKED,
     ),
-    "repeated cells": (lambda: ods_with(ods_row(ods_cell("cat", 16_000), 1_000_000)), "cells"),
-    "repeated spaces": (lambda: ods_with(ods_row(ods_cell('a<text:s text:c="2000000000"/>'))), "unpacked"),
-    "old Excel's far corners": (lambda: xls([["cat"], *[[]] * 65_000, [None] * 255 + ["dog"]]), "cells"),
+    "repeated cells": (lambda: ods_with(ods_row(ods_cell("cat", 16_000), 1_000_000)), CELLS),
+    "corners that need 2 GB": (lambda: xlsx_with(CORNERS.format("CC1000000")), CELLS),
+    "old Excel's far corners": (lambda: xls([["cat"], *[[]] * 65_000, [None] * 255 + ["dog"]]), CELLS),
 }
-UNDER_A_CAP = """
-import resource, sys
-resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
-from bot.errors import UserError
-from bot.importers import read_word_list
-try:
-    read_word_list(sys.stdin.buffer.read())
-except UserError as refusal:
-    print(refusal)
-"""
+needs_the_cap = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
-@pytest.mark.parametrize(("build", "cause"), TOO_BIG.values(), ids=TOO_BIG)
-def test_a_workbook_past_a_limit_is_refused_under_a_memory_cap(build, cause):
-    command = [sys.executable, "-c", UNDER_A_CAP]
+@needs_the_cap
+@pytest.mark.parametrize(("build", "limit"), TOO_BIG.values(), ids=TOO_BIG)
+async def test_a_workbook_past_a_limit_is_refused_with_the_limit_named(build, limit):
+    with pytest.raises(UserError, match=limit):
+        await read_file(build())
+
+
+@needs_the_cap
+@pytest.mark.parametrize("command", ["check", "play"])
+def test_the_command_line_refuses_a_workbook_that_would_abort_it(command, tmp_path):
+    file = tmp_path / "far.xlsx"
+    file.write_bytes(xlsx_with(CORNERS.format("CC1000000")))
     done = subprocess.run(
-        command, input=build(), capture_output=True, check=True, cwd=Path(__file__).parents[3]
+        [sys.executable, "-m", "bot", command, file], input="", capture_output=True, text=True
     )
-    assert cause in done.stdout.decode()
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"This workbook is too big: {CELLS}")

@@ -1,0 +1,17 @@
+"""Opens a ZIP file, such as an .xlsx or .ods workbook, unless it would unpack to too much."""
+
+import io
+import zipfile
+
+from bot.importers.limits import MAX_UNPACKED_BYTES, refusal
+
+
+def open_archive(data: bytes) -> zipfile.ZipFile:
+    """Raises BadZipFile if it is damaged. zipfile never reads past the sizes that are added up here."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise refusal(
+            f"This file is too big when unpacked: the limit is {MAX_UNPACKED_BYTES >> 20} MB. "
+            "Save the list as CSV."
+        )
+    return archive
