@@ -22,17 +22,15 @@ async def test_large_values_come_back_whole_whatever_the_child_prints():
     assert await in_worker(jobs.chatter, rows, function=b"\r\n" * 99_999) == (rows, b"\r\n" * 99_999)
 
 
-async def test_an_error_comes_back_as_itself_with_its_traceback():
-    with pytest.raises(jobs.BadRow, match=r"^Row 7 has no word\.$") as caught:
+async def test_a_user_error_comes_back_with_its_message():
+    with pytest.raises(UserError, match=r"^Row 7 has no word\.$"):
         await in_worker(jobs.refuse_row, 7)
-    assert caught.value.row == 7
-    assert "in refuse_row" in "".join(traceback.format_exception(caught.value))
 
 
-async def test_a_built_in_error_keeps_its_details(tmp_path):
-    with pytest.raises(FileNotFoundError) as caught:
-        await in_worker(os.stat, str(tmp_path / "absent"))
-    assert caught.value.filename == str(tmp_path / "absent")
+async def test_any_other_error_gives_its_type_and_place_but_not_the_values_in_it():
+    with pytest.raises(RuntimeError, match=r"(?s)ValueError.*_strptime") as caught:
+        await in_worker(time.strptime, "zebra")
+    assert "zebra" not in "".join(traceback.format_exception_only(caught.value))
 
 
 async def test_a_user_error_that_cannot_be_pickled_keeps_its_message():
