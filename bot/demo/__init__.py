@@ -6,7 +6,7 @@ from bot.errors import UserError
 
 __all__ = ["demo"]
 
-_EXTRA = ("simcord", "markdown_it", "linkify_it")
+_EXTRA = ("simcord", "markdown_it", "linkify_it", "tzlocal")
 
 
 def demo(*, port: int = 0, browser: bool = True) -> None:

@@ -8,12 +8,12 @@ import asyncio
 import logging
 import threading
 from collections.abc import Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Any, ClassVar
-from zoneinfo import ZoneInfo, available_timezones
 
 import simcord
+import tzlocal
 from aiohttp import web
 from simcord.preview import Preview
 from simcord.preview._pages import _Page
@@ -36,17 +36,6 @@ def set_name_and_date(env: simcord.Env) -> None:
 
 def _seconds_behind(env: simcord.Env) -> float:
     return (datetime.now(UTC) - env.now()).total_seconds()
-
-
-def _local_zone() -> str:
-    """A zone whose clocks agree with this machine's all year. Python cannot name the machine's own."""
-    moments = [(datetime.now(UTC) + timedelta(weeks=week)).astimezone() for week in range(52)]
-    names = sorted(name for name in available_timezones() if "/" in name)
-    for name in ("UTC", *names):
-        zone = ZoneInfo(name)
-        if all(moment.astimezone(zone).utcoffset() == moment.utcoffset() for moment in moments):
-            return name
-    return "UTC"
 
 
 class _Server(PreviewServer):
@@ -82,7 +71,7 @@ class LivePreview(Preview):
             width=960,
             height=720,
             locale="en-GB",
-            timezone=_local_zone(),
+            timezone=tzlocal.get_localzone_name() or "UTC",
             presentation_time=None,
             assets=None,
             port=port,

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Protocol
 
+import filelock
 from sqlalchemy import URL, Connection, NullPool, create_engine, exc, text
 
 from bot.storage.database import open_engine
@@ -16,6 +17,7 @@ _SHARD = 0x5C4A_0002
 _SHARD_COUNT = 0x5C4A_0003
 # No bot runs with this count, so whoever holds it has the database alone.
 _ALONE = 0
+_FILE_WAIT_SECONDS = 0.5
 _LOCK_NOT_AVAILABLE = "55P03"
 _RUNNING = "another Scramble process is already running on it"
 
@@ -56,29 +58,28 @@ def lock_for(url: URL, shard_count: int = _ALONE, shard_ids: Collection[int] = (
 
 
 class _FileLock:
-    """An exclusive transaction on an empty database: SQLite takes the system's own file lock for it."""
+    """Unlike a plain FileLock, this kind locks through SQLite, and so also excludes older releases."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._connection: sqlite3.Connection | None = None
+        self._held: filelock.ReadWriteLock | None = None
 
     def hold(self) -> None:
-        if self._connection:
+        if self._held:
             return
         try:
-            self._connection = sqlite3.connect(self._path, timeout=0.5, check_same_thread=False)
-            self._connection.execute("PRAGMA journal_mode=OFF")
-            self._connection.execute("BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            self.close()
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise Taken(_RUNNING) from None
+            lock = filelock.ReadWriteLock(self._path, is_singleton=False)
+            lock.acquire_write(_FILE_WAIT_SECONDS)
+        except filelock.Timeout:
+            raise Taken(_RUNNING) from None
+        except (OSError, sqlite3.Error) as error:
             raise exc.OperationalError(None, None, OSError(f"{self._path.name}: {error}")) from None
+        self._held = lock
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
+        if self._held:
+            self._held.close()
+            self._held = None
 
 
 class _AdvisoryLock:
