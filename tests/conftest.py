@@ -1,18 +1,26 @@
+"""Mark a test that takes over two seconds `@pytest.mark.slow`: it runs with `--slow`, or if its file is named."""
+
 import logging
 import os
 
 import pytest
-import simcord
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from bot.app import create_bot
 from bot.config import NAMES
 from bot.lexicon import load_lexicon
-from tests.school import School
+from tests.school import School, Simulation
 
-pytest_plugins = ["tests.postgres"]
+pytest_plugins = ["tests.postgres", "tests.quick", "tests.skips"]
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=100,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 
@@ -33,12 +41,12 @@ def database_url(backend, new_database, monkeypatch):
 
 
 @pytest.fixture
-async def school(database_url, monkeypatch, caplog):
+async def school(migrated_url, charts_in_threads, dictionaries_kept, monkeypatch, caplog):
     """The real bot in simcord. An error that it logs fails the test, unless the test clears `caplog`."""
-    monkeypatch.setenv("DATABASE_URL", database_url)
+    monkeypatch.setenv("DATABASE_URL", migrated_url)
     monkeypatch.setenv("CHAT_GUESSES", "on")
     load_lexicon("en")
-    env = simcord.Env(create_bot(), settle_timeout=60)
+    env = Simulation(create_bot())
     await env.start()
     yield School(env)
     await env.shutdown()

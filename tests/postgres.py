@@ -2,7 +2,8 @@
 
 TEST_POSTGRES_URL names a server on which tests may create and drop databases; `. .ci/postgres` starts one.
 Without it these tests are skipped or, with REQUIRE_POSTGRES=1, fail. All of tests/storage runs on both
-databases, as does a test marked `@on_both`. `pytest --postgres` moves every other `database_url` there.
+databases, as does a test marked `@on_both`. `pytest --postgres` runs just the other tests that have a
+`database_url`, and gives them one there.
 """
 
 import os
@@ -26,6 +27,16 @@ on_postgres = pytest.mark.parametrize("backend", ["postgresql"])
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="give tests a PostgreSQL database, not SQLite")
+
+
+def pytest_collection_modifyitems(config, items):
+    def changes(item):
+        chosen = getattr(getattr(item, "callspec", None), "params", {})
+        return "backend" in item.fixturenames and "backend" not in chosen
+
+    if config.getoption("--postgres"):
+        config.hook.pytest_deselected(items=[item for item in items if not changes(item)])
+        items[:] = filter(changes, items)
 
 
 def _do_without(reason):

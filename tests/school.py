@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import discord
+import simcord
 
 from bot.app import create_bot
 from bot.engine.matching import same_letters
@@ -55,6 +56,17 @@ def word_file(content, name="words.txt"):
 
 def sample(name):
     return name, (SAMPLES / name).read_bytes()
+
+
+class Simulation(simcord.Env):
+    """simcord, patient with a busy machine, and quick to notice that the bot has come to rest."""
+
+    def __init__(self, bot, **options):
+        super().__init__(bot, settle_timeout=120, **options)
+
+    async def _settle_internal(self, *, idle=None, **options):
+        # Left alone, it sleeps 50 ms between looks.
+        await super()._settle_internal(idle=0.005, **options)
 
 
 class School:

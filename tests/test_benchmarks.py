@@ -32,6 +32,7 @@ FIXED_KEYS = {
 }
 
 
+@pytest.mark.slow
 def test_every_benchmark_runs_and_the_output_is_one_object_of_numbers(capsys):
     main(["--json"], TINY)
     figures = json.loads(capsys.readouterr().out)

@@ -18,6 +18,8 @@ import pytest
 
 from tests.standin import StandIn
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 PROJECT = ("bot", "cogs", "wordlists", "pyproject.toml", "README.md", "LICENSE")
 PLAY_IN_DISCORD = """

@@ -12,6 +12,8 @@ import pytest
 
 from tests.demo.driver import COMMAND, environment, running_demo
 
+pytestmark = pytest.mark.slow
+
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")
 
 

@@ -105,12 +105,14 @@ def test_installed_fonts_are_used(label):
     assert with_label(label) not in (with_label("No. 2"), with_label("…"))
 
 
+@pytest.mark.slow
 async def test_a_host_without_fonts_shows_numbers_but_keeps_what_it_can(monkeypatch):
     monkeypatch.setenv("MPL_IGNORE_SYSTEM_FONTS", "1")
     bare = await in_worker(standings_chart, "七", [Bar("日本語", 2, ""), Bar("שלום🍎", 1, "")])
     assert bare == standings_chart("Standings", [Bar("No. 1", 2, ""), Bar("שלום", 1, "")])
 
 
+@pytest.mark.slow
 def test_matplotlib_loads_late_and_indexes_only_its_own_fonts(tmp_path):
     script = (
         "import sys; from bot.documents.charts import report_chart\n"

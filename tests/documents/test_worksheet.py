@@ -64,6 +64,7 @@ def printed(tmp_path_factory):
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
+@pytest.mark.slow
 def test_answers_are_printed_only_on_a_page_of_their_own(printed, paper):
     *questions, key = printed[paper]
     assert "Name" in questions[0] and "Date" in questions[0]
@@ -71,10 +72,12 @@ def test_answers_are_printed_only_on_a_page_of_their_own(printed, paper):
     assert "apple" not in "".join(questions) and "fruit" not in key
 
 
+@pytest.mark.slow
 def test_hebrew_tiles_run_from_the_right(printed):
     assert len(printed["lefts"]) == 4
     assert printed["lefts"] == sorted(set(printed["lefts"]), reverse=True)
 
 
+@pytest.mark.slow
 def test_long_text_wraps_even_on_a_phone(printed):
     assert printed["width"] == 360

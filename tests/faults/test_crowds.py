@@ -4,8 +4,12 @@ import asyncio
 import itertools
 from contextlib import suppress
 
+import pytest
+
 from tests.faults.audit import audit_match
 from tests.faults.lesson import LIST, PATIENCE, open_school, together, until
+
+pytestmark = pytest.mark.slow
 
 
 async def test_fifty_right_answers_at_once_make_one_winner(database_url):

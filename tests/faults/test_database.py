@@ -14,6 +14,8 @@ from tests.faults.lesson import LIST, PATIENCE, open_school, together, until
 from tests.faults.relay import Relay
 from tests.postgres import on_postgres
 
+pytestmark = pytest.mark.slow
+
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
 TRY_AGAIN = "did not count. Please try again"
 UNSURE = "may or may not have counted"

@@ -3,10 +3,13 @@
 import asyncio
 import time
 
+import pytest
 from discord import Intents
 
 from tests.faults.lesson import LIST, PATIENCE, open_school, together, until
 from tests.standin import DROP
+
+pytestmark = pytest.mark.slow
 
 _TROUBLES = [(429, False), *((status, after) for status in (500, 503, DROP) for after in (False, True))]
 

@@ -7,13 +7,19 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from random import Random
 
+import pytest
+
 from bot.engine.modes import all_modes
 from tests.faults.audit import Sent, audit_final_scores, audit_game, audit_match
 from tests.faults.lesson import LETTERS, LIST, PATIENCE, Puzzle, open_school, together, until
 
+pytestmark = pytest.mark.slow
+
 KILLS = int(os.environ.get("KILLS", "10"))
 SEED = os.environ.get("KILL_SEED", "1")
 _MATCH_WORDS = 2
+# A bot that is killed after deferring never answers. A person then gives up, and tries again.
+_GIVE_UP_SECONDS = 10
 
 
 def _newest(room):
@@ -86,7 +92,7 @@ class Day:
         text = puzzle.word if rng.random() < (0.3 if race else 0.5) else puzzle.wrong
         way = rng.choice(["slash", "form", "typed"] if race else ["slash", "form"])
         if way == "form":
-            form = await discord.click(student, puzzle.message, "Answer")
+            form = await discord.click(student, puzzle.message, "Answer").answer(_GIVE_UP_SECONDS)
             if form.modal:
                 return Sent(student, text, discord.submit_modal(form, {"word": text}))
         return Sent(student, text, room.say(student, text) if way == "typed" else room.guess(student, text))
@@ -96,7 +102,7 @@ class Day:
         while True:
             await self.up.wait()
             with suppress(TimeoutError):
-                answer = await act()
+                answer = await act().answer(_GIVE_UP_SECONDS)
                 assert any(each in answer.text for each in wanted), answer.text
                 return answer
 

@@ -5,7 +5,10 @@ Names are long and lists are many, to bring those limits near.
 """
 
 import ast
+from datetime import UTC, datetime
 from pathlib import Path
+
+import pytest
 
 from bot.engine.modes import all_modes
 from bot.services.lists import MAX_NAME
@@ -13,6 +16,8 @@ from bot.ui.replies import APOLOGY
 from tests.faults.lesson import LIST, PATIENCE, WORDS, Puzzle, open_school, word_file
 from tests.standin import File
 from tests.standin.model import parts
+
+pytestmark = pytest.mark.slow
 
 _COGS = Path(__file__).resolve().parents[2] / "cogs"
 _MORE_THAN_FIT = 26
@@ -194,7 +199,10 @@ async def _on_ones_own(tour):
     await tour.press(board, "practice_progress", "learning", by=student)
     await tour.press(board, "practice_more", "Word 1", by=student)
 
-    question = await tour.run("homework set", "Which do you mean", list=LIST, words=3, due="1/2")
+    now = datetime.now(UTC)
+    # Whichever number is the month, and whatever today is, the date is a few months away.
+    unclear = f"{(now.month + 2) % 12 + 1}/{(now.month + 3) % 12 + 1}"
+    question = await tour.run("homework set", "Which do you mean", list=LIST, words=3, due=unclear)
     await tour.press(question, "due_picked", "Due")
     board = await tour.press(await tour.room.shows("Homework"), "homework_start", "Word 1", by=student)
     await tour.run("scramble guess", "Word 2", by=student, word=Puzzle.shown_in(board.message).word)

@@ -8,6 +8,7 @@ from bot.storage.database import parse_url
 from bot.storage.inspection import connect_as_is
 from bot.storage.tables.play import attempts
 from tests.standin import File
+from tests.standin.waiting import TIMEOUT
 
 WORD = "pumpkin"
 WORDS = File("words.csv", b"word,meaning\npumpkin,A large orange fruit\n")
@@ -21,8 +22,8 @@ class Lesson:
         self.teacher = discord.member(self.guild, "Teacher", teacher=True)
 
     async def start(self):
-        await self.discord.slash(self.teacher, self.channel, "scramble start", file=WORDS).answer(timeout=30)
-        await self.channel.wait_for(lambda message: "\n# " in f"\n{message.text}", timeout=30)
+        await self.discord.slash(self.teacher, self.channel, "scramble start", file=WORDS)
+        await self.channel.wait_for(lambda message: "\n# " in f"\n{message.text}")
 
     def guess(self, word, name="Student"):
         student = self.discord.member(self.guild, name)
@@ -38,7 +39,7 @@ def stored_guesses(database_url):
         return sorted(connection.scalars(select(attempts.c.text)))
 
 
-async def until(probe, timeout=30):
+async def until(probe, timeout=TIMEOUT):
     async with asyncio.timeout(timeout):
         while not await probe():
             await asyncio.sleep(0.05)

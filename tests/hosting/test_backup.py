@@ -9,6 +9,8 @@ from tests.hosting.lessons import WORDS, Lesson, stored_guesses
 from tests.standin import BotProcess
 from tests.storage.rows import contents
 
+pytestmark = pytest.mark.slow
+
 
 def _contents(url):
     with connect_as_is(parse_url(url)) as connection:

@@ -47,6 +47,7 @@ async def test_a_fresh_install_is_told_so_and_left_as_it_is(examine, database_ur
 
 
 @on_both
+@pytest.mark.slow
 async def test_a_running_bot_is_healthy_and_undisturbed(discord, examine, database_url):
     discord.guild()
     async with BotProcess(discord, env={"DATABASE_URL": database_url}) as bot:

@@ -14,6 +14,8 @@ from tests.hosting.lessons import WORD, Lesson, stored_guesses, until
 from tests.postgres import free_port, on_postgres
 from tests.standin import BotProcess
 
+pytestmark = pytest.mark.slow
+
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows cannot send these signals")
 
 
@@ -116,7 +118,7 @@ async def test_moves_in_hand_are_stored_and_answered_at_sigterm_and_never_logged
         guesses = [lesson.guess(word) for word in words]
         await discord.gateway.caught_up()
         assert await bot.terminate() == 0
-        await asyncio.gather(*(guess.answer(timeout=1) for guess in guesses))
+        await asyncio.gather(*(guess.answer() for guess in guesses))
         assert stored_guesses(database_url) == words
         await bot.start()
         await lesson.win()

@@ -42,6 +42,7 @@ async def test_a_piped_token_is_saved_among_the_other_settings(discord):
 @pytest.mark.parametrize(
     ("typed", "advice"), [("not.the.token\n", "Reset Token"), ("", "No token was given")]
 )
+@pytest.mark.slow
 async def test_a_bad_token_saves_nothing(discord, typed, advice):
     code, output, after, _ = await _setup(discord, typed, _OTHERS)
     assert code != 0
@@ -50,6 +51,7 @@ async def test_a_bad_token_saves_nothing(discord, typed, advice):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+@pytest.mark.slow
 async def test_at_a_terminal_the_token_is_not_shown_and_may_be_tried_again(discord):
     keyboard, terminal = os.openpty()
     process = await asyncio.create_subprocess_exec(

@@ -11,6 +11,8 @@ from tests.hosting.lessons import WORD, Lesson, stored_guesses
 from tests.postgres import on_postgres
 from tests.standin import BotProcess
 
+pytestmark = pytest.mark.slow
+
 
 @on_postgres
 async def test_two_processes_serve_their_servers_and_one_is_killed(discord, command, database_url):

@@ -25,7 +25,7 @@ The world, before or after the bot connects
     deny(channel, "send_messages", ...)   delete_channel(channel)   remove_guild(guild)
     These three take `tell=False`, so that the bot finds out only from a 403 or 404. deny(channel) restores.
 
-Acting. Each acts at once and returns a handle; await it, or its `.answer(timeout=10)`, for an `Answer`
+Acting. Each acts at once and returns a handle; await it, or its `.answer(timeout=60)`, for an `Answer`
 (`text`, `private`, `seconds`, `message`, `modal`, `choices`, `reaction`). No answer is a TimeoutError.
     slash(user, channel, "lists add", file=File("words.txt", b"..."))     follows a defer to the real reply
     autocomplete(user, channel, "scramble start", "list", list="hal")
@@ -35,7 +35,7 @@ Acting. Each acts at once and returns a handle; await it, or its `.answer(timeou
     An interaction's handle also has `acknowledged()`, `messages` and `wait_for(...)` for its follow-ups.
 
 Watching
-    await channel.wait_for(text_or_predicate, after=None, timeout=10)     the bot's public messages and edits
+    await channel.wait_for(text_or_predicate, after=None, timeout=60)     the bot's public messages and edits
     channel.messages   channel.bot_messages   message.text (content and embeds), .files, .reactions, .at
     await gateway.caught_up()          the bot has read every event so far; call it between large bursts
     rest.log   rest.counts[route]   rest.statuses[404]   rate_limited   logins   commands

@@ -9,6 +9,7 @@ from discord.http import Route
 
 from bot.endpoint import discover_gateway, use_api
 from tests.standin import StandIn
+from tests.standin.waiting import TIMEOUT
 
 
 @pytest.fixture
@@ -65,7 +66,7 @@ async def connect(standin):
         client.connection = asyncio.create_task(client.connect())
         clients.append(client)
         if wait:
-            await asyncio.wait_for(client.wait_until_ready(), 10)
+            await asyncio.wait_for(client.wait_until_ready(), TIMEOUT)
         return client
 
     yield start

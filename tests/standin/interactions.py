@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Generator, Mapping
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -21,11 +22,13 @@ from .model import (
     parts,
     snowflake,
 )
+from .stalls import stalled_seconds
 from .waiting import TIMEOUT, Signal
 from .world import World
 
 COMMAND, COMPONENT, AUTOCOMPLETE, MODAL_SUBMIT = 2, 3, 4, 5
-DEADLINE = 3.0
+_DEADLINE = 3.0
+_MOST_FORGIVEN = 30.0
 _OPTION_TYPES = {str: 3, int: 4, bool: 5, User: 6, Channel: 7, float: 10, File: 11}
 _ACTION_ROW, _TEXT_INPUT, _LABEL = 1, 4, 18
 
@@ -81,6 +84,7 @@ class Interaction(_Handle):
         self.channel = channel
         self.source = source
         self.at = time.perf_counter()
+        self._stalled_before = stalled_seconds()
         self.acknowledged_after: float | None = None
         self.original: Message | None = None
         self.messages: list[Message] = []
@@ -91,17 +95,23 @@ class Interaction(_Handle):
     def age(self) -> float:
         return time.perf_counter() - self.at
 
+    @property
+    def time_left(self) -> float:
+        """Of Discord's 3 seconds. Time spent waiting for a core is the machine's fault, and is not counted."""
+        stalled = min(stalled_seconds() - self._stalled_before, _MOST_FORGIVEN)
+        return _DEADLINE + stalled - self.age
+
     async def acknowledged(self) -> float:
         """The seconds until the bot replied or deferred. A TimeoutError after Discord's deadline."""
-        if self.acknowledged_after is None:
-            await self._changed.wait(
-                lambda _: True, DEADLINE - self.age, "The bot did not respond within 3 s"
-            )
-        assert self.acknowledged_after is not None
+        while self.acknowledged_after is None:
+            if (left := self.time_left) <= 0:
+                raise TimeoutError("The bot did not respond within 3 s")
+            with suppress(TimeoutError):
+                await self._changed.wait(lambda _: True, left, "")
         return self.acknowledged_after
 
     async def answer(self, timeout: float = TIMEOUT) -> Answer:
-        if timeout > DEADLINE - self.age:
+        if timeout > self.time_left:
             await self.acknowledged()
         await self._changed.wait(lambda _: self.answered, timeout, "The bot did not answer in time", [None])
         assert self.answered

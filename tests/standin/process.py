@@ -11,6 +11,7 @@ from typing import Self
 
 import psutil
 
+from . import stalls
 from .model import snowflake
 from .server import StandIn
 
@@ -123,6 +124,7 @@ class BotProcess:
                 stderr=log,
                 start_new_session=True,  # With no terminal, a password prompt reads `stdin` too.
             )
+        stalls.watched.add(self.pid)
         if wait:
             await self._poll(lambda: self._identified_since(began), "connected", _TIMEOUT)
             await self._discord.gateway.caught_up()

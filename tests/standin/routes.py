@@ -8,7 +8,7 @@ import msgspec
 from discord import Permissions
 
 from .gateway import Gateway
-from .interactions import AUTOCOMPLETE, DEADLINE, MODAL_SUBMIT, Interaction
+from .interactions import AUTOCOMPLETE, MODAL_SUBMIT, Interaction
 from .limits import Refusal
 from .model import (
     EPHEMERAL,
@@ -146,7 +146,7 @@ class Routes:
         interaction = self._world.interactions.get(call.path["interaction_token"])
         if interaction and interaction.acknowledged_after is not None:
             raise Refusal(400, 40060, "Interaction has already been acknowledged.")
-        if not interaction or interaction.age > DEADLINE:
+        if not interaction or interaction.time_left < 0:
             raise Refusal(404, 10062, "Unknown interaction")
         kind, data = call.body["type"], call.body.get("data") or {}
         if (

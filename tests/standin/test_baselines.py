@@ -3,6 +3,8 @@ import pytest
 from benchmarks.baselines import ANSWER, PUZZLE, WIN, WRONG
 from tests.standin import BotProcess
 
+pytestmark = pytest.mark.slow
+
 
 def baseline(standin, name, **options):
     return BotProcess(standin, "-m", "benchmarks.baselines", name, **options)
@@ -27,7 +29,7 @@ async def test_replying_to_everything_holds_a_win_until_the_next_window(standin,
         for _ in range(7):
             standin.say(student, channel, "bat")
         said = standin.say(student, channel, ANSWER)
-        win = await channel.wait_for(WIN, timeout=20)
+        win = await channel.wait_for(WIN)
     assert win.at - said.message.at >= 5
     assert standin.rate_limited == 0
 

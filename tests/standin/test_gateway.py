@@ -10,6 +10,7 @@ from discord.http import Route
 
 from bot.endpoint import use_api
 from bot.errors import UserError
+from tests.standin.waiting import TIMEOUT
 
 
 async def heard(standin, client):
@@ -62,7 +63,7 @@ async def test_an_unapproved_intent_is_refused(standin, connect):
     client = await connect(wait=False)
     assert not client.application_flags.gateway_message_content_limited
     with pytest.raises(discord.PrivilegedIntentsRequired):
-        await asyncio.wait_for(client.connection, 10)
+        await asyncio.wait_for(client.connection, TIMEOUT)
     assert (standin.logins, standin.gateway.identifies) == (1, 1)
 
 
@@ -106,7 +107,7 @@ async def test_a_fatal_close_code_reaches_the_bot(standin, connect):
     client = await connect()
     await standin.gateway.close(4004)
     with pytest.raises(discord.ConnectionClosed, match="4004"):
-        await asyncio.wait_for(client.connection, 10)
+        await asyncio.wait_for(client.connection, TIMEOUT)
 
 
 async def test_each_shard_gets_its_own_servers_and_shard_0_the_dms(standin, connect):

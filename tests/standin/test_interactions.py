@@ -5,6 +5,7 @@ import pytest
 from discord import app_commands, ui
 
 from tests.standin import File
+from tests.standin.waiting import TIMEOUT
 
 
 class Form(ui.Modal, title="Guess"):
@@ -113,12 +114,14 @@ async def test_only_registered_commands_and_options_can_be_sent(standin, channel
             standin.slash(student, channel, command, **options)
 
 
-async def test_the_deadline_a_second_reply_and_the_original(standin, channel, student, connect):
+async def test_the_deadline_a_second_reply_and_the_original(standin, channel, student, connect, monkeypatch):
     client = await connect()
 
     async def ask():
-        return standin.slash(student, channel, "ping"), await client.wait_for("interaction", timeout=10)
+        return standin.slash(student, channel, "ping"), await client.wait_for("interaction", timeout=TIMEOUT)
 
+    stalled = 0
+    monkeypatch.setattr("tests.standin.interactions.stalled_seconds", lambda: stalled)
     late, interaction = await ask()
     late.at -= 3
     with pytest.raises(discord.NotFound, match="10062"):
@@ -127,6 +130,8 @@ async def test_the_deadline_a_second_reply_and_the_original(standin, channel, st
         await late
 
     asked, interaction = await ask()
+    asked.at -= 3
+    stalled = 30  # The machine was busy, so this one is still in time.
     with pytest.raises(discord.NotFound, match="10015"):
         await interaction.followup.send("too soon")
     standin.fail("callback", 500, after=True)

@@ -7,8 +7,9 @@ import pytest
 
 from tests.standin import DROP, File, StandIn
 from tests.standin.validation import DESCRIPTION
+from tests.standin.waiting import TIMEOUT
 
-needs_description = pytest.mark.skipif(not DESCRIPTION.exists(), reason="Discord's API description is absent")
+needs_description = pytest.mark.skipif(not DESCRIPTION.exists(), reason="shared/discord-api is absent")
 
 
 @pytest.fixture
@@ -39,7 +40,9 @@ async def test_discord_py_sends_edits_and_reacts(standin, channel, student, conn
     assert [guild.id async for guild in client.fetch_guilds()] == [channel.guild.id]
 
 
-async def test_creates_and_edits_share_five_places_in_each_channel(standin, channel, http, post):
+async def test_creates_and_edits_share_five_places_in_each_channel(
+    standin, channel, http, post, stopped_clock
+):
     replies = [await post() for _ in range(4)]
     replies.append(await http("PATCH", f"channels/{channel.id}/messages/{channel.messages[0].id}", {}))
     assert [reply.headers["X-RateLimit-Remaining"] for reply in replies] == list("43210")
@@ -121,7 +124,7 @@ async def test_latency_delays_events_and_requests(standin, channel, student, con
     client = await connect()
     standin.latency = 0.2
     said = standin.say(student, channel, "ping")
-    await (await client.wait_for("message", timeout=10)).channel.send("pong")
+    await (await client.wait_for("message", timeout=TIMEOUT)).channel.send("pong")
     assert (await said).seconds >= 0.19
 
 

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable, Iterable
 from typing import Any
 
-TIMEOUT = 10.0
+# Only a failing test waits this long, so it leaves room for a very busy machine.
+TIMEOUT = 60.0
 
 
 class Signal:

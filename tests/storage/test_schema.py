@@ -15,9 +15,10 @@ from tests.storage.rows import contents, fill, in_order, sample_rows
 # It holds its transaction open for a moment, so that the other process is sure to meet it.
 _MIGRATE_ON_CUE = """
 import sys, time
-from bot.storage.database import open_engine, parse_url
+from bot.storage import database
 from bot.storage.schema import migrate
-engine = open_engine(parse_url(sys.argv[1]))
+database._LOCK_WAIT_SECONDS = 60  # On a busy machine the other may need longer than a move would wait.
+engine = database.open_engine(database.parse_url(sys.argv[1]))
 print("ready", flush=True)
 input()
 with engine.begin() as connection:
@@ -62,6 +63,7 @@ async def test_an_interrupted_migration_leaves_nothing_half_made(empty):
     assert await empty.read(_differences) == []
 
 
+@pytest.mark.slow
 async def test_two_processes_may_migrate_at_once(empty, database_url):
     assert await empty.read(schema_of) is Schema.EMPTY
     pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}

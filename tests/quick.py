@@ -1,0 +1,99 @@
+"""What keeps the usual run short and the same every time, as a pytest plugin."""
+
+import asyncio
+import gc
+import os
+import pickle
+import shutil
+import sys
+import threading
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from bot.lexicon import dictionary
+from bot.storage.database import open_engine, parse_url
+from bot.storage.schema import migrate
+
+# Each of these would start a process that spends two seconds importing matplotlib.
+_MODULES_THAT_DRAW = ("bot.features.reports.service", "bot.features.matches.views")
+_ONE_DRAWING_AT_A_TIME = threading.Lock()
+_HOUR = 60 * 60
+_read_once = cache(dictionary._read)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
+
+
+def pytest_configure():
+    # Containers often set this, and then each process that a test starts compiles the whole bot.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--slow"):
+        return
+    named = {(config.invocation_params.dir / each.partition("::")[0]).resolve() for each in config.args}
+    slow = {item for item in items if item.get_closest_marker("slow") and item.path not in named}
+    config.hook.pytest_deselected(items=list(slow))
+    items[:] = [item for item in items if item not in slow]
+
+
+def pytest_collection_finish():
+    # What has been imported stays for the whole run, so the collector need not look at it again.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def _migrated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("migrated") / "scramble.db"
+    engine = open_engine(parse_url(f"sqlite:///{path}"))
+    with engine.begin() as connection:
+        migrate(connection)
+    engine.dispose()
+    return path
+
+
+@pytest.fixture
+def migrated_url(database_url, _migrated_file):
+    """`database_url`, with SQLite's tables made already, unless the test has put a database there."""
+    url = parse_url(database_url)
+    if url.get_backend_name() == "sqlite" and not Path(url.database).exists():
+        shutil.copy(_migrated_file, url.database)
+    return database_url
+
+
+@pytest.fixture(autouse=True)
+def _repeatable(request, monkeypatch):
+    """The bot in this process draws the same ids and shuffles at every run, however busy the machine is."""
+    monkeypatch.setattr("secrets.randbits", Random(request.node.name).getrandbits)
+    # This one timer runs on the real clock, and would move simcord's. tests/faults covers deferring.
+    monkeypatch.setattr("bot.ui.replies._DEFER_AFTER_SECONDS", _HOUR)
+
+
+async def _in_thread(function, /, *args, **kwargs):
+    def work():
+        job, values, options = pickle.loads(pickle.dumps((function, args, kwargs)))
+        with _ONE_DRAWING_AT_A_TIME:
+            return pickle.loads(pickle.dumps(job(*values, **options)))
+
+    return await asyncio.to_thread(work)
+
+
+@pytest.fixture
+def charts_in_threads(request, monkeypatch):
+    """Reports and charts are pickled as for a worker process, but only a slow test starts one."""
+    if not request.node.get_closest_marker("slow"):
+        for module in _MODULES_THAT_DRAW:
+            monkeypatch.setattr(f"{module}.in_worker", _in_thread)
+
+
+@pytest.fixture
+def dictionaries_kept(monkeypatch):
+    """The bot unpacks up to nine dictionaries to tell a list's language, and keeps none, to save memory."""
+    monkeypatch.setattr(dictionary, "_read", _read_once)
