@@ -1,20 +1,26 @@
+import io
 import json
 import subprocess
 import sys
 
 import pytest
 
+from bot.cli import main
 from tests.school import SAMPLES
 
 
-def command(*arguments, typed=""):
-    return subprocess.run(
-        [sys.executable, "-m", "bot", *map(str, arguments)],
-        input=typed,
-        capture_output=True,
-        encoding="utf-8",
-        check=False,
-    )
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Runs `scramble-bot` in this process, where the dictionary is loaded already."""
+
+    def run(*arguments, typed=""):
+        monkeypatch.setattr(sys, "argv", ["scramble-bot", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed.encode()), "utf-8"))
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return subprocess.CompletedProcess(arguments, ended.value.code, *capsys.readouterr())
+
+    return run
 
 
 @pytest.mark.parametrize(
@@ -83,7 +89,7 @@ def command(*arguments, typed=""):
         ("élève,a pupil", [], "eleve\n", ["The word was élève.", "You got it!"]),
     ],
 )
-def test_transcripts(tmp_path, content, options, typed, expected):
+def test_transcripts(command, tmp_path, content, options, typed, expected):
     (tmp_path / "list.txt").write_text(content, encoding="utf-8")
     done = command("play", "list.txt", *options, typed=typed)
     assert (done.returncode, done.stderr) == (0, "")
@@ -93,7 +99,7 @@ def test_transcripts(tmp_path, content, options, typed, expected):
         rest = rest.partition(part)[2]
 
 
-def test_it_asks_for_the_file_and_a_seed_repeats_the_game():
+def test_it_asks_for_the_file_and_a_seed_repeats_the_game(command):
     asked = command("play", "--seed", 7, typed="missing.txt\neasy\n")
     assert 'Cannot open "missing.txt"' in asked.stderr
     assert asked.stdout.endswith(command("play", "easy", "--seed", 7).stdout)
@@ -107,7 +113,7 @@ def test_it_asks_for_the_file_and_a_seed_repeats_the_game():
         (["check", "."], "Cannot open"),
     ],
 )
-def test_mistakes_are_explained(arguments, cause):
+def test_mistakes_are_explained(command, arguments, cause):
     done = command(*arguments)
     assert done.returncode == 1
     assert cause in done.stderr
@@ -115,7 +121,8 @@ def test_mistakes_are_explained(arguments, cause):
 
 
 def test_check_prints_entries_and_warnings():
-    done = command("check", SAMPLES / "halloween.txt", "--json")
+    check = [sys.executable, "-m", "bot", "check", SAMPLES / "halloween.txt", "--json"]
+    done = subprocess.run(check, capture_output=True, encoding="utf-8", check=False)
     reading = json.loads(done.stdout)
     assert (done.returncode, reading["kind"], len(reading["entries"])) == (0, "pairs", 18)
     assert [warning["line"] for warning in reading["warnings"]] == [18]
