@@ -13,7 +13,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.endpoint import discover_gateway, use_api
+from bot.discord_internals import discover_gateway, use_api
 
 ANSWER = "pumpkin"
 GAME_CHANNEL = "game"

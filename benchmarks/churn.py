@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from benchmarks.arena import Arena
 from benchmarks.seeding import RACE, HandClock, near_miss, new_games, services_on
 from benchmarks.sizes import Figures, Sizes, require
-from bot.endpoint import use_api
+from bot.discord_internals import use_api
 from bot.engine import moves
 from bot.engine.modes import all_modes
 from bot.engine.state import Player

@@ -136,7 +136,7 @@ async def _check_commands(
             "Discord sends this application's commands to a web address, and not to the bot.\n"
             f"At {portal.PORTAL}, open the application and clear Interactions Endpoint URL."
         )
-    names = [command["name"] for command in await client.http.get_global_commands(application.id)]
+    names = [command.name for command in await discord.app_commands.CommandTree(client).fetch_commands()]
     if "scramble" in names:
         report.say("Commands", f"{len(names)} registered.")
     elif fresh:

@@ -10,6 +10,7 @@ import aiohttp
 import discord
 
 from bot.config import Settings
+from bot.discord_internals import RECONNECT_LOGGER
 from bot.storage.database import parse_url
 
 _HIDDEN = "[hidden]"
@@ -37,7 +38,7 @@ class _Formatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         error = record.exc_info[1] if record.exc_info else None
-        if error and record.name == "discord.shard":
+        if error and record.name == RECONNECT_LOGGER:
             # A lost connection is tried again, and its traceback would tell a host nothing.
             brief = {"exc_info": None, "exc_text": None, "args": None}
             message = f"{record.getMessage()} ({traceback.format_exception_only(error)[0].strip()})"

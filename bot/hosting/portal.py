@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager, contextmanager
 import aiohttp
 import discord
 
-from bot import endpoint
 from bot.config import Settings
+from bot.discord_internals import silence_voice_warnings, use_api
 from bot.hosting.faults import Misconfigured, Unreachable, cause_of
 from bot.ui.access import INVITE_PERMISSIONS
 
@@ -31,10 +31,6 @@ _FATAL_CLOSES = {
     4011: "The bot is in too many servers for its shards. Raise SHARD_COUNT to one for each 1,000 servers.",
 }
 _VISIT_SECONDS = 30
-
-
-def silence_voice_warnings() -> None:
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 def usable_token(token: str | None) -> str:
@@ -93,7 +89,7 @@ def discord_faults(client: discord.Client, settings: Settings) -> Iterator[None]
 async def visit(settings: Settings, token: str | None) -> AsyncIterator[discord.Client]:
     """A client that has logged in but opens no gateway, so it does not disturb a running bot."""
     if settings.api_url:
-        endpoint.use_api(settings.api_url)
+        use_api(settings.api_url)
     silence_voice_warnings()
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         with discord_faults(client, settings):

@@ -13,6 +13,7 @@ from functools import partial
 from sqlalchemy import URL, exc
 
 from bot.config import load_settings
+from bot.discord_internals import running_handlers, silence_voice_warnings
 from bot.errors import UserError
 from bot.hosting import portal
 from bot.hosting.faults import InUse, Misconfigured, cause_of, database_faults, name_of
@@ -25,8 +26,6 @@ _log = logging.getLogger(__name__)
 
 _LOCK_CHECK_SECONDS = 1
 _ANSWER_SECONDS = 8
-# How discord.py names the tasks that handle a command and an event.
-_HANDLERS = ("CommandTree-invoker", "discord.py: on_")
 
 
 def run() -> None:
@@ -36,7 +35,7 @@ def run() -> None:
         settings = load_settings()
         token = portal.usable_token(settings.token)
         start_logging(settings)
-        portal.silence_voice_warnings()
+        silence_voice_warnings()
         asyncio.run(_serve(ScrambleBot(settings), token))
     except UserError as error:
         # Any refusal that was given no code of its own is about a setting.
@@ -135,7 +134,7 @@ async def _finish_answers(bot: ScrambleBot) -> None:
     with suppress(StorageUnavailable):
         await bot.services.uptime.beat()
     await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
-    if handlers := [task for task in asyncio.all_tasks() if task.get_name().startswith(_HANDLERS)]:
+    if handlers := running_handlers():
         await asyncio.wait(handlers, timeout=_ANSWER_SECONDS)
 
 

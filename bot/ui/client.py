@@ -11,7 +11,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import endpoint
+from bot import discord_internals
 from bot.config import Settings
 from bot.services.container import Services
 from bot.ui.actions import Actions
@@ -39,18 +39,17 @@ class _Tree(app_commands.CommandTree["ScrambleBot"]):
             await reply(interaction, APOLOGY)
 
 
-class ScrambleBot(commands.AutoShardedBot):
+class ScrambleBot(discord_internals.EventFilteringBot):
     def __init__(self, settings: Settings) -> None:
         if settings.api_url:
-            endpoint.use_api(settings.api_url)
-        self._asked_intents = discord.Intents(
-            guilds=True, messages=True, message_content=settings.chat_guesses == "on"
-        )
+            discord_internals.use_api(settings.api_url)
         super().__init__(
             commands.when_mentioned,
             help_command=None,
             tree_cls=_Tree,
-            intents=self._asked_intents,
+            intents=discord.Intents(
+                guilds=True, messages=True, message_content=settings.chat_guesses == "on"
+            ),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             shard_count=settings.shards.count,
@@ -70,13 +69,11 @@ class ScrambleBot(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         if self.settings.api_url:
-            await endpoint.discover_gateway(self)
+            await discord_internals.discover_gateway(self)
         if self.settings.chat_guesses == "auto":
             flags = self.application_flags
-            # The gateway has not been opened yet, and reads this same object when it is.
-            self._asked_intents.message_content = (
-                flags.gateway_message_content or flags.gateway_message_content_limited
-            )
+            if flags.gateway_message_content or flags.gateway_message_content_limited:
+                discord_internals.request_message_content(self)
         await self.services.open()
         for found in pkgutil.iter_modules(importlib.import_module(_COGS).__path__):
             await importlib.import_module(f"{_COGS}.{found.name}").setup(self)
@@ -85,15 +82,12 @@ class ScrambleBot(commands.AutoShardedBot):
         if 0 in self.settings.shards.ids:
             await self.tree.sync()
 
-    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
-        if event_name == "message":
+    def wants_event(self, name: str, *args: Any) -> bool:
+        if name == "message":
             self.sender.saw(args[0])
             # Most messages are chat, and are dropped here before any task is made for them.
-            if not self.wants_message(args[0]):
-                return
-        if event_name == "interaction" and args[0].type not in _WITH_CUSTOM_ID:
-            return
-        super().dispatch(event_name, *args, **kwargs)
+            return self.wants_message(args[0])
+        return name != "interaction" or args[0].type in _WITH_CUSTOM_ID
 
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands."""

@@ -7,7 +7,7 @@ import pytest
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from bot.endpoint import discover_gateway, use_api
+from bot.discord_internals import discover_gateway, use_api
 from tests.standin import StandIn
 from tests.standin.waiting import TIMEOUT
 

@@ -5,31 +5,13 @@ import aiohttp
 import discord
 import pytest
 from discord.ext import commands
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
 
-from bot.endpoint import use_api
-from bot.errors import UserError
 from tests.standin.waiting import TIMEOUT
 
 
 async def heard(standin, client):
     await standin.gateway.caught_up()
     return [message.content for message in client.cached_messages]
-
-
-def test_use_api_leaves_no_address_of_discords(restore_addresses):
-    use_api("http://127.0.0.1:9/api/v10/")
-    assert Route("GET", "/users/@me").url == "http://127.0.0.1:9/api/v10/users/@me"
-    assert str(DiscordWebSocket.DEFAULT_GATEWAY) == "ws://127.0.0.1:9"
-
-
-@pytest.mark.parametrize(
-    "url", ["", "127.0.0.1:9", "ftp://127.0.0.1", "http://", "http://127.0.0.1:x", "http://127.0.0.1/?a=1"]
-)
-def test_a_bad_api_address_names_the_setting(restore_addresses, url):
-    with pytest.raises(UserError, match="DISCORD_API_URL"):
-        use_api(url)
 
 
 async def test_the_bot_sees_its_permissions_change_and_things_go(standin, channel, connect):

@@ -1,0 +1,72 @@
+"""Private. Every use of a part of discord.py that its documentation does not promise.
+
+`tests/standin/test_discord_internals.py` checks each one. Run it before allowing a newer discord.py.
+"""
+
+import asyncio
+from typing import Any
+
+import discord
+import yarl
+from discord.ext import commands
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.errors import UserError
+
+# The logger that reports each attempt to reconnect, with a traceback.
+RECONNECT_LOGGER = "discord.shard"
+_HANDLER_TASK_NAMES = ("CommandTree-invoker", "discord.py: on_")
+
+
+class EventFilteringBot(commands.AutoShardedBot):
+    """A bot that can drop an event before discord.py makes a task for each of its listeners."""
+
+    def wants_event(self, name: str, *args: Any) -> bool:
+        return True
+
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        if self.wants_event(event_name, *args):
+            super().dispatch(event_name, *args, **kwargs)
+
+
+def running_handlers() -> list[asyncio.Task[Any]]:
+    """The tasks that are handling a command or an event right now."""
+    return [task for task in asyncio.all_tasks() if task.get_name().startswith(_HANDLER_TASK_NAMES)]
+
+
+def request_message_content(client: discord.Client) -> None:
+    """Add that intent between logging in and connecting. discord.py takes intents only in its constructor."""
+    client._connection._intents.message_content = True
+
+
+def silence_voice_warnings() -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+def use_api(url: str) -> None:
+    """Send all of this process's requests to `url` (`DISCORD_API_URL`). Call it before logging in."""
+    base = _parse(url.strip().rstrip("/"))
+    Route.BASE = str(base)
+    # A client that never calls discover_gateway must still not take its token to Discord's own gateway.
+    DiscordWebSocket.DEFAULT_GATEWAY = base.origin().with_scheme("wss" if base.scheme == "https" else "ws")
+
+
+async def discover_gateway(client: discord.Client) -> None:
+    """Ask the API where its gateway is, and use that for every connection. Call it from `setup_hook`."""
+    _, url, _ = await client.http.get_bot_gateway()
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url)
+
+
+def _parse(url: str) -> yarl.URL:
+    problem = UserError(
+        "DISCORD_API_URL must be an address such as http://127.0.0.1:8080/api/v10. "
+        "Remove the setting to use Discord itself."
+    )
+    try:
+        base = yarl.URL(url)
+    except ValueError:
+        raise problem from None
+    if base.scheme not in ("http", "https") or not base.host or base.query_string or base.fragment:
+        raise problem
+    return base

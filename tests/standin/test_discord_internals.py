@@ -1,0 +1,107 @@
+"""Each test fails if discord.py changes an undocumented part that `bot.discord_internals` relies on."""
+
+import asyncio
+
+import discord
+import pytest
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.discord_internals import (
+    RECONNECT_LOGGER,
+    EventFilteringBot,
+    request_message_content,
+    running_handlers,
+    silence_voice_warnings,
+    use_api,
+)
+from bot.errors import UserError
+from tests.standin.waiting import TIMEOUT
+
+
+def test_use_api_leaves_no_address_of_discords(restore_addresses):
+    use_api("http://127.0.0.1:9/api/v10/")
+    assert Route("GET", "/users/@me").url == "http://127.0.0.1:9/api/v10/users/@me"
+    assert str(DiscordWebSocket.DEFAULT_GATEWAY) == "ws://127.0.0.1:9"
+
+
+@pytest.mark.parametrize(
+    "url", ["", "127.0.0.1:9", "ftp://127.0.0.1", "http://", "http://127.0.0.1:x", "http://127.0.0.1/?a=1"]
+)
+def test_a_bad_api_address_names_the_setting(restore_addresses, url):
+    with pytest.raises(UserError, match="DISCORD_API_URL"):
+        use_api(url)
+
+
+async def test_the_client_connects_to_the_gateway_that_the_api_names(standin, connect):
+    DiscordWebSocket.DEFAULT_GATEWAY = None  # so that only discover_gateway can supply it
+    await connect()
+    assert str(DiscordWebSocket.DEFAULT_GATEWAY) == standin.gateway_url
+    assert standin.gateway.identifies == 1
+
+
+async def test_an_intent_added_after_login_reaches_the_gateway(standin, channel, student, connect):
+    class Late(discord.Client):
+        async def setup_hook(self):
+            request_message_content(self)
+
+    client = await connect(Late, content=False)
+    message = asyncio.ensure_future(client.wait_for("message", timeout=TIMEOUT))
+    standin.say(student, channel, "tiger")
+    assert (await message).content == "tiger"
+    assert client.intents.message_content
+
+
+async def test_an_unwanted_event_reaches_no_listener(standin, channel, student, connect):
+    class Choosy(EventFilteringBot):
+        def wants_event(self, name, *args):
+            return name != "message" or args[0].content == "guess"
+
+    bot = await connect(Choosy, command_prefix="!")
+    message = asyncio.ensure_future(bot.wait_for("message", timeout=TIMEOUT))
+    standin.say(student, channel, "chat")
+    standin.say(student, channel, "guess")
+    assert (await message).content == "guess"
+
+
+async def test_the_tasks_of_commands_and_events_are_found(standin, channel, student, connect):
+    bot = await connect(EventFilteringBot, command_prefix="!")
+    started, finish = asyncio.Queue(), asyncio.Event()
+
+    async def work(_):
+        started.put_nowait(asyncio.current_task())
+        await finish.wait()
+
+    @bot.tree.command()
+    async def slow(interaction):
+        await work(interaction)
+
+    bot.add_listener(work, "on_message")
+    await bot.tree.sync()
+    standin.say(student, channel, "guess")
+    standin.slash(student, channel, "slow")
+    busy = {await asyncio.wait_for(started.get(), TIMEOUT) for _ in range(2)}
+    await standin.gateway.caught_up()
+    assert set(running_handlers()) == busy
+    finish.set()
+
+
+async def test_reconnects_are_logged_under_the_expected_name(standin, connect, caplog, monkeypatch):
+    async def no_route(*_, **__):
+        raise OSError("no route")
+
+    client = await connect(discord.AutoShardedClient)
+    monkeypatch.setattr(DiscordWebSocket, "from_client", no_route)
+    monkeypatch.setattr(discord.backoff.ExponentialBackoff, "delay", lambda _: 60)
+    standin.gateway.drop()
+    for _ in ("the connection drops", "the attempt to resume fails"):
+        await client.wait_for("shard_disconnect", timeout=TIMEOUT)
+    assert [record.name for record in caplog.records if record.exc_info] == [RECONNECT_LOGGER]
+
+
+def test_voice_warnings_are_silenced(caplog, monkeypatch):
+    for flag in ("warn_nacl", "warn_dave"):
+        monkeypatch.setattr(discord.VoiceClient, flag, True)
+    silence_voice_warnings()
+    discord.Client(intents=discord.Intents(guilds=True))
+    assert not caplog.records
