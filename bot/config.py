@@ -28,6 +28,8 @@ NAMES = (
 
 @dataclass(frozen=True)
 class Settings:
+    """What the host has configured. `docs/hosting.md` describes each setting."""
+
     database_url: str = field(repr=False)
     token: str | None = field(default=None, repr=False)
     chat_guesses: str = "auto"

@@ -1,6 +1,6 @@
-"""simcord's preview, made live.
+"""simcord's browser preview, extended to follow the real clock and to switch between channels.
 
-The preview is built to look at one channel of a world that stands still, and has no public way to do more.
+The preview shows one channel at a fixed time, and has no public way to do more.
 Every use of its private names is in this file, and holds for the pinned version.
 """
 
@@ -29,7 +29,7 @@ _OWN_HEAD = '<link rel="stylesheet" href="/demo.css"><script type="module" src="
 
 
 def set_name_and_date(env: simcord.Env) -> None:
-    """Call it before the bot starts, so that no timer has to live through the jump to today."""
+    """Call it before the bot starts, so that moving the clock to today fires no timer."""
     env.backend.bot_user.name = "Scramble"
     env.backend.advance_clock(_seconds_behind(env))
 
@@ -56,7 +56,7 @@ class _Server(PreviewServer):
 
 
 class LivePreview(Preview):
-    """Each browser tab has a seat, chosen in the preview's menu of viewers, and follows its channel."""
+    """The demo's web page. Each browser tab picks a seat in the menu of viewers, and shows its channel."""
 
     # A browser freezes a tab that is out of sight, and it should still work afterwards.
     _PAGE_LEASE_SECONDS = 24 * 60 * 60.0
@@ -83,7 +83,7 @@ class LivePreview(Preview):
         self._events_drawn: dict[str, int] = {}
 
     async def keep_time(self, *, until: threading.Event) -> None:
-        """Hold the simulated clock to the real one. After a slow action, it catches up."""
+        """Keep the simulated clock in step with the real one. After a slow action, it catches up."""
         while not until.is_set() and not self._closed:
             async with self._turn:
                 try:

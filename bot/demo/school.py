@@ -23,7 +23,7 @@ _START = "Start a game here with `/scramble start`, or bring this class into a m
 
 
 class Seat(NamedTuple):
-    """Someone a newcomer can be, and where."""
+    """A person and a channel that the demo's visitor can play as."""
 
     person: simcord.MemberActor
     channel: simcord.ChannelHandle
@@ -57,7 +57,7 @@ class School:
             self.seats += [Seat(person, channel) for person in (teacher, *students)]
 
     async def make_way_for(self, command: object, channel: simcord.ChannelHandle) -> None:
-        """Stop the opening game, which nobody asked for, if it would have this command refused."""
+        """Stop the demo's opening game if this command would be refused while it runs."""
         teacher, first_class = self.seats[0]
         needs_first_class = command == ["match", "start"] or (
             channel.id == first_class.id and command in (["scramble", "start"], ["match", "join"])

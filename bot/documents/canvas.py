@@ -7,7 +7,7 @@ from itertools import groupby
 
 import regex
 
-# First, because it decides how matplotlib starts.
+# Imported before matplotlib, because it sets the variables that matplotlib reads on import.
 from bot.documents.fonts import emoji_picture, families_for
 
 # isort: split
@@ -20,7 +20,7 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
-_SHARPNESS = 3
+_SHARPNESS = 3  # image pixels for each unit of the canvas
 _MOST_LETTERS = 80
 _EMOJI = regex.compile(r"\p{Emoji_Presentation}|\p{Extended_Pictographic}(?<![©®™])|.\ufe0f")
 _EMOJI_WIDTH = 1.3  # in text heights
@@ -31,6 +31,8 @@ _Run = tuple[str, FontProperties] | Image.Image
 
 
 class Canvas:
+    """A picture to draw lines and text on, and then save as PNG."""
+
     def __init__(self, width: float, height: float, background: str) -> None:
         # At 72 dots an inch, a point of type is one pixel.
         self._figure = Figure(figsize=(width / 72, height / 72), dpi=72 * _SHARPNESS, facecolor=background)
@@ -107,7 +109,7 @@ class Canvas:
 
 
 def _runs(letters: list[str], size: float) -> list[_Run]:
-    """Words and emoji from left to right. An emoji that cannot be drawn is dropped; a letter is not."""
+    """Words and emoji from left to right. Skips an emoji with no font; empty if a letter has none."""
     directions = (unicodedata.bidirectional(letter[0]) for letter in letters)
     right_to_left = next((way for way in directions if way in ("L", "R", "AL")), "L") != "L"
     pieces: list[str | Image.Image] = []

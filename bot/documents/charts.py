@@ -21,6 +21,8 @@ _HEADING_HEIGHT = 24
 _ROW_HEIGHT = 30
 _TREND_HEIGHT = 140
 _FOOT = 6
+# Weeks that are closer together than this get no dot or percentage, except the newest.
+_ROOMY_STEP = 10
 
 # A background of its own makes the chart look the same on Discord's dark and light themes.
 _BACKGROUND = "#23252b"
@@ -32,7 +34,7 @@ _GOLD = "#ffc83d"
 
 
 class Bar(msgspec.Struct, frozen=True):
-    """The value is printed beside the note, so the note need not repeat it."""
+    """One row or point of a chart. Its value is printed beside its note."""
 
     label: str
     value: float
@@ -122,7 +124,7 @@ def _draw_trend(canvas: "Canvas", top: float, weeks: Sequence[Bar]) -> None:
         for index, week in enumerate(weeks)
     ]
     canvas.line(points, _BLUE, 2)
-    for point in points if step > 10 else points[-1:]:
+    for point in points if step > _ROOMY_STEP else points[-1:]:
         canvas.line([point], _BLUE, 6)
     # Labels count back from the newest week, as many as fit.
     for index in range(len(weeks) - 1, -1, -math.ceil(62 / step)):
@@ -130,5 +132,5 @@ def _draw_trend(canvas: "Canvas", top: float, weeks: Sequence[Bar]) -> None:
         for label in (weeks[index].label, str(index + 1)):
             if canvas.text(label, x, zero + 17, size=11, colour=_SOFT_INK, room=58, align=0.5):
                 break
-        if step > 10 or index == len(weeks) - 1:
+        if step > _ROOMY_STEP or index == len(weeks) - 1:
             canvas.text(f"{weeks[index].value:.0f}%", x, y - 8, size=11, colour=_INK, room=58, align=0.5)

@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw, ImageFont, features
 
 @contextlib.contextmanager
 def _bundled_fonts_only() -> Iterator[None]:
-    """matplotlib indexes fonts on its first import. The short index goes in a folder of our own."""
+    """Make matplotlib's first import index only its own fonts, and keep that index in our own folder."""
     home = Path(os.environ.get("MPLCONFIGDIR") or platformdirs.user_cache_dir())
     settings = {"MPL_IGNORE_SYSTEM_FONTS": "1", "MPLCONFIGDIR": str(home / "scramble-bot" / "matplotlib")}
     if "matplotlib" in sys.modules:
@@ -63,7 +63,7 @@ def emoji_picture(emoji: str) -> Image.Image | None:
     """One emoji in colour, which matplotlib cannot draw, or None if no installed font has it."""
     needed = set(_NEEDS_NO_GLYPH.sub("", emoji))
     if len(needed) > 1 and not features.check("raqm"):
-        return None  # a flag or a family would fall into pieces
+        return None  # without raqm, a flag or a family is drawn as its separate parts
     for path in _installed():
         if path.name in _EMOJI_FONTS and _covered(_open(path), needed) == needed:
             for size in _EMOJI_SIZES:

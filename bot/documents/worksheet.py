@@ -46,7 +46,7 @@ li { display: flex; gap: 3mm; align-items: baseline; break-inside: avoid; }
 
 
 class Puzzle(msgspec.Struct, frozen=True):
-    """The scramble may be run together (``cie rceam``) or spelt out (``c i e   r c e a m``)."""
+    """One question. Its scramble may be run together (``cie rceam``) or spelt out (``c i e   r c e a m``)."""
 
     scramble: str
     meaning: str | None

@@ -11,12 +11,12 @@ from sqlalchemy import URL, exc
 
 from bot.config import load_settings
 from bot.errors import UserError
-from bot.hosting.faults import InUse, cause_of, database_faults, name_of
+from bot.hosting.faults import InUse, cause_of, explain_database_faults, name_of
 from bot.hosting.files import private_file
 from bot.storage import copying
 from bot.storage.database import parse_url
 from bot.storage.inspection import Schema, connect_as_is, damage_in, file_of, schema_of
-from bot.storage.locks import Taken, lock_for
+from bot.storage.locks import LockTaken, lock_for
 from bot.storage.schema import migrate
 
 _PARTS_OF_A_DATABASE = ("", "-wal", "-shm", "-journal", ".lock")
@@ -31,7 +31,7 @@ def backup(file: Path) -> None:
         raise nothing
     if _belongs_to(url, file) or os.path.exists(f"{os.path.realpath(file)}-wal"):
         raise UserError(f"{file} belongs to a live database. Choose another name for the backup.")
-    with database_faults(url), connect_as_is(url) as source:
+    with explain_database_faults(url), connect_as_is(url) as source:
         schema = schema_of(source)
         if schema is Schema.EMPTY:
             raise nothing
@@ -61,12 +61,12 @@ def restore(file: Path, *, replace: bool = False) -> None:
         raise UserError(f"There is no file {file}. Name one that `scramble-bot backup` wrote.")
     if _belongs_to(url, file):
         raise UserError(f"{file} is the database itself. Set DATABASE_URL to the one that should receive it.")
-    with tempfile.TemporaryDirectory(prefix="scramble-") as folder, database_faults(url):
+    with tempfile.TemporaryDirectory(prefix="scramble-") as folder, explain_database_faults(url):
         copy = _up_to_date_copy(file, Path(folder, "copy.db"))
         with closing(lock_for(url)) as lock:
             try:
                 lock.hold()
-            except Taken as taken:
+            except LockTaken as taken:
                 raise InUse(f"Cannot restore into {name_of(url)}: {taken}. Stop it first.") from None
             _load(copy, url, replace)
     print(f"Restored {file} into {name_of(url)}. Start the bot with: scramble-bot run")
@@ -86,7 +86,7 @@ def _belongs_to(url: URL, file: Path) -> bool:
 
 
 def _up_to_date_copy(file: Path, path: Path) -> URL:
-    def junk(cause: str) -> UserError:
+    def unreadable(cause: str) -> UserError:
         return UserError(
             f"Cannot read {file} as a Scramble backup: {cause}. Nothing was changed.\n"
             "Name a file that `scramble-bot backup` wrote."
@@ -97,7 +97,7 @@ def _up_to_date_copy(file: Path, path: Path) -> URL:
         with connect_as_is(_url_of(file), read_only=True) as original:
             schema = schema_of(original)
             if schema is Schema.EMPTY:
-                raise junk("it has none of the bot's tables")
+                raise unreadable("it has none of the bot's tables")
             if schema is Schema.NEWER:
                 raise UserError(
                     f"{file} was written by a newer Scramble, or another program. Upgrade the bot."
@@ -106,9 +106,9 @@ def _up_to_date_copy(file: Path, path: Path) -> URL:
         with copying.transaction(copy) as connection:
             migrate(connection)
             if damage := damage_in(connection):
-                raise junk(damage)
+                raise unreadable(damage)
     except exc.DBAPIError as error:
-        raise junk(cause_of(error)) from None
+        raise unreadable(cause_of(error)) from None
     return copy
 
 

@@ -12,7 +12,7 @@ import discord
 from bot.config import ENV_FILE, Settings, load_settings
 from bot.errors import UserError
 from bot.hosting import portal
-from bot.hosting.faults import database_faults, name_of
+from bot.hosting.faults import explain_database_faults, name_of
 from bot.storage.database import parse_url
 from bot.storage.inspection import Schema, connect_as_is, damage_in, file_of, schema_of, try_writing
 
@@ -31,7 +31,7 @@ class _Report:
 
     @contextmanager
     def checking(self, subject: str) -> Iterator[None]:
-        """A fault ends its own check, and no other."""
+        """Report a UserError as a fault, and go on to the next check."""
         try:
             yield
         except UserError as error:
@@ -40,7 +40,7 @@ class _Report:
 
 
 def doctor() -> bool:
-    # A bot that cannot open its database registers no commands, which is then no second fault.
+    # `fresh` stays true if the database check fails, so that missing commands are not a second fault.
     report, settings, fresh = _Report(), None, True
     with report.checking("Settings"):
         settings = load_settings()
@@ -85,7 +85,7 @@ def _check_database(report: _Report, settings: Settings) -> Schema:
             )
         report.say("Database", f"{name} will be made at the first start.")
         return Schema.EMPTY
-    with database_faults(url), connect_as_is(url) as connection:
+    with explain_database_faults(url), connect_as_is(url) as connection:
         schema = schema_of(connection)
         if schema is Schema.NEWER:
             raise UserError(f"A newer Scramble wrote {name}. Upgrade the bot.")
@@ -105,12 +105,12 @@ def _check_database(report: _Report, settings: Settings) -> Schema:
 
 
 async def _check_discord(report: _Report, settings: Settings, fresh: bool) -> None:
-    async with portal.visit(settings, settings.token) as client:
+    async with portal.logged_in_client(settings, settings.token) as client:
         application = await client.application_info()
         report.say("Token", f'accepted, for the application "{application.name}".')
         with report.checking("Intent"):
             _check_intent(report, settings, portal.has_content_intent(client))
-        with report.checking("Commands"), portal.discord_faults(client, settings):
+        with report.checking("Commands"), portal.explain_discord_faults(client, settings):
             await _check_commands(report, client, application, fresh)
         if not application.approximate_guild_count:
             report.say("Servers", f"none yet. Invite the bot:\n{portal.invite_link(application.id)}", "note")

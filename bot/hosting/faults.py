@@ -10,19 +10,19 @@ from bot.storage.database import StorageUnavailable
 
 
 class Misconfigured(UserError):
-    """Starting again cannot help until someone changes something, so a supervisor must not try."""
+    """A setting or token is wrong. Restarting cannot help, so a supervisor must not try."""
 
     exit_code = 78
 
 
 class Unreachable(UserError):
-    """Discord or the database may well be back later."""
+    """Discord or the database cannot be reached now. A later restart may work."""
 
     exit_code = 69
 
 
 class InUse(UserError):
-    """Another process has what this one needs."""
+    """Another process holds this database or shard."""
 
     exit_code = 75
 
@@ -36,24 +36,24 @@ def name_of(url: URL) -> str:
 
 
 def cause_of(error: Exception) -> str:
-    """Only the first line: those after it may quote a row."""
+    """The first line of the error's message. Later lines may quote stored data."""
     text = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
     return text.rstrip(".") or type(error).__name__
 
 
 @contextmanager
-def database_faults(url: URL) -> Iterator[None]:
+def explain_database_faults(url: URL) -> Iterator[None]:
     try:
         yield
     except (StorageUnavailable, exc.SQLAlchemyError) as error:
         cause = error.cause if isinstance(error, StorageUnavailable) else cause_of(error)
-        passing = isinstance(error, StorageUnavailable | exc.OperationalError | exc.InterfaceError)
+        temporary = isinstance(error, StorageUnavailable | exc.OperationalError | exc.InterfaceError)
         if url.get_backend_name() != "sqlite":
             fix = (
                 "Check that the server is up, that DATABASE_URL has the right address, user and password, "
                 "and that this user owns the database."
             )
-        elif passing:
+        elif temporary:
             fix = (
                 "Check DATABASE_URL, that you may write to the file and its folder, "
                 "that the disk has room, and that no other program has the file open."
@@ -63,5 +63,5 @@ def database_faults(url: URL) -> Iterator[None]:
                 "Check DATABASE_URL. If the file is damaged, move it away, with any -wal and -shm files "
                 "beside it, and load a backup with: scramble-bot restore FILE"
             )
-        kind = Unreachable if passing else Misconfigured
+        kind = Unreachable if temporary else Misconfigured
         raise kind(f"Cannot use {name_of(url)}: {cause}.\n{fix}") from None

@@ -15,7 +15,7 @@ from bot.storage.database import parse_url
 
 _HIDDEN = "[hidden]"
 _TOKEN_IN_PATH = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s?'\"]+")
-# These speak of code or of the network. Any other error may quote a value, and the value may be a guess.
+# These errors are about code or the network. Any other may quote a value, such as a player's guess.
 _SAFE_TO_QUOTE = (
     AttributeError,
     ImportError,
@@ -30,7 +30,7 @@ _SAFE_TO_QUOTE = (
 )
 
 
-class _Formatter(logging.Formatter):
+class _RedactingFormatter(logging.Formatter):
     def __init__(self, secrets: Iterable[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
         spellings = {spelling for secret in secrets for spelling in (secret, quote(secret, safe=""))}
@@ -65,7 +65,7 @@ def start_logging(settings: Settings) -> None:
     url = parse_url(settings.database_url)
     secrets = (settings.token, url.password, *url.normalized_query.get("password", ()))
     handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter(filter(None, secrets)))
+    handler.setFormatter(_RedactingFormatter(filter(None, secrets)))
     level = logging.getLevelNamesMapping()[settings.log_level]
     # Libraries stay quiet at any level: below these, they log whole messages, queries and reply tokens.
     logging.basicConfig(level=max(level, logging.WARNING), handlers=[handler], force=True)

@@ -1,4 +1,4 @@
-"""`/metrics` and `/health`. Both are worked out when asked for, so a move pays nothing for them."""
+"""`/metrics` and `/health`. Both are computed on request, so they add no work to a move."""
 
 import asyncio
 import logging
@@ -27,7 +27,7 @@ def _is_connected(bot: ScrambleBot, shard_id: int) -> bool:
     return shard is not None and not shard.is_closed()
 
 
-class _Figures(Collector):
+class _Metrics(Collector):
     def __init__(self, bot: ScrambleBot) -> None:
         self._bot = bot
 
@@ -59,7 +59,7 @@ class _Pages:
     def __init__(self, bot: ScrambleBot) -> None:
         self._bot = bot
         self._registry = CollectorRegistry()
-        self._registry.register(_Figures(bot))
+        self._registry.register(_Metrics(bot))
         ProcessCollector(registry=self._registry)
         self._probe: asyncio.Task[bool] | None = None
 

@@ -30,7 +30,7 @@ _FATAL_CLOSES = {
     4010: "Discord refused this shard. Check SHARD_COUNT and SHARD_IDS.",
     4011: "The bot is in too many servers for its shards. Raise SHARD_COUNT to one for each 1,000 servers.",
 }
-_VISIT_SECONDS = 30
+_LOGIN_SECONDS = 30
 
 
 def usable_token(token: str | None) -> str:
@@ -57,7 +57,7 @@ def has_content_intent(client: discord.Client) -> bool:
 
 
 @contextmanager
-def discord_faults(client: discord.Client, settings: Settings) -> Iterator[None]:
+def explain_discord_faults(client: discord.Client, settings: Settings) -> Iterator[None]:
     suspects = "DISCORD_API_URL and the connection" if settings.api_url else "the internet connection"
     try:
         yield
@@ -81,18 +81,18 @@ def discord_faults(client: discord.Client, settings: Settings) -> Iterator[None]
     except (TypeError, KeyError):
         if client.user:
             raise
-        # Such as a school network's sign-in page.
+        # The login got a reply that is not Discord's JSON, such as a school network's sign-in page.
         raise Unreachable(f"Something that is not Discord answered in its place. Check {suspects}.") from None
 
 
 @asynccontextmanager
-async def visit(settings: Settings, token: str | None) -> AsyncIterator[discord.Client]:
+async def logged_in_client(settings: Settings, token: str | None) -> AsyncIterator[discord.Client]:
     """A client that has logged in but opens no gateway, so it does not disturb a running bot."""
     if settings.api_url:
         use_api(settings.api_url)
     silence_voice_warnings()
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
-        with discord_faults(client, settings):
-            async with asyncio.timeout(_VISIT_SECONDS):
+        with explain_discord_faults(client, settings):
+            async with asyncio.timeout(_LOGIN_SECONDS):
                 await client.login(usable_token(token))
                 yield client

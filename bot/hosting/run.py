@@ -16,16 +16,16 @@ from bot.config import load_settings
 from bot.discord_internals import running_handlers, silence_voice_warnings
 from bot.errors import UserError
 from bot.hosting import portal
-from bot.hosting.faults import InUse, Misconfigured, cause_of, database_faults, name_of
+from bot.hosting.faults import InUse, Misconfigured, cause_of, explain_database_faults, name_of
 from bot.hosting.logs import start_logging
 from bot.storage.database import StorageUnavailable
-from bot.storage.locks import Lock, OtherShardCount, Taken, lock_for
+from bot.storage.locks import Lock, LockTaken, OtherShardCount, lock_for
 from bot.ui.client import ScrambleBot
 
 _log = logging.getLogger(__name__)
 
 _LOCK_CHECK_SECONDS = 1
-_ANSWER_SECONDS = 8
+_FINISH_SECONDS = 8
 
 
 def run() -> None:
@@ -38,7 +38,7 @@ def run() -> None:
         silence_voice_warnings()
         asyncio.run(_serve(ScrambleBot(settings), token))
     except UserError as error:
-        # Any refusal that was given no code of its own is about a setting.
+        # A plain UserError at start-up is about a setting, so it gets that exit code.
         raise (Misconfigured(str(error)) if type(error) is UserError else error) from None
     except Exception:
         # Logged rather than raised, so that the traceback is redacted too.
@@ -51,23 +51,23 @@ async def _serve(bot: ScrambleBot, token: str) -> None:
     settings, url = bot.settings, bot.services.database.url
     stop = asyncio.Event()
     _on_signals(stop.set)
-    bot.add_listener(partial(_greet, bot), "on_ready")
+    bot.add_listener(partial(_log_ready, bot), "on_ready")
     async with AsyncExitStack() as stack:
-        stack.enter_context(database_faults(url))
+        stack.enter_context(explain_database_faults(url))
         lock = lock_for(url, settings.shards.count, settings.shards.ids)
         stack.callback(lock.close)
-        await _hold(lock, url)
+        await _take_lock(lock, url)
         if settings.metrics_port:
             from bot.hosting.monitor import monitoring
 
             await stack.enter_async_context(monitoring(bot, settings.metrics_host, settings.metrics_port))
         await stack.enter_async_context(bot)
         connection = asyncio.create_task(_connect(bot, token))
-        keeper = asyncio.create_task(_keep(lock, url, stop))
+        keeper = asyncio.create_task(_keep_lock(lock, url, stop))
         done, _ = await asyncio.wait([connection, keeper], return_when=asyncio.FIRST_COMPLETED)
         stop.set()
         connection.cancel()
-        await _finish_answers(bot)
+        await _finish_handlers(bot)
         await asyncio.wait([keeper])
         for task in done:
             task.result()
@@ -83,15 +83,15 @@ def _on_signals(stop: Callable[[], None]) -> None:
 
 
 async def _connect(bot: ScrambleBot, token: str) -> None:
-    with portal.discord_faults(bot, bot.settings):
+    with portal.explain_discord_faults(bot, bot.settings):
         await bot.login(token)
-        # Code and dictionaries are loaded by now. Left in the collector's sight, they stall play at each pass.
+        # Code and dictionaries are loaded by now. Freezing them keeps each garbage collection short.
         gc.collect()
         gc.freeze()
         await bot.connect()
 
 
-async def _hold(lock: Lock, url: URL) -> None:
+async def _take_lock(lock: Lock, url: URL) -> None:
     try:
         await asyncio.to_thread(lock.hold)
     except OtherShardCount as taken:
@@ -99,22 +99,22 @@ async def _hold(lock: Lock, url: URL) -> None:
             f"Cannot use {name_of(url)}: {taken}.\n"
             "Give every process the same SHARD_COUNT. To change it, stop them all first."
         ) from None
-    except Taken as taken:
+    except LockTaken as taken:
         raise InUse(
             f"Cannot use {name_of(url)}: {taken}.\n"
             "Stop that one first. Several processes need PostgreSQL, and each its own SHARD_IDS."
         ) from None
 
 
-async def _keep(lock: Lock, url: URL, stop: asyncio.Event) -> None:
-    """PostgreSQL forgets its locks when it restarts. Ends at `stop`, or when another process has the lock."""
+async def _keep_lock(lock: Lock, url: URL, stop: asyncio.Event) -> None:
+    """Retake the lock if a PostgreSQL restart drops it. Ends at `stop`, or if another process takes it."""
     lost = False
     while True:
         with suppress(TimeoutError):
             await asyncio.wait_for(stop.wait(), _LOCK_CHECK_SECONDS)
             return
         try:
-            await _hold(lock, url)
+            await _take_lock(lock, url)
         except exc.DBAPIError as error:
             if not lost:
                 _log.warning("Lost the database, and will keep trying: %s", cause_of(error))
@@ -125,20 +125,20 @@ async def _keep(lock: Lock, url: URL, stop: asyncio.Event) -> None:
             lost = False
 
 
-async def _finish_answers(bot: ScrambleBot) -> None:
-    """Take no more events, and let those in hand be stored and answered."""
+async def _finish_handlers(bot: ScrambleBot) -> None:
+    """Stop receiving events, and wait for those already received to be stored and answered."""
     if bot.is_closed() or not bot.shards:
         return
     _log.info("Stopping, once the moves in hand are answered.")
-    # Once a shard is down, its time is no longer noted.
+    # Record the last heartbeat now, because a disconnected shard records none.
     with suppress(StorageUnavailable):
         await bot.services.uptime.beat()
     await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
     if handlers := running_handlers():
-        await asyncio.wait(handlers, timeout=_ANSWER_SECONDS)
+        await asyncio.wait(handlers, timeout=_FINISH_SECONDS)
 
 
-async def _greet(bot: ScrambleBot) -> None:
+async def _log_ready(bot: ScrambleBot) -> None:
     if bot.intents.message_content:
         typed = "Typed guesses are read."
     else:

@@ -62,7 +62,7 @@ def _ask(current: str | None) -> str:
 
 
 async def _check(settings: Settings, token: str) -> str:
-    async with portal.visit(settings, token) as client:
+    async with portal.logged_in_client(settings, token) as client:
         application = await client.application_info()
         lines = [f'It belongs to the application "{application.name}".']
         if not portal.has_content_intent(client):

@@ -46,7 +46,7 @@ _COUNT_FOR_MISSING = 1000
 
 
 class Dictionary:
-    """Words filed under their sorted letters, as lines of a few long strings, to save memory."""
+    """A language's words, found by their sorted letters. They are kept in long strings to save memory."""
 
     def __init__(self, language: str) -> None:
         least_count = {} if language in _TOO_FEW_COUNTS_TO_JUDGE else _LEAST_COUNT_BY_LENGTH

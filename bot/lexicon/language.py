@@ -17,6 +17,10 @@ _CANDIDATES_BY_SCRIPT = {
 }
 # Scripts that name a language by themselves. These have offensive words but no dictionary.
 _LANGUAGE_BY_SCRIPT = {r"[\p{Hiragana}\p{Katakana}]": "ja", r"\p{Hangul}": "ko", r"\p{Thai}": "th"}
+# Above these shares of the sample, a script decides the language, or the candidates for it.
+_OWN_SCRIPT_SHARE = 1 / 3
+_MAIN_SCRIPT_SHARE = 1 / 2
+# Shares of the sample that a dictionary must know: to end the search, and to be chosen.
 _CERTAINLY_ENGLISH = 0.9
 _LEAST_ENGLISH_SHARE = 0.5
 _LEAST_SHARE = 0.6
@@ -28,10 +32,10 @@ def guess_language(words: Sequence[str]) -> str:
     if not sample:
         return "und"
     for script, language in _LANGUAGE_BY_SCRIPT.items():
-        if _share_in_script(sample, script) > 1 / 3:
+        if _share_in_script(sample, script) > _OWN_SCRIPT_SHARE:
             return language
     for script, candidates in _CANDIDATES_BY_SCRIPT.items():
-        if _share_in_script(sample, script) > 1 / 2:
+        if _share_in_script(sample, script) > _MAIN_SCRIPT_SHARE:
             return _best_fit(sample, candidates)
     return "und"
 
@@ -54,6 +58,6 @@ def _best_fit(sample: set[str], candidates: Sequence[str]) -> str:
         if known.get("en", 0) >= _CERTAINLY_ENGLISH * len(sample):
             break
     best = max(known, key=known.__getitem__)
-    # The extra word asks more of a short list, where a few words fit some large dictionary by chance.
+    # The + 1 is stricter on a short list, whose few words may be in a large dictionary by chance.
     needed = _LEAST_ENGLISH_SHARE * len(sample) if best == "en" else _LEAST_SHARE * (len(sample) + 1)
     return best if known[best] >= needed else "und"

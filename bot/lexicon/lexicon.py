@@ -12,7 +12,7 @@ _LOCKS = {code: Lock() for code in (*LANGUAGES, *languages_with_a_list(), "und")
 
 
 class Lexicon:
-    """Get one from `load_lexicon`. Its methods are quick and safe to call from any thread."""
+    """One language's real and offensive words, from `load_lexicon`. Quick, and safe in any thread."""
 
     def __init__(self, dictionary: Dictionary | None, offensive: OffensiveWords) -> None:
         self._dictionary = dictionary
@@ -21,19 +21,19 @@ class Lexicon:
     def is_word(self, text: str) -> bool:
         """Whether it is a real word, whatever its case and accents. Offensive words never count."""
         key = fold(text)
-        return any(fold(word) == key for word in self._polite_anagrams(key))
+        return any(fold(word) == key for word in self._inoffensive_anagrams(key))
 
     def is_offensive(self, text: str) -> bool:
-        """Whether a scramble is unfit to show. It errs towards yes, so keep it off a teacher's words."""
+        """Whether a scramble is unfit to show. It errs towards yes, so never test a teacher's words."""
         return self._offensive.found_in(text)
 
     def likely_word(self, letters: str) -> str | None:
         """The commonest word with exactly these letters."""
-        return next(iter(self._polite_anagrams(letters)), None)
+        return next(iter(self._inoffensive_anagrams(letters)), None)
 
-    def _polite_anagrams(self, letters: str) -> list[str]:
+    def _inoffensive_anagrams(self, letters: str) -> list[str]:
         words = self._dictionary.anagrams(letters) if self._dictionary else []
-        return [word for word in words if not self._offensive.lists(word)]
+        return [word for word in words if not self._offensive.is_listed(word)]
 
 
 def load_lexicon(language: str) -> Lexicon:

@@ -16,7 +16,7 @@ def languages_with_a_list() -> list[str]:
 
 
 class OffensiveWords:
-    """English always, and the given language where there is a list for it."""
+    """The offensive words of English, and of the given language if it has a list."""
 
     def __init__(self, language: str) -> None:
         self._own = _read(language)
@@ -25,7 +25,7 @@ class OffensiveWords:
         self._strong = {fold(line) for line in lines if line.startswith(_STRONG)}
         self._strong_lengths = sorted({len(word) for word in self._strong})
 
-    def lists(self, word: str) -> bool:
+    def is_listed(self, word: str) -> bool:
         """Whether this correctly spelt word is itself on the language's own list."""
         return word in self._own or _STRONG + word in self._own
 

@@ -72,7 +72,7 @@ def holds_data(connection: Connection) -> bool:
 
 
 def replace_all(source: Connection, target: Connection) -> None:
-    """Make the target hold what the source does, which must have today's schema. The caller commits."""
+    """Replace the target's rows with the source's. The source must be up to date. The caller commits."""
     migrate(target)
     for each in reversed(metadata.sorted_tables):
         target.execute(each.delete())
@@ -81,7 +81,7 @@ def replace_all(source: Connection, target: Connection) -> None:
 
 def _copy(source: Connection, target: Connection, tables: Sequence[Table]) -> None:
     for each in tables:
-        # JSON travels as its text, which keeps a JSON null apart from SQL's.
+        # JSON is copied as text, so that a JSON null does not turn into SQL's NULL.
         as_text = {part.name for part in each.c if isinstance(part.type, JSON)}
         query = select(
             *(cast(part, Text).label(part.name) if part.name in as_text else part for part in each.c)

@@ -16,7 +16,7 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
-# More work for a transaction that someone else begins.
+# A write that a feature adds to another's transaction, so that both are stored or neither is.
 ExtraWrite = Callable[[Connection], object]
 
 _LOCK_WAIT_SECONDS = 2
@@ -29,17 +29,17 @@ _URL_HELP = (
 class StorageUnavailable(UserError):
     """The database is locked, full or restarting. `cause` says which, for the host."""
 
-    _told = "I can't reach my database just now, so that did not count. Please try again in a moment."
+    _message = "I can't reach my database just now, so that did not count. Please try again in a moment."
 
     def __init__(self, cause: str = "") -> None:
-        super().__init__(self._told)
+        super().__init__(self._message)
         self.cause = cause
 
 
 class CommitInDoubt(StorageUnavailable):
     """The connection broke during a commit, which may have gone through."""
 
-    _told = (
+    _message = (
         "I lost my database while saving that, so it may or may not have counted. "
         "Wait a moment, and check before you try again. For a game, use /scramble status."
     )
@@ -53,7 +53,7 @@ def parse_url(text: str) -> URL:
         raise UserError(_URL_HELP) from None
     backend = url.get_backend_name()
     if backend in ("postgresql", "postgres"):
-        if "@" in (url.host or ""):  # The rest of the password, which an error would otherwise quote.
+        if "@" in (url.host or ""):  # This host holds part of the password, so no error may quote it.
             raise UserError("In DATABASE_URL, write an @ that is part of the password as %40.")
         return url.set(drivername="postgresql+psycopg")
     if backend != "sqlite":
@@ -98,12 +98,14 @@ def _prepare_sqlite(connection: Any, _: object) -> None:
 
 
 def _begin_sqlite(connection: Connection) -> None:
-    # A writer takes its lock at once: one that began by reading could not wait for it.
+    # A writer locks at once, because SQLite fails without waiting when a read turns into a write.
     reading = connection.get_execution_options().get("only_reads")
     connection.exec_driver_sql("BEGIN" if reading else "BEGIN IMMEDIATE")
 
 
 class Database:
+    """Runs queries in threads: writes one at a time and in order, reads several at once."""
+
     def __init__(self, url: str) -> None:
         self.url = parse_url(url)
         self.engine = open_engine(self.url)

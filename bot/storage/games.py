@@ -56,7 +56,7 @@ def store(connection: Connection, changes: Changes) -> None:
 
 
 def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
-    """Each is a game's row, its deck's id and its state."""
+    """Store new games, each given as its row, its deck's id and its state."""
     if new:
         running = [
             {"game_id": game["id"], "guild_id": game["guild_id"], "deck_id": deck_id, "state": state}
@@ -88,7 +88,7 @@ def is_running(connection: Connection, game_id: int) -> bool:
 
 
 def stored_attempts(connection: Connection, keys: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
-    """Those of these (game, Discord id) pairs that have been counted already."""
+    """Which of these (game id, Discord id) pairs are stored already."""
     query = select(attempts.c.game_id, attempts.c.discord_id).where(
         attempts.c.game_id.in_({game for game, _ in keys}),
         attempts.c.discord_id.in_({move for _, move in keys}),

@@ -17,6 +17,8 @@ VERSION_TABLE = "alembic_version"
 
 
 class Schema(Enum):
+    """How a database's tables compare with the ones that this version expects."""
+
     EMPTY = auto()
     OLDER = auto()
     CURRENT = auto()
@@ -29,7 +31,7 @@ def file_of(url: URL) -> Path | None:
 
 @contextmanager
 def connect_as_is(url: URL, *, read_only: bool = False) -> Iterator[Connection]:
-    """Whatever the caller does not commit is rolled back."""
+    """Connect without creating or migrating. Whatever the caller does not commit is rolled back."""
     if path := file_of(url):
         path = path.resolve()
         options = {"uri": "true", "mode": "ro" if read_only else "rw"}
@@ -62,7 +64,7 @@ def schema_of(connection: Connection) -> Schema:
 
 
 def damage_in(connection: Connection) -> str | None:
-    """The first thing wrong with a database's pages or, if it claims today's schema, with its tables."""
+    """The first corrupt page, or missing table or column, in words. None if there is no damage."""
     if connection.dialect.name == "sqlite":
         verdict = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar_one()
         if verdict != "ok":
@@ -78,7 +80,7 @@ def damage_in(connection: Connection) -> str | None:
 
 
 def try_writing(connection: Connection) -> None:
-    """Raises what the bot would meet, and leaves nothing behind."""
+    """Raises if the database cannot be written to. The trial write is rolled back."""
     present = inspect(connection).get_table_names()
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,4 +1,4 @@
-"""Locks that give each server's games to one process. They die with the process that holds them."""
+"""Locks that give each server's games to one process. A lock is released when its process ends."""
 
 import secrets
 import sqlite3
@@ -15,8 +15,8 @@ from bot.storage.inspection import file_of
 # The first halves of PostgreSQL's advisory keys.
 _SHARD = 0x5C4A_0002
 _SHARD_COUNT = 0x5C4A_0003
-# No bot runs with this count, so whoever holds it has the database alone.
-_ALONE = 0
+# A restore claims this shard count. No bot runs with it, so it excludes them all.
+_WHOLE_DATABASE = 0
 _FILE_WAIT_SECONDS = 0.5
 _LOCK_NOT_AVAILABLE = "55P03"
 _RUNNING = "another Scramble process is already running on it"
@@ -32,23 +32,27 @@ _END_OWN_EARLIER_CONNECTION = text(
 )
 
 
-class Taken(Exception):
+class LockTaken(Exception):
     """Another process holds the lock. The message says which part, for the host."""
 
 
-class OtherShardCount(Taken):
+class OtherShardCount(LockTaken):
+    """Another process uses this database with a different SHARD_COUNT."""
+
     def __init__(self, count: int) -> None:
         super().__init__(f"another process is running with SHARD_COUNT={count}")
 
 
 class Lock(Protocol):
+    """The right to run some shards, or a restore, on one database."""
+
     def hold(self) -> None:
-        """Take the lock, or check that it is still held and take it again if not. Raises `Taken`."""
+        """Take the lock, or check that it is still held and take it again if not. Raises `LockTaken`."""
 
     def close(self) -> None: ...
 
 
-def lock_for(url: URL, shard_count: int = _ALONE, shard_ids: Collection[int] = (0,)) -> Lock:
+def lock_for(url: URL, shard_count: int = _WHOLE_DATABASE, shard_ids: Collection[int] = (0,)) -> Lock:
     """With no shards given, the lock is on the whole database. A SQLite file is always locked whole."""
     # This makes a SQLite file's folder, and explains a missing PostgreSQL driver.
     open_engine(url).dispose()
@@ -71,7 +75,7 @@ class _FileLock:
             lock = filelock.ReadWriteLock(self._path, is_singleton=False)
             lock.acquire_write(_FILE_WAIT_SECONDS)
         except filelock.Timeout:
-            raise Taken(_RUNNING) from None
+            raise LockTaken(_RUNNING) from None
         except (OSError, sqlite3.Error) as error:
             raise exc.OperationalError(None, None, OSError(f"{self._path.name}: {error}")) from None
         self._held = lock
@@ -83,6 +87,8 @@ class _FileLock:
 
 
 class _AdvisoryLock:
+    """PostgreSQL advisory locks, one for each shard, held on a connection of their own."""
+
     def __init__(self, url: URL, shard_count: int, shard_ids: Collection[int]) -> None:
         self._shard_count = shard_count
         self._shard_ids = shard_ids
@@ -118,14 +124,14 @@ class _AdvisoryLock:
         )
         # After a break in the network, the server may not know yet that the old connection is gone.
         connection.execute(_END_OWN_EARLIER_CONNECTION)
-        # Declared before looking, so that of two processes starting together at least one sees the other.
+        # Claim our count before checking for others, so that two processes cannot both miss each other.
         count = {"kind": _SHARD_COUNT, "count": self._shard_count}
         connection.execute(text("SELECT pg_advisory_lock_shared(:kind, :count)"), count)
         if (other := connection.scalar(_OTHER_COUNT, count)) is not None:
-            if other == _ALONE:
-                raise Taken("a backup is being restored into it")
-            if self._shard_count == _ALONE:
-                raise Taken(_RUNNING)
+            if other == _WHOLE_DATABASE:
+                raise LockTaken("a backup is being restored into it")
+            if self._shard_count == _WHOLE_DATABASE:
+                raise LockTaken(_RUNNING)
             raise OtherShardCount(other)
         for shard_id in self._shard_ids:
             try:
@@ -135,7 +141,9 @@ class _AdvisoryLock:
             except exc.OperationalError as error:
                 if getattr(error.orig, "sqlstate", None) != _LOCK_NOT_AVAILABLE:
                     raise
-                raise Taken(f"another Scramble process is already running shard {shard_id} on it") from None
+                raise LockTaken(
+                    f"another Scramble process is already running shard {shard_id} on it"
+                ) from None
 
     def close(self) -> None:
         if self._connection:

@@ -81,7 +81,7 @@ def _play(deck: Deck, mode_name: str, *, challenge: bool, seed: int) -> None:
     print(_puzzle(game))
     while not game.over:
         try:
-            # At a prompt no answer comes late, so each is for the word on show.
+            # Unlike in Discord, an answer cannot arrive late, so it is always for the current word.
             move = replace(_next_move(game), round=game.round.number)
             step = engine.apply(game, move, deck, time.monotonic())
         except Refusal as refusal:

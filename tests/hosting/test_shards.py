@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from bot.storage.database import parse_url
-from bot.storage.locks import Taken, lock_for
+from bot.storage.locks import LockTaken, lock_for
 from tests.hosting.lessons import WORD, Lesson, stored_guesses
 from tests.postgres import on_postgres
 from tests.standin import BotProcess
@@ -53,7 +53,7 @@ async def test_the_lock_is_taken_again_after_a_restart_unless_someone_was_quicke
         assert stored_guesses(cluster.url) == [WORD]
 
         with closing(lock_for(parse_url(cluster.url), 1, [0])) as rival:
-            with pytest.raises(Taken):
+            with pytest.raises(LockTaken):
                 await asyncio.to_thread(rival.hold)
             process = psutil.Process(bot._started.pid)
             process.suspend()

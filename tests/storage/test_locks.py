@@ -5,7 +5,7 @@ from subprocess import PIPE, STDOUT, Popen
 import pytest
 
 from bot.storage.database import parse_url
-from bot.storage.locks import OtherShardCount, Taken, lock_for
+from bot.storage.locks import LockTaken, OtherShardCount, lock_for
 from tests.postgres import on_postgres
 
 
@@ -26,7 +26,7 @@ def hold(database_url):
 def test_one_holder_at_a_time(hold, first, second):
     lock = hold(*first)
     lock.hold()
-    with pytest.raises(Taken):
+    with pytest.raises(LockTaken):
         hold(*second)
     lock.close()
     hold(*second)
@@ -36,7 +36,7 @@ def test_each_database_has_its_own_locks(hold, backend, new_database):
     hold(1, [0])
     other = new_database(backend)
     hold(2, [0], url=other)
-    with pytest.raises(Taken):
+    with pytest.raises(LockTaken):
         hold(2, [0], url=other)
 
 
@@ -44,7 +44,7 @@ def test_each_database_has_its_own_locks(hold, backend, new_database):
 def test_a_sqlite_file_is_locked_whole_under_any_name(hold, database_url, tmp_path):
     (tmp_path / "link.db").symlink_to(parse_url(database_url).database)
     hold(2, [0])
-    with pytest.raises(Taken):
+    with pytest.raises(LockTaken):
         hold(2, [1], url="sqlite:///link.db")
 
 
@@ -61,7 +61,7 @@ def test_the_first_release_and_this_one_exclude_each_other(hold, database_url):
 
     with lock_as_the_first_release_does() as old:
         assert old.stdout.readline() == "held\n"
-        with pytest.raises(Taken):
+        with pytest.raises(LockTaken):
             hold(1, [0])
     hold(1, [0])
     with lock_as_the_first_release_does() as old:
@@ -71,7 +71,7 @@ def test_the_first_release_and_this_one_exclude_each_other(hold, database_url):
 @on_postgres
 def test_shards_share_a_database_only_under_one_count(hold):
     hold(3, [1])
-    with pytest.raises(Taken, match="shard 1"):
+    with pytest.raises(LockTaken, match="shard 1"):
         hold(3, [0, 1])
     with pytest.raises(OtherShardCount, match="SHARD_COUNT=3"):
         hold(4, [2])
@@ -85,5 +85,5 @@ def test_a_lock_is_taken_back_from_its_own_dead_connection(hold):
     abandoned, lock._connection = lock._connection, None
     lock.hold()
     abandoned.invalidate()
-    with pytest.raises(Taken):
+    with pytest.raises(LockTaken):
         hold(1, [0])

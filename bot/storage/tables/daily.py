@@ -10,9 +10,9 @@ daily_words = Table(
     id_column("channel_id", key=True),
     id_column("guild_id"),
     Column("list_name", Text, nullable=False),
-    Column("time", Time, nullable=False),  # on the server's clock
+    Column("time", Time, nullable=False),  # in the server's time zone
     Column("weekdays", JSON, nullable=False),  # Monday is 0
     Column("set_at", Double, nullable=False),
-    Column("served_at", Double),  # the last time a day was dealt with, even if it got no word
+    Column("served_at", Double),  # when a day was last handled, even if no word was posted
     Column("game_id", Id),
 )

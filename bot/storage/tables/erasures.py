@@ -1,4 +1,4 @@
-"""Erasing that has been asked for and is not finished."""
+"""Requests to erase a person's data that are not finished yet."""
 
 from sqlalchemy import Table
 

@@ -15,7 +15,7 @@ homework = Table(
     Column("list_name", Text, nullable=False),
     Column("words", Integer, nullable=False),
     Column("mode", Text, nullable=False),
-    Column("deck_id", ForeignKey("decks.id")),  # starts with the words set; let go when it closes
+    Column("deck_id", ForeignKey("decks.id")),  # the assigned words come first; cleared at closing
     Column("due", Double, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("status", Text, nullable=False, default=OPEN),

@@ -14,7 +14,7 @@ matches = Table(
     Column("key", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("list_name", Text, nullable=False),
-    Column("deck_id", ForeignKey("decks.id")),  # let go when the match closes
+    Column("deck_id", ForeignKey("decks.id")),  # cleared when the match closes
     Column("mode", Text, nullable=False),
     Column("rounds", Integer, nullable=False),
     Column("seconds", Integer, nullable=False),
@@ -34,7 +34,7 @@ match_classes = Table(
     id_column("guild_id"),
     Column("name", Text, nullable=False),
     Column("game_id", Id),
-    Column("told", Boolean, nullable=False),  # of how the match ended
+    Column("told", Boolean, nullable=False),  # whether this class has been sent the match's result
 )
 
 match_players = Table(

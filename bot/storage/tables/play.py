@@ -24,7 +24,7 @@ games = Table(
     Index(None, "guild_id", "channel_id", "started_at"),
 )
 
-# A row goes once its game is over and all its announcements are out.
+# A row is deleted once its game is over and all its announcements are sent.
 running_games = Table(
     "running_games",
     metadata,
@@ -62,7 +62,7 @@ attempts = Table(
     sqlite_with_rowid=False,
 )
 
-# One player's go at one word: written when they solve it, or when it ends if they tried.
+# One player's result on one word: written when they solve it, or when it ends if they tried.
 results = Table(
     "results",
     metadata,
@@ -97,7 +97,7 @@ totals = Table(
     Column("played", Integer, nullable=False),
 )
 
-# When each shard was last known to be up, which tells downtime from time that players had.
+# When each shard was last known to be up, so that downtime is not counted against players.
 heartbeats = Table(
     "heartbeats",
     metadata,

@@ -1,4 +1,4 @@
-"""A server's terms."""
+"""A server's leaderboard seasons, such as school terms."""
 
 from sqlalchemy import Column, Double, Integer, Table, Text
 

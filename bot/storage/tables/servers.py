@@ -49,7 +49,7 @@ members = Table(
     Column("name", Text, nullable=False),
     Column("teacher", Boolean, nullable=False),
     Column("seen_at", Double, nullable=False),
-    # No row that is written names it, so it keeps the first `seen_at`.
+    # Updates never set this column, so it keeps the first `seen_at`.
     Column("joined_at", Double, nullable=False, default=lambda row: row.get_current_parameters()["seen_at"]),
     Index(None, "user_id"),
 )
