@@ -17,6 +17,8 @@ _LONGEST_PLACEHOLDER = 100
 
 
 class Answers(Cog):
+    """Guess, hint, status and the board."""
+
     async def cog_load(self) -> None:
         self.add_to_scramble("guess", "Answer in private", self.guess)
         self.add_to_scramble("hint", "Get a sentence with a gap, then letters", self.hint)
@@ -43,10 +45,10 @@ class Answers(Cog):
     @handled
     async def status(self, interaction: discord.Interaction) -> None:
         session = self.move_handler.here(interaction, running=True)
-        embeds, view = self.bot.scenes.board(session, interaction.user.id)
+        scene = self.bot.scenes.board(session, interaction.user.id)
         score = session.game.scores.get(interaction.user.id)
         points = f"Your score: {score.points:,}" if score else None
-        await replies.reply(interaction, points, embeds=embeds, view=view)
+        await replies.reply(interaction, points, **scene.for_sending())
 
     async def _ask_for_answer(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
         game = self.move_handler.named(game_id, round_).game

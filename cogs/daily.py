@@ -16,16 +16,19 @@ from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
+from bot.ui.scene import Scene
+from bot.ui.scenes import KindStyle
 from bot.ui.sender import TryLater, Undeliverable
 
 
 class Daily(Cog):
+    """The `/daily` commands."""
+
     group = app_commands.Group(name="daily", description="A word a day in this channel", guild_only=True)
 
     async def cog_load(self) -> None:
         self._daily = DailyService(self.services, self._list_gone, self._is_deleted)
-        await self._daily.load()
-        self.bot.scenes.endings["daily"] = lambda _: ([], None)
+        self.bot.scenes.kinds["daily"] = KindStyle(lambda _: Scene(), single_word=True)
 
     @group.command(name="set", description="Post a word a day in this channel (teacher)")
     @app_commands.describe(

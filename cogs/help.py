@@ -29,6 +29,8 @@ _FOR_TEACHERS = """\
 
 
 class Help(Cog):
+    """The help screens."""
+
     async def cog_load(self) -> None:
         self.add_to_scramble("help", "How to play, and how points work", self.help)
         self.bot.actions.add(help=self._show)

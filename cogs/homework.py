@@ -16,19 +16,21 @@ from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
-from bot.ui.due_dates import settle_due, zone_note
+from bot.ui.due_dates import zone_note
 from bot.ui.replies import handled
+from bot.ui.scenes import KindStyle
 from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, timestamp
 
 
 class Homework(Cog):
+    """The `/homework` commands and buttons."""
+
     group = app_commands.Group(name="homework", description="Set and follow homework", guild_only=True)
 
     async def cog_load(self) -> None:
         self._homework = HomeworkService(self.services, self._remind, self._redraw)
-        await self._homework.load()
-        self.bot.scenes.endings["homework"] = views.ending
+        self.bot.scenes.kinds["homework"] = KindStyle(partial(views.ending, self.bot.scenes), "homework_stop")
         self.bot.actions.add(homework_start=self._start, homework_stop=self._stop, homework_page=self._page)
 
     @group.command(name="set", description="Set homework for this channel's class (teacher)")
@@ -53,17 +55,17 @@ class Homework(Cog):
         guild_id = require_teacher(self.services, interaction)
         require_game_channel(self.services, interaction)
         found = await self.services.lists.get(guild_id, list_name)
-        await settle_due(self.bot, interaction, due, partial(self._create, found, words, mode))
+        await self.bot.due_dates.read(interaction, due, partial(self._create, found, words, mode))
 
     async def _create(
         self, words: WordList, size: int, mode: str | None, interaction: discord.Interaction, due: float
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
         homework = await self._homework.create(*place_of(interaction), words, size, mode, due)
-        embeds, view = views.post(homework)
+        scene = views.post(homework)
         try:
             message_id = await self.bot.sender.send(
-                homework.channel_id, embeds=embeds, view=view, nonce=f"{homework.id:x}"
+                homework.channel_id, **scene.for_sending(), nonce=f"{homework.id:x}"
             )
         except (TryLater, Undeliverable):
             await self._homework.withdraw(homework.id)
@@ -129,8 +131,8 @@ class Homework(Cog):
 
     async def _show(self, interaction: discord.Interaction, homework: Assignment, page: int) -> None:
         kept_since = self.services.guilds[homework.guild_id].kept_since(self.services.now())
-        embeds, view = views.overview(homework, await self._homework.class_work(homework), page, kept_since)
-        await replies.update(interaction, embeds=embeds, view=view)
+        scene = views.overview(homework, await self._homework.class_work(homework), page, kept_since)
+        await replies.update(interaction, embeds=scene.embeds, view=scene.view)
 
     async def _start(self, interaction: discord.Interaction, homework_id: int) -> None:
         player = self.player(interaction)
@@ -146,7 +148,7 @@ class Homework(Cog):
 
     async def _stop(self, interaction: discord.Interaction, game_id: int, _: int) -> None:
         session = self.move_handler.named(game_id)
-        self._homework.stop(session)
+        self.services.sessions.put_aside(session)
         await replies.update(
             interaction, PLACE_KEPT, view=views.start_view(session.origin.parent_id or 0, "Go on")
         )
@@ -163,10 +165,10 @@ class Homework(Cog):
         return True
 
     async def _redraw(self, homework: Assignment) -> None:
-        embeds, view = views.post(homework)
+        scene = views.post(homework)
         if homework.message_id:
             with suppress(TryLater, Undeliverable):
-                await self.bot.sender.edit(homework.channel_id, homework.message_id, embeds=embeds, view=view)
+                await self.bot.sender.edit(homework.channel_id, homework.message_id, **scene.for_editing())
 
 
 async def setup(bot: ScrambleBot) -> None:

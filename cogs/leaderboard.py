@@ -29,6 +29,8 @@ class _Board(Struct, frozen=True):
 
 
 class Leaderboard(Cog):
+    """The commands that show points."""
+
     async def cog_load(self) -> None:
         self._seasons = Seasons(self.services)
         self.bot.actions.add(leaderboard_page=self._turn_page, season_start=self._start_season)

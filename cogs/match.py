@@ -13,22 +13,24 @@ from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
-from bot.ui.due_dates import settle_due
 from bot.ui.replies import handled
+from bot.ui.scenes import KindStyle
 from bot.ui.text import bold, some_of
 
 _WHICH = "The match's name"
 
 
 class Matches(Cog):
+    """The `/match` commands."""
+
     group = app_commands.Group(name="match", description="Class against class (teachers)", guild_only=True)
 
     async def cog_load(self) -> None:
         self._lobby = Lobby(self.services)
-        teller = views.ResultSender(self.services, self.bot.sender)
-        self._runner = MatchRunner(self.services, self._lobby, teller.tell)
+        result_sender = views.ResultSender(self.services, self.bot.sender, self.bot.scenes)
+        self.bot.scenes.kinds["match"] = KindStyle(views.class_ending)
+        self._runner = MatchRunner(self.services, self._lobby, result_sender.tell)
         self.bot.actions.add(match_join=self._join_pressed)
-        await self._runner.load()
 
     @group.command(description="Set up a match between class channels")
     @app_commands.describe(
@@ -69,7 +71,7 @@ class Matches(Cog):
                 f"1. Run `/match join` in each class's channel.\n2. Run `/match start` {when}.",
             )
 
-        await (settle_due(self.bot, interaction, due, create) if due else create(interaction, None))
+        await (self.bot.due_dates.read(interaction, due, create) if due else create(interaction, None))
 
     @group.command(description="Enter this channel's class, and post its lobby")
     @app_commands.describe(name=_WHICH)

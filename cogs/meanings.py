@@ -10,6 +10,8 @@ from bot.ui.replies import handled
 
 
 class Meanings(ModeCog):
+    """The meanings mode."""
+
     mode = MODE
 
     async def cog_load(self) -> None:

@@ -19,6 +19,8 @@ _MORE_SECONDS = 30
 
 
 class Pace(Cog):
+    """Skip, next, stop, pause, more time and accept."""
+
     async def cog_load(self) -> None:
         self.add_to_scramble("skip", "Give up on this word (host or teacher)", self.skip)
         self.add_to_scramble("next", "End this word and move on (host or teacher)", self.next)

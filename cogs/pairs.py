@@ -8,6 +8,8 @@ from bot.ui.cog import ModeCog
 
 
 class Pairs(ModeCog):
+    """The pairs mode."""
+
     mode = MODE
     colour = discord.Colour.orange()
 

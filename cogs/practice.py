@@ -4,18 +4,22 @@ import discord
 from discord import app_commands
 
 from bot.features.practice.service import Practice as PracticeService
-from bot.features.practice.views import ending, next_review, summary
+from bot.features.practice.views import ending, missed_button, next_review, summary
 from bot.ui import choices, replies
 from bot.ui.access import place_of
 from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
+from bot.ui.scenes import KindStyle
 
 
 class Practice(Cog):
+    """The `/practice` command and its buttons."""
+
     async def cog_load(self) -> None:
         self._practice = PracticeService(self.services)
-        self.bot.scenes.endings["practice"] = ending
+        self.bot.scenes.kinds["practice"] = KindStyle(ending)
+        self.bot.scenes.follow_ups.append(missed_button)
         self.bot.actions.add(missed=self._missed, practice_more=self._more, practice_progress=self._progress)
 
     @app_commands.command(description="Practise in private: the words that are due, then new ones")
@@ -34,8 +38,8 @@ class Practice(Cog):
             way_out = "For more, pick another list with `/practice list`."
             await replies.update(interaction, "\n".join([*lines, *next_review(progress), way_out]))
         else:
-            embeds, view = self.bot.scenes.board(session, player.id)
-            await replies.update(interaction, summary(progress), embeds=embeds, view=view)
+            scene = self.bot.scenes.board(session, player.id)
+            await replies.update(interaction, summary(progress), embeds=scene.embeds, view=scene.view)
 
     async def _more(self, interaction: discord.Interaction, game_id: int) -> None:
         await self._begin(interaction, await self._practice.list_of(*place_of(interaction), game_id))

@@ -22,6 +22,8 @@ _FOR_GOOD = "This cannot be undone. Messages already in Discord stay."
 
 
 class Privacy(Cog):
+    """The `/privacy` commands."""
+
     privacy = app_commands.Group(name="privacy", description="See or delete what the bot stores")
 
     async def cog_load(self) -> None:
@@ -92,23 +94,27 @@ class Privacy(Cog):
 
     @Cog.listener("on_shard_ready")
     async def _shard_ready(self, shard_id: int) -> None:
-        await self._persist("requests", self._eraser.honour_requests)
-        await self._persist(f"shard {shard_id}", partial(self._retention.review_shard, shard_id, self._is_in))
+        await self._run_until_stored("requests", self._eraser.honour_requests)
+        await self._run_until_stored(
+            f"shard {shard_id}", partial(self._retention.review_shard, shard_id, self._is_in)
+        )
 
     @Cog.listener("on_ready")
     async def _ready(self) -> None:
-        await self._persist("sweep", self._retention.sweep)
+        await self._run_until_stored("sweep", self._retention.sweep)
 
     @Cog.listener("on_guild_join")
     @Cog.listener("on_guild_remove")
     async def _joined_or_removed(self, guild: discord.Guild) -> None:
-        await self._persist(f"server {guild.id}", partial(self._retention.note, guild.id, self._is_in))
+        await self._run_until_stored(
+            f"server {guild.id}", partial(self._retention.note, guild.id, self._is_in)
+        )
 
     def _is_in(self, guild_id: int) -> bool:
         """A server in an outage is still known, as unavailable."""
         return self.bot.get_guild(guild_id) is not None
 
-    async def _persist(self, name: str, action: Action) -> None:
+    async def _run_until_stored(self, name: str, action: Action) -> None:
         await self.services.deadlines.run((self, name), action)
 
 

@@ -25,6 +25,8 @@ _REFUSALS_OF_FILES = (400, 403, 413)
 
 
 class ReportCog(Cog):
+    """The `/report` command."""
+
     async def cog_load(self) -> None:
         self._reports = Reports(self.services)
         self.bot.actions.add(report_list=self._make_list)

@@ -21,6 +21,8 @@ _MOST_DAYS = 36_500
 
 
 class ServerSettings(Cog):
+    """The `/settings` commands."""
+
     settings = app_commands.Group(name="settings", description="How Scramble works on this server")
     channels = app_commands.Group(name="channels", description="Where games may run", parent=settings)
 

@@ -29,6 +29,8 @@ _WARNINGS_SHOWN = 5
 
 
 class Start(Cog):
+    """Starts class games."""
+
     async def cog_load(self) -> None:
         start = self.add_to_scramble("start", "Start a game in this channel", self.start)
         start.autocomplete("list_name")(choices.list_names)

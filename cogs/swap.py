@@ -19,6 +19,8 @@ _NONE_HELD = -1
 
 
 class Swap(ModeCog):
+    """The swap mode."""
+
     mode = MODE
     colour = discord.Colour.teal()
 

@@ -29,6 +29,8 @@ _SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
 
 
 class Typed(Cog):
+    """Reads typed messages as moves."""
+
     async def cog_load(self) -> None:
         self.bot.wants_message = self._is_for_a_game
         self._id = self.bot.user.id if self.bot.user else 0
@@ -93,8 +95,8 @@ class Typed(Cog):
         """A word's end is announced for the channel's own game, and must be shown here for a private one."""
         channel_id, ended = session.origin.channel_id, step.round.ending is not None
         if step.outcome is Outcome.SWAPPED or (ended and session.origin.owner_id is not None):
-            embeds, view = self.bot.scenes.board(session, player.id)
-            await self._say(channel_id, None, embeds=embeds, view=view)
+            scene = self.bot.scenes.board(session, player.id)
+            await self._say(channel_id, None, **scene.for_sending())
         elif not ended and (feedback := WORDING.feedback(step, player.id)):
             await self._say(channel_id, feedback)
 

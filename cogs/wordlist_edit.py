@@ -24,6 +24,8 @@ _ROOM_FOR_AN_ENTRY = 750
 
 
 class WordListEdit(WordListCog):
+    """The commands that change a saved list."""
+
     async def cog_load(self) -> None:
         self.add_to_wordlist("add", "Add a word to a list, or change its meaning", self.add)
         remove = self.add_to_wordlist("remove", "Take a word out of a list", self.remove)

@@ -25,6 +25,8 @@ _WORDS_A_PAGE = 10
 
 
 class WordListView(WordListCog):
+    """The commands that show a list."""
+
     async def cog_load(self) -> None:
         self.add_to_wordlist("list", "The lists that can be played here", self.list_all)
         self.add_to_wordlist("show", "Read a list's words, in private", self.show)

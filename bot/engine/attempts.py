@@ -17,22 +17,22 @@ TOO_LATE = "That word is over, so this did not count. Look for the newest messag
 PAUSED = "The game is paused. Try again when it resumes."
 
 
-def aim(turn: Turn, move: Attempt) -> None:
+def choose_round(turn: Turn, move: Attempt) -> None:
     """Decide which round the move belongs to, and refuse it if that round takes no more."""
     game = turn.game
-    aimed = game.round_numbered(move.round or _round_meant(turn, move).number)
-    if aimed is None:
+    meant = game.round_numbered(move.round or _round_meant(turn, move).number)
+    if meant is None:
         raise QuietRefusal(TOO_LATE)
-    turn.counted_for = aimed.number
-    play = aimed.play_of(move.player.id)
-    if play.solved and aimed is game.round:
+    turn.counted_for = meant.number
+    play = meant.play_of(move.player.id)
+    if play.solved and meant is game.round:
         raise QuietRefusal("You have solved this one already.")
-    in_time = not play.solved and _in_grace(turn, aimed) and _solves(turn, aimed, move)
-    if aimed.ending is not None and not in_time:
+    in_time = not play.solved and _in_grace(turn, meant) and _solves(turn, meant, move)
+    if meant.ending is not None and not in_time:
         raise QuietRefusal(TOO_LATE)
     if game.paused_at is not None:
         raise Refusal(PAUSED)
-    limit = turn.mode.guess_limit(turn.rules, aimed)
+    limit = turn.mode.guess_limit(turn.rules, meant)
     if limit is not None and play.wrong >= limit and not isinstance(move, AskMeaning):
         raise Refusal("You are out of guesses for this word. Wait for the next one.")
 
@@ -165,7 +165,7 @@ def after_solving(turn: Turn) -> None:
 
 
 def _end_if_roster_is_done(turn: Turn) -> None:
-    """Games in lockstep end a word together, so there the match decides (`pace.may_end_word`)."""
+    """Games in lockstep end a word together, so there the caller decides (`pace.may_end_word`)."""
     if not turn.rules.lockstep and roster_is_done(turn.game):
         turn.end_word(Ending.NEXT)
 

@@ -12,13 +12,15 @@ _SHUFFLE_ROUNDS = 48
 
 
 class Dictionary(Protocol):
+    """Knows a language's real words, and its offensive ones."""
+
     def is_word(self, text: str) -> bool: ...
 
     def is_offensive(self, text: str) -> bool: ...
 
 
 class Deck:
-    """Immutable, and shared by all the games on one list."""
+    """A list's entries with its dictionary. It never changes, and all the games on one list share it."""
 
     def __init__(self, entries: Sequence[Entry], dictionary: Dictionary, *, strict: bool = False) -> None:
         self.entries = tuple(entries)

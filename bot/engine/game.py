@@ -61,7 +61,7 @@ def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
         return Step(game, Outcome.DONE, game.round)
     turn = Turn(game, deck, now)
     by_person = move.player != SYSTEM
-    # The last word's grace period, and a teacher's second thoughts, outlast the game.
+    # A right answer that was a moment late, and `accept`, still count after the game has ended.
     if game.over and not isinstance(move, moves.Attempt | moves.Accept):
         if by_person:
             raise QuietRefusal("This game is over. Start another with /scramble start.")
@@ -74,6 +74,6 @@ def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
                 raise QuietRefusal(NOT_COUNTED)
             turn.change(told_not_to_type=True)
             return turn.result(Outcome.NOT_COUNTED)
-        attempts.aim(turn, move)
+        attempts.choose_round(turn, move)
         turn.admit(move.player)
     return turn.result(_HANDLERS[type(move)](turn, move) or Outcome.DONE)

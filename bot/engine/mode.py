@@ -10,6 +10,8 @@ from bot.engine.state import Play, Round, Rules
 
 
 class Mode:
+    """One game's own rules and wording. Each file in `modes/` defines a subclass."""
+
     name: str
     summary: str
     prompt: str

@@ -9,6 +9,8 @@ from bot.errors import UserError
 
 
 class Move(Struct, frozen=True, kw_only=True):
+    """Anything that can change a game: a player's action, or the bot's own."""
+
     player: Player = SYSTEM
     round: int | None = None  # None when the move names no word, as a slash command does not
 
@@ -21,61 +23,69 @@ class Attempt(Move, frozen=True, kw_only=True):
 
 
 class Guess(Attempt, frozen=True):
+    """An answer, as it was typed."""
+
     text: str
 
 
 class Swap(Attempt, frozen=True):
-    """The indexes come as they were given, so that a bad one is named in one place."""
+    """Exchanges two tiles. The indexes are as the player gave them, so that a refusal can quote them."""
 
     first: int | str
     second: int | str
 
 
 class AskMeaning(Attempt, frozen=True):
-    pass
+    """The `?` move."""
 
 
 class AskHint(Attempt, frozen=True):
-    pass
+    """A request for the next hint."""
 
 
 class Leave(Move, frozen=True):
-    pass
+    """One player gives up on the word. Alone, that ends the game."""
 
 
 class Join(Move, frozen=True):
-    pass
+    """A player enters the game before making any other move."""
 
 
 class Continue(Move, frozen=True):
+    """The answer to the question between words."""
+
     yes: bool
 
 
 class Skip(Move, frozen=True):
-    pass
+    """The host gives up on the word."""
 
 
 class Next(Move, frozen=True):
-    pass
+    """The host ends the word, or the wait after it."""
 
 
 class Stop(Move, frozen=True):
-    pass
+    """The host ends the game."""
 
 
 class Pause(Move, frozen=True):
-    pass
+    """The host stops the clock."""
 
 
 class Resume(Move, frozen=True):
-    pass
+    """The host starts the clock again."""
 
 
 class MoreTime(Move, frozen=True):
+    """The host adds time to the word."""
+
     seconds: int
 
 
 class Accept(Move, frozen=True):
+    """A teacher counts a refused guess as right."""
+
     text: str
 
 
@@ -91,22 +101,30 @@ class Tick(Move, frozen=True):
 
 
 class Downtime(Move, frozen=True):
+    """Time for which the bot was away, to be given back to the players."""
+
     seconds: float
 
 
 class Reveal(Move, frozen=True):
+    """Lets a game in lockstep show its word, once every game has ended it."""
+
     standings: tuple[Standing, ...]
 
 
 class Abandon(Move, frozen=True):
-    """End without a word to anyone: the channel is gone, or the game has been replaced."""
+    """Ends the game and posts nothing: the channel is gone, or the game has been replaced."""
 
 
 class Forget(Move, frozen=True):
+    """Erases one player from the game."""
+
     player_id: int
 
 
 class Outcome(StrEnum):
+    """What came of a move. It is stored with each attempt."""
+
     RIGHT = "right"
     WRONG = "wrong"
     OTHER_WORD = "other_word"
@@ -130,6 +148,8 @@ class Scored(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True):
+    """The game after a move, and what the move did."""
+
     game: Game
     outcome: Outcome
     round: Round  # the one that the move counted for, as it is afterwards

@@ -15,6 +15,8 @@ class _Value(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Rules(_Value, frozen=True):
+    """What is decided when a game starts."""
+
     mode: str
     rounds: int | None = None
     seconds: int | None = None
@@ -33,6 +35,8 @@ class Rules(_Value, frozen=True):
 
 
 class Player(_Value, frozen=True):
+    """Who makes a move."""
+
     id: int
     name: str = ""
     teacher: bool = False
@@ -50,7 +54,7 @@ class RefusedGuess(_Value, frozen=True):
 
 
 class Play(_Value, frozen=True):
-    """One player's go at one word."""
+    """One player's work on one word."""
 
     wrong: int = 0
     hints: int = 0
@@ -71,6 +75,8 @@ class Play(_Value, frozen=True):
 
 
 class Ending(StrEnum):
+    """Why a word ended."""
+
     SOLVED = "solved"
     OUT_OF_GUESSES = "out_of_guesses"
     TIME = "time"
@@ -80,6 +86,8 @@ class Ending(StrEnum):
 
 
 class Round(_Value, frozen=True):
+    """One word of a game, with every player's work on it."""
+
     number: int
     entry: Entry
     tiles: tuple[str, ...]
@@ -105,6 +113,8 @@ _UNTOUCHED = Play()
 
 
 class Score(_Value, frozen=True):
+    """One player's totals in a game."""
+
     name: str
     points: int = 0
     solved: int = 0
@@ -124,6 +134,8 @@ class Standing(_Value, frozen=True):
 
 
 class Phase(StrEnum):
+    """What a game is waiting for. docs/architecture.md has a diagram."""
+
     OPEN = "open"
     ASKING = "asking"  # whether to continue
     LOCKED = "locked"  # lockstep: the word has ended here, and not yet everywhere
@@ -132,6 +144,8 @@ class Phase(StrEnum):
 
 
 class Finish(StrEnum):
+    """Why a game ended."""
+
     DECLINED = "declined"
     COMPLETED = "completed"
     EXHAUSTED = "exhausted"
@@ -140,7 +154,7 @@ class Finish(StrEnum):
 
 
 class Game(_Value, frozen=True):
-    """`scene` counts the public messages the game has called for; `revision`, changes to the latest one."""
+    """A game's whole state. `scene` rises when a new message is due, and `revision` when an edit is."""
 
     rules: Rules
     host: int

@@ -1,10 +1,11 @@
 """The working copy on which one move is played, and the steps that all moves share."""
 
 from random import Random
-from typing import Any
+from typing import Unpack
 
 from msgspec.structs import replace
 
+from bot.engine.changes import GameChange, PlayChange, RoundChange, ScoreChange
 from bot.engine.deck import Deck
 from bot.engine.letters import tiles_of
 from bot.engine.mode import Mode
@@ -47,6 +48,8 @@ def roster_is_done(game: Game) -> bool:
 
 
 class Turn:
+    """One move being played: it holds the changing game, and collects what must be stored."""
+
     def __init__(self, game: Game, deck: Deck, now: float) -> None:
         self.game = game
         self.deck = deck
@@ -67,19 +70,21 @@ class Turn:
     def result(self, outcome: Outcome) -> Step:
         return Step(self.game, outcome, self.round, tuple(self._scored), tuple(self._closed), self.accepted)
 
-    def change(self, **fields: Any) -> None:
+    def change(self, **fields: Unpack[GameChange]) -> None:
         self.game = replace(self.game, **fields)
 
-    def change_round(self, **fields: Any) -> None:
-        which = "round" if self.round is self.game.round else "previous"
-        self.change(**{which: replace(self.round, **fields)})
+    def change_round(self, **fields: Unpack[RoundChange]) -> None:
+        if self.round is self.game.round:
+            self.change(round=replace(self.round, **fields))
+        else:
+            self.change(previous=replace(self.round, **fields))
 
-    def change_play(self, player_id: int, **fields: Any) -> Play:
+    def change_play(self, player_id: int, **fields: Unpack[PlayChange]) -> Play:
         play = replace(self.round.play_of(player_id), **fields)
         self.change_round(plays={**self.round.plays, player_id: play})
         return play
 
-    def change_score(self, player_id: int, **fields: Any) -> None:
+    def change_score(self, player_id: int, **fields: Unpack[ScoreChange]) -> None:
         scores = self.game.scores
         self.change(scores={**scores, player_id: replace(scores[player_id], **fields)})
 
@@ -95,11 +100,12 @@ class Turn:
         if self.game.scene == self._scene:
             self.change(scene=self._scene + 1, announces=None)
 
-    def record(self, player_id: int, **fields: Any) -> None:
+    def record(self, player_id: int, **fields: Unpack[PlayChange]) -> None:
         """Report a player's result for the word, with any last changes to it."""
         before = self.round.play_of(player_id)
-        ranked = before.ranked if before.recorded else self._is_ranked(player_id)
-        play = self.change_play(player_id, recorded=True, ranked=ranked, **fields)
+        fields["recorded"] = True
+        fields["ranked"] = before.ranked if before.recorded else self._is_ranked(player_id)
+        play = self.change_play(player_id, **fields)
         more_points, more_solved = play.points - before.points, play.solved - before.solved
         if more_solved:
             self.change_round(solvers=(*self.round.solvers, player_id))

@@ -20,7 +20,7 @@ _ENDINGS = {
 
 
 class Wording(Struct, frozen=True):
-    """`text` and `code` make a list's own words safe where they are shown."""
+    """Words a game's replies. `text` and `code` escape a list's own words for where they are shown."""
 
     text: Callable[[str], str] = str
     code: Callable[[str], str] = str

@@ -1,5 +1,6 @@
 """The services that more than one cog needs, wired together."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from bot.services.deadlines import Clock, Deadlines
@@ -18,6 +19,8 @@ _FAREWELL_SECONDS = 5
 
 
 class Services:
+    """Holds one of each shared service."""
+
     def __init__(self, database_url: str, clock: Clock, shards: Shards) -> None:
         self.shards = shards
         self.now = clock.now
@@ -32,12 +35,16 @@ class Services:
         self.sessions = Sessions(
             self.database, self.decks, self.guilds, self.deadlines, self.tasks, self.uptime
         )
+        # Features add what they must do at start-up, once the stored games are loaded.
+        self.on_open: list[Callable[[], Awaitable[None]]] = []
 
     async def open(self) -> None:
         await self.database.write(migrate)
         await self.guilds.load()
         await self.uptime.load()
         await self.sessions.load()
+        for load in self.on_open:
+            await load()
 
     async def wind_down(self) -> None:
         """Stop the clocks and finish the work in hand, while Discord can still be reached."""

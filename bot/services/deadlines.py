@@ -16,6 +16,8 @@ Action = Callable[[], Awaitable[object] | None]
 
 
 class Clock(Protocol):
+    """The time, and timers. Tests and benchmarks supply their own."""
+
     def now(self) -> float: ...
 
     def call_later(self, seconds: float, callback: Callable[[], None]) -> Callable[[], None]:
@@ -23,7 +25,7 @@ class Clock(Protocol):
 
 
 class Deadlines:
-    """Holds nothing across a restart: whoever sets a deadline stores it, and sets it again on loading."""
+    """Runs actions at given times. It stores nothing: after a restart, each owner sets its deadlines again."""
 
     def __init__(self, clock: Clock, tasks: Tasks) -> None:
         self.now = clock.now

@@ -21,7 +21,7 @@ _DECODER = msgspec.json.Decoder(list[Entry])
 
 
 class StoredDeck(Deck):
-    """Making one blocks: it may load a dictionary."""
+    """A deck named by a hash of its content. Making one blocks, as it may load a dictionary."""
 
     def __init__(
         self, entries: Sequence[Entry], language: str | None = None, *, strict: bool = False
@@ -55,6 +55,8 @@ def _unpack(deck_id: str, packed: bytes, language: str, strict: bool) -> StoredD
 
 
 class Decks:
+    """Makes and loads decks, keeping one copy of each in memory."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._in_use: WeakValueDictionary[str, StoredDeck] = WeakValueDictionary()

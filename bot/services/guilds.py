@@ -19,6 +19,8 @@ _DAY = 24 * 60 * 60
 
 
 class GuildSettings(Struct, frozen=True):
+    """One server's settings."""
+
     teacher_role_id: int | None = None
     default_list: str | None = None
     channel_ids: tuple[int, ...] = ()  # where games may run; none named means anywhere
@@ -52,6 +54,8 @@ _DEFAULTS = GuildSettings()
 
 
 class Guilds:
+    """Every server's settings, by its id."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._settings: dict[int, GuildSettings] = {}

@@ -30,12 +30,16 @@ _UNSEEN = ("Cc", "Cf", "Mn", "Zs")  # controls, direction marks, accents and spa
 
 
 class WordList(Struct, frozen=True):
+    """A list's name and its words."""
+
     name: str
     deck: StoredDeck
     builtin: bool = False
 
 
 class SavedList(Struct, frozen=True):
+    """What is known of a saved list without loading its words."""
+
     name: str
     key: str
     deck_id: str
@@ -65,6 +69,8 @@ def name_number(name: str) -> int:
 
 
 class Lists:
+    """Finds, saves and deletes word lists."""
+
     def __init__(self, database: Database, decks: Decks, guilds: Guilds) -> None:
         self._database = database
         self._decks = decks

@@ -3,7 +3,7 @@
 from bot.engine import moves
 from bot.engine.state import Player
 from bot.services.guilds import GuildSettings
-from bot.services.session import Origin, SavedGame, Session
+from bot.services.session import GameKind, Origin, SavedGame, Session
 from bot.storage.games import Changes
 from bot.storage.statements import Row
 
@@ -29,8 +29,8 @@ def member_row(guild_id: int, channel_id: int, player: Player, now: float) -> Ro
     return {"guild_id": guild_id, "channel_id": channel_id, "seen_at": now, **who}
 
 
-def newcomer_row(origin: Origin, player: Player, now: float) -> Row:
-    return member_row(origin.guild_id, 0 if origin.source == "practice" else origin.channel_id, player, now)
+def newcomer_row(origin: Origin, kind: GameKind, player: Player, now: float) -> Row:
+    return member_row(origin.guild_id, origin.channel_id if kind.joins_class else 0, player, now)
 
 
 def note_attempt(

@@ -1,4 +1,4 @@
-"""Small decks of chosen words, for practice, homework and the daily word."""
+"""Small decks of chosen words, for games that play only part of a list."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -14,8 +14,9 @@ from bot.services.decks import StoredDeck
 
 
 class Selection(Struct, frozen=True):
-    """The deck's first `size` entries are to be played. The rest are anagrams of them from the same list:
-    those are no wrong answers, and must not turn up as scrambles.
+    """A deck whose first `size` entries are to be played.
+
+    The rest are their anagrams from the same list, which must count as good words and never be scrambles.
     """
 
     deck: StoredDeck

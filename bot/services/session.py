@@ -1,8 +1,7 @@
-"""A running game, with where it is played and what it still owes its channel."""
+"""A running game, with where it is played and which of its messages are still unsent."""
 
 import secrets
-from collections.abc import Hashable
-from typing import Literal
+from collections.abc import Awaitable, Callable
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +13,7 @@ from bot.engine.pace import without_player
 from bot.engine.state import Game
 from bot.services.decks import StoredDeck
 
-Source = Literal["game", "match", "practice", "homework", "daily"]
+CLASS_GAME = "game"  # the source of a game that no feature started
 
 
 class Recap(Struct, frozen=True):
@@ -27,21 +26,16 @@ class Recap(Struct, frozen=True):
 
 
 class Origin(Struct, frozen=True, omit_defaults=True):
+    """Where a game is played, and what started it."""
+
     guild_id: int  # 0 in a DM
     channel_id: int
     list_name: str
-    source: Source = "game"
-    parent_id: int | None = None  # the match or homework
+    source: str = CLASS_GAME  # the feature that started it
+    parent_id: int | None = None  # what in that feature it belongs to
     owner_id: int | None = None  # set for a private game, which posts nothing to the channel
     title: str | None = None  # shown in place of the list's name
-    recap: Recap | None = None  # shown above the puzzle: the daily word before this one
-
-    @property
-    def slot(self) -> Hashable:
-        """A channel holds one class game, one daily word, and one private game for each student."""
-        if self.owner_id is not None:
-            return self.channel_id, self.owner_id
-        return (self.channel_id, "daily") if self.source == "daily" else self.channel_id
+    recap: Recap | None = None  # shown above the puzzle
 
 
 class SavedGame(Struct, frozen=True, omit_defaults=True):
@@ -89,7 +83,7 @@ def new_id() -> int:
 
 
 class Session:
-    """`saved` only ever holds what the database has."""
+    """A game in memory, with its deck. `saved` only ever holds what the database has."""
 
     __slots__ = ("deck", "drawn_revision", "id", "saved")
 
@@ -106,3 +100,13 @@ class Session:
     @property
     def origin(self) -> Origin:
         return self.saved.origin
+
+
+class GameKind(Struct, frozen=True):
+    """How one feature's games differ from those of `/scramble start`."""
+
+    # Takes each move that a person makes, with its Discord id, and submits it or refuses it.
+    play: Callable[[Session, moves.Move, int | None], Awaitable[moves.Step]] | None = None
+    runs_beside: bool = False  # a public game that leaves the channel free for another
+    resumable: bool = False  # a private game that waits, rather than ends, when its player begins another
+    joins_class: bool = True  # playing it makes a student one of the channel's class

@@ -2,14 +2,13 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 
 import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
-from sqlalchemy.exc import IntegrityError
 
 from bot.engine import game as engine
 from bot.engine import moves
@@ -20,12 +19,13 @@ from bot.services import records
 from bot.services.committer import Committer
 from bot.services.deadlines import Deadlines
 from bot.services.decks import Decks, StoredDeck
+from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
-from bot.services.session import Origin, SavedGame, Session, Source, decode, encode, new_id
+from bot.services.session import GameKind, Origin, SavedGame, Session, decode, encode, new_id
 from bot.services.tasks import Tasks
 from bot.services.uptime import Uptime
 from bot.storage import games as storage
-from bot.storage.database import CommitInDoubt, Database, ExtraWrite, StorageUnavailable
+from bot.storage.database import Database, ExtraWrite
 
 _log = logging.getLogger(__name__)
 
@@ -33,13 +33,11 @@ _log = logging.getLogger(__name__)
 _LINGER_SECONDS = 120
 # A shorter gap in the connection matters only to a game with a timer running.
 _NOTABLE_DOWNTIME = 30
-_RECHECK_SECONDS = 2
-
-# Takes over the moves that people make in games from one source.
-_Referee = Callable[[Session, moves.Move, int | None], Awaitable[moves.Step]]
 
 
 class NewGame(Struct, frozen=True):
+    """All that is needed to start a game."""
+
     origin: Origin
     rules: Rules
     deck: StoredDeck
@@ -50,6 +48,8 @@ class NewGame(Struct, frozen=True):
 
 
 class ChannelBusy(UserError):
+    """The channel has a game already."""
+
     def __init__(self) -> None:
         super().__init__(
             "A game is already running in this channel. /scramble status shows it; /scramble stop ends it."
@@ -57,6 +57,8 @@ class ChannelBusy(UserError):
 
 
 class Sessions:
+    """Every game that this process runs, by id and by slot."""
+
     def __init__(
         self,
         database: Database,
@@ -73,10 +75,12 @@ class Sessions:
         self._by_id: dict[int, Session] = {}
         self._slots: dict[Hashable, Session] = {}
         self._starting: set[Hashable] = set()
-        # Games whose first commit may have gone through.
-        self._in_doubt: set[Session] = set()
-        self.committer = Committer(database, guilds, deadlines, tasks, self.announce)
-        self.referees: dict[Source, _Referee] = {}
+        # By `Origin.source`. A feature adds its own before the games are loaded.
+        self.kinds: defaultdict[str, GameKind] = defaultdict(GameKind)
+        self._writer = GameWriter(database, deadlines, self._recovered)
+        self.committer = Committer(
+            database, self._writer, guilds, self.kinds, deadlines.now, tasks, self.announce
+        )
         # Each is called after a session's change is stored. It must not wait or raise.
         self.listeners: list[Callable[[Session], None]] = []
 
@@ -86,28 +90,41 @@ class Sessions:
     def get(self, game_id: int) -> Session | None:
         return self._by_id.get(game_id)
 
+    def slot_of(self, origin: Origin) -> Hashable:
+        """A channel holds one class game, one game of each kind that runs beside it, and one for each owner."""
+        if origin.owner_id is not None:
+            return origin.channel_id, origin.owner_id
+        return (
+            (origin.channel_id, origin.source) if self.kinds[origin.source].runs_beside else origin.channel_id
+        )
+
+    def running_beside(self, channel_id: int) -> list[Session]:
+        beside = (self.running_at((channel_id, source)) for source in self.kinds)
+        return [each for each in beside if each]
+
     def at(self, slot: Hashable) -> Session | None:
-        """The game in an `Origin.slot`, such as a channel's id. It may have just ended."""
+        """The game in a slot, such as a channel's id. It may have just ended."""
         return self._slots.get(slot)
 
     def running_at(self, slot: Hashable) -> Session | None:
         session = self._slots.get(slot)
         return session if session and not session.game.over else None
 
-    def put_aside(self, slot: Hashable) -> None:
-        """Free a slot without ending its game, as for homework that a student will come back to."""
-        self._slots.pop(slot, None)
+    def put_aside(self, session: Session) -> None:
+        """Free a game's slot without ending the game, which its player will come back to."""
+        if self._slots.get(slot := self.slot_of(session.origin)) is session:
+            del self._slots[slot]
 
     def take_up(self, session: Session) -> None:
         """Give a game that was put aside its slot again."""
-        self._slots[session.origin.slot] = session
+        self._slots[self.slot_of(session.origin)] = session
 
     async def start(
         self, *games: NewGame, extra_write: ExtraWrite | None = None, announce: bool = True
     ) -> list[Session]:
         """Start all of the games or none. With `announce` off, the caller must call `announce` for each."""
-        await self._clear_doubts()
-        slots = {new.origin.slot for new in games}
+        await self._writer.clear_doubts()
+        slots = {self.slot_of(new.origin) for new in games}
         for slot in slots:
             if slot in self._starting or self.running_at(slot):
                 raise ChannelBusy
@@ -115,50 +132,52 @@ class Sessions:
         sessions = [_begin(new, now) for new in games]
         self._starting |= slots
         try:
-            await self._store(games, sessions, extra_write)
+            store = partial(self._store_new, games, sessions, extra_write)
+            await self._writer.write({each: each.saved for each in sessions}, store, retry=True)
         finally:
             self._starting -= slots
         for session in sessions:
-            self._hold(session)
+            self._add(session)
             if announce:
                 self.announce(session)
         return sessions
 
-    async def _store(
-        self, games: Sequence[NewGame], sessions: list[Session], extra_write: ExtraWrite | None
+    def _store_new(
+        self,
+        games: Sequence[NewGame],
+        sessions: Sequence[Session],
+        extra_write: ExtraWrite | None,
+        connection: Connection,
     ) -> None:
-        try:
-            await self._database.write(_store_new, games, sessions, extra_write)
-        except CommitInDoubt as doubt:
-            try:
-                # If the first try went through, the games' ids are taken.
-                with suppress(IntegrityError):
-                    await self._database.write(_store_new, games, sessions, extra_write)
-            except StorageUnavailable:
-                self._in_doubt.update(sessions)
-                self._deadlines.set(self, self._deadlines.now() + _RECHECK_SECONDS, self._clear_doubts)
-                raise doubt from None
+        for deck in dict.fromkeys(session.deck for session in sessions):
+            deck.store(connection)
+        storage.add(
+            connection, *((records.game_row(each), each.deck.id, encode(each.saved)) for each in sessions)
+        )
+        players = [
+            records.newcomer_row(new.origin, self.kinds[new.origin.source], new.host, session.saved.at)
+            for new, session in zip(games, sessions, strict=True)
+            if new.rules.solo
+        ]
+        storage.store(connection, storage.Changes(members=players))
+        if extra_write:
+            extra_write(connection)
 
-    async def _clear_doubts(self) -> None:
-        if asked := set(self._in_doubt):
-            rows = await self._database.read(storage.running, [session.id for session in asked])
-            stored = {row.game_id for row in rows}
-            for session in asked & self._in_doubt:
-                self._in_doubt.remove(session)
-                if session.id in stored:
-                    self._hold(session)
-                    self.announce(session)
+    def _recovered(self, session: Session) -> None:
+        if session.id not in self._by_id and not session.saved.finished:
+            self._add(session)
+        self.announce(session)
 
     def play(
         self, session: Session, move: moves.Move, discord_id: int | None = None
     ) -> Awaitable[moves.Step]:
         """A person's move. It is stored by the time the result arrives; a `UserError` means it did not count."""
-        return self.referees.get(session.origin.source, self.submit)(session, move, discord_id)
+        return (self.kinds[session.origin.source].play or self.submit)(session, move, discord_id)
 
     def submit(
         self, session: Session, move: moves.Move, discord_id: int | None = None
     ) -> asyncio.Future[moves.Step]:
-        """A move that passes no referee. It takes its place in line at once."""
+        """Queue a move at once, without the checks that the game's feature adds in `play`."""
         # Discord replays the moves that a shard missed before it says that the shard is back.
         if shift := self._give_back_downtime(session):
             # It fails only with the move, whose caller will hear of that.
@@ -183,7 +202,7 @@ class Sessions:
             except msgspec.DecodeError:
                 _log.exception("Game %d cannot be read, and is left in the database as it is", row.game_id)
                 continue
-            self._hold(Session(row.game_id, await self._decks.load(row.deck_id), saved))
+            self._add(Session(row.game_id, await self._decks.load(row.deck_id), saved))
             self._uptime.was_up(row.guild_id, saved.at)
 
     async def resume(self, shard_id: int) -> None:
@@ -217,7 +236,7 @@ class Sessions:
             self._deadlines.set_no_later(session.id, due, partial(self._tick, session))
             self._uptime.watch(due, closely=session.game.deadline == due)
         elif session.saved.finished:
-            linger = _LINGER_SECONDS if self._slots.get(session.origin.slot) is session else 0
+            linger = _LINGER_SECONDS if self._slots.get(self.slot_of(session.origin)) is session else 0
             self._deadlines.set(session.id, self._deadlines.now() + linger, partial(self.release, session))
         for listener in self.listeners:
             listener(session)
@@ -226,19 +245,19 @@ class Sessions:
         """Let a finished game go from memory."""
         self._by_id.pop(session.id, None)
         self._deadlines.cancel(session.id)
-        if self._slots.get(session.origin.slot) is session:
-            del self._slots[session.origin.slot]
+        self.put_aside(session)
 
-    def _hold(self, session: Session) -> None:
+    def _add(self, session: Session) -> None:
+        slot = self.slot_of(session.origin)
         self._by_id[session.id] = session
-        before = self._slots.get(session.origin.slot)
+        before = self._slots.get(slot)
         # Games that were put aside share a slot; after a restart it goes to the one played last.
         if (
             before is None
             or before.game.over
             or (not session.game.over and before.saved.at < session.saved.at)
         ):
-            self._slots[session.origin.slot] = session
+            self._slots[slot] = session
         if before and before.saved.finished:
             self.release(before)
 
@@ -251,23 +270,3 @@ def _begin(new: NewGame, now: float) -> Session:
     game = engine.start(new.rules, new.deck, host=new.host, seed=new.seed, now=now, roster=new.roster)
     unsent = (game,) if new.origin.owner_id is None else ()
     return Session(new.id, new.deck, SavedGame(new.origin, game, now, unsent))
-
-
-def _store_new(
-    connection: Connection,
-    games: Sequence[NewGame],
-    sessions: Sequence[Session],
-    extra_write: ExtraWrite | None,
-) -> None:
-    changes = storage.Changes()
-    for deck in dict.fromkeys(session.deck for session in sessions):
-        deck.store(connection)
-    storage.add(
-        connection, *((records.game_row(each), each.deck.id, encode(each.saved)) for each in sessions)
-    )
-    for new, session in zip(games, sessions, strict=True):
-        if new.rules.solo:
-            changes.members.append(records.newcomer_row(new.origin, new.host, session.saved.at))
-    storage.store(connection, changes)
-    if extra_write:
-        extra_write(connection)

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 
 class Shards(Struct, frozen=True):
+    """How many shards there are, and which of them this process runs."""
+
     count: int = 1
     ids: tuple[int, ...] = (0,)
 

@@ -9,6 +9,8 @@ _log = logging.getLogger(__name__)
 
 
 class Tasks:
+    """Keeps background tasks alive, and logs their errors."""
+
     def __init__(self) -> None:
         self._running: set[asyncio.Task[Any]] = set()
 

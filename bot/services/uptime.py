@@ -11,6 +11,8 @@ _IDLE_BEAT_SECONDS = 60
 
 
 class Uptime:
+    """Which shards are down and since when, from a heartbeat in the database."""
+
     def __init__(self, database: Database, deadlines: Deadlines, shards: Shards) -> None:
         self.shards = shards
         self._database = database

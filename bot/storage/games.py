@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, text, update
 
 from bot.storage.statements import Row, upsert
 from bot.storage.tables.play import attempts, games, heartbeats, results, rounds, running_games, totals
@@ -58,6 +58,8 @@ def store(connection: Connection, changes: Changes) -> None:
 def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
     """Store new games, each given as its row, its deck's id and its state."""
     if new:
+        # The games are stored together, so `settled_states` need only wait for the first.
+        _lock_new(connection, new[0][0]["id"])
         running = [
             {"game_id": game["id"], "guild_id": game["guild_id"], "deck_id": deck_id, "state": state}
             for game, deck_id, state in new
@@ -66,18 +68,22 @@ def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
         connection.execute(running_games.insert(), running)
 
 
-def running(connection: Connection, game_ids: Collection[int] | None = None) -> Sequence[Any]:
-    query = select(running_games)
-    if game_ids is not None:
-        query = query.where(running_games.c.game_id.in_(game_ids))
-    return connection.execute(query).all()
+def running(connection: Connection) -> Sequence[Any]:
+    return connection.execute(select(running_games)).all()
 
 
-def settled_state(connection: Connection, game_id: int) -> bytes | None:
-    """A running game's state, once any transaction that is changing it has ended."""
-    query = select(running_games.c.state).where(running_games.c.game_id == game_id)
-    state: bytes | None = connection.scalar(query.with_for_update())
-    return state
+def settled_states(connection: Connection, game_ids: Sequence[int]) -> dict[int, bytes]:
+    """The states of those games that are running, once any transaction that stores them has ended."""
+    if game_ids:
+        _lock_new(connection, game_ids[0])
+    query = select(running_games).where(running_games.c.game_id.in_(game_ids)).with_for_update()
+    return {row.game_id: row.state for row in connection.execute(query)}
+
+
+def _lock_new(connection: Connection, game_id: int) -> None:
+    """In PostgreSQL, others cannot wait for a row that is not committed yet, but they can for this lock."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(text("SELECT pg_advisory_xact_lock(:id)"), {"id": game_id})
 
 
 def is_running(connection: Connection, game_id: int) -> bool:

@@ -75,11 +75,10 @@ def chosen(interaction: discord.Interaction) -> list[str]:
 
 
 class Actions:
+    """The router: it finds the handler for a button, menu or form by its `custom_id`."""
+
     def __init__(self) -> None:
         self._handlers: dict[str, _Handler] = {}
-
-    def __contains__(self, action: str) -> bool:
-        return action in self._handlers
 
     def add(self, **handlers: _Handler) -> None:
         """Names stay in old messages for good: add new ones, and rename none."""

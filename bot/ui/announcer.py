@@ -1,4 +1,4 @@
-"""Delivers what each game owes its channel: in order, at least once, and before anything else."""
+"""Posts each game's messages: in order, at least once, and ahead of live updates."""
 
 from functools import partial
 
@@ -13,6 +13,8 @@ _LONGEST_RETRY_SECONDS = 60
 
 
 class Announcer:
+    """Posts each game's unsent scenes, and tries again until they arrive."""
+
     def __init__(self, services: Services, sender: Sender, scenes: Scenes) -> None:
         self._services = services
         self._sender = sender
@@ -48,11 +50,11 @@ class Announcer:
     async def _deliver_next(self, session: Session) -> None:
         game = session.saved.unsent[0]
         if session.id not in self._unrecorded:
-            embeds, view = self._scenes.public(session, game)
+            scene = self._scenes.public(session, game)
             nonce = f"{session.id:x}-{game.scene}"
             try:
                 message_id = await self._sender.send(
-                    session.origin.channel_id, embeds=embeds, view=view, nonce=nonce
+                    session.origin.channel_id, **scene.for_sending(), nonce=nonce
                 )
             except Undeliverable:
                 await self._services.sessions.submit(session, moves.Abandon())

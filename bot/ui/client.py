@@ -17,6 +17,7 @@ from bot.services.container import Services
 from bot.ui.actions import Actions
 from bot.ui.announcer import Announcer
 from bot.ui.clock import DiscordClock
+from bot.ui.due_dates import DueDates
 from bot.ui.live_updates import LiveUpdates
 from bot.ui.move_handler import MoveHandler
 from bot.ui.replies import APOLOGY, reply
@@ -40,6 +41,8 @@ class _Tree(app_commands.CommandTree["ScrambleBot"]):
 
 
 class ScrambleBot(discord_internals.EventFilteringBot):
+    """The bot, with everything that its cogs share."""
+
     def __init__(self, settings: Settings) -> None:
         if settings.api_url:
             discord_internals.use_api(settings.api_url)
@@ -59,6 +62,7 @@ class ScrambleBot(discord_internals.EventFilteringBot):
         self.services = services = Services(settings.database_url, DiscordClock(), settings.shards)
         self.scramble = app_commands.Group(name="scramble", description="Play a word game")
         self.actions = Actions()
+        self.due_dates = DueDates(services, self.actions)
         self.scenes = Scenes(services.now)
         self.move_handler = MoveHandler(services, self.scenes)
         self.sender = Sender(self, services.deadlines)
@@ -74,9 +78,9 @@ class ScrambleBot(discord_internals.EventFilteringBot):
             flags = self.application_flags
             if flags.gateway_message_content or flags.gateway_message_content_limited:
                 discord_internals.request_message_content(self)
-        await self.services.open()
         for found in pkgutil.iter_modules(importlib.import_module(_COGS).__path__):
             await importlib.import_module(f"{_COGS}.{found.name}").setup(self)
+        await self.services.open()
         self.tree.add_command(self.scramble)
         # Commands belong to the application, so one process sends them for all.
         if 0 in self.settings.shards.ids:

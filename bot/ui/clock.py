@@ -7,6 +7,8 @@ from discord.ext import tasks
 
 
 class DiscordClock:
+    """The `Clock` of the running bot."""
+
     def now(self) -> float:
         return discord.utils.utcnow().timestamp()
 

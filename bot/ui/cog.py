@@ -16,6 +16,8 @@ from bot.ui.client import ScrambleBot
 
 
 class Cog(commands.Cog):
+    """A cog with the bot's shared parts at hand."""
+
     def __init__(self, bot: ScrambleBot) -> None:
         self.bot = bot
         self.services = bot.services
@@ -35,6 +37,8 @@ class Cog(commands.Cog):
 
 
 class ModeCog(Cog):
+    """The cog of one game mode, which gives it a colour and any buttons of its own."""
+
     mode: ClassVar[Mode]
     colour = discord.Colour.blurple()
 

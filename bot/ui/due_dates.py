@@ -9,10 +9,10 @@ import discord
 from msgspec import Struct
 
 from bot.errors import UserError
+from bot.services.container import Services
 from bot.services.dates import read_when
 from bot.services.session import new_id
 from bot.ui import actions, replies
-from bot.ui.client import ScrambleBot
 from bot.ui.text import bold, plain, timestamp
 
 _Then = Callable[[discord.Interaction, float], Awaitable[None]]
@@ -27,59 +27,58 @@ class _Question(Struct, frozen=True):
     then: _Then
 
 
-# Keyed by a random id, so bots that share a process cannot confuse theirs.
-_questions: dict[int, _Question] = {}
-
-
 def zone_note(time_zone: str) -> str:
     advice = " Set your own with `/settings timezone`." if time_zone == "UTC" else ""
     return f"This server's time zone is {plain(time_zone)}.{advice}"
 
 
-async def settle_due(bot: ScrambleBot, interaction: discord.Interaction, text: str, then: _Then) -> None:
-    """Call `then` with the date: at once if it is clear, or else with the press of the button that picks it.
+class DueDates:
+    """Reads due dates, and holds the questions about unclear ones until they are answered."""
 
-    That press has been answered already, and may come minutes later: `then` should check rights again.
-    """
-    services = bot.services
-    settings = services.guilds[interaction.guild_id or 0]
-    found = read_when(text, datetime.fromtimestamp(services.now(), UTC), settings.zone)
-    readings = tuple(each.timestamp() for each in found[:_MOST_READINGS])
-    if len(readings) == 1:
-        await then(interaction, readings[0])
-        return
-    if "due_picked" not in bot.actions:
-        bot.actions.add(due_picked=partial(_picked, bot))
-    question_id = new_id()
-    _questions[question_id] = _Question(interaction.user.id, readings, then)
-    services.deadlines.set(
-        (__name__, question_id), services.now() + _ANSWER_SECONDS, partial(_forget, question_id)
-    )
-    lines = [f"`{place + 1}` {timestamp(at)} ({timestamp(at, 'R')})" for place, at in enumerate(readings)]
-    rows = [
-        [actions.button(_label(place, at, settings.zone), "due_picked", question_id, place)]
-        for place, at in enumerate(readings)
-    ]
-    question = [f"Which do you mean by {bold(text)}?", *lines, f"-# {zone_note(settings.time_zone)}"]
-    await replies.reply(interaction, "\n".join(question), view=actions.view(*rows))
+    def __init__(self, services: Services, router: actions.Actions) -> None:
+        self._services = services
+        self._questions: dict[int, _Question] = {}
+        router.add(due_picked=self._picked)
+
+    async def read(self, interaction: discord.Interaction, text: str, then: _Then) -> None:
+        """Call `then` with the date: at once if it is clear, or else with the press of the button that picks it.
+
+        That press has been answered already, and may come minutes later: `then` should check rights again.
+        """
+        now, settings = self._services.now(), self._services.guilds[interaction.guild_id or 0]
+        found = read_when(text, datetime.fromtimestamp(now, UTC), settings.zone)
+        readings = tuple(each.timestamp() for each in found[:_MOST_READINGS])
+        if len(readings) == 1:
+            await then(interaction, readings[0])
+            return
+        question_id = new_id()
+        self._questions[question_id] = _Question(interaction.user.id, readings, then)
+        self._services.deadlines.set(
+            (self, question_id), now + _ANSWER_SECONDS, partial(self._forget, question_id)
+        )
+        lines = [f"`{place + 1}` {timestamp(at)} ({timestamp(at, 'R')})" for place, at in enumerate(readings)]
+        rows = [
+            [actions.button(_label(place, at, settings.zone), "due_picked", question_id, place)]
+            for place, at in enumerate(readings)
+        ]
+        question = [f"Which do you mean by {bold(text)}?", *lines, f"-# {zone_note(settings.time_zone)}"]
+        await replies.reply(interaction, "\n".join(question), view=actions.view(*rows))
+
+    async def _picked(self, interaction: discord.Interaction, question_id: int, place: int) -> None:
+        question = self._questions.get(question_id)
+        if question is None or question.user_id != interaction.user.id:
+            raise UserError("That question is no longer open. Run the command again.")
+        due = question.readings[place]
+        if due <= self._services.now():
+            raise UserError("That time has just passed. Pick another, or run the command again.")
+        self._forget(question_id)
+        await replies.update(interaction, f"Due {timestamp(due)}.")
+        await question.then(interaction, due)
+
+    def _forget(self, question_id: int) -> None:
+        self._questions.pop(question_id, None)
 
 
 def _label(place: int, at: float, zone: ZoneInfo) -> str:
     local = datetime.fromtimestamp(at, zone)
     return f"{place + 1} · {local:%a} {local.day} {local:%b, %H:%M}"
-
-
-def _forget(question_id: int) -> None:
-    _questions.pop(question_id, None)
-
-
-async def _picked(bot: ScrambleBot, interaction: discord.Interaction, question_id: int, place: int) -> None:
-    question = _questions.get(question_id)
-    if question is None or question.user_id != interaction.user.id:
-        raise UserError("That question is no longer open. Run the command again.")
-    due = question.readings[place]
-    if due <= bot.services.now():
-        raise UserError("That time has just passed. Pick another, or run the command again.")
-    _forget(question_id)
-    await replies.update(interaction, f"Due {timestamp(due)}.")
-    await question.then(interaction, due)

@@ -1,4 +1,4 @@
-"""What a channel can do without: live counts, and feedback on typed moves. It is merged, put off or dropped."""
+"""Live counts, and feedback on typed moves. A game can do without them, so they may be merged or dropped."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from bot.ui.text import bold, fit, some_of
 _WRONG = "❌"
 _SECONDS_BETWEEN = 4
 _MOST_NOTES = 6
-# Notes wait for a scene that is owed, but not for long: with the database down, it stays owed.
+# Notes wait for an unsent scene, but not for long: with the database down, it is never marked as sent.
 _SECONDS_BEHIND_SCENE = 2
 
 
@@ -32,6 +32,8 @@ class _Pending:
 
 
 class LiveUpdates:
+    """Edits a game's latest message and answers typed moves, as far as the rate limit has room."""
+
     def __init__(self, services: Services, sender: Sender, scenes: Scenes) -> None:
         self._services = services
         self._sender = sender
@@ -117,8 +119,8 @@ class LiveUpdates:
     async def _redraw(self, session: Session) -> None:
         if _needs_redrawing(session) and (message_id := session.saved.message_id):
             session.drawn_revision = session.game.revision
-            embeds, view = self._scenes.public(session, session.game)
-            await self._sender.edit(session.origin.channel_id, message_id, embeds=embeds, view=view)
+            scene = self._scenes.public(session, session.game)
+            await self._sender.edit(session.origin.channel_id, message_id, **scene.for_editing())
 
 
 def _needs_redrawing(session: Session) -> bool:

@@ -18,14 +18,14 @@ from bot.ui.text import WORDING
 
 
 def session_for(services: Services, channel_id: int, user_id: int) -> Session | None:
-    """The game that a move naming none is for: the class's, else the player's own, else the daily word."""
+    """The game that a move naming none is for: the class's, else the player's own, else one beside them."""
     sessions = services.sessions
     return (
         sessions.running_at(channel_id)
         or sessions.running_at((channel_id, user_id))
-        # One that has just ended comes first, so that a late answer does not count against the daily word.
+        # One that has just ended comes first, so that a late answer does not count against another game.
         or sessions.at(channel_id)
-        or sessions.running_at((channel_id, "daily"))
+        or next(iter(sessions.running_beside(channel_id)), None)
     )
 
 
@@ -35,6 +35,8 @@ def sent_before_puzzle(session: Session, discord_id: int) -> bool:
 
 
 class MoveHandler:
+    """Finds the game that an interaction means, plays its move and replies."""
+
     def __init__(self, services: Services, scenes: Scenes) -> None:
         self._services = services
         self._scenes = scenes
@@ -88,5 +90,5 @@ class MoveHandler:
     async def show_board(
         self, interaction: discord.Interaction, session: Session, *, note: str = "", held: int | None = None
     ) -> None:
-        embeds, view = self._scenes.board(session, interaction.user.id, note=note, held=held)
-        await replies.update(interaction, embeds=embeds, view=view)
+        scene = self._scenes.board(session, interaction.user.id, note=note, held=held)
+        await replies.update(interaction, embeds=scene.embeds, view=scene.view)

@@ -6,7 +6,7 @@ from bot.ui.actions import Button, button
 
 
 class Page:
-    """Counted from 1. A page past the end, as after the list has shrunk, is the last."""
+    """One page, counted from 1. A page past the end, as after the list has shrunk, is the last."""
 
     def __init__(self, size: int, a_page: int, number: int) -> None:
         self._last = max(1, ceil(size / a_page))

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import partial, wraps
 from typing import Any, ParamSpec
 from weakref import WeakKeyDictionary
@@ -69,7 +69,7 @@ def _is_repeat(interaction: discord.Interaction) -> bool:
     return False
 
 
-async def _persist(request: Callable[..., Awaitable[object]], **parts: Any) -> None:
+async def _request_twice(request: Callable[..., Awaitable[object]], **parts: Any) -> None:
     """discord.py tries again after a 5xx, but not after a cut connection. Unanswered, a player moves twice."""
     try:
         await request(**parts)
@@ -84,7 +84,7 @@ async def _respond(
 ) -> None:
     """Give the first response. If Discord has had it already, an earlier try got through."""
     try:
-        await _persist(request, **parts)
+        await _request_twice(request, **parts)
     except discord.HTTPException as error:
         if error.code != _ANSWERED_ALREADY:
             raise
@@ -144,8 +144,8 @@ async def reply(
         return
     if interaction.extras.pop(_THINKING, False) and public:
         # The first follow-up would take the private placeholder's place, and so be private too.
-        await _persist(interaction.edit_original_response, content="Done.")
-    await _persist(
+        await _request_twice(interaction.edit_original_response, content="Done.")
+    await _request_twice(
         interaction.followup.send, content=content or discord.utils.MISSING, ephemeral=not public, **parts
     )
 
@@ -153,7 +153,7 @@ async def reply(
 async def edit(interaction: discord.Interaction, **parts: Any) -> None:
     """Change these parts of the message whose button was pressed."""
     if await _is_answered(interaction):
-        await _persist(interaction.edit_original_response, **parts)
+        await _request_twice(interaction.edit_original_response, **parts)
     else:
         await _respond(interaction, interaction.response.edit_message, **parts)
 
@@ -162,14 +162,14 @@ async def update(
     interaction: discord.Interaction,
     content: str | None = None,
     *,
-    embeds: list[discord.Embed] | None = None,
+    embeds: Sequence[discord.Embed] = (),
     view: discord.ui.View | None = None,
 ) -> None:
     """Replace the private message whose button was pressed or, if there is none, send one."""
     if is_from_private_message(interaction):
-        await edit(interaction, content=content, embeds=embeds or [], view=view)
+        await edit(interaction, content=content, embeds=list(embeds), view=view)
     else:
-        await reply(interaction, content, embeds=embeds, view=view)
+        await reply(interaction, content, embeds=list(embeds) or None, view=view)
 
 
 def is_from_private_message(interaction: discord.Interaction) -> bool:

@@ -1,21 +1,22 @@
 """What a game looks like: its message in the channel, and a player's private board."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Protocol
 
 import discord
+from msgspec import Struct
 
 from bot.engine.board import index_board
 from bot.engine.modes import all_modes
 from bot.engine.phrases import count
 from bot.engine.state import Game, Phase, Round
 from bot.engine.wording import farewell
-from bot.services.session import Session, Source
+from bot.services.session import Session
 from bot.ui import actions, results
 from bot.ui.actions import Button, button
+from bot.ui.scene import Scene
 from bot.ui.text import WORDING, clip, code_block, fit, plain, timestamp
-
-Scene = tuple[list[discord.Embed], discord.ui.View | None]
 
 _GREEN = discord.Colour(0x3BA55D)
 GREY = discord.Colour(0x80848E)
@@ -35,12 +36,26 @@ class ModeStyle(Protocol):
     ) -> list[list[Button]]: ...
 
 
+class KindStyle(Struct, frozen=True):
+    """How one feature's games look different from those of `/scramble start`."""
+
+    ending: Callable[[Session], Scene] | None = None  # what follows the last word's result
+    stop_action: str = "stop"  # for the Stop button of a private game
+    single_word: bool = False  # no count of words, and no buttons to set the pace
+
+
 class Scenes:
+    """Draws games."""
+
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self.styles: dict[str, ModeStyle] = {}
-        # What follows the last word's result, for a source that has an ending of its own.
-        self.endings: dict[Source, Callable[[Session], Scene]] = {}
+        self.kinds: defaultdict[str, KindStyle] = defaultdict(KindStyle)
+        # Each makes, from a finished game's id, a button to offer its players.
+        self.follow_ups: list[Callable[[int], Button]] = []
+
+    def follow_up_buttons(self, game_id: int) -> list[Button]:
+        return [make(game_id) for make in self.follow_ups]
 
     def public(self, session: Session, game: Game) -> Scene:
         """`game` is the state to show, which may be earlier than the session's."""
@@ -50,23 +65,26 @@ class Scenes:
             if session.origin.recap:
                 embeds.append(discord.Embed(description=results.recap(session.origin.recap), colour=GREY))
             embeds.append(self._puzzle(session, game, game.round.tiles))
-            return embeds, actions.view(
-                self._player_buttons(session, game, on_board=False), _host_buttons(session, game)
+            return Scene(
+                embeds,
+                actions.view(
+                    self._player_buttons(session, game, on_board=False),
+                    _host_buttons(session, game, self.kinds[session.origin.source]),
+                ),
             )
         if game.phase is Phase.LOCKED:
             waiting = f"Word {game.round.number} is closed. Waiting for the other classes…"
-            return [discord.Embed(description=waiting, colour=GREY)], None
+            return Scene([discord.Embed(description=waiting, colour=GREY)], None)
         if game.phase is Phase.ASKING:
             yes = button("Yes", "continue", *ids, 1, style=discord.ButtonStyle.success)
-            return embeds, actions.view([yes, button("No", "continue", *ids, 0)])
+            return Scene(embeds, actions.view([yes, button("No", "continue", *ids, 0)]))
         if game.phase is Phase.BREAK:
-            return [*embeds, _standings(game)], None
-        if own_ending := self.endings.get(session.origin.source):
-            ending, view = own_ending(session)
-            return [*embeds, *ending], view
-        offers_practice = game.scores and session.origin.source == "game"
-        practise = [practise_button(session.id)] if offers_practice else []
-        return [*embeds, _ending(session, game)], actions.view(practise)
+            return Scene([*embeds, _standings(game)], None)
+        if own_ending := self.kinds[session.origin.source].ending:
+            ending = own_ending(session)
+            return Scene([*embeds, *ending.embeds], ending.view)
+        buttons = self.follow_up_buttons(session.id) if game.scores else []
+        return Scene([*embeds, _ending(game)], actions.view(buttons))
 
     def board(self, session: Session, player_id: int, *, note: str = "", held: int | None = None) -> Scene:
         """The word as one player has it, with the help they have had. `held` is a tile they have picked up."""
@@ -86,8 +104,8 @@ class Scenes:
         # Five worded buttons wrap untidily on a phone, so the ways out get their own row if one is left.
         if private_game and len(rows) < _MOST_ROWS:
             rows.append([])
-        rows[-1] += _ways_out(session, game)
-        return [*embeds, puzzle], actions.view(*rows)
+        rows[-1] += _ways_out(session, game, self.kinds[session.origin.source])
+        return Scene([*embeds, puzzle], actions.view(*rows))
 
     def board_button(self, session: Session, round_: Round) -> Button:
         return button("My board", "board", session.id, round_.number, style=_PRIMARY)
@@ -129,7 +147,7 @@ class Scenes:
         if rules.challenge and own is None:
             embed.set_footer(text=f"Challenge: {mode.challenge}")
         total = f" of {min(rules.rounds, len(session.deck.entries))}" if rules.rounds else ""
-        place = [] if session.origin.source == "daily" else [f"Word {round_.number}{total}"]
+        place = [] if self.kinds[session.origin.source].single_word else [f"Word {round_.number}{total}"]
         return embed.set_author(
             name=clip(" · ".join([*place, session.origin.title or session.origin.list_name]), 100)
         )
@@ -156,20 +174,15 @@ class Scenes:
         return row
 
 
-def practise_button(game_id: int) -> Button:
-    return button("Practise the words I missed", "missed", game_id)
-
-
-def _ways_out(session: Session, game: Game) -> list[Button]:
+def _ways_out(session: Session, game: Game, kind: KindStyle) -> list[Button]:
     ids = (session.id, game.round.number)
     if session.origin.owner_id is None:
         return [button("Quit", "leave", *ids)] if all_modes()[game.rules.mode].has_board else []
-    stop = "homework_stop" if session.origin.source == "homework" else "stop"
-    return [button("Skip", "skip", *ids), button("Stop", stop, *ids)]
+    return [button("Skip", "skip", *ids), button("Stop", kind.stop_action, *ids)]
 
 
-def _host_buttons(session: Session, game: Game) -> list[Button]:
-    if session.origin.source == "daily" or not game.rules.everyone:
+def _host_buttons(session: Session, game: Game, kind: KindStyle) -> list[Button]:
+    if kind.single_word or not game.rules.everyone:
         return []
     ids = (session.id, game.round.number)
     return [
@@ -185,10 +198,8 @@ def _standings(game: Game) -> discord.Embed:
     return discord.Embed(title=title, description=fit(results.standings(game.standings), 3900), colour=GOLD)
 
 
-def _ending(session: Session, game: Game) -> discord.Embed:
-    if session.origin.source == "match":
-        lines = ["This class has finished. The final standings come when the match closes."]
-    elif game.rules.solo:
+def _ending(game: Game) -> discord.Embed:
+    if game.rules.solo:
         lines = [
             f"You solved {count(each.solved, 'word')} for {count(each.points, 'point')}."
             for each in game.scores.values()

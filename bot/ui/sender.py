@@ -1,4 +1,4 @@
-"""Requests to a channel. What must be said goes at once; extras ask first whether there is room."""
+"""Requests to a channel. Announcements go at once; live updates first ask whether the rate limit has room."""
 
 import asyncio
 import logging
@@ -45,6 +45,8 @@ def _sorting_failures(channel_id: int) -> Iterator[None]:
 
 
 class Sender:
+    """Posts, edits and reacts in channels, within Discord's rate limits."""
+
     def __init__(self, client: discord.Client, deadlines: Deadlines) -> None:
         self._client = client
         self._deadlines = deadlines
@@ -81,7 +83,7 @@ class Sender:
     def _request_ended(self, request: asyncio.Task[int]) -> None:
         self._requests.discard(request)
         if not request.cancelled():
-            request.exception()  # Once the message has been seen, a failure is no news.
+            request.exception()  # Marks it as handled: the gateway has shown that the message arrived.
 
     async def _send(self, channel_id: int, content: str | None, parts: dict[str, Any]) -> int:
         now = self._deadlines.now()

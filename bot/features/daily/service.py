@@ -18,15 +18,17 @@ from bot.features.daily import queries
 from bot.services.container import Services
 from bot.services.dates import next_occurrence
 from bot.services.decks import StoredDeck
-from bot.services.private_games import is_on_hold
+from bot.services.private_games import has_secret_word
 from bot.services.selection import Selection, is_listed, select_words, shuffled
-from bot.services.session import Origin, Recap, Session, new_id
+from bot.services.session import GameKind, Origin, Recap, Session, new_id
 from bot.services.sessions import NewGame
 
 _TITLE = "Word of the day"
 
 
 class Schedule(Struct, frozen=True):
+    """When a channel gets its word, and from which list."""
+
     channel_id: int
     guild_id: int
     list_name: str
@@ -38,6 +40,8 @@ class Schedule(Struct, frozen=True):
 
 
 class Status(Struct, frozen=True):
+    """How a channel's daily word stands."""
+
     next_at: float
     open_word: Round | None
     list_gone: bool
@@ -45,6 +49,8 @@ class Status(Struct, frozen=True):
 
 
 class Daily:
+    """Keeps each channel's schedule, and starts its games."""
+
     def __init__(
         self,
         services: Services,
@@ -57,12 +63,13 @@ class Daily:
         self._sessions = services.sessions
         self._list_gone = list_gone
         self._is_deleted = is_deleted
-        # A channel's timer and its teacher's commands take turns.
-        self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        services.sessions.referees["daily"] = self._referee
+        # A channel's timer and its teacher's commands must not overlap.
+        self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        services.sessions.kinds["daily"] = GameKind(self._play, runs_beside=True)
+        services.on_open.append(self._load)
         services.guilds.listeners.append(self._settings_changed)
 
-    async def load(self, guild_id: int | None = None) -> None:
+    async def _load(self, guild_id: int | None = None) -> None:
         for row in await self._database.read(queries.schedules, guild_id):
             if self._services.shards.owns(row.guild_id):
                 self._set_timer(_schedule(row))
@@ -77,12 +84,12 @@ class Daily:
         """An open word stays open, and a day that has had its word gets no other."""
         where = {"guild_id": guild_id, "channel_id": channel_id, "list_name": list_name}
         when = {"time": at, "weekdays": sorted(weekdays), "set_at": self._services.now()}
-        async with self._turns[channel_id]:
+        async with self._locks[channel_id]:
             await self._database.write(queries.put, {**where, **when})
-            await self.load(guild_id)
+            await self._load(guild_id)
 
     async def stop(self, channel_id: int) -> None:
-        async with self._turns[channel_id]:
+        async with self._locks[channel_id]:
             await self._stop(channel_id)
 
     async def status(self, schedule: Schedule) -> Status:
@@ -114,21 +121,21 @@ class Daily:
         self._services.deadlines.set((self, schedule.channel_id), self._next_at(schedule), wake)
 
     def _settings_changed(self, guild_id: int) -> None:
-        retime = self._services.deadlines.run((self, "retime", guild_id), partial(self.load, guild_id))
+        retime = self._services.deadlines.run((self, "retime", guild_id), partial(self._load, guild_id))
         self._services.tasks.start(retime)
 
     async def _wake(self, channel_id: int) -> None:
-        async with self._turns[channel_id]:
+        async with self._locks[channel_id]:
             schedule = await self.get(channel_id)
             # The bot's return to a server changes its settings, which sets the timer again.
             if schedule is None or self._services.guilds[schedule.guild_id].removed_at is not None:
                 return
             if self._next_at(schedule) <= self._services.now() + 1:
-                await self._serve(schedule)
+                await self._post_word(schedule)
             if schedule := await self.get(channel_id):
                 self._set_timer(schedule)
 
-    async def _serve(self, schedule: Schedule) -> None:
+    async def _post_word(self, schedule: Schedule) -> None:
         guild_id, channel_id = schedule.guild_id, schedule.channel_id
         # A timer may ring a hair early, which at midnight would be the day before.
         served_at = max(self._services.now(), self._next_at(schedule))
@@ -181,18 +188,20 @@ class Daily:
 
     async def _stop(self, channel_id: int) -> None:
         if session := self._open_word(channel_id):
-            secret = is_on_hold(session, await self._services.secret_words.decks([session.origin.guild_id]))
+            secret = has_secret_word(
+                session, await self._services.secret_words.decks([session.origin.guild_id])
+            )
             await self._sessions.submit(session, moves.Abandon() if secret else moves.Next())
         await self._database.write(queries.drop, channel_id)
         self._services.deadlines.cancel((self, channel_id))
 
-    async def _referee(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
+    async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
         if not isinstance(move, moves.Attempt | moves.Accept):
             raise UserError(
                 "Only the word of the day is running here, and it moves on by itself. "
                 "A teacher can end it with /daily stop."
             )
-        if is_on_hold(session, await self._services.secret_words.decks([session.origin.guild_id])):
+        if has_secret_word(session, await self._services.secret_words.decks([session.origin.guild_id])):
             raise UserError("This word is in use by a match just now. Try again when the match has ended.")
         return await self._sessions.submit(session, move, discord_id)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.engine import moves
@@ -16,9 +17,10 @@ from bot.errors import UserError
 from bot.features.homework import queries
 from bot.services.container import Services
 from bot.services.lists import WordList
-from bot.services.private_games import PrivateGames, is_on_hold
+from bot.services.private_games import PrivateGames, has_secret_word, private_rules
 from bot.services.selection import select_words, shuffled
-from bot.services.session import Origin, Session, new_id
+from bot.services.session import GameKind, Origin, Session, new_id
+from bot.services.sessions import NewGame
 from bot.storage.decks import drop_unused_decks
 from bot.storage.tables.homework import CANCELLED, CLOSED, OPEN
 
@@ -27,10 +29,15 @@ PLACE_KEPT = "Your place is saved. Press Start on the homework's post to go on."
 _MOST_OPEN = 10
 _REMINDER_SECONDS = 24 * 60 * 60
 _RETRY_SECONDS = 30
+_WORD_IS_SECRET = (
+    "This word is in use by a match just now. Press Start on the homework's post for your other words."
+)
 _STILL_PRACTISE = "You can still play its words with /practice."
 
 
 class Assignment(Struct, frozen=True):
+    """One piece of homework."""
+
     id: int
     guild_id: int
     channel_id: int
@@ -54,6 +61,8 @@ class Assignment(Struct, frozen=True):
 
 
 class Work(Struct, frozen=True):
+    """How far one student has come."""
+
     name: str
     done: int
     solved: int
@@ -62,11 +71,15 @@ class Work(Struct, frozen=True):
 
 
 class Finished(Struct, frozen=True):
+    """A student's result, once no word is left."""
+
     solved: int
     words: int
 
 
 class Homework:
+    """Sets, plays, and closes homework."""
+
     def __init__(
         self,
         services: Services,
@@ -76,12 +89,13 @@ class Homework:
         """`remind` posts the reminder, and returns False if it should be tried again."""
         self._services = services
         self._database = services.database
-        self._games = PrivateGames(services)
+        self._games = PrivateGames(services, _WORD_IS_SECRET)
         self._post_reminder = remind
         self._ended = ended
-        services.sessions.referees["homework"] = self._referee
+        services.sessions.kinds["homework"] = GameKind(self._play, resumable=True)
+        services.on_open.append(self._load)
 
-    async def load(self) -> None:
+    async def _load(self) -> None:
         rows = await self._database.read(queries.all_open)
         for row in rows:
             if self._services.shards.owns(row.guild_id):
@@ -166,7 +180,7 @@ class Homework:
             waiting = next(
                 (each for each in self._running(homework_id) if each.origin.owner_id == player.id), None
             )
-            if waiting and not is_on_hold(waiting, secret_decks):
+            if waiting and not has_secret_word(waiting, secret_decks):
                 return await self._games.resume(waiting)
             done = await self._database.read(queries.words_done, homework_id, player.id)
             deck = await self._services.decks.load(homework.deck_id or "")
@@ -185,26 +199,17 @@ class Homework:
             origin = Origin(
                 guild_id, homework.channel_id, homework.list_name, "homework", homework_id, player.id, title
             )
-            return await self._games.start(
-                origin,
-                chosen,
-                homework.mode,
-                player,
-                extra_write=partial(self._require_open, guild_id, homework_id),
-            )
+            rules = replace(private_rules(homework.mode, chosen), idle_seconds=None, ranked="always")
+            new = NewGame(origin, rules, chosen.deck, player)
+            return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
 
-    def stop(self, session: Session) -> None:
-        """The game itself goes on, so that its open word keeps its hints and tries."""
-        if self._services.sessions.at(session.origin.slot) is session:
-            self._services.sessions.put_aside(session.origin.slot)
-
-    async def _referee(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
+    async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
         await self._open(session.origin.guild_id, session.origin.parent_id or 0)
         if isinstance(move, moves.Stop | moves.Leave | moves.Pause):
-            self.stop(session)
+            # The game itself goes on, so that its open word keeps its hints and tries.
+            self._services.sessions.put_aside(session)
             raise UserError(PLACE_KEPT)
-        way_out = "Press Start on the homework's post for your other words."
-        return await self._games.play(session, move, discord_id, way_out=way_out)
+        return await self._games.play(session, move, discord_id)
 
     async def _open(self, guild_id: int, homework_id: int) -> Assignment:
         return await self._database.read(partial(self._require_open, guild_id, homework_id))

@@ -13,7 +13,8 @@ from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.paging import Page
 from bot.ui.results import PARTLY_ERASED
-from bot.ui.scenes import GOLD, GREY, Scene, practise_button
+from bot.ui.scene import Scene
+from bot.ui.scenes import GOLD, GREY, Scenes
 from bot.ui.text import bold, clip, timestamp
 
 _STUDENTS_A_PAGE = 25
@@ -31,7 +32,7 @@ def post(homework: Assignment) -> Scene:
     if is_open:
         lines.append("Only you see your words. You can stop and come back.")
     embed = discord.Embed(title="Homework", description="\n".join(lines), colour=GOLD if is_open else GREY)
-    return [embed], start_view(homework.id) if is_open else None
+    return Scene([embed], start_view(homework.id) if is_open else None)
 
 
 def reminder(homework: Assignment) -> str:
@@ -41,7 +42,7 @@ def reminder(homework: Assignment) -> str:
     )
 
 
-def ending(session: Session) -> Scene:
+def ending(scenes: Scenes, session: Session) -> Scene:
     """One game may hold only part of the homework, as when a match has the other words."""
     game = session.game
     complete = game.finish in (Finish.COMPLETED, Finish.EXHAUSTED)
@@ -53,7 +54,7 @@ def ending(session: Session) -> Scene:
     title = "That was the last word" if complete else "That is all for now"
     check = actions.button("Check my homework", "homework_start", session.origin.parent_id or 0)
     embed = discord.Embed(title=title, description="\n".join(lines) or None, colour=GOLD)
-    return [embed], actions.view([practise_button(session.id)], [check])
+    return Scene([embed], actions.view(scenes.follow_up_buttons(session.id), [check]))
 
 
 def label(homework: Assignment, zone: ZoneInfo) -> str:
@@ -76,8 +77,8 @@ def overview(homework: Assignment, students: Sequence[Work], number: int, kept_s
     note = "The class is everyone who has played in this channel. /report has each word."
     turns = page.buttons("homework_page", homework.id)
     row = [*turns[:1], actions.button("Refresh", "homework_page", homework.id, page.number), *turns[1:]]
-    return [embed.set_footer(text=page.footer(note))], actions.view(
-        [each for each in row if not each.disabled]
+    return Scene(
+        [embed.set_footer(text=page.footer(note))], actions.view([each for each in row if not each.disabled])
     )
 
 

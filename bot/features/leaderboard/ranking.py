@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from bot.features.leaderboard import queries
 
 
-class Line(Struct, frozen=True):
+class Ranked(Struct, frozen=True):
     """A student's figures or a class's. A class has no stored name, and its points are a mean."""
 
     id: int
@@ -30,7 +30,7 @@ def leaderboard(
     *,
     channel_id: int | None = None,
     classes: bool = False,
-) -> list[Line]:
+) -> list[Ranked]:
     """Best first, without teachers. Equal points share a place."""
     people = queries.people(connection, guild_id)
     groups = defaultdict(list)
@@ -42,7 +42,7 @@ def leaderboard(
 
 def own_lines(
     connection: Connection, guild_id: int, user_id: int, periods: Sequence[str]
-) -> list[Line | None]:
+) -> list[Ranked | None]:
     """One person's figures on the whole server for each period. A teacher's have no place."""
     lines = []
     for period in periods:
@@ -56,14 +56,16 @@ def own_lines(
     return lines
 
 
-def _line(key: int, name: str, rows: Sequence[Any]) -> Line:
+def _line(key: int, name: str, rows: Sequence[Any]) -> Ranked:
     students = len({row.user_id for row in rows})
     # Rounded as it is shown, so that classes which look level are level.
     points = round(sum(row.points for row in rows) / students, 1)
-    return Line(key, name, points, sum(row.solved for row in rows), sum(row.played for row in rows), students)
+    return Ranked(
+        key, name, points, sum(row.solved for row in rows), sum(row.played for row in rows), students
+    )
 
 
-def _placed(lines: Iterable[Line]) -> list[Line]:
+def _placed(lines: Iterable[Ranked]) -> list[Ranked]:
     ordered = sorted(lines, key=lambda line: (-line.points, line.name.casefold(), line.id))
     places: dict[float, int] = {}
     return [replace(line, place=places.setdefault(line.points, at)) for at, line in enumerate(ordered, 1)]

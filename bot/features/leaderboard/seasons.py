@@ -16,6 +16,8 @@ _STARTED_ALREADY = "A new season has been started already. /leaderboard shows it
 
 
 class Seasons:
+    """Names, finds and starts seasons."""
+
     def __init__(self, services: Services) -> None:
         self._services = services
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import discord
 
 from bot.engine.phrases import count
-from bot.features.leaderboard.ranking import Line
+from bot.features.leaderboard.ranking import Ranked
 from bot.ui.paging import Page
 from bot.ui.results import medal
 from bot.ui.text import bold, plain
@@ -22,7 +22,7 @@ _LEFT_TO_RIGHT = "\u200e"
 
 
 def board_page(
-    lines: Sequence[Line], number: int, *, classes: bool, channel: str | None, when: str
+    lines: Sequence[Ranked], number: int, *, classes: bool, channel: str | None, when: str
 ) -> tuple[discord.Embed, Page]:
     rows = _rows(lines, classes=classes)
     page = Page(len(rows), _PAGE_LINES, number)
@@ -36,16 +36,16 @@ def board_page(
     return embed.set_footer(text=page.footer(note)), page
 
 
-def own_stats(periods: Iterable[str], lines: Sequence[Line | None]) -> discord.Embed:
+def own_stats(periods: Iterable[str], lines: Sequence[Ranked | None]) -> discord.Embed:
     embed = discord.Embed(title="Your stats", colour=discord.Colour.gold())
     for when, line in zip(periods, lines, strict=True):
         embed.add_field(name=plain(when), value=_own_figures(line), inline=False)
     return embed.set_footer(text=WHAT_COUNTS)
 
 
-def _rows(lines: Sequence[Line], *, classes: bool) -> list[str]:
+def _rows(lines: Sequence[Ranked], *, classes: bool) -> list[str]:
     """The foot of the table is given from A to Z without figures, so that it does not show who is last."""
-    foot = _foot_starts(lines)
+    foot = _unplaced_from(lines)
     rows = [f"{_place(line, lines[-1])} {_name(line)} {_figures(line, classes)}" for line in lines[:foot]]
     others = sorted(lines[foot:], key=lambda line: line.name.casefold())
     if len(others) == 1:
@@ -58,7 +58,7 @@ def _rows(lines: Sequence[Line], *, classes: bool) -> list[str]:
     return rows
 
 
-def _own_figures(line: Line | None) -> str:
+def _own_figures(line: Ranked | None) -> str:
     if line is None:
         return "Nothing yet."
     rank = f"rank {line.place}" if line.place else "teachers are not ranked"
@@ -69,7 +69,7 @@ def _own_figures(line: Line | None) -> str:
     )
 
 
-def _foot_starts(lines: Sequence[Line]) -> int:
+def _unplaced_from(lines: Sequence[Ranked]) -> int:
     """Equals are never parted, and the leaders are never in the foot."""
     if len(lines) <= _PODIUM:
         return len(lines)
@@ -77,18 +77,18 @@ def _foot_starts(lines: Sequence[Line]) -> int:
     return sum(line.place == 1 or line.points > lines[-size].points for line in lines)
 
 
-def _place(line: Line, lowest: Line) -> str:
+def _place(line: Ranked, lowest: Ranked) -> str:
     placed = line.points and (line.place == 1 or line.place != lowest.place)
     return medal(line.place) if placed and line.place else _NO_PLACE
 
 
-def _name(line: Line) -> str:
+def _name(line: Ranked) -> str:
     # Figures that follow an Arabic or Hebrew name would be drawn before it.
     reverses = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in line.name)
     return bold(line.name, _LONGEST_NAME) + _LEFT_TO_RIGHT * reverses
 
 
-def _figures(line: Line, classes: bool) -> str:
+def _figures(line: Ranked, classes: bool) -> str:
     if classes:
         return f"{line.points:,.1f} · {count(line.students, 'student')}"
     return f"{line.points:,.0f} · {count(line.solved, 'word')}"

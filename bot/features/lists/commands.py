@@ -29,6 +29,8 @@ def read_options(language: str | None, accents: Accents | None) -> tuple[str | N
 
 
 class WordListCog(Cog):
+    """A cog that adds subcommands to `/wordlist`."""
+
     def add_to_wordlist(
         self, name: str, description: str, callback: Callable[..., Coroutine[Any, Any, None]]
     ) -> app_commands.Command[Any, ..., None]:

@@ -22,7 +22,7 @@ _MOST_EXPORTED_IN_A_THREAD = 5000
 
 
 class Edited(Struct, frozen=True):
-    """`old` is the entry that was replaced or removed, and `new` the one that was put in."""
+    """A changed list. `old` is the entry that was replaced or removed, and `new` the one put in."""
 
     before: WordList
     deck: StoredDeck
@@ -31,6 +31,8 @@ class Edited(Struct, frozen=True):
 
 
 class Listed(Struct, frozen=True):
+    """One line of `/wordlist list`."""
+
     name: str
     size: int
     builtin: bool

@@ -29,6 +29,8 @@ _MOST_OPEN = 25
 
 
 class Lobby:
+    """Creates matches, and enters classes and students."""
+
     def __init__(self, services: Services) -> None:
         self._services = services
         self._database = services.database

@@ -13,6 +13,8 @@ from bot.storage.tables.matches import OPEN
 
 
 class Match(Struct, frozen=True):
+    """One row of the `matches` table."""
+
     id: int
     guild_id: int
     key: str

@@ -19,7 +19,7 @@ from bot.features.matches import queries
 from bot.features.matches.lobby import Lobby, require_open
 from bot.features.matches.match import Match, standings
 from bot.services.container import Services
-from bot.services.session import Origin, Session
+from bot.services.session import GameKind, Origin, Session
 from bot.services.sessions import NewGame
 
 # In a live match these reach every class, whichever class's teacher makes them.
@@ -27,6 +27,8 @@ _SHARED_PACE = moves.Next | moves.Skip | moves.Pause | moves.Resume | moves.More
 
 
 class MatchRunner:
+    """Starts a match's games, keeps them in step, and closes it."""
+
     def __init__(self, services: Services, lobby: Lobby, tell: Callable[[int], Awaitable[None]]) -> None:
         """`tell` gives a closed match's result to the classes that have not had it."""
         self._services = services
@@ -36,10 +38,11 @@ class MatchRunner:
         self._tell = tell
         self._playing: defaultdict[int, set[Session]] = defaultdict(set)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._sessions.kinds["match"] = GameKind(self._play)
+        self._sessions.listeners.append(self._session_changed)
+        services.on_open.append(self.load)
 
     async def load(self) -> None:
-        self._sessions.referees["match"] = self._referee
-        self._sessions.listeners.append(self._session_changed)
         for session in self._sessions:
             if session.origin.source == "match" and session.origin.parent_id and not session.game.over:
                 self._playing[session.origin.parent_id].add(session)
@@ -179,7 +182,7 @@ class MatchRunner:
         if may_move and (not playing or may_end_word([each.game for each in playing])):
             self.watch(match_id)
 
-    async def _referee(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
+    async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
         match_id, game = session.origin.parent_id or 0, session.game
         if isinstance(move, moves.Attempt) and not move.in_public and move.player.id not in game.scores:
             if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):

@@ -12,12 +12,15 @@ import discord
 from bot.documents.charts import Bar, standings_chart
 from bot.engine.phrases import count
 from bot.engine.state import Standing
+from bot.engine.wording import farewell
 from bot.features.matches import queries
 from bot.features.matches.match import Match
 from bot.services.container import Services
+from bot.services.session import Session
 from bot.services.workers import in_worker
 from bot.ui import actions, results
-from bot.ui.scenes import GOLD, GREY, practise_button
+from bot.ui.scene import Scene
+from bot.ui.scenes import GOLD, GREY, Scenes
 from bot.ui.sender import Sender, TryLater, Undeliverable
 from bot.ui.text import bold, clip, fit, plain, timestamp
 
@@ -41,6 +44,11 @@ def lobby(match: Match, joined: int) -> dict[str, Any]:
     embed = discord.Embed(title=f"🏁 {plain(match.name)}", description="\n".join(lines), colour=GOLD)
     join = actions.button("Join", "match_join", match.id, style=discord.ButtonStyle.success)
     return {"embed": embed, "view": actions.view([join])}
+
+
+def class_ending(session: Session) -> Scene:
+    text = "This class has finished. The final standings come when the match closes."
+    return Scene([discord.Embed(title=farewell(session.game), description=text, colour=GOLD)])
 
 
 def standings_embed(match: Match, table: tuple[Standing, ...]) -> discord.Embed:
@@ -74,9 +82,10 @@ def with_chart(embed: discord.Embed, chart: bytes | None) -> dict[str, Any]:
 class ResultSender:
     """Tells each class once how a match ended. A class that cannot be reached holds up no other."""
 
-    def __init__(self, services: Services, sender: Sender) -> None:
+    def __init__(self, services: Services, sender: Sender, scenes: Scenes) -> None:
         self._services = services
         self._sender = sender
+        self._scenes = scenes
         self._telling: set[int] = set()
 
     async def tell(self, match_id: int) -> None:
@@ -119,7 +128,7 @@ class ResultSender:
         # The second try is for a channel where the bot may post but not attach.
         for picture in dict.fromkeys((chart, None)):
             with suppress(Undeliverable):
-                view = actions.view([practise_button(class_.game_id)] if class_.game_id else [])
+                view = actions.view(self._scenes.follow_up_buttons(class_.game_id) if class_.game_id else [])
                 nonce = f"{match.id ^ class_.channel_id:x}-end"
                 await self._sender.send(
                     class_.channel_id, nonce=nonce, view=view, **with_chart(embed, picture)

@@ -17,6 +17,8 @@ _DAY = timedelta(days=1)
 
 
 class Memory(Struct, frozen=True):
+    """How well a student knows one word."""
+
     entry: Entry
     language: str
     strict: bool
@@ -26,6 +28,8 @@ class Memory(Struct, frozen=True):
 
 
 class Progress(Struct, frozen=True):
+    """A student's counts of words, and their streak in days."""
+
     due: int
     learning: int
     learned: int
@@ -38,7 +42,7 @@ def was_missed(result: Any) -> bool:
 
 
 def _was_cut_short(result: Any) -> bool:
-    """Someone else won the race, or the game was stopped, before this student had put a foot wrong."""
+    """Someone else won the race, or the game was stopped, before this student had answered wrongly."""
     return not result.solved and not result.wrong and result.ending in (Ending.SOLVED, Ending.STOPPED)
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -17,13 +16,15 @@ from bot.features.practice.memory import Memory, Progress
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
 from bot.services.lists import WordList
-from bot.services.private_games import PrivateGames, is_on_hold
+from bot.services.private_games import PrivateGames, has_secret_word, private_rules
 from bot.services.selection import Selection, is_listed, select_words, shuffled
-from bot.services.session import Origin, Session
+from bot.services.session import GameKind, Origin, Session
+from bot.services.sessions import NewGame
 from bot.storage.tables.play import MIXED
 
 _WORDS_A_GO = 10
 _MOST_MISSED = 50
+_WORD_IS_SECRET = "This word is in use by a match just now. Run /practice for other words."
 
 
 class _Student(Struct, frozen=True):
@@ -33,12 +34,12 @@ class _Student(Struct, frozen=True):
 
 
 class Practice:
+    """Chooses a student's words, and starts their game."""
+
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._games = PrivateGames(services)
-        services.sessions.referees["practice"] = partial(
-            self._games.play, way_out="Run /practice for other words."
-        )
+        self._games = PrivateGames(services, _WORD_IS_SECRET)
+        services.sessions.kinds["practice"] = GameKind(self._games.play, joins_class=False)
 
     async def begin(
         self, guild_id: int, channel_id: int, player: Player, list_name: str | None
@@ -57,7 +58,7 @@ class Practice:
                 if list_name:
                     await services.secret_words.refuse_list(guild_id, player.id, words)
                 return None, student.progress
-            return await self._games.start(origin, chosen, chosen.guessing_mode, player), student.progress
+            return await self._start(origin, chosen, player), student.progress
 
     async def list_of(self, guild_id: int, channel_id: int, game_id: int) -> str | None:
         """The list that a game was played on, if there is such a list today."""
@@ -87,14 +88,19 @@ class Practice:
                 raise UserError("Those words are in use by a match just now. Try again when it has ended.")
             title = "Words you missed"
             origin = Origin(guild_id, channel_id, game.list_name, "practice", owner_id=player.id, title=title)
-            return await self._games.start(origin, chosen, chosen.guessing_mode, player)
+            return await self._start(origin, chosen, player)
 
     async def progress(self, guild_id: int, user_id: int) -> Progress:
         return (await self._student(guild_id, user_id, None)).progress
 
+    async def _start(self, origin: Origin, words: Selection, player: Player) -> Session:
+        return await self._games.start(
+            NewGame(origin, private_rules(words.guessing_mode, words), words.deck, player)
+        )
+
     def _under_way(self, origin: Origin, secret_decks: list[StoredDeck]) -> Session | None:
-        session = self._services.sessions.running_at(origin.slot)
-        if session is None or session.origin != origin or is_on_hold(session, secret_decks):
+        session = self._services.sessions.running_at(self._services.sessions.slot_of(origin))
+        if session is None or session.origin != origin or has_secret_word(session, secret_decks):
             return None
         # One that has not been touched is dealt afresh, since words may have come due.
         return session if session.game.previous or session.game.round.plays else None

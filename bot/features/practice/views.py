@@ -7,7 +7,8 @@ from bot.engine.state import Finish
 from bot.features.practice.memory import Progress
 from bot.services.session import Session
 from bot.ui import actions
-from bot.ui.scenes import GOLD, Scene
+from bot.ui.scene import Scene
+from bot.ui.scenes import GOLD
 from bot.ui.text import timestamp
 
 
@@ -25,6 +26,10 @@ def next_review(progress: Progress) -> list[str]:
     return [f"Your next word is due {timestamp(progress.next_due, 'R')}."]
 
 
+def missed_button(game_id: int) -> actions.Button:
+    return actions.button("Practise the words I missed", "missed", game_id)
+
+
 def ending(session: Session) -> Scene:
     game = session.game
     complete = game.finish in (Finish.COMPLETED, Finish.EXHAUSTED)
@@ -36,4 +41,4 @@ def ending(session: Session) -> Scene:
         colour=GOLD,
     )
     more = actions.button("Practise more", "practice_more", session.id, style=discord.ButtonStyle.primary)
-    return [embed], actions.view([more, actions.button("My progress", "practice_progress")])
+    return Scene([embed], actions.view([more, actions.button("My progress", "practice_progress")]))

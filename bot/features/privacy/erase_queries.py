@@ -32,6 +32,8 @@ _Key = Sequence[Any]
 
 
 class Rows(NamedTuple):
+    """The rows of one table that meet a condition."""
+
     table: Table
     condition: ColumnElement[bool]
 

@@ -20,6 +20,8 @@ _LOG_RETRY_SECONDS = 10
 
 
 class Eraser:
+    """Carries out requests to erase, and finishes any that a crash interrupted."""
+
     def __init__(self, services: Services) -> None:
         self._services = services
         self._database = services.database
@@ -106,10 +108,10 @@ class Eraser:
             self._sessions.release(session)
         await self._sessions.committer.flush()
 
-    async def _delete(self, doomed: Iterable[erase_queries.Rows]) -> int:
+    async def _delete(self, row_sets: Iterable[erase_queries.Rows]) -> int:
         """Readers do the searching, so that moves wait only for a few deletes by key."""
         deleted = 0
-        for rows in doomed:
+        for rows in row_sets:
             last = None
             while keys := await self._database.read(erase_queries.keys_of, rows, last, _ROWS_AT_ONCE):
                 await self._database.write(erase_queries.delete_keys, rows.table, keys)

@@ -14,6 +14,8 @@ _OFFLINE_RETRY_SECONDS = 60 * 60
 
 
 class Retention:
+    """Sets the timers that erase old data."""
+
     def __init__(self, services: Services, eraser: Eraser) -> None:
         self._services = services
         self._eraser = eraser

@@ -15,7 +15,7 @@ from bot.features.reports.history import CLASS_GAMES, History, Scope
 
 _HARDEST = 8
 # Added to a word's goes when ranking, so that one miss in one go ranks below twenty in twenty-five.
-_BENEFIT_OF_DOUBT = 2
+_SMOOTHING = 2
 _RAN_OUT = (Ending.TIME, Ending.NEXT, Ending.SKIPPED)
 _NAMELESS = "Unknown student"
 
@@ -50,6 +50,8 @@ class _Tally:
 
 
 class Share(Struct, frozen=True):
+    """How many of the words played were solved."""
+
     solved: int
     goes: int
 
@@ -61,6 +63,8 @@ class Share(Struct, frozen=True):
 
 
 class HardWord(Struct, frozen=True):
+    """A word that students missed or needed help with."""
+
     entry: Entry
     language: str
     strict: bool
@@ -69,12 +73,16 @@ class HardWord(Struct, frozen=True):
 
 
 class Helped(Struct, frozen=True):
+    """A student who asked for meanings or hints."""
+
     name: str
     asked: int
     hints: int
 
 
 class Summary(Struct, frozen=True):
+    """The figures in a report's message."""
+
     students: int
     words: int
     share: Share
@@ -84,7 +92,7 @@ class Summary(Struct, frozen=True):
     weeks: list[tuple[date, Share]]  # by their Mondays, oldest first
 
 
-class _Go(Struct, frozen=True):
+class _WordPlayed(Struct, frozen=True):
     game_id: int
     round: int
     user_id: int
@@ -97,6 +105,8 @@ class _Go(Struct, frozen=True):
 
 
 class Figures:
+    """A history, summed by student and by word."""
+
     def __init__(self, history: History, scope: Scope, zone: ZoneInfo) -> None:
         self._history = history
         self._names = {user_id: name for user_id, name, _ in history.people}
@@ -106,9 +116,9 @@ class Figures:
             answers[game_id, number, user_id].append(text)
 
         self.tallies: dict[tuple[int, str], _Tally] = defaultdict(_Tally)  # by student and word
-        self._latest: dict[str, _Go] = {}
+        self._latest: dict[str, _WordPlayed] = {}
         self._weeks: dict[date, list[bool]] = defaultdict(list)
-        for go in _goes(history):
+        for go in _words_played(history):
             if is_teacher.get(go.user_id) or not scope.since <= go.at < scope.until:
                 continue
             word = word_identity(go.word)
@@ -176,7 +186,7 @@ def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
-def _goes(history: History) -> Iterator[_Go]:
+def _words_played(history: History) -> Iterator[_WordPlayed]:
     endings = {(row.game_id, row.round): row.ending for row in history.rounds}
     played: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
     for game_id, number, user_id, word, solved, wrong, steps, asked, hints, at in history.results:
@@ -184,21 +194,23 @@ def _goes(history: History) -> Iterator[_Go]:
         ending = endings.get((game_id, number))
         outrun = ending == Ending.SOLVED and not wrong
         cut_off = ending == Ending.STOPPED and not steps
-        yield _Go(game_id, number, user_id, word, at, solved or not (outrun or cut_off), solved, asked, hints)
+        yield _WordPlayed(
+            game_id, number, user_id, word, at, solved or not (outrun or cut_off), solved, asked, hints
+        )
 
-    # The word that nobody dared to try leaves no result, and is the very one to teach again.
+    # A word that a student did not try has no result row, but it still counts as missed.
     class_games = {game.id for game in history.games if game.source in CLASS_GAMES}
     for row in history.rounds:
         if row.ending in _RAN_OUT and row.game_id in class_games:
             number = row.round
             for user_id, numbers in played[row.game_id].items():
                 if number not in numbers and min(numbers) - 1 <= number <= max(numbers) + 1:
-                    yield _Go(row.game_id, number, user_id, row.word, row.at)
+                    yield _WordPlayed(row.game_id, number, user_id, row.word, row.at)
 
 
 def _hardness(tally: _Tally) -> tuple[float, float]:
     """Sorts the hardest first: by misses, then by wrong answers and help."""
-    goes = tally.goes + _BENEFIT_OF_DOUBT
+    goes = tally.goes + _SMOOTHING
     return (tally.solved - tally.goes) / goes, -(len(tally.answers) + tally.asked + tally.hints) / goes
 
 

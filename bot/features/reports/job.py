@@ -26,6 +26,8 @@ _ANSWER_LENGTH = 200
 
 
 class Report(Struct, frozen=True):
+    """A summary, with its attachments."""
+
     summary: Summary
     chart: bytes | None = None
     chart_fault: str | None = None  # for the log

@@ -38,6 +38,8 @@ class _Words(Struct, frozen=True):
 
 
 class MadeList(Struct, frozen=True):
+    """The list that was saved from a report's hardest words."""
+
     name: str
     size: int
     is_new: bool
@@ -45,6 +47,8 @@ class MadeList(Struct, frozen=True):
 
 
 class Reports:
+    """What `/report` and its button call."""
+
     def __init__(self, services: Services) -> None:
         self._services = services
         self._database = services.database

@@ -1,0 +1,62 @@
+"""The fields that a move may change in each part of the state, so that mypy can check every change."""
+
+from typing import TypedDict
+
+from bot.engine.state import Ending, Finish, Phase, Play, RefusedGuess, Round, Score, Standing
+
+
+class GameChange(TypedDict, total=False):
+    """Fields of a `Game`."""
+
+    round: Round
+    previous: Round
+    drawn: int
+    active_at: float
+    phase: Phase
+    scores: dict[int, Score]
+    deadline: float | None
+    paused_at: float | None
+    finish: Finish
+    scene: int
+    revision: int
+    announces: int | None
+    standings: tuple[Standing, ...]
+    told_not_to_type: bool
+
+
+class RoundChange(TypedDict, total=False):
+    """Fields of a `Round`."""
+
+    opened_at: float
+    plays: dict[int, Play]
+    solvers: tuple[int, ...]
+    accepted: tuple[str, ...]
+    meaning_posted: bool
+    ending: Ending
+    closed_at: float
+    revealed: bool
+
+
+class PlayChange(TypedDict, total=False):
+    """Fields of a `Play`."""
+
+    wrong: int
+    hints: int
+    asked: bool
+    swaps: int
+    steps: int
+    board: tuple[str, ...]
+    refused: tuple[RefusedGuess, ...]
+    solved: bool
+    points: int
+    left: bool
+    recorded: bool
+    ranked: bool
+
+
+class ScoreChange(TypedDict, total=False):
+    """Fields of a `Score`."""
+
+    points: int
+    solved: int
+    misses_at: tuple[float, ...]
