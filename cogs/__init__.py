@@ -1,1 +1,1 @@
-"""Private. One cog for each game mode and each family of commands; every module here is loaded."""
+"""Private. One cog for each game mode and each family of commands; every cog here is loaded."""

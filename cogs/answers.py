@@ -1,4 +1,4 @@
-"""A player's commands and buttons that every mode shares."""
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -7,7 +7,6 @@ from bot.engine import moves
 from bot.engine.modes import all_modes
 from bot.engine.typed import LONGEST_GUESS, read_answer
 from bot.ui import actions, replies
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import clip, length
@@ -17,16 +16,16 @@ _LONGEST_PLACEHOLDER = 100
 
 
 class Answers(Cog):
-    """Guess, hint, status and the board."""
+    """A player's commands and buttons that every mode shares."""
 
     async def cog_load(self) -> None:
-        self.add_to_scramble("guess", "Answer in private", self.guess)
-        self.add_to_scramble("hint", "Get a sentence with a gap, then letters", self.hint)
-        self.add_to_scramble("status", "See the word that is being played", self.status)
+        self.add_subcommand("guess", "Answer in private", self.guess)
+        self.add_subcommand("hint", "Get a sentence with a gap, then letters", self.hint)
+        self.add_subcommand("status", "See the word that is being played", self.status)
         self.bot.actions.add(
             answer=self._ask_for_answer,
             answered=self._answered,
-            hint=self._hint,
+            hint=partial(self.move_handler.ask, moves.AskHint),
             board=self._board,
             leave=self._leave,
         )
@@ -39,8 +38,7 @@ class Answers(Cog):
 
     @handled
     async def hint(self, interaction: discord.Interaction) -> None:
-        move = moves.AskHint(player=self.player(interaction))
-        await self.move_handler.attempt(interaction, self.move_handler.here(interaction, running=True), move)
+        await self.move_handler.ask(moves.AskHint, interaction)
 
     @handled
     async def status(self, interaction: discord.Interaction) -> None:
@@ -66,10 +64,6 @@ class Answers(Cog):
         move = read_answer(actions.typed_in(interaction, "word"), self.player(interaction), round_)
         await self.move_handler.attempt(interaction, self.move_handler.named(game_id), move)
 
-    async def _hint(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        move = moves.AskHint(player=self.player(interaction), round=round_)
-        await self.move_handler.attempt(interaction, self.move_handler.named(game_id), move)
-
     async def _board(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
         session = self.move_handler.named(game_id, round_)
         if session.game.round.play_of(interaction.user.id).solved:
@@ -83,7 +77,3 @@ class Answers(Cog):
         await replies.update(
             interaction, "You have quit." + ("" if step.game.over else " The game goes on for the others.")
         )
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Answers(bot))

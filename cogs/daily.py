@@ -1,5 +1,3 @@
-"""`/daily`: a word a day in a channel."""
-
 from contextlib import suppress
 
 import aiohttp
@@ -13,7 +11,6 @@ from bot.features.daily.service import Schedule
 from bot.services.dates import read_time_of_day, read_weekdays
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.scene import Scene
@@ -22,7 +19,7 @@ from bot.ui.sender import TryLater, Undeliverable
 
 
 class Daily(Cog):
-    """The `/daily` commands."""
+    """`/daily`: a word a day in a channel."""
 
     group = app_commands.Group(name="daily", description="A word a day in this channel", guild_only=True)
 
@@ -37,13 +34,12 @@ class Daily(Cog):
         days="Such as mon-fri, or mon, wed, fri (default: as before, or every day)",
     )
     @app_commands.rename(list_name="list")
-    @app_commands.autocomplete(list_name=choices.list_names)
     @handled
     async def schedule(
         self,
         interaction: discord.Interaction,
         time: str,
-        list_name: str | None = None,
+        list_name: choices.ListName | None = None,
         days: str | None = None,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
@@ -94,18 +90,7 @@ class Daily(Cog):
             return isinstance(error, discord.NotFound)
         return False
 
-    @Cog.listener("on_guild_channel_delete")
-    async def _channel_deleted(self, channel: discord.abc.GuildChannel) -> None:
-        await self._stop_if_set(channel.id)
-
-    @Cog.listener("on_raw_thread_delete")
-    async def _thread_deleted(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._stop_if_set(event.thread_id)
-
+    @Cog.listener("on_channel_gone")
     async def _stop_if_set(self, channel_id: int) -> None:
         if await self._daily.get(channel_id):
             await self._daily.stop(channel_id)
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Daily(bot))

@@ -1,11 +1,8 @@
-"""`/scramble help`: one phone screen for a student, and one for a teacher."""
-
 import discord
 
 from bot.engine import scoring
 from bot.engine.modes import all_modes
 from bot.ui import actions, replies
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 
@@ -29,10 +26,10 @@ _FOR_TEACHERS = """\
 
 
 class Help(Cog):
-    """The help screens."""
+    """`/scramble help`: one phone screen for a student, and one for a teacher."""
 
     async def cog_load(self) -> None:
-        self.add_to_scramble("help", "How to play, and how points work", self.help)
+        self.add_subcommand("help", "How to play, and how points work", self.help)
         self.bot.actions.add(help=self._show)
 
     @handled
@@ -53,7 +50,3 @@ class Help(Cog):
         await replies.update(
             interaction, embeds=[embed], view=actions.view([other] * self.player(interaction).teacher)
         )
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Help(bot))

@@ -1,5 +1,3 @@
-"""`/homework` for teachers, and the buttons with which students do it."""
-
 from contextlib import suppress
 from functools import partial
 
@@ -14,7 +12,6 @@ from bot.features.homework.service import Homework as HomeworkService
 from bot.services.lists import WordList, name_key
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.due_dates import zone_note
 from bot.ui.replies import handled
@@ -24,7 +21,7 @@ from bot.ui.text import bold, timestamp
 
 
 class Homework(Cog):
-    """The `/homework` commands and buttons."""
+    """`/homework` for teachers, and the buttons with which students do it."""
 
     group = app_commands.Group(name="homework", description="Set and follow homework", guild_only=True)
 
@@ -41,13 +38,12 @@ class Homework(Cog):
         mode="Which game (default: the one that suits the list)",
     )
     @app_commands.rename(list_name="list")
-    @app_commands.autocomplete(list_name=choices.list_names)
     @app_commands.choices(mode=choices.MODES)
     @handled
     async def assign(
         self,
         interaction: discord.Interaction,
-        list_name: str,
+        list_name: choices.ListName,
         words: app_commands.Range[int, 1, 200],
         due: str,
         mode: str | None = None,
@@ -169,7 +165,3 @@ class Homework(Cog):
         if homework.message_id:
             with suppress(TryLater, Undeliverable):
                 await self.bot.sender.edit(homework.channel_id, homework.message_id, **scene.for_editing())
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Homework(bot))

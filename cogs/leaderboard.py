@@ -1,5 +1,3 @@
-"""`/leaderboard`, `/stats` and `/season`."""
-
 from typing import Literal
 
 import discord
@@ -13,7 +11,6 @@ from bot.features.leaderboard.seasons import EVER, THIS_WEEK, Seasons
 from bot.features.leaderboard.views import WHAT_COUNTS, board_page, own_stats
 from bot.ui import actions, choices, replies
 from bot.ui.access import channel_name, place_of, require_server, require_teacher
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
@@ -29,7 +26,7 @@ class _Board(Struct, frozen=True):
 
 
 class Leaderboard(Cog):
-    """The commands that show points."""
+    """`/leaderboard`, `/stats` and `/season`."""
 
     async def cog_load(self) -> None:
         self._seasons = Seasons(self.services)
@@ -136,7 +133,3 @@ class Leaderboard(Cog):
         await replies.update(
             interaction, f"{bold(new)} has started. To see {bold(old)}, give `/leaderboard` its **season**."
         )
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Leaderboard(bot))

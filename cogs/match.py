@@ -1,5 +1,3 @@
-"""`/match`: class channels compete on the same words."""
-
 import discord
 from discord import app_commands
 
@@ -11,7 +9,6 @@ from bot.features.matches.match import Match
 from bot.features.matches.runner import MatchRunner
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.scenes import KindStyle
@@ -21,7 +18,7 @@ _WHICH = "The match's name"
 
 
 class Matches(Cog):
-    """The `/match` commands."""
+    """`/match`: class channels compete on the same words."""
 
     group = app_commands.Group(name="match", description="Class against class (teachers)", guild_only=True)
 
@@ -42,14 +39,13 @@ class Matches(Cog):
         due="For classes that meet at different times, such as friday 5pm (default: all play live)",
     )
     @app_commands.rename(list_name="list")
-    @app_commands.autocomplete(list_name=choices.list_names)
     @app_commands.choices(mode=choices.MODES)
     @handled
     async def create(
         self,
         interaction: discord.Interaction,
         name: str,
-        list_name: str,
+        list_name: choices.ListName,
         mode: str | None = None,
         rounds: app_commands.Range[int, 1, 100] = 10,
         seconds: app_commands.Range[int, 5, 600] = 30,
@@ -143,7 +139,3 @@ class Matches(Cog):
     async def _matches(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         only_open = getattr(interaction.command, "name", "") != "standings"
         return choices.matching(await self._lobby.names(place_of(interaction)[0], only_open=only_open), typed)
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Matches(bot))

@@ -1,16 +1,15 @@
-"""The host's and the teacher's commands and buttons."""
-
 from collections import Counter
+from functools import partial
 
 import discord
 from discord import app_commands
+from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.phrases import count
 from bot.engine.typed import storable
 from bot.services.session import Session
 from bot.ui import choices, replies
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
@@ -19,55 +18,51 @@ _MORE_SECONDS = 30
 
 
 class Pace(Cog):
-    """Skip, next, stop, pause, more time and accept."""
+    """The host's and the teacher's commands and buttons."""
 
     async def cog_load(self) -> None:
-        self.add_to_scramble("skip", "Give up on this word (host or teacher)", self.skip)
-        self.add_to_scramble("next", "End this word and move on (host or teacher)", self.next)
-        self.add_to_scramble("stop", "End the game (host or teacher)", self.stop)
-        self.add_to_scramble("pause", "Stop the clock (host or teacher)", self.pause)
-        self.add_to_scramble("resume", "Go on after a pause (host or teacher)", self.resume)
-        self.add_to_scramble("moretime", "Add time to this word (host or teacher)", self.more_time)
-        accept = self.add_to_scramble("accept", "Count a refused answer as right (teacher)", self.accept)
+        self.add_subcommand("skip", "Give up on this word (host or teacher)", self.skip)
+        self.add_subcommand("next", "End this word and move on (host or teacher)", self.next)
+        self.add_subcommand("stop", "End the game (host or teacher)", self.stop)
+        self.add_subcommand("pause", "Stop the clock (host or teacher)", self.pause)
+        self.add_subcommand("resume", "Go on after a pause (host or teacher)", self.resume)
+        self.add_subcommand("moretime", "Add time to this word (host or teacher)", self.more_time)
+        accept = self.add_subcommand("accept", "Count a refused answer as right (teacher)", self.accept)
         accept.autocomplete("answer")(self._refused_answers)
         self.bot.actions.add(
             **{"continue": self._continue},
-            next=self._next,
-            skip=self._skip,
+            next=partial(self._end_word, moves.Next),
+            skip=partial(self._end_word, moves.Skip),
             stop=self._stop,
             more_time=self._more_time,
         )
 
     @handled
     async def skip(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Skip(player=self.player(interaction)), "Skipped.")
+        await self._command(interaction, moves.Skip(), "Skipped.")
 
     @handled
     async def next(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Next(player=self.player(interaction)), "Moving on.")
+        await self._command(interaction, moves.Next(), "Moving on.")
 
     @handled
     async def stop(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Stop(player=self.player(interaction)), "Stopped.")
+        await self._command(interaction, moves.Stop(), "Stopped.")
 
     @handled
     async def pause(self, interaction: discord.Interaction) -> None:
-        move = moves.Pause(player=self.player(interaction))
-        await self._command(interaction, move, "⏸️ Paused. `/scramble resume` goes on.", public=True)
+        await self._command(interaction, moves.Pause(), "⏸️ Paused. `/scramble resume` goes on.", public=True)
 
     @handled
     async def resume(self, interaction: discord.Interaction) -> None:
-        await self._command(
-            interaction, moves.Resume(player=self.player(interaction)), "▶️ Resumed.", public=True
-        )
+        await self._command(interaction, moves.Resume(), "▶️ Resumed.", public=True)
 
     @app_commands.describe(seconds=f"How many seconds to add (default {_MORE_SECONDS})")
     @handled
     async def more_time(
         self, interaction: discord.Interaction, seconds: app_commands.Range[int, 5, 600] = _MORE_SECONDS
     ) -> None:
-        move = moves.MoreTime(seconds, player=self.player(interaction))
-        await self._command(interaction, move, f"⏱️ {seconds} more seconds.", public=True)
+        await self._command(interaction, moves.MoreTime(seconds), f"⏱️ {seconds} more seconds.", public=True)
 
     @app_commands.describe(answer="An answer that was refused for this word or the one before")
     @handled
@@ -105,7 +100,7 @@ class Pace(Cog):
         self, interaction: discord.Interaction, session: Session, move: moves.Move
     ) -> bool:
         """Play the move, and say whether it has been answered: a private game has no channel to show it."""
-        await self.move_handler.play(interaction, session, move)
+        await self.move_handler.play(interaction, session, replace(move, player=self.player(interaction)))
         if session.origin.owner_id is not None:
             await self.move_handler.show_board(interaction, session)
         return session.origin.owner_id is not None
@@ -115,21 +110,16 @@ class Pace(Cog):
         await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
         await replies.edit(interaction, view=None)
 
-    async def _next(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
+    async def _end_word(
+        self, kind: type[moves.Move], interaction: discord.Interaction, game_id: int, round_: int
+    ) -> None:
         self.move_handler.named(game_id, round_)
-        await self._button(interaction, game_id, moves.Next(player=self.player(interaction), round=round_))
-
-    async def _skip(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        await self._button(interaction, game_id, moves.Skip(player=self.player(interaction), round=round_))
+        await self._button(interaction, game_id, kind(round=round_))
 
     async def _stop(self, interaction: discord.Interaction, game_id: int, _: int) -> None:
-        await self._button(interaction, game_id, moves.Stop(player=self.player(interaction)))
+        await self._button(interaction, game_id, moves.Stop())
 
     async def _more_time(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
         move = moves.MoreTime(_MORE_SECONDS, player=self.player(interaction), round=round_)
         await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
         await replies.reply(interaction, f"⏱️ {_MORE_SECONDS} more seconds.", public=True)
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Pace(bot))

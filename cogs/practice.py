@@ -1,5 +1,3 @@
-"""`/practice`, and the button that practises the words missed in a game."""
-
 import discord
 from discord import app_commands
 
@@ -7,14 +5,13 @@ from bot.features.practice.service import Practice as PracticeService
 from bot.features.practice.views import ending, missed_button, next_review, summary
 from bot.ui import choices, replies
 from bot.ui.access import place_of
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.scenes import KindStyle
 
 
 class Practice(Cog):
-    """The `/practice` command and its buttons."""
+    """`/practice`, and the button that practises the words missed in a game."""
 
     async def cog_load(self) -> None:
         self._practice = PracticeService(self.services)
@@ -25,9 +22,10 @@ class Practice(Cog):
     @app_commands.command(description="Practise in private: the words that are due, then new ones")
     @app_commands.describe(list_name="Only this list's words (default: all that are due)")
     @app_commands.rename(list_name="list")
-    @app_commands.autocomplete(list_name=choices.list_names)
     @handled
-    async def practice(self, interaction: discord.Interaction, list_name: str | None = None) -> None:
+    async def practice(
+        self, interaction: discord.Interaction, list_name: choices.ListName | None = None
+    ) -> None:
         await self._begin(interaction, list_name)
 
     async def _begin(self, interaction: discord.Interaction, list_name: str | None) -> None:
@@ -57,7 +55,3 @@ class Practice(Cog):
         progress = await self._practice.progress(place_of(interaction)[0], interaction.user.id)
         key = "-# A word is learned once you are likely to remember it a week later."
         await replies.reply(interaction, "\n".join([summary(progress), *next_review(progress), key]))
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Practice(bot))

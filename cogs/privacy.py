@@ -1,5 +1,3 @@
-"""`/privacy`, and erasing the data of a server that has removed the bot."""
-
 import io
 from functools import partial
 
@@ -13,7 +11,6 @@ from bot.features.privacy.retention import Retention
 from bot.services.deadlines import Action
 from bot.ui import confirm, replies
 from bot.ui.access import manages_server, may_attach, require_server, require_teacher
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
@@ -22,7 +19,7 @@ _FOR_GOOD = "This cannot be undone. Messages already in Discord stay."
 
 
 class Privacy(Cog):
-    """The `/privacy` commands."""
+    """`/privacy`, and erasing the data of a server that has removed the bot."""
 
     privacy = app_commands.Group(name="privacy", description="See or delete what the bot stores")
 
@@ -133,7 +130,3 @@ def _require_manager(interaction: discord.Interaction) -> int:
     if not manages_server(interaction):
         raise UserError("Only someone with Manage Server can do that. /privacy delete erases your own data.")
     return guild_id
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Privacy(bot))

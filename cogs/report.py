@@ -1,5 +1,3 @@
-"""`/report`: what to teach again."""
-
 import discord
 from discord import app_commands
 
@@ -16,7 +14,6 @@ from bot.features.reports.views import (
 from bot.services.lists import MAX_NAME
 from bot.ui import actions, choices, replies
 from bot.ui.access import channel_name, may_attach, place_of, require_teacher
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import clip
@@ -25,7 +22,7 @@ _REFUSALS_OF_FILES = (400, 403, 413)
 
 
 class ReportCog(Cog):
-    """The `/report` command."""
+    """`/report`: what to teach again."""
 
     async def cog_load(self) -> None:
         self._reports = Reports(self.services)
@@ -122,7 +119,3 @@ class ReportCog(Cog):
             name = clip(each.name, MAX_NAME)
             labels[str(each.id)] = pattern.format(name=name, at=at, day=short_date(at), where=where)
         return labels
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(ReportCog(bot))

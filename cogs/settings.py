@@ -1,5 +1,3 @@
-"""`/settings`: how the bot behaves on one server."""
-
 import asyncio
 from typing import Any
 
@@ -12,7 +10,6 @@ from bot.features.settings.views import describe
 from bot.services.builtin_lists import DEFAULT_LIST
 from bot.ui import choices, replies
 from bot.ui.access import manages_server, require_server, require_teacher
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 
@@ -21,7 +18,7 @@ _MOST_DAYS = 36_500
 
 
 class ServerSettings(Cog):
-    """The `/settings` commands."""
+    """`/settings`: how the bot behaves on one server."""
 
     settings = app_commands.Group(name="settings", description="How Scramble works on this server")
     channels = app_commands.Group(name="channels", description="Where games may run", parent=settings)
@@ -58,9 +55,10 @@ class ServerSettings(Cog):
 
     @settings.command(name="list", description="Choose the list that is played when none is named")
     @app_commands.describe(name=f"Which list (leave out for {DEFAULT_LIST})")
-    @app_commands.autocomplete(name=choices.list_names)
     @handled
-    async def default_list(self, interaction: discord.Interaction, name: str | None = None) -> None:
+    async def default_list(
+        self, interaction: discord.Interaction, name: choices.ListName | None = None
+    ) -> None:
         guild_id = require_teacher(self.services, interaction)
         found = (await self.services.lists.get(guild_id, name)).name if name else None
         await self._change(interaction, "default_list", found)
@@ -139,7 +137,3 @@ def _id_of(channel: choices.Channel | None, interaction: discord.Interaction) ->
         return channel.id
     here = interaction.channel
     return here.parent_id if isinstance(here, discord.Thread) else interaction.channel_id or 0
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(ServerSettings(bot))

@@ -1,5 +1,3 @@
-"""`/scramble start`, and ending the games of a channel that has gone."""
-
 from pathlib import PurePath
 from typing import Literal
 
@@ -19,7 +17,6 @@ from bot.services.session import Origin, Session
 from bot.services.sessions import ChannelBusy, NewGame
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold, fit, plain
@@ -29,11 +26,10 @@ _WARNINGS_SHOWN = 5
 
 
 class Start(Cog):
-    """Starts class games."""
+    """`/scramble start`, and ending the games of a channel that has gone."""
 
     async def cog_load(self) -> None:
-        start = self.add_to_scramble("start", "Start a game in this channel", self.start)
-        start.autocomplete("list_name")(choices.list_names)
+        self.add_subcommand("start", "Start a game in this channel", self.start)
 
     @app_commands.describe(
         mode="Which game (default: the one that suits the list)",
@@ -51,7 +47,7 @@ class Start(Cog):
         self,
         interaction: discord.Interaction,
         mode: str | None = None,
-        list_name: str | None = None,
+        list_name: choices.ListName | None = None,
         file: discord.Attachment | None = None,
         rounds: app_commands.Range[int, 1, 1000] | None = None,
         seconds: app_commands.Range[int, 5, 600] | None = None,
@@ -104,15 +100,9 @@ class Start(Cog):
             await self.services.secret_words.refuse_list(guild_id, host.id, words)
         return words, reading
 
-    @Cog.listener("on_guild_channel_delete")
-    async def _channel_deleted(self, channel: discord.abc.GuildChannel) -> None:
-        await self._abandon([each for each in self.services.sessions if each.origin.channel_id == channel.id])
-
-    @Cog.listener("on_raw_thread_delete")
-    async def _thread_deleted(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._abandon(
-            [each for each in self.services.sessions if each.origin.channel_id == event.thread_id]
-        )
+    @Cog.listener("on_channel_gone")
+    async def _channel_gone(self, channel_id: int) -> None:
+        await self._abandon([each for each in self.services.sessions if each.origin.channel_id == channel_id])
 
     @Cog.listener("on_guild_remove")
     async def _removed(self, guild: discord.Guild) -> None:
@@ -145,7 +135,3 @@ def _warnings(reading: Reading) -> str:
     if more := len(reading.warnings[_WARNINGS_SHOWN:]):
         lines.append(f"and {more} more. `/wordlist upload` shows how the file is read.")
     return fit([f"I read {count(len(reading.entries), 'word')} from your file. Worth a look:", *lines], 2000)
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Start(bot))

@@ -1,5 +1,3 @@
-"""The swap game: a button for each letter, and `/scramble swap`."""
-
 import discord
 from discord import app_commands
 
@@ -8,7 +6,6 @@ from bot.engine.modes.swap import MODE
 from bot.engine.state import Round
 from bot.services.session import Session
 from bot.ui.actions import Button, button
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import ModeCog
 from bot.ui.replies import handled
 
@@ -19,14 +16,14 @@ _NONE_HELD = -1
 
 
 class Swap(ModeCog):
-    """The swap mode."""
+    """The swap game: a button for each letter, and `/scramble swap`."""
 
     mode = MODE
     colour = discord.Colour.teal()
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.add_to_scramble("swap", "Swap two letters on your board", self.swap)
+        self.add_subcommand("swap", "Swap two letters on your board", self.swap)
         self.bot.actions.add(tile=self._tile_pressed)
 
     def board_rows(
@@ -64,7 +61,3 @@ class Swap(ModeCog):
         else:
             move = moves.Swap(held, index, player=self.player(interaction), round=round_)
             await self.move_handler.attempt(interaction, self.move_handler.named(game_id), move)
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Swap(bot))

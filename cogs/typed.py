@@ -1,5 +1,3 @@
-"""Play by typing. Discord cannot answer a message in private, so feedback in a channel is short and merged."""
-
 import logging
 import re
 from contextlib import suppress
@@ -15,7 +13,6 @@ from bot.engine.typed import is_move, read_move
 from bot.errors import UserError
 from bot.services.session import Session
 from bot.ui.access import author_of
-from bot.ui.client import ScrambleBot
 from bot.ui.cog import Cog
 from bot.ui.move_handler import sent_before_puzzle, session_for
 from bot.ui.replies import APOLOGY
@@ -29,7 +26,7 @@ _SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
 
 
 class Typed(Cog):
-    """Reads typed messages as moves."""
+    """Play by typing. Discord cannot answer a message in private, so feedback in a channel is short and merged."""
 
     async def cog_load(self) -> None:
         self.bot.wants_message = self._is_for_a_game
@@ -124,7 +121,3 @@ class Typed(Cog):
     async def _say(self, channel_id: int, content: str | None, **parts: object) -> None:
         with suppress(TryLater, Undeliverable):
             await self.bot.sender.send(channel_id, content, nonce=None, **parts)
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(Typed(bot))

@@ -1,5 +1,3 @@
-"""`/wordlist add`, `remove`, `options` and `delete`."""
-
 import asyncio
 
 import discord
@@ -8,7 +6,7 @@ from discord import app_commands
 from bot.engine.phrases import count
 from bot.errors import UserError
 from bot.features.lists import edits
-from bot.features.lists.commands import OPTION_HELP, Accents, WordListCog, read_options
+from bot.features.lists.commands import OPTION_HELP, Accents, Language, WordListCog, read_options
 from bot.features.lists.edits import Edited
 from bot.features.lists.views import OWN_COPY, entry_lines, options_line
 from bot.importers import clean_entry
@@ -16,7 +14,7 @@ from bot.services.builtin_lists import builtin_names
 from bot.services.lists import name_key, name_number
 from bot.ui import choices, confirm, replies
 from bot.ui.access import require_teacher
-from bot.ui.client import ScrambleBot
+from bot.ui.choices import ListName
 from bot.ui.replies import handled
 from bot.ui.text import bold
 
@@ -24,14 +22,14 @@ _ROOM_FOR_AN_ENTRY = 750
 
 
 class WordListEdit(WordListCog):
-    """The commands that change a saved list."""
+    """`/wordlist add`, `remove`, `options` and `delete`."""
 
     async def cog_load(self) -> None:
-        self.add_to_wordlist("add", "Add a word to a list, or change its meaning", self.add)
-        remove = self.add_to_wordlist("remove", "Take a word out of a list", self.remove)
+        self.add_subcommand("add", "Add a word to a list, or change its meaning", self.add)
+        remove = self.add_subcommand("remove", "Take a word out of a list", self.remove)
         remove.autocomplete("word")(self._words)
-        self.add_to_wordlist("options", "A list's language, and whether accents count", self.options)
-        self.add_to_wordlist("delete", "Delete a list, after asking", self.delete)
+        self.add_subcommand("options", "A list's language, and whether accents count", self.options)
+        self.add_subcommand("delete", "Delete a list, after asking", self.delete)
         self.bot.actions.add(list_delete=self._delete, list_keep=confirm.cancelled)
 
     @app_commands.describe(
@@ -44,7 +42,7 @@ class WordListEdit(WordListCog):
     async def add(
         self,
         interaction: discord.Interaction,
-        name: str,
+        name: ListName,
         word: str,
         meaning: str | None = None,
         sentence: str | None = None,
@@ -55,7 +53,7 @@ class WordListEdit(WordListCog):
 
     @app_commands.describe(name="Which list", word="The word to take out")
     @handled
-    async def remove(self, interaction: discord.Interaction, name: str, word: str) -> None:
+    async def remove(self, interaction: discord.Interaction, name: ListName, word: str) -> None:
         guild_id = require_teacher(self.services, interaction)
         edited = await edits.remove_word(self.services, guild_id, name, word)
         await _report(interaction, "Removed from", edited)
@@ -72,8 +70,8 @@ class WordListEdit(WordListCog):
     async def options(
         self,
         interaction: discord.Interaction,
-        name: str,
-        language: str | None = None,
+        name: ListName,
+        language: Language | None = None,
         accents: Accents | None = None,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
@@ -91,7 +89,7 @@ class WordListEdit(WordListCog):
 
     @app_commands.describe(name="Which list")
     @handled
-    async def delete(self, interaction: discord.Interaction, name: str) -> None:
+    async def delete(self, interaction: discord.Interaction, name: ListName) -> None:
         await self._ask(interaction, require_teacher(self.services, interaction), name)
 
     async def _ask(
@@ -135,7 +133,3 @@ async def _report(interaction: discord.Interaction, verb: str, edited: Edited) -
         "\nIt was:\n".join(entries),
     ]
     await replies.reply(interaction, "\n".join(lines + [OWN_COPY] * edited.before.builtin))
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(WordListEdit(bot))

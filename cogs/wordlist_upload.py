@@ -1,5 +1,3 @@
-"""`/wordlist upload` and `paste`: a private preview, its corrections, and Save."""
-
 import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
@@ -10,7 +8,14 @@ from msgspec.structs import replace
 
 from bot.engine.phrases import count
 from bot.errors import UserError
-from bot.features.lists.commands import OPTION_HELP, Accents, WordListCog, read_options, reply_with_file
+from bot.features.lists.commands import (
+    OPTION_HELP,
+    Accents,
+    Language,
+    WordListCog,
+    read_options,
+    reply_with_file,
+)
 from bot.features.lists.drafts import Draft, Drafts
 from bot.features.lists.preview_views import EVERY_CELL, preview_embeds, preview_view
 from bot.features.lists.views import OWN_COPY, list_embed
@@ -19,7 +24,7 @@ from bot.services.lists import clean_name
 from bot.services.reading import read_file
 from bot.ui import actions, replies
 from bot.ui.access import require_permissions, require_teacher
-from bot.ui.client import ScrambleBot
+from bot.ui.choices import ListName
 from bot.ui.replies import handled
 from bot.ui.text import bold, code_block, plain_lines
 from bot.ui.uploads import download
@@ -29,12 +34,12 @@ _MOST_WARNINGS = 10_000
 
 
 class WordListUpload(WordListCog):
-    """The commands that bring in a list, and the preview's menus and buttons."""
+    """`/wordlist upload` and `paste`: a private preview, its corrections, and Save."""
 
     async def cog_load(self) -> None:
         self._drafts = Drafts(self.services)
-        self.add_to_wordlist("upload", "Keep a word file as a list, after a preview", self.upload)
-        self.add_to_wordlist("paste", "Type or paste a list, and keep it after a preview", self.paste)
+        self.add_subcommand("upload", "Keep a word file as a list, after a preview", self.upload)
+        self.add_subcommand("paste", "Type or paste a list, and keep it after a preview", self.paste)
         self.bot.actions.add(
             draft_pasted=self._pasted,
             draft_word=self._choose_word,
@@ -51,9 +56,9 @@ class WordListUpload(WordListCog):
     async def upload(
         self,
         interaction: discord.Interaction,
-        name: str,
+        name: ListName,
         file: discord.Attachment,
-        language: str | None = None,
+        language: Language | None = None,
         accents: Accents | None = None,
     ) -> None:
         draft = self._new_draft(interaction, name, language, accents)
@@ -64,8 +69,8 @@ class WordListUpload(WordListCog):
     async def paste(
         self,
         interaction: discord.Interaction,
-        name: str,
-        language: str | None = None,
+        name: ListName,
+        language: Language | None = None,
         accents: Accents | None = None,
     ) -> None:
         draft = self._new_draft(interaction, name, language, accents)
@@ -175,7 +180,3 @@ async def _show(interaction: discord.Interaction, draft: Draft, notice: str | No
 
 def _as_text(warnings: Sequence[LineWarning]) -> bytes:
     return "".join(f"Line {each.line}: {each.message}\n" for each in warnings).encode("utf-8-sig")
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(WordListUpload(bot))

@@ -1,5 +1,3 @@
-"""`/wordlist list`, `show`, `export` and `worksheet`: the commands that change nothing."""
-
 import asyncio
 
 import discord
@@ -15,7 +13,7 @@ from bot.importers import MAX_BYTES
 from bot.services.lists import name_number
 from bot.ui import actions, replies
 from bot.ui.access import require_permissions, require_teacher
-from bot.ui.client import ScrambleBot
+from bot.ui.choices import ListName
 from bot.ui.paging import Page
 from bot.ui.replies import handled
 from bot.ui.text import bold
@@ -25,13 +23,13 @@ _WORDS_A_PAGE = 10
 
 
 class WordListView(WordListCog):
-    """The commands that show a list."""
+    """`/wordlist list`, `show`, `export` and `worksheet`: the commands that change nothing."""
 
     async def cog_load(self) -> None:
-        self.add_to_wordlist("list", "The lists that can be played here", self.list_all)
-        self.add_to_wordlist("show", "Read a list's words, in private", self.show)
-        self.add_to_wordlist("export", "Download a list as a CSV file", self.export)
-        self.add_to_wordlist("worksheet", "A page of scrambles to print, with an answer key", self.worksheet)
+        self.add_subcommand("list", "The lists that can be played here", self.list_all)
+        self.add_subcommand("show", "Read a list's words, in private", self.show)
+        self.add_subcommand("export", "Download a list as a CSV file", self.export)
+        self.add_subcommand("worksheet", "A page of scrambles to print, with an answer key", self.worksheet)
         self.bot.actions.add(lists_page=self._show_lists, list_page=self._turn_page)
 
     @handled
@@ -54,7 +52,7 @@ class WordListView(WordListCog):
     @app_commands.describe(name="Which list", page="The page to open (default: the first)")
     @handled
     async def show(
-        self, interaction: discord.Interaction, name: str, page: app_commands.Range[int, 1] = 1
+        self, interaction: discord.Interaction, name: ListName, page: app_commands.Range[int, 1] = 1
     ) -> None:
         await self._show_words(interaction, require_teacher(self.services, interaction), name, page)
 
@@ -80,7 +78,7 @@ class WordListView(WordListCog):
 
     @app_commands.describe(name="Which list")
     @handled
-    async def export(self, interaction: discord.Interaction, name: str) -> None:
+    async def export(self, interaction: discord.Interaction, name: ListName) -> None:
         words = await self.services.lists.get(require_teacher(self.services, interaction), name)
         data = await export(words.deck.entries)
         advice = "Edit it in a spreadsheet, then `/wordlist upload` it under the same name."
@@ -100,7 +98,10 @@ class WordListView(WordListCog):
     )
     @handled
     async def worksheet(
-        self, interaction: discord.Interaction, name: str, words: app_commands.Range[int, 1] | None = None
+        self,
+        interaction: discord.Interaction,
+        name: ListName,
+        words: app_commands.Range[int, 1] | None = None,
     ) -> None:
         found = await self.services.lists.get(require_teacher(self.services, interaction), name)
         size = len(found.deck.entries)
@@ -129,7 +130,3 @@ async def _show(
 ) -> None:
     view = actions.view(page.buttons(action, *numbers))
     await replies.update(interaction, embeds=[embed.set_footer(text=page.footer())], view=view)
-
-
-async def setup(bot: ScrambleBot) -> None:
-    await bot.add_cog(WordListView(bot))

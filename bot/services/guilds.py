@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 
 from bot.storage import guilds
 from bot.storage.database import Database, ExtraWrite
+from bot.storage.statements import from_row
 
 ALL_TIME = "all"
 
@@ -65,7 +66,7 @@ class Guilds:
 
     async def load(self) -> None:
         for row in await self._database.read(guilds.all_settings):
-            self._settings[row.guild_id] = msgspec.convert(row, GuildSettings, from_attributes=True)
+            self._settings[row.guild_id] = from_row(GuildSettings, row)
 
     def __getitem__(self, guild_id: int) -> GuildSettings:
         return self._settings.get(guild_id, _DEFAULTS)

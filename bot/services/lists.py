@@ -21,6 +21,7 @@ from bot.services.decks import Decks, StoredDeck
 from bot.services.guilds import Guilds
 from bot.storage import decks as storage
 from bot.storage.database import Database
+from bot.storage.statements import from_row
 
 _MAX_LISTS = 200
 MAX_NAME = 50
@@ -86,7 +87,7 @@ class Lists:
         rows = await self._database.read(storage.lists_of, guild_id)
         # Unit 2 comes before Unit 10.
         rows = sorted(rows, key=lambda row: re.sub(r"\d+", lambda number: number[0].zfill(MAX_NAME), row.key))
-        return [SavedList(*(getattr(row, field) for field in SavedList.__struct_fields__)) for row in rows]
+        return [from_row(SavedList, row) for row in rows]
 
     async def names(self, guild_id: int) -> list[str]:
         saved = {each.key: each.name for each in await self.saved(guild_id)}

@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 from sqlalchemy import Connection, Insert, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
 Row = Mapping[str, Any]
+_S = TypeVar("_S", bound=msgspec.Struct)
+
+
+def from_row(kind: type[_S], row: Any) -> _S:
+    return msgspec.convert(row, kind, from_attributes=True)
 
 
 def upsert(connection: Connection, table: Table, rows: Sequence[Row], *, adding: bool = False) -> None:

@@ -76,5 +76,21 @@ def labelled(labels: Mapping[str, str], typed: str = "") -> Offers:
 
 
 @quiet
-async def list_names(interaction: discord.Interaction[ScrambleBot], typed: str) -> Offers:
+async def _list_names(interaction: discord.Interaction[ScrambleBot], typed: str) -> Offers:
     return matching(await interaction.client.services.lists.names(interaction.guild_id or 0), typed)
+
+
+class Offering(app_commands.Transformer[ScrambleBot]):
+    """The type of a text option that offers choices as someone types."""
+
+    def __init__(self, offers: Callable[[discord.Interaction[ScrambleBot], str], Awaitable[Offers]]) -> None:
+        self._offers = offers
+
+    async def autocomplete(self, interaction: discord.Interaction[ScrambleBot], value: Any, /) -> Any:
+        return await self._offers(interaction, value)
+
+    async def transform(self, _: discord.Interaction, value: str, /) -> str:
+        return value
+
+
+ListName = app_commands.Transform[str, Offering(_list_names)]

@@ -1,6 +1,7 @@
 """The Discord client: it wires the services to the cogs."""
 
 import importlib
+import inspect
 import logging
 import pkgutil
 from collections.abc import Callable
@@ -60,7 +61,6 @@ class ScrambleBot(discord_internals.EventFilteringBot):
         )
         self.settings = settings
         self.services = services = Services(settings.database_url, DiscordClock(), settings.shards)
-        self.scramble = app_commands.Group(name="scramble", description="Play a word game")
         self.actions = Actions()
         self.due_dates = DueDates(services, self.actions)
         self.scenes = Scenes(services.now)
@@ -79,9 +79,11 @@ class ScrambleBot(discord_internals.EventFilteringBot):
             if flags.gateway_message_content or flags.gateway_message_content_limited:
                 discord_internals.request_message_content(self)
         for found in pkgutil.iter_modules(importlib.import_module(_COGS).__path__):
-            await importlib.import_module(f"{_COGS}.{found.name}").setup(self)
+            module = importlib.import_module(f"{_COGS}.{found.name}")
+            for _, cog in inspect.getmembers(module, inspect.isclass):
+                if issubclass(cog, commands.Cog) and cog.__module__ == module.__name__:
+                    await self.add_cog(cog(self))
         await self.services.open()
-        self.tree.add_command(self.scramble)
         # Commands belong to the application, so one process sends them for all.
         if 0 in self.settings.shards.ids:
             await self.tree.sync()
@@ -98,6 +100,12 @@ class ScrambleBot(discord_internals.EventFilteringBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.actions.dispatch(interaction)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self.dispatch("channel_gone", channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        self.dispatch("channel_gone", event.thread_id)
 
     async def on_shard_connect(self, shard_id: int) -> None:
         await self.services.deadlines.run(

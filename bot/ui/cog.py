@@ -18,6 +18,8 @@ from bot.ui.client import ScrambleBot
 class Cog(commands.Cog):
     """A cog with the bot's shared parts at hand."""
 
+    shared_group = "scramble", "Play a word game"
+
     def __init__(self, bot: ScrambleBot) -> None:
         self.bot = bot
         self.services = bot.services
@@ -26,13 +28,18 @@ class Cog(commands.Cog):
     def player(self, interaction: discord.Interaction) -> Player:
         return player_of(self.services, interaction)
 
-    def add_to_scramble(
+    def add_subcommand(
         self, name: str, description: str, callback: Callable[..., Coroutine[Any, Any, None]]
     ) -> app_commands.Command[Any, ..., None]:
-        """`/scramble` is shared: each cog adds its own subcommands."""
+        """Add to `shared_group`, a command whose subcommands come from several cogs."""
+        group_name, group_description = self.shared_group
+        group = self.bot.tree.get_command(group_name)
+        if not isinstance(group, app_commands.Group):
+            group = app_commands.Group(name=group_name, description=group_description)
+            self.bot.tree.add_command(group)
         command: app_commands.Command[Any, ..., None]
         command = app_commands.Command(name=name, description=description, callback=callback)
-        self.bot.scramble.add_command(command)
+        group.add_command(command)
         return command
 
 

@@ -12,7 +12,7 @@ from bot.errors import UserError
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui import replies
-from bot.ui.access import place_of
+from bot.ui.access import place_of, player_of
 from bot.ui.scenes import Scenes
 from bot.ui.text import WORDING
 
@@ -64,6 +64,14 @@ class MoveHandler:
 
     async def play(self, interaction: discord.Interaction, session: Session, move: moves.Move) -> Step:
         return await self._services.sessions.play(session, move, interaction.id)
+
+    async def ask(
+        self, kind: type[moves.AskHint | moves.AskMeaning], interaction: discord.Interaction, *ids: int
+    ) -> None:
+        """Ask for help: by a command, or by a button with its game's id and its round."""
+        session = self.named(ids[0]) if ids else self.here(interaction, running=True)
+        move = kind(player=player_of(self._services, interaction), round=ids[1] if ids else None)
+        await self.attempt(interaction, session, move)
 
     async def attempt(self, interaction: discord.Interaction, session: Session, move: moves.Attempt) -> None:
         if move.round is None and sent_before_puzzle(session, interaction.id):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -11,7 +12,6 @@ import aiohttp
 import discord
 
 from bot.services.deadlines import Deadlines
-from bot.ui.pacing import Window
 
 _log = logging.getLogger(__name__)
 
@@ -44,14 +44,31 @@ def _sorting_failures(channel_id: int) -> Iterator[None]:
         raise TryLater from error
 
 
+class _RateWindow:
+    """The times of the latest requests under one limit."""
+
+    __slots__ = ("_seconds", "_times")
+
+    def __init__(self, seconds: float, size: int) -> None:
+        self._seconds = seconds
+        self._times: deque[float] = deque(maxlen=size)
+
+    def note(self, at: float) -> None:
+        self._times.append(at)
+
+    def free_at(self, share: int) -> float:
+        """The time from which fewer than `share` requests are in the window."""
+        return self._times[-share] + self._seconds if len(self._times) >= share else 0.0
+
+
 class Sender:
     """Posts, edits and reacts in channels, within Discord's rate limits."""
 
     def __init__(self, client: discord.Client, deadlines: Deadlines) -> None:
         self._client = client
         self._deadlines = deadlines
-        self._overall = Window(_OVERALL_SECONDS, _OVERALL)
-        self._channels: dict[int, tuple[Window, Window]] = {}
+        self._overall = _RateWindow(_OVERALL_SECONDS, _OVERALL)
+        self._channels: dict[int, tuple[_RateWindow, _RateWindow]] = {}
         self._sending = 0
         self._awaited: dict[object, asyncio.Future[int]] = {}
         self._requests: set[asyncio.Task[int]] = set()
@@ -132,10 +149,10 @@ class Sender:
         self._overall.note(at)
         self._windows(channel_id, at)[0].note(at)
 
-    def _windows(self, channel_id: int, at: float) -> tuple[Window, Window]:
+    def _windows(self, channel_id: int, at: float) -> tuple[_RateWindow, _RateWindow]:
         if channel_id not in self._channels:
-            messages = Window(_CHANNEL_SECONDS, _CHANNEL_SHARE_FOR_UPDATES)
-            self._channels[channel_id] = (messages, Window(_CHANNEL_SECONDS, _REACTIONS))
+            messages = _RateWindow(_CHANNEL_SECONDS, _CHANNEL_SHARE_FOR_UPDATES)
+            self._channels[channel_id] = (messages, _RateWindow(_CHANNEL_SECONDS, _REACTIONS))
         self._deadlines.set((self, channel_id), at + _CHANNEL_SECONDS, partial(self._forget, channel_id))
         return self._channels[channel_id]
 

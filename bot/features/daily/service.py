@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
-from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from bot.engine import moves
@@ -22,6 +20,7 @@ from bot.services.private_games import has_secret_word
 from bot.services.selection import Selection, is_listed, select_words, shuffled
 from bot.services.session import GameKind, Origin, Recap, Session, new_id
 from bot.services.sessions import NewGame
+from bot.storage.statements import from_row
 
 _TITLE = "Word of the day"
 
@@ -72,11 +71,11 @@ class Daily:
     async def _load(self, guild_id: int | None = None) -> None:
         for row in await self._database.read(queries.schedules, guild_id):
             if self._services.shards.owns(row.guild_id):
-                self._set_timer(_schedule(row))
+                self._set_timer(from_row(Schedule, row))
 
     async def get(self, channel_id: int) -> Schedule | None:
         row = await self._database.read(queries.get, channel_id)
-        return _schedule(row) if row else None
+        return from_row(Schedule, row) if row else None
 
     async def set(
         self, guild_id: int, channel_id: int, list_name: str, at: time, weekdays: frozenset[int]
@@ -215,7 +214,3 @@ def _least_recent(deck: StoredDeck, used: Sequence[str], secret_decks: list[Stor
     last_use = {word_identity(word): place for place, word in enumerate(used)}
     entries = sorted(shuffled(deck, new_id()), key=lambda entry: last_use.get(word_identity(entry.word), -1))
     return select_words(entries, 1, deck, secret_decks)
-
-
-def _schedule(row: Any) -> Schedule:
-    return msgspec.convert(row, Schedule, from_attributes=True)

@@ -22,6 +22,7 @@ from bot.services.selection import select_words, shuffled
 from bot.services.session import GameKind, Origin, Session, new_id
 from bot.services.sessions import NewGame
 from bot.storage.decks import drop_unused_decks
+from bot.storage.statements import from_row
 from bot.storage.tables.homework import CANCELLED, CLOSED, OPEN
 
 PLACE_KEPT = "Your place is saved. Press Start on the homework's post to go on."
@@ -99,7 +100,7 @@ class Homework:
         rows = await self._database.read(queries.all_open)
         for row in rows:
             if self._services.shards.owns(row.guild_id):
-                self._set_timers(_assignment(row))
+                self._set_timers(from_row(Assignment, row))
         # A crash may have come between closing homework and ending its games.
         open_ids = {row.id for row in rows}
         left = [each for each in self._running() if each.origin.parent_id not in open_ids]
@@ -157,14 +158,15 @@ class Homework:
 
     async def in_channel(self, guild_id: int, channel_id: int) -> list[Assignment]:
         return [
-            _assignment(row) for row in await self._database.read(queries.in_channel, guild_id, channel_id)
+            from_row(Assignment, row)
+            for row in await self._database.read(queries.in_channel, guild_id, channel_id)
         ]
 
     async def get(self, guild_id: int, homework_id: int) -> Assignment:
         row = await self._database.read(queries.get, homework_id)
         if row is None or row.guild_id != guild_id:
             raise UserError("That homework is no longer here. /practice has words for you at any time.")
-        return _assignment(row)
+        return from_row(Assignment, row)
 
     async def class_work(self, homework: Assignment) -> list[Work]:
         """Those who have done least come first."""
@@ -220,7 +222,7 @@ class Homework:
             raise UserError(f"That homework was cancelled. {_STILL_PRACTISE}")
         if row.status == CLOSED or row.due <= self._services.now():
             raise UserError(f"That homework has closed, as its due time has passed. {_STILL_PRACTISE}")
-        return _assignment(row)
+        return from_row(Assignment, row)
 
     def _running(self, homework_id: int | None = None) -> list[Session]:
         return [
@@ -246,7 +248,7 @@ class Homework:
         if row is None or row.remind_at is None or row.due <= self._services.now():
             return
         # Sent before it is struck off, so that no crash can lose it; its nonce drops the repeat.
-        if await self._post_reminder(_assignment(row)):
+        if await self._post_reminder(from_row(Assignment, row)):
             strike_off = partial(self._database.write, queries.change_if_open, homework_id, remind_at=None)
             await self._services.deadlines.run((self, "remind", homework_id), strike_off)
         else:
@@ -262,8 +264,4 @@ class Homework:
         await self._services.sessions.submit_to_all(self._running(homework_id), moves.Abandon())
         self._services.deadlines.cancel((self, homework_id))
         if row:
-            await self._ended(_assignment(row))
-
-
-def _assignment(row: Any) -> Assignment:
-    return msgspec.convert(row, Assignment, from_attributes=True)
+            await self._ended(from_row(Assignment, row))

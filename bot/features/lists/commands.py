@@ -2,9 +2,8 @@
 
 import io
 import re
-from collections.abc import Callable, Coroutine
 from http import HTTPStatus
-from typing import Any, Literal
+from typing import Literal
 
 import discord
 from discord import app_commands
@@ -31,26 +30,14 @@ def read_options(language: str | None, accents: Accents | None) -> tuple[str | N
 class WordListCog(Cog):
     """A cog that adds subcommands to `/wordlist`."""
 
-    def add_to_wordlist(
-        self, name: str, description: str, callback: Callable[..., Coroutine[Any, Any, None]]
-    ) -> app_commands.Command[Any, ..., None]:
-        """Its `name` and `language` options, if it has them, offer choices."""
-        group = self.bot.tree.get_command("wordlist")
-        if not isinstance(group, app_commands.Group):
-            group = app_commands.Group(name="wordlist", description="This server's word lists")
-            self.bot.tree.add_command(group)
-        command: app_commands.Command[Any, ..., None]
-        command = app_commands.Command(name=name, description=description, callback=callback)
-        offers: dict[str, Any] = {"name": choices.list_names, "language": _languages}
-        for option, offer in offers.items():
-            if command.get_parameter(option):
-                command.autocomplete(option)(offer)
-        group.add_command(command)
-        return command
+    shared_group = "wordlist", "This server's word lists"
 
 
 async def _languages(_: discord.Interaction, typed: str) -> choices.Offers:
     return choices.matching(language_names(), typed)
+
+
+Language = app_commands.Transform[str, choices.Offering(_languages)]
 
 
 async def reply_with_file(

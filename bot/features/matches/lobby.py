@@ -22,6 +22,7 @@ from bot.services.lists import MAX_NAME, WordList, clean_name, name_key
 from bot.services.secret_words import SecretList
 from bot.services.session import new_id
 from bot.storage import games
+from bot.storage.statements import from_row
 from bot.storage.tables.matches import OPEN
 
 _MOST_CLASSES = 25
@@ -87,7 +88,7 @@ class Lobby:
 
     async def named(self, guild_id: int, name: str) -> Match:
         if rows := await self._database.read(queries.newest_first, guild_id, name_key(name)):
-            return Match.of(rows[0])
+            return from_row(Match, rows[0])
         raise UserError(
             f'There is no match called "{name[:MAX_NAME]}". Pick one as you type, or use /match create.'
         )
@@ -154,7 +155,7 @@ def require_open(connection: Connection, match_id: int) -> Match:
     row = queries.by_id(connection, match_id)
     if row is None or row.status not in OPEN:
         raise UserError("That match is over. A teacher can make another with /match create.")
-    return Match.of(row)
+    return from_row(Match, row)
 
 
 def _secret_lists(connection: Connection, guild_ids: Collection[int]) -> Iterator[SecretList]:

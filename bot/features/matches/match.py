@@ -1,9 +1,7 @@
 """A match as it is stored, and how its classes stand."""
 
 from fractions import Fraction
-from typing import Any
 
-import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
@@ -30,10 +28,6 @@ class Match(Struct, frozen=True):
     status: str
     created_at: float
     standings: tuple[Standing, ...] | None = None
-
-    @classmethod
-    def of(cls, row: Any) -> "Match":
-        return msgspec.convert(row, cls, from_attributes=True)
 
     @property
     def is_open(self) -> bool:

@@ -21,6 +21,7 @@ from bot.features.matches.match import Match, standings
 from bot.services.container import Services
 from bot.services.session import GameKind, Origin, Session
 from bot.services.sessions import NewGame
+from bot.storage.statements import from_row
 
 # In a live match these reach every class, whichever class's teacher makes them.
 _SHARED_PACE = moves.Next | moves.Skip | moves.Pause | moves.Resume | moves.MoreTime
@@ -144,7 +145,7 @@ class MatchRunner:
             row = await self._database.read(queries.by_id, match_id)
             if row is None:
                 return
-            match = Match.of(row)
+            match = from_row(Match, row)
             playing = list(self._playing.get(match_id, ()))
             if match.is_open:
                 if match.due is not None and self._services.now() < match.due - 0.01:

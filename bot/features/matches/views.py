@@ -18,6 +18,7 @@ from bot.features.matches.match import Match
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.services.workers import in_worker
+from bot.storage.statements import from_row
 from bot.ui import actions, results
 from bot.ui.scene import Scene
 from bot.ui.scenes import GOLD, GREY, Scenes
@@ -103,7 +104,7 @@ class ResultSender:
         untold = [each for each in classes if not each.told]
         if not untold:
             return
-        match = Match.of(await database.read(queries.by_id, match_id))
+        match = from_row(Match, await database.read(queries.by_id, match_id))
         chart = None
         if match.standings is None:
             embed = discord.Embed(description=f"The match {bold(match.name)} was cancelled.", colour=GREY)
