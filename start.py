@@ -70,7 +70,7 @@ def _main(arguments: "list[str]") -> None:
     _make_venv()
     if arguments[:1] == ["test"]:
         _install("demo", "postgres", "dev")
-        _become("pytest", "--numprocesses=auto", "--maxprocesses=4", *arguments[1:])
+        _become("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:])
     _install()
     needs: list[str] = []
     if not arguments or arguments[0] in ("run", "doctor", "backup", "restore"):
