@@ -29,7 +29,9 @@ def _attempt(discord_id, text="pumpkin", number=0):
 
 
 async def _states(database, game_ids=None):
-    return [(row.game_id, row.state) for row in await database.read(games.running, game_ids)]
+    if game_ids is not None:
+        return list((await database.read(games.settled_states, game_ids)).items())
+    return [(row.game_id, row.state) for row in await database.read(games.running)]
 
 
 async def test_an_upsert_replaces_adds_or_leaves_as_asked(database):
