@@ -1,6 +1,5 @@
 """Private. Settings, from the environment or from `.env` in the working folder."""
 
-import logging
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,6 +23,7 @@ NAMES = (
     "LOG_LEVEL",
     "DISCORD_API_URL",
 )
+_LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,6 @@ def load_settings() -> Settings:
 def parse_settings(given: Mapping[str, str]) -> Settings:
     default_database = user_data_path("scramble-bot", appauthor=False) / "scramble.db"
     port = given.get("METRICS_PORT")
-    levels = tuple(logging.getLevelName(level) for level in range(logging.DEBUG, logging.CRITICAL + 1, 10))
     return Settings(
         database_url=given.get("DATABASE_URL", f"sqlite:///{default_database}"),
         token=given.get("DISCORD_TOKEN"),
@@ -65,7 +64,7 @@ def parse_settings(given: Mapping[str, str]) -> Settings:
         shards=_shards(given.get("SHARD_COUNT"), given.get("SHARD_IDS")),
         metrics_port=_number("METRICS_PORT", port, 1, 65535) if port else None,
         metrics_host=given.get("METRICS_HOST", Settings.metrics_host),
-        log_level=_one_of("LOG_LEVEL", given.get("LOG_LEVEL", "INFO").upper(), levels),
+        log_level=_one_of("LOG_LEVEL", given.get("LOG_LEVEL", "INFO").upper(), _LOG_LEVELS),
         api_url=given.get("DISCORD_API_URL"),
     )
 

@@ -2,7 +2,6 @@ from typing import Literal
 
 import discord
 from discord import app_commands
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.errors import UserError
@@ -14,15 +13,6 @@ from bot.ui.access import channel_name, place_of, require_server, require_teache
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
-
-
-class _Board(Struct, frozen=True):
-    """What a leaderboard shows, as its buttons carry it."""
-
-    classes: int
-    channel_id: int  # 0 for the whole server
-    span: int  # a season's number, `THIS_WEEK` or `EVER`
-    page: int = 1
 
 
 class Leaderboard(Cog):
@@ -57,7 +47,7 @@ class Leaderboard(Cog):
             raise UserError("Give either a period or a season, not both.")
         classes = who == "classes"
         channel_id = place_of(interaction)[1] if where == "channel" and not classes else 0
-        embed, view = await self._draw(interaction, _Board(int(classes), channel_id, span))
+        embed, view = await self._draw(interaction, int(classes), channel_id, span)
         await replies.reply(interaction, embed=embed, view=view, public=True)
 
     @leaderboard.autocomplete("season")
@@ -66,30 +56,31 @@ class Leaderboard(Cog):
         return choices.matching((await self._seasons.names(place_of(interaction)[0])).values(), typed)
 
     async def _turn_page(self, interaction: discord.Interaction, asker_id: int, *board: int) -> None:
-        embed, view = await self._draw(interaction, _Board(*board))
+        embed, view = await self._draw(interaction, *board)
         if interaction.user.id == asker_id:
             await replies.edit(interaction, embed=embed, view=view)
         else:
             await replies.reply(interaction, embed=embed, view=view)
 
     async def _draw(
-        self, interaction: discord.Interaction, board: _Board
+        self, interaction: discord.Interaction, of_classes: int, channel_id: int, span: int, number: int = 1
     ) -> tuple[discord.Embed, discord.ui.View | None]:
-        guild_id, classes = require_server(interaction), bool(board.classes)
-        period, when = await self._seasons.period(guild_id, board.span)
+        """Takes the numbers that a page's buttons carry. A `channel_id` of 0 is the whole server."""
+        guild_id, classes = require_server(interaction), bool(of_classes)
+        period, when = await self._seasons.period(guild_id, span)
         lines = await self.services.database.read(
-            ranking.leaderboard, guild_id, period, channel_id=board.channel_id or None, classes=classes
+            ranking.leaderboard, guild_id, period, channel_id or None, classes=classes
         )
         if not lines:
             raise UserError(
-                f"No student has a score {'in this channel ' if board.channel_id else ''}yet ({when}). "
+                f"No student has a score {'in this channel ' if channel_id else ''}yet ({when}). "
                 f"Play together with /scramble start, or pick another period. {WHAT_COUNTS}"
             )
         if classes:
             lines = [replace(line, name=channel_name(interaction, line.id)) for line in lines]
-        channel = channel_name(interaction, board.channel_id) if board.channel_id else None
-        embed, page = board_page(lines, board.page, classes=classes, channel=channel, when=when)
-        numbers = interaction.user.id, board.classes, board.channel_id, board.span
+        channel = channel_name(interaction, channel_id) if channel_id else None
+        embed, page = board_page(lines, number, classes=classes, channel=channel, when=when)
+        numbers = interaction.user.id, of_classes, channel_id, span
         return embed, actions.view(page.buttons("leaderboard_page", *numbers))
 
     @app_commands.command(description="Your own points, rank and accuracy, in private")
@@ -98,9 +89,8 @@ class Leaderboard(Cog):
         guild_id = require_server(interaction)
         spans = (THIS_WEEK, self.services.guilds[guild_id].season, EVER)
         periods = dict([await self._seasons.period(guild_id, span) for span in spans])
-        lines = await self.services.database.read(
-            ranking.own_lines, guild_id, interaction.user.id, list(periods)
-        )
+        read = self.services.database.read
+        lines = [await read(ranking.own_line, guild_id, interaction.user.id, each) for each in periods]
         if not any(lines):
             raise UserError(
                 f"You have no points on this server yet. Answer a word in a class game. {WHAT_COUNTS}"

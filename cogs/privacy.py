@@ -25,7 +25,7 @@ class Privacy(Cog):
 
     async def cog_load(self) -> None:
         self._eraser = Eraser(self.services)
-        self._retention = Retention(self.services, self._eraser)
+        self._retention = Retention(self.services, self._eraser, self._is_in)
         self.bot.actions.add(
             privacy_delete=self._delete,
             privacy_erase=self._erase,
@@ -92,9 +92,7 @@ class Privacy(Cog):
     @Cog.listener("on_shard_ready")
     async def _shard_ready(self, shard_id: int) -> None:
         await self._run_until_stored("requests", self._eraser.honour_requests)
-        await self._run_until_stored(
-            f"shard {shard_id}", partial(self._retention.review_shard, shard_id, self._is_in)
-        )
+        await self._run_until_stored(f"shard {shard_id}", partial(self._retention.review_shard, shard_id))
 
     @Cog.listener("on_ready")
     async def _ready(self) -> None:
@@ -103,9 +101,7 @@ class Privacy(Cog):
     @Cog.listener("on_guild_join")
     @Cog.listener("on_guild_remove")
     async def _joined_or_removed(self, guild: discord.Guild) -> None:
-        await self._run_until_stored(
-            f"server {guild.id}", partial(self._retention.note, guild.id, self._is_in)
-        )
+        await self._run_until_stored(f"server {guild.id}", partial(self._retention.review_server, guild.id))
 
     def _is_in(self, guild_id: int) -> bool:
         """A server in an outage is still known, as unavailable."""

@@ -1,7 +1,8 @@
 import discord
 from discord import app_commands
 
-from bot.features.reports.filters import LAST, Filters, Period
+from bot.features.reports import queries
+from bot.features.reports.filters import LAST, Filters, Period, scope_of
 from bot.features.reports.job import short_date
 from bot.features.reports.service import Reports
 from bot.features.reports.views import (
@@ -62,7 +63,8 @@ class ReportCog(Cog):
             student.id if student else None,
             period,
         )
-        scope, about = await self._reports.scope(guild_id, place_of(interaction)[1], filters)
+        here, now = place_of(interaction)[1], self._reports.local_time(guild_id)
+        scope, about = await self.services.database.read(scope_of, guild_id, here, filters, now)
         await replies.defer(interaction)
         if scope.channel_id:
             about.insert(0, f"#{channel.name}" if channel else channel_name(interaction, scope.channel_id))
@@ -90,30 +92,33 @@ class ReportCog(Cog):
     @report.autocomplete("game")
     @choices.quiet
     async def _games(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
-        labels = await self._labels(interaction, "game", "{day} {at:%H:%M} · {name} · {where}")
+        labels = await self._labels(interaction, queries.recent_games, "{day} {at:%H:%M} · {name} · {where}")
         return choices.labelled({LAST: "last: the newest game", **labels} if labels else {}, typed)
 
     @report.autocomplete("match")
     @choices.quiet
     async def _matches(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
-        return choices.labelled(await self._labels(interaction, "match", "{name} · {day}"), typed)
+        labels = await self._labels(interaction, queries.recent_matches, "{name} · {day}")
+        return choices.labelled(labels, typed)
 
     @report.autocomplete("homework")
     @choices.quiet
     async def _homework(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
-        labels = await self._labels(interaction, "homework", "{name} · due {day} · {where}")
+        labels = await self._labels(interaction, queries.recent_homework, "{name} · due {day} · {where}")
         return choices.labelled(labels, typed)
 
     @report.autocomplete("list_name")
     @choices.quiet
     async def _lists(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         guild_id = require_teacher(self.services, interaction)
-        return choices.matching(await self._reports.played_lists(guild_id), typed)
+        return choices.matching(await self.services.database.read(queries.played_lists, guild_id), typed)
 
-    async def _labels(self, interaction: discord.Interaction, kind: str, pattern: str) -> dict[str, str]:
+    async def _labels(
+        self, interaction: discord.Interaction, query: queries.Recent, pattern: str
+    ) -> dict[str, str]:
         guild_id = require_teacher(self.services, interaction)
         labels = {}
-        for each in await self._reports.recent(guild_id, kind):
+        for each in await self.services.database.read(query, guild_id):
             at = self._reports.local_time(guild_id, each.at)
             where = channel_name(interaction, getattr(each, "channel_id", 0))
             name = clip(each.name, MAX_NAME)

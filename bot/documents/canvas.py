@@ -1,5 +1,3 @@
-"""A picture as wide as a phone, measured in its pixels from the top left, with text in any script."""
-
 import io
 import unicodedata
 from collections.abc import Sequence
@@ -31,7 +29,7 @@ _Run = tuple[str, FontProperties] | Image.Image
 
 
 class Canvas:
-    """A picture to draw lines and text on, and then save as PNG."""
+    """A picture of lines and text in any script, measured in a phone's pixels from the top left."""
 
     def __init__(self, width: float, height: float, background: str) -> None:
         # At 72 dots an inch, a point of type is one pixel.

@@ -11,11 +11,11 @@ from sqlalchemy import URL, exc
 
 from bot.config import load_settings
 from bot.errors import UserError
-from bot.hosting.faults import InUse, cause_of, explain_database_faults, name_of
+from bot.hosting.faults import InUse, explain_database_faults, name_of
 from bot.hosting.files import private_file
 from bot.storage import copying
-from bot.storage.database import parse_url
-from bot.storage.inspection import Schema, connect_as_is, damage_in, file_of, schema_of
+from bot.storage.database import cause_of, file_of, open_engine, parse_url
+from bot.storage.inspection import Schema, connect_as_is, damage_in, schema_of
 from bot.storage.locks import LockTaken, lock_for
 from bot.storage.schema import migrate
 
@@ -103,7 +103,7 @@ def _up_to_date_copy(file: Path, path: Path) -> URL:
                     f"{file} was written by a newer Scramble, or another program. Upgrade the bot."
                 )
             copying.snapshot(original, path)
-        with copying.transaction(copy) as connection:
+        with open_engine(copy).begin() as connection:
             migrate(connection)
             if damage := damage_in(connection):
                 raise unreadable(damage)
@@ -113,7 +113,7 @@ def _up_to_date_copy(file: Path, path: Path) -> URL:
 
 
 def _load(copy: URL, url: URL, replace: bool) -> None:
-    with copying.transaction(url) as target:
+    with open_engine(url).begin() as target:
         if schema_of(target) is Schema.NEWER:
             raise UserError(
                 f"A newer Scramble wrote {name_of(url)}. Upgrade the bot, or set DATABASE_URL to a new database."
@@ -124,7 +124,7 @@ def _load(copy: URL, url: URL, replace: bool) -> None:
         if not (sys.stdin.isatty() and typer.confirm(f"{warning} Go on?")):
             raise UserError(f"{warning} Nothing was changed. To go on, add --replace.")
     try:
-        with connect_as_is(copy) as source, copying.transaction(url) as target:
+        with connect_as_is(copy) as source, open_engine(url).begin() as target:
             copying.replace_all(source, target)
     except (exc.IntegrityError, exc.DataError, ValueError, TypeError) as error:
         raise UserError(

@@ -13,8 +13,8 @@ from bot.config import ENV_FILE, Settings, load_settings
 from bot.errors import UserError
 from bot.hosting import portal
 from bot.hosting.faults import explain_database_faults, name_of
-from bot.storage.database import parse_url
-from bot.storage.inspection import Schema, connect_as_is, damage_in, file_of, schema_of, try_writing
+from bot.storage.database import file_of, parse_url
+from bot.storage.inspection import Schema, connect_as_is, damage_in, schema_of, try_writing
 
 _NOT_YET = "The bot has not run yet. Start it with: scramble-bot run"
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sqlalchemy import URL, exc
 
 from bot.errors import UserError
-from bot.storage.database import StorageUnavailable
+from bot.storage.database import StorageUnavailable, cause_of, file_of
 
 
 class Misconfigured(UserError):
@@ -29,16 +29,10 @@ class InUse(UserError):
 
 def name_of(url: URL) -> str:
     """The database as the host knows it, with no password."""
-    if url.get_backend_name() == "sqlite":
-        return url.database or ""
+    if path := file_of(url):
+        return str(path)
     host = url.host or url.query.get("host", "localhost")
     return f'PostgreSQL database "{url.database or url.username}" on {host}'
-
-
-def cause_of(error: Exception) -> str:
-    """The first line of the error's message. Later lines may quote stored data."""
-    text = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
-    return text.rstrip(".") or type(error).__name__
 
 
 @contextmanager
@@ -48,7 +42,7 @@ def explain_database_faults(url: URL) -> Iterator[None]:
     except (StorageUnavailable, exc.SQLAlchemyError) as error:
         cause = error.cause if isinstance(error, StorageUnavailable) else cause_of(error)
         temporary = isinstance(error, StorageUnavailable | exc.OperationalError | exc.InterfaceError)
-        if url.get_backend_name() != "sqlite":
+        if not file_of(url):
             fix = (
                 "Check that the server is up, that DATABASE_URL has the right address, user and password, "
                 "and that this user owns the database."

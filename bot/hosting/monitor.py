@@ -22,14 +22,17 @@ _log = logging.getLogger(__name__)
 _PROBE_SECONDS = 4
 
 
-def _is_connected(bot: ScrambleBot, shard_id: int) -> bool:
-    shard = bot.get_shard(shard_id)
-    return shard is not None and not shard.is_closed()
-
-
-class _Metrics(Collector):
+class _Monitor(Collector):
     def __init__(self, bot: ScrambleBot) -> None:
         self._bot = bot
+        self._probe: asyncio.Task[bool] | None = None
+        self._registry = CollectorRegistry()
+        self._registry.register(self)
+        ProcessCollector(registry=self._registry)
+
+    def _is_connected(self, shard_id: int) -> bool:
+        shard = self._bot.get_shard(shard_id)
+        return shard is not None and not shard.is_closed()
 
     def collect(self) -> Iterator[Metric]:
         sessions = self._bot.services.sessions
@@ -45,7 +48,7 @@ class _Metrics(Collector):
         )
         up = GaugeMetricFamily("scramble_gateway_up", "1 while a shard is connected", labels=["shard"])
         for shard_id in self._bot.settings.shards.ids:
-            up.add_metric([str(shard_id)], _is_connected(self._bot, shard_id))
+            up.add_metric([str(shard_id)], self._is_connected(shard_id))
         yield up
         latency = GaugeMetricFamily(
             "scramble_gateway_latency_seconds", "The last heartbeat's round trip", labels=["shard"]
@@ -53,15 +56,6 @@ class _Metrics(Collector):
         for shard_id, seconds in self._bot.latencies:
             latency.add_metric([str(shard_id)], seconds if math.isfinite(seconds) else math.nan)
         yield latency
-
-
-class _Pages:
-    def __init__(self, bot: ScrambleBot) -> None:
-        self._bot = bot
-        self._registry = CollectorRegistry()
-        self._registry.register(_Metrics(bot))
-        ProcessCollector(registry=self._registry)
-        self._probe: asyncio.Task[bool] | None = None
 
     async def metrics(self, _: web.Request) -> web.Response:
         headers = {"Content-Type": CONTENT_TYPE_PLAIN_0_0_4}
@@ -73,7 +67,7 @@ class _Pages:
             self._probe = asyncio.create_task(self._can_write())
         done, _pending = await asyncio.wait([self._probe], timeout=_PROBE_SECONDS)
         parts = {
-            "gateway": all(_is_connected(self._bot, each) for each in self._bot.settings.shards.ids),
+            "gateway": all(map(self._is_connected, self._bot.settings.shards.ids)),
             "database": any(probe.result() for probe in done),
         }
         body = {name: "up" if up else "down" for name, up in parts.items()}
@@ -92,9 +86,9 @@ class _Pages:
 
 @asynccontextmanager
 async def monitoring(bot: ScrambleBot, host: str, port: int) -> AsyncIterator[None]:
-    pages = _Pages(bot)
+    monitor = _Monitor(bot)
     application = web.Application()
-    application.add_routes([web.get("/metrics", pages.metrics), web.get("/health", pages.health)])
+    application.add_routes([web.get("/metrics", monitor.metrics), web.get("/health", monitor.health)])
     runner = web.AppRunner(application, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:

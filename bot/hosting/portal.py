@@ -10,7 +10,8 @@ import discord
 
 from bot.config import Settings
 from bot.discord_internals import silence_voice_warnings, use_api
-from bot.hosting.faults import Misconfigured, Unreachable, cause_of
+from bot.hosting.faults import Misconfigured, Unreachable
+from bot.storage.database import cause_of
 from bot.ui.access import INVITE_PERMISSIONS
 
 PORTAL = "https://discord.com/developers/applications"

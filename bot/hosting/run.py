@@ -16,9 +16,9 @@ from bot.config import load_settings
 from bot.discord_internals import running_handlers, silence_voice_warnings
 from bot.errors import UserError
 from bot.hosting import portal
-from bot.hosting.faults import InUse, Misconfigured, cause_of, explain_database_faults, name_of
+from bot.hosting.faults import InUse, Misconfigured, explain_database_faults, name_of
 from bot.hosting.logs import start_logging
-from bot.storage.database import StorageUnavailable
+from bot.storage.database import StorageUnavailable, cause_of
 from bot.storage.locks import Lock, LockTaken, OtherShardCount, lock_for
 from bot.ui.client import ScrambleBot
 

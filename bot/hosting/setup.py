@@ -69,14 +69,9 @@ async def _check(settings: Settings, token: str) -> str:
             lines.append(
                 "Message Content Intent is off, so typed guesses will not be read. Step 2 turns it on."
             )
-    return "\n".join(
-        [
-            *lines,
-            "\n4. Invite the bot to your server:",
-            f"   {portal.invite_link(application.id)}",
-            "5. Start it from this folder: scramble-bot run",
-        ]
-    )
+    lines.append(f"\n4. Invite the bot to your server:\n   {portal.invite_link(application.id)}")
+    lines.append("5. Start it from this folder: scramble-bot run")
+    return "\n".join(lines)
 
 
 def _save(token: str) -> None:

@@ -1,30 +1,25 @@
-"""pyspellchecker's word lists, held compactly and searchable by anagram."""
-
 import gzip
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
-from types import MappingProxyType
 
 from bot.engine.folding import fold
 
-LANGUAGES: Mapping[str, str] = MappingProxyType(
-    {
-        "ar": "Arabic",
-        "de": "German",
-        "en": "English",
-        "es": "Spanish",
-        "eu": "Basque",
-        "fa": "Persian",
-        "fr": "French",
-        "it": "Italian",
-        "lv": "Latvian",
-        "nl": "Dutch",
-        "pt": "Portuguese",
-        "ru": "Russian",
-    }
-)
+LANGUAGES: Mapping[str, str] = {
+    "ar": "Arabic",
+    "de": "German",
+    "en": "English",
+    "es": "Spanish",
+    "eu": "Basque",
+    "fa": "Persian",
+    "fr": "French",
+    "it": "Italian",
+    "lv": "Latvian",
+    "nl": "Dutch",
+    "pt": "Portuguese",
+    "ru": "Russian",
+}
 
 # Each list is one sorted JSON object of word: count. Reading it entry by entry, unlike `json.loads`,
 # lets the event loop's thread run meanwhile and never holds 400,000 strings at once.
@@ -46,7 +41,7 @@ _COUNT_FOR_MISSING = 1000
 
 
 class Dictionary:
-    """A language's words, found by their sorted letters. They are kept in long strings to save memory."""
+    """pyspellchecker's words for a language, found by their sorted letters. Long strings save memory."""
 
     def __init__(self, language: str) -> None:
         least_count = {} if language in _TOO_FEW_COUNTS_TO_JUDGE else _LEAST_COUNT_BY_LENGTH

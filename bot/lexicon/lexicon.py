@@ -1,5 +1,3 @@
-"""One language's dictionary and offensive words, loaded once."""
-
 from functools import cache
 from threading import Lock
 

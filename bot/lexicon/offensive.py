@@ -1,5 +1,3 @@
-"""The words that a scramble must not spell. `data/README.md` says where they come from."""
-
 from importlib.resources import files
 
 import regex
@@ -16,7 +14,7 @@ def languages_with_a_list() -> list[str]:
 
 
 class OffensiveWords:
-    """The offensive words of English, and of the given language if it has a list."""
+    """What a scramble must not spell, in English or the given language. `data/README.md` gives the sources."""
 
     def __init__(self, language: str) -> None:
         self._own = _read(language)

@@ -1,5 +1,3 @@
-"""Plays moves in the order they came, and stores those that arrive together in one transaction."""
-
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
@@ -31,7 +29,7 @@ class _Waiting(Struct):
 
 
 class Committer:
-    """The queue of moves. Each is played on a copy of its game, which replaces the game once it is stored."""
+    """Plays moves in order on copies of their games, and stores those that arrive together in one commit."""
 
     def __init__(
         self,

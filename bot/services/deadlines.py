@@ -1,5 +1,3 @@
-"""One dispatcher for everything that must happen at a time."""
-
 import heapq
 import itertools
 from collections.abc import Awaitable, Callable, Hashable
@@ -65,10 +63,10 @@ class Deadlines:
             self._alarm[1]()
         now = self.now()
         seconds = min(max(0.0, self._heap[0][0] - now), _LONGEST_SLEEP)
-        self._alarm = (min(self._heap[0][0], now + seconds), self._clock.call_later(seconds, self._ring))
+        self._alarm = (min(self._heap[0][0], now + seconds), self._clock.call_later(seconds, self._fire))
 
-    def _ring(self) -> None:
-        # Timers count in microseconds, and may ring a hair early.
+    def _fire(self) -> None:
+        # Timers count in microseconds, and may fire slightly early.
         now = self.now() + 0.001
         ready = []
         while self._heap and self._heap[0][0] <= now:

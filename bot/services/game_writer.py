@@ -1,5 +1,3 @@
-"""Stores games, and finds out what became of a commit that was cut off."""
-
 import asyncio
 from collections.abc import Callable, Mapping
 

@@ -1,5 +1,3 @@
-"""Each server's settings, held in memory since every move needs them."""
-
 import asyncio
 from collections.abc import Callable
 from datetime import datetime
@@ -55,7 +53,7 @@ _DEFAULTS = GuildSettings()
 
 
 class Guilds:
-    """Every server's settings, by its id."""
+    """Every server's settings by its id, held in memory since every move needs them."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

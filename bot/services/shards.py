@@ -1,5 +1,3 @@
-"""Which servers this process looks after."""
-
 from msgspec import Struct
 
 

@@ -1,5 +1,3 @@
-"""Work that goes on after its caller has returned."""
-
 import asyncio
 import logging
 from collections.abc import Coroutine

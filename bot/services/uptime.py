@@ -1,17 +1,15 @@
-"""When each shard could hear its players, so that downtime is charged to nobody."""
-
 from bot.services.deadlines import Deadlines
 from bot.services.shards import Shards
 from bot.storage import games
 from bot.storage.database import Database
 
-# After a crash, a word gets back its downtime and at most this much more.
+# After a crash, a word gets back its downtime and at most one heartbeat more.
 _TIMED_BEAT_SECONDS = 5
 _IDLE_BEAT_SECONDS = 60
 
 
 class Uptime:
-    """Which shards are down and since when, from a heartbeat in the database."""
+    """Which shards are down and since when, from a stored heartbeat, so that games get that time back."""
 
     def __init__(self, database: Database, deadlines: Deadlines, shards: Shards) -> None:
         self.shards = shards
@@ -42,7 +40,7 @@ class Uptime:
         self._down_since.setdefault(shard_id, self._deadlines.now())
 
     def watch(self, until: float, *, closely: bool) -> None:
-        """A game's clock runs until then, so the time must be noted. With no game running, nothing is written."""
+        """A game's clock runs until then, so heartbeats are stored until then. With no game, none are."""
         interval = _TIMED_BEAT_SECONDS if closely else _IDLE_BEAT_SECONDS
         self._beat_until[interval] = max(self._beat_until[interval], until)
         self._deadlines.set_no_later(self, self._deadlines.now() + interval, self.beat)

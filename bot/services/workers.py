@@ -16,8 +16,9 @@ import sys
 import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar
 
 from bot.errors import UserError
 
@@ -53,8 +54,8 @@ async def in_worker(function: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.
     Its arguments and result must pickle. A UserError in the child is raised here with its message, and any
     other error as a RuntimeError. A child that crashes, or runs out of time or memory, raises WorkerExhausted.
     """
-    loop = asyncio.get_running_loop()
-    return cast(_T, await loop.run_in_executor(_waiters, _run_child, function, args, kwargs))
+    call = partial(function, *args, **kwargs)
+    return await asyncio.get_running_loop().run_in_executor(_waiters, _run_child, call)
 
 
 class _YieldingBuffer(io.BytesIO):
@@ -67,11 +68,9 @@ class _YieldingBuffer(io.BytesIO):
         return super().write(data)
 
 
-def _run_child(
-    function: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
-) -> object:
+def _run_child(call: partial[_T]) -> _T:
     request = _YieldingBuffer()
-    pickle.dump((function, args, kwargs), request)
+    pickle.dump(call, request)
     try:
         child = subprocess.run(
             # -P keeps the working directory off the import path while Python starts.
@@ -86,10 +85,9 @@ def _run_child(
     except subprocess.TimeoutExpired:
         raise WorkerExhausted(f"That took too long, so I stopped. {_WAY_OUT}") from None
     if child.returncode or not child.stdout:
-        _log.info(
-            "The process for %s ended with code %d", getattr(function, "__name__", "a job"), child.returncode
-        )
+        _log.info("The worker for %s ended with code %d", call.func.__name__, child.returncode)
         raise WorkerExhausted(f"I could not finish that: the file may be damaged or too big. {_WAY_OUT}")
+    result: _T
     result, error = pickle.load(_YieldingBuffer(child.stdout))
     if error:
         raise error
@@ -103,12 +101,8 @@ def _import_path() -> list[str]:
 
 
 def _environment() -> dict[str, str]:
-    inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if "TOKEN" not in name.upper() and name != "PYTHONPATH"
-    }
-    return inherited | _ONE_THREAD
+    inherited = (name for name in os.environ if "TOKEN" not in name.upper() and name != "PYTHONPATH")
+    return {name: os.environ[name] for name in inherited} | _ONE_THREAD
 
 
 def _serve(time_limit: str) -> None:
@@ -120,8 +114,8 @@ def _serve(time_limit: str) -> None:
     failure: Exception
     with replies:
         try:
-            function, args, kwargs = pickle.load(sys.stdin.buffer)
-            replies.write(pickle.dumps((function(*args, **kwargs), None)))
+            call = pickle.load(sys.stdin.buffer)
+            replies.write(pickle.dumps((call(), None)))
             return
         except MemoryError:
             failure = WorkerExhausted(f"That needed too much memory, so I stopped. {_WAY_OUT}")

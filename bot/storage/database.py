@@ -1,5 +1,3 @@
-"""The connection to SQLite or PostgreSQL. Queries run in threads, so the event loop never waits for one."""
-
 import asyncio
 import logging
 from collections.abc import Callable
@@ -8,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, exc, make_url
 
 from bot.errors import UserError
 
@@ -45,6 +43,12 @@ class CommitInDoubt(StorageUnavailable):
     )
 
 
+def cause_of(error: Exception) -> str:
+    """The first line of the error's message. Later lines may quote stored data."""
+    text = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+    return text.rstrip(".") or type(error).__name__
+
+
 def parse_url(text: str) -> URL:
     """The URL with the driver that we ship, whichever one it named."""
     try:
@@ -63,16 +67,21 @@ def parse_url(text: str) -> URL:
     return url.set(drivername="sqlite", database=str(Path(url.database or "").expanduser().absolute()))
 
 
-def open_engine(url: URL) -> Engine:
+def file_of(url: URL) -> Path | None:
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
+def open_engine(url: URL, *, pooled: bool = False) -> Engine:
+    """Unless it is pooled, it keeps no connection open, and so needs no closing."""
     # Parameters hold guesses, which must stay out of error messages and so out of logs.
-    options: dict[str, Any] = {"hide_parameters": True, "pool_size": _READERS + 1}
-    if url.get_backend_name() == "sqlite":
-        folder = Path(url.database or "").parent
+    options: dict[str, Any] = {"hide_parameters": True}
+    options |= {"pool_size": _READERS + 1} if pooled else {"poolclass": NullPool}
+    if path := file_of(url):
         try:
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         except OSError as error:
             raise UserError(
-                f"Cannot make {folder} for the database: {error.strerror}. Set DATABASE_URL."
+                f"Cannot make {path.parent} for the database: {error.strerror}. Set DATABASE_URL."
             ) from None
         engine = create_engine(
             url, connect_args={"timeout": _LOCK_WAIT_SECONDS, "isolation_level": None}, **options
@@ -104,11 +113,11 @@ def _begin_sqlite(connection: Connection) -> None:
 
 
 class Database:
-    """Runs queries in threads: writes one at a time and in order, reads several at once."""
+    """Runs queries in threads, off the event loop: writes one at a time and in order, reads several at once."""
 
     def __init__(self, url: str) -> None:
         self.url = parse_url(url)
-        self.engine = open_engine(self.url)
+        self.engine = open_engine(self.url, pooled=True)
         self._reading = self.engine.execution_options(only_reads=True)
         self._writer = ThreadPoolExecutor(1, "database-writer")
         self._readers = ThreadPoolExecutor(_READERS, "database-reader")
@@ -140,7 +149,7 @@ def _in_transaction(engine: Engine, query: Callable[..., _T], /, *args: Any, **k
             committing = not connection.get_execution_options().get("only_reads")
             return result
     except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
-        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
+        cause = cause_of(error)
         _log.warning("The database is unavailable: %s", cause)
         in_doubt = committing and getattr(error, "connection_invalidated", False)
         raise (CommitInDoubt if in_doubt else StorageUnavailable)(cause) from None

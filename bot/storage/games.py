@@ -1,9 +1,9 @@
 """Store games and their moves."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, select, text, update
 
 from bot.storage.statements import Row, upsert
@@ -11,19 +11,18 @@ from bot.storage.tables.play import attempts, games, heartbeats, results, rounds
 from bot.storage.tables.servers import members
 
 
-@dataclass
-class Changes:
+class Changes(Struct):
     """The rows that a batch of moves writes, in one transaction."""
 
-    states: list[Row] = field(default_factory=list)  # game, state
-    finished: list[Row] = field(default_factory=list)  # game
-    ended: list[Row] = field(default_factory=list)  # game, ended_at
-    accepted: list[Row] = field(default_factory=list)  # game, number, guess
-    attempts: list[Row] = field(default_factory=list)
-    rounds: list[Row] = field(default_factory=list)
-    results: list[Row] = field(default_factory=list)
-    totals: list[Row] = field(default_factory=list)
-    members: list[Row] = field(default_factory=list)
+    states: list[Row] = []  # game, state
+    finished: list[Row] = []  # game
+    ended: list[Row] = []  # game, ended_at
+    accepted: list[Row] = []  # game, number, guess
+    attempts: list[Row] = []
+    rounds: list[Row] = []
+    results: list[Row] = []
+    totals: list[Row] = []
+    members: list[Row] = []
 
 
 _SAVE_STATE = update(running_games).where(running_games.c.game_id == bindparam("game"))
@@ -58,7 +57,7 @@ def store(connection: Connection, changes: Changes) -> None:
 def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
     """Store new games, each given as its row, its deck's id and its state."""
     if new:
-        # The games are stored together, so `settled_states` need only wait for the first.
+        # The games are stored together, so a lock on the first covers them all.
         _lock_new(connection, new[0][0]["id"])
         running = [
             {"game_id": game["id"], "guild_id": game["guild_id"], "deck_id": deck_id, "state": state}
@@ -74,8 +73,8 @@ def running(connection: Connection) -> Sequence[Any]:
 
 def settled_states(connection: Connection, game_ids: Sequence[int]) -> dict[int, bytes]:
     """The states of those games that are running, once any transaction that stores them has ended."""
-    if game_ids:
-        _lock_new(connection, game_ids[0])
+    for game_id in game_ids:
+        _lock_new(connection, game_id)
     query = select(running_games).where(running_games.c.game_id.in_(game_ids)).with_for_update()
     return {row.game_id: row.state for row in connection.execute(query)}
 
@@ -87,10 +86,8 @@ def _lock_new(connection: Connection, game_id: int) -> None:
 
 
 def is_running(connection: Connection, game_id: int) -> bool:
-    return (
-        connection.scalar(select(games.c.id).where(games.c.id == game_id, games.c.ended_at.is_(None)))
-        is not None
-    )
+    query = select(games.c.id).where(games.c.id == game_id, games.c.ended_at.is_(None))
+    return connection.scalar(query) is not None
 
 
 def stored_attempts(connection: Connection, keys: Collection[tuple[int, int]]) -> set[tuple[int, int]]:

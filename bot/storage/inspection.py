@@ -1,15 +1,13 @@
 """Look at a database without creating, migrating or changing it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import Enum, auto
 from pathlib import Path
 
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, create_engine, false, inspect, table
+from sqlalchemy import URL, Connection, NullPool, create_engine, false, inspect, table
 
-from bot.storage.database import open_engine
+from bot.storage.database import file_of, open_engine
 from bot.storage.schema import alembic_config
 from bot.storage.tables import metadata
 
@@ -25,27 +23,17 @@ class Schema(Enum):
     NEWER = auto()
 
 
-def file_of(url: URL) -> Path | None:
-    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
-
-
-@contextmanager
-def connect_as_is(url: URL, *, read_only: bool = False) -> Iterator[Connection]:
+def connect_as_is(url: URL, *, read_only: bool = False) -> Connection:
     """Connect without creating or migrating. Whatever the caller does not commit is rolled back."""
-    if path := file_of(url):
-        path = path.resolve()
-        options = {"uri": "true", "mode": "ro" if read_only else "rw"}
-        if read_only and not Path(f"{path}-wal").exists():
-            # Otherwise SQLite may make two files beside it, which a read-only folder does not allow.
-            options["immutable"] = "1"
-        engine = create_engine(url.set(database=path.as_uri(), query=options), hide_parameters=True)
-    else:
-        engine = open_engine(url)
-    try:
-        with engine.connect() as connection:
-            yield connection
-    finally:
-        engine.dispose()
+    if not (path := file_of(url)):
+        return open_engine(url).connect()
+    path = path.resolve()
+    options = {"uri": "true", "mode": "ro" if read_only else "rw"}
+    if read_only and not Path(f"{path}-wal").exists():
+        # Otherwise SQLite may make two files beside it, which a read-only folder does not allow.
+        options["immutable"] = "1"
+    url = url.set(database=path.as_uri(), query=options)
+    return create_engine(url, hide_parameters=True, poolclass=NullPool).connect()
 
 
 def revision_of(connection: Connection) -> str | None:

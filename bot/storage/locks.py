@@ -9,8 +9,7 @@ from typing import Protocol
 import filelock
 from sqlalchemy import URL, Connection, NullPool, create_engine, exc, text
 
-from bot.storage.database import open_engine
-from bot.storage.inspection import file_of
+from bot.storage.database import file_of, open_engine
 
 # The first halves of PostgreSQL's advisory keys.
 _SHARD = 0x5C4A_0002
@@ -39,9 +38,6 @@ class LockTaken(Exception):
 class OtherShardCount(LockTaken):
     """Another process uses this database with a different SHARD_COUNT."""
 
-    def __init__(self, count: int) -> None:
-        super().__init__(f"another process is running with SHARD_COUNT={count}")
-
 
 class Lock(Protocol):
     """The right to run some shards, or a restore, on one database."""
@@ -55,7 +51,7 @@ class Lock(Protocol):
 def lock_for(url: URL, shard_count: int = _WHOLE_DATABASE, shard_ids: Collection[int] = (0,)) -> Lock:
     """With no shards given, the lock is on the whole database. A SQLite file is always locked whole."""
     # This makes a SQLite file's folder, and explains a missing PostgreSQL driver.
-    open_engine(url).dispose()
+    open_engine(url)
     if path := file_of(url):
         return _FileLock(Path(f"{path.resolve()}.lock"))
     return _AdvisoryLock(url, shard_count, shard_ids)
@@ -132,7 +128,7 @@ class _AdvisoryLock:
                 raise LockTaken("a backup is being restored into it")
             if self._shard_count == _WHOLE_DATABASE:
                 raise LockTaken(_RUNNING)
-            raise OtherShardCount(other)
+            raise OtherShardCount(f"another process is running with SHARD_COUNT={other}")
         for shard_id in self._shard_ids:
             try:
                 connection.execute(

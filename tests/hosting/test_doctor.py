@@ -7,9 +7,8 @@ from discord.http import Route
 from sqlalchemy import inspect, text
 
 from bot.hosting.doctor import doctor
-from bot.storage.copying import transaction
-from bot.storage.database import parse_url
-from bot.storage.inspection import connect_as_is, file_of
+from bot.storage.database import file_of, open_engine, parse_url
+from bot.storage.inspection import connect_as_is
 from bot.storage.schema import migrate
 from tests.postgres import administer, on_both, on_postgres
 from tests.standin import BotProcess
@@ -80,7 +79,7 @@ async def test_each_fault_comes_with_its_fix(discord, examine, env, fault, fix):
 
 @on_both
 async def test_one_fault_does_not_hide_another(examine, database_url):
-    with transaction(parse_url(database_url)) as connection:
+    with open_engine(parse_url(database_url)).begin() as connection:
         migrate(connection)
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     output = await examine(DISCORD_TOKEN="some.other.token")
@@ -89,14 +88,14 @@ async def test_one_fault_does_not_hide_another(examine, database_url):
 
 
 async def test_commands_must_be_registered_once_the_bot_has_run(examine, database_url):
-    with transaction(parse_url(database_url)) as connection:
+    with open_engine(parse_url(database_url)).begin() as connection:
         migrate(connection)
     assert "FAULT Commands: /scramble is not registered" in await examine()
 
 
 @on_postgres
 async def test_a_read_only_database_is_a_fault(examine, database_url):
-    with transaction(url := parse_url(database_url)) as connection:
+    with open_engine(url := parse_url(database_url)).begin() as connection:
         migrate(connection)
     administer(database_url, f"ALTER DATABASE {url.database} SET default_transaction_read_only = on")
     output = await examine()

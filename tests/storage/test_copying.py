@@ -12,7 +12,7 @@ from sqlalchemy.engine import Engine
 from bot.errors import UserError
 from bot.hosting.backup import backup, restore
 from bot.storage import copying, games, inspection, schema
-from bot.storage.database import parse_url
+from bot.storage.database import open_engine, parse_url
 from bot.storage.inspection import connect_as_is, revision_of
 from bot.storage.locks import lock_for
 from bot.storage.tables import metadata, play
@@ -184,7 +184,7 @@ async def test_a_backup_ignores_what_is_written_while_it_is_made(saved, database
 
 def test_a_counted_key_goes_on_from_the_copied_rows(empty):
     counted = Table("counted", MetaData(), Column("id", Integer, primary_key=True))
-    with copying.transaction(parse_url("sqlite:///source.db")) as source, empty.engine.begin() as target:
+    with open_engine(parse_url("sqlite:///source.db")).begin() as source, empty.engine.begin() as target:
         counted.create(source)
         counted.create(target)
         source.execute(counted.insert(), {"id": 7})

@@ -1,5 +1,3 @@
-"""A word a day. Each is a game of its own, drawn from the list as it stands that day."""
-
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
@@ -48,7 +46,7 @@ class Status(Struct, frozen=True):
 
 
 class Daily:
-    """Keeps each channel's schedule, and starts its games."""
+    """Starts each channel's word of the day: a game of its own, drawn from the list as it stands that day."""
 
     def __init__(
         self,
@@ -106,7 +104,7 @@ class Daily:
         return self._sessions.running_at((channel_id, "daily"))
 
     def _next_at(self, schedule: Schedule) -> float:
-        """Today's word comes late if its time passed while the bot was away. Earlier days are let go."""
+        """Today's word comes late if its time passed while the bot was away. Earlier days are skipped."""
         zone = self._services.guilds[schedule.guild_id].zone
         day = datetime.fromtimestamp(self._services.now(), zone).date()
         if schedule.served_at is not None:
@@ -136,7 +134,7 @@ class Daily:
 
     async def _post_word(self, schedule: Schedule) -> None:
         guild_id, channel_id = schedule.guild_id, schedule.channel_id
-        # A timer may ring a hair early, which at midnight would be the day before.
+        # A timer may fire slightly early, which at midnight would be the day before.
         served_at = max(self._services.now(), self._next_at(schedule))
         # No event tells of a channel that went while the bot was away.
         if await self._is_deleted(channel_id):

@@ -1,5 +1,3 @@
-"""Homework: the same words for a whole class, played in private until a due date."""
-
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -247,10 +245,10 @@ class Homework:
         row = await self._database.read(queries.get, homework_id)
         if row is None or row.remind_at is None or row.due <= self._services.now():
             return
-        # Sent before it is struck off, so that no crash can lose it; its nonce drops the repeat.
+        # Sent before it is marked as sent, so that no crash can lose it; its nonce drops the repeat.
         if await self._post_reminder(from_row(Assignment, row)):
-            strike_off = partial(self._database.write, queries.change_if_open, homework_id, remind_at=None)
-            await self._services.deadlines.run((self, "remind", homework_id), strike_off)
+            mark_sent = partial(self._database.write, queries.change_if_open, homework_id, remind_at=None)
+            await self._services.deadlines.run((self, "remind", homework_id), mark_sent)
         else:
             self._remind_at(homework_id, self._services.now() + _RETRY_SECONDS)
 

@@ -27,8 +27,8 @@ def leaderboard(
     connection: Connection,
     guild_id: int,
     period: str,
-    *,
     channel_id: int | None = None,
+    *,
     classes: bool = False,
 ) -> list[Ranked]:
     """Best first, without teachers. Equal points share a place."""
@@ -40,20 +40,13 @@ def leaderboard(
     return _placed(_line(key, "" if classes else people[key].name, rows) for key, rows in groups.items())
 
 
-def own_lines(
-    connection: Connection, guild_id: int, user_id: int, periods: Sequence[str]
-) -> list[Ranked | None]:
-    """One person's figures on the whole server for each period. A teacher's have no place."""
-    lines = []
-    for period in periods:
-        line = next((each for each in leaderboard(connection, guild_id, period) if each.id == user_id), None)
-        if line is None:
-            rows = [
-                row for row in queries.totals_in(connection, guild_id, period, None) if row.user_id == user_id
-            ]
-            line = _line(user_id, "", rows) if rows else None
-        lines.append(line)
-    return lines
+def own_line(connection: Connection, guild_id: int, user_id: int, period: str) -> Ranked | None:
+    """One person's figures on the whole server. A teacher's have no place."""
+    for line in leaderboard(connection, guild_id, period):
+        if line.id == user_id:
+            return line
+    rows = [row for row in queries.totals_in(connection, guild_id, period, None) if row.user_id == user_id]
+    return _line(user_id, "", rows) if rows else None
 
 
 def _line(key: int, name: str, rows: Sequence[Any]) -> Ranked:

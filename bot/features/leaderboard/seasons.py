@@ -1,5 +1,3 @@
-"""A server's terms. Starting one begins a new leaderboard, and keeps the old."""
-
 from sqlalchemy import Connection
 
 from bot.engine.typed import storable
@@ -16,7 +14,7 @@ _STARTED_ALREADY = "A new season has been started already. /leaderboard shows it
 
 
 class Seasons:
-    """Names, finds and starts seasons."""
+    """A server's terms. Starting one begins a new leaderboard, and keeps the old."""
 
     def __init__(self, services: Services) -> None:
         self._services = services

@@ -44,16 +44,16 @@ def own_stats(periods: Iterable[str], lines: Sequence[Ranked | None]) -> discord
 
 
 def _rows(lines: Sequence[Ranked], *, classes: bool) -> list[str]:
-    """The foot of the table is given from A to Z without figures, so that it does not show who is last."""
-    foot = _unplaced_from(lines)
-    rows = [f"{_place(line, lines[-1])} {_name(line)} {_figures(line, classes)}" for line in lines[:foot]]
-    others = sorted(lines[foot:], key=lambda line: line.name.casefold())
+    """The bottom of the table is listed from A to Z without figures, so that it does not show who is last."""
+    bottom = _unplaced_from(lines)
+    rows = [f"{_place(line, lines[-1])} {_name(line)} {_figures(line, classes)}" for line in lines[:bottom]]
+    others = sorted(lines[bottom:], key=lambda line: line.name.casefold())
     if len(others) == 1:
         rows.append("and 1 more")
     else:
         rows += [f"{_NO_PLACE} {plain(line.name, _LONGEST_NAME)}" for line in others]
-        for at in range(foot, len(rows)):
-            if at == foot or at % _PAGE_LINES == 0:
+        for at in range(bottom, len(rows)):
+            if at == bottom or at % _PAGE_LINES == 0:
                 rows[at] = f"Also playing, A to Z:\n{rows[at]}"
     return rows
 
@@ -70,7 +70,7 @@ def _own_figures(line: Ranked | None) -> str:
 
 
 def _unplaced_from(lines: Sequence[Ranked]) -> int:
-    """Equals are never parted, and the leaders are never in the foot."""
+    """Where the A to Z part begins: never within a tie, and never among the leaders."""
     if len(lines) <= _PODIUM:
         return len(lines)
     size = min(max(len(lines) - _PODIUM, _FEWEST_UNPLACED), _MOST_UNPLACED)

@@ -1,5 +1,3 @@
-"""What the cogs of `/wordlist` share."""
-
 import io
 import re
 from http import HTTPStatus
@@ -9,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.errors import UserError
-from bot.features.lists.languages import language_names, read_language
+from bot.features.lists.languages import LANGUAGE_NAMES, read_language
 from bot.ui import choices, replies
 from bot.ui.access import require_permissions
 from bot.ui.cog import Cog
@@ -34,7 +32,7 @@ class WordListCog(Cog):
 
 
 async def _languages(_: discord.Interaction, typed: str) -> choices.Offers:
-    return choices.matching(language_names(), typed)
+    return choices.matching(LANGUAGE_NAMES.values(), typed)
 
 
 Language = app_commands.Transform[str, choices.Offering(_languages)]

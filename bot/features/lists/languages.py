@@ -6,7 +6,7 @@ from bot.services.lists import clean_name, name_key
 
 _UNKNOWN = "und"
 # The languages after the first line have no dictionary, but their offensive words are kept out of scrambles.
-_NAMES = {
+LANGUAGE_NAMES = {
     **LANGUAGES,
     "cs": "Czech",
     "da": "Danish",
@@ -23,7 +23,7 @@ _NAMES = {
     "zh": "Chinese",
     _UNKNOWN: "Other",
 }
-_CODES = {name.casefold(): code for code, name in _NAMES.items()} | {
+_CODES = {name.casefold(): code for code, name in LANGUAGE_NAMES.items()} | {
     "deutsch": "de",
     "español": "es",
     "farsi": "fa",
@@ -36,20 +36,16 @@ _CODES = {name.casefold(): code for code, name in _NAMES.items()} | {
 }
 
 
-def language_names() -> list[str]:
-    return list(_NAMES.values())
-
-
 def read_language(text: str) -> str:
     """The code for a name or a tag such as `es-MX`. Any other language is kept as it was typed."""
     key = name_key(text)
     code = key.replace("_", "-").partition("-")[0]
     try:
-        return _CODES.get(key) or (code if code in _NAMES else clean_name(text))
+        return _CODES.get(key) or (code if code in LANGUAGE_NAMES else clean_name(text))
     except UserError:
         raise UserError("Give the name of the language, such as Spanish, or pick one as you type.") from None
 
 
 def describe_language(language: str) -> str:
-    name = "Other language" if language == _UNKNOWN else _NAMES.get(language, language)
+    name = "Other language" if language == _UNKNOWN else LANGUAGE_NAMES.get(language, language)
     return name if language in LANGUAGES else f"{name} (no dictionary; it still plays)"

@@ -1,5 +1,3 @@
-"""Setting a match up: creating it, and who plays for which class."""
-
 import asyncio
 from collections.abc import Collection, Iterator
 

@@ -1,5 +1,3 @@
-"""Runs matches. It keeps no state of its own: each step follows from the stored match and its classes' games."""
-
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
@@ -28,7 +26,7 @@ _SHARED_PACE = moves.Next | moves.Skip | moves.Pause | moves.Resume | moves.More
 
 
 class MatchRunner:
-    """Starts a match's games, keeps them in step, and closes it."""
+    """Starts a match's games, keeps them in step and closes it, going only by the stored match and games."""
 
     def __init__(self, services: Services, lobby: Lobby, tell: Callable[[int], Awaitable[None]]) -> None:
         """`tell` gives a closed match's result to the classes that have not had it."""

@@ -47,7 +47,7 @@ def _was_cut_short(result: Any) -> bool:
 
 
 def recall(history: Iterable[Any]) -> dict[str, Memory]:
-    """From rows of `storage.practice.history`, by `word_identity`."""
+    """From rows of `queries.history`, by `word_identity`."""
     from fsrs import Card, Rating, Scheduler
 
     scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)

@@ -1,5 +1,3 @@
-"""Private practice: the words that are due, then new ones."""
-
 import asyncio
 from collections.abc import Sequence
 from itertools import chain
@@ -34,7 +32,7 @@ class _Student(Struct, frozen=True):
 
 
 class Practice:
-    """Chooses a student's words, and starts their game."""
+    """Starts a student's private practice: the words that are due, then new ones."""
 
     def __init__(self, services: Services) -> None:
         self._services = services

@@ -1,20 +1,9 @@
 """Find rows to erase, and erase them. Tables are found by their columns, so a new one needs no change here."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    Table,
-    and_,
-    bindparam,
-    delete,
-    exists,
-    select,
-    tuple_,
-    union,
-)
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, exists, select, tuple_, union
 
 from bot.storage.statements import insert_new
 from bot.storage.tables import metadata
@@ -27,15 +16,17 @@ from bot.storage.tables.servers import guilds, members
 
 _PRIVATE_SOURCES = ("practice", "homework")
 _CHECKPOINT_WAIT_MILLISECONDS = 100
+_NOT_RUNNING = games.c.id.not_in(select(running_games.c.game_id))
 
 _Key = Sequence[Any]
 
 
-class Rows(NamedTuple):
-    """The rows of one table that meet a condition."""
+class Rows:
+    """The rows of one table that meet every condition."""
 
-    table: Table
-    condition: ColumnElement[bool]
+    def __init__(self, table: Table, *conditions: ColumnElement[bool]) -> None:
+        self.table = table
+        self.conditions = conditions
 
 
 def tables_with(column: str) -> list[Table]:
@@ -47,7 +38,7 @@ def tables_with(column: str) -> list[Table]:
 
 def of_person(user_id: int, guild_ids: Collection[int]) -> list[Rows]:
     return [
-        Rows(table, and_(table.c.user_id == user_id, table.c.guild_id.in_(guild_ids)))
+        Rows(table, table.c.user_id == user_id, table.c.guild_id.in_(guild_ids))
         for table in tables_with("user_id")
     ]
 
@@ -55,16 +46,11 @@ def of_person(user_id: int, guild_ids: Collection[int]) -> list[Rows]:
 def of_private_games(user_id: int, guild_ids: Collection[int]) -> list[Rows]:
     """The ended games in a person's DMs, and the private games in which nobody else has a move."""
     dms = select(members.c.channel_id).where(members.c.guild_id == 0, members.c.user_id == user_id)
-    nobody_else = (
-        ~exists().where(table.c.game_id == games.c.id, table.c.user_id != user_id).correlate(games)
-        for table in (attempts, results)
-    )
-    theirs = and_(
-        games.c.guild_id.in_(guild_ids),
-        games.c.channel_id.in_(dms) | and_(games.c.source.in_(_PRIVATE_SOURCES), *nobody_else),
-        games.c.id.not_in(select(running_games.c.game_id)),
-    )
-    return [Rows(rounds, rounds.c.game_id.in_(select(games.c.id).where(theirs))), Rows(games, theirs)]
+    alone: ColumnElement[bool] = games.c.source.in_(_PRIVATE_SOURCES)
+    for table in (attempts, results):
+        alone &= ~exists().where(table.c.game_id == games.c.id, table.c.user_id != user_id).correlate(games)
+    theirs = games.c.guild_id.in_(guild_ids), games.c.channel_id.in_(dms) | alone, _NOT_RUNNING
+    return [Rows(rounds, rounds.c.game_id.in_(select(games.c.id).where(*theirs))), Rows(games, *theirs)]
 
 
 def of_games(game_ids: Collection[int]) -> list[Rows]:
@@ -90,18 +76,18 @@ def older_than(guild_id: int, cutoff: float) -> list[Rows]:
     done_with = select(games.c.id).where(
         games.c.guild_id == guild_id,
         games.c.started_at < cutoff,
-        games.c.id.not_in(select(running_games.c.game_id)),
+        _NOT_RUNNING,
         games.c.parent_id.is_(None) | games.c.parent_id.not_in(still_open),
     )
     return [
-        Rows(table, and_(table.c.game_id.in_(done_with), table.c.at < cutoff))
+        Rows(table, table.c.game_id.in_(done_with), table.c.at < cutoff)
         for table in (attempts, results, rounds)
     ]
 
 
 def keys_of(connection: Connection, rows: Rows, after: _Key | None, limit: int) -> Sequence[_Key]:
     key = list(rows.table.primary_key)
-    query = select(*key).where(rows.condition).order_by(*key).limit(limit)
+    query = select(*key).where(*rows.conditions).order_by(*key).limit(limit)
     if after is not None:
         query = query.where(tuple_(*key) > tuple(after))
     return connection.execute(query).all()

@@ -1,5 +1,3 @@
-"""Erases a person or a server: from the games in memory first, so that no move writes them back."""
-
 import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -13,14 +11,14 @@ from bot.storage.database import StorageUnavailable
 from bot.storage.decks import drop_unused_decks
 
 _ROWS_AT_ONCE = 500
-# A move on its way may land behind the first pass. Whatever follows the last is new play.
+# A queued move may be stored after the first pass. What is stored after the last counts as new play.
 _MOST_PASSES = 4
 _REQUESTS_EVERY_SECONDS = 30
 _LOG_RETRY_SECONDS = 10
 
 
 class Eraser:
-    """Carries out requests to erase, and finishes any that a crash interrupted."""
+    """Erases a person or a server: from the games in memory first, so that no move writes them back."""
 
     def __init__(self, services: Services) -> None:
         self._services = services
@@ -60,7 +58,7 @@ class Eraser:
             if not await self._delete(erase_queries.of_server(guild_id)) and not playing:
                 break
         self._services.guilds.forget(guild_id)
-        await self._tidy()
+        await self._drop_leftovers()
 
     async def erase_history(self, guild_id: int, before: float) -> None:
         if await self._delete(erase_queries.older_than(guild_id, before)):
@@ -89,7 +87,7 @@ class Eraser:
                 break
         own = [each for each in guild_ids if self._services.shards.owns(each)]
         await self._database.write(erase_queries.drop_requests, user_id, own)
-        await self._tidy()
+        await self._drop_leftovers()
 
     async def _leave_games(self, user_id: int, guild_ids: Collection[int]) -> bool:
         await self._sessions.committer.flush()
@@ -121,7 +119,7 @@ class Eraser:
                 last = keys[-1]
         return deleted
 
-    async def _tidy(self) -> None:
+    async def _drop_leftovers(self) -> None:
         await self._database.write(drop_unused_decks)
         await self._empty_log()
 

@@ -50,12 +50,12 @@ async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str
 def _gather(connection: Connection, user_id: int) -> _Sections:
     sections = export_queries.rows_of(connection, user_id)
     running = running_games_of(connection, user_id)
-    untold = {tuple(row) for row in export_queries.untold_rounds(connection, user_id)}
+    unrevealed = {tuple(row) for row in export_queries.unrevealed_rounds(connection, user_id)}
     for game_id, saved in running.items():
         latest = filter(None, (saved.game.round, saved.game.previous))
-        untold |= {(game_id, each.number) for each in latest if not each.revealed}
+        unrevealed |= {(game_id, each.number) for each in latest if not each.revealed}
     for row in sections["results"]:
-        if (row["game_id"], row["round"]) in untold:
+        if (row["game_id"], row["round"]) in unrevealed:
             _hide_word(row)
     sections["games"] = export_queries.games_of(connection, user_id)
     sections["running_games"] = [_part_in(game_id, saved, user_id) for game_id, saved in running.items()]

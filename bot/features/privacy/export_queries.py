@@ -25,7 +25,7 @@ def games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
     return [dict(row) for row in connection.execute(query).mappings()]
 
 
-def untold_rounds(connection: Connection, user_id: int) -> Sequence[Any]:
+def unrevealed_rounds(connection: Connection, user_id: int) -> Sequence[Any]:
     """Of a person's results, those in an open match, and those cut short before they had the word."""
     in_open_match = games.c.parent_id.in_(select(matches.c.id).where(matches.c.status.in_(OPEN)))
     same_round = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)

@@ -1,5 +1,3 @@
-"""What goes with time: the data of a server that removed the bot, and history past a server's own limit."""
-
 from collections.abc import Callable
 from functools import partial
 
@@ -14,29 +12,29 @@ _OFFLINE_RETRY_SECONDS = 60 * 60
 
 
 class Retention:
-    """Sets the timers that erase old data."""
+    """Erases, in time, the data of a server that removed the bot, and history past a server's own limit."""
 
-    def __init__(self, services: Services, eraser: Eraser) -> None:
+    def __init__(self, services: Services, eraser: Eraser, has_bot: Callable[[int], bool]) -> None:
         self._services = services
         self._eraser = eraser
+        self._has_bot = has_bot
 
-    async def review_shard(self, shard_id: int, has_bot: Callable[[int], bool]) -> None:
+    async def review_shard(self, shard_id: int) -> None:
         """Catch up with the servers that removed the bot, or took it back, while it was offline."""
         for guild_id in await self._services.database.read(erase_queries.known_servers):
             if self._services.shards.of(guild_id) == shard_id:
-                await self.note(guild_id, has_bot)
+                await self.review_server(guild_id)
 
-    async def note(self, guild_id: int, has_bot: Callable[[int], bool]) -> None:
-        """Start or stop a server's countdown, as the bot is now out of it or in it."""
+    async def review_server(self, guild_id: int) -> None:
+        """Start the countdown to erasing a server that the bot has left, or stop it if the bot is back."""
         guilds, deadlines = self._services.guilds, self._services.deadlines
         # It may come back, or go again, while this is being stored.
-        while (present := has_bot(guild_id)) != (guilds[guild_id].removed_at is None):
+        while (present := self._has_bot(guild_id)) != (guilds[guild_id].removed_at is None):
             await guilds.change(guild_id, removed_at=None if present else self._services.now())
         if (removed_at := guilds[guild_id].removed_at) is None:
             deadlines.cancel((self, guild_id))
         else:
-            expire = partial(self._expire, guild_id, has_bot)
-            deadlines.set((self, guild_id), removed_at + _KEPT_AFTER_REMOVAL, expire)
+            deadlines.set((self, guild_id), removed_at + _KEPT_AFTER_REMOVAL, partial(self._expire, guild_id))
 
     async def sweep(self) -> None:
         """Apply each server's limit now, and once a day from now on."""
@@ -47,10 +45,10 @@ class Retention:
             if kept_since and self._services.shards.owns(row.guild_id):
                 await self._eraser.erase_history(row.guild_id, kept_since)
 
-    async def _expire(self, guild_id: int, has_bot: Callable[[int], bool]) -> None:
+    async def _expire(self, guild_id: int) -> None:
         if not self._services.uptime.is_up(guild_id):
             # Without the gateway, there is no telling whether the bot has been invited back.
             when = self._services.now() + _OFFLINE_RETRY_SECONDS
-            self._services.deadlines.set((self, guild_id), when, partial(self._expire, guild_id, has_bot))
-        elif not has_bot(guild_id):
+            self._services.deadlines.set((self, guild_id), when, partial(self._expire, guild_id))
+        elif not self._has_bot(guild_id):
             await self._eraser.erase_server(guild_id)

@@ -1,8 +1,7 @@
-"""The sums behind a report. docs/classroom.md defines each figure."""
+"""The totals behind a report. docs/classroom.md defines each figure."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -14,20 +13,19 @@ from bot.engine.state import Ending
 from bot.features.reports.history import CLASS_GAMES, History, Scope
 
 _HARDEST = 8
-# Added to a word's goes when ranking, so that one miss in one go ranks below twenty in twenty-five.
+# Added to a word's plays when ranking, so that one miss in one play ranks below twenty in twenty-five.
 _SMOOTHING = 2
 _RAN_OUT = (Ending.TIME, Ending.NEXT, Ending.SKIPPED)
 _NAMELESS = "Unknown student"
 
 
-@dataclass(slots=True)
-class _Tally:
+class _Tally(Struct):
     goes: int = 0
     solved: int = 0
     asked: int = 0
     hints: int = 0
     last_at: float = 0
-    answers: list[str] = field(default_factory=list)  # the wrong ones, as typed
+    answers: list[str] = []  # the wrong ones, as typed
 
     def add(self, other: "_Tally") -> None:
         self.goes += other.goes

@@ -58,14 +58,11 @@ def short_date(day: date) -> str:
 
 
 def _read(url: URL, scope: Scope) -> history.History:
-    engine = open_engine(url)
     try:
-        with engine.execution_options(only_reads=True).begin() as connection:
+        with open_engine(url).execution_options(only_reads=True).begin() as connection:
             return history.read(connection, scope)
     except (exc.OperationalError, exc.InterfaceError):
         raise StorageUnavailable from None
-    finally:
-        engine.dispose()
 
 
 def _chart(title: str, summary: Summary) -> bytes:

@@ -1,6 +1,6 @@
 """What a report's filters can name, and the words that its button saves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, select
@@ -11,6 +11,8 @@ from bot.storage.tables.homework import homework
 from bot.storage.tables.matches import matches
 from bot.storage.tables.play import MIXED, attempts, games
 from bot.storage.tables.reports import report_words
+
+Recent = Callable[[Connection, int], Sequence[Any]]
 
 _RECENT = 500
 

@@ -1,11 +1,8 @@
-"""Build a teacher's report away from the event loop, and make its hardest words a list."""
-
 import hashlib
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from statistics import mode
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +11,6 @@ from bot.engine.entries import Entry
 from bot.errors import UserError
 from bot.features.reports import queries
 from bot.features.reports.figures import HardWord
-from bot.features.reports.filters import Filters, scope_of
 from bot.features.reports.history import Scope, reaches_before
 from bot.features.reports.job import Report, build_report, short_date
 from bot.services.container import Services
@@ -24,11 +20,6 @@ from bot.storage.database import StorageUnavailable
 _log = logging.getLogger(__name__)
 
 _KEPT_SECONDS = 30 * 24 * 60 * 60
-_RECENT: dict[str, Callable[..., Sequence[Any]]] = {
-    "game": queries.recent_games,
-    "match": queries.recent_matches,
-    "homework": queries.recent_homework,
-}
 
 
 class _Words(Struct, frozen=True):
@@ -47,7 +38,7 @@ class MadeList(Struct, frozen=True):
 
 
 class Reports:
-    """What `/report` and its button call."""
+    """Builds a teacher's report away from the event loop, and makes its hardest words a list."""
 
     def __init__(self, services: Services) -> None:
         self._services = services
@@ -56,16 +47,6 @@ class Reports:
     def local_time(self, guild_id: int, at: float | None = None) -> datetime:
         zone = self._services.guilds[guild_id].zone
         return datetime.fromtimestamp(self._services.now() if at is None else at, zone)
-
-    async def recent(self, guild_id: int, kind: str) -> Sequence[Any]:
-        """The games, matches or homework that a filter can name, newest first."""
-        return await self._database.read(_RECENT[kind], guild_id)
-
-    async def played_lists(self, guild_id: int) -> list[str]:
-        return await self._database.read(queries.played_lists, guild_id)
-
-    async def scope(self, guild_id: int, here: int, filters: Filters) -> tuple[Scope, list[str]]:
-        return await self._database.read(scope_of, guild_id, here, filters, self.local_time(guild_id))
 
     async def build(self, scope: Scope, title: str, room: int) -> Report:
         settings = self._services.guilds[scope.guild_id]

@@ -72,7 +72,7 @@ def _key(text: str) -> str:
 
 
 @cache
-def _zones_by_key() -> dict[str, tuple[str, ...]]:
+def _zones_by_key() -> dict[str, list[str]]:
     countries = dict(_table("iso3166.tab"))
     current: dict[str, list[str]] = {"utc": ["UTC"], "beijing": ["Asia/Shanghai"], "delhi": ["Asia/Kolkata"]}
     current |= {name: ["Europe/London"] for name in ("uk", "united kingdom", "england", "scotland", "wales")}
@@ -90,8 +90,7 @@ def _zones_by_key() -> dict[str, tuple[str, ...]]:
             older[_key(zone)] = [zone]
         if area not in ("", "Etc", "US", "Canada", "Brazil", "Australia", "Mexico", "Chile"):
             older.setdefault(_key(city), [zone])
-    merged = current | {key: zones for key, zones in older.items() if key not in current}
-    return {key: tuple(zones) for key, zones in merged.items()}
+    return current | {key: zones for key, zones in older.items() if key not in current}
 
 
 def _table(name: str) -> list[list[str]]:
