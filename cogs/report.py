@@ -1,17 +1,10 @@
 import discord
 from discord import app_commands
 
-from bot.features.reports import queries
+from bot.features.reports import queries, views
 from bot.features.reports.filters import LAST, Filters, Period, scope_of
 from bot.features.reports.job import short_date
 from bot.features.reports.service import Reports
-from bot.features.reports.views import (
-    CANNOT_ATTACH,
-    UPLOAD_REFUSED,
-    list_message,
-    report_files,
-    report_message,
-)
 from bot.services.lists import MAX_NAME
 from bot.ui import actions, choices, replies
 from bot.ui.access import channel_name, may_attach, place_of, require_teacher
@@ -76,18 +69,22 @@ class ReportCog(Cog):
         view = None
         if words_id := await self._reports.keep(guild_id, report.summary.hardest):
             view = actions.view([actions.button("Make the hardest words a list", "report_list", words_id)])
-        embed = report_message(title, report, None if room else CANNOT_ATTACH)
-        files = report_files(report)
+        embed = views.report_message(title, report, None if room else views.CANNOT_ATTACH)
+        files = views.report_files(report)
         try:
             await replies.reply(interaction, embed=embed, view=view, files=files or None)
         except discord.HTTPException as error:
             if not files or error.status not in _REFUSALS_OF_FILES:
                 raise
-            await replies.reply(interaction, embed=report_message(title, report, UPLOAD_REFUSED), view=view)
+            await replies.reply(
+                interaction, embed=views.report_message(title, report, views.UPLOAD_REFUSED), view=view
+            )
 
     async def _make_list(self, interaction: discord.Interaction, words_id: int) -> None:
         guild_id = require_teacher(self.services, interaction)
-        await replies.reply(interaction, list_message(await self._reports.make_list(guild_id, words_id)))
+        await replies.reply(
+            interaction, views.list_message(await self._reports.make_list(guild_id, words_id))
+        )
 
     @report.autocomplete("game")
     @choices.quiet

@@ -44,9 +44,8 @@ def setup() -> None:
 
 
 def _ask(current: str | None) -> str:
-    prompt = (
-        f"Paste the token{', or press Enter to keep the one you have' if current else ''} (it stays hidden): "
-    )
+    keep = ", or press Enter to keep the one you have" if current else ""
+    prompt = f"Paste the token{keep} (it stays hidden): "
     try:
         typed = getpass.getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline()
     except EOFError:

@@ -25,12 +25,8 @@ def deck(connection: Connection, deck_id: str) -> Any:
 
 
 def drop_unused_decks(connection: Connection) -> None:
-    uses = [
-        key.parent
-        for table in metadata.tables.values()
-        for key in table.foreign_keys
-        if key.references(decks)
-    ]
+    keys = (key for table in metadata.tables.values() for key in table.foreign_keys)
+    uses = [key.parent for key in keys if key.references(decks)]
     unused = select(decks.c.id).where(*(~exists().where(column == decks.c.id) for column in uses))
     connection.execute(delete(decks).where(decks.c.id.in_(unused.with_for_update(skip_locked=True))))
 

@@ -155,10 +155,8 @@ class Homework:
         await self._end(homework_id, CANCELLED)
 
     async def in_channel(self, guild_id: int, channel_id: int) -> list[Assignment]:
-        return [
-            from_row(Assignment, row)
-            for row in await self._database.read(queries.in_channel, guild_id, channel_id)
-        ]
+        rows = await self._database.read(queries.in_channel, guild_id, channel_id)
+        return [from_row(Assignment, row) for row in rows]
 
     async def get(self, guild_id: int, homework_id: int) -> Assignment:
         row = await self._database.read(queries.get, homework_id)

@@ -106,13 +106,7 @@ class Lobby:
                     raise UserError(
                         f"A match takes at most {_MOST_CLASSES} classes. Create a second one for the rest."
                     )
-                row = {
-                    "match_id": match_id,
-                    "channel_id": channel_id,
-                    "guild_id": match.guild_id,
-                    "name": name,
-                }
-                queries.add_class(connection, row)
+                queries.add_class(connection, match.guild_id, match_id, channel_id, name)
             return queries.roster_sizes(connection, match_id).get(channel_id, 0)
 
         return await self._database.write(store)

@@ -47,8 +47,9 @@ def classes(connection: Connection, match_id: int) -> Sequence[Any]:
     return connection.execute(query.order_by(match_classes.c.channel_id)).all()
 
 
-def add_class(connection: Connection, row: Row) -> None:
-    insert_new(connection, match_classes, [{**row, "told": False}])
+def add_class(connection: Connection, guild_id: int, match_id: int, channel_id: int, name: str) -> None:
+    where = {"guild_id": guild_id, "match_id": match_id, "channel_id": channel_id}
+    insert_new(connection, match_classes, [{**where, "name": name, "told": False}])
 
 
 def change_class(connection: Connection, /, match_id: int, channel_id: int, **values: Any) -> None:

@@ -16,6 +16,7 @@ from bot.storage.tables.servers import guilds, members
 
 _PRIVATE_SOURCES = ("practice", "homework")
 _CHECKPOINT_WAIT_MILLISECONDS = 100
+_HISTORY = (attempts, results, rounds)
 _NOT_RUNNING = games.c.id.not_in(select(running_games.c.game_id))
 
 _Key = Sequence[Any]
@@ -79,10 +80,7 @@ def older_than(guild_id: int, cutoff: float) -> list[Rows]:
         _NOT_RUNNING,
         games.c.parent_id.is_(None) | games.c.parent_id.not_in(still_open),
     )
-    return [
-        Rows(table, table.c.game_id.in_(done_with), table.c.at < cutoff)
-        for table in (attempts, results, rounds)
-    ]
+    return [Rows(table, table.c.game_id.in_(done_with), table.c.at < cutoff) for table in _HISTORY]
 
 
 def keys_of(connection: Connection, rows: Rows, after: _Key | None, limit: int) -> Sequence[_Key]:
@@ -106,7 +104,7 @@ def servers_of(connection: Connection, user_id: int) -> set[int]:
 
 def known_servers(connection: Connection) -> set[int]:
     """A game's history is large, and names no server that `games` does not."""
-    tables = (table for table in tables_with("guild_id") if table not in (attempts, results, rounds))
+    tables = (table for table in tables_with("guild_id") if table not in _HISTORY)
     return set(connection.scalars(union(*(select(table.c.guild_id) for table in tables)))) - {0}
 
 
