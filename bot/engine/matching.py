@@ -35,7 +35,7 @@ def resembles(message: str, answer: str) -> bool:
     # Most chat ends here, before an emoji or a curly quote sends it the slow way.
     if len(ascii_letters(message)) > max(len(key), len(puzzle) + 1):
         return False
-    if _has_more_letters(message, _MOST_LETTERS_IN_A_TILE * (len(key) + 1)):
+    if has_more_letters(message, _MOST_LETTERS_IN_A_TILE * (len(key) + 1)):
         return False
     keys = tile_keys(message)
     if not keys:
@@ -50,7 +50,7 @@ def _puzzle(answer: str) -> tuple[str, tuple[str, ...]]:
     return match_key(answer), tile_keys(answer)
 
 
-def _has_more_letters(message: str, limit: int) -> bool:
+def has_more_letters(message: str, limit: int) -> bool:
     if len(message) <= limit:
         return False
     # The start of an ordinary long message is enough to tell; one that is mostly padding is read in full.

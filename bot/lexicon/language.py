@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
+from bot.engine.cells import read_cell
 from bot.engine.folding import plain_form
 from bot.lexicon.dictionary import look_up
 
@@ -28,7 +29,8 @@ _LEAST_SHARE = 0.6
 
 def guess_language(words: Sequence[str]) -> str:
     """The code of the language that most of the words are in, or "und". Blocks, and keeps nothing loaded."""
-    sample = _sample(words)
+    cells = words[:: max(1, len(words) // _SAMPLE_SIZE)]
+    sample = _sample(cells)
     if not sample:
         return "und"
     for script, language in _LANGUAGE_BY_SCRIPT.items():
@@ -36,14 +38,15 @@ def guess_language(words: Sequence[str]) -> str:
             return language
     for script, candidates in _CANDIDATES_BY_SCRIPT.items():
         if _share_in_script(sample, script) > _MAIN_SCRIPT_SHARE:
-            return _best_fit(sample, candidates)
+            return _best_fit(sample, cells, candidates)
     return "und"
 
 
-def _sample(words: Sequence[str]) -> set[str]:
-    step = max(1, len(words) // _SAMPLE_SIZE)
+def _sample(cells: Sequence[str]) -> set[str]:
+    # Notes are often in the class's own language.
+    answers = (read_cell(cell, "und").answers[0] for cell in cells)
     # The longest word of a phrase says the most: `la` and `die` are in many dictionaries.
-    phrases = (_WORD.findall(plain_form(phrase).lower()) for phrase in words[::step])
+    phrases = (_WORD.findall(plain_form(answer).lower()) for answer in answers)
     return {max(phrase, key=len) for phrase in phrases if phrase}
 
 
@@ -51,13 +54,22 @@ def _share_in_script(sample: set[str], script: str) -> float:
     return sum(bool(regex.search(script, word)) for word in sample) / len(sample)
 
 
-def _best_fit(sample: set[str], candidates: Sequence[str]) -> str:
+def _best_fit(sample: set[str], cells: Sequence[str], candidates: Sequence[str]) -> str:
+    signs = {language: _count_signs(cells, language) for language in candidates}
+    may_be_english = signs.get("en") == max(signs.values())
     known = {}
     for language in candidates:
-        known[language] = len(look_up(language, sample))
-        if known.get("en", 0) >= _CERTAINLY_ENGLISH * len(sample):
+        found = len(look_up(language, sample))
+        # Signs alone are not enough: `to` and `de` start phrases in many languages.
+        known[language] = found + min(found, signs[language])
+        if may_be_english and language == "en" and found >= _CERTAINLY_ENGLISH * len(sample):
             break
     best = max(known, key=known.__getitem__)
     # The + 1 is stricter on a short list, whose few words may be in a large dictionary by chance.
     needed = _LEAST_ENGLISH_SHARE * len(sample) if best == "en" else _LEAST_SHARE * (len(sample) + 1)
     return best if known[best] >= needed else "und"
+
+
+def _count_signs(cells: Sequence[str], language: str) -> int:
+    """How many cells have one of the language's articles: `la table` is French, though `table` is English."""
+    return sum(bool(read_cell(cell, language).article) for cell in cells)

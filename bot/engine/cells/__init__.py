@@ -1,0 +1,10 @@
+"""A word's cell as a teacher wrote it: which part is scrambled, and which guesses are right.
+
+Reading takes off the notes, splits what is left into alternatives, takes each one's article off and
+spells out its endings. Where a cell is ambiguous it is read so that no right answer is refused.
+"""
+
+from bot.engine.cells.cell import Cell, as_written, read_cell
+from bot.engine.cells.judging import Verdict, could_be_meant, judge, right_keys
+
+__all__ = ["Cell", "Verdict", "as_written", "could_be_meant", "judge", "read_cell", "right_keys"]

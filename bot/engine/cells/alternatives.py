@@ -1,0 +1,185 @@
+"""Telling a cell of several answers (`sofa; couch`) from one answer with punctuation in it (`sí, por favor`)."""
+
+import re
+
+from bot.engine.cells.articles import articles_of, split_article, take_article
+from bot.engine.cells.endings import with_ending, word_forms
+from bot.engine.folding import fold
+
+
+def _keys(phrases: str) -> frozenset[str]:
+    return frozenset(map(fold, phrases.split(",")))
+
+
+_ALWAYS_APART = re.compile(r"[;؛|\n]| [-–—=] (?=\S)|(?<=[.?!。]) ?[/,] ?")
+_COMMA = re.compile(r"(?<!\d),|,(?!\d)|[、،]")
+_SENTENCE_END = re.compile(r"(?:[?!。؟]|(?<!\.\w)(?<!\.\.)\.)[\"”»]?$")
+_INITIALS = re.compile(r"(?:[A-Z]\.){2}|Jr\.|Inc\.")
+_MOST_WORDS_IN_ALTERNATIVE = 4  # After a comma, more words than this are a clause.
+_OR_BY_LANGUAGE = {"es": " o ", "it": " o ", "fr": " ou ", "pt": " ou ", "de": " oder ", "ru": " или "}
+
+_OPENERS = _keys(
+    "yes,no,oh,well,hello,hi,sorry,excuse me,sí,hola,perdón,oui,non,bonjour,salut,pardon,ja,nein,nee,hallo,"
+    "ciao,sim,não,olá,да,нет,привет,はい,いいえ,你好,네,아니요,نعم,لا"
+)
+_CLOSERS = _keys(
+    "please,thanks,thank you,sir,madam,of course,por favor,gracias,señor,señora,claro,merci,s'il vous plaît,"
+    "s'il te plaît,monsieur,madame,bitte,danke,gern,gerne,grazie,per favore,obrigado,obrigada,alstublieft,"
+    "alsjeblieft,graag,bedankt,dank je,dank u,пожалуйста,спасибо,そうです,谢谢,감사합니다,شكرا"
+)
+_FIXED_PHRASES = _keys(
+    "sooner or later,trick or treat,more or less,true or false,yes or no,now or never,rain or shine,"
+    "all or nothing,sink or swim,do or die,make or break,give or take,heads or tails,hit or miss,"
+    "dead or alive,right or wrong,life or death,fight or flight,truth or dare,friend or foe,either or,"
+    "whether or not,one or two,win or lose,más o menos,tarde o temprano,truco o trato,cara o cruz,"
+    "verdadero o falso,sí o no,plus ou moins,tôt ou tard,vrai ou faux,pile ou face,oui ou non,più o meno,"
+    "prima o poi,vero o falso,mais ou menos,cedo ou tarde,früher oder später,richtig oder falsch,"
+    "entweder oder,ja oder nein,ready steady go,rock paper scissors,first come first served,"
+    "easy come easy go,no pain no gain,out of sight out of mind,like father like son,so far so good,"
+    "comme ci comme ça,long time no see,and/or,y/o,et/ou,und/oder,en/of,e/ou,и/или"
+)
+# `24/7`, `km/h`, `w/o`, `AC/DC` and addresses.
+_SLASHED_WORD = re.compile(
+    r".*\d/\d.*|.*//.*|[A-Z]{1,3}/[A-Z]{1,2}|[a-zа-я]/[a-zа-я]|[wsc]/\w*|(?:k?m|[mk]?g|км)/(?:\w|[mdk][lg]|hr|min)\d?"
+)
+# A slash between two of these, or next to one, offers a choice of one word in a phrase.
+_DETERMINERS = _keys("a,an,the,my,your,his,her,el,la,le,les,un,una,une,der,die,das,den,il")
+_SMALL_WORDS = _DETERMINERS | _keys(
+    "on,off,in,out,up,down,at,to,for,of,with,about,from,over,away,back,into,he,she,"
+    "it,elle,ils,elles,él,ella,er,sie,es,lui,lei,de,en,con,por,para,à,au,du,auf,über,mit,von,zu,di,da"
+)
+
+
+def has_or(text: str, language: str) -> bool:
+    return _OR_BY_LANGUAGE.get(language, " or ") in text
+
+
+def is_sentence(text: str) -> bool:
+    # A full stop after one or two words is as likely to end an abbreviation.
+    return bool(_SENTENCE_END.search(text)) and (
+        not text.endswith(".") or (" " in text and text[0].isupper())
+    )
+
+
+def split_alternatives(text: str, language: str) -> list[str]:
+    """Each alternative with its article, and with its endings attached as in `alto/-a`."""
+    alternatives = []
+    for part in filter(None, map(str.strip, _ALWAYS_APART.split(text))):
+        if fold(part) in _FIXED_PHRASES:
+            alternatives.append(part)
+            continue
+        for item in _split_at_commas(part, language):
+            for choice in _split_at_or(item, language):
+                alternatives += _split_at_slashes(choice, language)
+    return alternatives
+
+
+def _split_at_commas(text: str, language: str) -> list[str]:
+    parts = [part for part in map(str.strip, _COMMA.split(text)) if part]
+    if len(parts) < 2:
+        return parts
+    if is_sentence(text) or _is_one_phrase(parts):
+        return [text]
+    articles = articles_of(language).words
+    joined = parts[:1]
+    for part in parts[1:]:
+        last = joined[-1]
+        if part[0] in "-–" or with_ending(last.partition("/")[0], part, language):
+            joined[-1] = f"{last}/-{part.lstrip('-– ')}"
+        elif part.lower() in articles and last.lower() not in articles and len(parts) == 2:
+            joined[-1] = f"{part} {last}"  # As an index has it: `Schrank, der`.
+        elif last.lower() in articles and take_article(part, language)[0]:
+            joined[-1] = f"{last}/{part}"  # `el, la estudiante`
+        else:
+            joined.append(part)
+    return joined
+
+
+def _is_one_phrase(parts: list[str]) -> bool:
+    first, last = fold(parts[0]), fold(parts[-1])
+    return (
+        (last in _CLOSERS and first not in _CLOSERS)
+        or (first in _OPENERS and last not in _OPENERS and (" " in parts[1] or not parts[1].isascii()))
+        or _INITIALS.fullmatch(parts[-1]) is not None
+        or any(part.count(" ") > _MOST_WORDS_IN_ALTERNATIVE for part in parts)
+    )
+
+
+def _split_at_or(text: str, language: str) -> list[str]:
+    parts = text.split(_OR_BY_LANGUAGE.get(language, " or "))
+    if len(parts) == 1 or is_sentence(text) or fold(split_article(text, language)[1]) in _FIXED_PHRASES:
+        return [text]
+    return [text] if any(" " in split_article(part, language)[1] for part in parts) else parts
+
+
+def _split_at_slashes(text: str, language: str) -> list[str]:
+    if "/" not in text:
+        return [text]
+    article, rest = take_article(text, language)
+    lead = text[: len(text) - len(rest)] if article else ""
+    # `alto / a` is written with spaces too, but any other slash with a space parts whole alternatives.
+    parts: list[str] = []
+    for part in filter(None, map(str.strip, re.split(r" /|/ ", rest))):
+        if parts and (part[0] == "-" or with_ending(parts[-1], part, language)):
+            parts[-1] += "/" + part
+        else:
+            parts.append(part)
+    choices = [choice for part in parts for choice in _split_inside_words(part, language)] or [rest]
+    return [lead + choices[0], *choices[1:]]
+
+
+def _split_inside_words(text: str, language: str) -> list[str]:
+    words = text.split(" ")
+    for index, word in enumerate(words):
+        if "/" not in word or _is_one_word(word, language):
+            continue
+        before, after = words[:index], words[index + 1 :]
+        options = _options(word, language)
+        starts_anew = bool(before and take_article(" ".join([options[-1], *after]), language)[0])
+        if is_sentence(text) or (not starts_anew and _shares_phrase(before, options, after)):
+            return [" ".join([*before, option, *after]) for option in options]
+        if len(options) == 1:
+            continue
+        rest = _split_inside_words(" ".join([options[-1], *after]), language)
+        return [" ".join([*before, options[0]]), *options[1:-1], *rest]
+    return [text]
+
+
+def _is_one_word(word: str, language: str) -> bool:
+    return (
+        bool(_SLASHED_WORD.fullmatch(word))
+        or fold(word) in _FIXED_PHRASES
+        or len(word_forms(word, language)) > 1
+    )
+
+
+def _options(word: str, language: str) -> list[str]:
+    """`bonito/a/lindo/a` as `bonito/a` and `lindo/a`."""
+    options: list[str] = []
+    for piece in filter(None, word.split("/")):
+        if options and (piece[0] == "-" or with_ending(options[-1], piece, language)):
+            options[-1] += "/" + piece
+        else:
+            options.append(piece)
+    return options or [word]
+
+
+def _shares_phrase(before: list[str], options: list[str], after: list[str]) -> bool:
+    """`turn on/off` and `take a bath/shower` do, and `gas pedal/accelerator` does not."""
+    if all(fold(option) in _SMALL_WORDS for option in options):
+        return True
+    if before and after:
+        return False
+    if before:
+        return fold(before[-1]) in _SMALL_WORDS
+    return len(after) > 1 and fold(after[0]) in _DETERMINERS
+
+
+def one_word_choices(text: str, language: str) -> list[str]:
+    """The other reading of a slash in a phrase: `tener hambre/sed` may well mean `tener sed`."""
+    found = re.fullmatch(r"([^/,;]* )?([^\s/,;]+(?:/[^\s/,;]+)+)( [^/,;]*)?", text)
+    if not found or not (found[1] or found[3]) or _is_one_word(found[2], language):
+        return []
+    if take_article(text.rpartition("/")[2], language)[0]:
+        return []
+    return [f"{found[1] or ''}{option}{found[3] or ''}" for option in found[2].split("/")]

@@ -1,0 +1,153 @@
+"""Reading a cell into its answers, its article and its note."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+from rapidfuzz.distance import OSA
+
+from bot.engine.cells.alternatives import has_or, is_sentence, one_word_choices, split_alternatives
+from bot.engine.cells.articles import (
+    articles_of,
+    each_article,
+    feminine_articles,
+    possible_articles,
+    split_article,
+)
+from bot.engine.cells.endings import phrase_forms
+from bot.engine.cells.notes import NOTE_WORDS, take_notes
+from bot.engine.cells.spellings import without_stress
+from bot.engine.folding import fold, plain_form
+
+_LONGEST_READ = 200  # A longer cell is prose. Playing it as written also bounds the work.
+_SHORTEST_RESPELLING = 4  # `grey (gray)` is one word spelled twice, and `cat (pet)` is not.
+_SPACES = re.compile(r"[^\S\n]+")
+_WORDS = re.compile(r"\w+(?:[ '’-]\w+)*")
+_EDGES = " ~〜,;/"  # A tilde stands for the word that a Japanese prefix or suffix joins.
+_IN_FULL = {"sb": ("somebody", "someone"), "sth": ("something",)}
+_ABBREVIATED = re.compile(r"\b(?:sb|sth)(?:/(?:sb|sth))?\b")
+
+
+class Cell(Struct, frozen=True, gc=False):
+    """A word of a list, as it is played."""
+
+    text: str
+    answers: tuple[str, ...]  # Without articles or notes. The first is the one scrambled.
+    article: str = ""
+    note: str = ""
+    # Every right spelling besides the text, with and without articles. Unlike answers, they keep stress marks.
+    forms: tuple[str, ...] = ()
+
+
+def as_written(text: str, *, strict: bool = False) -> Cell:
+    """The whole text as the one answer. Stress marks stay on its tiles only if the list is strict."""
+    return Cell(text, (text if strict else without_stress(text),))
+
+
+def read_cell(text: str, language: str, *, strict: bool = False) -> Cell:
+    """Any text has a reading. Stress marks stay on the answers, and so the tiles, only if the list is strict."""
+    if text.isalpha():
+        return Cell(text, (text,))
+    if len(text) > _LONGEST_READ:
+        return as_written(text, strict=strict)
+    if _is_only_words(text, language):
+        article, word = split_article(text, language)
+        return Cell(text, (word,), article, "", (word,) if article else ())
+
+    tidy = _SPACES.sub(" ", plain_form(text)).strip()
+    _, word = split_article(tidy, language)
+    bare, notes = _take_notes_by_line(tidy, language)
+    first_article, answers, forms = _read_alternatives(bare, language)
+    if not answers or answers == [tidy]:
+        return as_written(text, strict=strict)
+    forms += [bare, word, *_spelled_out(tidy), *_spelled_out(word)]
+    if len(answers) > 1:
+        forms += one_word_choices(split_article(bare, language)[1], language)
+    forms += [note for note in notes if _is_respelling(note, answers[0])]
+    if not strict:
+        answers = [without_stress(answer) for answer in answers]
+    note = "; ".join(note for note in notes if not _gives_away(note, answers))
+    if _gives_away(note, answers):
+        note = ""
+    return Cell(text, _distinct(answers), first_article, note, _distinct(forms))
+
+
+def _is_only_words(text: str, language: str) -> bool:
+    """Most cells of several words are, and need no more than their article taken off."""
+    return (
+        _WORDS.fullmatch(text) is not None
+        and NOTE_WORDS.isdisjoint(text.split())
+        and not has_or(text, language)
+    )
+
+
+def _take_notes_by_line(text: str, language: str) -> tuple[str, list[str]]:
+    lines = [take_notes(line.strip(), language) for line in text.split("\n")]
+    return "\n".join(line for line, _ in lines), [note for _, notes in lines for note in notes]
+
+
+def _read_alternatives(text: str, language: str) -> tuple[str, list[str], list[str]]:
+    """The first answer's article, the answers, and the answers with and without their articles."""
+    first_article = ""
+    answers: list[str] = []
+    forms: list[str] = []
+    for alternative in split_alternatives(text, language):
+        article, word = (
+            ("", alternative) if is_sentence(alternative) else split_article(alternative, language)
+        )
+        spellings = [form.strip(_EDGES) for form in phrase_forms(word, language) if fold(form)]
+        if not spellings:
+            continue
+        if not answers:
+            first_article = article
+        if article:
+            own = each_article(article, language)
+        elif first_article and word.lower() not in articles_of(language).words:
+            own = possible_articles(each_article(first_article, language), language)
+        else:
+            own = []
+        for index, spelling in enumerate(spellings):
+            answers.append(spelling)
+            fitting = _fitting(own, index, spellings, language) if article else own
+            forms += [spelling, *(f"{each} {spelling}" for each in fitting)]
+    return first_article, answers, forms
+
+
+def _fitting(articles: list[str], index: int, spellings: list[str], language: str) -> list[str]:
+    """Which of the written articles go with one of a word's forms."""
+    # The ending of `der/die Angestellte(r)` depends on the kind of article, not on its gender.
+    if spellings[-1] == spellings[0] + "r":
+        return articles
+    if len(articles) == len(spellings):
+        return [articles[index]]
+    if index == 0:
+        return articles
+    is_plural = spellings[index].endswith(("s", "x", "i", "innen"))
+    return possible_articles(articles, language) if is_plural else feminine_articles(articles, language)
+
+
+def _spelled_out(text: str) -> list[str]:
+    """`look after sb` as a player would type it."""
+    found = _ABBREVIATED.search(text)
+    if not found:
+        return []
+    start, end = text[: found.start()], text[found.end() :]
+    return [
+        start + word + _ABBREVIATED.sub(lambda later: _IN_FULL[later[0].split("/")[0]][0], end)
+        for short in found[0].split("/")
+        for word in (short, *_IN_FULL[short])
+    ]
+
+
+def _is_respelling(note: str, answer: str) -> bool:
+    key = fold(answer)
+    return len(key) >= _SHORTEST_RESPELLING and note[:1] == answer[:1] and OSA.distance(fold(note), key) <= 1
+
+
+def _gives_away(note: str, answers: list[str]) -> bool:
+    key = fold(without_stress(note))
+    return any(fold(without_stress(answer)) in key or _is_respelling(note, answer) for answer in answers)
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(texts))

@@ -1,0 +1,106 @@
+"""Taking off what a cell says about its word: brackets, parts of speech, `sb/sth` and German plurals."""
+
+import re
+
+import regex
+
+from bot.engine.cells.articles import articles_of, take_article
+from bot.engine.cells.endings import with_ending
+
+_BRACKETS = re.compile(r"( ?)[(\[{【〔〈《]((?:[^()\[\]{}【】〔〕〈〉《》]|\([^()]*\))*)(?:[)\]}】〕〉》]|$)")
+_ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{M}]")
+_LONGEST_OPTIONAL_END = 2  # `program(me)` is a spelling and `bark(dog)` a note.
+
+_NEEDS_NO_DOT = "adj|adv|prep|conj|pron|interj|nm|nf|nmf|mf|vt|vi|pl"
+_NEEDS_A_DOT = (
+    "n|v|a|m|f|nt|sg|det|num|art|aux|exclam|excl|int|phr|prép|abbr|inv|irr|fam|n\\.[mf]|v\\.[ti]|м|ж|ср"
+)
+_LABEL = rf"(?:(?:{_NEEDS_NO_DOT})\b\.?|(?:{_NEEDS_A_DOT}|noun|verb)\.)"
+_LABELS_AFTER = re.compile(rf",? ((?:modal )?{_LABEL}(?:[ ,/&]{{0,3}}(?:{_LABEL}|[ABC][12]\b)){{0,7}})$")
+_LABEL_BEFORE = re.compile(r"((?:n|v|vt|vi|adj|adv|prep|conj)\.) ")
+_ONE_LETTER_LABEL = re.compile(r",? ([mfn]|m/f)$")
+_BRACKETED_LABELS = {"n", "v", "m", "f", "pl", "sg", "nm", "nf", "vt", "vi"}
+_STANDS_FOR_OBJECT = "sb|sth|smb|smth|qn|qqn|qc|qch|qqch|qcn|qcs|etw|jdn|jdm|jmdn|jmdm|jmd|jd|algn"
+_PLACEHOLDER = rf"(?:{_STANDS_FOR_OBJECT})\b\.?"
+_PLACEHOLDERS = re.compile(rf"(?<!\S)({_PLACEHOLDER}(?: ?/ ?{_PLACEHOLDER})*)(?![^\s,;])")
+_GOVERNS = re.compile(r" (\+ ?[^\W\d_][^,;+]*)$")
+_PRONUNCIATION = re.compile(r" /[^\s/][^/]*(?<! )/(?!\S)")
+_PHONETIC_SIGN = re.compile(r"[\u0250-\u02af\u02c8\u02cc\u02d0]")
+# `, -n`, `, ¨-e`, `, "er`, `, -ä, er`, `, -(e)s, -e` and a lone `, -`. Not the feminine `-in`.
+_PLURAL = r"""(?:[-–¨"=\u0308]{1,3} ?(?:\(e\))?[a-zäöüÄÖÜ]{0,4}|[äöüÄÖÜ](?:-\w{1,2})?|e[nr]?|n|nen|s)"""
+_GERMAN_PLURAL = re.compile(rf"(?:, ?| (?=[-¨]))(?!-in\b)({_PLURAL}(?:, ?{_PLURAL}){{0,2}})(?= ?[;/]|, d|$)")
+_GERMAN_NOUN = re.compile(r"(?:der|die|das)\b", re.I)
+# The only notes that need no punctuation.
+NOTE_WORDS = frozenset(f"{_NEEDS_NO_DOT}|{_STANDS_FOR_OBJECT}|m|f|n".split("|"))
+
+
+def take_notes(text: str, language: str) -> tuple[str, list[str]]:
+    """The text without its notes, and the notes. Brackets that hold an article or an ending stay."""
+    notes: list[str] = []
+
+    def take(found: re.Match[str]) -> str:
+        notes.append(found[1])
+        return ""
+
+    text = _BRACKETS.sub(lambda found: _read_brackets(found, language, notes), text)
+    text = _PRONUNCIATION.sub("", text).strip()
+    if language == "de" or _GERMAN_NOUN.match(text):
+        text = _GERMAN_PLURAL.sub(take, text)
+    if label := _LABEL_BEFORE.match(text):
+        text = take(label) + text[label.end() :]
+    for pattern in (_LABELS_AFTER, _GOVERNS, _PLACEHOLDERS):
+        text = pattern.sub(take, text)
+    if language != "en":
+        text = _ONE_LETTER_LABEL.sub(take, text)
+    # A pronunciation gives the word away.
+    return " ".join(text.split()), [note for note in notes if note and not _PHONETIC_SIGN.search(note)]
+
+
+def _read_brackets(found: re.Match[str], language: str, notes: list[str]) -> str:
+    """What stands in the brackets' place. If they hold a note, it is added to the notes."""
+    space, inside = found[1], found[2].strip()
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    word = before.rpartition(" ")[2]
+    is_article = articles_of(language).one.fullmatch
+    comes_first = not before or before.endswith((",", ";", "/")) or is_article(word)
+    if is_article(inside) and after.strip():
+        if comes_first:
+            return f"{space}({inside})"
+    elif space and _is_article_put_last(inside, before, language):
+        return f", {inside}"
+    if _is_part_of_word(word, inside, after, language, is_attached=not space):
+        return f"{space if after[:1].isalpha() else ''}({inside})"
+    notes.append(inside)
+    is_between_words = _ALPHABETIC.match(after) and (space or _ALPHABETIC.match(before[-1:]))
+    return " " if is_between_words else ""
+
+
+def _is_article_put_last(inside: str, before: str, language: str) -> bool:
+    """As in `Schrank (der)`, but not `listen (to)` or the Portuguese `alto (a)`."""
+    return (
+        inside.lower() in articles_of(language).words
+        and inside != "to"
+        and not take_article(before, language)[0]
+        and not with_ending(before, inside, language)
+    )
+
+
+def _is_part_of_word(word: str, inside: str, after: str, language: str, *, is_attached: bool) -> bool:
+    letters = inside.strip("-")
+    if not letters.isalpha() or not _ALPHABETIC.match(letters):
+        return False
+    if _ALPHABETIC.match(after):
+        return True
+    if not word[-1:].isalpha() and not word.endswith(")"):
+        return False
+    if inside.startswith("-"):
+        # In German it is the plural, which is not the word.
+        return language != "de" or letters == "in"
+    # With a space before it, `(a)` is an ending of `alto` but a preposition after `jugar`.
+    if with_ending(word, letters, language):
+        return (
+            is_attached
+            or (letters == "e" and language != "es")
+            or (letters[0] == "a" and word.endswith(("o", "or")))
+        )
+    return is_attached and len(letters) <= _LONGEST_OPTIONAL_END and letters not in _BRACKETED_LABELS
