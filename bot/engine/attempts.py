@@ -45,9 +45,9 @@ def _round_meant(turn: Turn, move: Attempt) -> Round:
     if isinstance(move, Guess):
         if _is_right(turn, previous, move.text) and not _is_right(turn, current, move.text):
             return previous
-        if same_letters(move.text, current.entry.word):
+        if same_letters(move.text, current.word):
             return current
-        if same_letters(move.text, previous.entry.word):
+        if same_letters(move.text, previous.word):
             return previous
     if current.opened_at is None:
         return previous
@@ -66,8 +66,7 @@ def _solves(turn: Turn, round_: Round, move: Attempt) -> bool:
 
 
 def _is_right(turn: Turn, round_: Round, text: str) -> bool:
-    key = turn.deck.key(text)
-    return key == turn.deck.key(round_.entry.word) or key in round_.accepted
+    return turn.deck.judge(round_.entry, text).is_right or turn.deck.key(text) in round_.accepted
 
 
 def guess(turn: Turn, move: Guess) -> Outcome:
@@ -89,9 +88,7 @@ def guess(turn: Turn, move: Guess) -> Outcome:
         turn.change_play(player_id, steps=play.steps + 1)
         return _solve(turn, player_id)
 
-    wrong = not (
-        same_letters(move.text, round_.entry.word, strict=turn.deck.strict) and turn.deck.knows(move.text)
-    )
+    wrong = not (same_letters(move.text, round_.word, strict=turn.deck.strict) and turn.deck.knows(move.text))
     refused = RefusedGuess(move.text, points_for(turn.rules, round_, play, turn.now), wrong)
     turn.change_score(player_id, misses_at=(*recent, turn.now)[-_BURST:])
     play = turn.change_play(
@@ -143,9 +140,7 @@ def _index(given: int | str, size: int) -> int:
 
 def _spells_answer(turn: Turn, round_: Round, board: tuple[str, ...]) -> bool:
     key = turn.deck.key
-    return all(
-        key(ours) == key(right) for ours, right in zip(board, tiles_of(round_.entry.word), strict=True)
-    )
+    return all(key(ours) == key(right) for ours, right in zip(board, tiles_of(round_.word), strict=True))
 
 
 def _solve(turn: Turn, player_id: int) -> Outcome:

@@ -1,11 +1,17 @@
 """The words of a game: a list as it stood when the game began."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import Protocol
 
+from msgspec.structs import replace
+
+from bot.engine import cells
+from bot.engine.cells import Cell, Verdict, judge, read_cell, right_keys
 from bot.engine.entries import Entry, kind_of
-from bot.engine.matching import match_key
+from bot.engine.letters import can_scramble
+from bot.engine.matching import match_key, same_letters
 from bot.engine.scrambling import scramble
 
 _SHUFFLE_ROUNDS = 48
@@ -19,21 +25,62 @@ class Dictionary(Protocol):
     def is_offensive(self, text: str) -> bool: ...
 
 
+def cell_of(entry: Entry, language: str, strict: bool = False, as_written: bool = False) -> Cell:
+    """How an entry plays. The cell's first answer is the one to scramble."""
+    if as_written:
+        cell = cells.as_written(entry.word, strict=strict)
+    else:
+        cell = read_cell(entry.word, language, strict=strict)
+    if entry.scramble and cell.forms and same_letters(entry.scramble, entry.word):
+        # The file's own scramble has the article's letters in it.
+        return replace(cell, answers=(entry.word, *cell.answers), article="", note="")
+    if entry.reading and not can_scramble(cell.answers[0]):
+        reading = read_cell(entry.reading, language, strict=strict)
+        return replace(cell, answers=(*reading.answers, *cell.answers))
+    return cell
+
+
+_recent_cell_of = lru_cache(maxsize=16384)(cell_of)
+
+
 class Deck:
     """A list's entries with its dictionary. It never changes, and all the games on one list share it."""
 
-    def __init__(self, entries: Sequence[Entry], dictionary: Dictionary, *, strict: bool = False) -> None:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        dictionary: Dictionary,
+        language: str,
+        *,
+        strict: bool = False,
+        as_written: bool = False,
+    ) -> None:
         self.entries = tuple(entries)
+        self.language = language
         self.strict = strict
+        self.as_written = as_written
         self._dictionary = dictionary
-        self._keys = frozenset(match_key(entry.word) for entry in self.entries)
+        read = (cell_of(entry, language, strict, as_written) for entry in self.entries)
+        self._keys = frozenset(key for cell in read for key in right_keys(cell))
         self.kind = kind_of(self.entries)
+
+    def cell(self, entry: Entry) -> Cell:
+        return _recent_cell_of(entry, self.language, self.strict, self.as_written)
+
+    def judge(self, entry: Entry, guess: str) -> Verdict:
+        return judge(
+            self.cell(entry), guess, language=self.language, strict=self.strict, reading=entry.reading
+        )
 
     def key(self, text: str) -> str:
         return match_key(text, strict=self.strict)
 
     def lists(self, text: str) -> bool:
         return match_key(text) in self._keys
+
+    def shares_an_answer(self, word: str) -> bool:
+        """Whether a cell of another list, such as `el coche, el carro`, has a right answer on this one."""
+        return not self._keys.isdisjoint(right_keys(read_cell(word, self.language)))
 
     def knows(self, text: str) -> bool:
         return self.lists(text) or self._dictionary.is_word(text)

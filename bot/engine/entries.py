@@ -17,6 +17,8 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     meaning: str | None = None
     scramble: str | None = None
     sentence: str | None = None
+    units: tuple[str, ...] = ()
+    reading: str | None = None
 
 
 def kind_of(entries: Sequence[Entry]) -> Kind:

@@ -30,7 +30,7 @@ class Mode:
         return given or deck.scramble(entry.word, rng)
 
     def show(self, round_: Round, tiles: tuple[str, ...]) -> str:
-        return show_scramble(round_.entry.word, tiles)
+        return show_scramble(round_.word, tiles)
 
     def guess_limit(self, rules: Rules, round_: Round) -> int | None:
         return len(round_.tiles) if rules.challenge else None

@@ -101,6 +101,15 @@ class Round(_Value, frozen=True):
     ending: Ending | None = None
     closed_at: float | None = None
     revealed: bool = False
+    # From the entry's cell, if it holds more than one plain word. See `cells.Cell`.
+    answers: tuple[str, ...] = ()
+    article: str = ""
+    note: str = ""
+
+    @property
+    def word(self) -> str:
+        """What the tiles spell."""
+        return self.answers[0] if self.answers else self.entry.word
 
     def play_of(self, player_id: int) -> Play:
         return self.plays.get(player_id, _UNTOUCHED)

@@ -23,15 +23,18 @@ def deal(rules: Rules, deck: Deck, seed: int, drawn: int, number: int) -> tuple[
     mode = all_modes()[rules.mode]
     for position in range(drawn, len(deck.entries)):
         entry = deck.entries[position] if rules.in_order else deck.shuffled(seed, position)
-        tiles = mode.deal(entry, Random(f"{seed}:{position}"), deck)
+        cell = deck.cell(entry)
+        word = cell.answers[0]
+        tiles = mode.deal(replace(entry, word=word), Random(f"{seed}:{position}"), deck)
         if tiles is None:
             continue
         fewest = None
         if mode.has_board:
-            fewest = par(
-                [deck.key(tile) for tile in tiles], [deck.key(tile) for tile in tiles_of(entry.word)]
-            )
-        return Round(number, entry, tiles, fewest), position + 1
+            fewest = par([deck.key(tile) for tile in tiles], [deck.key(tile) for tile in tiles_of(word)])
+        answers = () if cell.answers == (entry.word,) else cell.answers
+        return Round(
+            number, entry, tiles, fewest, answers=answers, article=cell.article, note=cell.note
+        ), position + 1
     return None
 
 

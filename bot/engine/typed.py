@@ -47,11 +47,11 @@ def is_move(game: Game, text: str) -> bool:
         return False
     if game.phase is Phase.ASKING and match_key(text) in _YES | _NO:
         return True
-    if resembles(text, game.round.entry.word) or _asks_meaning(text):
+    if resembles(text, game.round.word) or _asks_meaning(text):
         return True
     last = game.previous
     # The last word's own answer may be in time for the grace period.
-    if last and resembles(text, last.entry.word) and match_key(text) == match_key(last.entry.word):
+    if last and resembles(text, last.word) and match_key(text) == match_key(last.word):
         return True
     return (
         text[:1].isdigit() and all_modes()[game.rules.mode].has_board and bool(_TWO_NUMBERS.fullmatch(text))
@@ -60,7 +60,7 @@ def is_move(game: Game, text: str) -> bool:
 
 def read_move(game: Game, text: str, player: Player, *, in_public: bool = False) -> moves.Move:
     text = storable(text)
-    key, word = match_key(text), game.round.entry.word
+    key, word = match_key(text), game.round.word
     is_answer = key == match_key(word)
     if game.phase is Phase.ASKING:
         if key in _YES | _NO:

@@ -70,7 +70,7 @@ class Wording(Struct, frozen=True):
         earned = 0 if all_modes()[rules.mode].guess_limit(rules, round_) is None else play.wrong
         bought = play.hints and play.hints - (hint_sentence(round_) is not None)
         shown = earned + bought
-        return [f"Hint: {self.code(letter_hint(round_.entry.word, shown))}"] if shown else []
+        return [f"Hint: {self.code(letter_hint(round_.word, shown))}"] if shown else []
 
 
 def why_it_ended(round_: Round) -> str:

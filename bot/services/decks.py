@@ -26,8 +26,8 @@ class StoredDeck(Deck):
     def __init__(
         self, entries: Sequence[Entry], language: str | None = None, *, strict: bool = False
     ) -> None:
-        self.language = language or guess_language([entry.word for entry in entries])
-        super().__init__(entries, load_lexicon(self.language), strict=strict)
+        language = language or guess_language([entry.word for entry in entries])
+        super().__init__(entries, load_lexicon(language), language, strict=strict)
         pieces = (
             msgspec.json.encode(self.entries[at : at + _PIECE]) for at in range(0, len(entries), _PIECE)
         )

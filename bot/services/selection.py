@@ -32,7 +32,7 @@ class Selection(Struct, frozen=True):
 
 
 def is_listed(word: str, decks: Iterable[Deck]) -> bool:
-    return any(deck.lists(word) for deck in decks)
+    return any(deck.shares_an_answer(word) for deck in decks)
 
 
 def shuffled(deck: Deck, seed: int) -> Iterator[Entry]:
@@ -49,15 +49,17 @@ def select_words(
     def playable(entry: Entry) -> bool:
         if is_listed(entry.word, secret_decks):
             return False
-        return scramble(entry.word, Random(0), source.forbids_as_scramble) is not None
+        return scramble(source.cell(entry).answers[0], Random(0), source.forbids_as_scramble) is not None
 
     chosen = list(islice(filter(playable, candidates), most))
     if not chosen:
         return None
-    words, letters = {entry.word for entry in chosen}, {_letters(entry) for entry in chosen}
-    anagrams = [each for each in source.entries if each.word not in words and _letters(each) in letters]
+    words, letters = {entry.word for entry in chosen}, {_letters(source, entry) for entry in chosen}
+    anagrams = [
+        each for each in source.entries if each.word not in words and _letters(source, each) in letters
+    ]
     return Selection(StoredDeck([*chosen, *anagrams], source.language, strict=source.strict), len(chosen))
 
 
-def _letters(entry: Entry) -> str:
-    return "".join(sorted(match_key(entry.word)))
+def _letters(deck: Deck, entry: Entry) -> str:
+    return "".join(sorted(match_key(deck.cell(entry).answers[0])))

@@ -53,7 +53,8 @@ def play_file(name: str | None, mode_name: str | None, *, challenge: bool, seed:
     reading = _ask_for_list() if name is None else read_named(name)
     for warning in reading.warnings:
         print(f"Line {warning.line}: {warning.message}", file=sys.stderr)
-    deck = Deck(reading.entries, load_lexicon(guess_language([entry.word for entry in reading.entries])))
+    language = guess_language([entry.word for entry in reading.entries])
+    deck = Deck(reading.entries, load_lexicon(language), language)
     seed = secrets.randbits(62) if seed is None else seed
     _play(deck, (mode_name or mode_suiting(deck.kind)).lower(), challenge=challenge, seed=seed)
 
@@ -117,7 +118,7 @@ def _puzzle(game: Game) -> str:
     mode, round_ = all_modes()[game.rules.mode], game.round
     if not mode.has_board:
         return f"{mode.prompt} {mode.show(round_, round_.tiles)}"
-    board = index_board(round_.entry.word, round_.board_of(_PLAYER.id), width=_COLUMNS)
+    board = index_board(round_.word, round_.board_of(_PLAYER.id), width=_COLUMNS)
     return "\n".join((_RULE, board, _RULE, _MENU))
 
 

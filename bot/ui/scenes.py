@@ -132,7 +132,7 @@ class Scenes:
         rules, round_ = game.rules, game.round
         mode = all_modes()[rules.mode]
         if mode.has_board:
-            letters = code_block(index_board(round_.entry.word, tiles, width=_PHONE_COLUMNS))
+            letters = code_block(index_board(round_.word, tiles, width=_PHONE_COLUMNS))
         else:
             letters = f"# {plain(mode.show(round_, tiles))}"
         status = [self._clock(game)]

@@ -16,6 +16,7 @@ def deck_of(*entries, strict=False):
     return Deck(
         [Entry(each) if isinstance(each, str) else each for each in entries],
         load_lexicon("en"),
+        "en",
         strict=strict,
     )
 

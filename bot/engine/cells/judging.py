@@ -79,7 +79,7 @@ def right_keys(cell: Cell) -> Iterable[str]:
     return [key for form in (cell.text, *cell.forms) for key in keyboard_keys(form)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _target(cell: Cell, language: str, reading: str | None) -> _Target:
     forms = (cell.text, *cell.forms)
     if reading:

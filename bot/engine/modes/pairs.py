@@ -20,7 +20,7 @@ class _Pairs(Mode):
     def show(self, round_: Round, tiles: tuple[str, ...]) -> str:
         """The file's own scramble keeps its own spacing."""
         given = round_.entry.scramble
-        return show_scramble(given if given and tiles_of(given) == tiles else round_.entry.word, tiles)
+        return show_scramble(given if given and tiles_of(given) == tiles else round_.word, tiles)
 
 
 MODE = _Pairs()
