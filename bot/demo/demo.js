@@ -1,5 +1,8 @@
 // What the preview's page lacks for live play.
 
+import "./seat.js";
+import "./typing.js";
+
 document.title = "Scramble demo";
 document.querySelector(".preview-brand strong").textContent = "Scramble";
 document.querySelector(".preview-brand small").textContent = "demo, on SimCord";
@@ -46,13 +49,7 @@ new MutationObserver(() => {
   if (following && last !== newest) timeline.scrollTop = timeline.scrollHeight;
   newest = last;
 }).observe(messages, { childList: true });
-
-// A command that needs no options opens a menu of them, and Enter would pick the first. As in Discord, it
-// should run the command, unless the player has gone into the menu with the arrow keys.
-let inMenu = false;
-document.addEventListener("keydown", ({ key, target }) => {
-  if (key === "Enter" && !inMenu && target.matches(".command-chip")) {
-    target.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape", bubbles: true }));
-  }
-  inMenu = key === "ArrowDown" || key === "ArrowUp";
-}, true);
+// A picture arrives after its message, and makes it taller.
+new ResizeObserver(() => {
+  if (following) timeline.scrollTop = timeline.scrollHeight;
+}).observe(messages);

@@ -24,7 +24,9 @@ from bot.demo.school import School, Seat
 _log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.25
-_OWN_FILES = {"/demo.css": "text/css", "/demo.js": "application/javascript"}
+_OWN_FILES = {"/demo.css": "text/css"} | dict.fromkeys(
+    ("/demo.js", "/seat.js", "/typing.js"), "application/javascript"
+)
 _OWN_HEAD = '<link rel="stylesheet" href="/demo.css"><script type="module" src="/demo.js"></script></head>'
 
 
@@ -39,7 +41,7 @@ def _seconds_behind(env: simcord.Env) -> float:
 
 
 class _Server(PreviewServer):
-    """Adds the demo's style and script to the page."""
+    """Adds the demo's style and scripts, and the preview's key, to the page."""
 
     _STATIC_FILES: ClassVar[dict[str, str]] = PreviewServer._STATIC_FILES | {
         path: path.removeprefix("/") for path in _OWN_FILES
@@ -51,8 +53,17 @@ class _Server(PreviewServer):
             return web.Response(text=text, content_type=kind, headers=self._SECURITY_HEADERS)
         response: web.Response = await super()._static(request)
         if request.path == "/" and response.text:
-            response.text = response.text.replace("</head>", _OWN_HEAD)
+            response.text = response.text.replace("</head>", self._key_for(request) + _OWN_HEAD)
         return response
+
+    def _key_for(self, request: web.Request) -> str:
+        """The key that the bare address lacks, unless another site is asking.
+
+        The preview has already refused any other host's name, and it forbids frames.
+        """
+        if request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin"):
+            return ""
+        return f'<meta name="demo-key" content="{self.preview.capability}">'
 
 
 class LivePreview(Preview):

@@ -95,6 +95,13 @@ class DemoPage:
         with self._action("run_command"):
             self.page.locator(".command-chip").press("Enter")
 
+    def enter(self):
+        """Press Enter on a command that has been typed. Gives the name and options that the bot was sent."""
+        with self._action("run_command") as sent:
+            self.page.keyboard.press("Enter")
+        body = sent.value.request.post_data_json
+        return " ".join(body["path"]), body["options"]
+
     def press(self, label):
         """Press the newest button with this label."""
         self.click(self.messages.get_by_role("button", name=label, exact=True).last)
@@ -186,7 +193,7 @@ class DemoPage:
 
         self._ready()
         with self.page.expect_response(is_ours) as sent:
-            yield
+            yield sent
         receipt = sent.value.json()
         assert receipt["settlement"] == "settled", receipt["diagnostics"]
         self._ready()
