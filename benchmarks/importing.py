@@ -13,6 +13,7 @@ from bot.importers import read_word_list
 from bot.services.workers import in_worker
 from tests.standin import File
 
+_CELLS = ("{0}", "{0}", "el {0}", "el {0}, la {0}a", "{0}o/a", "{0} (formal)")
 _TURNS = 3
 _PATIENCE_SECONDS = 90
 
@@ -23,9 +24,10 @@ def _word_file(rows: int) -> bytes:
     while len(words) < rows:
         words["".join(rng.choices(ascii_lowercase, k=rng.randint(5, 11)))] = None
     lines = (
-        f'{word},"meaning number {number}, as a teacher might write it"' for number, word in enumerate(words)
+        f'"{rng.choice(_CELLS).format(word)}","meaning {number}, as a teacher writes it",Unit {number // 25 + 1}'
+        for number, word in enumerate(words)
     )
-    return "\n".join(["word,meaning", *lines]).encode()
+    return "\n".join(["word,meaning,unit", *lines]).encode()
 
 
 def _cpu_seconds(data: bytes, rows: int, times: int) -> float:

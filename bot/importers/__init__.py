@@ -2,9 +2,9 @@
 
 from bot.importers.export import export_csv
 from bot.importers.formats.decoding import encoding_options
-from bot.importers.formats.signatures import is_workbook
-from bot.importers.limits import MAX_BYTES, MAX_ENTRIES, oversized_workbook, refuse_size
-from bot.importers.model import NO_COLUMN, Choices, LineWarning, Reading
+from bot.importers.formats.signatures import is_container
+from bot.importers.limits import MAX_BYTES, MAX_ENTRIES, oversized_container, refuse_size
+from bot.importers.model import NO_COLUMN, Choices, LeftOutLine, LineWarning, Part, Reading
 from bot.importers.reader import read_word_list
 from bot.importers.table.collect import clean_entry
 
@@ -13,13 +13,15 @@ __all__ = [
     "MAX_ENTRIES",
     "NO_COLUMN",
     "Choices",
+    "LeftOutLine",
     "LineWarning",
+    "Part",
     "Reading",
     "clean_entry",
     "encoding_options",
     "export_csv",
-    "is_workbook",
-    "oversized_workbook",
+    "is_container",
+    "oversized_container",
     "read_word_list",
     "refuse_size",
 ]

@@ -44,8 +44,8 @@ PART_OF_SPEECH = (
 )
 PRONUNCIATION = r"(?:/[^/\s][^/]{0,60}/|\[[^\]]{1,60}\])"
 _ONLY_PART = re.compile(rf"(?i)\(?{_BARE_PART}(?: ?[,/&;]? ?{_BARE_PART}){{0,4}}\)?")
-_FURIGANA = r"(?<=[\u3400-\u9fff])\[[\u3040-\u30ff]{1,20}\]"
-_NOTES_AFTER = re.compile(rf"(?<=\S)(?: ?{PART_OF_SPEECH}| {PRONUNCIATION}|{_FURIGANA}){{1,3}}$")
+_FURIGANA = re.compile(r" ?([\u3400-\u9fff々]{1,20})\[([\u3040-\u30ff]{1,20})\]")
+_NOTES_AFTER = re.compile(rf"(?<=\S)(?: ?{PART_OF_SPEECH}| {PRONUNCIATION}){{1,3}}$")
 LIST_MARK = re.compile(
     r"\s{0,20}(?:\(?\d{1,6}(?:\.\d{1,3})*(?:\.\)|\.-|[.)])(?:\s+|(?=[^\W\d]))|\d{1,6}[、．）]\s*|#\d{1,6}[.:]?\s+"
     r"|\(?[a-z]\)\s+|(?:[-*] )?\[[ xX]?\]\s+|[-–—*+>·]\s+|[•◦▪▫■□●○‣⁃►▶➢➤✓✔☐★①-⑳\uf0a7\uf0b7\uf0d8]\s*)(?=\S)"
@@ -76,6 +76,17 @@ def unescaped(cell: str) -> str:
     return original_text(cell).lstrip()
 
 
+def cut_short(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
+
+
+def script_of(text: str) -> str:
+    """The writing system of the first letter, such as LATIN. Chinese and Japanese are both CJK."""
+    letter = next(filter(str.isalpha, text), "")
+    name = unicodedata.name(letter, "").partition(" ")[0] if letter else ""
+    return "CJK" if name.startswith(("HIRAGANA", "KATAKANA", "IDEOGRAPHIC")) else name
+
+
 def is_part_of_speech(cell: str) -> bool:
     return len(cell) < _LONGEST_PART_OF_SPEECH and _ONLY_PART.fullmatch(cell) is not None
 
@@ -98,6 +109,21 @@ def bare_word(cell: str) -> str:
     if wrapped := _WRAPPED.fullmatch(word):
         word = next(filter(None, wrapped.groups())).strip(": ")
     return word
+
+
+def split_furigana(word: str, reading: str) -> tuple[str, str]:
+    """Anki writes a word and its reading as one: `食[た]べる`. Otherwise `reading` stays as it is."""
+    plain, found = _FURIGANA.subn(r"\1", word)
+    return (plain, reading or _FURIGANA.sub(r"\2", word)) if found else (word, reading)
+
+
+def on_one_line(cell: str) -> str:
+    """`swim` above `swam, swum` is a word and a note, and `ice` above `cream` is a word that wraps."""
+    word, *below = cell.split("\n")
+    note = ", ".join(below)
+    is_set_off = note[0] in "([/" or word[-1] in ",;/" or is_part_of_speech(note)
+    wraps = note.replace(" ", "").isalpha() and script_of(note) == script_of(word) and note[:2] != word[:2]
+    return " ".join((word, *below)) if is_set_off or wraps else f"{word} ({note})"
 
 
 def is_numbered(row: Row) -> bool:

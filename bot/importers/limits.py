@@ -6,9 +6,13 @@ MAX_BYTES = 10 * 1024 * 1024
 MAX_ENTRIES = 120_000
 MAX_ROWS = 250_000
 MAX_CELLS = 2_000_000
+MAX_TEXT_RUNS = 1_000_000  # in a Word document
 MAX_UNPACKED_BYTES = 100 * 1024 * 1024
 # A spreadsheet can save all its 1,048,576 rows as empty lines.
 MAX_LINES = 1_100_000
+# In characters. Longer text is cut.
+MAX_MEANING = 500
+MAX_UNIT_NAME = 80
 
 _EXAMPLE = "A good file looks like this:\nopulence,great wealth\nfrugal,careful with money"
 
@@ -25,10 +29,10 @@ def refuse_size(size: int) -> None:
         )
 
 
-def oversized_workbook() -> UserError:
+def oversized_container() -> UserError:
     return refusal(
-        f"This workbook is too big: the limit is {MAX_CELLS:,} cells, counting the empty ones in between, and "
-        f"{MAX_UNPACKED_BYTES >> 20} MB when unpacked. Copy the words to the top of a new workbook, and send that."
+        f"This file is too big: the limit is {MAX_CELLS:,} cells, counting the empty ones in between, and "
+        f"{MAX_UNPACKED_BYTES >> 20} MB when unpacked. Copy the words to a new spreadsheet, and send that."
     )
 
 

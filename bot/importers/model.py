@@ -9,18 +9,30 @@ from bot.engine.entries import Entry, Kind
 
 NO_COLUMN = -1
 
+# A line of the file: the index of its part, and its number there.
+Place = tuple[int, int]
+
 _RUN = 20  # neighbouring rows in each part of a sample
 _LONGEST_QUOTE = 40
 _Item = TypeVar("_Item")
 
 
 class Choices(Struct, frozen=True):
-    """The teacher's corrections. Columns count from 0, and None leaves the choice to the importer."""
+    """The teacher's corrections. Columns and parts count from 0, and None leaves the choice to the importer."""
 
     word_column: int | None = None
     meaning_column: int | None = None
     encoding: str | None = None
     only_words: bool = False
+    meanings_below: bool = False
+    parts: frozenset[int] | None = None
+    kept_lines: frozenset[Place] = frozenset()
+    keep_all_lines: bool = False
+
+    @property
+    def leaves_columns(self) -> bool:
+        """Whether it is left to the importer to tell words from meanings."""
+        return self.word_column is None and self.meaning_column is None and not self.only_words
 
 
 class LineWarning(Struct, frozen=True, gc=False):
@@ -28,6 +40,21 @@ class LineWarning(Struct, frozen=True, gc=False):
 
     line: int
     message: str
+
+
+class Part(Struct, frozen=True):
+    """One of a workbook's sheets, a document's tables or an Anki package's note types."""
+
+    name: str
+    is_read: bool
+
+
+class LeftOutLine(Struct, frozen=True, gc=False):
+    """A line that was taken for a title, heading or header. `kept` means that the teacher overruled that."""
+
+    place: Place
+    text: str
+    kept: bool
 
 
 class Reading(Struct, frozen=True):
@@ -41,15 +68,21 @@ class Reading(Struct, frozen=True):
     word_column: int | None
     meaning_column: int | None
     encoding: str | None
+    parts: tuple[Part, ...] = ()
+    left_out: tuple[LeftOutLine, ...] = ()
 
 
 class Row(Struct, frozen=True, gc=False):
-    """One row of a file: its tidied cells, the separators between them, and any example sentence below it."""
+    """One row of a file: its tidied cells and the separators between them.
+
+    `sentence` and `units` come from outside the row, such as a line below it or a heading above.
+    """
 
     line: int
     cells: tuple[str, ...]
     gaps: tuple[str, ...] = ()
     sentence: str = ""
+    units: tuple[str, ...] = ()
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -57,6 +90,10 @@ class Row(Struct, frozen=True, gc=False):
     @property
     def filled(self) -> int:
         return len(self.cells) - self.cells.count("")
+
+    @property
+    def text(self) -> str:
+        return self.joined(0, len(self.cells))
 
     def joined(self, start: int, stop: int) -> str:
         """The cells from `start` up to `stop`, as they were typed."""
@@ -68,14 +105,21 @@ class Row(Struct, frozen=True, gc=False):
 
 
 class Table(Struct, frozen=True):
-    """Rows that are not empty, and where they came from, such as "commas" or "the sheet “Week 1”".
+    """Rows that are not empty, and where they came from, such as "commas" or "a workbook".
 
     In a `loose` table the separator is also ordinary punctuation, so a meaning may run over several cells.
+    `header` is given where the format itself names the columns. The cells of an `exported` table are taken as
+    they are. Where a file has several tables, each has a `name`, its own `warnings`, and perhaps a `unit`.
     """
 
     rows: list[Row]
     source: str
     loose: bool = False
+    header: Row | None = None
+    exported: bool = False
+    name: str = ""
+    unit: str = ""
+    warnings: tuple[LineWarning, ...] = ()
 
 
 class Layout(Struct, frozen=True):
@@ -86,6 +130,8 @@ class Layout(Struct, frozen=True):
     scramble: int | None = None
     sentence: int | None = None
     width: int | None = None
+    unit: int | None = None
+    reading: int | None = None
 
 
 def spread(items: Sequence[_Item], runs: int = 20) -> Sequence[_Item]:

@@ -1,85 +1,145 @@
-"""The importer's entry point: turns bytes into a table, chooses its columns, and collects the entries."""
+"""The importer's entry point: turns bytes into tables, and collects the entries of each."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine.entries import Kind, kind_of
-from bot.importers.cells import visible
-from bot.importers.export import collect_exported, is_export
+from bot.engine.entries import Entry, Kind, kind_of
+from bot.importers.export import is_export
+from bot.importers.formats.containers import read_container
 from bot.importers.formats.decoding import decode
-from bot.importers.formats.signatures import is_workbook, refuse_other_formats
+from bot.importers.formats.signatures import is_container, refuse_other_formats
 from bot.importers.limits import refusal, refuse_size
-from bot.importers.model import Choices, LineWarning, Reading, Row, Table
+from bot.importers.model import (
+    Choices,
+    LeftOutLine,
+    LineWarning,
+    Part,
+    Reading,
+    Row,
+    Table,
+    at_least_half,
+    most,
+    quoted,
+    shortened,
+    spread,
+)
 from bot.importers.table.collect import Collector
-from bot.importers.table.columns import choose_layout
-from bot.importers.table.headers import find_header
-from bot.importers.table.pairs import split_hints_from_pairs
-from bot.importers.table.profiles import profile_columns, sample_rows
-from bot.importers.table.rows import collect_cells, collect_rows
-from bot.importers.table.shapes import is_word_grid, stack_repeated_columns
-from bot.importers.text.delimited import split_rows
-from bot.importers.text.separators import COMMA
-from bot.importers.text.text_file import read_text, split_single_column
+from bot.importers.table.headings import is_section
+from bot.importers.table.table_reader import TableSummary, read_table
+from bot.importers.text.text_file import read_export, read_text
 from bot.importers.text.unmarked import SIDE_BY_SIDE
 
 _NO_CHOICES = Choices()
 _KIND_NAMES = {"meanings": "Words with meanings", "pairs": "Scrambles with answers", "words": "Words only"}
+_COVER_NAME = re.compile(
+    r"(?i)(?:instructions?|read ?me|about|cover|contents|licen[cs]e|anleitung|instrucciones)$"
+)
+_WORDS_IN_PROSE = 6  # from here, a line that stands alone is an instruction and not a phrase to learn
+_WORDS_IN_A_TITLE = 2
+_LINES_IN_A_TITLE = 2
 
 
 def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     """Blocking and pure. Any bytes give a reading or a UserError."""
     refuse_size(len(data))
-    warnings: list[LineWarning] = []
-    table, encoding = _table_of(data, choices, warnings)
-    if not table.rows:
-        raise refusal("This file is empty.")
-    uncorrected = choices == Choices(encoding=choices.encoding)
-    exported = is_export(data)
-    header, rows = (table.rows[0], table.rows[1:]) if exported else find_header(table.rows, warnings)
-    if not rows:
-        raise refusal("This file has a header but no words. Add them below it.")
-    header, rows = stack_repeated_columns(header, rows) if header else (None, split_hints_from_pairs(rows))
-    table, sample = replace(table, rows=rows), sample_rows(rows)
-    columns = profile_columns(sample, header)
-    collector, layout = Collector(warnings), None
-    if header and exported and uncorrected:
-        layout = collect_exported(header, rows, collector)
-    elif choices.only_words or (uncorrected and is_word_grid(table, header, warnings)):
-        collect_cells(rows, collector, warnings)
-    else:
-        layout = choose_layout(table, columns, sample, choices, warnings)
-        collect_rows(rows, header, layout, collector, warnings)
+    tables, encoding = _tables_of(data, choices)
+    if not tables:
+        raise refusal("This file has no text in it." if is_container(data) else "This file is empty.")
+    collector, warnings = Collector(), []
+    covers = _covers(tables)
+    chosen = set(range(len(tables))) - covers if choices.parts is None else choices.parts
+    has_units = (
+        len({table.unit for index, table in enumerate(tables) if index in chosen or index not in covers}) > 1
+    )
+    first: TableSummary | None = None
+    left_out: list[LeftOutLine] = []
+    for index, table in enumerate(tables):
+        collector.part_name, collector.warnings = table.name, []
+        if index in chosen:
+            collector.warnings += table.warnings
+            keeps = partial(_is_kept, choices, index)
+            summary = read_table(
+                table if has_units else replace(table, unit=""), choices, keeps, first, collector
+            )
+            first = first or summary
+            rows = sorted(summary.not_entries, key=lambda row: row.line) if summary else ()
+            left_out += (LeftOutLine((index, row.line), shortened(row.text), keeps(row)) for row in rows)
+        elif choices.parts is None:
+            message = "This does not look like a word list, so I left it out."
+            collector.warnings.append(LineWarning(table.rows[0].line, message))
+        where = f"In {quoted(table.name)}: " if len(tables) > 1 else ""
+        ordered = sorted(collector.warnings, key=lambda warning: warning.line)
+        warnings += [replace(each, message=where + each.message) for each in ordered]
     entries = collector.entries()
-    warnings.sort(key=lambda warning: warning.line)
-    if not entries:
-        example = f" Line {warnings[-1].line}: {warnings[-1].message}" if warnings else ""
-        raise refusal(f"This file has no word that can be played.{example}")
-    if uncorrected and not exported and not any(c.isalpha() for entry in entries for c in entry.word):
-        raise refusal("This file has numbers or symbols, but no words.")
-    kind = kind_of(entries)
+    _refuse_unplayable(entries, first, warnings, is_guessed=choices.leaves_columns and not tables[0].exported)
+    assert first is not None
+    kind, layout = kind_of(entries), first.layout
     return Reading(
         kind=kind,
         entries=entries,
         warnings=tuple(warnings),
-        description=_description(kind, table, header),
-        columns=tuple(column.label for column in columns),
-        word_column=layout.word if layout and table.source != SIDE_BY_SIDE else None,
+        description=_description(kind, first),
+        columns=first.columns,
+        word_column=layout.word if layout and first.source != SIDE_BY_SIDE else None,
         meaning_column=layout.meaning if layout else None,
         encoding=encoding,
+        parts=tuple(
+            Part(table.name, index in chosen) for index, table in enumerate(tables) if len(tables) > 1
+        ),
+        left_out=tuple(left_out),
     )
 
 
-def _table_of(data: bytes, choices: Choices, warnings: list[LineWarning]) -> tuple[Table, str | None]:
-    if is_workbook(data):
-        from bot.importers.formats.workbook import read_workbook
-
-        return split_single_column(read_workbook(data, warnings), choices, warnings), None
+def _tables_of(data: bytes, choices: Choices) -> tuple[list[Table], str | None]:
+    if is_container(data):
+        return [table for table in read_container(data, choices) if table.rows], None
     refuse_other_formats(data)
+    warnings: list[LineWarning] = []
     text, encoding = decode(data, choices.encoding, warnings)
-    if is_export(data):
-        return Table(split_rows(visible(text), COMMA, []), COMMA.name), encoding
-    return read_text(text, choices, warnings), encoding
+    table = read_export(text, warnings) if is_export(data) else read_text(text, choices, warnings)
+    return [replace(table, warnings=tuple(warnings))] if table.rows or table.header else [], encoding
 
 
-def _description(kind: Kind, table: Table, header: Row | None) -> str:
+def _is_kept(choices: Choices, part: int, row: Row) -> bool:
+    return choices.keep_all_lines or (part, row.line) in choices.kept_lines
+
+
+def _covers(tables: Sequence[Table]) -> set[int]:
+    """The parts that hold a title or instructions, unless all do."""
+    covers = {index for index, table in enumerate(tables) if _is_cover(table)}
+    return covers if len(covers) < len(tables) else set()
+
+
+def _is_cover(table: Table) -> bool:
+    rows = spread(table.rows)
+    if _COVER_NAME.match(table.name) or most(
+        ["___" in row.text or row.cells[0].endswith(":") for row in rows]
+    ):
+        return True
+    if table.header or is_section(table.name):
+        return False
+    lengths = [len(row.text.split()) if row.filled == 1 and row.text[0].isupper() else 0 for row in rows]
+    is_title = len(rows) <= _LINES_IN_A_TITLE and min(lengths) >= _WORDS_IN_A_TITLE
+    return is_title or at_least_half([length >= _WORDS_IN_PROSE for length in lengths])
+
+
+def _refuse_unplayable(
+    entries: Sequence[Entry], first: TableSummary | None, warnings: Sequence[LineWarning], *, is_guessed: bool
+) -> None:
+    left_out = [warning for warning in warnings if warning.message.endswith("left it out.")]
+    if first is None and not left_out:
+        raise refusal("This file has a header but no words. Add them below it.")
+    if not entries:
+        example = f" Line {left_out[-1].line}: {left_out[-1].message}" if left_out else ""
+        raise refusal(f"This file has no word that can be played.{example}")
+    if is_guessed and not any(letter.isalpha() for entry in entries for letter in entry.word):
+        raise refusal("This file has numbers or symbols, but no words.")
+
+
+def _description(kind: Kind, table: TableSummary) -> str:
     source = f" ({table.source})" if table.source else ", one a line"
-    return f"{_KIND_NAMES[kind]}{source}" + (f", below a header on line {header.line}." if header else ".")
+    below = f", below a header on line {table.header.line}" if table.header and table.header.line else ""
+    return f"{_KIND_NAMES[kind]}{source}{below}."

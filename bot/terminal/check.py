@@ -6,14 +6,18 @@ from typing import TextIO
 
 import msgspec
 
+from bot.engine.cells import read_cell
 from bot.engine.entries import Entry
 from bot.importers import Reading
+from bot.lexicon import guess_language
 
 
 def report(reading: Reading, *, as_json: bool) -> None:
     """Entries go to stdout; warnings and the summary go to stderr."""
     if as_json:
-        document = msgspec.to_builtins(reading) | {"entries": [_fields(entry) for entry in reading.entries]}
+        language = guess_language([entry.word for entry in reading.entries])
+        entries = [_fields(entry, language) for entry in reading.entries]
+        document = msgspec.to_builtins(reading) | {"entries": entries, "language": language}
         # Escaped to ASCII, so that it is valid JSON in any console's encoding.
         print(json.dumps(document))
     else:
@@ -25,18 +29,23 @@ def report(reading: Reading, *, as_json: bool) -> None:
         _write(f"{count:,} {'entry' if count == 1 else 'entries'}. {reading.description}", sys.stderr)
 
 
-def _fields(entry: Entry) -> dict[str, str | None]:
-    return {name: getattr(entry, name) for name in ("word", "meaning", "scramble", "sentence")}
+def _fields(entry: Entry, language: str) -> dict[str, object]:
+    answers = read_cell(entry.word, language).answers
+    return msgspec.structs.asdict(entry) | {"answers": answers, "unit": next(iter(entry.units), None)}
 
 
 def _line(entry: Entry) -> str:
     text = entry.word
+    if entry.reading:
+        text += f" [{entry.reading}]"
     if entry.scramble:
         text += f" (from {entry.scramble})"
     if entry.meaning:
         text += f": {entry.meaning}"
     if entry.sentence:
         text += f" | {entry.sentence}"
+    if entry.units:
+        text += f" | unit: {'; '.join(entry.units)}"
     return text.replace("\n", " / ")
 
 

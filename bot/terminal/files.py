@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from bot.errors import UserError
-from bot.importers import MAX_BYTES, Reading, is_workbook, read_word_list, refuse_size
+from bot.importers import MAX_BYTES, Reading, is_container, read_word_list, refuse_size
 from bot.services.builtin_lists import builtin_file, builtin_names
 from bot.services.reading import read_file
 
@@ -24,4 +24,4 @@ def read_named(name: str) -> Reading:
             f'Cannot open "{name}": {error.strerror}. Give the path of a word file, '
             f"or one of the built-in lists: {', '.join(builtin_names())}."
         ) from None
-    return asyncio.run(read_file(data)) if is_workbook(data) else read_word_list(data)
+    return asyncio.run(read_file(data)) if is_container(data) else read_word_list(data)

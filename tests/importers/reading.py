@@ -10,5 +10,14 @@ def brief(reading):
     return " | ".join(f"{e.word}={e.meaning}" if e.meaning else e.word for e in reading.entries)
 
 
+def by_unit(reading):
+    """The words as `unit: word word | unit: word`, with `-` for those in no unit."""
+    units = {}
+    for entry in reading.entries:
+        for unit in entry.units or "-":
+            units.setdefault(unit, []).append(entry.word)
+    return " | ".join(f"{unit}: {' '.join(words)}" for unit, words in units.items())
+
+
 def warned(reading):
     return [warning.line for warning in reading.warnings]

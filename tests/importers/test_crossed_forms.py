@@ -20,7 +20,7 @@ CASES = {
         [],
     ),
     "source and target": ("source;target\ncat;a small pet\ndog;a loyal pet\n", PETS, []),
-    "dialects": ("English (UK),Español (MX)\ncat,gato\n", "cat=gato", []),
+    "dialects": ("English (UK),Español (MX)\ncat,gato\n", "cat=gato", [2]),
     "codes above another script": (
         "en,el\ncat,γάτα\ndog,σκύλος\nhen,κότα\n",
         "cat=γάτα | dog=σκύλος | hen=κότα",

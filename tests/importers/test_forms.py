@@ -56,7 +56,7 @@ SEPARATED = {
     ),
     "Russian after a space": ("cat кошка\nlook after заботиться\n", "cat=кошка | look after=заботиться", []),
     "wide commas": ("苹果，apple\n香蕉，banana\n", "苹果=apple | 香蕉=banana", []),
-    "a quoted cell over lines": ('cat,"a small\npet"\nI,me\n', "cat=a small\npet", [3]),
+    "a quoted cell over lines": ('cat,"a small\npet"\nI,me\n', "cat=a small\npet | I=me", [3]),
     "a space before quotes": (
         'cat, "small, furry"\ndog, "says ""woof"""\n',
         'cat=small, furry | dog=says "woof"',
@@ -72,7 +72,7 @@ SEPARATED = {
     "single quotes": ("'cat','a small pet'\n'dog','a loyal pet'\n", PETS, []),
     "whole lines quoted": ('"cat,a small pet"\n"dog,a loyal pet"\n', PETS, []),
     "padded by a spreadsheet": ("cat - a small pet,,\ndog - a loyal pet,,\n", PETS, []),
-    "numbers as meanings": ("twelve,12\nforty,40\n", "twelve=12 | forty=40", [1]),
+    "numbers are no meanings": ("twelve,12\nforty,40\n", "twelve | forty", [1]),
     "thousands": (
         "mile,about 1,600 metres\nton,1,000 kilos\n",
         "mile=about 1,600 metres | ton=1,000 kilos",
@@ -142,7 +142,7 @@ DECORATED = {
         PETS,
         [],
     ),
-    "sections": ("Unit 1: Pets\ncat: a small pet\n\nUnit 2: More\ndog: a loyal pet\n", PETS, [4]),
+    "sections": ("Unit 1: Pets\ncat: a small pet\n\nUnit 2: More\ndog: a loyal pet\n", PETS, []),
     "capital sections": ("SMALL\ncat,a small pet\nLOYAL\ndog,a loyal pet\n", PETS, [1, 3]),
     "a title with a comma": ("Our pets, autumn term\n\ncat,a small pet\ndog,a loyal pet\n", PETS, [1]),
     "a title with a dash": ("Year 4 - Ms Lee\ncat - a small pet\ndog - a loyal pet\n", PETS, []),
@@ -203,26 +203,26 @@ COLUMNS = {
     "a topic first": (
         "pets,cat,a small pet\npets,dog,a loyal pet\npets,hen,a bird\nfood,egg,oval\n",
         f"{PETS} | hen=a bird | egg=oval",
-        [1],
+        [],
     ),
     "a level last": ("cat,a small pet,1\ndog,a loyal pet,2\n", PETS, []),
     "a level after spilled commas": (
         "cat,small, furry,A1\ndog,loyal,A2\nhen,fat,A1\n",
         "cat=small, furry | dog=loyal | hen=fat",
-        [1],
+        [],
     ),
     "spilled under a header": (
         "word,meaning\ncat,small, furry\ndog,loyal\n",
         "cat=small, furry | dog=loyal",
         [],
     ),
-    "a reading column": ("会う\tあう\tto meet\n青い\tあおい\tblue\n", "会う=to meet | 青い=blue", [1]),
+    "a reading column": ("会う\tあう\tto meet\n青い\tあおい\tblue\n", "会う=to meet | 青い=blue", []),
     "words and levels": ("word,level\ncat,easy\ndog,hard\n", "cat | dog", []),
     "words and parts of speech": ("cat,noun\nrun,verb\n", "cat | run", []),
     "words and counts": (
         "the,5000\nand,3000\nyou,2000\nthat,1500\nwas,900\nfor,800\n",
         "the | and | you | that | was | for",
-        [],
+        [1],
     ),
     "a heading like a header": (
         "Unit 2: Things\ncat: a small pet\ndog: a loyal pet\nhen: a bird\n",
@@ -319,9 +319,9 @@ WORDS = {
     "below headings": (
         "Week 1\ncat dog hen owl\nWeek 2\nfox bee ant\n",
         "cat | dog | hen | owl | fox | bee | ant",
-        [3],
+        [],
     ),
-    "counts": ("the 90\nof 80\nand 70\nto 60\nin 50\n", "the | of | and | to | in", [1]),
+    "counts": ("the 90\nof 80\nand 70\nto 60\nin 50\n", "the | of | and | to | in", [1, 1]),
     "one line of commas": ("cat, dog, ice cream, hen", "cat | dog | ice cream | hen", []),
     "one line of spaces": ("cat dog hen owl", "cat | dog | hen | owl", []),
     "long lines of commas": (

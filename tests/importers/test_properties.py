@@ -90,7 +90,7 @@ def test_any_bytes_give_a_refusal_or_entries_that_survive_an_export(data, chosen
     except UserError as refusal:
         assert "A good file" in str(refusal)
         return
-    assert reading.entries and all(can_scramble(entry.word) for entry in reading.entries)
+    assert reading.entries and all(entry.meaning or can_scramble(entry.word) for entry in reading.entries)
     again = read_word_list(export_csv(reading.entries))
     assert (again.kind, again.entries) == (reading.kind, reading.entries)
 

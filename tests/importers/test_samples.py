@@ -1,3 +1,5 @@
+"""Every sample that has an `expected.json`, as `scramble-bot check --json` reports it."""
+
 import json
 from pathlib import Path
 
@@ -5,27 +7,47 @@ import pytest
 
 from bot.errors import UserError
 from bot.importers import export_csv, read_word_list
+from bot.terminal.check import report
 
 SAMPLES = Path(__file__).parents[2].parent / "shared" / "samples"
 if not SAMPLES.is_dir():
     pytest.skip("the shared samples are not beside this checkout", allow_module_level=True)
-EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
+EXPECTED = {
+    (index.parent / name).relative_to(SAMPLES).as_posix(): expected
+    for index in sorted(SAMPLES.rglob("expected.json"))
+    for name, expected in json.loads(index.read_text(encoding="utf-8")).items()
+}
 
 
 @pytest.mark.parametrize("name", EXPECTED)
-def test_sample_reads_as_expected(name):
+def test_sample_reads_as_expected(name, capsys):
     data, expected = (SAMPLES / name).read_bytes(), EXPECTED[name]
     if expected.get("refused"):
         with pytest.raises(UserError, match="A good file"):
             read_word_list(data)
         return
     reading = read_word_list(data)
-    found = [[entry.word, entry.meaning] for entry in reading.entries]
+    report(reading, as_json=True)
+    checked = json.loads(capsys.readouterr().out)
+    entries = checked["entries"]
+    pairs, words = (
+        [[entry["word"], entry["meaning"]] for entry in entries],
+        [entry["word"] for entry in entries],
+    )
+    warnings = [warning for warning in checked["warnings"] if not warning["message"].startswith("Read as")]
+    found = {
+        "kind": checked["kind"],
+        "entries": pairs,
+        "plays": [[entry["answers"][0], entry["meaning"]] for entry in entries],
+        "includes": [pair for pair in expected.get("includes", ()) if pair in pairs],
+        "at_least": min(len(entries), expected.get("at_least", 0)),
+        "keeps": [word for word in expected.get("keeps", ()) if word in words],
+        "units": len({entry["unit"] for entry in entries} - {None}),
+        "warned_lines": [warning["line"] for warning in warnings],
+        # An ambiguous file is both read rightly and asked about.
+        "or_asks": any("choose" in warning["message"] for warning in warnings),
+    }
     if "entries" in expected:
-        assert (reading.kind, found) == (expected["kind"], expected["entries"])
-        lines = [warning.line for warning in reading.warnings if not warning.message.startswith("Read as")]
-        assert lines == expected.get("warned_lines", [])
-    else:
-        assert len(found) >= expected["at_least"]
-        assert [entry for entry in expected["includes"] if entry not in found] == []
+        expected = {"warned_lines": []} | expected
+    assert {key: found[key] for key in expected} == expected
     assert read_word_list(export_csv(reading.entries)).entries == reading.entries

@@ -24,16 +24,14 @@ _NOT_LISTS = {
     "an XML file": rb"(?:\xef\xbb\xbf)?\s*<\?xml\s",
 }
 _OTHER_ARCHIVES = {
-    "word/document.xml": f"This is a Word document, which I cannot read. {COPY_THE_WORDS}",
     "ppt/presentation.xml": f"This is a PowerPoint file, which I cannot read. {COPY_THE_WORDS}",
     "Index/Document.iwa": "This is a Numbers or Pages file, which I cannot read. Export it as CSV or Excel.",
-    "collection.anki2": "This is an Anki package. In Anki, export “Notes in Plain Text” and send that.",
     "xl/workbook.bin": "This is a binary Excel workbook (.xlsb). Save it as .xlsx or CSV.",
 }
 
 
-def is_workbook(data: bytes) -> bool:
-    """Whether these bytes would go to the workbook reader, which must run in a worker process."""
+def is_container(data: bytes) -> bool:
+    """Whether this may be a workbook, document or package, which must be read in a worker process."""
     return data.startswith((ZIP, _COMPOUND_FILE))
 
 
@@ -50,6 +48,8 @@ def refuse_other_archives(archive: ZipFile) -> None:
             raise refusal(cause)
     if "mimetype" in names:
         if b"spreadsheet" not in archive.read("mimetype"):
-            raise refusal(f"This is a document and not a spreadsheet, so I cannot read it. {COPY_THE_WORDS}")
+            raise refusal(
+                "This is a document and not a spreadsheet. Save it as Word (.docx) or as text, and send that."
+            )
     elif not any(name.lower().endswith("workbook.xml") for name in names):
         raise refusal("This is a ZIP archive. Unpack it, and send the word list that is inside.")

@@ -1,84 +1,160 @@
 """Gathers entries: leaves out what cannot be played, joins repeats and checks pairs."""
 
+import re
+
 from msgspec.structs import replace
 
+from bot.engine.cells import read_cell
 from bot.engine.entries import Entry, word_identity
 from bot.engine.letters import MAX_LETTERS, can_scramble, tiles_of
 from bot.engine.matching import same_letters
 from bot.errors import UserError
-from bot.importers.cells import LONGEST_WORD_CELL, tidy, visible
-from bot.importers.limits import MAX_ENTRIES, refuse_count
+from bot.importers.cells import LONGEST_WORD_CELL, cut_short, tidy, visible
+from bot.importers.limits import MAX_ENTRIES, MAX_MEANING, refuse_count
 from bot.importers.model import LineWarning, quoted
 
 _MOST_SUGGESTIONS = 200  # each one searches the dictionary
+_WORD = re.compile(r"[^\W_]+")
+_TOO_LONG = f"has over {MAX_LETTERS} letters"
+_CANNOT_BE_SCRAMBLED = "cannot be scrambled"
 
 
 def clean_entry(word: str, meaning: str | None = None, sentence: str | None = None) -> Entry:
     """One entry typed by hand. Raises UserError if it cannot be played."""
     word = " ".join(visible(word).split())
-    if fault := _fault(word):
+    meaning, sentence = (tidy(visible(text or "")) or None for text in (meaning, sentence))
+    fault = _fault(word)
+    if fault and not (fault == _CANNOT_BE_SCRAMBLED and meaning):
+        way_out = "Give it a meaning, or give" if fault == _CANNOT_BE_SCRAMBLED else "Give"
         raise UserError(
-            f"{fault}. Give a word with at least two different letters, and at most {MAX_LETTERS}."
+            f"{quoted(word)} {fault}. {way_out} a word with at least two different letters, "
+            f"and at most {MAX_LETTERS}."
         )
-    return Entry(
-        word=word,
-        meaning=tidy(visible(meaning or "")) or None,
-        sentence=tidy(visible(sentence or "")) or None,
-    )
+    if any(len(text or "") > MAX_MEANING for text in (meaning, sentence)):
+        raise UserError(
+            f"A meaning or sentence can have at most {MAX_MEANING} characters. Give a shorter one."
+        )
+    return Entry(word=word, meaning=meaning, sentence=sentence)
 
 
 def _fault(word: str) -> str | None:
-    if len(word) > MAX_LETTERS and (len(word) > LONGEST_WORD_CELL or len(tiles_of(word)) > MAX_LETTERS):
-        return f"{quoted(word)} has over {MAX_LETTERS} letters"
-    return None if can_scramble(word) else f"{quoted(word)} cannot be scrambled"
+    """What is wrong with the part of a cell that would be scrambled."""
+    if len(word) > LONGEST_WORD_CELL:
+        return _TOO_LONG
+    # Reading a cell is slow, and whichever of these words it scrambles will do.
+    if len(word) <= MAX_LETTERS and (words := _WORD.findall(word)) and all(map(can_scramble, words)):
+        return None
+    # The list's language is not known yet, and only decides which articles come off.
+    answer = read_cell(word, "und").answers[0]
+    if len(answer) > MAX_LETTERS and len(tiles_of(answer)) > MAX_LETTERS:
+        return _TOO_LONG
+    if can_scramble(answer):
+        return None
+    return _CANNOT_BE_SCRAMBLED if tiles_of(answer) else "has no letters"
+
+
+class _Repeated:
+    """The different meanings and units that the rows of one word have given it."""
+
+    def __init__(self, first: Entry) -> None:
+        self.meanings = {first.meaning.casefold(): first.meaning} if first.meaning else {}
+        self.length = len(first.meaning or "")
+        self.units = dict.fromkeys(first.units)
 
 
 class Collector:
     """The entries of a list while it is being read, each word once."""
 
-    def __init__(self, warnings: list[LineWarning]) -> None:
-        self._warnings = warnings
+    def __init__(self) -> None:
+        self.warnings: list[LineWarning] = []
+        self.part_name = ""
         self._entries: dict[str, Entry] = {}
-        self._lines: dict[str, int] = {}
-        self._repeated: dict[str, dict[str, str]] = {}
+        self._places: dict[str, tuple[str, int]] = {}
+        self._repeated: dict[str, _Repeated] = {}
+        self._unit_spellings: dict[str, str] = {}
         self._suggestions = 0
+        self._has_unscrambled = False
 
-    def add(self, line: int, word: str, meaning: str = "", scramble: str = "", sentence: str = "") -> bool:
-        """Whether the word is new to the list and playable."""
-        if fault := _fault(word) if word else "This row has no word":
-            self._warn(line, f"{fault}, so I left it out.")
+    def add(self, line: int, entry: Entry, *, whole: bool = False) -> bool:
+        """Whether the word is new to the list and playable. Long text is cut unless it is to be kept `whole`."""
+        if not self._is_playable(line, entry):
             return False
-        identity = word_identity(word)
+        if not whole and max(len(entry.meaning or ""), len(entry.sentence or "")) > MAX_MEANING:
+            entry = self._cut_short(line, entry)
+        if entry.units and (units := self._spelled_alike(entry.units)) != entry.units:
+            entry = replace(entry, units=units)
+        identity = word_identity(entry.word)
         if identity in self._entries:
-            self._repeat(line, identity, Entry(word=word, meaning=meaning, sentence=sentence))
+            self._repeat(line, identity, entry)
             return False
-        if scramble and not self._is_scramble(line, scramble, word):
-            scramble = ""
-        self._entries[identity] = Entry(
-            word=word, meaning=meaning or None, scramble=scramble or None, sentence=sentence or None
-        )
-        self._lines[identity] = line
+        if entry.scramble and not self._is_scramble(line, entry.scramble, entry.word):
+            entry = replace(entry, scramble=None)
+        self._entries[identity] = entry
+        self._places[identity] = self.part_name, line
         refuse_count(len(self._entries), MAX_ENTRIES, "words")
         return True
 
     def entries(self) -> tuple[Entry, ...]:
-        for identity, meanings in self._repeated.items():
-            first = self._entries[identity]
-            joined = "; ".join(meanings.values()) or None
-            self._entries[identity] = replace(first, meaning=joined)
+        for identity, repeated in self._repeated.items():
+            meaning = "; ".join(repeated.meanings.values())
+            meaning = cut_short(meaning, MAX_MEANING) if len(repeated.meanings) > 1 else meaning
+            self._entries[identity] = replace(
+                self._entries[identity], meaning=meaning or None, units=tuple(repeated.units)
+            )
         return tuple(self._entries.values())
+
+    def _is_playable(self, line: int, entry: Entry) -> bool:
+        fault = _fault(entry.word)
+        if fault == _CANNOT_BE_SCRAMBLED and entry.meaning:
+            if not (entry.reading or self._has_unscrambled):
+                self._has_unscrambled = True
+                self._warn(
+                    line, f"{quoted(entry.word)} {fault}. I kept such words for games that need no scramble."
+                )
+            return True
+        if fault == _CANNOT_BE_SCRAMBLED:
+            fault += " and has no meaning"
+        if fault:
+            cause = f"{quoted(entry.word)} {fault}" if entry.word else "This row has no word"
+            self._warn(line, f"{cause}, so I left it out.")
+        return not fault
+
+    def _cut_short(self, line: int, entry: Entry) -> Entry:
+        for name, text in (("meaning", entry.meaning), ("sentence", entry.sentence)):
+            if text and len(text) > MAX_MEANING:
+                self._warn(
+                    line,
+                    f"The {name} of {quoted(entry.word)} is long, so I cut it at {MAX_MEANING} characters.",
+                )
+        meaning, sentence = (
+            text and cut_short(text, MAX_MEANING) for text in (entry.meaning, entry.sentence)
+        )
+        return replace(entry, meaning=meaning, sentence=sentence)
+
+    def _spelled_alike(self, units: tuple[str, ...]) -> tuple[str, ...]:
+        """`unit 1` is the `Unit 1` that came before it."""
+        return tuple(dict.fromkeys(self._unit_spellings.setdefault(unit.casefold(), unit) for unit in units))
 
     def _repeat(self, line: int, identity: str, again: Entry) -> None:
         first = self._entries[identity]
         if identity not in self._repeated:
-            self._repeated[identity] = {first.meaning.casefold(): first.meaning} if first.meaning else {}
-        meanings, outcome = self._repeated[identity], "kept it once"
-        if again.meaning and again.meaning.casefold() not in meanings:
-            meanings[again.meaning.casefold()] = again.meaning
-            outcome = "joined its meanings" if len(meanings) > 1 else outcome
-        if again.sentence and not first.sentence:
-            self._entries[identity] = replace(first, sentence=again.sentence)
-        self._warn(line, f"{quoted(again.word)} is also on line {self._lines[identity]}, so I {outcome}.")
+            self._repeated[identity] = _Repeated(first)
+        repeated, outcome = self._repeated[identity], "kept it once"
+        if any(unit not in repeated.units for unit in again.units):
+            outcome += ", in each of its units" if repeated.units else ""
+            repeated.units |= dict.fromkeys(again.units)
+        if again.meaning and again.meaning.casefold() not in repeated.meanings:
+            repeated.meanings[again.meaning.casefold()] = again.meaning
+            repeated.length += len(f"; {again.meaning}")
+            if len(repeated.meanings) > 1:
+                outcome = "joined its meanings"
+                outcome += f", and cut them at {MAX_MEANING} characters" * (repeated.length > MAX_MEANING)
+        self._entries[identity] = replace(
+            first, sentence=first.sentence or again.sentence, reading=first.reading or again.reading
+        )
+        part, earlier = self._places[identity]
+        where = f"line {earlier}" + (f" of {quoted(part)}" if part != self.part_name else "")
+        self._warn(line, f"{quoted(again.word)} is also on {where}, so I {outcome}.")
 
     def _is_scramble(self, line: int, scramble: str, word: str) -> bool:
         if len(scramble) > LONGEST_WORD_CELL or not same_letters(scramble, word):
@@ -102,4 +178,4 @@ class Collector:
         return f" Did you mean {quoted(likely)}?" if likely and likely != word.lower() else ""
 
     def _warn(self, line: int, message: str) -> None:
-        self._warnings.append(LineWarning(line, message))
+        self.warnings.append(LineWarning(line, message))

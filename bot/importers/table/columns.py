@@ -1,9 +1,9 @@
 """Decides which column holds the word, the meaning and the sentence."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+
+from msgspec.structs import replace
 
 from bot.importers.cells import PRONUNCIATION, bare_word, is_part_of_speech
 from bot.importers.limits import refusal
@@ -19,8 +19,11 @@ from bot.importers.model import (
     quoted,
     share,
 )
+from bot.importers.table.languages import explaining_column, reading_column, studied_column
 from bot.importers.table.pairs import pair_columns
 from bot.importers.table.profiles import Column, named
+from bot.importers.table.spills import usual_width
+from bot.importers.table.units import unit_column
 
 _PRONOUNCED = re.compile(
     rf"{PRONUNCIATION}|[\u3040-\u30ff～, ]+|.*?(?:[ˈˌəɪʊʃʒːǎěǐǒǔāēīōū]|[áà]o|[áàéèóò]ng).*"
@@ -29,6 +32,7 @@ _DEFINITION_START = re.compile(r"(?i)(?:an?|the|someone|something|having|used|wh
 _IDIOM = re.compile(
     r"(?i)^\w+ (?:the|an?|your|one's) |\b(?:up|out|off|on|in|of|to|with|for|down|away|after)$"
 )
+_NUMBER = re.compile(r"[-+]?\d[\d.,]*%?")
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
 
 # Mean words in a cell.
@@ -69,16 +73,32 @@ def choose_layout(
         word, guesses = choices.word_column, []
     elif word is None:
         word = _word_column(free, sample, guesses)
+    if (
+        choices.word_column is None
+        and (empty := _empty_word_column(columns[:word]))
+        and columns[word].role != "word"
+    ):
+        message = f"The column {quoted(empty.name)} is empty, so I used {quoted(columns[word].label)}."
+        guesses.append(LineWarning(sample[0].line, message))
     rest = [column for column in free if column.index not in (word, scramble)]
+    unit = unit_column(rest, word)
+    reading = reading_column(rest, columns[word])
+    rest = [column for column in rest if column.index != unit and column is not reading]
     sentence = _sentence_column(rest, word, sample, has_meaning=choices.meaning_column is not None)
     rest = [column for column in rest if column.index != sentence]
     meaning = choices.meaning_column
     if meaning is None:
         meaning = _meaning_column(rest, columns[word], sample[0].line, guesses)
+        if meaning is None and reading and not any(column.role == "meaning" for column in rest):
+            meaning, reading = reading.index, None
+    layout = Layout(
+        word, scramble=scramble, sentence=sentence, unit=unit, reading=reading.index if reading else None
+    )
     warnings += guesses
     if meaning is None or meaning in (NO_COLUMN, word):
-        return Layout(word, None, scramble, sentence)
-    width = _width(table, columns, sample, Layout(word, meaning, scramble, sentence), choices)
+        return layout
+    layout = replace(layout, meaning=meaning)
+    width = usual_width(table, columns, sample, layout, choices)
     unused = [
         c
         for c in rest
@@ -87,7 +107,7 @@ def choose_layout(
     if unused and choices.meaning_column is None:
         message = f"Column {unused[0].index + 1} ({quoted(unused[0].label)}) was not used. Check the columns."
         warnings.append(LineWarning(sample[0].line, message))
-    return Layout(word, meaning, scramble, sentence, width)
+    return replace(layout, width=width)
 
 
 def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: list[LineWarning]) -> int:
@@ -97,12 +117,17 @@ def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: lis
         return (answer if asks else question).index
     texts = [column for column in columns if column.is_text and column.role is None]
     texts = [column for column in texts if len(column.values) * 2 >= len(sample)] or texts
-    if known := named(columns, "word", "answer", "language", "subject"):
-        # In `Yoruba,English` the first name is a language too, though not one that is listed.
-        unlisted = [c for c in texts if c.index == known.index - 1 and not c.repeats(2)]
-        has_partner = any(c.role in ("meaning", "language") for c in columns if c is not known)
-        return (unlisted[0] if unlisted and known.role == "language" and not has_partner else known).index
+    # `Term` also names a part of the school year.
+    words = [
+        column for column in columns if column.role == "word" and column.is_text and not column.repeats(2)
+    ]
+    if known := named(words, "word") or named(columns, "word", "answer", "language", "subject"):
+        return (
+            studied_column(known, columns, sample[0].line, warnings) if known.role == "language" else known
+        ).index
     if not texts:
+        if known := named([column for column in columns if column.is_text], "reading", "topic", "unit"):
+            return known.index
         return max(columns, key=lambda column: sum(any(map(str.isalpha, v)) for v in column.values)).index
     while len(texts) > 1 and _is_topic(texts):
         if len(texts) == 2:
@@ -126,6 +151,10 @@ def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: lis
         )
         warnings.append(LineWarning(sample[0].line, message))
     return texts[0].index
+
+
+def _empty_word_column(columns: Sequence[Column]) -> Column | None:
+    return next((c for c in columns if c.role in ("word", "language") and not c.values), None)
 
 
 def _word_after_prose(texts: Sequence[Column], sample: Sequence[Row]) -> Column | None:
@@ -216,11 +245,12 @@ def _are_sentences(column: Column) -> bool:
 def _meaning_column(
     rest: Sequence[Column], word: Column, line: int, warnings: list[LineWarning]
 ) -> int | None:
-    answers, comments = named(rest, "answer"), named(rest, "note")
-    if word.role == "question" and answers and comments and _are_pronunciations(answers):
-        # A Kotoba deck asks for the reading, and keeps the meaning as its comment.
-        return comments.index
-    if known := named(rest, "meaning", "question", "language", "answer", "word"):
+    comments, varied = named(rest, "note"), [column for column in rest if not column.repeats(3)]
+    if (
+        known := named(rest, "meaning", "question")
+        or explaining_column(rest)
+        or named(varied, "answer", "word")
+    ):
         return known.index
     unnamed = [column for column in rest if column.role is None and column.values]
     unnamed = [c for c in unnamed if c.index > word.index] + [
@@ -240,6 +270,12 @@ def _meaning_column(
         return comments.index
     if len(rest) != 1 or not unnamed or unnamed[0].index < word.index or _are_labels(unnamed[0]):
         return None
+    if most([_NUMBER.fullmatch(value) for value in unnamed[0].values]):
+        message = (
+            f"I ignored {quoted(unnamed[0].label)} and other numbers. If they are meanings, choose them."
+        )
+        warnings.append(LineWarning(line, message))
+        return None
     warnings.append(LineWarning(line, f"I took {quoted(unnamed[0].label)} and the like as meanings."))
     return unnamed[0].index
 
@@ -249,40 +285,6 @@ def _are_pronunciations(column: Column) -> bool:
 
 
 def _are_labels(column: Column) -> bool:
-    """Numbers and symbols can be meanings (`twelve,12`), but not levels or falling counts."""
-    if (
-        share([is_part_of_speech(v) or re.fullmatch(rf"[ABC][12]|{PRONUNCIATION}", v) for v in column.values])
-        > _LABEL_SHARE
-    ):
-        return True
-    counts = [float(value) for value in column.values if re.fullmatch(r"\d+(?:\.\d+)?", value)]
-    return len(counts) > 4 and all(a >= b for a, b in pairwise(counts))
-
-
-def _width(
-    table: Table, columns: Sequence[Column], sample: Sequence[Row], layout: Layout, choices: Choices
-) -> int | None:
-    """How many cells a row has when its meaning holds no separator; None when meanings never spill."""
-    assert layout.meaning is not None
-    if not table.loose and table.source not in ("commas", "semicolons"):
-        return None
-    widths = Counter(len(row.cells) for row in sample)
-    needed = 1 + max(layout.word, layout.meaning, layout.sentence or 0, layout.scramble or 0)
-    names = [column.index for column in columns if column.name]
-    if len(names) > 1:
-        has_unnamed = not table.loose and len(sample) >= 5 and len(widths) == 1
-        return None if has_unnamed or needed > names[-1] + 1 else names[-1] + 1
-    later = [column for column in columns[needed:] if len(column.values) > max(1, len(sample) / 2)]
-    if needed > layout.meaning + 1 or any(
-        not c.is_text or (len(c.values) > 3 and c.repeats(3)) for c in later
-    ):
-        return max(needed, widths.most_common(1)[0][0]) if len(widths) > 1 else None
-    if len(widths) == 1 and choices.meaning_column is not None:
-        return None
-    if table.loose:
-        return needed
-    # If separators inside cells were quoted, or all rows are equally wide, the extra cells are real columns.
-    mark = "," if table.source == "commas" else ";"
-    if any(mark in cell for row in sample for cell in row.cells) and min(widths) > needed:
-        return None
-    return needed if len(widths) > 1 or len(sample) < 4 or needed in widths else None
+    """Symbols can be meanings (`oxygen,O`), but not levels or parts of speech."""
+    labels = [is_part_of_speech(v) or re.fullmatch(rf"[ABC][12]|{PRONUNCIATION}", v) for v in column.values]
+    return share(labels) > _LABEL_SHARE

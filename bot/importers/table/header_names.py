@@ -3,8 +3,9 @@
 from typing import Literal
 
 Role = Literal[
-    "word", "subject", "meaning", "scramble", "sentence", "question", "answer", "language", "note", "other"
-]
+    "word", "subject", "meaning", "scramble", "sentence", "question", "answer", "language", "note",
+    "reading", "unit", "topic", "other",
+]  # fmt: skip
 
 _NAMES: dict[Role, str] = {
     "word": """
@@ -54,23 +55,38 @@ _NAMES: dict[Role, str] = {
         norsk dansk engelsk suomi englanti magyar angol romana cymraeg gaeilge
         английский русский немецкий англійська українська ελληνικα αγγλικα 英語 日本語
         英语 英文 中文 汉语 영어 한국어 العربية الإنجليزية עברית אנגלית en eng es fr de ru pl
-        pt ja jp zh ko tr nl
+        pt ja jp zh ko tr nl hangul 한글
     """,
     "note": "clue clues hint hints synonym synonyms comment comments note notes sinonimo",
+    "reading": "reading readings kana hiragana furigana romaji pinyin 読み 読み方 よみ ふりがな かな 拼音",
+    "unit": """
+        unit units week lesson chapter module lektion kapitel woche einheit unidad leccion semana capitulo
+        unite lecon chapitre semaine unita lezione capitolo settimana unidade licao hoofdstuk lekcja
+        rozdzial lekce hafta урок глава неделя раздел ενοτητα μαθημα 課 単元 课 单元 單元 단원 과 الوحدة الدرس
+    """,
+    "topic": "topic topics theme category deck section thema kategorie tema categoria categorie тема 主题 주제",
     "other": """
-        no nr num number id guid index rank unit week lesson chapter page level
-        cefr grade pos part speech type class category topic theme tag tags deck
-        reading kana hiragana furigana romaji pinyin pronunciation ipa phonetic
+        no nr num number id guid index rank page level
+        cefr grade pos part speech type class tag tags
+        pronunciation ipa phonetic
         phonetics transcription gender article plural frequency difficulty audio
         image picture source date antonym antonyms instructions render length
         letters points status traditional
-        past participle nummer lektion wortart artikel seite
-        numero categoria nivel niveau unidad транскрипция номер 番号 品詞 読み 序号 词性 音标
-        拼音 번호 품사
+        past participle nummer wortart artikel seite
+        numero nivel niveau транскрипция номер 番号 品詞 序号 词性 音标
+        번호 품사
     """,
 }
 
 ROLES: dict[str, Role] = {name: role for role, names in _NAMES.items() for name in names.split()}
+# What languages call themselves. A header's other names are in its writer's own language.
+OWN_NAMES = frozenset(
+    """
+    english deutsch espanol castellano francais italiano portugues nederlands polski cesky cestina turkce svenska
+    norsk dansk suomi magyar romana cymraeg gaeilge русский українська ελληνικα 日本語
+    中文 汉语 한국어 العربية עברית
+    """.split()  # noqa: SIM905
+)
 FILLERS = frozenset(
     {"of", "in", "the", "as", "a", "it", "what", "new", "key", "list", "my", "correct", "sample", "short"}
     | {"simple", "student", "friendly", "original", "text", "s", "or", "and", "language", "vung", "cua"}

@@ -2,17 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from functools import lru_cache
+from itertools import filterfalse
+
+from msgspec import Struct
 
 from bot.importers.cells import LIST_MARK, is_numbered
 from bot.importers.model import LineWarning, Row, at_least_half, most, quoted, share
 from bot.importers.table.header_names import FILLERS, ROLES, Role
-from bot.importers.table.headings import is_heading
+from bot.importers.table.headings import is_heading, is_section
 
 # When a name holds several, the first of these decides: `word type`, `meaning of the word`, `English word`.
 _PRECEDENCE: tuple[Role, ...] = (
-    "sentence", "scramble", "meaning", "other", "note", "answer", "question", "word", "language", "subject",
+    "sentence", "scramble", "meaning", "reading", "unit", "topic", "other", "note", "answer", "question",
+    "word", "language", "subject",
 )  # fmt: skip
 _PLAIN_NAMES = frozenset(
     {"word", "words", "vocabulary", "vocab", "terms", "spellings", "wort", "wörter", "vokabeln", "palabras"}
@@ -32,7 +37,7 @@ _NUMBERED_ROWS = 0.7  # above it, the list is numbered
 _LOWER_CASE_COLUMN = 0.8  # above it, a capital sets a column's name apart
 
 
-class _Header(Enum):
+class _Certainty(Enum):
     """How sure it is that a row is the header."""
 
     NO = auto()
@@ -40,84 +45,141 @@ class _Header(Enum):
     CLEAR = auto()
 
 
+class Header(Struct, frozen=True):
+    """A table's header row, if it has one, and the rows around it.
+
+    `doubtful` are the rows that were taken for headers but might be entries. `repeats` tells whether the header
+    comes again further down, as it does above each unit.
+    """
+
+    row: Row | None
+    below: list[Row]
+    above: Sequence[Row] = ()
+    doubtful: Sequence[Row] = ()
+    repeats: bool = False
+
+
+def words_of_name(cell: str) -> list[str]:
+    """A column's name as the words of `header_names`."""
+    # The dialect in `English (UK)` is no part of the name.
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|\([A-Z]{2,3}\)", " ", cell)
+    lower = spaced.lower().replace("ı", "i").replace("ł", "l")
+    plain = re.sub(r"(?<=[a-zα-ω])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", lower))
+    return list(filter(None, re.split(r"[\s\d_.,:;()/*#?'\"-]+", unicodedata.normalize("NFC", plain))))
+
+
 def role_of(cell: str, *, exactly: bool = False) -> Role | None:
     """What a column of this name holds. With `exactly`, every word of the name must be known."""
     if len(cell) > _LONGEST_NAME:
         return None
+    return _role_of_short(cell, exactly)
+
+
+@lru_cache(maxsize=256)
+def _role_of_short(cell: str, exactly: bool) -> Role | None:
     if cell in ("#", "№"):
         return "other"
-    # The dialect in `English (UK)` is no part of the name.
-    spaced = (
-        re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|\([A-Z]{2,3}\)", " ", cell)
-        .lower()
-        .replace("ı", "i")
-        .replace("ł", "l")
-    )
-    plain = re.sub(r"(?<=[a-zα-ω])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", spaced))
-    names = re.split(r"[\s\d_.,:;()/*#?'\"-]+", unicodedata.normalize("NFC", plain))
-    roles = {ROLES.get(name) for name in names if name and name not in FILLERS}
-    if exactly and (None in roles or re.match("(?:an?|the) (?!word|meaning)", plain)):
+    roles = {ROLES.get(name) for name in words_of_name(cell) if name not in FILLERS}
+    if exactly and (None in roles or re.match("(?i)(?:an?|the) (?!word|meaning)", cell)):
         return None
-    return next((role for role in _PRECEDENCE if role in roles), None)
+    role = next((role for role in _PRECEDENCE if role in roles), None)
+    # `Week 1` and `word category` do not head columns of units.
+    return "other" if role in ("unit", "topic") and ("word" in roles or is_section(cell)) else role
 
 
 def is_header_name(cell: str) -> bool:
     return role_of(cell, exactly=True) is not None
 
 
-def find_header(rows: Sequence[Row], warnings: list[LineWarning]) -> tuple[Row | None, list[Row]]:
-    """The header and the rows of entries, without the titles above the header or its repeats below."""
-    wide = (
-        any(row.filled > 1 and not is_heading(row.joined(0, 2)) for row in rows[1 : _ROWS_SEARCHED + 1])
-        or len(rows) == 1
-    )
+def find_header(rows: Sequence[Row], keeps: Callable[[Row], bool], warnings: list[LineWarning]) -> Header:
+    """`keeps` tells which rows the teacher has said are entries."""
+    wide = any(row.filled > 1 and not is_heading(row.joined(0, 2)) for row in rows[1 : _ROWS_SEARCHED + 1])
+    wide = wide or len(rows) == 1
     unsure: list[Row] = []
     for index, row in enumerate(rows[:_ROWS_SEARCHED]):
-        below, text = rows[index + 1 : index + 1 + _ROWS_COMPARED], row.joined(0, len(row.cells))
+        below, text = rows[index + 1 : index + 1 + _ROWS_COMPARED], row.text
         if row.filled > 1:
             certainty = _certainty(row, below)
         elif wide and at_least_half([r.filled - is_numbered(r) > 1 for r in below]):
-            certainty = _Header.NO
+            certainty = _Certainty.NO
         else:
             certainty = _lone_certainty(row, below)
-        if (
-            unsure
-            and row.line == unsure[-1].line + 1
-            and {role_of(cell) for cell in row.cells} == {"language"}
-        ):
-            certainty = _Header.NO
-        # In a list that starts `Test`, `Word`, `Apple`, the second line is a word like the others.
-        if (
-            unsure
-            and row.filled == 1
-            and not _is_capitalised_above(row, below)
-            and row.line == unsure[-1].line + 1
-        ):
-            certainty = _Header.NO
-        if certainty is _Header.CLEAR or (certainty is _Header.LIKELY and not unsure):
-            for other in unsure if certainty is _Header.CLEAR else [row]:
-                place = "looks like a header" if other is row else "is above the header"
-                warnings.append(
-                    LineWarning(other.line, f"{quoted(other.joined(0, 9))} {place}, so I left it out.")
-                )
-            return _aligned_with_numbering(row, below), _without_repeats(row, rows[index + 1 :])
-        if is_heading(text) or row.cells[0].endswith(":") or (row.filled == 1 and (wide or " " in text)):
+        if unsure and row.line == unsure[-1].line + 1 and _continues_a_list(row, below):
+            certainty = _Certainty.NO
+        if certainty is _Certainty.LIKELY and not unsure:
+            if keeps(row):
+                return Header(None, list(rows), doubtful=[row])
+            return _header_at(rows, index, [row], keeps, warnings)
+        if certainty is _Certainty.CLEAR:
+            for other in filterfalse(keeps, unsure):
+                message = f"{quoted(other.text)} is above the header, so I left it out."
+                warnings.append(LineWarning(other.line, message))
+            return _header_at(rows, index, [], keeps, warnings)
+        is_title = is_heading(text) or all(map(is_heading, filter(None, row.cells)))
+        if is_title or row.cells[0].endswith(":") or (row.filled == 1 and (wide or " " in text)):
             continue
         # Only a few capitalised lines, such as `Teacher,Ms Lee`, can stand above a header.
         unsure.append(row)
-        if (
-            len(unsure) > _MOST_LINES_ABOVE
-            or not text[0].isupper()
-            or (row.filled > 1 and is_header_name(row.cells[0]))
-        ):
+        is_entry = not text[0].isupper() or (row.filled > 1 and is_header_name(row.cells[0]))
+        if is_entry or len(unsure) > _MOST_LINES_ABOVE:
             break
-    return None, list(rows)
+    return Header(None, list(rows))
+
+
+def _continues_a_list(row: Row, below: Sequence[Row]) -> bool:
+    """In a list that starts `Test`, `Word`, `Apple`, the second line is a word like the others."""
+    if row.filled == 1 and not _is_capitalised_above(row, below):
+        return True
+    return {role_of(cell) for cell in row.cells} == {"language"}
+
+
+def _header_at(
+    rows: Sequence[Row],
+    index: int,
+    doubtful: list[Row],
+    keeps: Callable[[Row], bool],
+    warnings: list[LineWarning],
+) -> Header:
+    header = rows[index]
+    below = _without_repeats(header, rows[index + 1 :])
+    repeats = index + 1 + len(below) < len(rows)
+    if len(below) > 1 and _is_second_header(below[0], header, below[1:_ROWS_COMPARED]):
+        doubtful.append(below[0] if keeps(below[0]) else below.pop(0))
+    for row in filterfalse(keeps, doubtful):
+        warnings.append(LineWarning(row.line, f"{quoted(row.text)} looks like a header, so I left it out."))
+    return Header(
+        _aligned_with_numbering(header, below[:_ROWS_COMPARED]), below, rows[:index], doubtful, repeats
+    )
+
+
+def _is_second_header(row: Row, header: Row, below: Sequence[Row]) -> bool:
+    """A row that names the same columns again, in other words or another language."""
+    if any(role_of(cell) == "language" for cell in below[0].cells):
+        return False
+    if row.filled > 1 and all(
+        role_of(c, exactly=True) == "language" and not c.islower() for c in row.cells if c
+    ):
+        return True
+    names = [
+        (cell, name, role)
+        for cell, name in zip(row.cells, header.cells, strict=False)
+        if (role := role_of(name))
+    ]
+    if len(names) < 2 or any(role_of(cell) != role or cell[-1].isdigit() for cell, _, role in names):
+        return False
+    if any(role != "language" for _, _, role in names):
+        return True
+    # `español,Spanish` may be an entry.
+    return (
+        all(not cell[0].islower() for cell, _, _ in names) or row.cells[0].lower() == header.cells[0].lower()
+    )
 
 
 def _aligned_with_numbering(header: Row, below: Sequence[Row]) -> Row:
     """A header typed above a numbered list has no name for the numbers."""
     is_wider = [is_numbered(row) and len(row.cells) > len(header.cells) for row in below]
-    if role_of(header.cells[0]) not in (None, "other", "question") and share(is_wider) > _NUMBERED_ROWS:
+    may_name_numbers = role_of(header.cells[0]) in (None, "other", "question", "unit", "topic")
+    if not may_name_numbers and share(is_wider) > _NUMBERED_ROWS:
         return Row(header.line, ("", *header.cells))
     return header
 
@@ -131,36 +193,39 @@ def _without_repeats(header: Row, rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def _certainty(row: Row, below: Sequence[Row]) -> _Header:
+def _certainty(row: Row, below: Sequence[Row]) -> _Certainty:
     cells = [(column, cell) for column, cell in enumerate(row.cells[:60]) if cell]
     if not cells or LIST_MARK.match(cells[0][1]):
-        return _Header.NO
+        return _Certainty.NO
     if is_heading(cells[0][1]):
-        return _Header.CLEAR if all(is_heading(cell) for _, cell in cells) else _Header.NO
+        # `Week 1,Week 2` names the columns, unless it stands above their names.
+        is_above_names = bool(below) and all(map(is_header_name, filter(None, below[0].cells)))
+        is_header = all(is_heading(cell) for _, cell in cells) and not is_above_names
+        return _Certainty.CLEAR if is_header else _Certainty.NO
     # A title, or a line to fill in: `Vocabulary: Unit 3`, `Name: ____`.
     if (len(cells) == 2 and is_heading(cells[1][1]) and cells[1][1][-1].isdigit()) or any(
         "___" in cell for _, cell in cells
     ):
-        return _Header.NO
+        return _Certainty.NO
     roles = [role_of(cell, exactly=True) for _, cell in cells]
     known = [role for role in roles if role]
     firsts = [other.cell(cells[0][0]) for other in below]
     if known and len(below) > 1 and most([is_header_name(c) and not is_heading(c) for c in firsts]):
         # A list of languages, or of words about words.
         is_plain = {"word", "meaning"} <= set(known) or row.cells[0].lower() in _PLAIN_NAMES
-        return _Header.CLEAR if is_plain and not cells[0][1][-1].isdigit() else _Header.NO
+        return _Certainty.CLEAR if is_plain and not cells[0][1][-1].isdigit() else _Certainty.NO
     if len(known) > 1 and _NAMES_WORDS & set(known) and len(known) * 3 >= len(cells):
         if any(cell.isdigit() for _, cell in cells):
-            return _Header.NO
+            return _Certainty.NO
         if len(cells) == 2 and known[0] == known[1] != "language":
             # One name in two languages, as in `answer,respuesta`, is more likely an entry.
             return _likely_if(known[0] == "word")
-        return _Header.CLEAR
+        return _Certainty.CLEAR
     if any(len(cell.split()) > _MOST_WORDS_IN_A_NAME or cell[0].isdigit() for _, cell in cells) or not below:
-        return _Header.NO
+        return _Certainty.NO
     columns = [[other.cell(column) for other in below if other.cell(column)] for column, _ in cells]
     if len(cells) > 2 and any(len(values) > 1 and all(map(str.isdigit, values)) for values in columns):
-        return _Header.CLEAR
+        return _Certainty.CLEAR
     differs = [
         (cell[0].isupper() and share([value[0].islower() for value in values]) > _LOWER_CASE_COLUMN)
         or (cell.isascii() and len(values) > 2 and all(_OTHER_SCRIPT.match(value) for value in values))
@@ -169,15 +234,15 @@ def _certainty(row: Row, below: Sequence[Row]) -> _Header:
     if any(cell.lower() in _PLAIN_NAMES for _, cell in cells) or "meaning" in roles[1:]:
         defines = any(re.match(r"(?i)(?:an?|the|to) ", cell) for _, cell in cells)
         if not defines and ("meaning" not in roles or any(differs) or cells[0][1][0].isupper()):
-            return _Header.LIKELY
+            return _Certainty.LIKELY
     if known and (any(differs[1:]) or (len(cells) > 2 and len(known) > 1)):
-        return _Header.LIKELY
+        return _Certainty.LIKELY
     short = all(" " not in cell for _, cell in cells)
     return _likely_if(short and all(differs) and len(below) >= 3)
 
 
-def _likely_if(condition: bool) -> _Header:
-    return _Header.LIKELY if condition else _Header.NO
+def _likely_if(condition: bool) -> _Certainty:
+    return _Certainty.LIKELY if condition else _Certainty.NO
 
 
 def _is_capitalised_above(row: Row, below: Sequence[Row]) -> bool:
@@ -187,11 +252,11 @@ def _is_capitalised_above(row: Row, below: Sequence[Row]) -> bool:
     )
 
 
-def _lone_certainty(row: Row, below: Sequence[Row]) -> _Header:
+def _lone_certainty(row: Row, below: Sequence[Row]) -> _Certainty:
     cell = "".join(row.cells)
     role = role_of(cell, exactly=True)
     if cell.lower().strip(":") in _PLAIN_NAMES or (role == "word" and " " in cell):
-        return _Header.CLEAR
+        return _Certainty.CLEAR
     differs = _is_capitalised_above(row, below)
     return _likely_if(
         role in ("word", "language") and (differs or cell.lower() in ("term", "palabra", "mot"))

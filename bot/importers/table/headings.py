@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import Literal
 
 from bot.importers.cells import LIST_MARK, without_list_mark
-from bot.importers.model import LineWarning, Row, at_least_half, quoted, share, spread
+from bot.importers.export import EXPORT_HEADERS
+from bot.importers.model import Row, at_least_half, share, spread
 
 _SECTIONS = (
     "unit|week|lesson|chapter|module|section|part|list|level|day|term|year|grade|class|topic|page|set|group"
@@ -17,13 +18,20 @@ _SECTIONS = (
 _NUMBER = (
     r"(?:\d{1,4}[a-z]?\b|(?-i:[IVX]{1,4}|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten)(?=$|:| [-–]))"
 )
+_NUMBERED_SECTION = re.compile(
+    rf"(?:{_SECTIONS})(?: #?|\. ?|(?=\d+:)){_NUMBER}"
+    r"|(?:unit|week|lesson|chapter)(?:_?\d+$| (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b)"
+    r"|第 ?[\d一二三四五六七八九十]{1,3} ?(?:[课課章週周]|单元|單元)|(?:제 ?)?\d{1,3} ?(?:과|단원)\b",
+    re.IGNORECASE,
+)
 _SECTION = re.compile(
-    rf"(?i)#{{1,6}} \w|// |(?:{_SECTIONS})(?: #?|\. ?|(?=\d+:)){_NUMBER}|第\d{{1,3}}[课課章週]"
-    r"|[-=*~]{2,9} .{1,60} [-=*~]{2,9}$|\[[^\]]{2,60}\]$"
+    rf"(?i)#{{1,6}} \w|// |{_NUMBERED_SECTION.pattern}|[-=*~]{{2,9}} .{{1,60}} [-=*~]{{2,9}}$|\[[^\]]{{2,60}}\]$"
+    r"|\*\*(?:unit|week|lesson|chapter) \d"
 )
 _TITLE = re.compile(
     r"(?i)(?:name|date|class|score) ?[:,] ?_"
-    r"|(?:title|topic|teacher|created|exported|generated|source)(?: \w+)?: (?!an? |the |some)(?-i:[A-Z\d])"
+    r"|(?:title|topic|theme|category|unit|teacher|created|exported|generated|source)"
+    r"(?: \w+)?: (?!an? |the |some)(?-i:[A-Z\d])"
     r"|(?-i:(?=[A-Z\d]))(?:(?:[\w'’.]+ ){0,4}(?:(?:word|spelling|vocab\w*) lists?"
     r"|(?:spelling|vocab\w*|sight) words)"
     r"|(?:[\w'’.]+ ){1,4}(?:vocabulary|vocab|glossary|spellings))(?:$|[:,]| \w| [-–(])"
@@ -34,13 +42,17 @@ _HAS_COLUMNS = re.compile(r"[,;|]\S|\t")
 _TOTAL = re.compile(r"(?i)total\W+\d+")
 
 _LONGEST_HEADING = 200
+_TITLE_LINES = 4  # at most
+_FEWEST_IN_A_GROUP = 2
 # Shares of the entries.
 _FEW_PHRASES = 0.2  # below it, a list of single words, above which phrases are titles
 _MANY_PHRASES = 0.3  # from here, a space does not set a title apart
+_FEW_WITHOUT_MEANING = 0.1  # below it, a first line with no meaning is a title
 _NUMBERED = 0.6  # from here, a line with no number stands out
 _WORDED_LIKE_HEADINGS = 0.6  # above it, `Unit 1` and the like are the entries themselves
 
-_Verdict = Literal["entry", "title", "heading", "doubtful"]
+# A "title" is clear from its wording or place, and a "heading" only stands out. A "doubtful" row is kept.
+Verdict = Literal["entry", "title", "heading", "doubtful"]
 
 
 def is_heading(text: str) -> bool:
@@ -52,31 +64,27 @@ def is_heading(text: str) -> bool:
     )
 
 
-def without_headings(
-    rows: Sequence[Row], column: int, with_meanings: bool, warnings: list[LineWarning]
-) -> list[Row]:
-    """The rows that hold entries. A clear title at the top goes without a warning."""
-    style = _EntryStyle(rows, column, with_meanings)
-    kept: list[Row] = []
-    for index, row in enumerate(rows):
-        verdict = style.judge(index, at_top=not kept and index + 1 < len(rows))
-        if verdict in ("entry", "doubtful"):
-            kept.append(row)
-        if verdict != "entry" and (verdict != "title" or kept):
-            text = quoted(row.joined(0, len(row.cells)))
-            outcome = (
-                "may be a title, but I kept it"
-                if verdict == "doubtful"
-                else "looks like a heading, so I left it out"
-            )
-            warnings.append(LineWarning(row.line, f"{text} {outcome}."))
-    return kept
+def is_section(text: str) -> bool:
+    """Whether the text starts with a numbered section's name, such as `Week 2`."""
+    return _NUMBERED_SECTION.match(text) is not None
+
+
+def judge_rows(rows: Sequence[Row], column: int, with_meanings: bool, header: Row | None) -> list[Verdict]:
+    """What each row is. `column` is that of the words."""
+    style = _EntryStyle(rows, column, with_meanings, header)
+    verdicts: list[Verdict] = []
+    # A list's title stands above its header.
+    at_top = header is None or header.filled == 1
+    for index in range(len(rows)):
+        verdicts.append(style.judge(index, at_top=at_top and index + 1 < len(rows)))
+        at_top = at_top and verdicts[-1] in ("title", "heading")
+    return verdicts
 
 
 class _EntryStyle:
     """How most entries of a list are written. A line that is written differently may be a heading."""
 
-    def __init__(self, rows: Sequence[Row], column: int, with_meanings: bool) -> None:
+    def __init__(self, rows: Sequence[Row], column: int, with_meanings: bool, header: Row | None) -> None:
         self._rows, self._column, self._with_meanings = rows, column, with_meanings
         sample = [row for row in spread(rows) if row.filled > with_meanings]
         words = [row.cell(column) for row in sample]
@@ -88,17 +96,51 @@ class _EntryStyle:
         self._lower = at_least_half([without_list_mark(word)[:1].islower() for word in words])
         self._rest_is_lower = len(words) > 2 and all(word.islower() for word in words[1:])
         self._capitals = at_least_half([word.isupper() for word in words])
+        self._few_lone = (
+            share([r.filled == 1 and not is_heading(r.text) for r in spread(rows[1:])]) < _FEW_WITHOUT_MEANING
+        )
+        self._first_section = next(
+            (i for i, row in enumerate(rows[:_TITLE_LINES]) if is_section(row.text)), 0
+        )
         self._colons = at_least_half([word.endswith(":") for word in words])
         self._phrases = share([" " in word for word in words[1:]]) >= _MANY_PHRASES
         steps = list(pairwise(rows[:400]))
         self._double_spaced = at_least_half([b.line > a.line + 1 for a, b in steps[1:]])
         openers = [b.cells[-1] for a, b in steps if b.line > a.line + 1]
         self._has_sections = bool(openers) and all(map(self._stands_out, [rows[0].cells[-1], *openers]))
-        self._title_lines = 0 if with_meanings else self._count_title_lines(words)
+        self._has_capital_sections = not with_meanings and self._capitals_name_groups()
+        self._title_lines = 0 if with_meanings or header else self._count_title_lines(words)
+        # An export has no headings, though a spreadsheet that saves it again makes it look hand-made.
+        self._may_be_export = header is not None and header.cells in EXPORT_HEADERS
+        self._has_group_names = with_meanings and self._lone_rows_name_groups()
+
+    def _lone_rows_name_groups(self) -> bool:
+        """Whether the list is in groups from its first entry on, each below a line that has no meaning."""
+        rows = self._rows
+        lone = [
+            index for index, row in enumerate(rows[:-1]) if row.filled == 1 and rows[index + 1].filled > 1
+        ]
+        first_entry = next((index for index, row in enumerate(rows) if row.filled > 1), 0)
+        if len(lone) < 2 or lone[0] > first_entry or _TITLE.match(rows[lone[0]].text):
+            return False
+        if all(self._gap_after(index - 1) for index in lone[1:]):
+            return not (self._may_be_export and rows[lone[0]].text.islower())
+        if self._gap_after(lone[0]) and not self._gap_after(lone[1]):
+            return False
+        named = [index for index in lone if self._stands_out(rows[index].text)]
+        if self._may_be_export:
+            return named == lone and all(b - a > _FEWEST_IN_A_GROUP for a, b in pairwise([*lone, len(rows)]))
+        return len(named) > 1 and named[0] == lone[0]
+
+    def _capitals_name_groups(self) -> bool:
+        """Whether lines in capitals stand above groups of words in lower case, from the top of the list on."""
+        starts = [index for index, row in enumerate(self._rows) if row.cells[-1].isupper()]
+        are_groups = all(b - a > _FEWEST_IN_A_GROUP for a, b in pairwise([*starts, len(self._rows)]))
+        return self._lower and len(starts) > 1 and starts[0] == 0 and are_groups
 
     def _count_title_lines(self, words: list[str]) -> int:
         """A few capitalised phrases, and then an empty line, above single words."""
-        count = next((index + 1 for index in range(4) if self._gap_after(index)), 0)
+        count = next((index + 1 for index in range(_TITLE_LINES) if self._gap_after(index)), 0)
         phrases = all(" " in row.cells[0] and row.cells[0][0].isupper() for row in self._rows[:count])
         rest = words[count:]
         return (
@@ -107,18 +149,18 @@ class _EntryStyle:
             else 0
         )
 
-    def judge(self, index: int, *, at_top: bool) -> _Verdict:
+    def judge(self, index: int, *, at_top: bool) -> Verdict:
         row = self._rows[index]
         word = row.cell(self._column)
+        if at_top and row.filled == 1 and index + 1 == self._first_section and self._trusts_wording:
+            return "title" if is_heading(row.text) or " " in row.text else "heading"
         if word.isalpha() and word.islower() and row.filled > self._with_meanings:
             return "entry"
         if index < self._title_lines:
             return "heading"
         if row.filled == 1:
             return self._judge_lone(index, "".join(row.cells), at_top)
-        worded = (
-            is_heading(word) or is_heading(row.joined(0, len(row.cells))) if at_top else _SECTION.match(word)
-        )
+        worded = is_heading(word) or is_heading(row.text) if at_top else _SECTION.match(word)
         if worded and self._trusts_wording:
             return "title" if self._gap_after(index) or _SECTION.match(word) else "heading"
         if index + 1 == len(self._rows) and self._stands_out(word) and _TOTAL.fullmatch(row.joined(0, 9)):
@@ -127,15 +169,20 @@ class _EntryStyle:
             return "heading" if self._numbered or (" " in word and not self._phrases) else "doubtful"
         return "entry"
 
-    def _judge_lone(self, index: int, text: str, at_top: bool) -> _Verdict:
-        if (self._trusts_wording and is_heading(text)) or (text.endswith(":") and not self._colons):
+    def _judge_lone(self, index: int, text: str, at_top: bool) -> Verdict:
+        if ((self._trusts_wording or self._with_meanings) and is_heading(text)) or (
+            text.endswith(":") and not self._colons
+        ):
             return "title"
         odd, set_apart = self._stands_out(text), at_top and self._gap_after(index)
         if self._with_meanings:
             if set_apart or (at_top and (" " in text or text[0] == "#")):
                 return "heading" if text.isalpha() and text.islower() else "title"
-            opens_block = self._gap_after(index - 1) and text[0].isupper()
-            return "heading" if odd or opens_block else "entry"
+            if at_top and (odd or (self._few_lone and not text.islower())):
+                return "heading"
+            return "heading" if self._names_group(index, text) else "entry"
+        if self._has_capital_sections and text.isupper() and not self._may_be_export:
+            return "heading"
         if at_top and " " in text and not self._phrases and (set_apart or (odd and text.count(" ") > 2)):
             return "heading" if text.islower() or not set_apart else "title"
         if odd and (
@@ -147,6 +194,15 @@ class _EntryStyle:
             not self._phrases if " " in text else self._rest_is_lower and len(text) > 1
         )
         return "doubtful" if at_top and (unlike_the_rest or (set_apart and " " in text)) else "entry"
+
+    def _names_group(self, index: int, text: str) -> bool:
+        """Whether a line with no meaning is a heading. A capital is not enough: `Antarctica` has one."""
+        if index + 1 == len(self._rows):
+            return self._numbered and self._stands_out(text)
+        opens_block = index == 0 or self._gap_after(index - 1)
+        if self._has_group_names or self._numbered:
+            return self._stands_out(text) or (opens_block and not LIST_MARK.match(text))
+        return not self._may_be_export and opens_block and text[0].isupper() and index > 0
 
     def _gap_after(self, index: int) -> bool:
         rows = self._rows

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import combinations
 
+from msgspec.structs import replace
+
 from bot.engine.matching import same_letters
 from bot.importers.cells import LONGEST_WORD_CELL, bare_word, word_cleaner
 from bot.importers.model import LineWarning, Row, at_least_half, most, share, spread
@@ -43,7 +45,7 @@ def _cut_cell(row: Row, column: int) -> Row:
     left, right = text[: mark.start()], text[mark.end() :]
     if "(" in mark[0]:
         right = right.removesuffix(")")
-    return Row(row.line, (row.cells[0], left, right) if column else (left, right, rest), (), row.sentence)
+    return replace(row, cells=(row.cells[0], left, right) if column else (left, right, rest), gaps=())
 
 
 def _starts_with_pair(row: Row) -> bool:
@@ -59,7 +61,9 @@ def pair_columns(
         others = [column for column in columns if column is not scrambles]
         if answers := named(others, "answer", "word") or next((c for c in others if c.is_text), None):
             return scrambles.index, answers.index
-    for left, right in combinations([column for column in columns if column.is_text][:4], 2):
+    for left, right in combinations(
+        [column for column in columns if column.is_text and column.role != "meaning"][:4], 2
+    ):
         sides = [pair for pair in zip(_side(sample, left), _side(sample, right), strict=True) if all(pair)]
         if not _are_pairs(sides):
             continue

@@ -1,12 +1,14 @@
 """Tables that are not one entry a row: grids of words, and lists set side by side."""
 
+from itertools import pairwise
 from statistics import median_high
 
 from bot.engine.matching import same_letters
-from bot.importers.cells import bare_word, is_part_of_speech
+from bot.importers.cells import bare_word, is_part_of_speech, script_of
 from bot.importers.model import LineWarning, Row, Table, most, share, spread
 from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
+from bot.importers.table.units import units_named
 
 _GRID_WIDTH = 6  # from this many cells a row, they are all words
 # Shares of the cells, above which a table is not a grid of words.
@@ -16,8 +18,8 @@ _PHRASES = 0.4
 _DISTINCT_CELLS = 0.8  # a grid has more different cells than this
 
 
-def stack_repeated_columns(header: Row, rows: list[Row]) -> tuple[Row | None, list[Row]]:
-    """Puts the halves of `word,meaning,word,meaning` one below the other."""
+def stack_repeated_columns(header: Row, rows: list[Row], above: Row | None) -> tuple[Row, list[Row]]:
+    """Puts the halves of `word,meaning,word,meaning` one below the other. The row above may name their units."""
     names = [cell.casefold() for cell in header.cells[:60]]
     first = next((name for name in names if name), "")
     starts = [column for column, name in enumerate(names) if name == first]
@@ -27,7 +29,12 @@ def stack_repeated_columns(header: Row, rows: list[Row]) -> tuple[Row | None, li
     block = list(filter(None, names[starts[0] : starts[1]]))
     if any(list(filter(None, names[start : start + width])) != block for start in starts):
         return header, rows
-    parts = [Row(row.line, row.cells[start : start + width]) for start in starts for row in rows]
+    labels = ["".join(above.cells[start : start + width]) if above else "" for start in starts]
+    parts = [
+        Row(row.line, row.cells[start : start + width], units=units_named(label) if all(labels) else ())
+        for start, label in zip(starts, labels, strict=True)
+        for row in rows
+    ]
     return Row(header.line, header.cells[starts[0] : starts[1]]), [row for row in parts if row.filled] or rows
 
 
@@ -57,6 +64,8 @@ def is_word_grid(table: Table, header: Row | None, warnings: list[LineWarning]) 
         return False
     if share([any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells]) > _LABELS:
         return False
+    if most([len({script_of(cell) for cell in row.cells[:100] if cell}) > 1 for row in several]):
+        return False
     width = median_high(row.filled for row in several)
     single_words = not any(" " in cell for cell in cells)
     if most(
@@ -64,6 +73,9 @@ def is_word_grid(table: Table, header: Row | None, warnings: list[LineWarning]) 
     ):
         return False
     if width > 2 and (len(sample) == 1 or (single_words and table.source == "wide spaces")):
+        return True
+    one_line_a_unit = all(is_heading(a.text) for a, b in pairwise(table.rows) if b.filled > 1)
+    if width > 2 and single_words and one_line_a_unit and len(sample) < len(table.rows):
         return True
     if width >= _GRID_WIDTH and len(set(cells)) > _DISTINCT_CELLS * len(cells):
         message = "I took every cell as a word. If some are meanings, choose their column."

@@ -3,8 +3,11 @@
 import html
 import re
 
+from msgspec.structs import replace
+
 from bot.importers.cells import tidy, visible
 from bot.importers.model import LineWarning, Row, Table, spread
+from bot.importers.table.units import units_by_path
 from bot.importers.text.delimited import split_rows
 from bot.importers.text.separators import TAB, best_separator, named_separator
 
@@ -45,9 +48,17 @@ def read_anki(text: str, warnings: list[LineWarning]) -> Table | None:
         names = tuple(map(tidy, re.split(separator.pattern, settings["columns"], maxsplit=200)))
         rows.insert(0, Row(text.count("\n", 0, last_line) + 1, names))
     unwanted = {settings[key] for key in _BOOKKEEPING if key in settings}
+    deck = settings.get("deck column", "")
+    column = int(deck) - 1 if re.fullmatch("[1-9][0-9]?", deck) else None
+    paths = [tuple(row.cell(column).split("::")) for row in rows]
+    units = units_by_path(paths["columns" in settings :])
     rows = [
-        Row(row.line, tuple(cell for column, cell in enumerate(row.cells, 1) if str(column) not in unwanted))
-        for row in rows
+        Row(
+            row.line,
+            tuple(cell for column, cell in enumerate(row.cells, 1) if str(column) not in unwanted),
+            units=units.get(path, ()),
+        )
+        for row, path in zip(rows, paths, strict=True)
     ]
     table = Table([row for row in rows if row.filled], "an Anki export")
     return without_markup(table) if settings.get("html", "").lower() == "true" or has_markup(notes) else table
@@ -59,16 +70,17 @@ def has_markup(text: str) -> bool:
 
 
 def without_markup(table: Table) -> Table:
-    return Table([row for row in map(_plain_row, table.rows) if row.filled], table.source, table.loose)
+    return replace(table, rows=[row for row in map(_plain_row, table.rows) if row.filled])
 
 
 def _plain_row(row: Row) -> Row:
     cells = tuple(map(_plain, row.cells))
     # A cloze note is a sentence with the word marked in it.
     if gap := _CLOZE.search(row.cells[0]):
-        word = _plain(gap[1])
-        return Row(row.line, (word, *cells[1:]), row.gaps, cells[0] if cells[0] != word else "")
-    return Row(row.line, cells, row.gaps)
+        answers = [_plain(answer.strip()) for answer in gap[1].split("|")]
+        sentence = cells[0] if cells[0] != answers[0] else ""
+        return replace(row, cells=(" / ".join(answers), *cells[1:]), sentence=sentence)
+    return replace(row, cells=cells)
 
 
 def _plain(cell: str) -> str:
@@ -76,5 +88,5 @@ def _plain(cell: str) -> str:
         return cell
     # The back of an exported card repeats its front.
     cell = re.split(r'<hr id="?answer"?>', cell)[-1]
-    text = _HIDDEN.sub("", _BREAK.sub("\n", _CLOZE.sub(r"\1", cell)))
+    text = _HIDDEN.sub("", _BREAK.sub("\n", _CLOZE.sub(lambda gap: gap[1].partition("|")[0].strip(), cell)))
     return tidy(visible(re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)))

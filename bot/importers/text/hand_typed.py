@@ -7,7 +7,15 @@ from bot.importers.cells import LIST_MARK, counts_up, tidy, without_list_mark
 from bot.importers.model import LineWarning, Row, at_least_half, share, spread
 from bot.importers.table.headings import is_heading
 from bot.importers.text.delimited import Separator
-from bot.importers.text.separators import CLEAR_COVERAGE, TAB, WEAK_BELOW, best_separator, cut_once
+from bot.importers.text.separators import (
+    CLEAR_COVERAGE,
+    COMMA,
+    SEMICOLON,
+    TAB,
+    WEAK_BELOW,
+    best_separator,
+    cut_once,
+)
 
 _SPACED_MARK = re.compile(r"[^\W\d]\)?(?: [-–—=] |: )\w")
 _ANY_MARK = re.compile(r"[-–—=:,;|→>]")
@@ -37,17 +45,19 @@ def with_plain_numbering(text: str) -> str:
 
 
 def repair_rows(rows: list[Row], separator: Separator, text: str, warnings: list[LineWarning]) -> list[Row]:
-    sample = spread(rows)
+    sample, lines = spread(rows), text.split("\n")
     if separator is TAB and _is_padded(rows):
         rows = [Row(row.line, tuple(filter(None, row.cells))) if row.cells[0] else row for row in rows]
     if separator.loose and share([len(row.cells) > 1 for row in sample]) >= _SPLIT_ROWS:
-        rows = list(_unwrapped(rows, text.split("\n"), warnings))
+        rows = list(_unwrapped(rows, lines, warnings))
     # A mark that many words contain is part of them, not a second separator.
     marks_are_rare = not at_least_half(
         [_SPACED_MARK.search(row.cells[0][:200]) for row in sample if len(row.cells) > 1]
     )
     return [
-        _cut_again(row, separator, warnings)
+        cut_again(
+            row, separator, warnings, is_one_cell=lines[row.line - 1].rstrip(" ").endswith((",", ";", "\t"))
+        )
         if (_ANY_MARK if len(row.cells) == 1 else _SPACED_MARK).search(row.cells[0], 0, 200)
         and (len(row.cells) == 1 or (marks_are_rare and separator is not TAB))
         else row
@@ -88,12 +98,13 @@ def _continues(row: Row, above: Row, entry: Row, lines: list[str]) -> bool:
     return text[0].islower() and (text.count(" ") >= 4 or runs_to_the_margin) and above.cells[-1][-1] != "."
 
 
-def _cut_again(row: Row, usual: Separator, warnings: list[LineWarning]) -> Row:
+def cut_again(row: Row, usual: Separator, warnings: list[LineWarning], *, is_one_cell: bool = False) -> Row:
+    """Splits a row at a separator of its own. In what a spreadsheet saved as one cell, a comma is punctuation."""
     first = without_list_mark(row.cells[0])
     if is_heading(first) or (vote := best_separator([first])) is None:
         return row
     separator = vote.separator
-    sides = cut_once(first, separator)
+    sides = None if is_one_cell and separator in (COMMA, SEMICOLON) else cut_once(first, separator)
     if sides is None or not (separator.strength > WEAK_BELOW or separator.name == usual.name):
         return row
     if separator.name != usual.name:

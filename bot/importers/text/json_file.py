@@ -1,42 +1,155 @@
-"""JSON from flashcard apps: a list of words, rows or objects, or one object of words and meanings."""
+"""JSON from flashcard apps: words, rows or objects, in one list or in named groups."""
 
 import re
+from collections.abc import Iterator
+from statistics import median
+from typing import Any
 
 import msgspec
 
 from bot.importers.cells import tidy, visible
 from bot.importers.limits import MAX_CELLS, MAX_ROWS, refusal, refuse_count
-from bot.importers.model import Row, Table
+from bot.importers.model import Choices, LineWarning, Row, Table, most
+from bot.importers.table.headers import role_of
+from bot.importers.table.headings import is_heading
+from bot.importers.table.units import units_by_path
+
+_HOLDS_WORDS = frozenset(
+    {"words", "entries", "cards", "flashcards", "items", "terms", "vocabulary", "vocab", "spellings", "list"}
+)
+_NAMES_GROUP = (
+    "label",
+    "title",
+    "name",
+    "unit",
+    "lesson",
+    "week",
+    "chapter",
+    "topic",
+    "category",
+    "theme",
+    "id",
+)
+_WORDS_IN_A_GROUP = 4  # from this many, the texts under a key are a group of words and not its meanings
+
+_Path = tuple[str, ...]
 
 
-def read_json(text: str) -> Table | None:
+def read_json(text: str, choices: Choices, warnings: list[LineWarning]) -> Table | None:
     """Rows are numbered by their place in the list, since JSON may be all on one line."""
     if not re.match(r'\s*(?:\[\s*[\[{"]|\{\s*")', text):
         return None
     refuse_count(text.count(",") + text.count("["), MAX_CELLS, "cells")
+    walk = _Walk(choices.word_column)
     try:
-        document = msgspec.json.decode(text)
+        items = list(walk.items(msgspec.json.decode(text), ()))
     except (ValueError, RecursionError):
         raise refusal("This looks like JSON, but it is damaged. Save the words as a CSV file.") from None
-    if isinstance(document, dict):
-        lists = [value for value in document.values() if isinstance(value, list)]
-        if len(lists) == 1:
-            document = lists[0]
-        elif any(isinstance(item, dict) for items in lists for item in items):
-            document = [item for items in lists for item in items]
-        else:
-            document = [{"word": k} | v if isinstance(v, dict) else [k, v] for k, v in document.items()]
-    refuse_count(len(document), MAX_ROWS, "rows")
-    keys = list(dict.fromkeys(key for item in document if isinstance(item, dict) for key in item))
-    refuse_count(len(keys) * len(document), MAX_CELLS, "cells")
-    rows = [Row(1, tuple(map(_text, keys)))]
-    for number, item in enumerate(document, 1):
+    refuse_count(len(items), MAX_ROWS, "rows")
+    if walk.guess:
+        warnings.append(
+            LineWarning(1, f"I took the keys as {walk.guess}. If they are not, choose the other word column.")
+        )
+    keys = list(dict.fromkeys(key for item, _ in items if isinstance(item, dict) for key in item))
+    refuse_count(len(keys) * len(items), MAX_CELLS, "cells")
+    units = units_by_path(path for _, path in items)
+    header = tuple(map(_text, keys))
+    # A bare word among objects goes in their word's column.
+    indent = [None] * next((column for column, name in enumerate(header) if role_of(name) == "word"), 0)
+    rows = []
+    for number, (item, path) in enumerate(items, 1):
         values = [item.get(key) for key in keys] if isinstance(item, dict) else item
-        rows.append(Row(number, tuple(map(_text, values if isinstance(values, list) else [values]))))
-    return Table([row for row in rows if row.filled], "JSON")
+        cells = tuple(map(_text, values if isinstance(values, list) else [*indent, values]))
+        if any(cells):
+            rows.append(Row(number, cells, units=units[path]))
+    if not rows:
+        raise refusal("This is JSON, but I found no list of words in it. Save the words as a CSV file.")
+    return Table(rows, "JSON", header=Row(0, header) if any(header) else None)
+
+
+class _Walk:
+    """Finds the entries in a JSON document, each with the names of the groups around it."""
+
+    def __init__(self, word_column: int | None) -> None:
+        self._word_column = word_column
+        self.guess = ""
+
+    def items(self, node: Any, path: _Path) -> Iterator[tuple[Any, _Path]]:
+        if isinstance(node, list):
+            for item in node:
+                if isinstance(item, dict) and _is_group(item):
+                    yield from self.items(item, path)
+                else:
+                    yield item, path
+        elif members := _word_lists(node):
+            for member in members:
+                yield from self.items(member, path + _name_of(node))
+        elif groups := _groups(node):
+            for key, group in groups.items():
+                names = _name_of(node) if len(groups) == 1 and _name_of(node) else (_text(key),)
+                yield from self.items(group, path + names)
+        elif self._keys_are_units(node):
+            yield from (({"unit": key, "word": word}, path) for key, words in node.items() for word in words)
+        else:
+            for word, value in node.items():
+                yield ({"word": word} | value if isinstance(value, dict) else [word, value]), path
+
+    def _keys_are_units(self, node: dict[str, Any]) -> bool:
+        """`{"pets": ["cat", "dog"]}` has the shape of `{"big": ["large", "huge"]}`."""
+        if not node or not all(isinstance(value, list) for value in node.values()):
+            return False
+        if self._word_column is not None:
+            return self._word_column == 1
+        are_units = median(map(len, node.values())) >= _WORDS_IN_A_GROUP
+        self.guess = "units" if are_units else "words"
+        return are_units
+
+
+def _groups(node: dict[str, Any]) -> dict[str, Any]:
+    """The values that are clearly groups of entries, by their keys."""
+    nested = {key: value for key, value in node.items() if value and isinstance(value, list | dict)}
+    if most(list(map(is_heading, nested))):
+        return nested
+    lists = {key: value for key, value in nested.items() if isinstance(value, list)}
+    # One list may stand beside a title and the like, but not among more words than it has.
+    if len(lists) == 1 and all(len(value) >= len(node) for value in lists.values()):
+        return lists
+    if objects := {key: value for key, value in lists.items() if _holds_objects(value)}:
+        return objects
+    maps = {key: value for key, value in nested.items() if isinstance(value, dict)}
+    return {} if most(list(map(_has_fields, maps.values()))) else maps
+
+
+def _word_lists(node: dict[str, Any]) -> list[Any]:
+    return [
+        value for key, value in node.items() if key.lower() in _HOLDS_WORDS and isinstance(value, list | dict)
+    ]
+
+
+def _holds_objects(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
+
+
+def _has_fields(node: dict[str, Any]) -> bool:
+    """Whether the object describes one word, as `{"meaning": …}` does."""
+    return not _word_lists(node) and any(role_of(key) in ("meaning", "sentence", "language") for key in node)
+
+
+def _is_group(item: dict[str, Any]) -> bool:
+    """An entry may hold objects too, such as its examples."""
+    if _word_lists(item):
+        return True
+    return any(map(_holds_objects, item.values())) and not any(
+        role_of(key) in ("word", "question") for key in item
+    )
+
+
+def _name_of(group: dict[str, Any]) -> _Path:
+    names = {key.lower(): value for key, value in group.items() if isinstance(value, str | int)}
+    return next(((_text(names[key]),) for key in _NAMES_GROUP if key in names), ())
 
 
 def _text(value: object) -> str:
     if isinstance(value, list):
-        return ", ".join(_text(item) for item in value if isinstance(item, str))
+        return ", ".join(filter(None, (_text(item) for item in value if isinstance(item, str))))
     return "" if value is None or isinstance(value, dict) else tidy(visible(str(value)))

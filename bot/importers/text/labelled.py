@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.importers.cells import LIST_MARK, tidy
 from bot.importers.model import LineWarning, Table, quoted, spread
 from bot.importers.table.headers import role_of
+from bot.importers.table.headings import is_heading
 
 _LABEL = re.compile(
     rf"(?:{LIST_MARK.pattern})?[ \t]{{0,20}}\**"
@@ -27,6 +28,7 @@ def without_labels(text: str, warnings: list[LineWarning]) -> tuple[str, dict[in
         label: "sentence" if label in _FOR_EXAMPLE else role_of(label, exactly=True)
         for label, count in counts.items()
         if label == "e.g." or count >= max(2, len(sample) / _LINES_FOR_A_LABEL)
+        if not is_heading(f"{label}: X")
     }
     if "q" in roles and "a" in roles:
         roles |= {"q": "question", "a": "answer"}

@@ -9,6 +9,7 @@ from bot.importers.cells import tidy
 from bot.importers.limits import MAX_ROWS, refuse_count
 from bot.importers.model import Row, Table, at_least_half, quoted, share, spread
 from bot.importers.table.headings import is_heading
+from bot.importers.table.units import units_named
 from bot.importers.text.delimited import Separator
 from bot.importers.text.separators import (
     COLON,
@@ -40,11 +41,14 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
     evidence = [line[:_EVIDENCE_LENGTH] for line in sample[:20]]
     if _holds_numbered_items(evidence):
         return _numbered_items(lines)
-    if share([_listed_words(line) for line in evidence]) > _FITS_FORM:
+    listed = [_listed_words(line) for line in evidence]
+    if share(listed) > _FITS_FORM:
         refuse_count(sum(line.count(",") for _, line in lines), MAX_ROWS, "words")
-        rows = [
-            Row(number, (tidy(word),)) for number, line in lines for word in _listed_words(line) or [line]
-        ]
+        rows = []
+        for number, line in lines:
+            words = _listed_words(line)
+            units = units_named(line.partition(":")[0]) if words and sum(map(bool, listed)) > 1 else ()
+            rows += [Row(number, (tidy(word),), units=units) for word in words or [line]]
         return Table([row for row in rows if row.filled], "several words after each heading")
     for text, _ in Counter(re.findall(r"[^\w\s]+|\t", "\n".join(evidence))).most_common(3):
         mark = re.compile(re.escape(text))

@@ -2,14 +2,17 @@
 
 import re
 
+from msgspec.structs import replace
+
 from bot.importers.cells import is_numbered, visible
+from bot.importers.export import EXPORT_HEADERS
 from bot.importers.limits import MAX_ROWS, refuse_count
 from bot.importers.model import Choices, LineWarning, Row, Table, most, share, spread
 from bot.importers.table.headers import is_header_name
 from bot.importers.table.headings import is_heading
 from bot.importers.text.anki import has_markup, read_anki, without_markup
 from bot.importers.text.delimited import Separator, split_rows
-from bot.importers.text.hand_typed import repair_rows, with_plain_numbering
+from bot.importers.text.hand_typed import cut_again, repair_rows, with_plain_numbering
 from bot.importers.text.json_file import read_json
 from bot.importers.text.labelled import with_sentences, without_labels
 from bot.importers.text.run_on import split_run_on
@@ -18,29 +21,35 @@ from bot.importers.text.separators import (
     COMMA,
     PIPE,
     SEMICOLON,
+    TAB,
     WEAK_BELOW,
     Vote,
     best_separator,
     named_separator,
 )
-from bot.importers.text.unmarked import split_side_by_side, split_unmarked
+from bot.importers.text.several_lines import split_alternating, split_cards
+from bot.importers.text.unmarked import sample_below_titles, split_side_by_side, split_unmarked
 
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;\t]*(?=\n|$)', re.IGNORECASE)
 _RULE = re.compile(r"^(?=[ \t|:]*[-=_*~+#`─━═]{2})[-=_*~+|:#`─━═ \t]+$|^```\w+$", re.MULTILINE)
 _BOLD_COLON = re.compile(r"^([^*\n]{0,9}(?:\* )?\*\*[^*\n]{1,80}):\*\*", re.MULTILINE)
+_QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"[^"]*+(?:""[^"]*+)*+"(?![^,;\t|\n])')
 _NO_SEPARATOR = Separator("lines", "(?!)")
 _PADDING = " \t,;|\u3000"
 
+_LINES_UP_TO_A_HEADER = 3
+_NAMES_BEYOND_DOUBT = 3
 _ONE_COLUMN = 0.9  # from this share of rows with one cell, a table is a single column
 # The share of lines that a mark must be in to be the separator.
 _COVERAGE_FOR_A_COMMA = 0.4
 _COVERAGE_BEYOND_DOUBT = 0.5
 _COVERAGE_FOR_A_WEAK_MARK = 0.6
+_COVERAGE_OF_CARDS = 0.9  # below it, the other lines may belong to the entries above them
 
 
 def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
     text = visible(text)
-    if table := read_json(text) or read_anki(text, warnings):
+    if table := read_json(text, choices, warnings) or read_anki(text, warnings):
         return table
     sentences: dict[int, str] = {}
     if (declared := _DECLARED.match(text)) and (separator := named_separator(declared[1])):
@@ -49,11 +58,39 @@ def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table
     else:
         text, sentences = without_labels(_BOLD_COLON.sub(r"\1**:", _RULE.sub("", text)), warnings)
         table = _split(with_plain_numbering(text), choices, warnings)
-    table = split_single_column(table, choices, warnings)
+    table = _split_single_column(table, choices, warnings)
     return with_sentences(without_markup(table) if has_markup(text) else table, sentences)
 
 
-def split_single_column(table: Table, choices: Choices, warnings: list[LineWarning]) -> Table:
+def read_export(text: str, warnings: list[LineWarning]) -> Table:
+    """An export quotes every cell, so a line that starts with no quote mark was added by hand."""
+    text = visible(text)
+    doubts: list[LineWarning] = []
+    header, *rows = split_rows(text, COMMA, doubts)
+    typed = {number for number, line in enumerate(text.split("\n"), 1) if not line.startswith('"')}
+    has_stray_quote = text.count('"') % 2
+    warnings += [doubt for doubt in doubts if has_stray_quote or doubt.line in typed]
+    rows = [
+        cut_again(row, COMMA, warnings, is_one_cell=len(row.cells) > 1) if row.line in typed else row
+        for row in rows
+    ]
+    return Table(rows, COMMA.name, header=header, exported=True)
+
+
+def read_cells(table: Table, choices: Choices) -> Table:
+    """A sheet or a document's table, whose cells may hold pasted HTML or whole lines of text."""
+    warnings: list[LineWarning] = []
+    if any(has_markup(cell) for row in table.rows for cell in row.cells):
+        table = without_markup(table)
+    table = _split_single_column(table, choices, warnings)
+    if not choices.only_words and table.rows and all(row.filled == 1 for row in table.rows):
+        lines = [(row.line, row.text) for row in table.rows]
+        first = sample_below_titles(lines)[0]
+        table = split_alternating(lines, first, warnings, chosen=choices.meanings_below) or table
+    return replace(table, warnings=tuple(warnings))
+
+
+def _split_single_column(table: Table, choices: Choices, warnings: list[LineWarning]) -> Table:
     """A list that was pasted into one column still has its separators inside the cells."""
     sample = spread(table.rows)
     if share([row.filled - is_numbered(row) == 1 for row in sample]) < _ONE_COLUMN:
@@ -66,6 +103,9 @@ def split_single_column(table: Table, choices: Choices, warnings: list[LineWarni
         or len({row.line for row in table.rows}) < len(table.rows)
     ):
         return table
+    # In an export, these are words with alternatives and no meanings.
+    if table.rows[0].cells in EXPORT_HEADERS and vote.separator in (COMMA, SEMICOLON):
+        return table
     lines = [""] * table.rows[-1].line
     for row in table.rows:
         lines[row.line - 1] = row.joined(is_numbered(row), len(row.cells)).replace("\n", " ")
@@ -75,11 +115,26 @@ def split_single_column(table: Table, choices: Choices, warnings: list[LineWarni
 def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(_PADDING)]
     refuse_count(len(lines), MAX_ROWS, "rows")
-    sample = [line for _, line in spread(lines)]
+    # The lines inside a quoted cell say nothing about the separator.
+    records = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
+    sample = list(spread([line for line in records.split("\n") if line.strip(_PADDING)]))
     sample = [line for line in sample if not is_heading(line.strip(_PADDING))] or sample
+    first = sample_below_titles(lines)[0] if choices.meanings_below else 0
+    if choices.meanings_below and (table := split_alternating(lines, first, warnings, chosen=True)):
+        return table
+    if separator := _separator_of_header(sample):
+        return _split_at(separator, text, sample, warnings)
     if table := split_run_on(lines, sample):
         return table
     vote = best_separator(sample)
+    if (
+        vote
+        and vote.coverage < _COVERAGE_OF_CARDS
+        and records == text
+        and not choices.only_words
+        and (table := split_cards(lines, warnings))
+    ):
+        return table
     if vote is not None and _is_convincing(vote):
         is_doubtful = vote.may_be_punctuation or vote.coverage < _COVERAGE_BEYOND_DOUBT
         unmarked = split_unmarked(lines, vote, choices, warnings) if is_doubtful else None
@@ -89,6 +144,18 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
     lines = [(row.line, row.cells[0]) for row in rows]
     table = split_unmarked(lines, None, choices, warnings) or split_side_by_side(lines, choices, warnings)
     return table or Table(rows, "")
+
+
+def _separator_of_header(lines: list[str]) -> Separator | None:
+    """A header that is beyond doubt shows the separator, however many other marks the cells hold."""
+    for separator in (COMMA, SEMICOLON, TAB):
+        mark = re.compile(separator.pattern)
+        for line in lines[:_LINES_UP_TO_A_HEADER]:
+            names = tuple(filter(None, mark.split(line[:200].replace('"', ""))))
+            is_header = names in EXPORT_HEADERS or sum(map(is_header_name, names)) >= _NAMES_BEYOND_DOUBT
+            if is_header and share(list(map(mark.search, lines))) >= CLEAR_COVERAGE:
+                return separator
+    return None
 
 
 def _is_convincing(vote: Vote) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 from statistics import median
 
 import regex
@@ -10,7 +9,6 @@ import regex
 from bot.engine.letters import MAX_LETTERS
 from bot.engine.matching import same_letters
 from bot.importers.cells import (
-    LIST_MARK,
     PART_OF_SPEECH,
     PRONUNCIATION,
     tidy,
@@ -22,6 +20,7 @@ from bot.importers.model import Choices, LineWarning, Row, Table, at_least_half,
 from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import Vote, cut_once
+from bot.importers.text.several_lines import split_alternating
 
 SIDE_BY_SIDE = "several words on a line"
 
@@ -35,9 +34,9 @@ _DISTINCT_WORDS = 0.8  # with fewer different left sides, a guessed split is wro
 _LITTLE_OPENERS = 0.1  # from here, lines that open with `the` or `to` are phrases
 _LITTLE_WORDS = 0.3  # from here, lines with `the` or `of` in them are phrases
 _NAMES = 0.7  # above it, lines in title case are names
-_EXPLAINED = 0.75  # from here, every second line is a definition
 # Lengths of a line.
 _WORDS_IN_A_LONG_PHRASE = 8
+_LONGEST_ENDING = 2
 _TOO_LONG_FOR_A_PHRASE = MAX_LETTERS * 1.3
 
 _Lines = Sequence[tuple[int, str]]
@@ -50,6 +49,7 @@ _LITTLE_WORD = re.compile(
 _WIDE = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}"
 _OTHER_SCRIPT = rf"{_WIDE}\p{{Cyrillic}}\p{{Greek}}\p{{Arabic}}\p{{Hebrew}}\p{{Thai}}\p{{Devanagari}}"
 _WORD = r"((?:[\w'’]|(?<=\w)[ -](?=\w)){1,60}?)"
+_PINYIN = r"[a-z]{0,20}[āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ1-5][\p{Latin}1-5']{0,20}"
 _LATIN = r"\p{Latin}[\p{Latin} '’-]{0,60}"
 # Each form: what sets the meaning off, the pattern, and whether it is a guess that deserves a warning.
 _FORMS = [
@@ -57,6 +57,12 @@ _FORMS = [
     for name, pattern, is_guess in (
         ("parts of speech", rf"{_WORD} ?(?:{PRONUNCIATION} )?{PART_OF_SPEECH}[ :–-]*(\w.*)", False),
         ("pronunciations", rf"{_WORD} {PRONUNCIATION}[ :–-]+(\w.*)", False),
+        (
+            "a change of script",
+            rf"(\p{{Han}}{{1,20}}) ({_PINYIN}(?: {_PINYIN}){{0,9}}) (\p{{Latin}}.*)",
+            False,
+        ),
+        ("a change of script", rf"([{_WIDE}]{{1,20}}) ([\u3040-\u30ff]{{1,30}}) (\p{{Latin}}.*)", False),
         ("a change of script", rf"({_LATIN})(?: |(?<=...)(?=[{_WIDE}]))([{_OTHER_SCRIPT}].*)", False),
         ("a change of script", rf"([{_OTHER_SCRIPT}ー\p{{M}} ]{{1,60}}) (\p{{Latin}}.*)", False),
         ("brackets", r"([^()]{1,60}) \(([^()]{3,})\)", True),
@@ -74,14 +80,14 @@ def split_unmarked(
     lines: _Lines, vote: Vote | None, choices: Choices, warnings: list[LineWarning]
 ) -> Table | None:
     """A table, if some form fits the lines better than the separator that was voted for."""
-    first, sample = _sample_below_titles(lines)
+    first, sample = sample_below_titles(lines)
     marked = vote.coverage if vote else 0.0
     if not sample:
         return None
     if marked < _SEPARATED and share([_has_pairs(text.split()) for text in sample]) > _FITS_FORM:
         return Table([Row(number, pair) for number, line in lines for pair in _in_twos(line)], "spaces")
     unmarked_words = vote is None or (vote.may_be_punctuation and marked <= _FEW_SEPARATED)
-    if unmarked_words and not choices.only_words and (table := _meanings_below(lines, first, warnings)):
+    if unmarked_words and not choices.only_words and (table := split_alternating(lines, first, warnings)):
         return table
     for name, form, is_guess in _FORMS:
         cuts = [cut for text in sample if (cut := form.fullmatch(text))]
@@ -100,7 +106,7 @@ def split_unmarked(
     return None
 
 
-def _sample_below_titles(lines: _Lines) -> tuple[int, list[str]]:
+def sample_below_titles(lines: _Lines) -> tuple[int, list[str]]:
     """The first line below the titles, and a sample of the lines from there on."""
     body = [(number, line) for number, line in spread(lines) if not is_heading(line)]
     if len(body) > 2 and body[1][0] > body[0][0] + 1 and body[2][0] == body[1][0] + 1:
@@ -123,6 +129,9 @@ def _in_twos(line: str) -> list[tuple[str, ...]]:
 def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
     if len({cut[1] for cut in cuts}) < max(2, len(cuts) * _DISTINCT_WORDS):
         return False
+    if name == "slashes":
+        # `rojo/roja` and `negro/a` are forms of one word.
+        return not at_least_half([len(cut[2]) <= _LONGEST_ENDING or cut[1][:3] == cut[2][:3] for cut in cuts])
     if name == "the first space":
         openers = share([_LITTLE_WORD.fullmatch(cut[1]) or cut[0][-1] in "?!" for cut in cuts])
         return openers < _LITTLE_OPENERS and at_least_half(
@@ -142,39 +151,16 @@ def _cut(line: str, usual: regex.Pattern[str], vote: Vote | None) -> tuple[str, 
     text = without_list_mark(line)
     for form in (usual, *(form for _, form, is_guess in _FORMS if not is_guess)):
         if found := form.fullmatch(text):
-            return found[1].strip(), found[2].strip()
+            return tuple(cell.strip() for cell in found.groups())
     return (cut_once(text, vote.separator) if vote else None) or (line,)
-
-
-def _meanings_below(lines: _Lines, first: int, warnings: list[LineWarning]) -> Table | None:
-    """Each word on a line of its own, with its meaning on the next."""
-    lines = [line for line in lines if line[0] >= first and not is_heading(line[1])]
-    if len(lines) < 4:
-        return None
-    starts = [0] + [index for index, (a, b) in enumerate(pairwise(lines), 1) if b[0] > a[0] + 1]
-    if len(starts) == 1 and LIST_MARK.match(lines[0][1]):
-        starts = [index for index, (_, text) in enumerate(lines) if LIST_MARK.match(text)]
-    blocks = [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
-    in_twos = len(blocks) > 2 and all(len(block) == 2 for block in blocks)
-    if len(blocks) < 2 or share([2 <= len(block) <= 3 for block in blocks]) < _FITS_GUESS:
-        blocks = [lines[start : start + 2] for start in range(0, len(lines), 2)]
-    sizes = [
-        [len(without_list_mark(text[:400]).split()) for _, text in block[:2]] for block in spread(blocks)
-    ]
-    explained = share([len(size) == 2 and size[0] <= 3 and size[1] > max(size[0], 1) for size in sizes])
-    if len(blocks) < 2 or not (
-        in_twos or (explained >= _EXPLAINED and median(size[-1] for size in sizes) >= 3)
-    ):
-        return None
-    message = "I took each word's meaning from the line below it. If all are words, choose words only."
-    warnings.append(LineWarning(first, message))
-    rows = [Row(block[0][0], tuple(without_list_mark(tidy(text)) for _, text in block)) for block in blocks]
-    return Table(rows, "each meaning below its word")
 
 
 def split_side_by_side(lines: _Lines, choices: Choices, warnings: list[LineWarning]) -> Table | None:
     """Several words on a line, unless the lines look like phrases."""
-    first, sample = _sample_below_titles(lines)
+    first, sample = sample_below_titles(lines)
+    if choices.only_words and split_alternating(lines, first, []):
+        # The teacher says that these lines are no meanings, not that they should be cut up.
+        return None
     if not sample or role_of(lines[0][1], exactly=True) == "word":
         return None
     counts = [len(text.split()) for text in sample]
@@ -199,7 +185,7 @@ def split_side_by_side(lines: _Lines, choices: Choices, warnings: list[LineWarni
             warnings.append(LineWarning(first, message))
         return None
     if max(counts) < 4 and not choices.only_words:
-        message = "I took each line as several words. If they are phrases, choose the word column."
+        message = "I took each line as several words. If they are phrases, choose whole lines as the words."
         warnings.append(LineWarning(first, message))
     rows: list[Row] = []
     for number, line in lines:

@@ -26,7 +26,7 @@ GONE = "That draft is no longer open"
 
 
 async def test_nothing_is_kept_until_save(school):
-    shown = await upload(school, FRUIT + "aaa,a sound\n")
+    shown = await upload(school, FRUIT + "aaa,\n")
     assert shown.ephemeral
     for part in ("Unit 3 · 3 words", "Words with meanings", "English", "apple: a red fruit", "Line 4: “aaa”"):
         assert part in said(shown)
@@ -92,7 +92,7 @@ async def test_an_unusual_guess_at_the_encoding_is_named_and_shown_in_the_menu(s
 
 
 async def test_a_correction_that_fails_keeps_the_preview(school):
-    shown = await pick(school, await upload(school, "apple,a\nbanana,b\n"), "word", "1")
+    shown = await pick(school, await upload(school, "apple,?\nbanana,!\n"), "word", "1")
     assert "That choice did not work" in said(shown)
     assert "no word that can be played" in said(shown)
     assert "Unit 3 · 2 words" in said(shown)
@@ -101,16 +101,16 @@ async def test_a_correction_that_fails_keeps_the_preview(school):
 
 
 async def test_a_file_refused_for_a_wrong_guess_can_be_corrected(school):
-    shown = await upload(school, "word,meaning\n犬,dog\n猫,cat\n")
+    shown = await upload(school, "word,meaning\n🐕,dog\n🐈,cat\n")
     assert "no word that can be played" in said(shown)
     assert labels_of(shown.response) == ["Cancel"]
     shown = await pick(school, shown, "word", "1")
     await school.teacher.click(shown.response, label="Save")
-    assert await entries_of(school) == (Entry("dog", "犬"), Entry("cat", "猫"))
+    assert await entries_of(school) == (Entry("dog", "🐕"), Entry("cat", "🐈"))
 
 
 async def test_every_warning_can_be_read(school):
-    shown = await upload(school, FRUIT + "aaa,a sound\n" * 9)
+    shown = await upload(school, FRUIT + "aaa,\n" * 9)
     assert "9 warnings" in said(shown)
     _, data = await attached(await school.teacher.click(shown.response, label="All warnings"))
     assert [line.split(":")[0] for line in data.decode("utf-8-sig").splitlines()] == [

@@ -3,14 +3,14 @@ import subprocess
 import sys
 import zipfile
 
-import openpyxl
 import pytest
 import xlwt
 
 from bot.errors import UserError
-from bot.importers import is_workbook
+from bot.importers import is_container
 from bot.services.reading import read_file
-from tests.importers.reading import brief, read, warned
+from tests.importers.files import saved, xlsx, zipped
+from tests.importers.reading import brief, by_unit, read, warned
 
 ROWS = [
     ["Week 3"],
@@ -20,30 +20,6 @@ ROWS = [
     [2, "I", "me"],
     [3, "twelve", 12],
 ]
-
-
-def zipped(parts):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-def saved(book):
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
-
-
-def xlsx(*sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for number, rows in enumerate(sheets, 1):
-        sheet = book.create_sheet(f"Tab {number}")
-        for row in rows:
-            sheet.append(row)
-    return saved(book)
 
 
 def xlsx_with(cells, shared=""):
@@ -95,8 +71,8 @@ def ods(rows):
 def test_each_kind_of_workbook(save):
     data = save(ROWS)
     reading = read(data)
-    assert is_workbook(data)
-    assert (brief(reading), warned(reading), reading.encoding) == ("cat=a pet | twelve=12", [5], None)
+    assert is_container(data)
+    assert (brief(reading), warned(reading), reading.encoding) == ("cat=a pet | I=me | twelve=12", [5], None)
 
 
 @pytest.mark.parametrize(
@@ -105,6 +81,9 @@ def test_each_kind_of_workbook(save):
         ([[True, "right"], [False, "wrong"]], "TRUE=right | FALSE=wrong"),
         ([["word,meaning"], ["cat,a pet"], ["dog,a friend"]], "cat=a pet | dog=a friend"),
         ([[None, "cat - a pet"], [None, "dog - a friend"]], "cat=a pet | dog=a friend"),
+        ([["<i>cat</i>&nbsp;", "a pet<br>purrs"], ["dog", "a friend"]], "cat=a pet\npurrs | dog=a friend"),
+        ([["кошка"], ["cat"], ["лиса"], ["fox"], ["сова"], ["owl"]], "кошка=cat | лиса=fox | сова=owl"),
+        ([["go\nwent, gone", "gehen"], ["ice\ncream", "Eis"]], "go (went, gone)=gehen | ice cream=Eis"),
         ([["hot cross bun"], ["big black cat"]], "hot cross bun | big black cat"),
     ],
 )
@@ -112,10 +91,62 @@ def test_cells(rows, entries):
     assert brief(read(xlsx(rows))) == entries
 
 
-def test_sheets_that_are_not_read_are_named():
-    reading = read(xlsx([["Read me first"]], [["cat", "a pet"], ["dog", "a friend"]], [["hen", "a bird"]]))
-    assert brief(reading) == "cat=a pet | dog=a friend"
-    assert "“Tab 3”" in reading.warnings[0].message
+def test_every_sheet_of_words_is_read_as_a_unit():
+    data = xlsx(
+        [["Read me first"]],
+        [["cat", "a pet"], ["dog", "a friend"]],
+        [["Meaning", "Word"], ["a bird", "hen"], ["a pet", "cat"]],
+        [],
+        [["owl"], ["fox"]],
+    )
+    reading = read(data)
+    assert by_unit(reading) == "Tab 2: cat dog | Tab 3: cat hen | Tab 5: owl fox"
+    assert [warning.message for warning in reading.warnings] == [
+        "In “Tab 1”: This does not look like a word list, so I left it out.",
+        "In “Tab 3”: “cat” is also on line 1 of “Tab 2”, so I kept it once, in each of its units.",
+    ]
+    assert by_unit(read(data, parts=frozenset({0, 3}))) == "Tab 1: Read me first | Tab 5: owl fox"
+
+
+def test_a_sheet_of_phrases_is_no_cover():
+    phrases = [["How are you?"], ["See you later"], ["Thank you very much"]]
+    assert len(read(xlsx([["cat", "a pet"]], phrases)).entries) == 4
+
+
+def test_a_chosen_column_is_found_by_name_in_the_other_sheets():
+    data = xlsx(
+        [["Spanish", "English"], ["gato", "cat"]], [["No.", "Spanish", "English"], [1, "perro", "dog"]]
+    )
+    assert brief(read(data, word_column=1, meaning_column=0)) == "cat=gato | dog=perro"
+
+
+def test_a_unit_column_comes_before_the_sheet_and_one_sheet_is_no_unit():
+    nouns = [["Unit", "Word"], [1, "cat"], [2, "dog"]]
+    assert (
+        by_unit(read(xlsx(nouns, [["Unit", "Word"], [2, "run"]]))) == "1: cat | Tab 1: cat dog | 2: dog run"
+    )
+    assert by_unit(read(xlsx([["cat"], ["dog"]]))) == "-: cat dog"
+
+
+def test_a_kahoot_template():
+    answers = [f"Answer {number} - max 75 characters" for number in range(1, 5)]
+    rows = [
+        [],
+        [None, "Quiz template"],
+        [None, "Add questions, at least two answers and a time limit."],
+        [
+            None,
+            "Question - max 120 characters",
+            *answers,
+            "Time limit (sec)",
+            "Correct answer(s) - choose at least one",
+        ],
+        [1, "A baby frog", "cub", "tadpole", None, None, 20, 2],
+        [2, "A soft seat", "sofa", "desk", "couch", None, 20, "1,3"],
+        [3],
+    ]
+    reading = read(xlsx(rows))
+    assert (brief(reading), warned(reading)) == ("tadpole=A baby frog | sofa / couch=A soft seat", [])
 
 
 def test_a_far_cell_with_only_a_style_costs_nothing():
@@ -126,9 +157,9 @@ def test_a_far_cell_with_only_a_style_costs_nothing():
 @pytest.mark.parametrize(
     ("parts", "cause"),
     [
-        ({"word/document.xml": ""}, "Word document"),
+        ({"word/document.xml": ""}, "Word document is damaged"),
         ({"mimetype": "application/vnd.oasis.opendocument.text"}, "not a spreadsheet"),
-        ({"collection.anki2": ""}, "Anki package"),
+        ({"collection.anki2": ""}, "Anki package is damaged"),
         ({"words.csv": "cat"}, "ZIP archive"),
         ({"xl/workbook.xml": "<broken"}, "damaged"),
     ],
@@ -139,7 +170,7 @@ def test_other_archives_are_refused_by_name(parts, cause):
 
 
 def test_an_office_file_that_is_no_workbook_is_refused():
-    with pytest.raises(UserError, match="password, is damaged or is not a workbook"):
+    with pytest.raises(UserError, match="password, is damaged, or is an old"):
         read(xls(ROWS).replace("Workbook".encode("utf-16-le"), "Document".encode("utf-16-le")))
 
 
@@ -180,4 +211,4 @@ def test_the_command_line_refuses_a_workbook_that_would_abort_it(command, tmp_pa
         [sys.executable, "-m", "bot", command, file], input="", capture_output=True, text=True
     )
     assert done.returncode == 1
-    assert done.stderr.startswith(f"This workbook is too big: {CELLS}")
+    assert done.stderr.startswith(f"This file is too big: {CELLS}")

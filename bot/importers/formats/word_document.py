@@ -1,0 +1,167 @@
+"""Word documents (.docx). Tables are read as sheets are, and the paragraphs between them as a text file is."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+from zipfile import ZipFile
+
+import docx
+from docx.oxml.ns import qn
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.importers.cells import tidy, visible
+from bot.importers.limits import MAX_CELLS, MAX_LINES, MAX_ROWS, MAX_TEXT_RUNS, refuse_count
+from bot.importers.model import Choices, LineWarning, Row, Table
+from bot.importers.table.headings import is_heading
+from bot.importers.text.text_file import read_cells, read_text
+
+_SOURCE = "a Word document"
+_PARAGRAPH, _RUN, _TABLE, _ROW, _CELL = map(qn, ("w:p", "w:r", "w:tbl", "w:tr", "w:tc"))
+_PARAGRAPH_OR_RUN = re.compile(rb"<w:[pr][ />]")
+_HEADING_STYLE = re.compile(r"(?i)heading (\d)|(?:sub)?title")
+_MOST_WORDS_IN_A_CAPTION = 5
+_WIDEST_SPAN = 63  # the most columns that Word allows
+
+_Element = Any
+
+
+class _Line(Struct, frozen=True, gc=False):
+    """A line of a paragraph. `level` is that of a heading, and 0 for other text."""
+
+    number: int
+    text: str
+    level: int
+
+
+def read_document(data: bytes, archive: ZipFile, choices: Choices) -> list[Table]:
+    """Each line of a paragraph, and each row of a table, counts as a line."""
+    for name in archive.namelist():
+        if name.startswith("word/document"):
+            # Counted before parsing, which takes seconds and gigabytes for a file over the limit.
+            count = sum(1 for _ in islice(_PARAGRAPH_OR_RUN.finditer(archive.read(name)), MAX_TEXT_RUNS + 1))
+            refuse_count(count, MAX_TEXT_RUNS, "paragraphs and changes of format")
+    document = docx.Document(io.BytesIO(data))
+    levels = {
+        style.style_id: min(int(found[1] or 0) + 1, 6)
+        for style in document.styles
+        if (found := _HEADING_STYLE.fullmatch(style.name or ""))
+    }
+    tables: list[Table] = []
+    lines: list[_Line] = []
+    caption, number, cells = "", 0, 0
+    for block in _blocks(document.element.body):
+        if block.tag == _PARAGRAPH:
+            level = levels.get(block.style, 0)
+            for text in _paragraph_text(block, set_off_bold=not level).split("\n"):
+                number += 1
+                lines.append(_Line(number, text, level))
+            refuse_count(number, MAX_LINES, "lines")
+            continue
+        rows = [Row(line, _cells(row)) for line, row in enumerate(_children(block, _ROW), number + 1)]
+        number, cells = number + len(rows), cells + sum(len(row.cells) for row in rows)
+        refuse_count(len(rows), MAX_ROWS, "rows")
+        refuse_count(cells, MAX_CELLS, "cells")
+        caption = _take_caption(lines) or caption
+        tables += _text_table(lines, choices)
+        lines = []
+        table = read_cells(Table([row for row in rows if row.cells], _SOURCE), choices)
+        tables.append(replace(table, name=caption or f"The table on line {rows[0].line}", unit=caption))
+    return tables + _text_table(lines, choices)
+
+
+def _children(parent: _Element, *tags: str) -> Iterator[_Element]:
+    """Also those inside wrappers, such as a link, a content control or a tracked insertion."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag not in (qn("w:del"), qn("w:moveFrom")):
+            yield from _children(child, *tags)
+
+
+def _blocks(parent: _Element) -> Iterator[_Element]:
+    """Paragraphs and tables in order. A table with one row, or with tables in it, only lays out the page."""
+    for block in _children(parent, _PARAGRAPH, _TABLE):
+        if block.tag == _PARAGRAPH:
+            yield block
+            continue
+        rows = list(_children(block, _ROW))
+        is_one_entry = len(rows) == 1 and all(
+            len(cell.findall(_PARAGRAPH)) == 1 for cell in _children(block, _CELL)
+        )
+        is_one_entry = is_one_entry and block.find(f".//{qn('w:br')}") is None
+        if (len(rows) > 1 or is_one_entry) and block.find(f".//{_TABLE}") is None:
+            yield block
+        else:
+            yield from _blocks(block)
+
+
+def _paragraph_text(paragraph: _Element, *, set_off_bold: bool = False) -> str:
+    runs = list(_children(paragraph, _RUN))
+    texts = [run.text for run in runs]
+    if set_off_bold and len(runs) > 1:
+        # A bold word may have only a space between it and its meaning.
+        count = next((index for index, run in enumerate(runs) if not _is_bold(run)), len(runs))
+        word, rest = "".join(texts[:count]), "".join(texts[count:])
+        if (
+            re.search(r"\w *$", word)
+            and re.match(r" *\w", rest)
+            and " " in word[-1:] + rest[:1]
+            and "\t" not in rest
+        ):
+            texts = [word, "\t", rest]
+    return visible("".join(texts))
+
+
+def _is_bold(run: _Element) -> bool:
+    return run.rPr is not None and run.rPr.b is not None and bool(run.rPr.b.val)
+
+
+def _cells(row: _Element) -> tuple[str, ...]:
+    cells: list[str] = []
+    for cell in _children(row, _CELL):
+        cells.append(tidy("\n".join(map(_paragraph_text, _children(cell, _PARAGRAPH)))))
+        cells += [""] * (min(cell.grid_span, _WIDEST_SPAN) - 1)
+    while cells and not cells[-1]:
+        cells.pop()
+    return tuple(cells)
+
+
+def _take_caption(lines: list[_Line]) -> str:
+    """Removes and returns the heading of the table that follows these lines."""
+    filled = [line for line in lines if line.text.strip()]
+    # An instruction may stand between a heading and its table.
+    captions = [line for line in filled[-2:] if line.level or is_heading(line.text.strip())]
+    if not captions and 0 < len(filled) <= 2 and re.fullmatch(r"[\w '’&]+:?", filled[-1].text):
+        captions = [line for line in filled[-1:] if len(line.text.split()) <= _MOST_WORDS_IN_A_CAPTION]
+    if not captions:
+        return ""
+    lines.remove(captions[-1])
+    return tidy(captions[-1].text)
+
+
+def _text_table(lines: list[_Line], choices: Choices) -> list[Table]:
+    filled = [line for line in lines if line.text.strip()]
+    headings = [line for line in filled if line.level or is_heading(line.text.strip())]
+    if len(headings) == len(filled):
+        return []
+    offset = filled[0].number - 1
+    texts = [""] * (filled[-1].number - offset)
+    for line in filled:
+        texts[line.number - offset - 1] = (
+            f"{'#' * line.level} {line.text.strip()}" if line.level else line.text
+        )
+    warnings: list[LineWarning] = []
+    table = read_text("\n".join(texts), choices, warnings)
+    return [
+        replace(
+            table,
+            rows=[replace(row, line=row.line + offset) for row in table.rows],
+            warnings=tuple(replace(warning, line=warning.line + offset) for warning in warnings),
+            name=f"The text from line {offset + 1}",
+            # Beside tables, a lone heading names a unit as their captions do.
+            unit=tidy(filled[0].text) if headings == filled[:1] else "",
+        )
+    ]

@@ -1,0 +1,109 @@
+"""Puts back together the cells that an unquoted separator cut apart: `tundra,cold, treeless land`."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from bot.importers.export import EXPORT_HEADERS
+from bot.importers.model import Choices, Layout, LineWarning, Row, Table, quoted, spread
+from bot.importers.table.profiles import Column
+
+_SPACED = frozenset({", ", "; "})
+
+
+def usual_width(
+    table: Table, columns: Sequence[Column], sample: Sequence[Row], layout: Layout, choices: Choices
+) -> int | None:
+    """How many cells a row has when its meaning holds no separator; None when meanings never spill."""
+    assert layout.meaning is not None
+    widths = Counter(len(row.cells) for row in sample)
+    names = [column.index for column in columns if column.name]
+    # A line added to an export stays cut apart, whichever way a spreadsheet saves it.
+    if tuple(column.name for column in columns[: len(names)]) in EXPORT_HEADERS and min(widths) <= len(names):
+        return len(names)
+    if not table.loose and table.source not in ("commas", "semicolons"):
+        return None
+    others = (layout.sentence, layout.scramble, layout.unit, layout.reading)
+    needed = 1 + max(layout.word, layout.meaning, *filter(None, others))
+    if len(names) > 1:
+        has_unnamed = not table.loose and len(sample) >= 5 and len(widths) == 1
+        return None if has_unnamed or needed > names[-1] + 1 else names[-1] + 1
+    later = [column for column in columns[needed:] if len(column.values) > max(1, len(sample) / 2)]
+    if needed > layout.meaning + 1 or any(
+        not c.is_text or (len(c.values) > 3 and c.repeats(3)) for c in later
+    ):
+        return max(needed, widths.most_common(1)[0][0]) if len(widths) > 1 else None
+    if len(widths) == 1 and choices.meaning_column is not None:
+        return None
+    if table.loose:
+        return needed
+    # If separators inside cells were quoted, or all rows are equally wide, the extra cells are real columns.
+    mark = "," if table.source == "commas" else ";"
+    if any(mark in cell for row in sample for cell in row.cells) and min(widths) > needed:
+        return None
+    return needed if len(widths) > 1 or len(sample) < 4 or needed in widths else None
+
+
+def rejoined(rows: list[Row], layout: Layout, *, loose: bool, warnings: list[LineWarning]) -> list[Row]:
+    width, meaning = layout.width, layout.meaning
+    if width is None or meaning is None:
+        return rows
+    if not loose:
+        units = {row.cell(layout.unit).lower() for row in spread(rows) if _SPACED.isdisjoint(row.gaps)}
+        rows = [
+            row if _SPACED.isdisjoint(row.gaps) else _at_punctuation(row, layout, width, units, warnings)
+            for row in rows
+        ]
+    return [
+        row if len(row.cells) <= width else _to_width(row, layout, width, meaning, warnings) for row in rows
+    ]
+
+
+def _at_punctuation(
+    row: Row, layout: Layout, width: int, units: set[str], warnings: list[LineWarning]
+) -> Row:
+    """In a table whose separators have no space after them, a comma that has one is punctuation."""
+    cells, gaps = [[row.cells[0]]], []
+    extra = len(row.cells) - width
+    last_tight = max(
+        (index for index, gap in enumerate(row.gaps[: len(row.cells) - 1]) if gap not in _SPACED), default=0
+    )
+    for index, (gap, cell) in enumerate(zip(row.gaps, row.cells[1:], strict=False)):
+        column = len(cells) - 1
+        if column == layout.word:
+            runs_on = extra > 0 and index < last_tight
+        elif column + 1 == layout.sentence and cell[:1].isupper() and cell[-1] in ".!?":
+            runs_on = False
+        else:
+            is_prose = cell[:1].islower() and cell.lower() not in units
+            runs_on = column in (layout.meaning, layout.sentence) and (extra > 0 or is_prose)
+        if not (runs_on and cell and cells[-1][0] and gap in _SPACED):
+            cells.append([cell])
+            gaps.append(gap)
+            continue
+        if (extra <= 0 or column == layout.word) and len(cells[-1]) == 1:
+            message = (
+                f"I took {quoted(cell)} as part of {quoted(cells[-1][0])}. If it is not, remove the space."
+            )
+            warnings.append(LineWarning(row.line, message))
+        cells[-1] += (gap, cell)
+        extra -= 1
+    return replace(row, cells=tuple(map("".join, cells)), gaps=tuple(gaps))
+
+
+def _to_width(row: Row, layout: Layout, width: int, start: int, warnings: list[LineWarning]) -> Row:
+    """The cells by which a row is too wide belong to its meaning, or to the sentence after it."""
+    end = len(row.cells)
+    if "" in row.cells[start:]:
+        # An empty cell shows real columns.
+        return row
+    if layout.sentence == width - 1 == start + 1:
+        opening = next((column for column in range(start + 1, end) if row.cells[column][:1].isupper()), None)
+        if opening is not None:
+            cells = (*row.cells[:start], row.joined(start, opening), row.joined(opening, end))
+            return replace(row, cells=cells, gaps=())
+    if start < width - 1:
+        warnings.append(LineWarning(row.line, "This row has extra cells, which I added to its meaning."))
+    stop = start + 1 + end - width
+    return replace(row, cells=(*row.cells[:start], row.joined(start, stop), *row.cells[stop:]), gaps=())
