@@ -17,7 +17,7 @@ from bot.features.lists.commands import (
     reply_with_file,
 )
 from bot.features.lists.drafts import Draft, Drafts
-from bot.features.lists.preview_views import EVERY_CELL, preview_embeds, preview_view
+from bot.features.lists.preview_views import ALL_LINES, EVERY_CELL, LINE_BELOW, preview_embeds, preview_view
 from bot.features.lists.views import OWN_COPY, list_embed
 from bot.importers import Choices, LineWarning
 from bot.services.lists import clean_name
@@ -45,13 +45,15 @@ class WordListUpload(WordListCog):
             draft_word=self._choose_word,
             draft_meaning=self._choose_meaning,
             draft_encoding=self._choose_encoding,
+            draft_parts=self._choose_parts,
+            draft_keep=self._keep_lines,
             draft_undo=self._undo,
             draft_warnings=self._all_warnings,
             draft_save=self._save,
             draft_cancel=self._cancel,
         )
 
-    @app_commands.describe(name=_NAME_HELP, file="A text, CSV or spreadsheet file", **OPTION_HELP)
+    @app_commands.describe(name=_NAME_HELP, file="A text, CSV, spreadsheet, Word or Anki file", **OPTION_HELP)
     @handled
     async def upload(
         self,
@@ -120,8 +122,10 @@ class WordListUpload(WordListCog):
         value = actions.chosen(interaction)[0]
 
         def corrected(draft: Draft) -> Choices:
-            if value == EVERY_CELL:
-                return Choices(encoding=draft.choices.encoding, only_words=True)
+            if value in (EVERY_CELL, LINE_BELOW):
+                return draft.with_no_columns(
+                    only_words=value == EVERY_CELL, meanings_below=value == LINE_BELOW
+                )
             return draft.with_meaning_column(int(value))
 
         await self._correct(interaction, draft_id, corrected)
@@ -129,6 +133,20 @@ class WordListUpload(WordListCog):
     async def _choose_encoding(self, interaction: discord.Interaction, draft_id: int) -> None:
         encoding = actions.chosen(interaction)[0]
         await self._correct(interaction, draft_id, lambda draft: replace(draft.choices, encoding=encoding))
+
+    async def _choose_parts(self, interaction: discord.Interaction, draft_id: int) -> None:
+        parts = list(map(int, actions.chosen(interaction)))
+        await self._correct(interaction, draft_id, lambda draft: draft.with_parts(parts))
+
+    async def _keep_lines(self, interaction: discord.Interaction, draft_id: int) -> None:
+        values = actions.chosen(interaction)
+        places = [value.partition(".") for value in values if value != ALL_LINES]
+        lines = frozenset((int(part), int(line)) for part, _, line in places)
+        await self._correct(
+            interaction,
+            draft_id,
+            lambda draft: replace(draft.choices, kept_lines=lines, keep_all_lines=ALL_LINES in values),
+        )
 
     async def _undo(self, interaction: discord.Interaction, draft_id: int) -> None:
         await self._correct(interaction, draft_id, lambda _: Choices())

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -36,7 +36,7 @@ class Draft:
     pasted: bool = False
     data: bytes = b""
     choices: Choices = field(default_factory=Choices)
-    menus: Menus = field(default_factory=lambda: Menus((), None, None, None))
+    menus: Menus = field(default_factory=Menus)
     preview: Preview | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -45,6 +45,26 @@ class Draft:
         swaps = column == self.menus.meaning_column
         meaning = self.menus.word_column if swaps else self.choices.meaning_column
         return replace(self.choices, word_column=column, meaning_column=meaning, only_words=False)
+
+    def with_no_columns(self, *, only_words: bool = False, meanings_below: bool = False) -> Choices:
+        return replace(
+            self.choices,
+            word_column=None,
+            meaning_column=None,
+            only_words=only_words,
+            meanings_below=meanings_below,
+        )
+
+    def with_parts(self, parts: Iterable[int]) -> Choices:
+        """The chosen columns were those of the first part that was read, so they go if it does."""
+        chosen = self.menus.parts_read_beyond_menu.union(parts)
+        first = next((index for index, part in enumerate(self.menus.parts) if part.is_read), None)
+        same = (
+            self.choices
+            if min(chosen) == first
+            else replace(self.choices, word_column=None, meaning_column=None)
+        )
+        return replace(same, parts=chosen)
 
     def with_meaning_column(self, column: int) -> Choices:
         word = self.menus.word_column

@@ -2,15 +2,18 @@
 
 import discord
 
+from bot.engine.cells import Cell
 from bot.engine.phrases import count
 from bot.features.lists.drafts import Draft
-from bot.features.lists.previews import Difference, Preview
+from bot.features.lists.previews import Difference, Preview, UnitSummary
 from bot.features.lists.views import entry_lines, list_embed, options_line, titled
 from bot.importers import NO_COLUMN, Choices, encoding_options
 from bot.ui import actions
-from bot.ui.text import clip, length, plain
+from bot.ui.text import bold, clip, length, plain
 
 EVERY_CELL = "every"
+LINE_BELOW = "below"
+ALL_LINES = "all"
 
 _FIELD = 1024
 _Menu = discord.ui.Select[discord.ui.View]
@@ -24,6 +27,14 @@ def preview_embeds(draft: Draft) -> list[discord.Embed]:
         f"{plain(preview.description)}\n{options_line(preview.language, preview.strict)}",
     )
     embed.add_field(name="First words", value=entry_lines(preview.first_entries, 600), inline=False)
+    if preview.first_cells:
+        embed.add_field(
+            name="What is scrambled", value="\n".join(map(_cell_line, preview.first_cells)), inline=False
+        )
+    if preview.units.count:
+        embed.add_field(
+            name=count(preview.units.count, "unit"), value=_unit_line(preview.units), inline=False
+        )
     if preview.difference:
         embed.add_field(name="Replaces the saved list", value=_changes(preview.difference), inline=False)
     if preview.hides_builtin:
@@ -33,6 +44,20 @@ def preview_embeds(draft: Draft) -> list[discord.Embed]:
         lines = _warning_lines(preview)
         embed.add_field(name=count(preview.warning_count, "warning"), value="\n".join(lines), inline=False)
     return [embed.set_footer(text="Not saved yet. Correct or save it below.")]
+
+
+def _cell_line(cell: Cell) -> str:
+    first, *others = cell.answers
+    also = f" · also {plain(', '.join(others), 50)}" if others else ""
+    return f"{plain(cell.text, 50)} → {bold(first, 50)}{also}"
+
+
+def _unit_line(units: UnitSummary) -> str:
+    names = [f"{plain(name, 30)} ({size:,})" for name, size in units.first] + ["…"] * (
+        units.count > len(units.first)
+    )
+    in_none = f"\nIn no unit: {count(units.words_in_none, 'word')}" if units.words_in_none else ""
+    return " · ".join(names) + in_none
 
 
 def _warning_lines(preview: Preview) -> list[str]:
@@ -54,7 +79,13 @@ def _changes(difference: Difference) -> str:
 
 
 def preview_view(draft: Draft) -> discord.ui.View | None:
-    menus = (_word_menu(draft), _meaning_menu(draft), _encoding_menu(draft))
+    # A message holds five rows. Only a text file has an encoding, and it never has parts.
+    menus = (
+        _word_menu(draft),
+        _meaning_menu(draft),
+        _parts_menu(draft) or _encoding_menu(draft),
+        _keep_menu(draft),
+    )
     return actions.view(*([menu] for menu in menus if menu), _buttons(draft, draft.preview))
 
 
@@ -77,16 +108,22 @@ def _columns(draft: Draft, role: str) -> dict[str, str]:
 
 
 def _word_menu(draft: Draft) -> _Menu | None:
-    if len(draft.menus.columns) < 2:
+    menus = draft.menus
+    if len(menus.columns) < 2 and (menus.word_column is not None or not draft.preview):
         return None
-    current = str(draft.menus.word_column)
-    return _menu(draft, "draft_word", "Choose the word column", _columns(draft, "Words"), current)
+    current = str(menus.word_column)
+    options = _columns(draft, "Words") if len(menus.columns) > 1 else {"0": "Words: each whole line"}
+    return _menu(draft, "draft_word", "Choose the word column", options, current)
 
 
 def _meaning_menu(draft: Draft) -> _Menu:
     menus = draft.menus
-    options = _columns(draft, "Meanings") if len(menus.columns) > 1 else {}
-    options |= {str(NO_COLUMN): "No meanings", EVERY_CELL: "Every cell is a word"}
+    options = (
+        _columns(draft, "Meanings")
+        if len(menus.columns) > 1
+        else {LINE_BELOW: "Meanings: on the line below each word"}
+    )
+    options |= {str(NO_COLUMN): "No meanings", EVERY_CELL: "Words only: every cell is a word"}
     current = str(NO_COLUMN if menus.meaning_column is None else menus.meaning_column)
     if menus.word_column is None and menus.meaning_column is None:
         current = EVERY_CELL
@@ -98,6 +135,43 @@ def _encoding_menu(draft: Draft) -> _Menu | None:
         return None
     options = {key: f"Encoding: {name}" for key, name in encoding_options(draft.menus.encoding).items()}
     return _menu(draft, "draft_encoding", "Choose the encoding", options, draft.menus.encoding)
+
+
+def _parts_menu(draft: Draft) -> _Menu | None:
+    options = [
+        discord.SelectOption(label=f"Read: {clip(part.name, 60)}", value=str(index), default=part.is_read)
+        for index, part in enumerate(draft.menus.parts)
+    ]
+    return _several(draft, "draft_parts", "Choose what to read", options, least=1)
+
+
+def _keep_menu(draft: Draft) -> _Menu | None:
+    menus, keeps_all = draft.menus, draft.choices.keep_all_lines
+    is_cut = menus.left_out_count > len(menus.left_out)
+    options = [
+        discord.SelectOption(
+            label=f"Keep line {line.place[1]}: {clip(line.text, 60)}",
+            value="{}.{}".format(*line.place),
+            default=line.kept and not keeps_all,
+        )
+        for line in menus.left_out
+    ]
+    if is_cut or keeps_all:
+        label = f"Keep all {count(menus.left_out_count, 'line')}"
+        options.insert(0, discord.SelectOption(label=label, value=ALL_LINES, default=keeps_all))
+    prompt = f"Keep a title or heading as a word ({menus.left_out_count:,} left out)"
+    return _several(draft, "draft_keep", prompt, options, least=0)
+
+
+def _several(
+    draft: Draft, action: str, prompt: str, options: list[discord.SelectOption], least: int
+) -> _Menu | None:
+    if not options:
+        return None
+    custom_id = actions.action_id(action, draft.id)
+    return discord.ui.Select(
+        custom_id=custom_id, placeholder=prompt, options=options, min_values=least, max_values=len(options)
+    )
 
 
 def _menu(draft: Draft, action: str, prompt: str, options: dict[str, str], current: str) -> _Menu:

@@ -1,19 +1,25 @@
 """What a teacher is shown before saving a list. It stays small, however big the file."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.engine.cells import Cell, read_cell
 from bot.engine.entries import Entry, word_identity
-from bot.importers import LineWarning, Reading
+from bot.importers import LeftOutLine, LineWarning, Part, Reading
 from bot.lexicon import guess_language
 from bot.services.lists import WordList
 
-_MOST_COLUMNS = 23  # a menu holds 25, and two are for other choices
+_MENU_SIZE = 25
+_MOST_COLUMNS = _MENU_SIZE - 2  # two are for other choices
 
 _SHOWN = 5
+_UNITS_SHOWN = 12
+_CELLS_SHOWN = 3
+_CELLS_SEARCHED = 2000
 _LONGEST_CELL = 200
 
 
@@ -35,10 +41,22 @@ class Difference(Struct, frozen=True):
 class Menus(Struct, frozen=True):
     """The options of the preview's menus, and which are selected."""
 
-    columns: tuple[str, ...]
-    word_column: int | None
-    meaning_column: int | None
-    encoding: str | None
+    columns: tuple[str, ...] = ()
+    word_column: int | None = None
+    meaning_column: int | None = None
+    encoding: str | None = None
+    parts: tuple[Part, ...] = ()
+    parts_read_beyond_menu: frozenset[int] = frozenset()
+    left_out: tuple[LeftOutLine, ...] = ()
+    left_out_count: int = 0
+
+
+class UnitSummary(Struct, frozen=True):
+    """A list's units: how many, the first few with their sizes, and how many words are in none."""
+
+    count: int
+    first: tuple[tuple[str, int], ...]
+    words_in_none: int
 
 
 class Preview(Struct, frozen=True):
@@ -48,6 +66,8 @@ class Preview(Struct, frozen=True):
     description: str
     size: int
     first_entries: tuple[Entry, ...]
+    first_cells: tuple[Cell, ...]
+    units: UnitSummary
     warning_count: int
     first_warnings: tuple[LineWarning, ...]
     language: str
@@ -59,7 +79,21 @@ class Preview(Struct, frozen=True):
 
 def menus_of(reading: Reading) -> Menus:
     columns = tuple(label[:_LONGEST_CELL] for label in reading.columns[:_MOST_COLUMNS])
-    return Menus(columns, reading.word_column, reading.meaning_column, reading.encoding)
+    parts = tuple(replace(part, name=part.name[:_LONGEST_CELL]) for part in reading.parts[:_MENU_SIZE])
+    beyond = frozenset(
+        index for index, part in enumerate(reading.parts) if part.is_read and index >= _MENU_SIZE
+    )
+    left_out = tuple({line.place: line for line in reading.left_out}.values())
+    return Menus(
+        columns=columns,
+        word_column=reading.word_column,
+        meaning_column=reading.meaning_column,
+        encoding=reading.encoding,
+        parts=parts,
+        parts_read_beyond_menu=beyond,
+        left_out=left_out[: _MENU_SIZE - 1],  # one option is for all of them
+        left_out_count=len(left_out),
+    )
 
 
 def make_preview(
@@ -68,14 +102,17 @@ def make_preview(
     """Blocks. A list of the server's own keeps its name's spelling, and any option that is not given."""
     own = existing.deck if existing and not existing.builtin else None
     entries = reading.entries
+    language = language or (own.language if own else guess_language([each.word for each in entries]))
     return Preview(
         name=existing.name if existing else name,
         description=reading.description,
         size=len(entries),
         first_entries=tuple(map(_cut_short, entries[:_SHOWN])),
+        first_cells=_cells_to_show(entries, language),
+        units=_units(entries),
         warning_count=len(reading.warnings),
         first_warnings=reading.warnings[:_SHOWN],
-        language=language or (own.language if own else guess_language([each.word for each in entries])),
+        language=language,
         strict=bool(own and own.strict) if strict is None else strict,
         hides_builtin=bool(existing and existing.builtin),
         old_deck_id=own.id if own else None,
@@ -83,9 +120,25 @@ def make_preview(
     )
 
 
+def _cells_to_show(entries: Sequence[Entry], language: str) -> tuple[Cell, ...]:
+    """Cells that are not scrambled whole: the first with an article, with alternatives, with a note, and so on."""
+    by_kind: dict[tuple[bool, ...], Cell] = {}
+    for entry in entries[:_CELLS_SEARCHED]:
+        cell = read_cell(entry.word, language)
+        if cell.answers != (entry.word,):
+            by_kind.setdefault((bool(cell.article), len(cell.answers) > 1, bool(cell.note)), cell)
+    return tuple(islice(by_kind.values(), _CELLS_SHOWN))
+
+
+def _units(entries: Sequence[Entry]) -> UnitSummary:
+    sizes = Counter(unit for entry in entries for unit in entry.units)
+    first = tuple(islice(sizes.items(), _UNITS_SHOWN))
+    return UnitSummary(len(sizes), first, sum(not entry.units for entry in entries))
+
+
 def _cut_short(entry: Entry) -> Entry:
     meaning, sentence = (text and text[:_LONGEST_CELL] for text in (entry.meaning, entry.sentence))
-    return replace(entry, meaning=meaning, sentence=sentence)
+    return replace(entry, meaning=meaning, sentence=sentence, units=entry.units[:_UNITS_SHOWN])
 
 
 def _difference(before: Sequence[Entry], after: Sequence[Entry]) -> Difference:
