@@ -53,7 +53,7 @@ def _cell_line(cell: Cell) -> str:
 
 
 def _unit_line(units: UnitSummary) -> str:
-    names = [f"{plain(name, 30)} ({size:,})" for name, size in units.first] + ["…"] * (
+    names = [f"{bold(name, 26)}: {count(size, 'word')}" for name, size in units.first] + ["…"] * (
         units.count > len(units.first)
     )
     in_none = f"\nIn no unit: {count(units.words_in_none, 'word')}" if units.words_in_none else ""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.engine.cells import Cell, read_cell
 from bot.engine.entries import Entry, word_identity
+from bot.engine.letters import can_scramble
 from bot.importers import LeftOutLine, LineWarning, Part, Reading
 from bot.lexicon import guess_language
 from bot.services.lists import WordList
@@ -121,11 +122,13 @@ def make_preview(
 
 
 def _cells_to_show(entries: Sequence[Entry], language: str) -> tuple[Cell, ...]:
-    """Cells that are not scrambled whole: the first with an article, with alternatives, with a note, and so on."""
+    """One of each kind that is not scrambled whole: with an article, alternatives, a note or a reading."""
     by_kind: dict[tuple[bool, ...], Cell] = {}
     for entry in entries[:_CELLS_SEARCHED]:
         cell = read_cell(entry.word, language)
-        if cell.answers != (entry.word,):
+        if entry.reading and not can_scramble(cell.answers[0]):
+            by_kind.setdefault((), Cell(entry.word, (entry.reading[:_LONGEST_CELL],)))
+        elif cell.answers != (entry.word,):
             by_kind.setdefault((bool(cell.article), len(cell.answers) > 1, bool(cell.note)), cell)
     return tuple(islice(by_kind.values(), _CELLS_SHOWN))
 

@@ -27,13 +27,19 @@ async def test_units_and_cells_are_shown_and_survive_an_export(school):
     text = 'Unit,Spanish,English\n1,el perro,dog\n1,la vaca,cow\n2,"el coche, el carro",car\n'
     text += ",rojo/roja,red\n2,leer,read"
     shown = await upload(school, text)
-    assert "2 units\n1 (2) · 2 (2)\nIn no unit: 1 word" in said(shown)
+    assert "2 units\n1: 2 words · 2: 2 words\nIn no unit: 1 word" in said(shown)
     assert "el perro → perro\nel coche, el carro → coche · also carro\nrojo/roja → rojo · also roja" in said(
         shown
     )
     assert [entry.units for entry in await saved(school, shown)] == [("1",), ("1",), ("2",), (), ("2",)]
     _, exported = await attached(await run(school, "export", name="Unit 3"))
     assert "No word changes" in said(await upload(school, exported))
+
+
+async def test_a_word_that_plays_by_its_reading_shows_it(school):
+    assert "What is scrambled\n水 → shuǐ" in said(
+        await upload(school, "老师,lǎoshī,teacher\n水,shuǐ,water\n")
+    )
 
 
 async def test_sheets_can_be_left_out(school):
