@@ -50,11 +50,13 @@ def _play(
         bool, typer.Option("--challenge", help="Limited guesses; in swap, swaps only.")
     ] = False,
     seed: Annotated[int | None, typer.Option(help="The same number gives the same game.")] = None,
+    units: Annotated[str | None, typer.Option(help="Only these units: 3, 1-4, 1,3 or names.")] = None,
+    reverse: Annotated[bool, typer.Option("--reverse", help="Short meanings become the words.")] = False,
 ) -> None:
     """Play in the terminal."""
     from bot.terminal.play import play_file
 
-    play_file(file, mode, challenge=challenge, seed=seed)
+    play_file(file, mode, challenge=challenge, seed=seed, units=units, reverse=reverse)
 
 
 @_app.command("check")

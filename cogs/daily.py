@@ -9,6 +9,7 @@ from bot.features.daily import views
 from bot.features.daily.service import Daily as DailyService
 from bot.features.daily.service import Schedule
 from bot.services.dates import read_time_of_day, read_weekdays
+from bot.services.lists import name_key
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cog import Cog
@@ -24,7 +25,7 @@ class Daily(Cog):
     group = app_commands.Group(name="daily", description="A word a day in this channel", guild_only=True)
 
     async def cog_load(self) -> None:
-        self._daily = DailyService(self.services, self._list_gone, self._is_deleted)
+        self._daily = DailyService(self.services, self._stopped, self._is_deleted)
         self.bot.scenes.kinds["daily"] = KindStyle(lambda _: Scene(), single_word=True)
 
     @group.command(name="set", description="Post a word a day in this channel (teacher)")
@@ -32,6 +33,8 @@ class Daily(Cog):
         time="On the server's clock, such as 8:30 or 5pm",
         list_name="The word list (default: as before, or the server's default)",
         days="Such as mon-fri, or mon, wed, fri (default: as before, or every day)",
+        units="Only these units: 3, 1-4, 1,3, names or all (default: as before, on the same list)",
+        reverse="Short meanings become the words (default: as before, on the same list)",
     )
     @app_commands.rename(list_name="list")
     @handled
@@ -41,6 +44,8 @@ class Daily(Cog):
         time: str,
         list_name: choices.ListName | None = None,
         days: str | None = None,
+        units: str | None = None,
+        reverse: bool | None = None,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
         require_game_channel(self.services, interaction)
@@ -49,8 +54,20 @@ class Daily(Cog):
         before = await self._daily.get(channel_id)
         weekdays = before.weekdays if before and not days else read_weekdays(days or "every day")
         words = await self.services.lists.get(guild_id, list_name or (before.list_name if before else None))
-        await self._daily.set(guild_id, channel_id, words.name, at, weekdays)
+        if before and name_key(before.list_name) == name_key(words.name):
+            units = units or before.units
+            reverse = before.is_reversed if reverse is None else reverse
+        words = await self.services.lists.narrowed(words, units, bool(reverse))
+        await self._daily.set(guild_id, channel_id, words, at, weekdays)
         await self._describe(interaction)
+
+    @schedule.autocomplete("units")
+    @choices.quiet
+    async def _units(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
+        guild_id, channel_id = place_of(interaction)
+        before = await self._daily.get(channel_id)
+        name = interaction.namespace.list or (before.list_name if before else None)
+        return await choices.unit_offers(await self.services.lists.browse(guild_id, name), typed)
 
     @group.command(description="End the word of the day here, and reveal the open word (teacher)")
     @handled
@@ -76,10 +93,10 @@ class Daily(Cog):
             interaction, views.describe(schedule, await self._daily.status(schedule), time_zone)
         )
 
-    async def _list_gone(self, schedule: Schedule) -> None:
+    async def _stopped(self, schedule: Schedule, cause: str) -> None:
         nonce = f"{schedule.channel_id:x}-{int(schedule.set_at):x}"
         with suppress(TryLater, Undeliverable):
-            await self.bot.sender.send(schedule.channel_id, views.list_gone(schedule), nonce=nonce)
+            await self.bot.sender.send(schedule.channel_id, views.stopped(schedule, cause), nonce=nonce)
 
     async def _is_deleted(self, channel_id: int) -> bool:
         """Only on Discord's word: the cache also lacks an archived thread, and a server in an outage."""

@@ -10,6 +10,7 @@ from bot.features.homework import views
 from bot.features.homework.service import PLACE_KEPT, Assignment, Finished
 from bot.features.homework.service import Homework as HomeworkService
 from bot.services.lists import WordList, name_key
+from bot.services.narrowing import passed_over_note
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cog import Cog
@@ -36,6 +37,8 @@ class Homework(Cog):
         words="How many words; everyone gets the same ones",
         due="Such as friday 5pm, 3d or 15 jan",
         mode="Which game (default: the one that suits the list)",
+        units=choices.UNITS_HELP,
+        reverse=choices.REVERSE_HELP,
     )
     @app_commands.rename(list_name="list")
     @app_commands.choices(mode=choices.MODES)
@@ -47,10 +50,13 @@ class Homework(Cog):
         words: app_commands.Range[int, 1, 200],
         due: str,
         mode: str | None = None,
+        units: choices.UnitsOfList | None = None,
+        reverse: bool = False,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
         require_game_channel(self.services, interaction)
         found = await self.services.lists.get(guild_id, list_name)
+        found = await self.services.lists.narrowed(found, units, reverse)
         await self.bot.due_dates.read(interaction, due, partial(self._create, found, words, mode))
 
     async def _create(
@@ -72,8 +78,10 @@ class Homework(Cog):
         lines = [f"Homework set, due {timestamp(due)}. `/homework status` shows who has done it."]
         if homework.words < size:
             lines.append(
-                f"It has {count(homework.words, 'word')}: the list has no more that can be played now."
+                f"It has {count(homework.words, 'word')}: {bold(words.title)} has no more that can be played now."
             )
+        if words.passed_over:
+            lines.append(passed_over_note(words.passed_over))
         lines.append(f"-# {zone_note(self.services.guilds[guild_id].time_zone)}")
         await replies.update(interaction, "\n".join(lines))
 
@@ -97,7 +105,7 @@ class Homework(Cog):
         await self._homework.cancel(found[0].id)
         await replies.reply(
             interaction,
-            f"Cancelled the homework on {bold(found[0].list_name)}. The work done so far is kept.",
+            f"Cancelled the homework on {bold(found[0].title)}. The work done so far is kept.",
         )
 
     @status.autocomplete("homework")
@@ -106,7 +114,7 @@ class Homework(Cog):
     async def _pieces(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         zone = self.services.guilds[place_of(interaction)[0]].zone
         pieces = await self._named(interaction, None)
-        found = (each for each in pieces if name_key(typed) in name_key(each.list_name))
+        found = (each for each in pieces if name_key(typed) in name_key(each.title))
         return choices.labelled({str(each.id): views.label(each, zone) for each in found})
 
     async def _named(self, interaction: discord.Interaction, choice: str | None) -> list[Assignment]:

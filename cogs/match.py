@@ -7,6 +7,7 @@ from bot.features.matches import views
 from bot.features.matches.lobby import Lobby
 from bot.features.matches.match import Match
 from bot.features.matches.runner import MatchRunner
+from bot.services.narrowing import passed_over_note
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cog import Cog
@@ -37,6 +38,8 @@ class Matches(Cog):
         rounds="How many words (default 10)",
         seconds="Time for each word (default 30)",
         due="For classes that meet at different times, such as friday 5pm (default: all play live)",
+        units=choices.UNITS_HELP,
+        reverse=choices.REVERSE_HELP,
     )
     @app_commands.rename(list_name="list")
     @app_commands.choices(mode=choices.MODES)
@@ -50,9 +53,12 @@ class Matches(Cog):
         rounds: app_commands.Range[int, 1, 100] = 10,
         seconds: app_commands.Range[int, 5, 600] = 30,
         due: str | None = None,
+        units: choices.UnitsOfList | None = None,
+        reverse: bool = False,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
         words = await self.services.lists.get(guild_id, list_name)
+        words = await self.services.lists.narrowed(words, units, reverse)
 
         async def create(interaction: discord.Interaction, closes: float | None) -> None:
             require_teacher(self.services, interaction)
@@ -64,7 +70,8 @@ class Matches(Cog):
             await replies.update(
                 interaction,
                 f"Created {bold(match.name)} on {bold(words.name)}: {views.about(match)}\n"
-                f"1. Run `/match join` in each class's channel.\n2. Run `/match start` {when}.",
+                f"1. Run `/match join` in each class's channel.\n2. Run `/match start` {when}.\n"
+                f"{passed_over_note(words.passed_over)}".rstrip(),
             )
 
         await (self.bot.due_dates.read(interaction, due, create) if due else create(interaction, None))

@@ -9,7 +9,7 @@ from bot.engine import moves
 from bot.engine.phrases import count
 from bot.engine.typed import storable
 from bot.services.session import Session
-from bot.ui import choices, replies
+from bot.ui import actions, choices, replies
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
@@ -68,9 +68,13 @@ class Pace(Cog):
     @handled
     async def accept(self, interaction: discord.Interaction, answer: str) -> None:
         move = moves.Accept(storable(answer), player=self.player(interaction))
-        step = await self.move_handler.play(interaction, self.move_handler.here(interaction), move)
+        session = self.move_handler.here(interaction)
+        step = await self.move_handler.play(interaction, session, move)
+        offers = [await offer(session, step.round, move.text) for offer in self.bot.accept_offers]
         await replies.reply(
-            interaction, f"{bold(answer)} now counts as right, for {count(len(step.scored), 'player')} here."
+            interaction,
+            f"{bold(answer)} now counts as right, for {count(len(step.scored), 'player')} here.",
+            view=actions.view([each for each in offers if each]),
         )
 
     async def _refused_answers(

@@ -3,6 +3,8 @@ from discord import app_commands
 
 from bot.features.practice.service import Practice as PracticeService
 from bot.features.practice.views import ending, missed_button, next_review, summary
+from bot.services.lists import WordList
+from bot.services.narrowing import passed_over_note
 from bot.ui import choices, replies
 from bot.ui.access import place_of
 from bot.ui.cog import Cog
@@ -20,17 +22,35 @@ class Practice(Cog):
         self.bot.actions.add(missed=self._missed, practice_more=self._more, practice_progress=self._progress)
 
     @app_commands.command(description="Practise in private: the words that are due, then new ones")
-    @app_commands.describe(list_name="Only this list's words (default: all that are due)")
+    @app_commands.describe(
+        list_name="Only this list's words (default: all that are due)",
+        units=choices.UNITS_HELP,
+        mode="Which game (default: guess the word)",
+        reverse=choices.REVERSE_HELP,
+    )
     @app_commands.rename(list_name="list")
+    @app_commands.choices(mode=choices.MODES)
     @handled
     async def practice(
-        self, interaction: discord.Interaction, list_name: choices.ListName | None = None
+        self,
+        interaction: discord.Interaction,
+        list_name: choices.ListName | None = None,
+        units: choices.UnitsOfList | None = None,
+        mode: str | None = None,
+        reverse: bool = False,
     ) -> None:
-        await self._begin(interaction, list_name)
+        lists, words = self.services.lists, None
+        if list_name or units or reverse:
+            words = await lists.narrowed(await lists.get(place_of(interaction)[0], list_name), units, reverse)
+        await self._begin(interaction, words, mode)
+        if words and words.passed_over:
+            await replies.reply(interaction, passed_over_note(words.passed_over))
 
-    async def _begin(self, interaction: discord.Interaction, list_name: str | None) -> None:
+    async def _begin(
+        self, interaction: discord.Interaction, words: WordList | None, mode: str | None
+    ) -> None:
         player = self.player(interaction)
-        session, progress = await self._practice.begin(*place_of(interaction), player, list_name)
+        session, progress = await self._practice.begin(*place_of(interaction), player, words, mode)
         if session is None:
             lines = ["Nothing is due, and this list has no new word for you just now.", summary(progress)]
             way_out = "For more, pick another list with `/practice list`."
@@ -40,7 +60,7 @@ class Practice(Cog):
             await replies.update(interaction, summary(progress), embeds=scene.embeds, view=scene.view)
 
     async def _more(self, interaction: discord.Interaction, game_id: int) -> None:
-        await self._begin(interaction, await self._practice.list_of(*place_of(interaction), game_id))
+        await self._begin(interaction, *await self._practice.like(*place_of(interaction), game_id))
 
     async def _missed(self, interaction: discord.Interaction, game_id: int) -> None:
         player = self.player(interaction)

@@ -12,6 +12,7 @@ from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.importers import Reading
 from bot.services.lists import MAX_NAME, WordList
+from bot.services.narrowing import passed_over_note
 from bot.services.reading import read_file
 from bot.services.session import Origin, Session
 from bot.services.sessions import ChannelBusy, NewGame
@@ -39,6 +40,8 @@ class Start(Cog):
         seconds="Time for each word (default: no limit)",
         challenge="Limited guesses with hints; in swap, swaps only",
         answers="race: the first right answer wins. everyone: all answer in private",
+        units=choices.UNITS_HELP,
+        reverse=choices.REVERSE_HELP,
     )
     @app_commands.rename(list_name="list")
     @app_commands.choices(mode=choices.MODES)
@@ -53,6 +56,8 @@ class Start(Cog):
         seconds: app_commands.Range[int, 5, 600] | None = None,
         challenge: bool = False,
         answers: Literal["race", "everyone"] = "race",
+        units: choices.UnitsOfList | None = None,
+        reverse: bool = False,
     ) -> None:
         guild_id, channel_id = place_of(interaction)
         host = self.player(interaction)
@@ -60,7 +65,10 @@ class Start(Cog):
         if running := self.services.sessions.running_at(channel_id):
             await _point_at(interaction, running)
             return
-        words, reading = await self._words(guild_id, host, list_name, file)
+        words, reading = await self._words(guild_id, list_name, file)
+        words = await self.services.lists.narrowed(words, units, reverse)
+        if not host.teacher:
+            words = await self.services.secret_words.without_secrets(guild_id, host.id, words)
         rules = Rules(
             mode or mode_suiting(words.deck.kind),
             rounds,
@@ -71,7 +79,11 @@ class Start(Cog):
             solo=not guild_id,
             ranked="always" if host.teacher else "never" if file or not guild_id else "with_company",
         )
-        new = NewGame(Origin(guild_id, channel_id, words.name), rules, words.deck, host)
+        title = words.title if words.part else None
+        origin = Origin(
+            guild_id, channel_id, words.name, title=title, units=words.units, from_file=bool(file)
+        )
+        new = NewGame(origin, rules, words.deck, host)
         (session,) = await self.services.sessions.start(new, announce=False)
         try:
             # The puzzle follows as an ordinary message: only replies to those reach a bot without an intent.
@@ -83,7 +95,7 @@ class Start(Cog):
             await replies.reply(interaction, _warnings(reading))
 
     async def _words(
-        self, guild_id: int, host: Player, name: str | None, file: discord.Attachment | None
+        self, guild_id: int, name: str | None, file: discord.Attachment | None
     ) -> tuple[WordList, Reading | None]:
         if name and file:
             raise UserError(
@@ -96,8 +108,6 @@ class Start(Cog):
             words = WordList(name, await self.services.decks.make(reading.entries))
         else:
             words = await self.services.lists.get(guild_id, name)
-        if not host.teacher:
-            await self.services.secret_words.refuse_list(guild_id, host.id, words)
         return words, reading
 
     @Cog.listener("on_channel_gone")
@@ -125,9 +135,9 @@ def _opening(host: Player, words: WordList, rules: Rules) -> str:
         rules.seconds and f"{rules.seconds} s each",
         rules.everyone and "everyone answers in private",
     ]
-    return f"{bold(host.name)} started {bold(words.name)} · " + " · ".join(
-        str(each) for each in details if each
-    )
+    terms = " · ".join(str(each) for each in details if each)
+    note = passed_over_note(words.passed_over)
+    return f"{bold(host.name)} started {bold(words.title)} · {terms}\n{note}".rstrip()
 
 
 def _warnings(reading: Reading) -> str:

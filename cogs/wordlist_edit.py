@@ -1,42 +1,52 @@
 import asyncio
+from typing import Literal
 
 import discord
 from discord import app_commands
 
 from bot.engine.phrases import count
+from bot.engine.state import Round
 from bot.errors import UserError
-from bot.features.lists import edits
+from bot.features.lists import edits, kept_answers
 from bot.features.lists.commands import OPTION_HELP, Accents, Language, WordListCog, read_options
 from bot.features.lists.edits import Edited
 from bot.features.lists.views import OWN_COPY, entry_lines, options_line
 from bot.importers import clean_entry
 from bot.services.builtin_lists import builtin_names
 from bot.services.lists import name_key, name_number
-from bot.ui import choices, confirm, replies
+from bot.services.session import Session
+from bot.ui import actions, choices, confirm, replies
 from bot.ui.access import require_teacher
 from bot.ui.choices import ListName
 from bot.ui.replies import handled
 from bot.ui.text import bold
 
-_ROOM_FOR_AN_ENTRY = 750
+_ROOM_FOR_AN_ENTRY = 700
 
 
 class WordListEdit(WordListCog):
     """`/wordlist add`, `remove`, `options` and `delete`."""
 
     async def cog_load(self) -> None:
-        self.add_subcommand("add", "Add a word to a list, or change its meaning", self.add)
-        remove = self.add_subcommand("remove", "Take a word out of a list", self.remove)
+        self.add_subcommand("add", "Add a word to a list, or correct one", self.add)
+        remove = self.add_subcommand(
+            "remove", "Take a word, or an answer kept for it, out of a list", self.remove
+        )
         remove.autocomplete("word")(self._words)
-        self.add_subcommand("options", "A list's language, and whether accents count", self.options)
+        remove.autocomplete("answer")(self._kept_answers)
+        self.add_subcommand(
+            "options", "A list's language, whether accents count, and how cells play", self.options
+        )
         self.add_subcommand("delete", "Delete a list, after asking", self.delete)
-        self.bot.actions.add(list_delete=self._delete, list_keep=confirm.cancelled)
+        self.bot.actions.add(list_delete=self._delete, list_keep=confirm.cancelled, keep_answer=self._keep)
+        self.bot.accept_offers.append(self._offer_to_keep)
 
     @app_commands.describe(
         name="Which list",
         word="The word or phrase",
         meaning="What it means",
         sentence="A sentence that uses it, for hints",
+        unit="A unit to put it in, old or new",
     )
     @handled
     async def add(
@@ -46,15 +56,28 @@ class WordListEdit(WordListCog):
         word: str,
         meaning: str | None = None,
         sentence: str | None = None,
+        unit: choices.UnitsOfName | None = None,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
-        edited = await edits.add_word(self.services, guild_id, name, clean_entry(word, meaning, sentence))
+        edited = await edits.add_word(
+            self.services, guild_id, name, clean_entry(word, meaning, sentence), unit
+        )
         await _report(interaction, "Changed in" if edited.old else "Added to", edited)
 
-    @app_commands.describe(name="Which list", word="The word to take out")
+    @app_commands.describe(
+        name="Which list",
+        word="The word to take out",
+        answer="Leave the word, and take off only this answer that was kept for it",
+    )
     @handled
-    async def remove(self, interaction: discord.Interaction, name: ListName, word: str) -> None:
+    async def remove(
+        self, interaction: discord.Interaction, name: ListName, word: str, answer: str | None = None
+    ) -> None:
         guild_id = require_teacher(self.services, interaction)
+        if answer:
+            edited = await edits.remove_answer(self.services, guild_id, name, word, answer)
+            await _report(interaction, "Changed in", edited)
+            return
         edited = await edits.remove_word(self.services, guild_id, name, word)
         await _report(interaction, "Removed from", edited)
 
@@ -65,7 +88,36 @@ class WordListEdit(WordListCog):
         words = await self.services.lists.browse(require_teacher(self.services, interaction), name)
         return await asyncio.to_thread(choices.matching, (each.word for each in words.deck.entries), typed)
 
-    @app_commands.describe(name="Which list", **OPTION_HELP)
+    @choices.quiet
+    async def _kept_answers(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
+        name, word = interaction.namespace.name, interaction.namespace.word
+        if not (name and word):
+            return []
+        words = await self.services.lists.browse(require_teacher(self.services, interaction), name)
+        entry = await asyncio.to_thread(edits.find_entry, words.deck.entries, word)
+        return choices.matching(entry.also if entry else (), typed)
+
+    async def _offer_to_keep(self, session: Session, round_: Round, text: str) -> actions.Button | None:
+        if not await kept_answers.can_keep(self.services, session, round_, text):
+            return None
+        numbers = session.id, round_.number, kept_answers.answer_number(text)
+        return actions.button("Keep it on the list", "keep_answer", *numbers)
+
+    async def _keep(self, interaction: discord.Interaction, game_id: int, round_: int, answer: int) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        edited = await kept_answers.keep(self.services, guild_id, game_id, round_, answer)
+        assert edited.new
+        lines = [
+            f"From the next game, {bold(edited.new.also[-1])} is right for {bold(edited.new.word)} in "
+            f"{bold(edited.before.name)}. `/wordlist remove` with `answer` takes it off again."
+        ]
+        await replies.update(interaction, "\n".join(lines + [OWN_COPY] * edited.before.builtin))
+
+    @app_commands.describe(
+        name="Which list",
+        cells="read: el coche, el carro scrambles coche. as written: all of it is scrambled",
+        **OPTION_HELP,
+    )
     @handled
     async def options(
         self,
@@ -73,19 +125,18 @@ class WordListEdit(WordListCog):
         name: ListName,
         language: Language | None = None,
         accents: Accents | None = None,
+        cells: Literal["read", "as written"] | None = None,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
-        if language or accents:
-            options = read_options(language, accents)
+        if language or accents or cells:
+            options = (*read_options(language, accents), cells == "as written" if cells else None)
             edited = await edits.set_options(self.services, guild_id, name, *options)
             words, deck = edited.before, edited.deck
             note = OWN_COPY if words.builtin else "This counts from the next game."
         else:
             words = await self.services.lists.get(guild_id, name)
-            deck, note = words.deck, "To change one, run this again with `language` or `accents`."
-        await replies.reply(
-            interaction, f"{bold(words.name)}: {options_line(deck.language, deck.strict)}\n{note}"
-        )
+            deck, note = words.deck, "To change one, run this again with `language`, `accents` or `cells`."
+        await replies.reply(interaction, f"{bold(words.name)}: {options_line(deck.options)}\n{note}")
 
     @app_commands.describe(name="Which list")
     @handled
@@ -127,9 +178,15 @@ def _version(deck_id: str) -> int:
 
 
 async def _report(interaction: discord.Interaction, verb: str, edited: Edited) -> None:
-    entries = [entry_lines([each], _ROOM_FOR_AN_ENTRY) for each in (edited.new, edited.old) if each]
+    entries = [
+        entry_lines([each], _ROOM_FOR_AN_ENTRY, edited.deck.options)
+        for each in (edited.new, edited.old)
+        if each
+    ]
     lines = [
         f"{verb} {bold(edited.before.name)}, which has {count(len(edited.deck.entries), 'word')}:",
         "\nIt was:\n".join(entries),
     ]
+    if edited.new and edited.new.units and not any(each.units for each in edited.before.deck.entries):
+        lines.append("That is the list's first unit, so `units` no longer takes its other words in twenties.")
     await replies.reply(interaction, "\n".join(lines + [OWN_COPY] * edited.before.builtin))

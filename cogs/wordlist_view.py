@@ -4,22 +4,27 @@ import discord
 from discord import app_commands
 
 from bot.engine.phrases import count
+from bot.engine.units import Unit, positions_in, runs_of, title_of
 from bot.errors import UserError
 from bot.features.lists.commands import WordListCog, reply_with_file
 from bot.features.lists.edits import catalogue, export
-from bot.features.lists.views import entry_lines, list_embed, options_line, titled
+from bot.features.lists.views import entry_lines, list_embed, options_line, titled, units_line
 from bot.features.lists.worksheets import MOST_WORDS, make_worksheet
 from bot.importers import MAX_BYTES
-from bot.services.lists import name_number
+from bot.services import narrowing
+from bot.services.lists import WordList, name_number
 from bot.ui import actions, replies
 from bot.ui.access import require_permissions, require_teacher
-from bot.ui.choices import ListName
+from bot.ui.choices import REVERSE_HELP, UNITS_HELP, ListName, UnitsOfName
 from bot.ui.paging import Page
 from bot.ui.replies import handled
-from bot.ui.text import bold
+from bot.ui.text import bold, length
 
 _LISTS_A_PAGE = 15
 _WORDS_A_PAGE = 10
+_ROOM_FOR_A_PAGE = 4000
+# Of a button's 100 characters, what is left beside the action, the list and the page.
+_ROOM_IN_A_BUTTON = 60
 
 
 class WordListView(WordListCog):
@@ -49,32 +54,32 @@ class WordListView(WordListCog):
             lines.append("Add your own with `/wordlist upload`.")
         await _show(interaction, page, list_embed("Word lists", "\n".join(lines)), "lists_page")
 
-    @app_commands.describe(name="Which list", page="The page to open (default: the first)")
+    @app_commands.describe(name="Which list", page="The page to open (default: the first)", units=UNITS_HELP)
     @handled
     async def show(
-        self, interaction: discord.Interaction, name: ListName, page: app_commands.Range[int, 1] = 1
+        self,
+        interaction: discord.Interaction,
+        name: ListName,
+        page: app_commands.Range[int, 1] = 1,
+        units: UnitsOfName | None = None,
     ) -> None:
-        await self._show_words(interaction, require_teacher(self.services, interaction), name, page)
+        words = await self.services.lists.browse(require_teacher(self.services, interaction), name)
+        chosen = await asyncio.to_thread(lambda: words.deck.units().choose(units))
+        await _show_words(interaction, words, chosen, page)
 
-    async def _turn_page(self, interaction: discord.Interaction, number: int, page: int) -> None:
+    async def _turn_page(self, interaction: discord.Interaction, number: int, *rest: int) -> None:
+        """`rest` is the first and last place of each run of units shown, then the page."""
+        *ends, page = rest
         guild_id = require_teacher(self.services, interaction)
         names = [name for name in await self.services.lists.names(guild_id) if name_number(name) == number]
         if not names:
             raise UserError("That list has been deleted. /wordlist list shows the others.")
-        await self._show_words(interaction, guild_id, names[0], page)
-
-    async def _show_words(
-        self, interaction: discord.Interaction, guild_id: int, name: str, number: int
-    ) -> None:
-        require_permissions(interaction, "embed_links")
-        words = await self.services.lists.browse(guild_id, name)
-        deck = words.deck
-        page = Page(len(deck.entries), _WORDS_A_PAGE, number)
-        embed = list_embed(
-            titled(words.name, len(deck.entries)),
-            f"{options_line(deck.language, deck.strict)}\n\n{entry_lines(deck.entries[page.shown], 3800)}",
+        words = await self.services.lists.browse(guild_id, names[0])
+        units = (await asyncio.to_thread(words.deck.units)).all
+        runs = zip(ends[::2], ends[1::2], strict=True)
+        await _show_words(
+            interaction, words, [unit for first, last in runs for unit in units[first : last + 1]], page
         )
-        await _show(interaction, page, embed, "list_page", name_number(words.name))
 
     @app_commands.describe(name="Which list")
     @handled
@@ -94,7 +99,10 @@ class WordListView(WordListCog):
         )
 
     @app_commands.describe(
-        name="Which list", words=f"How many words, picked at random (default: all, up to {MOST_WORDS})"
+        name="Which list",
+        words=f"How many words, picked at random (default: all, up to {MOST_WORDS})",
+        units=UNITS_HELP,
+        reverse=REVERSE_HELP,
     )
     @handled
     async def worksheet(
@@ -102,27 +110,53 @@ class WordListView(WordListCog):
         interaction: discord.Interaction,
         name: ListName,
         words: app_commands.Range[int, 1] | None = None,
+        units: UnitsOfName | None = None,
+        reverse: bool = False,
     ) -> None:
         found = await self.services.lists.get(require_teacher(self.services, interaction), name)
+        found = await self.services.lists.narrowed(found, units, reverse)
         size = len(found.deck.entries)
         wanted = min(words or size, size)
         page, printed = await asyncio.to_thread(
-            make_worksheet, found.name, found.deck, wanted, interaction.id
+            make_worksheet, found.title, found.deck, wanted, interaction.id
         )
-        lines = [f"A worksheet of {count(printed, 'word')} from {bold(found.name)}."]
+        lines = [f"A worksheet of {count(printed, 'word')} from {bold(found.title)}."]
         if wanted > MOST_WORDS:
             lines.append(f"A worksheet holds at most {MOST_WORDS}, so I picked from {size:,} at random.")
         if left_out := min(wanted, MOST_WORDS) - printed:
             lines.append(f"I left out {count(left_out, 'word')} with no scramble fit to print.")
+        if found.passed_over:
+            lines.append(narrowing.passed_over_note(found.passed_over))
         lines.append("Download it, open it in a browser and print. The answer key starts on a new page.")
         await reply_with_file(
             interaction,
             "\n".join(lines),
             page,
-            title=found.name,
+            title=found.title,
             ending="-worksheet.html",
             if_too_big="Ask for fewer words.",
         )
+
+
+async def _show_words(
+    interaction: discord.Interaction, words: WordList, chosen: list[Unit], number: int
+) -> None:
+    require_permissions(interaction, "embed_links")
+    deck = words.deck
+    positions = await asyncio.to_thread(positions_in, chosen) or range(len(deck.entries))
+    page = Page(len(positions), _WORDS_A_PAGE, number)
+    heading = f"{options_line(deck.options)}\n{units_line(deck.units())}".rstrip()
+    entries = [deck.entries[position] for position in positions[page.shown]]
+    embed = list_embed(
+        titled(narrowing.titled(words.name, title_of(chosen)), len(positions)),
+        f"{heading}\n\n{entry_lines(entries, _ROOM_FOR_A_PAGE - length(heading), deck.options)}",
+    )
+    ends = [unit.place for run in runs_of(chosen) for unit in (run[0], run[-1])]
+    if len(actions.action_id("", *ends)) > _ROOM_IN_A_BUTTON:
+        footer = page.footer("For another page, run the command again with page")
+        await replies.update(interaction, embeds=[embed.set_footer(text=footer)])
+    else:
+        await _show(interaction, page, embed, "list_page", name_number(words.name), *ends)
 
 
 async def _show(

@@ -34,6 +34,7 @@ li { display: flex; gap: 3mm; align-items: baseline; break-inside: avoid; }
   border: 0.5pt solid #999; border-radius: 1mm;
 }
 .word > .fixed { min-width: 0; border-color: transparent; }
+.beside { align-self: center; font-size: 12pt; font-style: italic; }
 .meaning { font-size: 11pt; margin-top: 1mm; color: #333; }
 .key { break-before: page; }
 .key ol { columns: 2; column-gap: 10mm; }
@@ -51,6 +52,8 @@ class Puzzle(msgspec.Struct, frozen=True):
     scramble: str
     meaning: str | None
     answer: str
+    article: str = ""
+    note: str = ""
 
 
 def worksheet_html(title: str, puzzles: Sequence[Puzzle]) -> str:
@@ -96,9 +99,13 @@ def _question(number: int, puzzle: Puzzle) -> str:
     words = _words(puzzle.scramble)
     tiles = "".join(f'<span class="word">{"".join(map(_tile, word))}</span>' for word in words)
     wide_letters = sum(unicodedata.east_asian_width(letter) == "W" for letter in puzzle.scramble)
-    length = sum(map(len, words)) + len(words) - 1 + wide_letters / 4
+    length = sum(map(len, words)) + len(words) - 1 + wide_letters / 4 + len(puzzle.article + puzzle.note) / 2
     layout = "puzzle long" if length > _LONGEST_SHARING_A_LINE else "puzzle"
     meaning = f'<div class="meaning"><bdi>{_text(puzzle.meaning)}</bdi></div>' if puzzle.meaning else ""
+    if puzzle.article:
+        tiles = f'<bdi class="beside">{_text(puzzle.article)}</bdi>{tiles}'
+    if puzzle.note:
+        tiles += f'<bdi class="beside">({_text(puzzle.note)})</bdi>'
     # A right-to-left scramble turns its whole row round; the meaning keeps its own direction.
     return (
         f'<li dir="auto"><span class="number">{number}.</span><div class="{layout}">'

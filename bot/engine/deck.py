@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from random import Random
 from typing import Protocol
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import cells
@@ -25,8 +27,29 @@ class Dictionary(Protocol):
     def is_offensive(self, text: str) -> bool: ...
 
 
+class DeckOptions(Struct, frozen=True):
+    """How a deck's entries are played. Decks and games are stored with a column for each field."""
+
+    language: str
+    strict: bool = False
+    as_written: bool = False
+    is_reversed: bool = False  # its words are a list's meanings
+
+
 def cell_of(entry: Entry, language: str, strict: bool = False, as_written: bool = False) -> Cell:
     """How an entry plays. The cell's first answer is the one to scramble."""
+    cell = _own_cell(entry, language, strict, as_written)
+    for text in entry.also:
+        added = _own_cell(Entry(text), language, strict, as_written)
+        forms = [text, *added.forms]
+        if cell.article and not added.article:
+            forms.append(f"{cell.article} {text}")  # It stands beside the letters, so players will type it.
+        answers = tuple(dict.fromkeys((*cell.answers, *added.answers)))
+        cell = replace(cell, answers=answers, forms=(*cell.forms, *forms))
+    return cell
+
+
+def _own_cell(entry: Entry, language: str, strict: bool, as_written: bool) -> Cell:
     if as_written:
         cell = cells.as_written(entry.word, strict=strict)
     else:
@@ -40,11 +63,18 @@ def cell_of(entry: Entry, language: str, strict: bool = False, as_written: bool 
     return cell
 
 
+def _sorted_letters(key: str) -> str:
+    return "".join(sorted(key))
+
+
 _recent_cell_of = lru_cache(maxsize=16384)(cell_of)
 
 
 class Deck:
-    """A list's entries with its dictionary. It never changes, and all the games on one list share it."""
+    """A list's entries with its dictionary. It never changes, and all the games on one list share it.
+
+    A deck that holds part of a list has `others`: words of the rest, which it lists but never deals.
+    """
 
     def __init__(
         self,
@@ -54,6 +84,7 @@ class Deck:
         *,
         strict: bool = False,
         as_written: bool = False,
+        others: Sequence[str] = (),
     ) -> None:
         self.entries = tuple(entries)
         self.language = language
@@ -62,6 +93,8 @@ class Deck:
         self._dictionary = dictionary
         read = (cell_of(entry, language, strict, as_written) for entry in self.entries)
         self._keys = frozenset(key for cell in read for key in right_keys(cell))
+        self.others = tuple(others)
+        self._other_keys = frozenset(map(match_key, others))
         self.kind = kind_of(self.entries)
 
     def cell(self, entry: Entry) -> Cell:
@@ -76,10 +109,22 @@ class Deck:
         return match_key(text, strict=self.strict)
 
     def lists(self, text: str) -> bool:
-        return match_key(text) in self._keys
+        key = match_key(text)
+        return key in self._keys or key in self._other_keys
+
+    def anagrams_of(self, entries: Sequence[Entry]) -> list[str]:
+        """The listed words that a puzzle on one of these entries could spell, besides their own answers."""
+        own: set[str] = set()
+        letters = set()
+        for entry in entries:
+            cell = cell_of(entry, self.language, self.strict, self.as_written)
+            own.update(right_keys(cell))
+            letters.add(_sorted_letters(match_key(cell.answers[0])))
+        listed = chain(self._keys, self._other_keys)
+        return sorted({key for key in listed if key not in own and _sorted_letters(key) in letters})
 
     def shares_an_answer(self, word: str) -> bool:
-        """Whether a cell of another list, such as `el coche, el carro`, has a right answer on this one."""
+        """Whether a cell of another list, such as `el coche, el carro`, has an answer that this deck deals."""
         return not self._keys.isdisjoint(right_keys(read_cell(word, self.language)))
 
     def knows(self, text: str) -> bool:

@@ -19,6 +19,7 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     sentence: str | None = None
     units: tuple[str, ...] = ()
     reading: str | None = None
+    also: tuple[str, ...] = ()  # right answers that a teacher added, leaving the word as it is
 
 
 def kind_of(entries: Sequence[Entry]) -> Kind:

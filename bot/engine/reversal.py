@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 import regex
-from msgspec.structs import replace
 
 from bot.engine.cells import read_cell
 from bot.engine.entries import Entry, word_identity
@@ -37,30 +36,34 @@ _SAMPLE_SIZE = 200
 _WORDS_AMONG_DEFINITIONS, _WORDS_WHEN_UNSURE, _WORDS_AMONG_TRANSLATIONS = 1, 2, 3
 
 
-def reverse(entries: Sequence[Entry], language: str = "und") -> tuple[list[Entry], int]:
-    """The entries turned round, and how many were passed over. The language is that of the meanings.
+def reverse(entries: Sequence[Entry], language: str = "und") -> tuple[list[Entry], list[Entry]]:
+    """The entries turned round, and those that were passed over. The language is that of the meanings.
 
-    Words with the same meaning become one entry, which keeps the other fields of the first.
+    Words with the same meaning become one entry, which is in the units of each.
     """
     most_words = _most_words(entries, language)
-    turned: dict[str, tuple[Entry, str, dict[str, None]]] = {}
-    passed_over = 0
+    synonyms: dict[str, tuple[str, list[Entry]]] = {}
+    passed_over = []
     for entry in entries:
-        senses = _senses(entry)
+        senses = senses_of(entry)
         short = [sense for sense in senses if _is_short(sense, entry.word, most_words, language)]
         # After a definition, a short sense is more often a remark than a synonym.
         if not short or short[0] != senses[0]:
-            passed_over += 1
+            passed_over.append(entry)
             continue
         word = "; ".join(short)
-        turned.setdefault(word_identity(word), (entry, word, {}))[2][entry.word] = None
-    return [
-        replace(entry, word=word, meaning="; ".join(meanings), scramble=None, sentence=None)
-        for entry, word, meanings in turned.values()
-    ], passed_over
+        synonyms.setdefault(word_identity(word), (word, []))[1].append(entry)
+    return [_turned(word, alike) for word, alike in synonyms.values()], passed_over
 
 
-def _senses(entry: Entry) -> list[str]:
+def _turned(word: str, synonyms: Sequence[Entry]) -> Entry:
+    """A scramble, sentence, reading or added answer belongs to the other side, and is left behind."""
+    meanings = dict.fromkeys(entry.word for entry in synonyms)
+    units = dict.fromkeys(unit for entry in synonyms for unit in entry.units)
+    return Entry(word, "; ".join(meanings), units=tuple(units))
+
+
+def senses_of(entry: Entry) -> list[str]:
     return [sense for sense in map(str.strip, _BETWEEN_SENSES.split(entry.meaning or "")) if sense]
 
 
@@ -72,7 +75,7 @@ def _most_words(entries: Sequence[Entry], language: str) -> int:
     sample = [entry for entry in sample if _count_words(entry.word, "und") == 1]
     if len(sample) < _FEWEST_TO_TELL:
         return _WORDS_WHEN_UNSURE
-    single = sum(_count_words(sense, language) == 1 for entry in sample for sense in _senses(entry)[:1])
+    single = sum(_count_words(sense, language) == 1 for entry in sample for sense in senses_of(entry)[:1])
     is_translated = single >= _LEAST_SHARE_OF_SINGLE_WORDS * len(sample)
     return _WORDS_AMONG_TRANSLATIONS if is_translated else _WORDS_AMONG_DEFINITIONS
 

@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 
 from bot.importers import read_word_list
-from bot.services.decks import StoredDeck
+from bot.services.decks import StoredDeck, new_deck
 
 DEFAULT_LIST = "everyday"
 
@@ -24,4 +24,4 @@ def builtin_file(name: str) -> bytes:
 @cache
 def builtin_deck(name: str) -> StoredDeck:
     """Blocks the first time."""
-    return StoredDeck(read_word_list(builtin_file(name)).entries, _LANGUAGES.get(name, "en"))
+    return new_deck(read_word_list(builtin_file(name)).entries, _LANGUAGES.get(name, "en"))

@@ -4,16 +4,20 @@ import asyncio
 import hashlib
 import zlib
 from collections.abc import Sequence
+from typing import Any
 from weakref import WeakValueDictionary
 
 import msgspec
+from msgspec.structs import asdict
 from sqlalchemy import Connection
 
-from bot.engine.deck import Deck
+from bot.engine.deck import Deck, DeckOptions
 from bot.engine.entries import Entry
+from bot.engine.units import Units
 from bot.lexicon import guess_language, load_lexicon
 from bot.storage import decks as storage
 from bot.storage.database import Database
+from bot.storage.statements import from_row
 
 # Entries are encoded and decoded in pieces, so that the thread lets the event loop run between them.
 _PIECE = 2000
@@ -23,34 +27,60 @@ _DECODER = msgspec.json.Decoder(list[Entry])
 class StoredDeck(Deck):
     """A deck named by a hash of its content. Making one blocks, as it may load a dictionary."""
 
-    def __init__(
-        self, entries: Sequence[Entry], language: str | None = None, *, strict: bool = False
-    ) -> None:
-        language = language or guess_language([entry.word for entry in entries])
-        super().__init__(entries, load_lexicon(language), language, strict=strict)
-        pieces = (
-            msgspec.json.encode(self.entries[at : at + _PIECE]) for at in range(0, len(entries), _PIECE)
+    def __init__(self, entries: Sequence[Entry], options: DeckOptions, others: Sequence[str] = ()) -> None:
+        language, strict = options.language, options.strict
+        super().__init__(
+            entries,
+            load_lexicon(language),
+            language,
+            strict=strict,
+            as_written=options.as_written,
+            others=others,
         )
-        encoded = b"\n".join(pieces)
-        self.id = hashlib.sha256(f"{self.language} {strict} ".encode() + encoded).hexdigest()[:32]
+        self.options = options
+        self._units: Units | None = None
+        # The other words are stored after the entries, and the deck's size says where they begin.
+        stored = (*self.entries, *map(Entry, others))
+        encoded = b"\n".join(
+            msgspec.json.encode(stored[at : at + _PIECE]) for at in range(0, len(stored), _PIECE)
+        )
+        content = hashlib.sha256(f"{language} {strict} ".encode() + encoded)
+        # A deck that uses none of these has the id that every release has given it.
+        if options.as_written or options.is_reversed or others:
+            content.update(f" {options.as_written} {options.is_reversed} {len(others)}".encode())
+        self.id = content.hexdigest()[:32]
         self._packed = zlib.compress(encoded, 1)
+
+    def part(self, entries: Sequence[Entry]) -> "StoredDeck":
+        """Deals only these entries. The rest are still good words, and never scrambles. Blocks."""
+        return StoredDeck(entries, self.options, self.anagrams_of(entries))
+
+    def units(self) -> Units:
+        """Blocks the first time."""
+        self._units = self._units or Units(self.entries)
+        return self._units
 
     def store(self, connection: Connection) -> None:
         """Call this in the transaction that refers to the deck: unused decks are dropped."""
         if not storage.has_deck(connection, self.id):
-            about = {
-                "language": self.language,
-                "strict": self.strict,
-                "kind": self.kind,
-                "size": len(self.entries),
-            }
+            about = {**asdict(self.options), "kind": self.kind, "size": len(self.entries)}
             storage.add_deck(connection, {"id": self.id, "entries": self._packed, **about})
 
 
-def _unpack(deck_id: str, packed: bytes, language: str, strict: bool) -> StoredDeck:
-    entries = [entry for piece in zlib.decompress(packed).splitlines() for entry in _DECODER.decode(piece)]
-    deck = StoredDeck(entries, language, strict=strict)
-    deck.id = deck_id  # it stays what it was, even if entries have come to be encoded otherwise
+def new_deck(
+    entries: Sequence[Entry], language: str | None = None, *, strict: bool = False, as_written: bool = False
+) -> StoredDeck:
+    """With no language given, the words decide. Blocks."""
+    language = language or guess_language([entry.word for entry in entries])
+    return StoredDeck(entries, DeckOptions(language, strict, as_written))
+
+
+def _unpack(row: Any) -> StoredDeck:
+    pieces = zlib.decompress(row.entries).splitlines()
+    stored = [entry for piece in pieces for entry in _DECODER.decode(piece)]
+    others = [entry.word for entry in stored[row.size :]]
+    deck = StoredDeck(stored[: row.size], from_row(DeckOptions, row), others)
+    deck.id = row.id  # it stays what it was, even if entries have come to be encoded otherwise
     return deck
 
 
@@ -62,15 +92,26 @@ class Decks:
         self._in_use: WeakValueDictionary[str, StoredDeck] = WeakValueDictionary()
 
     async def make(
-        self, entries: Sequence[Entry], language: str | None = None, *, strict: bool = False
+        self,
+        entries: Sequence[Entry],
+        language: str | None = None,
+        *,
+        strict: bool = False,
+        as_written: bool = False,
     ) -> StoredDeck:
         """A deck that is not stored yet. With no language given, the words decide."""
-        deck = await asyncio.to_thread(StoredDeck, entries, language, strict=strict)
+        deck = await asyncio.to_thread(new_deck, entries, language, strict=strict, as_written=as_written)
+        return self.shared(deck)
+
+    async def make_with(self, entries: Sequence[Entry], options: DeckOptions) -> StoredDeck:
+        return self.shared(await asyncio.to_thread(StoredDeck, entries, options))
+
+    def shared(self, deck: StoredDeck) -> StoredDeck:
+        """The copy that is in use, if there is one."""
         return self._in_use.setdefault(deck.id, deck)
 
     async def load(self, deck_id: str) -> StoredDeck:
         if deck := self._in_use.get(deck_id):
             return deck
         row = await self._database.read(storage.deck, deck_id)
-        deck = await asyncio.to_thread(_unpack, deck_id, row.entries, row.language, row.strict)
-        return self._in_use.setdefault(deck_id, deck)
+        return self.shared(await asyncio.to_thread(_unpack, row))

@@ -19,6 +19,7 @@ from bot.errors import UserError
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
 from bot.services.decks import Decks, StoredDeck
 from bot.services.guilds import Guilds
+from bot.services.narrowing import narrow, titled
 from bot.storage import decks as storage
 from bot.storage.database import Database
 from bot.storage.statements import from_row
@@ -31,11 +32,18 @@ _UNSEEN = ("Cc", "Cf", "Mn", "Zs")  # controls, direction marks, accents and spa
 
 
 class WordList(Struct, frozen=True):
-    """A list's name and its words."""
+    """A list's name and its words: all of them, or what `units` and `reverse` have made of them."""
 
     name: str
     deck: StoredDeck
     builtin: bool = False
+    units: str | None = None  # as asked for
+    part: str | None = None  # such as `Unit 3 · reversed`
+    passed_over: int = 0  # entries that could not be reversed
+
+    @property
+    def title(self) -> str:
+        return titled(self.name, self.part)
 
 
 class SavedList(Struct, frozen=True):
@@ -116,7 +124,16 @@ class Lists:
         way_out = f'Did you mean "{close[0]}"?' if close else f"Pick one as you type, such as {names[0]}."
         raise UserError(f'There is no list called "{storable(name)[:MAX_NAME]}". {way_out}')
 
-    async def browse(self, guild_id: int, name: str) -> WordList:
+    async def narrowed(self, words: WordList, units: str | None, reverse: bool = False) -> WordList:
+        if not (units or reverse):
+            return words
+        # It is stored with the game, and a database refuses some characters.
+        units = units and "".join(letter if letter.isprintable() else " " for letter in units)
+        made = await asyncio.to_thread(narrow, words.deck, units, reverse=reverse)
+        deck = self._decks.shared(made.deck)
+        return WordList(words.name, deck, words.builtin, units, made.part, made.passed_over)
+
+    async def browse(self, guild_id: int, name: str | None) -> WordList:
         """As `get`, for a list that the next page or keystroke will ask for again: it is unpacked once."""
         async with self._lock(guild_id):
             words = await self.get(guild_id, name)

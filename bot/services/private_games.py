@@ -8,14 +8,14 @@ from bot.engine.state import Rules
 from bot.errors import UserError
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
-from bot.services.selection import Selection, is_listed
+from bot.services.secret_words import is_secret
 from bot.services.session import Origin, Session
 from bot.services.sessions import NewGame
 from bot.storage.database import ExtraWrite
 
 
-def private_rules(mode: str, words: Selection) -> Rules:
-    return Rules(mode, words.size, solo=True, instant=True, in_order=True, speed_bonus=False)
+def private_rules(mode: str, deck: StoredDeck) -> Rules:
+    return Rules(mode, len(deck.entries), solo=True, instant=True, in_order=True, speed_bonus=False)
 
 
 class PrivateGames:
@@ -70,4 +70,4 @@ class PrivateGames:
 
 
 def has_secret_word(session: Session, secret_decks: list[StoredDeck]) -> bool:
-    return not session.game.over and is_listed(session.game.round.entry.word, secret_decks)
+    return not session.game.over and is_secret(session.game.round.entry, session.deck.options, secret_decks)

@@ -1,10 +1,12 @@
 """Turn what a move did into the rows that scores and reports are built on."""
 
+from msgspec.structs import asdict
+
 from bot.engine import moves
 from bot.engine.state import Player
 from bot.services.guilds import GuildSettings
 from bot.services.session import GameKind, Origin, SavedGame, Session
-from bot.storage.games import Changes
+from bot.storage.games import Changes, entry_columns
 from bot.storage.statements import Row
 
 
@@ -17,8 +19,8 @@ def game_row(session: Session) -> Row:
         "source": origin.source,
         "parent_id": origin.parent_id,
         "list_name": origin.list_name,
-        "language": session.deck.language,
-        "strict": session.deck.strict,
+        "units": origin.units,
+        **asdict(session.deck.options),
         "mode": session.game.rules.mode,
         "started_at": session.saved.at,
     }
@@ -62,10 +64,10 @@ def note_results(
     for guess in set(step.accepted):
         changes.accepted.append({"game": game_id, "number": step.round.number, "guess": guess})
     for closed in step.closed:
-        entry = closed.entry
-        word = {"word": entry.word, "meaning": entry.meaning, "sentence": entry.sentence}
         where = {"game_id": game_id, "round": closed.number, "guild_id": origin.guild_id}
-        changes.rounds.append({**where, **word, "ending": str(closed.ending), "at": now})
+        changes.rounds.append(
+            {**where, **entry_columns(closed.entry), "ending": str(closed.ending), "at": now}
+        )
     for scored in step.scored:
         play = scored.play
         who = {"guild_id": origin.guild_id, "channel_id": origin.channel_id, "user_id": scored.player_id}

@@ -1,12 +1,15 @@
 """Lists that a feature keeps secret for a while: students may not play or see their words anywhere else."""
 
 import asyncio
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from bot.engine.deck import Deck
+from bot.engine.deck import DeckOptions
+from bot.engine.entries import Entry
+from bot.engine.reversal import senses_of
 from bot.errors import UserError
 from bot.services.decks import Decks, StoredDeck
 from bot.services.lists import WordList, name_key
@@ -18,8 +21,19 @@ class SecretList(Struct, frozen=True):
     """A list that is secret just now. `refusal` is what a student who asks for it is told."""
 
     deck_id: str
-    list_name: str
+    list_name: str | None  # None if the rest of that list is not secret
     refusal: str
+
+
+def is_secret(entry: Entry, options: DeckOptions, secret_decks: Sequence[StoredDeck]) -> bool:
+    """Whether playing this entry shows a secret answer: as its word or, from the other side, as its meaning."""
+    for deck in secret_decks:
+        shown = {entry.word}
+        if entry.meaning and deck.options.is_reversed != options.is_reversed:
+            shown.update(senses_of(entry), [entry.meaning])
+        if any(map(deck.shares_an_answer, shown)):
+            return True
+    return False
 
 
 class SecretWords:
@@ -32,19 +46,25 @@ class SecretWords:
         self.queries: list[Callable[[Connection, Collection[int]], Iterable[SecretList]]] = []
 
     async def decks(self, guild_ids: Collection[int]) -> list[StoredDeck]:
-        """Ask each whether it `lists` a word."""
+        """For `is_secret`."""
         return [await self._decks.load(each.deck_id) for each in await self._lists(guild_ids)]
 
     async def decks_for(self, guild_id: int, user_id: int) -> list[StoredDeck]:
         return await self.decks(await self._servers_for(guild_id, user_id))
 
-    async def refuse_list(self, guild_id: int, user_id: int, words: WordList) -> None:
+    async def without_secrets(self, guild_id: int, user_id: int, words: WordList) -> WordList:
+        """What a student may play of a list. One that is mostly secret is refused."""
+        deck = words.deck
         for secret in await self._lists(await self._servers_for(guild_id, user_id)):
-            same_name = guild_id and name_key(secret.list_name) == name_key(words.name)
-            if same_name or await asyncio.to_thread(
-                _mostly_on, words.deck, await self._decks.load(secret.deck_id)
-            ):
+            if guild_id and secret.list_name and name_key(secret.list_name) == name_key(words.name):
                 raise UserError(secret.refusal)
+            rest = await asyncio.to_thread(_open_entries, deck, await self._decks.load(secret.deck_id))
+            # A copy with a few words more or fewer is the same list. One that shares a word by chance is not.
+            if 2 * len(rest) <= len(deck.entries):
+                raise UserError(secret.refusal)
+            if len(rest) < len(deck.entries):
+                deck = self._decks.shared(await asyncio.to_thread(deck.part, rest))
+        return replace(words, deck=deck)
 
     async def _lists(self, guild_ids: Collection[int]) -> list[SecretList]:
         def find(connection: Connection) -> list[SecretList]:
@@ -57,6 +77,5 @@ class SecretWords:
         return [guild_id] if guild_id else await self._database.read(guilds_of, user_id)
 
 
-def _mostly_on(deck: Deck, other: Deck) -> bool:
-    """A copy with a few words more or fewer is the same list. One that shares a word by chance is not."""
-    return 2 * sum(other.lists(entry.word) for entry in deck.entries) >= len(deck.entries)
+def _open_entries(deck: StoredDeck, secret: StoredDeck) -> list[Entry]:
+    return [entry for entry in deck.entries if not is_secret(entry, deck.options, [secret])]

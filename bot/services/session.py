@@ -36,6 +36,8 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     owner_id: int | None = None  # set for a private game, which posts nothing to the channel
     title: str | None = None  # shown in place of the list's name
     recap: Recap | None = None  # shown above the puzzle
+    units: str | None = None  # as asked for
+    from_file: bool = False  # `list_name` is the name of a file for this game only
 
 
 class SavedGame(Struct, frozen=True, omit_defaults=True):

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, select, text, update
 
+from bot.engine.entries import Entry
 from bot.storage.statements import Row, upsert
 from bot.storage.tables.play import attempts, games, heartbeats, results, rounds, running_games, totals
 from bot.storage.tables.servers import members
@@ -36,6 +37,19 @@ _ACCEPT = (
     .where(attempts.c.round == bindparam("number"), attempts.c.text == bindparam("guess"))
     .values(outcome="accepted")
 )
+
+
+def entry_columns(entry: Entry) -> Row:
+    """What a row of `rounds` keeps of its entry."""
+    told = {"meaning": entry.meaning, "sentence": entry.sentence, "reading": entry.reading}
+    return {"word": entry.word, "also": entry.also or None, **told}
+
+
+def entry_in(row: Any) -> Entry:
+    """The entry that a row of `rounds` was played on."""
+    return Entry(
+        row.word, row.meaning, sentence=row.sentence, reading=row.reading, also=tuple(row.also or ())
+    )
 
 
 def store(connection: Connection, changes: Changes) -> None:

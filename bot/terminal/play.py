@@ -18,8 +18,9 @@ from bot.engine.typed import read_answer, read_move
 from bot.engine.wording import Wording, farewell, why_it_ended
 from bot.errors import UserError
 from bot.importers import Reading
-from bot.lexicon import guess_language, load_lexicon
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_names
+from bot.services.decks import new_deck
+from bot.services.narrowing import narrow, passed_over_note
 from bot.terminal.files import read_named
 
 _PLAYER = Player(1, "You")
@@ -47,14 +48,26 @@ def _ask(question: str = "") -> str:
     return line.strip().removeprefix("\ufeff")
 
 
-def play_file(name: str | None, mode_name: str | None, *, challenge: bool, seed: int | None) -> None:
+def play_file(
+    name: str | None,
+    mode_name: str | None,
+    *,
+    challenge: bool,
+    seed: int | None,
+    units: str | None = None,
+    reverse: bool = False,
+) -> None:
     if mode_name is not None and mode_name.lower() not in all_modes():
         raise UserError(f'There is no mode called "{mode_name}". Use one of: {", ".join(all_modes())}.')
     reading = _ask_for_list() if name is None else read_named(name)
     for warning in reading.warnings:
         print(f"Line {warning.line}: {warning.message}", file=sys.stderr)
-    language = guess_language([entry.word for entry in reading.entries])
-    deck = Deck(reading.entries, load_lexicon(language), language)
+    words = narrow(new_deck(reading.entries), units, reverse=reverse)
+    deck = words.deck
+    if words.part:
+        print(f"{words.part} · {count(len(deck.entries), 'word')}")
+    if words.passed_over:
+        print(passed_over_note(words.passed_over))
     seed = secrets.randbits(62) if seed is None else seed
     _play(deck, (mode_name or mode_suiting(deck.kind)).lower(), challenge=challenge, seed=seed)
 

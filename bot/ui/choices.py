@@ -1,7 +1,9 @@
 """The choices that commands offer as someone types."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
-from functools import wraps
+from functools import partial, wraps
+from itertools import islice
 from typing import Any, ParamSpec
 
 import discord
@@ -9,11 +11,14 @@ from discord import app_commands
 
 from bot.engine.modes import all_modes
 from bot.errors import UserError
-from bot.services.lists import name_key
+from bot.services.lists import WordList, name_key
 from bot.ui.client import ScrambleBot
 from bot.ui.text import clip, length
 
 MODES = [app_commands.Choice(name=name, value=name) for name in all_modes()]
+
+UNITS_HELP = "Only these units: 3, 1-4, 1,3 or names (default: all)"
+REVERSE_HELP = "Play the list from its other side: short meanings become the words"
 
 Offers = list[app_commands.Choice[str]]
 
@@ -80,6 +85,24 @@ async def _list_names(interaction: discord.Interaction[ScrambleBot], typed: str)
     return matching(await interaction.client.services.lists.names(interaction.guild_id or 0), typed)
 
 
+async def unit_offers(words: WordList, typed: str) -> Offers:
+    def find() -> Offers:
+        fitting = (each for each in words.deck.units().offers(typed) if length(each[1]) <= _LONGEST)
+        return labelled(dict(islice(fitting, _MOST_OFFERS)))
+
+    return await asyncio.to_thread(find)
+
+
+@quiet
+async def _units(list_option: str, interaction: discord.Interaction[ScrambleBot], typed: str) -> Offers:
+    # Discord does not send an attachment until the command is run.
+    if "file" in interaction.namespace:
+        return []
+    name = getattr(interaction.namespace, list_option)
+    words = await interaction.client.services.lists.browse(interaction.guild_id or 0, name)
+    return await unit_offers(words, typed)
+
+
 class Offering(app_commands.Transformer[ScrambleBot]):
     """The type of a text option that offers choices as someone types."""
 
@@ -94,3 +117,6 @@ class Offering(app_commands.Transformer[ScrambleBot]):
 
 
 ListName = app_commands.Transform[str, Offering(_list_names)]
+# The units of the list that the command's `list` option names, or its `name` option.
+UnitsOfList = app_commands.Transform[str, Offering(partial(_units, "list"))]
+UnitsOfName = app_commands.Transform[str, Offering(partial(_units, "name"))]

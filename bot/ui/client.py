@@ -4,7 +4,7 @@ import importlib
 import inspect
 import logging
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
@@ -14,8 +14,10 @@ from discord.ext import commands
 
 from bot import discord_internals
 from bot.config import Settings
+from bot.engine.state import Round
 from bot.services.container import Services
-from bot.ui.actions import Actions
+from bot.services.session import Session
+from bot.ui.actions import Actions, Button
 from bot.ui.announcer import Announcer
 from bot.ui.clock import DiscordClock
 from bot.ui.due_dates import DueDates
@@ -68,6 +70,8 @@ class ScrambleBot(discord_internals.EventFilteringBot):
         self.sender = Sender(self, services.deadlines)
         self.live_updates = LiveUpdates(services, self.sender, self.scenes)
         self.wants_message: Callable[[discord.Message], bool] = lambda _: False
+        # Each may give a button to go under the reply to `/scramble accept`, for this round and answer.
+        self.accept_offers: list[Callable[[Session, Round, str], Awaitable[Button | None]]] = []
         announcer = Announcer(services, self.sender, self.scenes)
         services.sessions.listeners += [announcer.session_changed, self.live_updates.session_changed]
 

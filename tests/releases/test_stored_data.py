@@ -25,6 +25,7 @@ from bot.features.matches.lobby import Lobby
 from bot.features.matches.runner import MatchRunner
 from bot.features.practice.service import Practice
 from bot.services.container import Services
+from bot.services.decks import StoredDeck
 from bot.services.shards import Shards
 
 RELEASED = Path(__file__).parent / "0001.db"
@@ -90,8 +91,16 @@ async def test_lists_settings_scores_and_review_history(services):
     assert (services.guilds[guild_id].time_zone, services.guilds[guild_id].season) == ("Europe/London", 2)
     first_season = await services.database.read(leaderboard, guild_id, "season:1")
     assert [(each.name, each.points) for each in first_season] == [("ben", 400), ("ana", 300)]
-    session, _ = await Practice(services).begin(guild_id, 1, players["ana"], "Unit 1")
+    session, _ = await Practice(services).begin(
+        guild_id, 1, players["ana"], await services.lists.get(guild_id, "Unit 1")
+    )
     assert session.game.round.entry.word == "rabbit"
+
+
+async def test_a_list_made_again_has_the_id_that_it_had(services):
+    for (deck_id,) in query(RELEASED, "SELECT id FROM decks"):
+        deck = await services.decks.load(deck_id)
+        assert StoredDeck(deck.entries, deck.options).id == deck_id
 
 
 async def test_the_swap_game_goes_on(services):

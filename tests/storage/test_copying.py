@@ -54,6 +54,18 @@ async def test_every_table_moves_whole(saved, new_database, destination, monkeyp
     assert os.name != "posix" or stat.S_IMODE(FILE.stat().st_mode) == 0o600
 
 
+async def test_a_backup_by_the_last_release_restores(database):
+    released = Path(__file__).parents[1] / "releases" / "0001.db"
+    restore(Path(shutil.copy(released, "released.db")), replace=False)
+    restored = await database.read(contents)
+    with closing(sqlite3.connect("released.db")) as old:
+        assert {row["id"] for row in restored["decks"]} == {
+            id_ for (id_,) in old.execute("SELECT id FROM decks")
+        }
+        assert len(restored["games"]) == old.execute("SELECT count(*) FROM games").fetchone()[0] > 0
+    assert {(row["as_written"], row["is_reversed"]) for row in restored["decks"]} == {(False, False)}
+
+
 async def test_data_is_erased_only_when_asked(saved, database):
     await database.write(games.beat, [5], 1.0)
     with pytest.raises(UserError, match="--replace"):

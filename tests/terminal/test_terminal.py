@@ -127,3 +127,15 @@ def test_check_prints_entries_and_warnings():
     assert (done.returncode, reading["kind"], len(reading["entries"])) == (0, "pairs", 18)
     assert [warning["line"] for warning in reading["warnings"]] == [18]
     assert "cauldron" in done.stderr
+
+
+def test_units_and_reverse(command, tmp_path):
+    file = tmp_path / "list.csv"
+    lines = [f"palabra{letter},a thing that is {letter}" for letter in "abcdefghijklmnopqrst"]
+    file.write_text("\n".join(["word,meaning", *lines, "perro,dog", "ocio,time when nobody has to work"]))
+    played = command("play", file, "--units", "2", "--reverse", typed="?\ndog\nyes\n")
+    for expected in ("Unit 2 · reversed · 1 word", "passed over 1 word", "perro", "All words have been used"):
+        assert expected in played.stdout
+    refused = command("play", file, "--units", "3")
+    assert refused.returncode
+    assert "units 1 to 2" in refused.stderr

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Integer, cast, func, select, update
 
 from bot.storage.statements import Row, upsert
 from bot.storage.tables.daily import daily_words
-from bot.storage.tables.play import games, results, rounds
+from bot.storage.tables.play import GAME_OPTIONS, games, results, rounds
 
 
 def put(connection: Connection, row: Row) -> None:
@@ -48,5 +48,6 @@ def outcome(connection: Connection, game_id: int) -> Any:
     theirs = results.c.game_id == game_id
     solved = select(func.coalesce(func.sum(cast(results.c.solved, Integer)), 0)).where(theirs)
     tried = select(func.count()).where(theirs)
-    query = select(rounds, solved.scalar_subquery().label("solved"), tried.scalar_subquery().label("tried"))
+    counts = solved.scalar_subquery().label("solved"), tried.scalar_subquery().label("tried")
+    query = select(rounds, *GAME_OPTIONS, *counts).join_from(rounds, games, games.c.id == rounds.c.game_id)
     return connection.execute(query.where(rounds.c.game_id == game_id)).first()

@@ -7,6 +7,7 @@ from functools import partial
 from msgspec import Struct
 
 from bot.engine import moves
+from bot.engine.deck import DeckOptions
 from bot.engine.entries import word_identity
 from bot.engine.state import SYSTEM, Ending, Round, Rules
 from bot.errors import UserError
@@ -14,10 +15,14 @@ from bot.features.daily import queries
 from bot.services.container import Services
 from bot.services.dates import next_occurrence
 from bot.services.decks import StoredDeck
+from bot.services.lists import WordList
+from bot.services.narrowing import titled
 from bot.services.private_games import has_secret_word
-from bot.services.selection import Selection, is_listed, select_words, shuffled
+from bot.services.secret_words import is_secret
+from bot.services.selection import guessing_mode, select_words, shuffled
 from bot.services.session import GameKind, Origin, Recap, Session, new_id
 from bot.services.sessions import NewGame
+from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 
 _TITLE = "Word of the day"
@@ -34,6 +39,8 @@ class Schedule(Struct, frozen=True):
     set_at: float
     served_at: float | None
     game_id: int | None
+    units: str | None
+    is_reversed: bool
 
 
 class Status(Struct, frozen=True):
@@ -41,7 +48,7 @@ class Status(Struct, frozen=True):
 
     next_at: float
     open_word: Round | None
-    list_gone: bool
+    words: WordList | str  # or why there are none
     all_secret: bool
 
 
@@ -51,14 +58,14 @@ class Daily:
     def __init__(
         self,
         services: Services,
-        list_gone: Callable[[Schedule], Awaitable[None]],
+        stopped: Callable[[Schedule, str], Awaitable[None]],
         is_deleted: Callable[[int], Awaitable[bool]],
     ) -> None:
-        """`is_deleted` asks Discord about a channel."""
+        """`stopped` tells a channel why its words have run out. `is_deleted` asks Discord about a channel."""
         self._services = services
         self._database = services.database
         self._sessions = services.sessions
-        self._list_gone = list_gone
+        self._stopped = stopped
         self._is_deleted = is_deleted
         # A channel's timer and its teacher's commands must not overlap.
         self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -76,13 +83,14 @@ class Daily:
         return from_row(Schedule, row) if row else None
 
     async def set(
-        self, guild_id: int, channel_id: int, list_name: str, at: time, weekdays: frozenset[int]
+        self, guild_id: int, channel_id: int, words: WordList, at: time, weekdays: frozenset[int]
     ) -> None:
         """An open word stays open, and a day that has had its word gets no other."""
-        where = {"guild_id": guild_id, "channel_id": channel_id, "list_name": list_name}
+        where = {"guild_id": guild_id, "channel_id": channel_id, "list_name": words.name}
+        part = {"units": words.units, "is_reversed": words.deck.options.is_reversed}
         when = {"time": at, "weekdays": sorted(weekdays), "set_at": self._services.now()}
         async with self._locks[channel_id]:
-            await self._database.write(queries.put, {**where, **when})
+            await self._database.write(queries.put, {**where, **part, **when})
             await self._load(guild_id)
 
     async def stop(self, channel_id: int) -> None:
@@ -90,15 +98,27 @@ class Daily:
             await self._stop(channel_id)
 
     async def status(self, schedule: Schedule) -> Status:
-        words = await self._services.lists.find(schedule.guild_id, schedule.list_name)
+        words = await self._words(schedule)
         secret_decks = await self._services.secret_words.decks([schedule.guild_id])
         session = self._open_word(schedule.channel_id)
         return Status(
             self._next_at(schedule),
             session.game.round if session else None,
-            list_gone=words is None,
-            all_secret=words is not None and await asyncio.to_thread(_all_listed, words.deck, secret_decks),
+            words,
+            all_secret=not isinstance(words, str)
+            and await asyncio.to_thread(_all_secret, words.deck, secret_decks),
         )
+
+    async def _words(self, schedule: Schedule) -> WordList | str:
+        """The words as the list has them today, or what has become of it."""
+        lists = self._services.lists
+        words = await lists.find(schedule.guild_id, schedule.list_name)
+        if words is None:
+            return "was deleted"
+        try:
+            return await lists.narrowed(words, schedule.units, schedule.is_reversed)
+        except UserError:
+            return "no longer has the units or the meanings that were chosen"
 
     def _open_word(self, channel_id: int) -> Session | None:
         return self._sessions.running_at((channel_id, "daily"))
@@ -140,10 +160,10 @@ class Daily:
         if await self._is_deleted(channel_id):
             await self._stop(channel_id)
             return
-        words = await self._services.lists.find(guild_id, schedule.list_name)
-        if words is None:
+        words = await self._words(schedule)
+        if isinstance(words, str):
             await self._stop(channel_id)
-            await self._list_gone(schedule)
+            await self._stopped(schedule, words)
             return
         secret_decks = await self._services.secret_words.decks([guild_id])
         used = list(await self._database.read(queries.words_used, guild_id, channel_id))
@@ -159,9 +179,17 @@ class Daily:
                 *(self._sessions.submit(last, end) for end in (moves.Next(), moves.Abandon()))
             )
         recap = await self._recap(schedule, secret_decks)
-        origin = Origin(guild_id, channel_id, words.name, "daily", title=_TITLE, recap=recap)
+        origin = Origin(
+            guild_id,
+            channel_id,
+            words.name,
+            "daily",
+            title=titled(_TITLE, words.part),
+            recap=recap,
+            units=words.units,
+        )
         rules = Rules(
-            chosen.guessing_mode,
+            guessing_mode(chosen),
             rounds=1,
             everyone=True,
             speed_bonus=False,
@@ -169,7 +197,7 @@ class Daily:
             idle_seconds=None,
             ranked="always",
         )
-        new = NewGame(origin, rules, chosen.deck, SYSTEM)
+        new = NewGame(origin, rules, chosen, SYSTEM)
         # One transaction holds the game and the day that it is for, so no crash can give a day two.
         await self._sessions.start(
             new,
@@ -179,7 +207,9 @@ class Daily:
     async def _recap(self, schedule: Schedule, secret_decks: list[StoredDeck]) -> Recap | None:
         row = await self._database.read(queries.outcome, schedule.game_id) if schedule.game_id else None
         # A word that ended in any other way never reached the channel.
-        if row is None or row.ending != Ending.NEXT or is_listed(row.word, secret_decks):
+        if row is None or row.ending != Ending.NEXT:
+            return None
+        if is_secret(entry_in(row), from_row(DeckOptions, row), secret_decks):
             return None
         return Recap(row.word, row.meaning, row.solved, row.tried)
 
@@ -203,11 +233,11 @@ class Daily:
         return await self._sessions.submit(session, move, discord_id)
 
 
-def _all_listed(deck: StoredDeck, secret_decks: list[StoredDeck]) -> bool:
-    return all(is_listed(entry.word, secret_decks) for entry in deck.entries)
+def _all_secret(deck: StoredDeck, secret_decks: list[StoredDeck]) -> bool:
+    return all(is_secret(entry, deck.options, secret_decks) for entry in deck.entries)
 
 
-def _least_recent(deck: StoredDeck, used: Sequence[str], secret_decks: list[StoredDeck]) -> Selection | None:
+def _least_recent(deck: StoredDeck, used: Sequence[str], secret_decks: list[StoredDeck]) -> StoredDeck | None:
     """A word that has not been used or, once all have, the one used longest ago."""
     last_use = {word_identity(word): place for place, word in enumerate(used)}
     entries = sorted(shuffled(deck, new_id()), key=lambda entry: last_use.get(word_identity(entry.word), -1))

@@ -1,6 +1,7 @@
 """What is said about a channel's word of the day."""
 
 from bot.features.daily.service import Schedule, Status
+from bot.services.narrowing import passed_over_note
 from bot.ui.due_dates import zone_note
 from bot.ui.text import bold, timestamp
 
@@ -10,8 +11,10 @@ _DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
     names = [_DAY_NAMES[day] for day in sorted(schedule.weekdays)]
     days = "every day" if len(names) == len(_DAY_NAMES) else f"on {', '.join(names)}"
+    words = status.words
+    title = schedule.list_name if isinstance(words, str) else words.title
     lines = [
-        f"A word from {bold(schedule.list_name)} at {schedule.time:%H:%M} {days}.",
+        f"A word from {bold(title)} at {schedule.time:%H:%M} {days}.",
         f"The next comes on {timestamp(status.next_at)} ({timestamp(status.next_at, 'R')}).",
     ]
     if word := status.open_word:
@@ -19,15 +22,17 @@ def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
         lines.append(so_far if word.plays else "Nobody has tried the open word yet.")
     elif schedule.game_id:
         lines.append("⚠️ I could not post the last word. Check that I may send messages here.")
-    if status.list_gone:
-        lines.append("⚠️ That list has been deleted. Pick another with `/daily set`.")
+    if isinstance(words, str):
+        lines.append(f"⚠️ That list {words}. Pick another with `/daily set`.")
     elif status.all_secret:
         lines.append("⚠️ A match is using that list's words, so no word is posted until it ends.")
+    elif words.passed_over:
+        lines.append(passed_over_note(words.passed_over))
     return "\n".join([*lines, f"-# {zone_note(time_zone)}"])
 
 
-def list_gone(schedule: Schedule) -> str:
+def stopped(schedule: Schedule, cause: str) -> str:
     return (
-        f"The word of the day has stopped, as its list {bold(schedule.list_name)} was deleted. "
+        f"The word of the day has stopped, as its list {bold(schedule.list_name)} {cause}. "
         "A teacher can start it again with `/daily set`."
     )

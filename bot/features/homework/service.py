@@ -15,6 +15,7 @@ from bot.errors import UserError
 from bot.features.homework import queries
 from bot.services.container import Services
 from bot.services.lists import WordList
+from bot.services.narrowing import titled
 from bot.services.private_games import PrivateGames, has_secret_word, private_rules
 from bot.services.selection import select_words, shuffled
 from bot.services.session import GameKind, Origin, Session, new_id
@@ -49,6 +50,11 @@ class Assignment(Struct, frozen=True):
     remind_at: float | None
     status: str = OPEN
     message_id: int | None = None
+    part: str | None = None
+
+    @property
+    def title(self) -> str:
+        return titled(self.list_name, self.part)
 
     @property
     def is_open(self) -> bool:
@@ -123,12 +129,13 @@ class Homework:
             guild_id,
             channel_id,
             words.name,
-            chosen.size,
+            len(chosen.entries),
             mode or mode_suiting(words.deck.kind),
-            chosen.deck.id,
+            chosen.id,
             due,
             created_at=now,
             remind_at=due - min(_REMINDER_SECONDS, (due - now) / 2),
+            part=words.part,
         )
 
         def store(connection: Connection) -> None:
@@ -137,7 +144,7 @@ class Homework:
                 raise UserError(
                     f"This channel has {_MOST_OPEN} pieces of homework open. End one with /homework cancel."
                 )
-            chosen.deck.store(connection)
+            chosen.store(connection)
             queries.add(connection, msgspec.structs.asdict(new))
 
         await self._database.write(store)
@@ -193,12 +200,12 @@ class Homework:
                 )
             if waiting:
                 await self._services.sessions.submit(waiting, moves.Abandon())
-            title = f"Homework · {homework.list_name}"
+            title = f"Homework · {homework.title}"
             origin = Origin(
                 guild_id, homework.channel_id, homework.list_name, "homework", homework_id, player.id, title
             )
             rules = replace(private_rules(homework.mode, chosen), idle_seconds=None, ranked="always")
-            new = NewGame(origin, rules, chosen.deck, player)
+            new = NewGame(origin, rules, chosen, player)
             return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
 
     async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:

@@ -28,7 +28,7 @@ def start_view(homework_id: int, label: str = "Start") -> discord.ui.View | None
 
 def post(homework: Assignment) -> Scene:
     is_open = homework.is_open
-    lines = [f"{count(homework.words, 'word')} from {bold(homework.list_name)}", _when(homework)]
+    lines = [f"{count(homework.words, 'word')} from {bold(homework.title)}", _when(homework)]
     if is_open:
         lines.append("Only you see your words. You can stop and come back.")
     embed = discord.Embed(title="Homework", description="\n".join(lines), colour=GOLD if is_open else GREY)
@@ -37,7 +37,7 @@ def post(homework: Assignment) -> Scene:
 
 def reminder(homework: Assignment) -> str:
     return (
-        f"⏰ Reminder: the homework on {bold(homework.list_name)} is due {timestamp(homework.due, 'R')}, "
+        f"⏰ Reminder: the homework on {bold(homework.title)} is due {timestamp(homework.due, 'R')}, "
         f"on {timestamp(homework.due)}."
     )
 
@@ -59,7 +59,7 @@ def ending(scenes: Scenes, session: Session) -> Scene:
 
 def label(homework: Assignment, zone: ZoneInfo) -> str:
     due = datetime.fromtimestamp(homework.due, zone)
-    return f"{clip(homework.list_name, 50)} · due {due.day} {due:%b, %H:%M} · {homework.status}"
+    return f"{clip(homework.title, 50)} · due {due.day} {due:%b, %H:%M} · {homework.status}"
 
 
 def overview(homework: Assignment, students: Sequence[Work], number: int, kept_since: float) -> Scene:
@@ -72,7 +72,7 @@ def overview(homework: Assignment, students: Sequence[Work], number: int, kept_s
         *(_student(homework, each) for each in students[page.shown]),
     ]
     embed = discord.Embed(
-        title=clip(f"Homework · {homework.list_name}", 100), description="\n".join(lines), colour=GOLD
+        title=clip(f"Homework · {homework.title}", 100), description="\n".join(lines), colour=GOLD
     )
     note = "The class is everyone who has played in this channel. /report has each word."
     turns = page.buttons("homework_page", homework.id)

@@ -148,7 +148,7 @@ class Drafts:
         if not (preview := draft.preview):
             raise UserError("There is nothing to save yet. Choose the column that holds the words.")
         reading = await read_file(draft.data, draft.choices)
-        deck = await self._services.decks.make(reading.entries, preview.language, strict=preview.strict)
+        deck = await self._services.decks.make_with(reading.entries, preview.options)
         if not await self._services.lists.save_over(draft.guild_id, preview.name, deck, preview.old_deck_id):
             await self._describe(draft, reading)
             return None

@@ -1,15 +1,17 @@
 """Small changes to a saved list, and what the server has. A built-in list is changed as a copy."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.entries import Entry, word_identity
+from bot.engine.folding import fold
 from bot.errors import UserError
 from bot.importers import MAX_ENTRIES, export_csv, read_word_list
+from bot.importers.cells import visible
 from bot.importers.model import quoted
 from bot.services.builtin_lists import builtin_file, builtin_names
 from bot.services.container import Services
@@ -19,6 +21,8 @@ from bot.services.workers import in_worker
 
 # The CSV writer keeps every other thread waiting, so a longer list is written in another process.
 _MOST_EXPORTED_IN_A_THREAD = 5000
+_LONGEST_UNIT = 100
+_MOST_KEPT_ANSWERS = 20
 
 
 class Edited(Struct, frozen=True):
@@ -52,65 +56,134 @@ def _builtin_lists() -> list[Listed]:
     return [Listed(name, len(read_word_list(builtin_file(name)).entries), True) for name in builtin_names()]
 
 
-async def add_word(services: Services, guild_id: int, name: str, entry: Entry) -> Edited:
-    """A word that is there already keeps its spelling, and takes the meaning or sentence given."""
-    old, new = None, entry
+async def add_word(
+    services: Services, guild_id: int, name: str, entry: Entry, unit: str | None = None
+) -> Edited:
+    """A word that is there already takes what is given, and keeps the rest."""
+    unit = " ".join(visible(unit or "").split())
+    if len(unit) > _LONGEST_UNIT:
+        raise UserError(f"A unit's name can have at most {_LONGEST_UNIT} characters, such as: Unit 3")
+
+    def change(deck: StoredDeck, old: Entry | None) -> Entry:
+        units = (deck.units().spelling_of(unit),) if fold(unit) else ()
+        if old is None:
+            if len(deck.entries) >= MAX_ENTRIES:
+                raise UserError(f"That list has {MAX_ENTRIES:,} words, the most it can. Start another list.")
+            return replace(entry, units=units)
+        new = replace(
+            old,
+            meaning=entry.meaning or old.meaning,
+            sentence=entry.sentence or old.sentence,
+            units=tuple(dict.fromkeys((*old.units, *units))),
+        )
+        # Typed in one case, with something else to change, the word only says which entry is meant.
+        if new == old or not (entry.word.islower() or entry.word.isupper()):
+            new = replace(new, word=entry.word)
+        if new == old:
+            raise UserError(
+                f"{quoted(old.word)} is in that list already. "
+                "To change it, give it other capitals, or a new meaning, sentence or unit."
+            )
+        return new
+
+    return await _change_entry(services, guild_id, name, entry.word, change)
+
+
+async def remove_word(services: Services, guild_id: int, name: str, word: str) -> Edited:
+    def change(deck: StoredDeck, old: Entry | None) -> None:
+        _require(old, word)
+        if len(deck.entries) == 1:
+            raise UserError("That is the list's only word. Add another first, or use /wordlist delete.")
+
+    return await _change_entry(services, guild_id, name, word, change)
+
+
+async def keep_answer(services: Services, guild_id: int, name: str, word: str, answer: str) -> Edited:
+    """The word itself stays as it is, and so keeps its history."""
+
+    def change(deck: StoredDeck, old: Entry | None) -> Entry:
+        if old is None:
+            raise UserError(f"It is too late to keep that answer: {quoted(word)} is no longer on the list.")
+        if deck.judge(old, answer).is_right:
+            raise UserError(f"{quoted(answer)} is right for {quoted(old.word)} on that list already.")
+        if len(old.also) >= _MOST_KEPT_ANSWERS:
+            raise UserError(
+                f"{quoted(old.word)} has {_MOST_KEPT_ANSWERS} kept answers, the most it can. "
+                "Take one off with the answer option of /wordlist remove."
+            )
+        return replace(old, also=(*old.also, answer))
+
+    return await _change_entry(services, guild_id, name, word, change)
+
+
+async def remove_answer(services: Services, guild_id: int, name: str, word: str, answer: str) -> Edited:
+    def change(_: StoredDeck, old: Entry | None) -> Entry:
+        old = _require(old, word)
+        also = tuple(each for each in old.also if word_identity(each) != word_identity(answer))
+        if also == old.also:
+            kept = ", ".join(map(quoted, also)) or "none"
+            raise UserError(f"{quoted(answer)} is not a kept answer of {quoted(old.word)}, which has {kept}.")
+        return replace(old, also=also)
+
+    return await _change_entry(services, guild_id, name, word, change)
+
+
+def _require(entry: Entry | None, word: str) -> Entry:
+    if entry is None:
+        raise UserError(f"{quoted(word)} is not in that list. Pick a word as you type.")
+    return entry
+
+
+async def _change_entry(
+    services: Services,
+    guild_id: int,
+    name: str,
+    word: str,
+    change: Callable[[StoredDeck, Entry | None], Entry | None],
+) -> Edited:
+    """`change` gets the word's entry or None, and gives the one to take its place or None. It may block."""
+    old = new = None
+
+    def changed(deck: StoredDeck) -> list[Entry]:
+        nonlocal old, new
+        old = find_entry(deck.entries, word)
+        new = change(deck, old)
+        entries = (
+            [*deck.entries, new] if old is None else (new if each is old else each for each in deck.entries)
+        )
+        return list(filter(None, entries))
 
     async def edit(words: WordList) -> StoredDeck:
-        nonlocal old, new
-        entries = list(words.deck.entries)
-        place = await asyncio.to_thread(_place_of, entries, entry.word)
-        if place is not None:
-            old = entries[place]
-            new = replace(old, meaning=entry.meaning or old.meaning, sentence=entry.sentence or old.sentence)
-            if new == old:
-                raise UserError(
-                    f"{quoted(old.word)} is in that list already. To change it, give a new meaning or sentence."
-                )
-            entries[place] = new
-        elif len(entries) >= MAX_ENTRIES:
-            raise UserError(f"That list has {MAX_ENTRIES:,} words, the most it can. Start another list.")
-        else:
-            entries.append(entry)
-        return await services.decks.make(entries, words.deck.language, strict=words.deck.strict)
+        return await services.decks.make_with(
+            await asyncio.to_thread(changed, words.deck), words.deck.options
+        )
 
     before, deck = await services.lists.change(guild_id, name, edit)
     return Edited(before, deck, old, new)
 
 
-async def remove_word(services: Services, guild_id: int, name: str, word: str) -> Edited:
-    old = None
-
-    async def edit(words: WordList) -> StoredDeck:
-        nonlocal old
-        entries = list(words.deck.entries)
-        place = await asyncio.to_thread(_place_of, entries, word)
-        if place is None:
-            raise UserError(f"{quoted(word)} is not in that list. Pick a word as you type.")
-        if len(entries) == 1:
-            raise UserError("That is the list's only word. Add another first, or use /wordlist delete.")
-        old = entries.pop(place)
-        return await services.decks.make(entries, words.deck.language, strict=words.deck.strict)
-
-    before, deck = await services.lists.change(guild_id, name, edit)
-    return Edited(before, deck, old)
-
-
-def _place_of(entries: Sequence[Entry], word: str) -> int | None:
+def find_entry(entries: Sequence[Entry], word: str) -> Entry | None:
+    """Blocks."""
     identity = word_identity(word)
-    return next((place for place, each in enumerate(entries) if word_identity(each.word) == identity), None)
+    return next((each for each in entries if word_identity(each.word) == identity), None)
 
 
 async def set_options(
-    services: Services, guild_id: int, name: str, language: str | None, strict: bool | None
+    services: Services,
+    guild_id: int,
+    name: str,
+    language: str | None,
+    strict: bool | None,
+    as_written: bool | None,
 ) -> Edited:
     """None leaves an option as it is."""
+    given = {"language": language, "strict": strict, "as_written": as_written}
 
     async def edit(words: WordList) -> StoredDeck:
-        deck = words.deck
-        return await services.decks.make(
-            deck.entries, language or deck.language, strict=deck.strict if strict is None else strict
+        options = replace(
+            words.deck.options, **{key: each for key, each in given.items() if each is not None}
         )
+        return await services.decks.make_with(words.deck.entries, options)
 
     return Edited(*await services.lists.change(guild_id, name, edit))
 

@@ -24,7 +24,7 @@ def preview_embeds(draft: Draft) -> list[discord.Embed]:
         return []
     embed = list_embed(
         titled(preview.name, preview.size),
-        f"{plain(preview.description)}\n{options_line(preview.language, preview.strict)}",
+        f"{plain(preview.description)}\n{options_line(preview.options)}",
     )
     embed.add_field(name="First words", value=entry_lines(preview.first_entries, 600), inline=False)
     if preview.first_cells:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.cells import Cell, read_cell
+from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.letters import can_scramble
 from bot.importers import LeftOutLine, LineWarning, Part, Reading
@@ -73,9 +74,14 @@ class Preview(Struct, frozen=True):
     first_warnings: tuple[LineWarning, ...]
     language: str
     strict: bool
+    as_written: bool
     hides_builtin: bool
     old_deck_id: str | None
     difference: Difference | None
+
+    @property
+    def options(self) -> DeckOptions:
+        return DeckOptions(self.language, self.strict, self.as_written)
 
 
 def menus_of(reading: Reading) -> Menus:
@@ -109,12 +115,13 @@ def make_preview(
         description=reading.description,
         size=len(entries),
         first_entries=tuple(map(_cut_short, entries[:_SHOWN])),
-        first_cells=_cells_to_show(entries, language),
+        first_cells=() if own and own.as_written else _cells_to_show(entries, language),
         units=_units(entries),
         warning_count=len(reading.warnings),
         first_warnings=reading.warnings[:_SHOWN],
         language=language,
         strict=bool(own and own.strict) if strict is None else strict,
+        as_written=bool(own and own.as_written),
         hides_builtin=bool(existing and existing.builtin),
         old_deck_id=own.id if own else None,
         difference=_difference(own.entries, entries) if own else None,

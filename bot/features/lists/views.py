@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 import discord
+from msgspec.structs import replace
 
+from bot.engine.deck import DeckOptions, cell_of
 from bot.engine.entries import Entry
 from bot.engine.phrases import count
+from bot.engine.units import Units
 from bot.features.lists.languages import describe_language
 from bot.ui.text import bold, fit, length, plain
 
@@ -15,6 +18,9 @@ OWN_COPY = (
 
 # Tried in turn, until all the entries fit.
 _CELL_LIMITS = (300, 120, 60, 30, 15)
+_LONGEST_TITLE = 110
+_UNITS_SHOWN = 40
+_ROOM_FOR_UNITS = 800
 
 
 def list_embed(title: str, description: str) -> discord.Embed:
@@ -22,27 +28,62 @@ def list_embed(title: str, description: str) -> discord.Embed:
 
 
 def titled(name: str, size: int) -> str:
-    return f"{plain(name)} · {count(size, 'word')}"
+    return f"{plain(name, _LONGEST_TITLE)} · {count(size, 'word')}"
 
 
-def options_line(language: str, strict: bool) -> str:
-    return f"{plain(describe_language(language))} · accents {'required' if strict else 'optional'}"
+def options_line(options: DeckOptions) -> str:
+    accents = "required" if options.strict else "optional"
+    cells = " · cells played as written" * options.as_written
+    return f"{plain(describe_language(options.language))} · accents {accents}{cells}"
 
 
-def entry_lines(entries: Sequence[Entry], room: int) -> str:
+def units_line(units: Units) -> str:
+    """Empty for a list that is too short to have any."""
+    if units.are_made:
+        made = f"No units of its own: `units` takes its words in twenties, 1 to {len(units.all):,}."
+        return made if len(units.all) > 1 else ""
+    named = zip(units.listing(_UNITS_SHOWN), units.all, strict=False)
+    parts = [f"{plain(name)} ({len(unit.positions):,})" for name, unit in named]
+    shown = fit(parts, _ROOM_FOR_UNITS).split("\n")
+    if len(units.all) > _UNITS_SHOWN and shown[-1] != "…":
+        shown.append("…")
+    in_none = f"\nIn no unit: {count(units.words_in_none, 'word')}" * bool(units.words_in_none)
+    return f"**{count(len(units.all), 'unit')}:** {' · '.join(shown)}{in_none}"
+
+
+def entry_lines(entries: Sequence[Entry], room: int, options: DeckOptions | None = None) -> str:
+    """With `options`, they also say how each cell plays."""
     for limit in _CELL_LIMITS:
-        lines = [_entry_line(entry, limit) for entry in entries]
+        lines = [_entry_line(entry, options, limit) for entry in entries]
         if length("\n".join(lines)) < room - 2:
             break
     return fit(lines, room)
 
 
-def _entry_line(entry: Entry, limit: int) -> str:
+def _entry_line(entry: Entry, options: DeckOptions | None, limit: int) -> str:
     line = bold(entry.word, limit)
+    if entry.reading:
+        line += f" ({plain(entry.reading, limit)})"
     if entry.scramble:
         line = f"{plain(entry.scramble, limit)} → {line}"
     if entry.meaning:
         line += f": {plain(entry.meaning, limit)}"
     if entry.sentence:
         line += f"\n*{plain(entry.sentence, limit)}*"
+    if options and (details := _details(entry, options, limit)):
+        line += f"\n-# {details}"
     return line
+
+
+def _details(entry: Entry, options: DeckOptions, limit: int) -> str:
+    """How the cell plays, where that is not plain to see, and its units."""
+    cell = cell_of(replace(entry, also=()), options.language, options.strict, options.as_written)
+    word, *alternatives = cell.answers
+    details = {
+        "scrambles ": word if word != entry.word else "",
+        "shown with ": ", ".join(filter(None, (cell.article, cell.note))),
+        "also right: ": ", ".join(each for each in alternatives if each != entry.word),
+        "kept answers: ": ", ".join(entry.also),
+        "in ": ", ".join(entry.units),
+    }
+    return " · ".join(label + plain(text, limit) for label, text in details.items() if text)

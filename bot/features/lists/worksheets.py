@@ -4,25 +4,25 @@ from itertools import islice
 from random import Random
 
 from bot.documents.worksheet import Puzzle, worksheet_html
+from bot.engine.cells import Cell
 from bot.engine.clues import mask_answer
 from bot.engine.deck import Deck
 from bot.engine.entries import Entry
 from bot.engine.letters import spell_out
 from bot.engine.scrambling import given_tiles
 from bot.errors import UserError
+from bot.services.selection import shuffled
 
 MOST_WORDS = 200
 
 _LONGEST_MEANING = 300
-# Drawn in case some words have no fit scramble.
-_SPARE_WORDS = 20
 
 
 def make_worksheet(title: str, deck: Deck, wanted: int, seed: int) -> tuple[bytes, int]:
     """Blocks. Returns the page, and how many words are on it."""
     rng = Random(seed)
     wanted = min(wanted, MOST_WORDS)
-    drawn = rng.sample(deck.entries, min(len(deck.entries), wanted + _SPARE_WORDS))
+    drawn = shuffled(deck, seed)
     puzzles = list(islice(filter(None, (_puzzle(entry, deck, rng) for entry in drawn)), wanted))
     if not puzzles:
         raise UserError(
@@ -33,14 +33,21 @@ def make_worksheet(title: str, deck: Deck, wanted: int, seed: int) -> tuple[byte
 
 
 def _puzzle(entry: Entry, deck: Deck, rng: Random) -> Puzzle | None:
-    given = entry.scramble and given_tiles(entry.word, entry.scramble)
-    tiles = given or deck.scramble(entry.word, rng)
-    return Puzzle(spell_out(entry.word, tiles), _clue(entry), entry.word) if tiles else None
+    cell = deck.cell(entry)
+    word = cell.answers[0]
+    given = entry.scramble and given_tiles(word, entry.scramble)
+    tiles = given or deck.scramble(word, rng)
+    if not tiles:
+        return None
+    key = f"{entry.word} ({entry.reading})" if entry.reading else entry.word
+    return Puzzle(spell_out(word, tiles), _clue(entry, cell), key, cell.article, cell.note)
 
 
-def _clue(entry: Entry) -> str | None:
+def _clue(entry: Entry, cell: Cell) -> str | None:
     if not entry.meaning:
         return None
     # More is masked than is shown, so that the cut cannot leave half of the answer standing.
-    masked = mask_answer(entry.meaning[: 3 * _LONGEST_MEANING], entry.word)
+    masked = entry.meaning[: 3 * _LONGEST_MEANING]
+    for answer in sorted(cell.answers, key=len, reverse=True):
+        masked = mask_answer(masked, answer)
     return masked if len(masked) <= _LONGEST_MEANING else f"{masked[:_LONGEST_MEANING]}…"

@@ -61,6 +61,7 @@ class Lobby:
             due=due,
             status="lobby",
             created_at=self._services.now(),
+            part=words.part,
         )
         match = replace(match, rounds=await asyncio.to_thread(_playable_rounds, match, words.deck))
 
@@ -152,8 +153,11 @@ def require_open(connection: Connection, match_id: int) -> Match:
 
 def _secret_lists(connection: Connection, guild_ids: Collection[int]) -> Iterator[SecretList]:
     for row in queries.open_matches(connection, guild_ids):
-        refusal = f'That list is in use by the match "{row.name}". Pick another until the match ends.'
-        yield SecretList(row.deck_id, row.list_name, refusal)
+        what, instead = (
+            ("Those words are", "other units or another list") if row.part else ("That list is", "another")
+        )
+        refusal = f'{what} in use by the match "{row.name}". Pick {instead} until the match ends.'
+        yield SecretList(row.deck_id, None if row.part else row.list_name, refusal)
 
 
 def _playable_rounds(match: Match, deck: Deck) -> int:

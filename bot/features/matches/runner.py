@@ -93,7 +93,7 @@ class MatchRunner:
         players = await self._database.read(queries.players, match.id)
         games = [
             NewGame(
-                Origin(match.guild_id, channel_id, match.list_name, "match", match.id, title=match.name),
+                Origin(match.guild_id, channel_id, match.list_name, "match", match.id, title=match.title),
                 match.rules,
                 deck,
                 SYSTEM,

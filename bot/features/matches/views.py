@@ -33,6 +33,7 @@ _RETRY_SECONDS = 15
 
 def about(match: Match) -> str:
     terms = f"{match.mode} · {count(match.rounds, 'word')} · {match.seconds} s each"
+    terms = f"{plain(match.part)} · {terms}" if match.part else terms
     return terms if match.due is None else f"{terms}\nCloses {timestamp(match.due)}"
 
 

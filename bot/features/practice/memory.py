@@ -6,9 +6,13 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.state import Ending
+from bot.storage.games import entry_in
+from bot.storage.statements import from_row
 
 _SEVERAL_TRIES = 2
 _SEVERAL_HINTS = 3
@@ -20,8 +24,7 @@ class Memory(Struct, frozen=True):
     """How well a student knows one word."""
 
     entry: Entry
-    language: str
-    strict: bool
+    options: DeckOptions
     due: float
     missed: bool  # the last time it was played
     learned: bool  # likely to be remembered a week later
@@ -63,11 +66,10 @@ def recall(history: Iterable[Any]) -> dict[str, Memory]:
             at = datetime.fromtimestamp(result.at, UTC)
             card, _ = scheduler.review_card(card, Rating.Again if was_missed(result) else rating, at)
         last, missed = results[-1], was_missed(results[-1])
-        told = next((each for each in reversed(results) if each.meaning), last)
+        told = next((each for each in reversed(results) if each.meaning or each.reading), last)
         memories[key] = Memory(
-            Entry(last.word, told.meaning, sentence=told.sentence),
-            last.language,
-            last.strict,
+            replace(entry_in(told), word=last.word),
+            from_row(DeckOptions, last),
             last.at if missed else card.due.timestamp(),
             missed,
             learned=not missed and (card.stability or 0) >= _LEARNED_DAYS,

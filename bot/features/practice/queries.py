@@ -5,16 +5,16 @@ from typing import Any
 
 from sqlalchemy import Connection, and_, select
 
-from bot.storage.tables.play import games, results, rounds
+from bot.storage.tables.play import GAME_OPTIONS, games, results, rounds
 
 _SAME_ROUND = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
 _HOW_IT_WENT = (results.c.solved, results.c.wrong, results.c.hints)
-_ABOUT_THE_WORD = (rounds.c.meaning, rounds.c.sentence, rounds.c.ending)
+_ABOUT_THE_WORD = (rounds.c.meaning, rounds.c.sentence, rounds.c.reading, rounds.c.also, rounds.c.ending)
 
 
 def history(connection: Connection, user_id: int, guild_id: int | None) -> Sequence[Any]:
     """Oldest first, in one server or in all. A word that is still open has no meaning or ending yet."""
-    columns = (results.c.word, results.c.at, results.c.guild_id, games.c.language, games.c.strict)
+    columns = (results.c.word, results.c.at, results.c.guild_id, *GAME_OPTIONS)
     query = (
         select(*columns, *_HOW_IT_WENT, *_ABOUT_THE_WORD)
         .select_from(results.join(games, games.c.id == results.c.game_id).outerjoin(rounds, _SAME_ROUND))

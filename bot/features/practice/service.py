@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.state import Ending, Player
 from bot.errors import UserError
@@ -15,9 +16,12 @@ from bot.services.container import Services
 from bot.services.decks import StoredDeck
 from bot.services.lists import WordList
 from bot.services.private_games import PrivateGames, has_secret_word, private_rules
-from bot.services.selection import Selection, is_listed, select_words, shuffled
+from bot.services.secret_words import is_secret
+from bot.services.selection import guessing_mode, select_words, shuffled
 from bot.services.session import GameKind, Origin, Session
 from bot.services.sessions import NewGame
+from bot.storage.games import entry_in
+from bot.storage.statements import from_row
 from bot.storage.tables.play import MIXED
 
 _WORDS_A_GO = 10
@@ -40,29 +44,35 @@ class Practice:
         services.sessions.kinds["practice"] = GameKind(self._games.play, joins_class=False)
 
     async def begin(
-        self, guild_id: int, channel_id: int, player: Player, list_name: str | None
+        self, guild_id: int, channel_id: int, player: Player, words: WordList | None, mode: str | None = None
     ) -> tuple[Session | None, Progress]:
-        """There is no game when nothing is due and no word is new."""
+        """With no list, all that is due. There is no game when nothing is due and no word is new."""
         services = self._services
         with self._games.opening_for(player.id):
-            words = await services.lists.get(guild_id, list_name)
-            student = await self._student(guild_id, player.id, words if list_name else None)
-            name, title = (words.name, f"Practice · {words.name}") if list_name else (MIXED, "Practice")
-            origin = Origin(guild_id, channel_id, name, "practice", owner_id=player.id, title=title)
-            if under_way := self._under_way(origin, student.secret_decks):
+            new_words = words or await services.lists.get(guild_id, None)
+            student = await self._student(guild_id, player.id, words)
+            origin = Origin(guild_id, channel_id, MIXED, "practice", owner_id=player.id, title="Practice")
+            if words:
+                title = f"Practice · {words.title}"
+                origin = replace(origin, list_name=words.name, title=title, units=words.units)
+            if under_way := self._under_way(origin, mode, student.secret_decks):
                 return under_way, student.progress
-            chosen = await asyncio.to_thread(_plan, student, words.deck, player.id, services.now())
+            chosen = await asyncio.to_thread(_plan, student, new_words.deck, player.id, services.now())
             if chosen is None:
-                if list_name:
-                    await services.secret_words.refuse_list(guild_id, player.id, words)
+                if words:
+                    # It raises if secrets are the reason.
+                    await services.secret_words.without_secrets(guild_id, player.id, words)
                 return None, student.progress
-            return await self._start(origin, chosen, player), student.progress
+            return await self._start(origin, chosen, player, mode), student.progress
 
-    async def list_of(self, guild_id: int, channel_id: int, game_id: int) -> str | None:
-        """The list that a game was played on, if there is such a list today."""
+    async def like(self, guild_id: int, channel_id: int, game_id: int) -> tuple[WordList | None, str | None]:
+        """A game's words as they are today, in the same units and direction, and its mode."""
+        lists = self._services.lists
         game = await self._services.database.read(queries.game_in, game_id, channel_id)
-        words = game and await self._services.lists.find(guild_id, game.list_name)
-        return words.name if words else None
+        if game is None:
+            return None, None
+        words = await lists.find(guild_id, game.list_name)
+        return words and await lists.narrowed(words, game.units, game.is_reversed), game.mode
 
     async def begin_missed(
         self, guild_id: int, channel_id: int, player: Player, game_id: int
@@ -78,27 +88,42 @@ class Practice:
             if not missed:
                 return None
             saved = await services.lists.find(guild_id, game.list_name)
-            known = [*_entries(rows), *(saved.deck.entries if saved else ())]
-            source = await services.decks.make(known, game.language, strict=game.strict)
+            listed = saved.deck.entries if saved and not game.is_reversed else ()
+            missed = await asyncio.to_thread(_as_now, missed, listed)
+            source = await services.decks.make_with(
+                [*map(entry_in, rows), *listed], from_row(DeckOptions, game)
+            )
             secret_decks = await services.secret_words.decks_for(guild_id, player.id)
             chosen = await asyncio.to_thread(select_words, missed, _MOST_MISSED, source, secret_decks)
             if chosen is None:
                 raise UserError("Those words are in use by a match just now. Try again when it has ended.")
             title = "Words you missed"
-            origin = Origin(guild_id, channel_id, game.list_name, "practice", owner_id=player.id, title=title)
+            origin = Origin(
+                guild_id,
+                channel_id,
+                game.list_name,
+                "practice",
+                owner_id=player.id,
+                title=title,
+                units=game.units,
+            )
             return await self._start(origin, chosen, player)
 
     async def progress(self, guild_id: int, user_id: int) -> Progress:
         return (await self._student(guild_id, user_id, None)).progress
 
-    async def _start(self, origin: Origin, words: Selection, player: Player) -> Session:
+    async def _start(
+        self, origin: Origin, deck: StoredDeck, player: Player, mode: str | None = None
+    ) -> Session:
         return await self._games.start(
-            NewGame(origin, private_rules(words.guessing_mode, words), words.deck, player)
+            NewGame(origin, private_rules(mode or guessing_mode(deck), deck), deck, player)
         )
 
-    def _under_way(self, origin: Origin, secret_decks: list[StoredDeck]) -> Session | None:
+    def _under_way(self, origin: Origin, mode: str | None, secret_decks: list[StoredDeck]) -> Session | None:
         session = self._services.sessions.running_at(self._services.sessions.slot_of(origin))
         if session is None or session.origin != origin or has_secret_word(session, secret_decks):
+            return None
+        if mode not in (None, session.game.rules.mode):
             return None
         # One that has not been touched is dealt afresh, since words may have come due.
         return session if session.game.previous or session.game.round.plays else None
@@ -116,7 +141,9 @@ class Practice:
             if only:
                 memories = _as_listed(memories, only.deck)
             memories = {
-                key: each for key, each in memories.items() if not is_listed(each.entry.word, secret_decks)
+                key: each
+                for key, each in memories.items()
+                if not is_secret(each.entry, each.options, secret_decks)
             }
             return _Student(memories, secret_decks, memory.progress_of(memories.values(), history, now, zone))
 
@@ -126,36 +153,36 @@ class Practice:
 def _as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memory]:
     """Only this list's words, as the list has them today."""
     return {
-        key: replace(memories[key], entry=entry, language=deck.language, strict=deck.strict)
+        key: replace(memories[key], entry=entry, options=deck.options)
         for entry in deck.entries
         if (key := word_identity(entry.word)) in memories
     }
 
 
-def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> Selection | None:
+def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> StoredDeck | None:
     due = memory.due_first(student.memories.values(), now)
-    # A game has one language and one strictness: those of the most pressing word. The rest come next time.
-    for language, strict in dict.fromkeys(
-        [*((each.language, each.strict) for each in due), (deck.language, deck.strict)]
-    ):
-        alike = (language, strict)
-        review = [each.entry for each in due if (each.language, each.strict) == alike]
-        known = [each.entry for each in student.memories.values() if (each.language, each.strict) == alike]
-        listed = list(shuffled(deck, user_id)) if alike == (deck.language, deck.strict) else []
+    # A game has one set of options: those of the most pressing word. The rest come next time.
+    for options in dict.fromkeys([*(each.options for each in due), deck.options]):
+        review = [each.entry for each in due if each.options == options]
+        known = [each.entry for each in student.memories.values() if each.options == options]
+        listed, others = (list(shuffled(deck, user_id)), deck.others) if options == deck.options else ([], ())
         new = (entry for entry in listed if word_identity(entry.word) not in student.memories)
         # A list's own scramble would be learned in place of the word.
         candidates = (replace(entry, scramble=None) for entry in chain(review, new))
-        source = StoredDeck([*known, *listed], language, strict=strict)
+        source = StoredDeck([*known, *listed], options, others)
         if chosen := select_words(candidates, _WORDS_A_GO, source, student.secret_decks):
             return chosen
     return None
 
 
-def _entries(rows: Sequence[Any]) -> list[Entry]:
-    return [Entry(row.word, row.meaning, sentence=row.sentence) for row in rows]
+def _as_now(entries: Sequence[Entry], listed: Sequence[Entry]) -> list[Entry]:
+    """With the answers that the teacher has added or taken off since."""
+    words = {entry.word for entry in entries}
+    also = {entry.word: entry.also for entry in listed if entry.word in words}
+    return [replace(entry, also=also.get(entry.word, entry.also)) for entry in entries]
 
 
 def _missed(rows: Sequence[Any]) -> list[Entry]:
     """Those that were tried come first. The word on which a game stopped counts only after a wrong try."""
     missed = [row for row in rows if memory.was_missed(row) and (row.wrong or row.ending != Ending.STOPPED)]
-    return _entries(sorted(missed, key=lambda row: row.solved is None))
+    return [entry_in(row) for row in sorted(missed, key=lambda row: row.solved is None)]

@@ -90,7 +90,7 @@ def _write(
     for name, rows in sections.items():
         for row in rows:
             # Words met before a match began would still show what is on its list.
-            if "word" in row and any(deck.lists(row["word"]) for deck in secret_decks):
+            if "word" in row and any(deck.shares_an_answer(row["word"]) for deck in secret_decks):
                 _hide_word(row)
         lines = ",".join(f"\n  {json.dumps(_readable(row), ensure_ascii=False, default=str)}" for row in rows)
         parts.append(f'"{name}": [{lines}\n]')

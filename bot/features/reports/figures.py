@@ -8,9 +8,12 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.state import Ending
 from bot.features.reports.history import CLASS_GAMES, History, Scope
+from bot.storage.games import entry_in
+from bot.storage.statements import from_row
 
 _HARDEST = 8
 # Added to a word's plays when ranking, so that one miss in one play ranks below twenty in twenty-five.
@@ -64,8 +67,7 @@ class HardWord(Struct, frozen=True):
     """A word that students missed or needed help with."""
 
     entry: Entry
-    language: str
-    strict: bool
+    options: DeckOptions
     share: Share
     wrong_answers: list[tuple[str, int]]
 
@@ -171,12 +173,12 @@ class Figures:
         ):
             word = word_identity(row.word)
             if row.meaning or not entries[word].meaning:
-                entries[word] = replace(entries[word], meaning=row.meaning, sentence=row.sentence)
+                entries[word] = replace(entry_in(row), word=entries[word].word)
         found = []
         for word, entry in entries.items():
             game, tally = games[self._latest[word].game_id], words[word]
             share = Share(tally.solved, tally.goes)
-            found.append(HardWord(entry, game.language, game.strict, share, tally.wrong_answers()[:3]))
+            found.append(HardWord(entry, from_row(DeckOptions, game), share, tally.wrong_answers()[:3]))
         return found
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, exists, select
 
 from bot.storage.tables.homework import homework
 from bot.storage.tables.matches import match_players
-from bot.storage.tables.play import attempts, games, results, rounds
+from bot.storage.tables.play import GAME_OPTIONS, attempts, games, results, rounds
 from bot.storage.tables.servers import members
 
 CLASS_GAMES = ("game", "match")
@@ -53,13 +53,11 @@ def read(connection: Connection, scope: Scope) -> History:
     people = select(members.c.user_id, members.c.name, members.c.teacher)
     people = people.where(members.c.guild_id == scope.guild_id).order_by(members.c.seen_at)
     return History(
-        rounds=rows(rounds, "game_id round word meaning sentence ending at"),
+        rounds=rows(rounds, "game_id round word meaning sentence reading also ending at"),
         results=rows(results, "game_id round user_id word solved wrong steps asked hints at"),
         wrong_answers=rows(attempts, "game_id round user_id text", attempts.c.outcome == "wrong"),
         # Last, so that they cover the rows above even if a game starts meanwhile.
-        games=connection.execute(
-            select(games.c.id, games.c.source, games.c.language, games.c.strict).where(*wanted)
-        ).all(),
+        games=connection.execute(select(games.c.id, games.c.source, *GAME_OPTIONS).where(*wanted)).all(),
         roster=frozenset(connection.scalars(_roster(scope))),
         people=connection.execute(people).all(),
     )

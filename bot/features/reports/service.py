@@ -14,6 +14,7 @@ from bot.features.reports.figures import HardWord
 from bot.features.reports.history import Scope, reaches_before
 from bot.features.reports.job import Report, build_report, short_date
 from bot.services.container import Services
+from bot.services.secret_words import is_secret
 from bot.services.workers import in_worker
 from bot.storage.database import StorageUnavailable
 
@@ -26,6 +27,8 @@ class _Words(Struct, frozen=True):
     entries: list[Entry]
     language: str
     strict: bool
+    as_written: bool = False
+    has_reversed: bool = False
 
 
 class MadeList(Struct, frozen=True):
@@ -60,9 +63,16 @@ class Reports:
         """Store the words as they were shown, since later play changes which are hardest. Returns their id."""
         if not hardest:
             return None
-        language = mode(each.language for each in hardest)
-        strict = all(each.strict for each in hardest)
-        words = msgspec.json.encode(_Words([each.entry for each in hardest], language, strict))
+        options = [each.options for each in hardest]
+        words = msgspec.json.encode(
+            _Words(
+                [each.entry for each in hardest],
+                mode(each.language for each in options),
+                strict=all(each.strict for each in options),
+                as_written=mode(each.as_written for each in options),
+                has_reversed=any(each.is_reversed for each in options),
+            )
+        )
         words_id = int.from_bytes(hashlib.sha256(words).digest()[:7])
         now = self._services.now()
         try:
@@ -79,9 +89,12 @@ class Reports:
         if kept is None:
             raise UserError("That report is too old to make a list from. Run /report again.")
         words = msgspec.json.decode(kept, type=_Words)
-        deck = await services.decks.make(words.entries, words.language, strict=words.strict)
+        deck = await services.decks.make(
+            words.entries, words.language, strict=words.strict, as_written=words.as_written
+        )
         secret_decks = await services.secret_words.decks([guild_id])
-        in_match = any(each.lists(entry.word) for each in secret_decks for entry in words.entries)
+        sides = {deck.options, msgspec.structs.replace(deck.options, is_reversed=words.has_reversed)}
+        in_match = any(is_secret(entry, side, secret_decks) for side in sides for entry in words.entries)
         # Students see the names of lists, so this one never says whose report it came from.
         stem = name = f"Hardest words {short_date(self.local_time(guild_id))}"
         number = 1

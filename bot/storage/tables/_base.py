@@ -1,4 +1,4 @@
-from sqlalchemy import BigInteger, Column, Integer, MetaData
+from sqlalchemy import BigInteger, Boolean, Column, Integer, MetaData, false
 
 # Named constraints can be altered by a later migration, also on SQLite.
 metadata = MetaData(
@@ -12,6 +12,10 @@ metadata = MetaData(
 
 # SQLite's INTEGER holds 64 bits, and as a lone primary key needs no separate index.
 Id = BigInteger().with_variant(Integer, "sqlite")
+
+
+def flag_column(name: str) -> Column[bool]:
+    return Column(name, Boolean, nullable=False, server_default=false())
 
 
 def id_column(name: str, *, key: bool = False) -> Column[int]:

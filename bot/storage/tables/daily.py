@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Column, Double, Table, Text, Time
 
-from bot.storage.tables._base import Id, id_column, metadata
+from bot.storage.tables._base import Id, flag_column, id_column, metadata
 
 daily_words = Table(
     "daily_words",
@@ -15,4 +15,6 @@ daily_words = Table(
     Column("set_at", Double, nullable=False),
     Column("served_at", Double),  # when a day was last handled, even if no word was posted
     Column("game_id", Id),
+    Column("units", Text),  # as asked for, and looked up anew each day
+    flag_column("is_reversed"),
 )

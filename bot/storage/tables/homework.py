@@ -21,5 +21,6 @@ homework = Table(
     Column("status", Text, nullable=False, default=OPEN),
     Column("remind_at", Double),  # cleared when the reminder goes out
     Column("message_id", Id),
+    Column("part", Text),  # which units and which way round, for its title
     Index(None, "guild_id", "channel_id"),
 )

@@ -24,6 +24,7 @@ matches = Table(
     Column("status", Text, nullable=False),  # lobby, running, settled or cancelled
     Column("created_at", Double, nullable=False),
     Column("standings", JSON(none_as_null=True)),  # fixed when the match is settled
+    Column("part", Text),  # which units and which way round, for its title
 )
 
 match_classes = Table(

@@ -1,8 +1,8 @@
 """Games, and what happened in them."""
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
-from bot.storage.tables._base import Id, id_column, metadata
+from bot.storage.tables._base import Id, flag_column, id_column, metadata
 
 # Stands in for the list's name when a game's words come from several.
 MIXED = "(mixed)"
@@ -21,6 +21,9 @@ games = Table(
     Column("mode", Text, nullable=False),
     Column("started_at", Double, nullable=False),
     Column("ended_at", Double),
+    flag_column("as_written"),
+    flag_column("is_reversed"),
+    Column("units", Text),  # as asked for
     Index(None, "guild_id", "channel_id", "started_at"),
 )
 
@@ -34,6 +37,9 @@ running_games = Table(
     Column("state", LargeBinary, nullable=False),
 )
 
+# The columns of a `DeckOptions`.
+GAME_OPTIONS = (games.c.language, games.c.strict, games.c.as_written, games.c.is_reversed)
+
 # Written when a word ends.
 rounds = Table(
     "rounds",
@@ -46,6 +52,8 @@ rounds = Table(
     Column("sentence", Text),
     Column("ending", Text, nullable=False),
     Column("at", Double, nullable=False),
+    Column("reading", Text),
+    Column("also", JSON(none_as_null=True)),
 )
 
 attempts = Table(

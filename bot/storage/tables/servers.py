@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
 
-from bot.storage.tables._base import Id, id_column, metadata
+from bot.storage.tables._base import Id, flag_column, id_column, metadata
 
 guilds = Table(
     "guilds",
@@ -26,8 +26,10 @@ decks = Table(
     Column("language", Text, nullable=False),
     Column("strict", Boolean, nullable=False),
     Column("kind", Text, nullable=False),
-    Column("size", Integer, nullable=False),
+    Column("size", Integer, nullable=False),  # any entries past this many are never dealt
     Column("entries", LargeBinary, nullable=False),
+    flag_column("as_written"),
+    flag_column("is_reversed"),
 )
 
 word_lists = Table(

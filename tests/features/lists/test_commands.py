@@ -111,7 +111,7 @@ async def test_add_change_and_remove_a_word(school):
     changed = await run(school, "add", name="Unit 3", word="melon", meaning="a big fruit")
     assert "It was:\nMelon: big" in said(changed)
     assert (await entries_of(school))[-1] == Entry("Melon", "a big fruit", None, "Cut the melon.")
-    assert "in that list already" in said(await run(school, "add", name="Unit 3", word="MELON"))
+    assert "in that list already" in said(await run(school, "add", name="Unit 3", word="Melon"))
     assert "cannot be scrambled" in said(await run(school, "add", name="Unit 3", word="aaa"))
     assert 'Did you mean "Unit 3"' in said(await run(school, "add", name="Unit3", word="plum"))
 
@@ -136,7 +136,7 @@ async def test_edits_at_once_are_all_kept(school):
     await asyncio.gather(
         *(edits.add_word(*where, entry) for entry in many(8)),
         edits.remove_word(*where, "apple"),
-        edits.set_options(*where, None, True),
+        edits.set_options(*where, None, True, None),
     )
     deck = (await school.bot.services.lists.get(*where[1:])).deck
     assert {entry.word for entry in deck.entries} == {"banana", "cherry", *(each.word for each in many(8))}

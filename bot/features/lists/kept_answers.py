@@ -1,0 +1,48 @@
+"""An answer that was accepted in one game, kept on the list for all later ones."""
+
+import asyncio
+
+from bot.engine.folding import plain_form
+from bot.engine.matching import match_key
+from bot.engine.state import Round
+from bot.errors import UserError
+from bot.features.lists import edits, queries
+from bot.features.lists.edits import Edited
+from bot.services.container import Services
+from bot.services.lists import name_number
+from bot.services.session import Session
+
+_LONGEST = 100
+# What a player may put around a guess.
+_DECORATION = ' *_|~`"“”«»'
+
+
+def answer_number(text: str) -> int:
+    """Stands for an answer in a button, however it was typed."""
+    return name_number(match_key(text))
+
+
+async def can_keep(services: Services, session: Session, round_: Round, text: str) -> bool:
+    origin = session.origin
+    if origin.from_file or session.deck.options.is_reversed or not 0 < len(_tidy(text)) <= _LONGEST:
+        return False
+    words = await services.lists.find(origin.guild_id, origin.list_name)
+    if words is None:
+        return False
+    entry = await asyncio.to_thread(edits.find_entry, words.deck.entries, round_.entry.word)
+    return entry is not None and not words.deck.judge(entry, text).is_right
+
+
+async def keep(services: Services, guild_id: int, game_id: int, round_number: int, number: int) -> Edited:
+    """It goes by the stored guesses, so it works after the game has ended and after a restart."""
+    rows = await services.database.read(queries.accepted_in, guild_id, game_id, round_number)
+    row = next((row for row in rows if answer_number(row.text) == number), None)
+    if row is None:
+        raise UserError("It is too late to keep that answer: I no longer have that game's guesses.")
+    if await services.lists.find(guild_id, row.list_name) is None:
+        raise UserError("It is too late to keep that answer: its list has been deleted.")
+    return await edits.keep_answer(services, guild_id, row.list_name, row.word, _tidy(row.text)[:_LONGEST])
+
+
+def _tidy(text: str) -> str:
+    return " ".join(plain_form(text).replace("|", " ").split()).strip(_DECORATION)
