@@ -81,7 +81,12 @@ CASES = {
         [],
     ),
     "a column": ("Word,Topic\ncat,Pets\ndog,pets\negg,Food\nrice,Food\n", TOPICS, []),
-    "merged cells": ("Thema;Wort\nPets;cat\n;dog\nFood;egg\n;rice\n", TOPICS, []),
+    "merged cells": ("Thema;Wort\nPets;cat\n;dog\nFood;egg\n;rice\n", TOPICS, [3]),
+    "one cell filled in": (
+        "word,meaning,unit\ncat,a pet,1\ndog,a pal,\nhen,a bird,\n",
+        "1: cat | -: dog hen",
+        [],
+    ),
     "an empty cell": ("word,unit\ncat,1\ndog,\negg,2\nrice,2\n", "1: cat | -: dog | 2: egg rice", []),
     "several in a cell": (
         'Word,Chapter\ncat,"1, 3"\negg,"Food, drink; 3"\n',

@@ -64,7 +64,7 @@ def read_table(
     if layout:
         rows = rejoined(rows, layout, loose=table.loose, warnings=warnings)
     if layout and layout.unit is not None:
-        rows = with_column_units(rows, layout.unit, fill_down=not table.exported)
+        rows = with_column_units(rows, layout.unit, warnings, fill_down=not table.exported)
     if table.unit:
         rows = with_sheet_unit(rows, table.unit)
 

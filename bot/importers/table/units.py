@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bot.importers.cells import cut_short, is_part_of_speech, unescaped
 from bot.importers.limits import MAX_UNIT_NAME
-from bot.importers.model import Row, most
+from bot.importers.model import LineWarning, Row, most
 from bot.importers.table.headings import is_section
 from bot.importers.table.profiles import Column, named
 
@@ -60,12 +60,19 @@ def _never_falls(values: Sequence[str]) -> bool:
     return all(v.isdecimal() for v in values) and all(int(a) <= int(b) for a, b in pairwise(values))
 
 
-def with_column_units(rows: Sequence[Row], column: int, *, fill_down: bool) -> list[Row]:
+def with_column_units(
+    rows: Sequence[Row], column: int, warnings: list[LineWarning], *, fill_down: bool
+) -> list[Row]:
     """Merged cells, like many teachers, name a unit only on its first row."""
     cells = [unescaped(row.cell(column)) for row in rows]
     names = list(filter(None, cells))
-    fill_down = fill_down and any(cells[:1]) and 2 * len(names) <= len(cells)
+    fill_down = fill_down and any(cells[:1]) and 1 < len(names) <= len(cells) / 2
     fill_down = fill_down and all(a != b for a, b in pairwise(names))
+    if fill_down:
+        line = rows[cells.index("")].line
+        warnings.append(
+            LineWarning(line, "I put this row, and others with no unit, in the unit named above.")
+        )
     units: Units = ()
     result = []
     for row, cell in zip(rows, cells, strict=True):
