@@ -9,6 +9,10 @@ from bot.engine.folding import plain_form
 
 Kind = Literal["meanings", "pairs", "words"]
 
+# The limits of `Entry.also`.
+MOST_ADDED_ANSWERS = 20
+LONGEST_ADDED_ANSWER = 100
+
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     """One line of a word list. Change one with `msgspec.structs.replace`, which keeps its other fields."""

@@ -8,7 +8,7 @@ from itertools import product
 from bot.engine.entries import Entry
 from bot.engine.spreadsheet_text import safe_cell
 
-_COLUMNS = ("scramble", "word", "meaning", "sentence", "reading", "unit")
+_COLUMNS = ("scramble", "word", "meaning", "sentence", "reading", "unit", "also")
 _ALWAYS = ("word", "meaning")
 # The columns that no entry needs are left out.
 EXPORT_HEADERS = frozenset(
@@ -29,7 +29,8 @@ def is_export(data: bytes) -> bool:
 
 
 def _cell(entry: Entry, column: str) -> str:
-    return "; ".join(entry.units) if column == "unit" else getattr(entry, column) or ""
+    several = {"unit": entry.units, "also": entry.also}
+    return "; ".join(several[column]) if column in several else getattr(entry, column) or ""
 
 
 def _csv(rows: Sequence[Sequence[str]]) -> bytes:

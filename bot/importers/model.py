@@ -132,6 +132,7 @@ class Layout(Struct, frozen=True):
     width: int | None = None
     unit: int | None = None
     reading: int | None = None
+    also: int | None = None
 
 
 def spread(items: Sequence[_Item], runs: int = 20) -> Sequence[_Item]:

@@ -7,7 +7,7 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.entries import Entry, word_identity
+from bot.engine.entries import MOST_ADDED_ANSWERS, Entry, word_identity
 from bot.engine.folding import fold
 from bot.errors import UserError
 from bot.importers import MAX_ENTRIES, export_csv, read_word_list
@@ -22,7 +22,6 @@ from bot.services.workers import in_worker
 # The CSV writer keeps every other thread waiting, so a longer list is written in another process.
 _MOST_EXPORTED_IN_A_THREAD = 5000
 _LONGEST_UNIT = 100
-_MOST_KEPT_ANSWERS = 20
 
 
 class Edited(Struct, frozen=True):
@@ -106,9 +105,9 @@ async def keep_answer(services: Services, guild_id: int, name: str, word: str, a
             raise UserError(f"It is too late to keep that answer: {quoted(word)} is no longer on the list.")
         if deck.judge(old, answer).is_right:
             raise UserError(f"{quoted(answer)} is right for {quoted(old.word)} on that list already.")
-        if len(old.also) >= _MOST_KEPT_ANSWERS:
+        if len(old.also) >= MOST_ADDED_ANSWERS:
             raise UserError(
-                f"{quoted(old.word)} has {_MOST_KEPT_ANSWERS} kept answers, the most it can. "
+                f"{quoted(old.word)} has {MOST_ADDED_ANSWERS} kept answers, the most it can. "
                 "Take one off with the answer option of /wordlist remove."
             )
         return replace(old, also=(*old.also, answer))

@@ -2,17 +2,17 @@
 
 import asyncio
 
-from bot.engine.folding import plain_form
+from bot.engine.entries import LONGEST_ADDED_ANSWER
 from bot.engine.matching import match_key
 from bot.engine.state import Round
 from bot.errors import UserError
 from bot.features.lists import edits, queries
 from bot.features.lists.edits import Edited
+from bot.importers.cells import visible
 from bot.services.container import Services
 from bot.services.lists import name_number
 from bot.services.session import Session
 
-_LONGEST = 100
 # What a player may put around a guess.
 _DECORATION = ' *_|~`"“”«»'
 
@@ -24,7 +24,11 @@ def answer_number(text: str) -> int:
 
 async def can_keep(services: Services, session: Session, round_: Round, text: str) -> bool:
     origin = session.origin
-    if origin.from_file or session.deck.options.is_reversed or not 0 < len(_tidy(text)) <= _LONGEST:
+    if (
+        origin.from_file
+        or session.deck.options.is_reversed
+        or not 0 < len(_tidy(text)) <= LONGEST_ADDED_ANSWER
+    ):
         return False
     words = await services.lists.find(origin.guild_id, origin.list_name)
     if words is None:
@@ -41,8 +45,11 @@ async def keep(services: Services, guild_id: int, game_id: int, round_number: in
         raise UserError("It is too late to keep that answer: I no longer have that game's guesses.")
     if await services.lists.find(guild_id, row.list_name) is None:
         raise UserError("It is too late to keep that answer: its list has been deleted.")
-    return await edits.keep_answer(services, guild_id, row.list_name, row.word, _tidy(row.text)[:_LONGEST])
+    return await edits.keep_answer(
+        services, guild_id, row.list_name, row.word, _tidy(row.text)[:LONGEST_ADDED_ANSWER]
+    )
 
 
 def _tidy(text: str) -> str:
-    return " ".join(plain_form(text).replace("|", " ").split()).strip(_DECORATION)
+    """An export puts semicolons between answers, and punctuation never counts in a guess."""
+    return " ".join(visible(text).replace(";", " ").split()).strip(_DECORATION)

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from bot.engine.cells import read_cell
-from bot.engine.entries import Entry, word_identity
+from bot.engine.entries import LONGEST_ADDED_ANSWER, MOST_ADDED_ANSWERS, Entry, word_identity
 from bot.engine.letters import MAX_LETTERS, can_scramble, tiles_of
 from bot.engine.matching import same_letters
 from bot.errors import UserError
@@ -81,6 +81,8 @@ class Collector:
             return False
         if not whole and max(len(entry.meaning or ""), len(entry.sentence or "")) > MAX_MEANING:
             entry = self._cut_short(line, entry)
+        if entry.also:
+            entry = self._within_limits(line, entry)
         if entry.units and (units := self._spelled_alike(entry.units)) != entry.units:
             entry = replace(entry, units=units)
         identity = word_identity(entry.word)
@@ -131,6 +133,13 @@ class Collector:
         )
         return replace(entry, meaning=meaning, sentence=sentence)
 
+    def _within_limits(self, line: int, entry: Entry) -> Entry:
+        also = tuple(each for each in entry.also if len(each) <= LONGEST_ADDED_ANSWER)[:MOST_ADDED_ANSWERS]
+        if also != entry.also:
+            limit = f"{MOST_ADDED_ANSWERS} more answers of up to {LONGEST_ADDED_ANSWER} characters"
+            self._warn(line, f"{quoted(entry.word)} can have {limit}, so I left the others out.")
+        return replace(entry, also=also)
+
     def _spelled_alike(self, units: tuple[str, ...]) -> tuple[str, ...]:
         """`unit 1` is the `Unit 1` that came before it."""
         return tuple(dict.fromkeys(self._unit_spellings.setdefault(unit.casefold(), unit) for unit in units))
@@ -150,7 +159,10 @@ class Collector:
                 outcome = "joined its meanings"
                 outcome += f", and cut them at {MAX_MEANING} characters" * (repeated.length > MAX_MEANING)
         self._entries[identity] = replace(
-            first, sentence=first.sentence or again.sentence, reading=first.reading or again.reading
+            first,
+            sentence=first.sentence or again.sentence,
+            reading=first.reading or again.reading,
+            also=tuple(dict.fromkeys(first.also + again.also))[:MOST_ADDED_ANSWERS],
         )
         part, earlier = self._places[identity]
         where = f"line {earlier}" + (f" of {quoted(part)}" if part != self.part_name else "")

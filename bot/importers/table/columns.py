@@ -81,6 +81,9 @@ def choose_layout(
         message = f"The column {quoted(empty.name)} is empty, so I used {quoted(columns[word].label)}."
         guesses.append(LineWarning(sample[0].line, message))
     rest = [column for column in free if column.index not in (word, scramble)]
+    # Only by the name that an export gives it: `also` is too common a word to mark a row as a header.
+    also = next((column.index for column in rest if column.name.lower() == "also"), None)
+    rest = [column for column in rest if column.index != also]
     unit = unit_column(rest, word)
     reading = reading_column(rest, columns[word])
     rest = [column for column in rest if column.index != unit and column is not reading]
@@ -92,7 +95,12 @@ def choose_layout(
         if meaning is None and reading and not any(column.role == "meaning" for column in rest):
             meaning, reading = reading.index, None
     layout = Layout(
-        word, scramble=scramble, sentence=sentence, unit=unit, reading=reading.index if reading else None
+        word,
+        scramble=scramble,
+        sentence=sentence,
+        unit=unit,
+        reading=reading.index if reading else None,
+        also=also,
     )
     warnings += guesses
     if meaning is None or meaning in (NO_COLUMN, word):

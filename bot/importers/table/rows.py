@@ -54,6 +54,7 @@ def collect_exported(rows: Sequence[Row], layout: Layout, collector: Collector) 
             sentence=sentence,
             units=row.units,
             reading=reading,
+            also=_added_answers(row.cell(layout.also)),
         )
         collector.add(row.line, entry, whole=True)
 
@@ -87,9 +88,17 @@ def collect_rows(rows: Sequence[Row], header: Row | None, layout: Layout, collec
             sentence=unescaped(row.cell(layout.sentence)) or row.sentence or None,
             units=row.units,
             reading=reading if reading and reading != word else None,
+            also=_added_answers(row.cell(layout.also)),
         )
         if collector.add(row.line, entry) and needs_meaning and not entry.meaning:
             warnings.append(LineWarning(row.line, f"{quoted(word)} has no meaning."))
+
+
+def _added_answers(cell: str) -> tuple[str, ...]:
+    if not cell:
+        return ()
+    answers = (each.strip() for each in re.split("[;\n]", unescaped(cell)))
+    return tuple(dict.fromkeys(each for each in answers if each))
 
 
 def _first_reading(cell: str) -> str:

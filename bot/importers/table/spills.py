@@ -24,7 +24,7 @@ def usual_width(
         return len(names)
     if not table.loose and table.source not in ("commas", "semicolons"):
         return None
-    others = (layout.sentence, layout.scramble, layout.unit, layout.reading)
+    others = (layout.sentence, layout.scramble, layout.unit, layout.reading, layout.also)
     needed = 1 + max(layout.word, layout.meaning, *filter(None, others))
     if len(names) > 1:
         has_unnamed = not table.loose and len(sample) >= 5 and len(widths) == 1
