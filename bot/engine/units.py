@@ -14,7 +14,7 @@ from bot.engine.phrases import count
 from bot.engine.unit_numbers import Number, numbers_of, read_number
 from bot.errors import UserError
 
-WORDS_IN_A_MADE_UNIT = 20
+_WORDS_IN_A_MADE_UNIT = 20
 
 _EVERYTHING = ("", "all")
 _LONGEST_REQUEST = 500
@@ -65,7 +65,7 @@ class Units:
         self.words_in_none = sum(not entry.units for entry in entries) if by_name else 0
         if self.are_made:
             for position in range(len(entries)):
-                by_name[f"Unit {position // WORDS_IN_A_MADE_UNIT + 1}"].append(position)
+                by_name[f"Unit {position // _WORDS_IN_A_MADE_UNIT + 1}"].append(position)
 
         keys = {name: _key(name) for name in by_name}
         numbers = numbers_of(list(keys.values()))
@@ -99,11 +99,12 @@ class Units:
             raise UserError(f"That names no unit. {self._way_out()}")
         return [self.all[place] for place in sorted(chosen)]
 
-    def spelling_of(self, name: str) -> str:
-        """The name of the unit that this is the name or the number of. Any other name is a new unit's."""
-        key = _key(name)
-        found = [] if self.are_made else self._named.get(key) or self._numbered(key, with_parts=False)
-        return found[0].name if len(found) == 1 else _SIZE.sub("", name)
+    def names_for(self, request: str) -> list[str]:
+        """The list's own units that this asks for or, if it asks for none, the name of a new one."""
+        with suppress(UserError):
+            if not self.are_made and (chosen := self.choose(request)):
+                return [unit.name for unit in chosen]
+        return [_SIZE.sub("", request)]
 
     def offers(self, typed: str) -> Iterator[tuple[str, str]]:
         """Ways to finish a request, each as a value and a label with its size."""

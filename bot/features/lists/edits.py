@@ -8,11 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.entries import MOST_ADDED_ANSWERS, Entry, word_identity
-from bot.engine.folding import fold
 from bot.errors import UserError
 from bot.importers import MAX_ENTRIES, export_csv, read_word_list
 from bot.importers.cells import visible
+from bot.importers.limits import MAX_UNIT_NAME
 from bot.importers.model import quoted
+from bot.importers.table.units import units_in
 from bot.services.builtin_lists import builtin_file, builtin_names
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
@@ -21,7 +22,6 @@ from bot.services.workers import in_worker
 
 # The CSV writer keeps every other thread waiting, so a longer list is written in another process.
 _MOST_EXPORTED_IN_A_THREAD = 5000
-_LONGEST_UNIT = 100
 
 
 class Edited(Struct, frozen=True):
@@ -60,11 +60,13 @@ async def add_word(
 ) -> Edited:
     """A word that is there already takes what is given, and keeps the rest."""
     unit = " ".join(visible(unit or "").split())
-    if len(unit) > _LONGEST_UNIT:
-        raise UserError(f"A unit's name can have at most {_LONGEST_UNIT} characters, such as: Unit 3")
+    if len(unit) > MAX_UNIT_NAME:
+        raise UserError(f"A unit's name can have at most {MAX_UNIT_NAME} characters, such as: Unit 3")
 
     def change(deck: StoredDeck, old: Entry | None) -> Entry:
-        units = (deck.units().spelling_of(unit),) if fold(unit) else ()
+        # Read as a file's unit column is, so that an export comes back with the same units.
+        names = (name for each in units_in(unit) for name in deck.units().names_for(each))
+        units = tuple(dict.fromkeys(name for name in names if name))
         if old is None:
             if len(deck.entries) >= MAX_ENTRIES:
                 raise UserError(f"That list has {MAX_ENTRIES:,} words, the most it can. Start another list.")

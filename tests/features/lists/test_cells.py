@@ -75,11 +75,11 @@ async def test_add_corrects_capitals_and_keeps_the_rest(school):
     await keep(school, Entry("madrid", "a city", units=("Unit 1",), reading="ma", also=("Madriz",)), CAR)
     await run(school, "add", name="Unit 3", word="Madrid")
     await run(school, "add", name="Unit 3", word="madrid", meaning="the capital", unit="Cities")
-    await run(school, "add", name="Unit 3", word="tren", unit="1")
+    await run(school, "add", name="Unit 3", word="tren", unit="1; Cities (1 word)")
     assert await entries_of(school) == (
         Entry("Madrid", "the capital", units=("Unit 1", "Cities"), reading="ma", also=("Madriz",)),
         CAR,
-        Entry("tren", units=("Unit 1",)),
+        Entry("tren", units=("Unit 1", "Cities")),
     )
 
 
