@@ -56,6 +56,7 @@ class Tour:
         self.teacher = school.teacher
         self.commands = set()
         self.actions = set()
+        self.word_with_kept_answer = None
         self.move_on()
 
     def move_on(self, size=3):
@@ -173,7 +174,9 @@ async def _class_game(tour):
     for number, student in enumerate(room.students):
         await tour.run("scramble guess", "Wrong", by=student, word=f"wrong{number}".ljust(90, "x"))
     offered = await tour.discord.autocomplete(tour.teacher, room.channel, "scramble accept", "answer")
-    await tour.run("scramble accept", "now counts", answer=offered.choices[0]["value"])
+    accepted = await tour.run("scramble accept", "now counts", answer=offered.choices[0]["value"])
+    await tour.press(accepted, "keep_answer", "From the next game")
+    tour.word_with_kept_answer = puzzle.word
     await tour.run("scramble next", "Moving on")
     await tour.run("scramble skip", "Skipped")
     await tour.run("scramble stop", "Stopped")
@@ -245,7 +248,9 @@ async def _autocompletes(tour):
     await tour.run("scramble guess", "Wrong", by=tour.student, word=(await tour.room.start()).wrong)
     for command, options in _leaves(tour.discord.commands):
         for option in (each["name"] for each in options if each.get("autocomplete")):
-            filled = {"name": LIST} if option == "word" else {}
+            filled = {"name": LIST} if command == "wordlist remove" and option != "name" else {}
+            if filled and option == "answer":
+                filled["word"] = tour.word_with_kept_answer
             asked = tour.discord.autocomplete(tour.teacher, tour.room.channel, command, option, **filled)
             assert (await asked).choices, f"/{command} offers nothing for {option}"
 
