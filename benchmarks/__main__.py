@@ -27,7 +27,7 @@ _GOALS = {
     "chat_cost_vs_floor": ("at most", 1.2),
     "moves_vs_floor": ("at least", 0.5),
     "move_cost_10000_vs_10": ("at most", 1.2),
-    "class_win_p99_vs_floor": ("at most", 2),
+    "class_win_p99_vs_floor": ("at most", 1.5),
     "class_429s": ("at most", 0),
     "kb_per_game": ("at most", 20),
     "import_time_100000_vs_10000": ("at most", 12),

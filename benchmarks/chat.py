@@ -5,7 +5,8 @@ from random import Random
 
 from benchmarks.arena import Arena, students
 from benchmarks.sizes import Figures, Sizes, require
-from bot.engine.typed import is_move
+from bot.engine.typed import MessageKind, classify
+from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
 
 # Model-written. A message is one to eight of these, and most are one or two.
 _PHRASES = (
@@ -29,9 +30,9 @@ def _chatter(rng: Random) -> Iterator[str]:
 
 
 async def chat(sizes: Sizes, bot: Arena, floor: Arena, wait_for: Arena) -> Figures:
-    """All three hear the same messages. Chat that happens to resemble its channel's word is a guess: not sent."""
+    """All three hear the same messages. Any that the bot would answer in its channel is not sent."""
     rng, people = Random(0), students(sizes.students)
-    chatter = _chatter(rng)
+    chatter, deck = _chatter(rng), builtin_deck(DEFAULT_LIST)
     each_turn = {bot: sizes.chat_a_turn, floor: sizes.chat_a_turn, wait_for: sizes.wait_for_chat_a_turn}
     attempts, taken_for_guesses = bot.count("attempts"), 0
     began = {arena: arena.bot.cpu_seconds for arena in each_turn}
@@ -39,7 +40,7 @@ async def chat(sizes: Sizes, bot: Arena, floor: Arena, wait_for: Arena) -> Figur
         messages: list[tuple[int, str]] = []
         while len(messages) < sizes.chat_a_turn:
             place, text = rng.randrange(len(bot.channels)), next(chatter)
-            if is_move(bot.games[bot.channels[place]], text):
+            if classify(bot.games[bot.channels[place]], deck, text) is not MessageKind.CHAT:
                 taken_for_guesses += 1
             else:
                 messages.append((place, text))

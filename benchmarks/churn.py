@@ -16,7 +16,7 @@ import psutil
 from msgspec.structs import replace
 
 from benchmarks.arena import Arena
-from benchmarks.seeding import RACE, HandClock, near_miss, new_games, services_on
+from benchmarks.seeding import RACE, HandClock, new_games, services_on, wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
 from bot.discord_internals import use_api
 from bot.engine import moves
@@ -25,8 +25,9 @@ from bot.engine.state import Player
 from bot.services.container import Services
 from bot.services.sessions import NewGame
 from bot.ui.announcer import Announcer
+from bot.ui.cards.scenes import Scenes
+from bot.ui.game_messages import GameMessages
 from bot.ui.live_updates import LiveUpdates
-from bot.ui.scenes import Scenes
 from bot.ui.sender import Sender
 from cogs.meanings import Meanings
 from tests.standin import BotProcess
@@ -35,6 +36,7 @@ _CHANNELS = 1000
 _AT_ONCE = 200
 _ONE_POSTED_IN = 10
 _SECONDS_A_STEP = 30
+_UNTIL_GAMES_ARE_LET_GO = 20 * 60
 _SAMPLES = 10
 _PATIENCE_SECONDS = 900
 _RULES = replace(RACE, rounds=1)
@@ -49,6 +51,9 @@ class _SamplingSender(Sender):
             return next(_ids)
         return await super().send(channel_id, content, **parts)
 
+    async def edit(self, channel_id: int, message_id: int, **parts: Any) -> None:
+        """Most of the messages were never posted."""
+
 
 async def _play_through(
     services: Services, live_updates: LiveUpdates, clock: HandClock, games: list[NewGame]
@@ -62,7 +67,7 @@ async def _play_through(
         word = session.game.round.entry.word
         loser, winner = (Player(number, f"Student {number}") for number in islice(_ids, 2))
         live_updates.note(session, loser.name, all_modes()[_RULES.mode].wrong)
-        for move in (moves.Guess(near_miss(word), player=loser), moves.Guess(word, player=winner)):
+        for move in (moves.Guess(wrong_guess(word), player=loser), moves.Guess(word, player=winner)):
             guesses.append(services.sessions.play(session, move, next(_ids)))
     await asyncio.gather(*guesses)
     await services.tasks.finish(_PATIENCE_SECONDS)
@@ -79,9 +84,10 @@ async def _child(total: int, places: list[tuple[int, int]]) -> None:
         await client.login(os.environ["DISCORD_TOKEN"])
         scenes, sender = Scenes(services.now), _SamplingSender(client, services.deadlines)
         scenes.styles[_RULES.mode] = Meanings  # type: ignore[assignment]  # A public scene reads only its colour.
-        live_updates = LiveUpdates(services, sender, scenes)
+        messages = GameMessages(sender, scenes, services.tasks)
+        live_updates = LiveUpdates(services, sender, messages)
         services.sessions.listeners += [
-            Announcer(services, sender, scenes).session_changed,
+            Announcer(services, messages).session_changed,
             live_updates.session_changed,
         ]
         played = 0
@@ -91,6 +97,8 @@ async def _child(total: int, places: list[tuple[int, int]]) -> None:
                     services, live_updates, clock, new_games(islice(turns, size), _RULES, played)
                 )
                 played += size
+            clock.advance(_UNTIL_GAMES_ARE_LET_GO)
+            await services.tasks.finish(_PATIENCE_SECONDS)
             samples.append(psutil.Process().memory_info().rss)
     print(json.dumps(samples))
 

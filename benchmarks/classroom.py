@@ -5,10 +5,11 @@ import time
 from collections.abc import Iterator, Sequence
 from itertools import count, repeat
 from random import Random
+from typing import NamedTuple
 
 from benchmarks import baselines
 from benchmarks.arena import Arena, running, students
-from benchmarks.seeding import near_miss
+from benchmarks.seeding import wrong_guess
 from benchmarks.sizes import Figures, Sizes, latencies, require
 from bot.engine.turn import deal
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
@@ -18,7 +19,13 @@ _LATENCY = 0.05
 _SECONDS_BETWEEN_GUESSES = 2
 _SECONDS_BETWEEN_WINS = (2.5, 4.5)
 _PATIENCE_SECONDS = 120
+_DIFFERENT_GUESSES = 31  # shares no factor with a class of 30, so that no student repeats one
 _ANNOUNCEMENT = "got it!"  # The bot's words and the baselines' alike.
+
+
+class _Win(NamedTuple):
+    seconds: float
+    has_pictures: bool
 
 
 def _words(arena: Arena, channel: Channel) -> Iterator[str]:
@@ -47,24 +54,26 @@ class _Class:
         began = time.perf_counter()
         for number in count(1):
             self._discord.say(
-                self._people[number % len(self._people)], self._channel, near_miss(self._word, number)
+                self._people[number % len(self._people)],
+                self._channel,
+                wrong_guess(self._word, number % _DIFFERENT_GUESSES),
             )
             if number >= total:
                 return
             due = began + number * _SECONDS_BETWEEN_GUESSES / len(self._people)
             await asyncio.sleep(due - time.perf_counter())
 
-    async def win(self) -> float:
+    async def win(self) -> _Win:
         said = self._discord.say(self._winner, self._channel, self._word).message
         announced = await self._channel.wait_for(_ANNOUNCEMENT, after=said, timeout=_PATIENCE_SECONDS)
         self._word = next(self._words)
-        return announced.at - said.at
+        return _Win(announced.at - said.at, bool(announced.files))
 
-    async def lesson(self, seconds: float, rng: Random) -> list[float]:
+    async def lesson(self, seconds: float, rng: Random) -> list[_Win]:
         ends = time.perf_counter() + seconds
         await asyncio.sleep(rng.random())
         typing = asyncio.create_task(self.type_wrong_guesses())
-        waits: list[float] = []
+        waits: list[_Win] = []
         try:
             while time.perf_counter() + (pause := rng.uniform(*_SECONDS_BETWEEN_WINS)) < ends or not waits:
                 await asyncio.sleep(pause)
@@ -74,7 +83,7 @@ class _Class:
         return waits
 
 
-async def _lessons(arena: Arena, people: Sequence[User], seconds: float, first_seed: int) -> list[float]:
+async def _lessons(arena: Arena, people: Sequence[User], seconds: float, first_seed: int) -> list[_Win]:
     lessons = (
         _Class(arena, channel, people).lesson(seconds, Random(seed))
         for seed, channel in enumerate(arena.channels, first_seed)
@@ -86,7 +95,7 @@ async def _one_buried_win(arena: Arena, people: Sequence[User], wrong_guesses: i
     """The class stops at the win: under steady guessing this baseline falls further behind for ever."""
     class_ = _Class(arena, arena.channels[0], people)
     await class_.type_wrong_guesses(wrong_guesses)
-    return await class_.win()
+    return (await class_.win()).seconds
 
 
 async def classroom(sizes: Sizes) -> Figures:
@@ -102,11 +111,16 @@ async def classroom(sizes: Sizes) -> Figures:
         won, wrong = (bot.count(f"attempts WHERE outcome = '{outcome}'") for outcome in ("right", "wrong"))
     require(won == len(waits), f"{len(waits)} wins were announced, but {won} were stored")
     require(wrong, "No wrong guess was stored")
-    figures = latencies("class_win", waits) | latencies("floor_class_win", floor_waits)
+    figures = latencies("class_win", [each.seconds for each in waits])
+    figures |= latencies("floor_class_win", [each.seconds for each in floor_waits])
+    with_pictures = sum(each.has_pictures for each in waits)
+    # A game's first result may have none: the bot starts with the game running, and has drawn nothing ahead.
+    require(with_pictures or len(waits) == sizes.classes, "No win was announced with pictures")
     return {
         "class_win_p99_vs_floor": figures["class_win_p99_ms"] / figures["floor_class_win_p99_ms"],
         "class_429s": bot.discord.rate_limited,
         "class_wrong_guesses_stored": wrong,
+        "class_wins_with_pictures_percent": 100 * with_pictures / len(waits),
         **figures,
         "reply_all_win_ms": 1000 * buried,
     }

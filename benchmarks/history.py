@@ -10,7 +10,7 @@ from sqlalchemy import Connection, literal, select, update
 
 from benchmarks import meanwhile
 from benchmarks.arena import Arena, running, students
-from benchmarks.seeding import RACE, HandClock, deliver, near_miss, new_games, player, services_on
+from benchmarks.seeding import RACE, HandClock, deliver, new_games, player, services_on, wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
 from bot.engine import moves
 from bot.services.builtin_lists import DEFAULT_LIST
@@ -34,7 +34,7 @@ _PATIENCE_SECONDS = 90
 async def _play_word(services: Services, session: Session, people: Sequence[User], rng: Random) -> None:
     word, guesses = session.game.round.entry.word, []
     for user in people:
-        texts = [near_miss(word, rng.randrange(9)) for _ in range(rng.choice(_WRONG_GUESSES))]
+        texts = [wrong_guess(word, rng.randrange(9)) for _ in range(rng.choice(_WRONG_GUESSES))]
         guesses += [
             moves.Guess(text, player=player(user)) for text in texts + [word] * (rng.random() < _SOLVING)
         ]

@@ -9,7 +9,7 @@ from random import Random
 from msgspec import Struct
 
 from benchmarks.arena import Arena, running, students
-from benchmarks.seeding import near_miss
+from benchmarks.seeding import wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
 from tests.standin import Channel, User
 
@@ -28,13 +28,13 @@ def wrong_guesses(arena: Arena, people: Sequence[User]) -> Iterator[_Guess]:
     channels = Random(0).sample(arena.channels, len(arena.channels))
     for lap in count():
         for channel in channels:
-            yield people[lap % len(people)], channel, near_miss(arena.word(channel), lap)
+            yield people[lap % len(people)], channel, wrong_guess(arena.word(channel), lap)
 
 
 async def guess(arena: Arena, user: User, channel: Channel, word: str) -> float:
     """The seconds until the bot said that it was wrong."""
     answer = await arena.discord.slash(user, channel, "scramble guess", word=word)
-    require(answer.text == arena.wrong, f"A wrong guess was answered with {answer.text!r}")
+    require(arena.wrong in answer.text, f"A wrong guess was answered with {answer.text!r}")
     return answer.seconds
 
 

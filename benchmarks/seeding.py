@@ -4,8 +4,12 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
+from functools import cache
+from random import Random
 
 from bot.engine import moves
+from bot.engine.cells import Verdict
+from bot.engine.entries import Entry
 from bot.engine.state import Player, Rules
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
 from bot.services.container import Services
@@ -61,10 +65,14 @@ def player(user: User) -> Player:
     return Player(user.id, user.name)
 
 
-def near_miss(word: str, variant: int = 0) -> str:
-    """The word with one letter changed, which the bot takes for a guess even in chat."""
-    at = variant % len(word)
-    return word[:at] + ("z" if word[at].lower() == "q" else "q") + word[at + 1 :]
+@cache
+def wrong_guess(word: str, variant: int = 0) -> str:
+    """The word's letters in another order, which the bot takes for a guess even in chat. It is no near miss."""
+    rng, deck = Random(variant), builtin_deck(DEFAULT_LIST)
+    while True:
+        guess = "".join(rng.sample(word, len(word)))
+        if deck.judge(Entry(word), guess) is Verdict.WRONG and not deck.knows(guess):
+            return guess
 
 
 def new_games(places: Iterable[tuple[int, int]], rules: Rules, first_seed: int = 0) -> list[NewGame]:
@@ -84,7 +92,7 @@ async def deliver(services: Services, sessions: Sequence[Session]) -> None:
 
 async def guess_wrongly(services: Services, sessions: Sequence[Session], user: User, variant: int) -> None:
     who = player(user)
-    guesses = (moves.Guess(near_miss(each.game.round.entry.word, variant), player=who) for each in sessions)
+    guesses = (moves.Guess(wrong_guess(each.game.round.entry.word, variant), player=who) for each in sessions)
     await asyncio.gather(
         *(
             services.sessions.play(each, guess, snowflake())

@@ -21,11 +21,12 @@ class Answers(Cog):
     async def cog_load(self) -> None:
         self.add_subcommand("guess", "Answer in private", self.guess)
         self.add_subcommand("hint", "Get a sentence with a gap, then letters", self.hint)
-        self.add_subcommand("status", "See the word that is being played", self.status)
+        self.add_subcommand("status", "Open your board for the word that is being played", self.status)
         self.bot.actions.add(
             answer=self._ask_for_answer,
             answered=self._answered,
             hint=partial(self.move_handler.ask, moves.AskHint),
+            shuffle=partial(self.move_handler.ask, moves.Shuffle),
             board=self._board,
             leave=self._leave,
         )
@@ -34,7 +35,7 @@ class Answers(Cog):
     @handled
     async def guess(self, interaction: discord.Interaction, word: str) -> None:
         move = read_answer(word, self.player(interaction))
-        await self.move_handler.attempt(interaction, self.move_handler.here(interaction), move)
+        await self.move_handler.attempt(interaction, self.move_handler.here(interaction, guess=word), move)
 
     @handled
     async def hint(self, interaction: discord.Interaction) -> None:
@@ -42,14 +43,12 @@ class Answers(Cog):
 
     @handled
     async def status(self, interaction: discord.Interaction) -> None:
-        session = self.move_handler.here(interaction, running=True)
-        scene = self.bot.scenes.board(session, interaction.user.id)
-        score = session.game.scores.get(interaction.user.id)
-        points = f"Your score: {score.points:,}" if score else None
-        await replies.reply(interaction, points, **scene.for_sending())
+        await self.move_handler.show_board(interaction, self.move_handler.here(interaction, running=True))
 
     async def _ask_for_answer(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        game = self.move_handler.named(game_id, round_).game
+        if not (session := await self.move_handler.if_open(interaction, game_id, round_)):
+            return
+        game = session.game
         # On a phone the form covers the puzzle, so it repeats the letters.
         letters = all_modes()[game.rules.mode].show(game.round, game.round.board_of(interaction.user.id))
         placeholder = (
@@ -65,10 +64,7 @@ class Answers(Cog):
         await self.move_handler.attempt(interaction, self.move_handler.named(game_id), move)
 
     async def _board(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
-        session = self.move_handler.named(game_id, round_)
-        if session.game.round.play_of(interaction.user.id).solved:
-            await replies.reply(interaction, "You have solved this one already.")
-        else:
+        if session := await self.move_handler.if_open(interaction, game_id, round_):
             await self.move_handler.show_board(interaction, session)
 
     async def _leave(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:

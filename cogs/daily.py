@@ -12,10 +12,9 @@ from bot.services.dates import read_time_of_day, read_weekdays
 from bot.services.lists import name_key
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
+from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.scene import Scene
-from bot.ui.scenes import KindStyle
 from bot.ui.sender import TryLater, Undeliverable
 
 
@@ -26,7 +25,7 @@ class Daily(Cog):
 
     async def cog_load(self) -> None:
         self._daily = DailyService(self.services, self._stopped, self._is_deleted)
-        self.bot.scenes.kinds["daily"] = KindStyle(lambda _: Scene(), single_word=True)
+        self.bot.scenes.kinds["daily"] = KindStyle(lambda _: None, single_word=True)
 
     @group.command(name="set", description="Post a word a day in this channel (teacher)")
     @app_commands.describe(

@@ -9,20 +9,25 @@ from bot.ui.replies import handled
 _FOR_PLAYERS = """\
 `/scramble start` begins a game:
 {modes}
-Press **Answer** or use `/scramble guess`. Stuck? Press **Meaning** or **Hint**.
 
+Press **Answer** or use `/scramble guess`. Stuck? Press **Meaning** or **Hint**.
+`/scramble status` your board · also `meaning` `hint` `swap`
+`/scramble skip` `stop` a game of your own
 `/practice` your own words, in private
 `/stats` `/leaderboard` how you are doing
+`/wordlist list` what there is to play
 `/privacy` your data"""
-
 _FOR_TEACHERS = """\
 `/scramble start` with your word **file**; **answers: everyone** lets all score
-`/scramble pause` `next` `accept` `stop`
-`/wordlist upload` keep a list
+`/scramble pause` `resume` `next` `skip` `moretime` `stop` set the pace
+`/scramble accept` count a refused answer
+`/wordlist upload` keep a list · `worksheet` print one
 `/match create` class against class
-`/homework set` `/daily` between lessons
+`/homework set` `/daily set` between lessons
 `/report` what to reteach
-`/settings` role, channels, time zone"""
+`/leaderboard` `/season` a term's points
+`/settings` role, channels, time zone
+`/privacy erase` a student's data"""
 
 
 class Help(Cog):

@@ -7,16 +7,16 @@ from discord import app_commands
 from bot.engine.phrases import count
 from bot.errors import UserError
 from bot.features.homework import views
-from bot.features.homework.service import PLACE_KEPT, Assignment, Finished
+from bot.features.homework.service import Assignment, Finished
 from bot.features.homework.service import Homework as HomeworkService
 from bot.services.lists import WordList, name_key
 from bot.services.narrowing import passed_over_note
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
+from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.due_dates import zone_note
 from bot.ui.replies import handled
-from bot.ui.scenes import KindStyle
 from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, timestamp
 
@@ -136,7 +136,11 @@ class Homework(Cog):
     async def _show(self, interaction: discord.Interaction, homework: Assignment, page: int) -> None:
         kept_since = self.services.guilds[homework.guild_id].kept_since(self.services.now())
         scene = views.overview(homework, await self._homework.class_work(homework), page, kept_since)
-        await replies.update(interaction, embeds=scene.embeds, view=scene.view)
+        await (
+            replies.edit(interaction, **scene.for_editing())
+            if interaction.message
+            else replies.reply(interaction, **scene.for_sending())
+        )
 
     async def _start(self, interaction: discord.Interaction, homework_id: int) -> None:
         player = self.player(interaction)
@@ -153,9 +157,7 @@ class Homework(Cog):
     async def _stop(self, interaction: discord.Interaction, game_id: int, _: int) -> None:
         session = self.move_handler.named(game_id)
         self.services.sessions.put_aside(session)
-        await replies.update(
-            interaction, PLACE_KEPT, view=views.start_view(session.origin.parent_id or 0, "Go on")
-        )
+        await replies.show(interaction, views.place_kept(session.origin.parent_id or 0))
 
     async def _remind(self, homework: Assignment) -> bool:
         view, nonce = views.start_view(homework.id), f"{homework.id:x}-due"

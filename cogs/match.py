@@ -10,9 +10,10 @@ from bot.features.matches.runner import MatchRunner
 from bot.services.narrowing import passed_over_note
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
+from bot.ui.cards.card import scene_of
+from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.scenes import KindStyle
 from bot.ui.text import bold, some_of
 
 _WHICH = "The match's name"
@@ -109,7 +110,7 @@ class Matches(Cog):
         table = await self._runner.standings(match)
         drawn = not match.is_open and interaction.app_permissions.attach_files
         chart = await views.draw_chart(match, table) if drawn else None
-        await replies.reply(interaction, **views.with_chart(views.standings_embed(match, table), chart))
+        await replies.show(interaction, scene_of(views.standings_card(match, table, chart)))
 
     @group.command(description="End a match now, and post its standings as they are")
     @app_commands.describe(name=_WHICH)

@@ -1,4 +1,3 @@
-from collections import Counter
 from functools import partial
 
 import discord
@@ -6,13 +5,12 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from bot.engine import moves
-from bot.engine.phrases import count
-from bot.engine.typed import storable
+from bot.engine.lateness import for_the_word_on_show
 from bot.services.session import Session
-from bot.ui import actions, choices, replies
+from bot.ui import replies
 from bot.ui.cog import Cog
+from bot.ui.move_handler import sent_before_puzzle
 from bot.ui.replies import handled
-from bot.ui.text import bold
 
 _MORE_SECONDS = 30
 
@@ -27,8 +25,6 @@ class Pace(Cog):
         self.add_subcommand("pause", "Stop the clock (host or teacher)", self.pause)
         self.add_subcommand("resume", "Go on after a pause (host or teacher)", self.resume)
         self.add_subcommand("moretime", "Add time to this word (host or teacher)", self.more_time)
-        accept = self.add_subcommand("accept", "Count a refused answer as right (teacher)", self.accept)
-        accept.autocomplete("answer")(self._refused_answers)
         self.bot.actions.add(
             **{"continue": self._continue},
             next=partial(self._end_word, moves.Next),
@@ -64,35 +60,14 @@ class Pace(Cog):
     ) -> None:
         await self._command(interaction, moves.MoreTime(seconds), f"⏱️ {seconds} more seconds.", public=True)
 
-    @app_commands.describe(answer="An answer that was refused for this word or the one before")
-    @handled
-    async def accept(self, interaction: discord.Interaction, answer: str) -> None:
-        move = moves.Accept(storable(answer), player=self.player(interaction))
-        session = self.move_handler.here(interaction)
-        step = await self.move_handler.play(interaction, session, move)
-        offers = [await offer(session, step.round, move.text) for offer in self.bot.accept_offers]
-        await replies.reply(
-            interaction,
-            f"{bold(answer)} now counts as right, for {count(len(step.scored), 'player')} here.",
-            view=actions.view([each for each in offers if each]),
-        )
-
-    async def _refused_answers(
-        self, interaction: discord.Interaction, typed: str
-    ) -> list[app_commands.Choice[str]]:
-        session = self.move_handler.find(interaction)
-        if session is None or not self.player(interaction).teacher:
-            return []
-        rounds = filter(None, (session.game.round, session.game.previous))
-        given = Counter(
-            each.text.lower() for word in rounds for play in word.plays.values() for each in play.refused
-        )
-        return choices.matching((text for text, _ in given.most_common()), typed)
-
     async def _command(
         self, interaction: discord.Interaction, move: moves.Move, done: str, *, public: bool = False
     ) -> None:
         session = self.move_handler.here(interaction, running=True)
+        if isinstance(move, moves.Skip | moves.Next):
+            early = sent_before_puzzle(session, interaction.id)
+            move = replace(move, player=self.player(interaction), before_puzzle=early)
+            move = for_the_word_on_show(session.game, move, self.services.now())
         if not await self._play_privately(interaction, session, move):
             await replies.reply(interaction, done, public=public)
 
@@ -112,13 +87,18 @@ class Pace(Cog):
     async def _continue(self, interaction: discord.Interaction, game_id: int, round_: int, yes: int) -> None:
         move = moves.Continue(bool(yes), player=self.player(interaction), round=round_)
         await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
-        await replies.edit(interaction, view=None)
+        # A card loses its question with the next message. A message of the last release does not.
+        await (
+            replies.defer(interaction)
+            if replies.is_from_card(interaction)
+            else replies.edit(interaction, view=None)
+        )
 
     async def _end_word(
         self, kind: type[moves.Move], interaction: discord.Interaction, game_id: int, round_: int
     ) -> None:
-        self.move_handler.named(game_id, round_)
-        await self._button(interaction, game_id, kind(round=round_))
+        if await self.move_handler.if_open(interaction, game_id, round_):
+            await self._button(interaction, game_id, kind(round=round_))
 
     async def _stop(self, interaction: discord.Interaction, game_id: int, _: int) -> None:
         await self._button(interaction, game_id, moves.Stop())

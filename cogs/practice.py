@@ -1,15 +1,19 @@
 import discord
 from discord import app_commands
+from msgspec.structs import replace
 
+from bot.errors import UserError
 from bot.features.practice.service import Practice as PracticeService
-from bot.features.practice.views import ending, missed_button, next_review, summary
+from bot.features.practice.summary import read_summary
+from bot.features.practice.views import after_game_buttons, ending, next_review, summary, summary_card
 from bot.services.lists import WordList
 from bot.services.narrowing import passed_over_note
 from bot.ui import choices, replies
 from bot.ui.access import place_of
+from bot.ui.cards.card import scene_of
+from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.scenes import KindStyle
 
 
 class Practice(Cog):
@@ -18,7 +22,8 @@ class Practice(Cog):
     async def cog_load(self) -> None:
         self._practice = PracticeService(self.services)
         self.bot.scenes.kinds["practice"] = KindStyle(ending)
-        self.bot.scenes.follow_ups.append(missed_button)
+        self.bot.scenes.follow_ups.append(after_game_buttons)
+        self.bot.actions.add(summary=self._summary)
         self.bot.actions.add(missed=self._missed, practice_more=self._more, practice_progress=self._progress)
 
     @app_commands.command(description="Practise in private: the words that are due, then new ones")
@@ -56,8 +61,7 @@ class Practice(Cog):
             way_out = "For more, pick another list with `/practice list`."
             await replies.update(interaction, "\n".join([*lines, *next_review(progress), way_out]))
         else:
-            scene = self.bot.scenes.board(session, player.id)
-            await replies.update(interaction, summary(progress), embeds=scene.embeds, view=scene.view)
+            await self.move_handler.show_board(interaction, session, intro=summary(progress))
 
     async def _more(self, interaction: discord.Interaction, game_id: int) -> None:
         await self._begin(interaction, *await self._practice.like(*place_of(interaction), game_id))
@@ -70,6 +74,25 @@ class Practice(Cog):
             await replies.reply(
                 interaction, "You missed no words in that game. `/practice` has more for you."
             )
+
+    async def _summary(self, interaction: discord.Interaction, game_id: int) -> None:
+        found = await self.services.database.read(read_summary, game_id, interaction.user.id)
+        if not found.words:
+            raise UserError(
+                "I have no finished word from that game. /practice has words for you at any time."
+            )
+        secret_decks = await self.services.secret_words.decks_for(
+            place_of(interaction)[0], interaction.user.id
+        )
+        shown = replace(
+            found,
+            words=[
+                each
+                for each in found.words
+                if not any(deck.shares_an_answer(each.word) for deck in secret_decks)
+            ],
+        )
+        await replies.reply(interaction, **scene_of(summary_card(game_id, shown)).for_sending())
 
     async def _progress(self, interaction: discord.Interaction) -> None:
         progress = await self._practice.progress(place_of(interaction)[0], interaction.user.id)

@@ -112,13 +112,15 @@ class Start(Cog):
 
     @Cog.listener("on_channel_gone")
     async def _channel_gone(self, channel_id: int) -> None:
-        await self._abandon([each for each in self.services.sessions if each.origin.channel_id == channel_id])
+        await self._abandon(self.services.sessions.in_channel(channel_id))
 
     @Cog.listener("on_guild_remove")
     async def _removed(self, guild: discord.Guild) -> None:
         await self._abandon([each for each in self.services.sessions if each.origin.guild_id == guild.id])
 
     async def _abandon(self, sessions: list[Session]) -> None:
+        for session in sessions:
+            self.bot.game_messages.forget(session)
         await self.services.sessions.submit_to_all(sessions, moves.Abandon())
 
 

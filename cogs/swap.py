@@ -9,7 +9,7 @@ from bot.ui.actions import Button, button
 from bot.ui.cog import ModeCog
 from bot.ui.replies import handled
 
-# Discord allows five rows of five buttons, and the last row is for the others.
+# Discord allows five buttons in a row, and more than four rows would fill a phone.
 _ROW = 5
 _MOST_TILES = 20
 _NONE_HELD = -1
@@ -56,8 +56,10 @@ class Swap(ModeCog):
         self, interaction: discord.Interaction, game_id: int, round_: int, index: int, held: int
     ) -> None:
         if held in (_NONE_HELD, index):
-            session = self.move_handler.named(game_id, round_)
-            await self.move_handler.show_board(interaction, session, held=None if held == index else index)
+            if session := await self.move_handler.if_open(interaction, game_id, round_):
+                await self.move_handler.show_board(
+                    interaction, session, held=None if held == index else index
+                )
         else:
             move = moves.Swap(held, index, player=self.player(interaction), round=round_)
             await self.move_handler.attempt(interaction, self.move_handler.named(game_id), move)

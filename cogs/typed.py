@@ -6,13 +6,16 @@ import discord
 from msgspec.structs import replace
 
 from bot.engine import moves
+from bot.engine.cells import Verdict
 from bot.engine.modes import all_modes
 from bot.engine.moves import Outcome, QuietRefusal, Step
 from bot.engine.state import Player
-from bot.engine.typed import is_move, read_move
+from bot.engine.typed import MessageKind, classify, read_move
 from bot.errors import UserError
 from bot.services.session import Session
+from bot.ui import actions
 from bot.ui.access import author_of
+from bot.ui.cards.scenes import board_button
 from bot.ui.cog import Cog
 from bot.ui.move_handler import sent_before_puzzle, session_for
 from bot.ui.replies import APOLOGY
@@ -34,11 +37,41 @@ class Typed(Cog):
         self._mention = re.compile(rf"<@!?{self._id}>[,:]?")
 
     def _is_for_a_game(self, message: discord.Message) -> bool:
-        if message.guild is not None:
-            session = self.services.sessions.at(message.channel.id)
-            if session is None or not (is_move(session.game, message.content) or self._is_addressed(message)):
-                return False
+        if message.guild is not None and self._game_meant(message) is None:
+            return False
         return bool(message.content) and not message.author.bot and message.type in _SPOKEN
+
+    def _game_meant(self, message: discord.Message) -> tuple[Session, MessageKind] | None:
+        """For a message in a server. Every one comes through here, and most are chat."""
+        sessions, channel_id = self.services.sessions, message.channel.id
+        if session := sessions.at(channel_id):
+            if not session.game.over and self._is_addressed(message):
+                return session, MessageKind.MOVE
+            if (kind := classify(session.game, session.deck, message.content)) is not MessageKind.CHAT:
+                return session, kind
+        # A game that runs beside the class's is answered in private, so a typed answer gets a pointer.
+        for other in sessions.running_beside(channel_id):
+            if (
+                any(map(str.isalpha, message.content))
+                and classify(other.game, other.deck, message.content) is MessageKind.MOVE
+            ):
+                return other, MessageKind.MOVE
+        return None
+
+    @Cog.listener("on_message")
+    async def _message(self, message: discord.Message) -> None:
+        player = author_of(self.services, message)
+        if message.guild is None:
+            session = session_for(self.services, message.channel.id, player.id, message.content)
+            if session is None or session.game.over:
+                await self._say(message.channel.id, _NO_GAME)
+            else:
+                await self._play(session, message, player, in_dm=True)
+        elif meant := self._game_meant(message):
+            if meant[1] is MessageKind.NEAR_MISS:
+                await self.bot.live_updates.mark_near(message)
+            else:
+                await self._play(meant[0], message, player, in_dm=False)
 
     def _is_addressed(self, message: discord.Message) -> bool:
         if message.mentions and any(user.id == self._id for user in message.mentions):
@@ -46,23 +79,14 @@ class Typed(Cog):
         original = message.reference and message.reference.resolved
         return isinstance(original, discord.Message) and original.author.id == self._id
 
-    @Cog.listener("on_message")
-    async def _message(self, message: discord.Message) -> None:
-        in_dm = message.guild is None
-        channel_id = message.channel.id
-        sessions = self.services.sessions
-        session = (
-            session_for(self.services, channel_id, message.author.id) if in_dm else sessions.at(channel_id)
-        )
-        if in_dm and (session is None or session.game.over):
-            await self._say(channel_id, _NO_GAME)
-        elif session is not None:
-            await self._play(session, message, author_of(self.services, message), in_dm)
-
     async def _play(self, session: Session, message: discord.Message, player: Player, in_dm: bool) -> None:
         try:
             move = read_move(
-                session.game, self._mention.sub("", message.content), player, in_public=not in_dm
+                session.game,
+                session.deck,
+                self._mention.sub("", message.content),
+                player,
+                in_public=not in_dm,
             )
             if isinstance(move, moves.Attempt) and sent_before_puzzle(session, message.id):
                 move = replace(move, before_puzzle=True)
@@ -108,15 +132,19 @@ class Typed(Cog):
                     out = step.round.play_of(player.id).wrong >= limit
                     text = "You are out of guesses for this word." if out else "Your hint is on your board."
                     live_updates.note(session, player.name, text, board=not out, hurry=out)
-                await live_updates.mark_wrong(session, message, player.name, mode.wrong)
+                if not (step.verdict is Verdict.NEAR and await live_updates.mark_near(message)):
+                    await live_updates.mark_wrong(session, message, player.name, mode.wrong)
             case Outcome.OTHER_WORD:
                 live_updates.note(session, player.name, WORDING.feedback(step, player.id))
             case Outcome.HINT:
                 live_updates.note(session, player.name, "Your hint is on your board.", board=True)
             case Outcome.SWAPPED:
                 live_updates.note(session, player.name, "Swapped. Open your board to see it.", board=True)
-            case Outcome.MEANING | Outcome.NOT_COUNTED:
+            case Outcome.MEANING:
                 await self._say(message.channel.id, WORDING.feedback(step, player.id))
+            case Outcome.NOT_COUNTED:
+                view = actions.view([board_button(session, step.round)])
+                await self._say(message.channel.id, WORDING.feedback(step, player.id), view=view)
 
     async def _say(self, channel_id: int, content: str | None, **parts: object) -> None:
         with suppress(TryLater, Undeliverable):

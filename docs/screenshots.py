@@ -69,13 +69,23 @@ def _swap(page):
 
 
 def _everyone(page):
-    page.command("scramble start", list=_LIST, answers="everyone", rounds=5, seconds=60)
+    page.command("scramble start", list=_LIST, answers="everyone", rounds=2, seconds=300)
     _answer_as(page, "Student A1", "Student A2", "Student A3")
     page.sit("Teacher", "class-a")
     page.press("Next")
     _answer_as(page, "Student A1", "Student A2")
     page.sit("Student A3")
     _save("everyone", page.picture(page.wait_for("2 answered")))
+    word = page.solve(_LIST)
+    page.press("Meaning")
+    page.press("Hint")
+    for guess in (word[::-1], word[:-1]):
+        page.answer(guess)
+    _save("board", page.picture())
+    page.answer(word)
+    page.sit("Teacher", "class-a")
+    page.press("Next")
+    _save("podium", page.picture(page.wait_for("That was the last word")))
 
 
 def _upload(page):

@@ -54,3 +54,8 @@ async def school(migrated_url, charts_in_threads, dictionaries_kept, monkeypatch
     env.raise_errors()
     records = (*caplog.get_records("setup"), *caplog.get_records("call"))
     assert not [record for record in records if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+def words_in_file_order(monkeypatch):
+    monkeypatch.setattr("bot.engine.deck.Deck.shuffled", lambda deck, _, position: deck.entries[position])

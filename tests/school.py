@@ -19,6 +19,8 @@ def text_of(message):
         parts += [embed.author.name, embed.title, embed.description]
         parts += [part for field in embed.fields for part in (field.name, field.value)]
         parts.append(embed.footer.text)
+    displays = [each.content for each in parts_of(message) if isinstance(each, discord.TextDisplay)]
+    parts += [re.sub(r"(?m)^-# ", "", each) for each in displays]
     text = "\n".join(part for part in parts if part)
     return re.sub(r"\\(.)|\*\*", lambda found: found[1] or "", text)
 
@@ -28,9 +30,24 @@ def said(result):
     return "\n".join(text_of(message) for message in (result.response, *result.followups) if message)
 
 
+def parts_of(message):
+    """Every component, however deeply it is nested."""
+
+    def walk(components):
+        for each in components:
+            yield each
+            yield from walk(getattr(each, "children", ()))
+
+    return list(walk(getattr(message, "message", message).components))
+
+
 def buttons_of(message):
-    message = getattr(message, "message", message)
-    return [item for row in message.components for item in row.children]
+    return [each for each in parts_of(message) if isinstance(each, discord.Button | discord.SelectMenu)]
+
+
+def pictures_of(message):
+    galleries = [each for each in parts_of(message) if isinstance(each, discord.MediaGalleryComponent)]
+    return [item.description for each in galleries for item in each.items]
 
 
 def labels_of(message):
@@ -42,7 +59,7 @@ def scramble_in(message):
     text = text_of(message)
     if board := re.search(r"```\n(.*?)\n```", text, re.DOTALL):
         return "".join(board[1].splitlines()[1::2]).replace(" ", "")
-    return re.search(r"^# (.+)$", text, re.MULTILINE)[1]
+    return re.search(r"^(?:#|###) (.+)$", text, re.MULTILINE)[1]
 
 
 def answer_to(message, words):

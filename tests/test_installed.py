@@ -32,7 +32,7 @@ async def main():
         channel = guild.create_text_channel("class")
         await guild.add_member(env.create_user("student")).slash(channel, "scramble start", list="halloween")
         loaded = sorted(type(cog).__module__ for cog in env.bot.cogs.values())
-        print(json.dumps([cogs.__file__, loaded, channel.last_message.embeds[0].description]))
+        print(json.dumps([cogs.__file__, loaded, str(channel.last_message.components)]))
 
 asyncio.run(main())
 """

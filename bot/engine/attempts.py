@@ -1,9 +1,23 @@
 """A player's moves on a word: guess, swap, ask for help, leave."""
 
+from random import Random
+
 from bot.engine.clues import gap_sentence
+from bot.engine.lateness import is_right, round_meant
 from bot.engine.letters import tiles_of
 from bot.engine.matching import same_letters
-from bot.engine.moves import AskHint, AskMeaning, Attempt, Guess, Leave, Outcome, QuietRefusal, Refusal, Swap
+from bot.engine.moves import (
+    AskHint,
+    AskMeaning,
+    Attempt,
+    Guess,
+    Leave,
+    Outcome,
+    QuietRefusal,
+    Refusal,
+    Shuffle,
+    Swap,
+)
 from bot.engine.scoring import points_for
 from bot.engine.state import Ending, Finish, Phase, RefusedGuess, Round
 from bot.engine.turn import Turn, is_done, roster_is_done
@@ -12,7 +26,7 @@ _GRACE_SECONDS = 2
 _BURST = 5
 _BURST_SECONDS = 10
 _REFUSED_KEPT = 10
-_IN_FLIGHT_SECONDS = 5
+_SHUFFLE_TRIES = 4  # a short word may have no other fit order
 TOO_LATE = "That word is over, so this did not count. Look for the newest message, or use /scramble status."
 PAUSED = "The game is paused. Try again when it resumes."
 
@@ -20,7 +34,7 @@ PAUSED = "The game is paused. Try again when it resumes."
 def choose_round(turn: Turn, move: Attempt) -> None:
     """Decide which round the move belongs to, and refuse it if that round takes no more."""
     game = turn.game
-    meant = game.round_numbered(move.round or _round_meant(turn, move).number)
+    meant = game.round_numbered(move.round or round_meant(game, turn.deck, move, turn.now).number)
     if meant is None:
         raise QuietRefusal(TOO_LATE)
     turn.counted_for = meant.number
@@ -37,23 +51,6 @@ def choose_round(turn: Turn, move: Attempt) -> None:
         raise Refusal("You are out of guesses for this word. Wait for the next one.")
 
 
-def _round_meant(turn: Turn, move: Attempt) -> Round:
-    """A move that names no round was meant for the last word if it was sent before this one could be seen."""
-    current, previous = turn.game.round, turn.game.previous
-    if previous is None:
-        return current
-    if isinstance(move, Guess):
-        if _is_right(turn, previous, move.text) and not _is_right(turn, current, move.text):
-            return previous
-        if same_letters(move.text, current.word):
-            return current
-        if same_letters(move.text, previous.word):
-            return previous
-    if current.opened_at is None:
-        return previous
-    return previous if move.before_puzzle and turn.now - current.opened_at < _IN_FLIGHT_SECONDS else current
-
-
 def _in_grace(turn: Turn, round_: Round) -> bool:
     won_race = round_.ending is Ending.SOLVED and not turn.rules.everyone
     return won_race and round_.closed_at is not None and turn.now - round_.closed_at <= _GRACE_SECONDS
@@ -62,11 +59,7 @@ def _in_grace(turn: Turn, round_: Round) -> bool:
 def _solves(turn: Turn, round_: Round, move: Attempt) -> bool:
     if isinstance(move, Swap):
         return turn.mode.has_board and _spells_answer(turn, round_, _swapped(round_, move))
-    return isinstance(move, Guess) and _is_right(turn, round_, move.text)
-
-
-def _is_right(turn: Turn, round_: Round, text: str) -> bool:
-    return turn.deck.judge(round_.entry, text).is_right or turn.deck.key(text) in round_.accepted
+    return isinstance(move, Guess) and is_right(turn.deck, round_, move.text)
 
 
 def guess(turn: Turn, move: Guess) -> Outcome:
@@ -84,12 +77,15 @@ def guess(turn: Turn, move: Guess) -> Outcome:
     play = round_.play_of(player_id)
     if turn.rules.everyone and not play.answered:
         turn.redraw()
-    if _is_right(turn, round_, move.text):
-        turn.change_play(player_id, steps=play.steps + 1)
+    turn.verdict = turn.deck.judge(round_.entry, move.text)
+    if is_right(turn.deck, round_, move.text):
+        turn.change_play(player_id, steps=play.steps + 1, direct=turn.mode.has_board)
         return _solve(turn, player_id)
 
     wrong = not (same_letters(move.text, round_.word, strict=turn.deck.strict) and turn.deck.knows(move.text))
-    refused = RefusedGuess(move.text, points_for(turn.rules, round_, play, turn.now), wrong)
+    refused = RefusedGuess(
+        move.text, points_for(turn.rules, round_, play, turn.now), wrong, wrong and turn.verdict.is_near
+    )
     turn.change_score(player_id, misses_at=(*recent, turn.now)[-_BURST:])
     play = turn.change_play(
         player_id,
@@ -177,7 +173,7 @@ def ask_meaning(turn: Turn, move: AskMeaning) -> Outcome:
 
 def hint_sentence(round_: Round) -> str | None:
     entry = round_.entry
-    return gap_sentence(entry.sentence, entry.word) if entry.sentence else None
+    return gap_sentence(entry.sentence, *round_.spellings) if entry.sentence else None
 
 
 def ask_hint(turn: Turn, move: AskHint) -> Outcome:
@@ -188,6 +184,18 @@ def ask_hint(turn: Turn, move: AskHint) -> Outcome:
     if play.hints < available:
         turn.change_play(move.player.id, hints=play.hints + 1)
     return Outcome.HINT
+
+
+def shuffle(turn: Turn, move: Shuffle) -> Outcome:
+    if turn.mode.has_board:
+        raise Refusal("In this game the letters move only by swaps.")
+    round_, play = turn.round, turn.round.play_of(move.player.id)
+    before = round_.board_of(move.player.id)
+    rng = Random(f"{turn.game.seed}:{round_.number}:{play.shuffles}")
+    orders = (turn.deck.scramble(round_.word, rng) for _ in range(_SHUFFLE_TRIES))
+    board = next((each for each in orders if each and each != before), before)
+    turn.change_play(move.player.id, board=board, shuffles=play.shuffles + 1)
+    return Outcome.SHUFFLED
 
 
 def leave(turn: Turn, move: Leave) -> Outcome:

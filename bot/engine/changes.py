@@ -21,7 +21,7 @@ class GameChange(TypedDict, total=False):
     revision: int
     announces: int | None
     standings: tuple[Standing, ...]
-    told_not_to_type: bool
+    unsolved: tuple[int, ...]
 
 
 class RoundChange(TypedDict, total=False):
@@ -32,6 +32,7 @@ class RoundChange(TypedDict, total=False):
     solvers: tuple[int, ...]
     accepted: tuple[str, ...]
     meaning_posted: bool
+    told_not_to_type: bool
     ending: Ending
     closed_at: float
     revealed: bool
@@ -52,6 +53,8 @@ class PlayChange(TypedDict, total=False):
     left: bool
     recorded: bool
     ranked: bool
+    shuffles: int
+    direct: bool
 
 
 class ScoreChange(TypedDict, total=False):
@@ -60,3 +63,6 @@ class ScoreChange(TypedDict, total=False):
     points: int
     solved: int
     misses_at: tuple[float, ...]
+    streak: int
+    streak_to: int
+    streak_before: int

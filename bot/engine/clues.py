@@ -31,17 +31,20 @@ _JAPANESE_ENDING = "[いえかがきぎくけげさしせたちってなにね�
 _GRAPHEME = regex.compile(r"\X")
 
 
-def mask_answer(text: str, word: str) -> str:
+def mask_answer(text: str, *words: str) -> str:
     """The text with a blank for the answer, in any form that would give it away. Endings stay: `____ed`."""
-    patterns = (pattern for form in _forms(word) for pattern in (_as_a_word(form), _inside(form)))
+    patterns = (
+        pattern for word in words for form in _forms(word) for pattern in (_as_a_word(form), _inside(form))
+    )
     return _FoldedText(text).blank(patterns)
 
 
-def gap_sentence(sentence: str, word: str) -> str | None:
-    """The sentence with a blank for the word, or None if the word is not in it."""
-    if not _FoldedText(sentence).spans(_as_a_word(word)):
+def gap_sentence(sentence: str, *words: str) -> str | None:
+    """The sentence with a blank for each of the word's spellings, or None if it holds none."""
+    folded = _FoldedText(sentence)
+    if not any(folded.spans(_as_a_word(word)) for word in words):
         return None
-    return mask_answer(sentence, word)
+    return mask_answer(sentence, *words)
 
 
 def letter_hint(word: str, shown: int) -> str:

@@ -105,6 +105,9 @@ class Deck:
             self.cell(entry), guess, language=self.language, strict=self.strict, reading=entry.reading
         )
 
+    def could_be_meant(self, entry: Entry, message: str) -> bool:
+        return cells.could_be_meant(self.cell(entry), message, self.language, entry.reading)
+
     def key(self, text: str) -> str:
         return match_key(text, strict=self.strict)
 

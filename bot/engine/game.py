@@ -14,6 +14,7 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.Swap: attempts.swap,
     moves.AskMeaning: attempts.ask_meaning,
     moves.AskHint: attempts.ask_hint,
+    moves.Shuffle: attempts.shuffle,
     moves.Leave: attempts.leave,
     moves.Join: lambda turn, move: turn.admit(move.player),
     moves.Continue: pace.answer_question,
@@ -31,7 +32,10 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.Reveal: pace.reveal,
 }
 
-NOTHING_TO_SCRAMBLE = "No word on this list can be scrambled without spelling another. Add some longer words."
+NOTHING_TO_SCRAMBLE = (
+    "No word on this list can be scrambled: each is a single character, or would only spell another. "
+    "Add longer words or a column of readings, or play it with reverse."
+)
 NOT_COUNTED = "Typed answers don't count in this game, as they would give the word away. Use the buttons."
 
 
@@ -49,11 +53,6 @@ def start(
     return turn.game
 
 
-def _must_be_private(rules: Rules, move: moves.Attempt) -> bool:
-    """A typed `?` gives no answer away, but in a match it would help one class for one student's points."""
-    return move.in_public and rules.everyone and (rules.roster or not isinstance(move, moves.AskMeaning))
-
-
 def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
     """Play one move. A `Refusal` leaves the game as it was."""
     if isinstance(move, moves.Forget):
@@ -69,11 +68,11 @@ def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
     if by_person:
         turn.change(active_at=now)
     if isinstance(move, moves.Attempt):
-        if _must_be_private(game.rules, move):
-            if game.told_not_to_type:
-                raise QuietRefusal(NOT_COUNTED)
-            turn.change(told_not_to_type=True)
-            return turn.result(Outcome.NOT_COUNTED)
         attempts.choose_round(turn, move)
+        if move.in_public and game.rules.everyone:
+            if turn.round.told_not_to_type:
+                raise QuietRefusal(NOT_COUNTED)
+            turn.change_round(told_not_to_type=True)
+            return turn.result(Outcome.NOT_COUNTED)
         turn.admit(move.player)
     return turn.result(_HANDLERS[type(move)](turn, move) or Outcome.DONE)

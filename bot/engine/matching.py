@@ -1,17 +1,16 @@
-"""Whether a guess is right, has the right letters, or is a guess at all."""
+"""Whether a guess is right, has the right letters, or is at least a try at the word."""
 
 from collections import Counter
-from functools import lru_cache
 
 import regex
 
-from bot.engine.folding import LETTER, ascii_letters, fold, plain_form
+from bot.engine.folding import LETTER, fold, plain_form
 from bot.engine.letters import tile_keys
 
 # After a lone first letter these signs are part of a name, not punctuation: `C++` and `C#` are not `C`.
 _SIGNED_LETTER = regex.compile(r"[^\p{L}\p{N}]*+[A-Za-z]([+#]+)")
 _LETTER = regex.compile(LETTER, regex.V1)
-_MOST_LETTERS_IN_A_TILE = 4  # An Indic conjunct, or a Hangul syllable in pieces.
+_ALIKE_SHARE = 0.7  # of their letters, above which two texts are tries at the same word
 
 
 def match_key(text: str, *, strict: bool = False) -> str:
@@ -29,25 +28,10 @@ def same_letters(a: str, b: str, *, strict: bool = False) -> bool:
     return bool(keys) and keys == sorted(tile_keys(b, strict=strict))
 
 
-def resembles(message: str, answer: str) -> bool:
-    """Whether a chat message is a guess: right, or within a letter in length and half from the puzzle."""
-    key, puzzle = _puzzle(answer)
-    # Most chat ends here, before an emoji or a curly quote sends it the slow way.
-    if len(ascii_letters(message)) > max(len(key), len(puzzle) + 1):
-        return False
-    if has_more_letters(message, _MOST_LETTERS_IN_A_TILE * (len(key) + 1)):
-        return False
-    keys = tile_keys(message)
-    if not keys:
-        return False
-    if abs(len(keys) - len(puzzle)) <= 1 and 2 * (Counter(keys) & Counter(puzzle)).total() >= len(keys):
-        return True
-    return match_key(message) == key
-
-
-@lru_cache(maxsize=16384)
-def _puzzle(answer: str) -> tuple[str, tuple[str, ...]]:
-    return match_key(answer), tile_keys(answer)
+def resembles(a: str, b: str) -> bool:
+    """Whether they have most of their tiles in common, in any order."""
+    ours, theirs = Counter(tile_keys(a)), Counter(tile_keys(b))
+    return (ours & theirs).total() > _ALIKE_SHARE * max(ours.total(), theirs.total())
 
 
 def has_more_letters(message: str, limit: int) -> bool:

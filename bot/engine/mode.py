@@ -25,12 +25,20 @@ class Mode:
     has_board = False
 
     def deal(self, entry: Entry, rng: Random, deck: Deck) -> tuple[str, ...] | None:
-        """The puzzle's tiles, or None when this word has no fit scramble."""
+        """The puzzle's tiles, or None when it has no fit scramble. `entry.word` is only the part to scramble."""
         given = self.uses_given_scramble and entry.scramble and given_tiles(entry.word, entry.scramble)
         return given or deck.scramble(entry.word, rng)
 
+    def instruction(self, *, offer_meaning: bool) -> str:
+        """`offer_meaning` is whether the player can type `?`, and would get a meaning."""
+        return self.prompt
+
+    def shape(self, round_: Round, tiles: tuple[str, ...]) -> str:
+        """A text whose spaces and punctuation the tiles are set into."""
+        return round_.word
+
     def show(self, round_: Round, tiles: tuple[str, ...]) -> str:
-        return show_scramble(round_.word, tiles)
+        return show_scramble(self.shape(round_, tiles), tiles)
 
     def guess_limit(self, rules: Rules, round_: Round) -> int | None:
         return len(round_.tiles) if rules.challenge else None

@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from bot.engine.cells import Verdict
 from bot.engine.state import SYSTEM, Game, Play, Player, Round, Standing
 from bot.errors import UserError
 
@@ -13,13 +14,13 @@ class Move(Struct, frozen=True, kw_only=True):
 
     player: Player = SYSTEM
     round: int | None = None  # None when the move names no word, as a slash command does not
+    before_puzzle: bool = False  # sent before the latest puzzle appeared
 
 
 class Attempt(Move, frozen=True, kw_only=True):
     """A player's move on a word."""
 
     in_public: bool = False  # typed where others can read it
-    before_puzzle: bool = False  # sent before the latest puzzle appeared
 
 
 class Guess(Attempt, frozen=True):
@@ -41,6 +42,10 @@ class AskMeaning(Attempt, frozen=True):
 
 class AskHint(Attempt, frozen=True):
     """A request for the next hint."""
+
+
+class Shuffle(Attempt, frozen=True):
+    """Puts the tiles on the player's own board in another order. It is free."""
 
 
 class Leave(Move, frozen=True):
@@ -107,13 +112,15 @@ class Downtime(Move, frozen=True):
 
 
 class Reveal(Move, frozen=True):
-    """Lets a game in lockstep show its word, once every game has ended it."""
+    """Shows the word of a game in lockstep, once every game has ended it. Again, it corrects the standings."""
 
     standings: tuple[Standing, ...]
 
 
 class Abandon(Move, frozen=True):
     """Ends the game and posts nothing: the channel is gone, or the game has been replaced."""
+
+    stays_stored: bool = False  # as long as any finished game does, for `accept`
 
 
 class Forget(Move, frozen=True):
@@ -132,6 +139,7 @@ class Outcome(StrEnum):
     MEANING = "meaning"
     MEANING_ALREADY_POSTED = "meaning_again"
     HINT = "hint"
+    SHUFFLED = "shuffled"
     NOT_COUNTED = "not_counted"
     DONE = "done"
 
@@ -156,6 +164,7 @@ class Step(Struct, frozen=True):
     scored: tuple[Scored, ...] = ()
     closed: tuple[Round, ...] = ()
     accepted: tuple[str, ...] = ()  # the guesses, as they were typed, that now count as right
+    verdict: Verdict | None = None  # of a guess
 
 
 class Refusal(UserError):

@@ -61,6 +61,8 @@ def answer_question(turn: Turn, move: moves.Continue) -> None:
 def next_word(turn: Turn, move: moves.Next | moves.Skip) -> None:
     skipping = isinstance(move, moves.Skip)
     _require_host(turn, move, "skip a word" if skipping else "move on")
+    if skipping and turn.game.phase is not Phase.OPEN:
+        raise Refusal("That word is over, so there is nothing to skip. /scramble next brings the next one.")
     if turn.game.phase is Phase.BREAK and move.round is not None:
         return
     # Also where the word has ended already, or games in lockstep would drift apart.
@@ -158,6 +160,16 @@ def reveal(turn: Turn, move: moves.Reveal) -> None:
         turn.announce_result(reveal=True)
         starts = turn.now if turn.game.paused_at is None else turn.game.paused_at
         turn.change(phase=Phase.BREAK, deadline=starts + _BREAK_SECONDS, standings=move.standings)
+    elif move.round == standings_round(turn.game):
+        turn.change(standings=move.standings)
+        turn.redraw()
+
+
+def standings_round(game: Game) -> int:
+    """The word after which a running game's standings were taken, or 0 if it has none."""
+    if game.over or not game.standings:
+        return 0
+    return game.round.number if game.phase is Phase.BREAK else game.round.number - 1
 
 
 def round_that_refused(game: Game, deck: Deck, text: str) -> Round | None:
@@ -197,6 +209,7 @@ def _credit(turn: Turn, player_id: int, key: str) -> None:
         points=max(play.points, given[0].points),
         wrong=play.wrong - sum(each.wrong for each in given),
         steps=max(1, play.steps),
+        direct=play.direct if play.solved else turn.mode.has_board,
         refused=tuple(each for each in play.refused if each not in given),
     )
 

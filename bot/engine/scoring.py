@@ -11,7 +11,7 @@ _UNTIMED_SECONDS = 30
 
 SUMMARY = (
     f"A right answer is {_RIGHT} points, and never less than {_LEAST}.\n"
-    f"−{_HELP_OR_MISS} for each wrong try, hint or ?\n"
+    f"−{_HELP_OR_MISS} for each wrong try, hint or private ?\n"
     f"−{_SWAP_OVER_PAR} for each swap over par\n"
     f"Up to +{_SPEED} for speed, if the bonus is on"
 )
@@ -19,7 +19,9 @@ SUMMARY = (
 
 def points_for(rules: Rules, round_: Round, play: Play, now: float) -> int:
     over_par = 0 if round_.par is None else max(0, play.swaps - round_.par)
-    cost = _HELP_OR_MISS * (play.wrong + play.hints + play.asked) + _SWAP_OVER_PAR * over_par
+    # Nobody pays for a meaning that the whole channel can read.
+    asked = play.asked and not round_.meaning_posted
+    cost = _HELP_OR_MISS * (play.wrong + play.hints + asked) + _SWAP_OVER_PAR * over_par
     points = max(_LEAST, _RIGHT - cost)
     if not rules.speed_bonus:
         return points

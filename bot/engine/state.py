@@ -8,6 +8,7 @@ from msgspec import Struct
 from bot.engine.entries import Entry
 
 IDLE_SECONDS = 15 * 60
+TRACKED_ROUNDS = 10
 
 
 class _Value(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -51,6 +52,7 @@ class RefusedGuess(_Value, frozen=True):
     text: str
     points: int
     wrong: bool = True
+    near: bool = False
 
 
 class Play(_Value, frozen=True):
@@ -68,6 +70,8 @@ class Play(_Value, frozen=True):
     left: bool = False
     recorded: bool = False
     ranked: bool = False
+    shuffles: int = 0
+    direct: bool = False  # solved by a guess rather than a swap
 
     @property
     def answered(self) -> bool:
@@ -98,6 +102,7 @@ class Round(_Value, frozen=True):
     accepted: tuple[str, ...] = ()
     waits_for_roster: bool = False
     meaning_posted: bool = False
+    told_not_to_type: bool = False
     ending: Ending | None = None
     closed_at: float | None = None
     revealed: bool = False
@@ -110,6 +115,11 @@ class Round(_Value, frozen=True):
     def word(self) -> str:
         """What the tiles spell."""
         return self.answers[0] if self.answers else self.entry.word
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """All that a clue must not show."""
+        return (*(self.answers or (self.entry.word,)), *filter(None, [self.entry.reading]))
 
     def play_of(self, player_id: int) -> Play:
         return self.plays.get(player_id, _UNTOUCHED)
@@ -128,6 +138,13 @@ class Score(_Value, frozen=True):
     points: int = 0
     solved: int = 0
     misses_at: tuple[float, ...] = ()
+    streak: int = 0  # words solved in a row, up to the round `streak_to`
+    streak_to: int = 0
+    streak_before: int = 0  # the streak that one missed word broke, which `accept` can still join up
+
+    def streak_at(self, number: int) -> int:
+        """How many words in a row had been solved when that round ended. It must be one of the last two."""
+        return max(0, self.streak - (self.streak_to - number)) if self.streak_to >= number else 0
 
 
 class Standing(_Value, frozen=True):
@@ -181,7 +198,7 @@ class Game(_Value, frozen=True):
     revision: int = 0
     announces: int | None = None  # the round whose result this scene gives
     standings: tuple[Standing, ...] = ()
-    told_not_to_type: bool = False
+    unsolved: tuple[int, ...] = ()  # of the first `TRACKED_ROUNDS`, those before `previous` that nobody got
 
     @property
     def over(self) -> bool:

@@ -5,6 +5,7 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
+from bot.engine.cells import Verdict
 from bot.engine.changes import GameChange, PlayChange, RoundChange, ScoreChange
 from bot.engine.deck import Deck
 from bot.engine.letters import tiles_of
@@ -12,7 +13,7 @@ from bot.engine.mode import Mode
 from bot.engine.modes import all_modes
 from bot.engine.moves import Outcome, Scored, Step
 from bot.engine.par import par
-from bot.engine.state import Ending, Finish, Game, Phase, Play, Player, Round, Rules, Score
+from bot.engine.state import TRACKED_ROUNDS, Ending, Finish, Game, Phase, Play, Player, Round, Rules, Score
 
 # In lockstep a word ends this long after its time even if it was never delivered, so no class holds up the rest.
 _DELIVERY_ALLOWANCE = 5
@@ -38,6 +39,10 @@ def deal(rules: Rules, deck: Deck, seed: int, drawn: int, number: int) -> tuple[
     return None
 
 
+def deal_next(game: Game, deck: Deck) -> tuple[Round, int] | None:
+    return deal(game.rules, deck, game.seed, game.drawn, game.round.number + 1)
+
+
 def is_done(rules: Rules, round_: Round, play: Play) -> bool:
     limit = all_modes()[rules.mode].guess_limit(rules, round_)
     return play.solved or play.left or (limit is not None and play.wrong >= limit)
@@ -61,6 +66,7 @@ class Turn:
         self.mode: Mode = all_modes()[game.rules.mode]
         self.counted_for = game.round.number
         self.accepted: tuple[str, ...] = ()
+        self.verdict: Verdict | None = None
         self._scene = game.scene
         self._scored: list[Scored] = []
         self._closed: list[Round] = []
@@ -71,7 +77,8 @@ class Turn:
         return self.game.round_numbered(self.counted_for) or self.game.round
 
     def result(self, outcome: Outcome) -> Step:
-        return Step(self.game, outcome, self.round, tuple(self._scored), tuple(self._closed), self.accepted)
+        scored, closed = tuple(self._scored), tuple(self._closed)
+        return Step(self.game, outcome, self.round, scored, closed, self.accepted, self.verdict)
 
     def change(self, **fields: Unpack[GameChange]) -> None:
         self.game = replace(self.game, **fields)
@@ -112,11 +119,22 @@ class Turn:
         more_points, more_solved = play.points - before.points, play.solved - before.solved
         if more_solved:
             self.change_round(solvers=(*self.round.solvers, player_id))
+            self._extend_streak(player_id)
         score = self.game.scores[player_id]
         self.change_score(player_id, points=score.points + more_points, solved=score.solved + more_solved)
         self._scored.append(
             Scored(player_id, self.round, play, more_points, more_solved, 1 - before.recorded)
         )
+
+    def _extend_streak(self, player_id: int) -> None:
+        score, number = self.game.scores[player_id], self.round.number
+        if number < score.streak_to:  # the last word is accepted after this one was solved
+            self.change_score(player_id, streak=score.streak_before + 1 + score.streak, streak_before=0)
+        elif number == score.streak_to + 1:
+            self.change_score(player_id, streak=score.streak + 1, streak_to=number)
+        else:
+            before = score.streak if number == score.streak_to + 2 else 0
+            self.change_score(player_id, streak=1, streak_to=number, streak_before=before)
 
     def _is_ranked(self, player_id: int) -> bool:
         if self.rules.ranked == "with_company":
@@ -147,7 +165,7 @@ class Turn:
             self.redraw()
             return
         self.announce_result(reveal=True)
-        if self.rules.rounds is None:
+        if self.rules.rounds is None and deal_next(self.game, self.deck):
             self.change(phase=Phase.ASKING)
         else:
             self.move_on()
@@ -156,7 +174,9 @@ class Turn:
         game = self.game
         if game.round.number == self.rules.rounds:
             self.finish(Finish.COMPLETED)
-        elif dealt := deal(self.rules, self.deck, game.seed, game.drawn, game.round.number + 1):
+        elif dealt := deal_next(game, self.deck):
+            if (last := game.previous) and not last.solvers and last.number <= TRACKED_ROUNDS:
+                self.change(unsolved=(*game.unsolved, last.number))
             self.new_scene()
             self.change(previous=game.round, round=dealt[0], drawn=dealt[1])
             self.open()

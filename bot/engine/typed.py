@@ -2,13 +2,17 @@
 
 import re
 import unicodedata
+from enum import Enum, auto
 
 from bot.engine import moves
+from bot.engine.deck import Deck
+from bot.engine.lateness import is_right
 from bot.engine.matching import match_key, resembles, same_letters
 from bot.engine.modes import all_modes
 from bot.engine.state import Game, Phase, Player
 
 LONGEST_GUESS = 200
+_SHORTEST_WITH_TYPED_NEAR_MISSES = 5  # chat is full of words one letter from a shorter one
 
 _QUESTION_MARKS = frozenset("?？؟¿")
 _YES = frozenset({"yes", "y", "yeah", "yep"})
@@ -41,33 +45,51 @@ def read_answer(
     return moves.Guess(text, player=player, round=round_, in_public=in_public)
 
 
-def is_move(game: Game, text: str) -> bool:
-    """Whether a message in a busy channel is meant for the game. Most are chat."""
+class MessageKind(Enum):
+    """What a message in a busy channel is to its game."""
+
+    CHAT = auto()
+    NEAR_MISS = auto()  # it gets a reaction, and costs nothing
+    MOVE = auto()
+
+
+def classify(game: Game, deck: Deck, text: str) -> MessageKind:
+    """Chat never costs anything, so a guess counts only if it is right or has exactly the puzzle's letters."""
     if len(text) > LONGEST_GUESS:
-        return False
-    if game.phase is Phase.ASKING and match_key(text) in _YES | _NO:
-        return True
-    if resembles(text, game.round.word) or _asks_meaning(text):
-        return True
-    last = game.previous
+        return MessageKind.CHAT
+    if _asks_meaning(text) or (game.phase is Phase.ASKING and match_key(text) in _YES | _NO):
+        return MessageKind.MOVE
+    if text[:1].isdigit() and all_modes()[game.rules.mode].has_board and _TWO_NUMBERS.fullmatch(text):
+        return MessageKind.MOVE
     # The last word's own answer may be in time for the grace period.
-    if last and resembles(text, last.word) and match_key(text) == match_key(last.word):
-        return True
-    return (
-        text[:1].isdigit() and all_modes()[game.rules.mode].has_board and bool(_TWO_NUMBERS.fullmatch(text))
-    )
+    last, round_ = game.previous, game.round
+    if last and deck.could_be_meant(last.entry, text) and is_right(deck, last, text):
+        return MessageKind.MOVE
+    if not (round_.accepted or deck.could_be_meant(round_.entry, text)):
+        return MessageKind.CHAT
+    if is_right(deck, round_, text) or same_letters(text, round_.word):
+        return MessageKind.MOVE
+    is_open = game.phase is Phase.OPEN and game.paused_at is None
+    if (
+        is_open
+        and len(round_.tiles) >= _SHORTEST_WITH_TYPED_NEAR_MISSES
+        and deck.judge(round_.entry, text).is_near
+    ):
+        # Where answers are private, a reaction would help everyone. As a move it gets the pointer.
+        return MessageKind.MOVE if game.rules.everyone else MessageKind.NEAR_MISS
+    return MessageKind.CHAT
 
 
-def read_move(game: Game, text: str, player: Player, *, in_public: bool = False) -> moves.Move:
+def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: bool = False) -> moves.Move:
     text = storable(text)
     key, word = match_key(text), game.round.word
-    is_answer = key == match_key(word)
+    is_answer = is_right(deck, game.round, text)
     if game.phase is Phase.ASKING:
         if key in _YES | _NO:
             return moves.Continue(key in _YES, player=player, round=game.round.number)
         if game.rules.solo or not is_answer:
             raise moves.QuietRefusal("Please answer yes or no.")
-    if key == "hint" and not same_letters(text, word):
+    if key == "hint" and not (is_answer or same_letters(text, word)):
         return moves.AskHint(player=player, in_public=in_public)
     if all_modes()[game.rules.mode].has_board and not is_answer:
         return _read_board_move(word, text, player, in_public)

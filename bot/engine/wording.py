@@ -5,13 +5,16 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from bot.engine.attempts import hint_sentence
+from bot.engine.cells import Verdict
 from bot.engine.clues import letter_hint, mask_answer
 from bot.engine.game import NOT_COUNTED
 from bot.engine.modes import all_modes
 from bot.engine.moves import Outcome, Step
 from bot.engine.phrases import count
 from bot.engine.state import Ending, Finish, Game, Play, Round, Rules
+from bot.engine.turn import is_done
 
+_CLOSE = "You are close!"
 _ENDINGS = {
     Ending.OUT_OF_GUESSES: "Out of guesses.",
     Ending.TIME: "Time's up!",
@@ -26,7 +29,19 @@ class Wording(Struct, frozen=True):
     code: Callable[[str], str] = str
 
     def feedback(self, step: Step, player_id: int) -> str:
-        """The reply to one player's attempt."""
+        """The reply to one player's attempt, where they have no board to show their help."""
+        rules, round_ = step.game.rules, step.round
+        play = round_.play_of(player_id)
+        if step.outcome in (Outcome.MEANING, Outcome.MEANING_ALREADY_POSTED):
+            return self._meaning(round_)
+        if step.outcome is Outcome.HINT:
+            return "\n".join(self._hints(rules, round_, play))
+        left = guesses_left(rules, round_, play) if step.outcome is Outcome.WRONG else None
+        more = [*self._letters(rules, round_, play), left] if left else []
+        return "\n".join([self.verdict(step, player_id), *more])
+
+    def verdict(self, step: Step, player_id: int) -> str:
+        """What came of an attempt, without any help that it earned."""
         rules, round_ = step.game.rules, step.round
         mode = all_modes()[rules.mode]
         play = round_.play_of(player_id)
@@ -36,31 +51,39 @@ class Wording(Struct, frozen=True):
             case Outcome.OTHER_WORD:
                 return "That's a good word, but not this one. It cost you nothing."
             case Outcome.WRONG:
-                limit = mode.guess_limit(rules, round_)
-                if limit is None:
-                    return mode.wrong
-                if play.wrong >= limit:
+                if is_done(rules, round_, play):
                     return "Wrong, and that was your last guess. You are out for this word."
-                left = count(limit - play.wrong, "guess", "guesses")
-                return "\n".join([mode.wrong, *self._letters(rules, round_, play), f"{left} left"])
-            case Outcome.MEANING | Outcome.MEANING_ALREADY_POSTED:
+                return f"{mode.wrong}\n{_CLOSE}" if step.verdict is Verdict.NEAR else mode.wrong
+            case Outcome.MEANING if not round_.entry.meaning:
                 return self._meaning(round_)
-            case Outcome.HINT:
-                return "\n".join(self._hints(rules, round_, play))
             case Outcome.NOT_COUNTED:
                 return NOT_COUNTED
         return ""
 
+    def spelling(self, step: Step) -> str:
+        """For a right answer that was forgiven something."""
+        return (
+            f"It is spelled: {self.text(step.round.entry.word)}" if step.verdict is Verdict.FORGIVEN else ""
+        )
+
+    def beside(self, round_: Round) -> str:
+        """The article and the note that are shown with the letters, as in `der … (furniture)`."""
+        if not (round_.article or round_.note):
+            return ""
+        return self.text(f"{round_.article} … ({round_.note})".removesuffix(" ()").strip())
+
     def clues(self, rules: Rules, round_: Round, player_id: int) -> list[str]:
         """All the help that a player has had with this word."""
         play = round_.play_of(player_id)
-        return [self._meaning(round_)] * play.asked + self._hints(rules, round_, play)
+        return [self._meaning(round_)] * (
+            play.asked or (round_.meaning_posted and bool(round_.entry.meaning))
+        ) + self._hints(rules, round_, play)
 
     def _meaning(self, round_: Round) -> str:
         entry = round_.entry
         if not entry.meaning:
             return "This word has no meaning on the list. Try a hint instead."
-        return f"The word means: {self.text(mask_answer(entry.meaning, entry.word))}"
+        return f"The word means: {self.text(mask_answer(entry.meaning, *round_.spellings))}"
 
     def _hints(self, rules: Rules, round_: Round, play: Play) -> list[str]:
         sentence = hint_sentence(round_) if play.hints else None
@@ -71,6 +94,11 @@ class Wording(Struct, frozen=True):
         bought = play.hints and play.hints - (hint_sentence(round_) is not None)
         shown = earned + bought
         return [f"Hint: {self.code(letter_hint(round_.word, shown))}"] if shown else []
+
+
+def guesses_left(rules: Rules, round_: Round, play: Play) -> str | None:
+    limit = all_modes()[rules.mode].guess_limit(rules, round_)
+    return f"{count(limit - play.wrong, 'guess', 'guesses')} left" if limit and limit > play.wrong else None
 
 
 def why_it_ended(round_: Round) -> str:

@@ -25,6 +25,12 @@ class Recap(Struct, frozen=True):
     tried: int
 
 
+class ChangeRecap(moves.Move, frozen=True):
+    """Corrects the recap that a game shows."""
+
+    recap: Recap
+
+
 class Origin(Struct, frozen=True, omit_defaults=True):
     """Where a game is played, and what started it."""
 
@@ -48,11 +54,13 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
     at: float
     # The game as it was at each scene that has not been posted yet.
     unsent: tuple[Game, ...] = msgspec.field(default=(), name="owed")
-    message_id: int | None = None  # the latest announcement
+    message_id: int | None = None  # the latest announcement, until the game is abandoned
+    is_card: bool = False  # whether that message is made of cards rather than embeds
 
     @property
     def finished(self) -> bool:
-        return self.game.over and not self.unsent
+        """Nothing more will be stored of it. Until then, a teacher can accept an answer even after a restart."""
+        return self.game.over and not self.unsent and self.message_id is None
 
     def involves(self, user_id: int) -> bool:
         played = any(game.host == user_id or user_id in game.scores for game in (self.game, *self.unsent))
@@ -62,17 +70,24 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
         if isinstance(move, moves.Downtime):
             # What came before the last move has been given back already.
             move = replace(move, seconds=min(move.seconds, now - self.at))
+        if isinstance(move, ChangeRecap):
+            game = replace(self.game, revision=self.game.revision + 1)
+            changed = replace(self, origin=replace(self.origin, recap=move.recap), game=game)
+            return changed, moves.Step(game, moves.Outcome.DONE, game.round)
         step = engine.apply(self.game, move, deck, now)
         unsent, message_id = self.unsent, self.message_id
         if isinstance(move, moves.Abandon):
-            unsent, message_id = (), None
+            unsent, message_id = (), message_id if move.stays_stored else None
         elif isinstance(move, moves.Delivered):
             unsent, message_id = tuple(each for each in unsent if each.scene > move.scene), move.message_id
         elif isinstance(move, moves.Forget):
             unsent = tuple(without_player(each, move.player_id) for each in unsent)
         elif step.game.scene != self.game.scene and self.origin.owner_id is None:
             unsent = (*unsent, step.game)
-        return replace(self, game=step.game, at=now, unsent=unsent, message_id=message_id), step
+        is_card = self.is_card or isinstance(move, moves.Delivered)
+        return replace(
+            self, game=step.game, at=now, unsent=unsent, message_id=message_id, is_card=is_card
+        ), step
 
 
 encode = msgspec.json.Encoder().encode
@@ -87,13 +102,12 @@ def new_id() -> int:
 class Session:
     """A game in memory, with its deck. `saved` only ever holds what the database has."""
 
-    __slots__ = ("deck", "drawn_revision", "id", "saved")
+    __slots__ = ("__weakref__", "deck", "id", "saved")
 
     def __init__(self, game_id: int, deck: StoredDeck, saved: SavedGame) -> None:
         self.id = game_id
         self.deck = deck
         self.saved = saved
-        self.drawn_revision = saved.game.revision
 
     @property
     def game(self) -> Game:

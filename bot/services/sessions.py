@@ -29,8 +29,8 @@ from bot.storage.database import Database, ExtraWrite
 
 _log = logging.getLogger(__name__)
 
-# A finished game stays this long, for late right answers and for `accept`.
-_LINGER_SECONDS = 120
+# A game in a channel is kept this long after its end, for `accept`.
+_LINGER_SECONDS = 16 * 60
 # A shorter gap in the connection matters only to a game with a timer running.
 _NOTABLE_DOWNTIME = 30
 
@@ -99,8 +99,14 @@ class Sessions:
         )
 
     def running_beside(self, channel_id: int) -> list[Session]:
-        beside = (self.running_at((channel_id, source)) for source in self.kinds)
+        beside = (
+            self.running_at((channel_id, source)) for source, kind in self.kinds.items() if kind.runs_beside
+        )
         return [each for each in beside if each]
+
+    def in_channel(self, channel_id: int) -> list[Session]:
+        """Also those that have ended lately. It looks through every game, so it is for rare events."""
+        return [each for each in self._by_id.values() if each.origin.channel_id == channel_id]
 
     def at(self, slot: Hashable) -> Session | None:
         """The game in a slot, such as a channel's id. It may have just ended."""
@@ -235,9 +241,9 @@ class Sessions:
             # An early tick is harmless, so the timer need not move each time a player puts off idling.
             self._deadlines.set_no_later(session.id, due, partial(self._tick, session))
             self._uptime.watch(due, closely=session.game.deadline == due)
-        elif session.saved.finished:
-            linger = _LINGER_SECONDS if self._slots.get(self.slot_of(session.origin)) is session else 0
-            self._deadlines.set(session.id, self._deadlines.now() + linger, partial(self.release, session))
+        elif session.game.over and not session.saved.unsent:
+            linger = _LINGER_SECONDS if session.origin.owner_id is None else 0
+            self._deadlines.set(session.id, session.saved.at + linger, partial(self._expire, session))
         for listener in self.listeners:
             listener(session)
 
@@ -258,8 +264,11 @@ class Sessions:
             or (not session.game.over and before.saved.at < session.saved.at)
         ):
             self._slots[slot] = session
-        if before and before.saved.finished:
-            self.release(before)
+
+    async def _expire(self, session: Session) -> None:
+        if not session.saved.finished:
+            await self.submit(session, moves.Abandon())
+        self.release(session)
 
     async def _tick(self, session: Session) -> None:
         if self._uptime.is_up(session.origin.guild_id):

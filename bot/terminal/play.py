@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from bot.engine import game as engine
 from bot.engine import moves
 from bot.engine.board import index_board
+from bot.engine.cells import Verdict
 from bot.engine.deck import Deck
 from bot.engine.modes import all_modes, mode_suiting
 from bot.engine.moves import Outcome, Refusal, Step
 from bot.engine.phrases import count
-from bot.engine.state import Game, Phase, Player, Rules
+from bot.engine.state import Ending, Game, Phase, Player, Rules
 from bot.engine.typed import read_answer, read_move
 from bot.engine.wording import Wording, farewell, why_it_ended
 from bot.errors import UserError
@@ -96,7 +97,7 @@ def _play(deck: Deck, mode_name: str, *, challenge: bool, seed: int) -> None:
     while not game.over:
         try:
             # Unlike in Discord, an answer cannot arrive late, so it is always for the current word.
-            move = replace(_next_move(game), round=game.round.number)
+            move = replace(_next_move(game, deck), round=game.round.number)
             step = engine.apply(game, move, deck, time.monotonic())
         except Refusal as refusal:
             print(refusal)
@@ -108,13 +109,13 @@ def _play(deck: Deck, mode_name: str, *, challenge: bool, seed: int) -> None:
         game = step.game
 
 
-def _next_move(game: Game) -> moves.Move:
+def _next_move(game: Game, deck: Deck) -> moves.Move:
     line = ""
     while not line:
         line = _ask()
     mode = all_modes()[game.rules.mode]
     if not (mode.has_board and game.phase is Phase.OPEN and line in _FOLLOW_UPS):
-        return read_move(game, line, _PLAYER)
+        return read_move(game, deck, line, _PLAYER)
     if line == "2":
         if reason := mode.refuses_guesses(game.rules):
             raise Refusal(reason)
@@ -129,29 +130,35 @@ def _next_move(game: Game) -> moves.Move:
 
 def _puzzle(game: Game) -> str:
     mode, round_ = all_modes()[game.rules.mode], game.round
+    beside = filter(None, [Wording().beside(round_)])
     if not mode.has_board:
-        return f"{mode.prompt} {mode.show(round_, round_.tiles)}"
+        instruction = mode.instruction(offer_meaning=bool(round_.entry.meaning))
+        return "\n".join((f"{instruction} {mode.show(round_, round_.tiles)}", *beside))
     board = index_board(round_.word, round_.board_of(_PLAYER.id), width=_COLUMNS)
-    return "\n".join((_RULE, board, _RULE, _MENU))
+    return "\n".join((_RULE, board, *beside, _RULE, _MENU))
 
 
 def _lines(before: Game, step: Step) -> list[str]:
     game, round_ = step.game, step.round
     feedback = Wording().feedback(step, _PLAYER.id)
-    if game.over:
+    if game.over and (before.phase is not Phase.OPEN or round_.ending is Ending.STOPPED):
         return [farewell(game)]
     if game.phase is Phase.OPEN:
         return [
             feedback,
             _puzzle(game) if game.scene != before.scene or step.outcome is Outcome.SWAPPED else "",
         ]
-    again = all_modes()[game.rules.mode].again
+    again = farewell(game) if game.over else all_modes()[game.rules.mode].again
     word = f"The word was {round_.entry.word}."
     if step.outcome is not Outcome.RIGHT:
         return [f"{why_it_ended(round_)} {word}", again]
-    par = "" if round_.par is None else f"Par is {count(round_.par, 'swap')}."
-    # An accent may have been forgiven, so show the right spelling.
+    par = (
+        ""
+        if round_.par is None or round_.play_of(_PLAYER.id).direct
+        else f"Par is {count(round_.par, 'swap')}."
+    )
+    # The cell may hold more than was typed: an accent, an article or other answers.
     return [
-        word if not round_.entry.word.isascii() else "",
-        *([feedback, par, again] if par else [f"{feedback} {again}"]),
+        word if round_.answers or step.verdict is Verdict.FORGIVEN else "",
+        *([feedback, par, again] if round_.par is not None or game.over else [f"{feedback} {again}"]),
     ]

@@ -10,7 +10,7 @@ from bot.ui.replies import handled
 from bot.ui.text import clip
 
 _Handler = Callable[..., Awaitable[None]]
-Button = discord.ui.Button[discord.ui.View]
+Button = discord.ui.Button[Any]
 
 
 def action_id(action: str, *numbers: int) -> str:

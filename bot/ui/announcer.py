@@ -6,8 +6,8 @@ from bot.engine import moves
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.storage.database import StorageUnavailable
-from bot.ui.scenes import Scenes
-from bot.ui.sender import Sender, TryLater, Undeliverable
+from bot.ui.game_messages import GameMessages
+from bot.ui.sender import TryLater, Undeliverable
 
 _LONGEST_RETRY_SECONDS = 60
 
@@ -15,10 +15,9 @@ _LONGEST_RETRY_SECONDS = 60
 class Announcer:
     """Posts each game's unsent scenes, and tries again until they arrive."""
 
-    def __init__(self, services: Services, sender: Sender, scenes: Scenes) -> None:
+    def __init__(self, services: Services, messages: GameMessages) -> None:
         self._services = services
-        self._sender = sender
-        self._scenes = scenes
+        self._messages = messages
         self._busy: set[int] = set()
         self._failures: dict[int, int] = {}
         # Sent, but not yet stored as sent: while the database is down, this keeps a message from being repeated.
@@ -50,16 +49,12 @@ class Announcer:
     async def _deliver_next(self, session: Session) -> None:
         game = session.saved.unsent[0]
         if session.id not in self._unrecorded:
-            scene = self._scenes.public(session, game)
-            nonce = f"{session.id:x}-{game.scene}"
             try:
-                message_id = await self._sender.send(
-                    session.origin.channel_id, **scene.for_sending(), nonce=nonce
-                )
+                message_id = await self._messages.post(session, game)
             except Undeliverable:
+                self._messages.forget(session)
                 await self._services.sessions.submit(session, moves.Abandon())
                 return
-            session.drawn_revision = game.revision
             self._unrecorded[session.id] = moves.Delivered(game.scene, message_id)
         await self._services.sessions.submit(session, self._unrecorded[session.id])
         del self._unrecorded[session.id]

@@ -19,12 +19,13 @@ from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui.actions import Actions, Button
 from bot.ui.announcer import Announcer
+from bot.ui.cards.scenes import Scenes
 from bot.ui.clock import DiscordClock
 from bot.ui.due_dates import DueDates
+from bot.ui.game_messages import GameMessages
 from bot.ui.live_updates import LiveUpdates
 from bot.ui.move_handler import MoveHandler
 from bot.ui.replies import APOLOGY, reply
-from bot.ui.scenes import Scenes
 from bot.ui.sender import Sender
 
 _log = logging.getLogger(__name__)
@@ -68,11 +69,12 @@ class ScrambleBot(discord_internals.EventFilteringBot):
         self.scenes = Scenes(services.now)
         self.move_handler = MoveHandler(services, self.scenes)
         self.sender = Sender(self, services.deadlines)
-        self.live_updates = LiveUpdates(services, self.sender, self.scenes)
-        self.wants_message: Callable[[discord.Message], bool] = lambda _: False
-        # Each may give a button to go under the reply to `/scramble accept`, for this round and answer.
+        self.game_messages = GameMessages(self.sender, self.scenes, services.tasks)
+        self.live_updates = LiveUpdates(services, self.sender, self.game_messages)
+        # Each may offer a button under the reply to `accept`, given the game, the round and the answer.
         self.accept_offers: list[Callable[[Session, Round, str], Awaitable[Button | None]]] = []
-        announcer = Announcer(services, self.sender, self.scenes)
+        self.wants_message: Callable[[discord.Message], bool] = lambda _: False
+        announcer = Announcer(services, self.game_messages)
         services.sessions.listeners += [announcer.session_changed, self.live_updates.session_changed]
 
     async def setup_hook(self) -> None:

@@ -6,15 +6,20 @@ from functools import partial
 
 import discord
 
+from bot.engine.state import Phase
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui import actions
-from bot.ui.scenes import Scenes
+from bot.ui.cards.scenes import board_button
+from bot.ui.cards.word import warning_at
+from bot.ui.game_messages import GameMessages
 from bot.ui.sender import Sender, TryLater, Undeliverable
 from bot.ui.text import bold, fit, some_of
 
-_WRONG = "❌"
+_WRONG, _NEAR = "❌", "🤏"
+_TIMER_SLACK = 0.01
 _SECONDS_BETWEEN = 4
+_RETRY_SECONDS = 5
 _MOST_NOTES = 6
 # Notes wait for an unsent scene, but not for long: with the database down, it is never marked as sent.
 _SECONDS_BEHIND_SCENE = 2
@@ -34,15 +39,47 @@ class _Pending:
 class LiveUpdates:
     """Edits a game's latest message and answers typed moves, as far as the rate limit has room."""
 
-    def __init__(self, services: Services, sender: Sender, scenes: Scenes) -> None:
+    def __init__(self, services: Services, sender: Sender, messages: GameMessages) -> None:
         self._services = services
         self._sender = sender
-        self._scenes = scenes
+        self._messages = messages
+        messages.on_stale = self._schedule_edits
         self._pending: dict[Session, _Pending] = {}
 
     def session_changed(self, session: Session) -> None:
-        if _needs_redrawing(session):
+        self._messages.follow(session)
+        self._schedule_edits(session)
+        self._watch_clock(session)
+
+    def _schedule_edits(self, session: Session) -> None:
+        if self._needs_edits(session):
             self._schedule(session, self._pending_for(session))
+
+    def _needs_edits(self, session: Session) -> bool:
+        return not session.saved.unsent and self._messages.is_stale(session)
+
+    def _watch_clock(self, session: Session) -> None:
+        at = (
+            warning_at(session.game)
+            if session.game.phase is Phase.OPEN and session.saved.message_id
+            else None
+        )
+        if at is not None and at > self._services.now():
+            self._services.deadlines.set_no_later(
+                (self, "clock", session.id), at, partial(self._warn, session)
+            )
+
+    def _warn(self, session: Session) -> None:
+        at = warning_at(session.game)
+        if at is not None and at > self._services.now() + _TIMER_SLACK:
+            self._watch_clock(session)
+        elif at is not None:
+            self._pending_for(session).hurry = True
+            self._messages.redraw_latest(session)
+            self._wake(session)
+
+    async def mark_near(self, message: discord.Message) -> bool:
+        return _may_react(message) and await self._sender.react(message, _NEAR)
 
     async def mark_wrong(self, session: Session, message: discord.Message, name: str, wording: str) -> None:
         scene = session.game.scene
@@ -79,8 +116,8 @@ class LiveUpdates:
         if pending.busy:
             return
         now = self._services.now()
-        wanted = bool(pending.notes) or _needs_redrawing(session)
-        due = 0.0 if pending.hurry else pending.quiet_until
+        wanted = bool(pending.notes) or self._needs_edits(session)
+        due = 0.0 if pending.hurry or self._messages.has_dead_buttons(session) else pending.quiet_until
         if wanted:
             due = max(due, self._sender.room_for_update_at(session.origin.channel_id))
         if due > now:
@@ -101,31 +138,40 @@ class LiveUpdates:
         try:
             # Others may have taken the room since this was started.
             if self._sender.room_for_update_at(session.origin.channel_id) <= self._services.now():
-                pending.quiet_until = self._services.now() + _SECONDS_BETWEEN
                 with suppress(TryLater, Undeliverable):
-                    await (self._send_notes(session, pending) if pending.notes else self._redraw(session))
+                    await self._send_next(session, pending)
         finally:
             pending.busy = False
         self._wake(session)
+
+    async def _send_next(self, session: Session, pending: _Pending) -> None:
+        quiet_until = self._services.now() + _SECONDS_BETWEEN
+        if self._needs_edits(session) and self._messages.has_dead_buttons(session):
+            await self._edit_one(session)
+        elif pending.notes:
+            pending.quiet_until = quiet_until
+            await self._send_notes(session, pending)
+        elif self._needs_edits(session):
+            pending.hurry = False
+            if await self._edit_one(session):
+                pending.quiet_until = quiet_until
+
+    async def _edit_one(self, session: Session) -> bool:
+        try:
+            return await self._messages.edit_one(session)
+        except TryLater:
+            retry = partial(self._messages.retry_failed_edits, session)
+            at = self._services.now() + _RETRY_SECONDS
+            self._services.deadlines.set_no_later((self, "retry", session.id), at, retry)
+            return True
 
     async def _send_notes(self, session: Session, pending: _Pending) -> None:
         lines = [
             f"{some_of([bold(name) for name in names])}: {text}" for text, names in pending.notes.items()
         ]
-        board = [self._scenes.board_button(session, session.game.round)] if pending.points_to_board else []
+        board = [board_button(session, session.game.round)] if pending.points_to_board else []
         pending.notes, pending.points_to_board, pending.hurry = {}, False, False
         await self._sender.send(session.origin.channel_id, fit(lines, 2000), view=actions.view(board))
-
-    async def _redraw(self, session: Session) -> None:
-        if _needs_redrawing(session) and (message_id := session.saved.message_id):
-            session.drawn_revision = session.game.revision
-            scene = self._scenes.public(session, session.game)
-            await self._sender.edit(session.origin.channel_id, message_id, **scene.for_editing())
-
-
-def _needs_redrawing(session: Session) -> bool:
-    saved = session.saved
-    return saved.game.revision != session.drawn_revision and saved.message_id is not None and not saved.unsent
 
 
 def _may_react(message: discord.Message) -> bool:

@@ -5,28 +5,44 @@ from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.attempts import TOO_LATE
-from bot.engine.modes import all_modes
+from bot.engine.lateness import UNLIKE, likeness
 from bot.engine.moves import Outcome, Step
-from bot.engine.state import Phase
+from bot.engine.state import IDLE_SECONDS, Phase
 from bot.errors import UserError
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui import replies
 from bot.ui.access import place_of, player_of
-from bot.ui.scenes import Scenes
-from bot.ui.text import WORDING
+from bot.ui.boards import Boards
+from bot.ui.cards import results
+from bot.ui.cards.card import GREEN, Card, scene_of, text_scene
+from bot.ui.cards.scenes import Scenes
+from bot.ui.text import WORDING, plain
+
+_LATE_SECONDS = 60  # for this long after a game, a guess that is like its last word is taken to be late
 
 
-def session_for(services: Services, channel_id: int, user_id: int) -> Session | None:
-    """The game that a move naming none is for: the class's, else the player's own, else one beside them."""
-    sessions = services.sessions
-    return (
-        sessions.running_at(channel_id)
-        or sessions.running_at((channel_id, user_id))
-        # One that has just ended comes first, so that a late answer does not count against another game.
-        or sessions.at(channel_id)
-        or next(iter(sessions.running_beside(channel_id)), None)
-    )
+def session_for(services: Services, channel_id: int, user_id: int, guess: str = "") -> Session | None:
+    """The game that a move naming none is for: the one whose word the guess is most like.
+
+    Failing that it is the class's game, then the player's own if they are busy with it, then any other.
+    """
+    sessions, now = services.sessions, services.now()
+    of_class, own = sessions.at(channel_id), sessions.running_at((channel_id, user_id))
+    beside: list[Session | None] = [*sessions.running_beside(channel_id)]
+    others = [own, *beside] if own and now - own.game.active_at < IDLE_SECONDS else [*beside, own]
+    is_over = of_class is not None and of_class.game.over
+    candidates = list(filter(None, [*others, of_class] if is_over else [of_class, *others]))
+    if len(candidates) < 2 or not guess:
+        return next(iter(candidates), None)
+
+    def fit(session: Session) -> int:
+        game = session.game
+        if game.over and now - (game.round.closed_at or 0) > _LATE_SECONDS:
+            return UNLIKE
+        return likeness(session.deck, game.round, guess)
+
+    return max(candidates, key=fit)
 
 
 def sent_before_puzzle(session: Session, discord_id: int) -> bool:
@@ -40,35 +56,36 @@ class MoveHandler:
     def __init__(self, services: Services, scenes: Scenes) -> None:
         self._services = services
         self._scenes = scenes
+        self._boards = Boards(services)
 
-    def find(self, interaction: discord.Interaction) -> Session | None:
-        return session_for(self._services, place_of(interaction)[1], interaction.user.id)
-
-    def here(self, interaction: discord.Interaction, *, running: bool = False) -> Session:
-        session = self.find(interaction)
+    def here(self, interaction: discord.Interaction, *, guess: str = "", running: bool = False) -> Session:
+        session = session_for(self._services, place_of(interaction)[1], interaction.user.id, guess)
         if session is None or (running and session.game.over):
             raise UserError("No game is running here. Start one with /scramble start.")
         return session
 
-    def named(self, game_id: int, open_round: int | None = None) -> Session:
-        """The game that a button belongs to. With `open_round`, that word must still be open."""
+    def named(self, game_id: int) -> Session:
+        """The game that a button belongs to."""
         session = self._services.sessions.get(game_id)
         if session is None:
             raise UserError(
                 "That game is over. Start another with /scramble start, or /practice on your own."
             )
-        game = session.game
-        if open_round is not None and (game.round.number != open_round or game.phase is not Phase.OPEN):
-            raise UserError(TOO_LATE)
         return session
+
+    async def if_open(self, interaction: discord.Interaction, game_id: int, round_: int) -> Session | None:
+        """As `named`, for a button that needs its word to be open. If it is not, the player has been told."""
+        session = self.named(game_id)
+        if _is_open(session, round_):
+            return session
+        await self._close_board(interaction, session, TOO_LATE)
+        return None
 
     async def play(self, interaction: discord.Interaction, session: Session, move: moves.Move) -> Step:
         return await self._services.sessions.play(session, move, interaction.id)
 
-    async def ask(
-        self, kind: type[moves.AskHint | moves.AskMeaning], interaction: discord.Interaction, *ids: int
-    ) -> None:
-        """Ask for help: by a command, or by a button with its game's id and its round."""
+    async def ask(self, kind: type[moves.Attempt], interaction: discord.Interaction, *ids: int) -> None:
+        """A move with nothing typed: by a command, or by a button with its game's id and its round."""
         session = self.named(ids[0]) if ids else self.here(interaction, running=True)
         move = kind(player=player_of(self._services, interaction), round=ids[1] if ids else None)
         await self.attempt(interaction, session, move)
@@ -76,27 +93,43 @@ class MoveHandler:
     async def attempt(self, interaction: discord.Interaction, session: Session, move: moves.Attempt) -> None:
         if move.round is None and sent_before_puzzle(session, interaction.id):
             move = replace(move, before_puzzle=True)
-        step = await self.play(interaction, session, move)
-        note = WORDING.feedback(step, move.player.id)
-        word_goes_on = step.outcome is not Outcome.RIGHT and step.round.ending is None
-        if session.origin.owner_id is not None:
-            await self.show_board(interaction, session, note=note if word_goes_on else "")
+        try:
+            step = await self.play(interaction, session, move)
+        except moves.QuietRefusal as refusal:
+            await self._close_board(interaction, session, plain(str(refusal)))
             return
-        if step.outcome is Outcome.RIGHT:
-            note = f"✅ {note} +{step.round.play_of(move.player.id).points}"
-        on_board = (
-            replies.is_from_private_message(interaction) and all_modes()[step.game.rules.mode].has_board
-        )
-        still_open = word_goes_on and session.game.round.number == step.round.number
-        if still_open and (on_board or step.outcome is Outcome.SWAPPED):
-            await self.show_board(interaction, session, note=note)
-        elif on_board:
-            await replies.update(interaction, note or TOO_LATE)
+        except moves.Refusal as refusal:
+            if not _is_open(session, move.round or session.game.round.number):
+                raise
+            await self.show_board(interaction, session, note=plain(str(refusal)))
+            return
+        verdict = WORDING.verdict(step, move.player.id)
+        goes_on = step.outcome is not Outcome.RIGHT and _is_open(session, step.round.number)
+        if goes_on or session.origin.owner_id is not None:
+            await self.show_board(interaction, session, note=verdict if goes_on else "")
+        elif step.outcome is Outcome.RIGHT:
+            progress = results.progress(step.game, step.round, move.player.id)
+            card = Card(GREEN, [f"✅ {verdict}", f"**{progress}**", WORDING.spelling(step)])
+            await self._boards.show(interaction, session.id, scene_of(card), final=True)
         else:
-            await replies.reply(interaction, note or TOO_LATE)
+            await self._boards.show(interaction, session.id, text_scene(verdict or TOO_LATE), final=True)
 
     async def show_board(
-        self, interaction: discord.Interaction, session: Session, *, note: str = "", held: int | None = None
+        self,
+        interaction: discord.Interaction,
+        session: Session,
+        *,
+        intro: str = "",
+        note: str = "",
+        held: int | None = None,
     ) -> None:
-        scene = self._scenes.board(session, interaction.user.id, note=note, held=held)
-        await replies.update(interaction, embeds=scene.embeds, view=scene.view)
+        scene = self._scenes.board(session, interaction.user.id, intro=intro, note=note, held=held)
+        await self._boards.show(interaction, session.id, scene, final=session.game.over)
+
+    async def _close_board(self, interaction: discord.Interaction, session: Session, text: str) -> None:
+        """A class game's old board gives way to the text. A private game's board has moved on to its next word."""
+        await (replies.update if session.origin.owner_id is None else replies.reply)(interaction, text)
+
+
+def _is_open(session: Session, round_: int) -> bool:
+    return session.game.round.number == round_ and session.game.phase is Phase.OPEN

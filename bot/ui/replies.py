@@ -12,6 +12,8 @@ import aiohttp
 import discord
 
 from bot.errors import UserError
+from bot.ui.cards.card import text_scene
+from bot.ui.scene import Scene
 from bot.ui.text import plain_lines
 
 _P = ParamSpec("_P")
@@ -69,26 +71,31 @@ def _is_repeat(interaction: discord.Interaction) -> bool:
     return False
 
 
-async def _request_twice(request: Callable[..., Awaitable[object]], **parts: Any) -> None:
+async def _request_twice(request: Callable[..., Awaitable[object]], **parts: Any) -> Any:
     """discord.py tries again after a 5xx, but not after a cut connection. Unanswered, a player moves twice."""
     try:
-        await request(**parts)
+        return await request(**parts)
     except (aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
-        for file in filter(None, (parts.get("file"), *parts.get("files", ()))):
+        for file in filter(None, (parts.get("file"), *parts.get("files", ()), *parts.get("attachments", ()))):
             file.reset()
-        await request(**parts)
+        return await request(**parts)
 
 
 async def _respond(
     interaction: discord.Interaction, request: Callable[..., Awaitable[object]], **parts: Any
-) -> None:
-    """Give the first response. If Discord has had it already, an earlier try got through."""
+) -> int:
+    """Give the first response, and return its message's id if that is known, else 0.
+
+    If Discord has had it already, an earlier try got through.
+    """
+    response = None
     try:
-        await _request_twice(request, **parts)
+        response = await _request_twice(request, **parts)
     except discord.HTTPException as error:
         if error.code != _ANSWERED_ALREADY:
             raise
     interaction.extras[_ANSWERED] = True
+    return (response and response.message_id) or 0
 
 
 def _is_lost_reply(error: Exception) -> bool:
@@ -134,20 +141,28 @@ async def defer(interaction: discord.Interaction) -> None:
 
 async def reply(
     interaction: discord.Interaction, content: str | None = None, *, public: bool = False, **parts: Any
-) -> None:
-    """Send a new message. `parts` are discord.py's `embed`, `embeds`, `view`, `file` and `files`."""
+) -> int:
+    """Send a new message, and return its id or 0. `parts` are discord.py's, such as `embed`, `view` and `file`."""
     parts = {name: part for name, part in parts.items() if part is not None}
     if not await _is_answered(interaction):
-        await _respond(
+        return await _respond(
             interaction, interaction.response.send_message, content=content, ephemeral=not public, **parts
         )
-        return
-    if interaction.extras.pop(_THINKING, False) and public:
-        # The first follow-up would take the private placeholder's place, and so be private too.
+    is_card = isinstance(parts.get("view"), discord.ui.LayoutView)
+    is_thinking = interaction.extras.pop(_THINKING, False)
+    if is_thinking and is_card and not public:
+        # Only an edit can turn the placeholder into a card.
+        card = await _request_twice(
+            interaction.edit_original_response, view=parts["view"], attachments=parts.get("files", [])
+        )
+        return int(card.id)
+    if is_thinking and public:
+        # The first follow-up would take the placeholder's place, and so be private.
         await _request_twice(interaction.edit_original_response, content="Done.")
-    await _request_twice(
+    message = await _request_twice(
         interaction.followup.send, content=content or discord.utils.MISSING, ephemeral=not public, **parts
     )
+    return int(message.id)
 
 
 async def edit(interaction: discord.Interaction, **parts: Any) -> None:
@@ -166,13 +181,28 @@ async def update(
     view: discord.ui.View | None = None,
 ) -> None:
     """Replace the private message whose button was pressed or, if there is none, send one."""
-    if is_from_private_message(interaction):
+    if _is_from_private_message(interaction) and not is_from_card(interaction):
         await edit(interaction, content=content, embeds=list(embeds), view=view)
+    elif _is_from_private_message(interaction) and content and not (embeds or view):
+        await show(interaction, text_scene(content))
     else:
         await reply(interaction, content, embeds=list(embeds) or None, view=view)
 
 
-def is_from_private_message(interaction: discord.Interaction) -> bool:
+async def show(interaction: discord.Interaction, cards: Scene) -> int | None:
+    """Replace the private card whose button was pressed. Otherwise send one, and return its id as `reply` does."""
+    if _is_from_private_message(interaction) and is_from_card(interaction):
+        await edit(interaction, **cards.for_editing())
+        return None
+    return await reply(interaction, **cards.for_sending())
+
+
+def is_from_card(interaction: discord.Interaction) -> bool:
+    """A message of cards can hold nothing else, and no other message is turned into one."""
+    return interaction.message is not None and interaction.message.flags.components_v2
+
+
+def _is_from_private_message(interaction: discord.Interaction) -> bool:
     return interaction.message is not None and interaction.message.flags.ephemeral
 
 

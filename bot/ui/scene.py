@@ -12,14 +12,19 @@ class Scene(Struct, frozen=True):
     """All that one message shows. `files` maps a name to its bytes, so a scene can be sent more than once."""
 
     embeds: Sequence[discord.Embed] = ()
-    view: discord.ui.View | None = None
+    view: discord.ui.View | discord.ui.LayoutView | None = None
     files: Mapping[str, bytes] = {}
 
     def for_sending(self) -> dict[str, Any]:
-        return {"embeds": list(self.embeds), "view": self.view, "files": self._files() or None}
+        return {"embeds": list(self.embeds) or None, "view": self.view, "files": self._files() or None}
 
     def for_editing(self) -> dict[str, Any]:
-        return {"embeds": list(self.embeds), "view": self.view, "attachments": self._files()}
+        embeds = {"embeds": list(self.embeds)} if self.embeds else {}
+        return {**embeds, "view": self.view, "attachments": self._files()}
+
+    def fingerprint(self) -> int:
+        """Equal for two scenes of cards that look the same."""
+        return hash((repr(self.view and self.view.to_components()), *self.files.values()))
 
     def _files(self) -> list[discord.File]:
         return [discord.File(io.BytesIO(data), name) for name, data in self.files.items()]

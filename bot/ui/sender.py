@@ -28,6 +28,10 @@ class Undeliverable(Exception):
     """Trying again would not help: the channel or the message is gone, or the bot may not post there."""
 
 
+class Gone(Undeliverable):
+    """The channel or the message has been deleted."""
+
+
 class TryLater(Exception):
     """Discord or the network is in trouble."""
 
@@ -38,7 +42,9 @@ def _sorting_failures(channel_id: int) -> Iterator[None]:
         yield
     except discord.HTTPException as error:
         _log.warning("Discord answered %d (code %d) for channel %d", error.status, error.code, channel_id)
-        raise (TryLater if error.status >= 500 or error.status in (401, 429) else Undeliverable) from error
+        if error.status >= 500 or error.status in (401, 429):
+            raise TryLater from error
+        raise (Gone if isinstance(error, discord.NotFound) else Undeliverable) from error
     except (aiohttp.ClientError, OSError, discord.RateLimited) as error:
         _log.warning("Could not reach channel %d: %s", channel_id, type(error).__name__)
         raise TryLater from error
@@ -124,6 +130,16 @@ class Sender:
             await (
                 self._client.get_partial_messageable(channel_id).get_partial_message(message_id).edit(**parts)
             )
+
+    def may_attach(self, channel_id: int) -> bool:
+        """True unless the bot is known to lack Attach Files there."""
+        channel = self._client.get_channel(channel_id)
+        if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or channel.guild.me is None:
+            return True
+        try:
+            return channel.permissions_for(channel.guild.me).attach_files
+        except discord.ClientException:  # a thread whose channel is not known
+            return True
 
     def room_for_update_at(self, channel_id: int) -> float:
         windows = self._channels.get(channel_id)

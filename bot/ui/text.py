@@ -8,6 +8,10 @@ from bot.engine.wording import Wording
 # Markdown anywhere, markdown that only counts at the start of a line, and the colon of a link or an emoji.
 _SPECIAL = re.compile(r"[\\*_~|`\[\]<]|^[#>+-]|(?<=^\d)\.|(?<=^\d\d)\.|:(?=//|\w+:)")
 _PING = re.compile(r"@(?=everyone|here|[!&]?\d)")
+PARTLY_ERASED = (
+    "⚠️ `/settings retention` erases old attempts, so work may be missing here, "
+    "and students who took part may show as absent."
+)
 _DIRECTION_OVERRIDES = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 

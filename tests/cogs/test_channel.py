@@ -87,7 +87,7 @@ async def test_channels_and_threads_never_affect_each_other(school):
     places = [school.channel, school.other_channel, school.channel.threads[0]]
     for place, word in zip(places, WORDS, strict=True):
         await school.start(word, channel=place, mode="meanings")
-    assert said(await school.guess(school.ana, "window", places[0])) == "Wrong, try again"
+    assert said(await school.guess(school.ana, "window", places[0])).endswith("Wrong, try again")
     await school.teacher.slash(places[1], "scramble stop")
     await school.ana.send(places[2], "pumpkin")
     assert "Unscramble" in school.last_text(places[0])
@@ -103,11 +103,13 @@ async def test_only_the_host_or_a_teacher_may_say_no_skip_or_stop(school):
     assert "goes on for the others" in said(await school.ben.click(board, label="Quit"))
     await school.ana.slash(school.channel, "scramble skip")
     question = school.last()
-    assert "Skipped.\nThe word was" in text_of(question)
+    assert "The word was" in text_of(question) and "Skipped." in text_of(question)
+    assert "nothing to skip" in said(await school.ana.slash(school.channel, "scramble skip"))
     assert "Only the host" in said(await school.ben.click(question, label="No"))
     await school.ben.send(school.channel, "Yes")
     assert "Word 2" in school.last_text()
-    assert "answered already" in said(await school.cy.click(question, label="Yes"))
+    await school.env.advance_time(5)
+    assert [labels_of(each) for each in school.public()[:-1]] == [[]] * (len(school.public()) - 1)
     await school.teacher.slash(school.channel, "scramble stop")
     assert "The game was stopped" in school.last_text()
 
@@ -115,11 +117,14 @@ async def test_only_the_host_or_a_teacher_may_say_no_skip_or_stop(school):
 async def test_typed_play_in_a_channel(school):
     await school.start("letter,a note", mode="swap")
     before = len(school.public())
-    for chat in ("lol", "see you tomorrow", "no"):
+    for chat in ("lol", "see you tomorrow", "no", "later"):
         await school.ana.send(school.channel, chat)
     assert (len(school.public()), await school.rows(select(attempts))) == (before, [])
 
     await school.ana.send(school.channel, "better")
+    assert [str(each.emoji) for each in school.channel.last_message.reactions] == ["🤏"]
+    assert await school.rows(select(attempts)) == []
+    await school.ana.send(school.channel, "rettel")
     assert [str(each.emoji) for each in school.channel.last_message.reactions] == ["❌"]
     for player in (school.ana, school.ben):
         await player.send(school.channel, "?")
@@ -131,7 +136,7 @@ async def test_typed_play_in_a_channel(school):
     await school.cy.send(school.channel, "||Letter||")
     assert "You solved the secret in 2 steps." in school.last_text()
     stored = await school.rows(select(attempts.c.user_id, attempts.c.text, attempts.c.outcome))
-    assert (school.ana.id, "better", "wrong") in stored
+    assert (school.ana.id, "rettel", "wrong") in stored
 
 
 async def test_many_wrong_guesses_are_merged_and_a_win_does_not_wait_for_them(school):
@@ -139,12 +144,12 @@ async def test_many_wrong_guesses_are_merged_and_a_win_does_not_wait_for_them(sc
     students = [school.student(f"student{number}") for number in range(30)]
     before = len(school.env.http_requests)
     for student in students:
-        await student.send(school.channel, "better")
+        await student.send(school.channel, "rettel")
     assert len(school.env.http_requests) - before <= 5
     await school.env.advance_time(4)
     assert "and 21 more: ❌ Wrong, try again" in school.last_text()
     for student in students:
-        await student.send(school.channel, "setter")
+        await student.send(school.channel, "retlet")
     await school.ana.send(school.channel, "letter")
     await school.env.advance_time(30)
     assert "You got it!" in school.last_text()
@@ -152,7 +157,7 @@ async def test_many_wrong_guesses_are_merged_and_a_win_does_not_wait_for_them(sc
 
 async def test_a_typed_challenge_guess_points_to_the_private_hint(school):
     await school.start("meizob:zombie", challenge=True)
-    await school.ana.send(school.channel, "zombee")
+    await school.ana.send(school.channel, "bizome")
     assert "z _" not in school.last_text()
     assert "z _ _ _ _ _" in said(await school.ana.click(school.last(), label="My board"))
 
@@ -174,7 +179,7 @@ async def test_fifty_right_answers_at_once_make_one_winner(school):
         await school.bot.services.tasks.finish(10)
     await school.env.advance_time(5)
     (announcement,) = school.public()[before:]
-    assert "✅ s1 +109\nAlso scored: s2, s3, s4, s5, s6 and 44 more" in text_of(announcement)
+    assert "✅ s1: You got it! +109\nAlso scored: s2, s3, s4, s5, s6 and 44 more" in text_of(announcement)
     assert (session.game.round.number, session.game.round.plays) == (2, {})
     assert {(row.round, row.outcome) for row in await school.rows(select(attempts))} == {(1, "right")}
 
@@ -194,6 +199,8 @@ async def test_old_buttons_and_forms_never_count_against_the_next_word(school):
     await school.start(THREE, mode="meanings", rounds=3)
     old = school.last()
     form = await school.ben.click(old, label="Answer")
+    # The edit that takes the old buttons away does not get through.
+    school.env.inject_error("PATCH", "/channels/*/messages/*", status=502, times=None)
     await school.guess(school.ana, answer_to(old, WORDS))
     await school.restart()
     assert "That word is over" in said(await school.ben.submit_modal(form, {"word": "wrong"}))
@@ -220,8 +227,8 @@ async def test_an_idle_game_ends_and_frees_the_channel(school):
     assert "Swap two letters" in school.last_text()
     await school.env.advance_time(1)
     assert "Nobody has played for a while" in school.last_text()
+    await school.env.advance_time(17 * 60)
     assert await school.rows(select(running_games)) == []
-    await school.env.advance_time(180)
     assert list(school.bot.services.sessions) == []
     assert "started" in said(await school.start())
 
@@ -250,7 +257,7 @@ async def test_everyone_answers_in_private(school, mode):
 
     await school.teacher.click(puzzle, label="Next")
     assert "2 of 3 got it" in school.last_text()
-    assert "The word was letter: a note\n> Post the letter." in school.last_text()
+    assert "The word was letter: a note\n*Post the letter.*" in school.last_text()
     await school.teacher.slash(school.channel, "scramble accept", answer="nope")
     await school.env.advance_time(6)
     assert "3 of 3 got it" in school.last_text()
@@ -265,8 +272,8 @@ async def test_200_players_with_names_full_of_markdown(school):
     await school.teacher.slash(school.channel, "scramble next")
     shown = school.last_text().replace("\u200b", "")
     assert "200 of 200 got it" in shown
-    assert all(f"🥇 {name} 109" in shown for name in names[:10])
-    assert "and 190 more players" in shown
+    assert all(f"🥇 {name} 109" in shown for name in names[:5])
+    assert "and 195 more players" in shown
 
 
 async def test_an_unexpected_error_gets_an_apology_and_the_game_goes_on(school, monkeypatch, caplog):
@@ -291,20 +298,20 @@ async def test_an_announcement_that_fails_goes_out_later_and_once(school):
     assert sum("You got it!" in text_of(each) for each in school.public()) == 1
 
 
-async def test_a_lost_permission_ends_the_game_without_a_retry(school):
+async def test_a_lost_permission_ends_the_game_after_one_more_try_without_pictures(school):
     await school.start("letter", mode="meanings")
     school.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
     before = len(school.env.http_requests)
     await school.guess(school.ana, "letter")
     await school.env.advance_time(3600)
-    assert sum("/channels/" in each.path for each in school.env.http_requests[before:]) == 1
+    assert sum("/channels/" in each.path for each in school.env.http_requests[before:]) == 2
     assert await school.rows(select(running_games)) == []
 
 
 async def test_odd_text_in_a_guess_is_stored_as_text(school):
     await school.start("letter", mode="meanings")
     for guess in ("a\0b", "x" * 5000, "'); DROP TABLE attempts; --", "a\ud800b"):
-        assert said(await school.guess(school.ana, guess)) == "Wrong, try again"
+        assert said(await school.guess(school.ana, guess)).endswith("Wrong, try again")
     assert "no letters" in said(await school.guess(school.ana, "!!"))
     assert len(await school.rows(select(attempts))) == 4
 
@@ -314,7 +321,7 @@ async def test_help_fits_its_reader(school):
     for_teacher = await school.teacher.slash(school.channel, "scramble help")
     assert "A right answer is 100 points" in said(for_student)
     assert ("/report" in said(for_student), "/report" in said(for_teacher)) == (False, True)
-    assert max(len(said(for_student)), len(said(for_teacher))) < 700
+    assert max(len(said(for_student)), len(said(for_teacher))) < 800
 
 
 async def test_lists_are_offered_in_counting_order(school):

@@ -4,9 +4,11 @@ import pytest
 
 from tests.school import answer_to, buttons_of, labels_of, said, sample, scramble_in, text_of, word_file
 
-MEANINGS = "opulence,great wealth\n"
-PAIRS = "meizob:zombie\n"
-SWAP = "eltret:letter\n"
+MEANINGS = "opulence,great wealth\nfrugal,careful with money\n"
+PAIRS = "meizob:zombie\nbta:bat\n"
+SWAP = "eltret:letter\nhoseu:house\n"
+
+pytestmark = pytest.mark.usefixtures("words_in_file_order")
 
 
 async def test_meanings_by_slash_command(school):
@@ -15,12 +17,11 @@ async def test_meanings_by_slash_command(school):
     assert sorted(scramble_in(school.last())) == sorted("opulence")
 
     asked = await school.guess(school.ana, "?")
-    assert (said(asked), asked.ephemeral) == ("The word means: great wealth", True)
+    assert "The word means: great wealth" in said(asked) and asked.ephemeral
     wrong = await school.guess(school.ana, "rich")
-    assert (said(wrong), wrong.ephemeral) == ("Wrong, try again", True)
+    assert said(wrong).endswith("Wrong, try again") and wrong.ephemeral
     await school.guess(school.ana, "opulence")
-    assert "You got it! Do you want to continue [yes or no]" in school.last_text()
-    assert "ana" in school.last_text()
+    assert "ana: You got it! +89\nDo you want to continue [yes or no]" in school.last_text()
 
     await school.teacher.click(school.last(), label="No")
     assert "Goodbye!" in school.last_text()
@@ -29,11 +30,11 @@ async def test_meanings_by_slash_command(school):
 async def test_pairs_by_button(school):
     await school.start(PAIRS)
     puzzle = school.last()
-    assert puzzle.embeds[0].title == "Scrambled"
-    assert "Scrambled word is:\n# meizob" in text_of(puzzle)
-    assert said(await school.answer(school.ana, puzzle, "bee")) == "Wrong answer. Try again!"
+    assert "Scrambled\nScrambled word is:\n" in text_of(puzzle)
+    assert scramble_in(puzzle) == "meizob"
+    assert said(await school.answer(school.ana, puzzle, "bee")).endswith("Wrong answer. Try again!")
     await school.answer(school.ana, puzzle, "Zombie")
-    assert "You got it! Another game? (Y/N)" in school.last_text()
+    assert "ana: You got it! +99\nAnother game? (Y/N)" in school.last_text()
     await school.teacher.click(school.last(), label="No")
     assert "Bye!" in school.last_text()
 
@@ -41,20 +42,20 @@ async def test_pairs_by_button(school):
 async def test_meaning_by_button(school):
     await school.start(MEANINGS)
     result = await school.ana.click(school.last(), label="Meaning")
-    assert (said(result), result.ephemeral) == ("The word means: great wealth", True)
+    assert said(result).endswith("The word means: great wealth") and result.ephemeral
 
 
 async def test_swap_by_slash_command_with_a_restart_between_swaps(school):
     await school.start(SWAP, mode="swap")
     assert "012345\neltret" in school.last_text()
-    assert said(await school.guess(school.ana, "Elect")) == "Wrong answer! Please try to solve again!"
+    assert said(await school.guess(school.ana, "Elect")).endswith("Wrong answer! Please try to solve again!")
     assert "012345\nletret" in said(
         await school.ana.slash(school.channel, "scramble swap", first=0, second=1)
     )
     await school.restart()
     result = await school.ana.slash(school.channel, "scramble swap", first=3, second=5)
     assert "Congratulations! You solved the secret in 3 steps." in said(result)
-    assert "ana +" in school.last_text()
+    assert "ana: Congratulations!" in school.last_text()
     assert "3 steps · par 2" in school.last_text()
 
 
@@ -115,7 +116,8 @@ async def test_swap_by_tiles_with_a_restart_between_taps(school):
                 ("0 x", '"x" is not a number'),
                 ("0 1", "012345\nletret"),
                 ("1, 3 5", "Congratulations! You solved the secret in 3 steps."),
-                ("y", "All words have been used"),
+                ("y", "01234\nhoseu"),
+                ("house", "All words have been used"),
             ],
         ),
     ],
@@ -148,7 +150,8 @@ async def test_a_file_is_played_to_its_end_without_a_repeat(school):
     for _ in words:
         seen.append(answer_to(school.last(), words))
         await school.guess(school.ana, seen[-1])
-        await school.ben.click(school.last(), label="Yes")
+        if len(seen) < len(words):
+            await school.ben.click(school.last(), label="Yes")
     assert sorted(seen) == sorted(words)
     assert "All words have been used" in school.last_text()
-    assert "ana 545 · 5 words" in school.last_text()
+    assert "🥇 ana 545" in school.last_text()

@@ -124,7 +124,7 @@ class DemoPage:
 
     def scramble(self):
         """The letters of the newest puzzle or board."""
-        shown = self.messages.locator(".embed-description :is(h1, pre)").last.inner_text()
+        shown = self.messages.locator(":is(h1, h3, pre):not(.message-header *)").last.inner_text()
         lines = shown.strip().splitlines()
         return "".join(lines[1::2] or lines).replace(" ", "")
 

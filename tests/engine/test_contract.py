@@ -112,7 +112,8 @@ def test_every_word_comes_once_with_its_own_tiles(mode, seed):
         assert not table.deck.lists(lay_out(word, round_.tiles))
         seen.append(word)
         table.guess(word)
-        table.play(moves.Continue(True, player=BEN))
+        if len(seen) < len(WORDS):
+            table.play(moves.Continue(True, player=BEN))
     assert sorted(seen) == sorted(WORDS)
     assert table.game.finish is Finish.EXHAUSTED
 

@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.engine.matching import match_key, resembles, same_letters
+from bot.engine.typed import MessageKind, classify
+from tests.engine.table import Table
 
 ALWAYS_SAME = [
     ("Zombie", "||**zombie**|| 🎃"),
@@ -95,19 +97,23 @@ def test_same_letters():
     assert not same_letters("?", "!")
 
 
-@pytest.mark.parametrize("message", ["zombei", "zombi", "zombies", "||MEIZOB||", "zomxyy"])
-def test_messages_that_are_guesses(message):
+@pytest.mark.parametrize("message", ["zombei", "zombi", "zombies", "||MEIZOB||"])
+def test_tries_at_a_word(message):
     assert resembles(message, "zombie")
 
 
 @pytest.mark.parametrize(
-    "message", ["lol", "", "???", "zomb", "thanks", "oooooo", "zombie " * 99, "да " * 99]
+    "message", ["lol", "", "???", "zomxyy", "thanks", "oooooo", "zombie " * 99, "да " * 99]
 )
-def test_messages_that_are_chat(message):
+def test_texts_that_are_no_try_at_it(message):
     assert not resembles(message, "zombie")
 
 
 @pytest.mark.parametrize(("guess", "answer"), [*ALWAYS_SAME, *FORGIVEN, ("grossmass", "Großmaß")])
 def test_a_right_answer_is_a_guess_however_it_is_padded(guess, answer):
-    assert resembles(guess, answer)
-    assert resembles("\u3164" * 300 + guess + "!" * 300, answer)
+    table = Table(answer, "garden")
+    if table.game.round.entry.word != answer:  # it cannot be scrambled
+        assert table.deck.could_be_meant(table.deck.entries[0], guess)
+        return
+    for message in (guess, "\u3164" * 80 + guess + "!" * 80):
+        assert classify(table.game, table.deck, message) is MessageKind.MOVE

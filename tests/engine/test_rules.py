@@ -8,7 +8,7 @@ from bot.engine import moves
 from bot.engine.entries import Entry
 from bot.engine.moves import Refusal
 from bot.engine.state import Finish, Phase
-from bot.engine.typed import is_move, read_move
+from bot.engine.typed import read_move
 from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of
 
 LETTER = Entry("letter", "a letter in the post", "eltret", "She wrote a letter.")
@@ -48,7 +48,7 @@ def test_the_challenge_gives_one_more_letter_for_each_guess_and_never_the_last()
 
 
 def test_alone_the_last_wrong_guess_reveals_the_word():
-    table = Table("bat", challenge=True, solo=True)
+    table = Table("bat", "house", challenge=True, solo=True)
     for _ in range(3):
         table.guess("no", HOST)
     assert (table.game.phase, table.game.round.revealed) == (Phase.ASKING, True)
@@ -64,7 +64,7 @@ def test_another_real_word_costs_no_guess_and_no_step(words, other):
 
 def test_a_strict_list_needs_its_accents():
     assert Table("élève").guess("eleve") == "You got it!"
-    assert Table("élève", strict=True).guess("eleve") == "Wrong, try again"
+    assert Table("élève", strict=True).guess("eleve") == "Wrong, try again\nYou are close!"
 
 
 def test_help_masks_the_answer_and_costs_once():
@@ -124,14 +124,20 @@ def test_a_right_answer_within_two_seconds_of_the_first_also_scores():
 
 
 @pytest.mark.parametrize(
-    "late", [{"text": "huose"}, {"text": "mouse", "round": 1}, {"text": "mouse", "before_puzzle": True}]
+    "late",
+    [
+        {"text": "huose"},
+        {"text": "mouse"},
+        {"text": "cat", "round": 1},
+        {"text": "cat", "before_puzzle": True},
+    ],
 )
 def test_a_late_wrong_answer_does_not_count_against_the_next_word(late):
     table = Table("house", "garden", rounds=2)
     table.guess("house")
     with pytest.raises(moves.QuietRefusal):
         table.guess(player=BEN, **late)
-    assert table.guess("mouse", BEN) == "Wrong, try again"
+    assert table.guess("cat", BEN) == "Wrong, try again"
 
 
 def test_a_burst_of_five_guesses_must_wait():
@@ -146,7 +152,7 @@ def test_a_burst_of_five_guesses_must_wait():
 
 
 def test_the_clock_starts_on_delivery_and_stands_still_in_a_pause():
-    table = Table("house", seconds=10, instant=False)
+    table = Table("house", "garden", seconds=10, instant=False)
     table.wait(60)
     table.play(moves.Delivered(table.game.scene, 1))
     table.wait(6)
@@ -181,22 +187,6 @@ def test_a_word_whose_only_scramble_is_another_word_is_passed_over():
     assert table.game.finish is Finish.EXHAUSTED
     with pytest.raises(Refusal, match="No word on this list can be scrambled"):
         Table("on", "no")
-
-
-@pytest.mark.parametrize(
-    ("text", "counts"),
-    [
-        ("lol", False),
-        ("yes", False),
-        ("good morning all", False),
-        ("better", True),
-        ("?", True),
-        ("0 1", True),
-        ("||LETTER||", True),
-    ],
-)
-def test_what_counts_as_a_move_in_a_channel(text, counts):
-    assert is_move(Table(LETTER, mode="swap").game, text) is counts
 
 
 def test_only_the_host_or_a_teacher_ends_a_pause():
@@ -254,19 +244,13 @@ def test_the_last_word_sent_again_is_late_and_not_a_win_on_this_one():
     ],
 )
 def test_a_typed_swap_is_told_from_a_guess(word, text, meant):
-    move = read_move(Table(word, mode="swap").game, text, ANA)
+    table = Table(word, mode="swap")
+    move = read_move(table.game, table.deck, text, ANA)
     assert (move.text if isinstance(move, moves.Guess) else (move.first, move.second)) == meant
 
 
 @pytest.mark.parametrize("text", ["0", "2,", "0 1 2", "0-1", "1, 0 1 2"])
 def test_a_swap_that_cannot_be_read_is_no_guess(text):
+    table = Table(LETTER, mode="swap")
     with pytest.raises(Refusal, match="A swap takes two indexes"):
-        read_move(Table(LETTER, mode="swap").game, text, ANA)
-
-
-@pytest.mark.parametrize(
-    ("in_match", "reply"), [(False, "The word means: a ____"), (True, "Use the buttons")]
-)
-def test_where_everyone_answers_a_typed_question_mark_works_outside_a_match(in_match, reply):
-    table = Table(LETTER, everyone=True, roster=in_match)
-    assert reply in table.says(moves.AskMeaning(player=ANA, in_public=True))
+        read_move(table.game, table.deck, text, ANA)

@@ -10,7 +10,8 @@ from tests.faults.lesson import LETTERS
 from tests.standin import User
 
 _REFUSALS = ("did not count", "solved this one already", "Slow down", "No game is running", "game is over")
-_OUTCOMES = {"✅": "right", "so far": "swapped", "Wrong": "wrong", "Hint:": "hint"}
+# A board shows all of a player's help so far, so only the verdict on a guess tells one move from another.
+_VERDICTS = {"**+": "right", "Wrong": "wrong"}
 
 
 class Sent(Struct, frozen=True):
@@ -36,7 +37,11 @@ class Sent(Struct, frozen=True):
         text = self.handle.answered.text
         if any(refusal in text for refusal in _REFUSALS):
             return "refused"
-        outcomes = [outcome for sign, outcome in _OUTCOMES.items() if sign in text]
+        if self.text is None:
+            signs = {"Hint:": "hint"}
+        else:
+            signs = {"**+": "right", "so far": "swapped"} if self.text[0].isdigit() else _VERDICTS
+        outcomes = [outcome for sign, outcome in signs.items() if sign in text]
         assert outcomes, f"An answer that no player should get: {text}"
         return outcomes[0]
 
@@ -63,7 +68,8 @@ def _check_answers(sent, attempts, results):
         elif told:
             assert row and row.outcome == told, f"An answered move ({told}) is lost: {row}"
         if told == "right":
-            assert move.handle.answered.text.endswith(f"+{results[row.round, row.user_id].points}")
+            points = re.search(r"\*\*\+(\d+)", move.handle.answered.text)[1]
+            assert int(points) == results[row.round, row.user_id].points
 
 
 def _check_results(attempts, results):
@@ -100,22 +106,23 @@ def _check_totals(room, results):
 def _check_announcements(room, results):
     texts = [message.text for message in room.channel.bot_messages]
     rounds = sorted(room.rows("rounds"), key=lambda row: row.round)
-    puzzles = [int(n) for text in texts for n in re.findall(r"^Word (\d+)", text, re.MULTILINE)]
-    assert puzzles == [row.round for row in rounds], "A puzzle is missing or repeated"
+    assert room.words_asked() == [row.round for row in rounds], "A puzzle is missing or repeated"
     revealed = [word for text in texts for word in re.findall(r"The word was \*\*(\w+)", text)]
     assert revealed == [row.word for row in rounds], "A result is missing or repeated"
     ids = {student.name: student.id for student in room.students}
     numbers = {row.word: row.round for row in rounds}
     for text in texts:
-        if won := re.search(r"✅ \*\*([^*]+)\*\* \+(\d+).*The word was \*\*(\w+)", text, re.DOTALL):
-            assert results[numbers[won[3]], ids[won[1]]].points == int(won[2])
+        if won := re.search(r"The word was \*\*(\w+).*✅ \*\*([^*]+)\*\*: [^\n]*\+(\d+)", text, re.DOTALL):
+            assert results[numbers[won[1]], ids[won[2]]].points == int(won[3])
 
 
 def audit_final_scores(room, ending):
     results = {(row.round, row.user_id): row for row in room.rows("results")}
-    expected = {
-        each.name: (points, solved) for each, (points, solved, _) in _sums(room, results).items() if points
-    }
+    scores = {each.name: (points, solved) for each, (points, solved, _) in _sums(room, results).items()}
+    ranked = sorted((points for points, _ in scores.values()), reverse=True)
+    # The podium has three places, and names nobody as last.
+    on_podium = {ranked[0], *(points for points in ranked[:3] if points > ranked[-1])}
+    expected = {name: score for name, score in scores.items() if score[0] in on_podium}
     shown = re.findall(r"\*\*([^*]+)\*\* ([\d,]+) · (\d+) word", ending.text)
     assert {name: (int(points.replace(",", "")), int(n)) for name, points, n in shown} == expected
 

@@ -16,6 +16,7 @@ from tests.standin import BotProcess, File, Message, StandIn
 PATIENCE = 60
 LIST = "drill"
 LETTERS = 7
+_HEADING = re.compile(r"^-# Word (\d+)", re.MULTILINE)
 
 
 def _made_up_words(size):
@@ -34,6 +35,13 @@ WORDS = _made_up_words(1000)
 def word_file(size=1000):
     lines = [f"{word},meaning number {n}" for n, word in enumerate(list(WORDS.values())[:size])]
     return File("drill.csv", "\n".join(["word,meaning", *lines]).encode())
+
+
+def word_asked(message):
+    """The number of the word that a card asks or once asked for, or None."""
+    last = message.text.rpartition("-# Word ")
+    is_reveal = re.search("The word was|got it", last[2])
+    return int(re.match(r"\d+", last[2])[0]) if last[1] and not is_reveal else None
 
 
 async def until(condition, goal, timeout=PATIENCE):
@@ -57,17 +65,17 @@ class Puzzle(Struct, frozen=True):
 
     @classmethod
     def shown_in(cls, message):
-        letters = re.search(r"^# .+|```[^`]+```", message.text, re.MULTILINE)
-        number = re.search(r"^Word (\d+)", message.text, re.MULTILINE)
-        if letters and number:
+        letters = re.search(r"^(#|###) .+|```[^`]+```", message.text, re.MULTILINE)
+        numbers = _HEADING.findall(message.text)  # The last word's reveal may stand above, with its own.
+        if letters and numbers:
             tiles = frozenset(re.findall("[a-z]", letters[0].lower()))
-            return cls(message, int(number[1]), WORDS[tiles])
+            return cls(message, int(numbers[-1]), WORDS[tiles])
         return None
 
     @property
     def wrong(self):
-        """Near enough to be read as a guess when it is typed."""
-        return self.word[:-1] + "x"
+        """The same letters, so it counts as a guess when it is typed. It is no near miss."""
+        return self.word[::-1]
 
 
 class Room:
@@ -110,6 +118,9 @@ class Room:
     def times_shown(self, text):
         return sum(text in message.text for message in self.channel.bot_messages)
 
+    def words_asked(self):
+        return list(filter(None, map(word_asked, self.channel.bot_messages)))
+
     def rows(self, table):
         """Of this channel's games."""
         games = f"SELECT id FROM games WHERE channel_id = {self.channel.id}"
@@ -135,8 +146,10 @@ class School:
             return connection.exec_driver_sql(query).all()
 
     def saved_game(self, channel):
+        """The channel's latest game, which is kept for a while after its end."""
         rows = self.rows(
-            f"SELECT state FROM running_games JOIN games ON id = game_id WHERE channel_id = {channel.id}"
+            "SELECT state FROM running_games JOIN games ON id = game_id "
+            f"WHERE channel_id = {channel.id} ORDER BY started_at DESC"
         )
         return json.loads(bytes(rows[0].state)) if rows else None
 

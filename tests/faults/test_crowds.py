@@ -54,8 +54,12 @@ async def test_thirty_typists_cause_no_429_and_leave_room_for_a_result(database_
             await asyncio.sleep(5.5)
             room.say(winner, puzzle.word)
             puzzle = await room.puzzle(number)
-            # A channel takes 5 messages in 5 s, and discord.py holds a sixth back.
-            ahead = [each for each in room.channel.bot_messages if 0 < puzzle.message.at - each.at < 5]
+            # A channel takes 5 posts and edits in 5 s, and discord.py holds a sixth back.
+            ahead = [
+                each
+                for each in discord.rest.log
+                if each.route in ("create_message", "edit_message") and 0 < puzzle.message.at - each.at < 5
+            ]
             assert len(ahead) <= 3
         typing.cancel()
         with suppress(asyncio.CancelledError):

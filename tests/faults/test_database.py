@@ -114,7 +114,7 @@ async def test_a_puzzle_that_cannot_be_noted_as_sent_shows_once_and_typists_are_
             await room.shows(TRY_AGAIN)
         puzzle = await room.puzzle(1)
         assert "✅" in (await room.guess(room.students[0], puzzle.word).answer(PATIENCE)).text
-        assert room.times_shown("Word 1 of") == 1
+        assert room.words_asked() == [1]
 
 
 @on_postgres
@@ -138,7 +138,7 @@ async def test_a_move_whose_commit_is_cut_off_is_answered_truly(database_url):
         await room.puzzle(2)
         assert "That word is over" in (await room.guess(ben, puzzle.word).answer(PATIENCE)).text
         assert room.outcomes() == ["wrong", "right"]
-        assert room.times_shown(ben.name) == 1
+        assert room.times_shown(f"✅ **{ben.name}**") == 1
         assert relay.cuts == 3
 
 

@@ -23,7 +23,7 @@ async def test_a_result_arrives_once_whatever_happens_to_its_request(database_ur
         assert fault.times == 0
         room.guess(room.students[1], second.word)
         await room.puzzle(3)
-        assert [room.times_shown(f"Word {number} of") for number in (1, 2, 3)] == [1, 1, 1]
+        assert room.words_asked() == [1, 2, 3]
         assert room.outcomes() == ["right", "right"]
 
     async with open_school(database_url) as school:
@@ -36,13 +36,14 @@ async def test_a_puzzle_that_uses_up_the_rate_limit_can_be_played_at_once(databa
     async with open_school(database_url) as school:
         room = school.room()
         await room.start()
+        # Edits share the limit, so any of these may be the one.
         for number in range(2, 6):
-            await room.teach("scramble skip")
+            assert "Skipped" in (await room.teach("scramble skip")).text
             await room.shows(f"Word {number} of")
-        await school.discord.gateway.caught_up()
-        await room.teach("scramble status")
-        hint = await school.discord.slash(room.students[0], room.channel, "scramble hint").answer(PATIENCE)
-        assert "Hint:" in hint.text
+            await school.discord.gateway.caught_up()
+            await room.teach("scramble status")
+            hint = school.discord.slash(room.students[number % 3], room.channel, "scramble hint")
+            assert "Hint:" in (await hint.answer(PATIENCE)).text
 
 
 async def test_a_player_gets_an_answer_whatever_happens_to_its_request(database_url):
@@ -74,15 +75,18 @@ async def test_a_channel_that_is_out_of_reach_ends_its_game_with_no_retry(databa
         await until(lambda: room.saved() is None, "the game has ended")
 
     def refused():
+        """A card with pictures is tried once more without them: a 403 does not say what is lacking."""
         return [
-            each.path for each in discord.rest.log if each.status in (403, 404) and "/channels/" in each.path
+            (each.path, bool(each.body.get("attachments")))
+            for each in discord.rest.log
+            if each.status in (403, 404) and "/channels/" in each.path
         ]
 
     async with open_school(database_url) as school:
         discord = school.discord
         losses = [
             lambda channel: discord.deny(channel, "send_messages", tell=False),
-            lambda channel: discord.deny(channel, "embed_links"),
+            lambda channel: discord.deny(channel, "send_messages"),
             lambda channel: discord.delete_channel(channel, tell=False),
             discord.delete_channel,
         ]

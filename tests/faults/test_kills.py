@@ -23,8 +23,8 @@ _GIVE_UP_SECONDS = 10
 
 
 def _newest(room):
-    """The latest scene: notes on typed moves have no embed."""
-    return next((each for each in reversed(room.channel.messages) if each.embeds), None)
+    """The latest scene: notes on typed moves are not cards."""
+    return next((each for each in reversed(room.channel.messages) if each.is_card), None)
 
 
 class Day:
@@ -61,7 +61,7 @@ class Day:
     async def _an_announcement_lands(self, rooms):
         """The worst moment: Discord has the message, and the bot does not know that yet."""
         waits = [
-            room.channel.wait_for(lambda each: each.embeds, after=_newest(room), timeout=PATIENCE)
+            room.channel.wait_for(lambda each: each.is_card, after=_newest(room), timeout=PATIENCE)
             for room in rooms
         ]
         await next(asyncio.as_completed(waits))
@@ -78,7 +78,7 @@ class Day:
             with suppress(TimeoutError):
                 if message and (puzzle := Puzzle.shown_in(message)):
                     self.sent[room].append(await self._move(room, student, puzzle, rng, mode, race))
-                elif message and "yes or no" in message.text:
+                elif message and "Yes" in message.buttons:
                     room.say(student, "yes")
 
     async def _move(self, room, student, puzzle, rng, mode, race):
@@ -189,7 +189,12 @@ async def test_kills_lose_nothing_and_count_nothing_twice(database_url):
             *(day.study(r, s, **style) for r, style in zip(rooms, styles, strict=True) for s in r.students),
         )
         endings = await together(*(_play_one_more_word_and_stop(day, room) for room in rooms))
-        await until(lambda: not school.rows("SELECT 1 FROM running_games"), "every game has said all it owes")
+        everywhere = [*rooms, *itertools.chain(*day.matches.values())]
+        await until(
+            lambda: not any((room.saved() or {}).get("owed") for room in everywhere),
+            "every game has said all it owes",
+        )
+        assert all(row.ended_at for row in school.rows("SELECT * FROM games"))
         assert await school.bot.terminate() == 0
 
         for room, ending in zip(rooms, endings, strict=True):

@@ -13,7 +13,7 @@ import pytest
 from bot.engine.modes import all_modes
 from bot.services.lists import MAX_NAME
 from bot.ui.replies import APOLOGY
-from tests.faults.lesson import LIST, PATIENCE, WORDS, Puzzle, open_school, word_file
+from tests.faults.lesson import LIST, PATIENCE, WORDS, Puzzle, open_school, until, word_file
 from tests.standin import File
 from tests.standin.model import parts
 
@@ -153,8 +153,16 @@ async def _races(tour):
             await tour.press(board, "tile", "1 step", by=student, nth=1)
             await tour.run("scramble swap", "2 steps", by=student, first=0, second=1)
             await tour.press(board, "leave", "quit", by=student)
+        else:
+            board = await tour.run("scramble guess", "❌", by=student, word=puzzle.wrong)
+            assert (await tour.press(board, "shuffle", "Word 1", by=student)).message is board.message
         await tour.fill(await tour.press(puzzle, "answer", "a form", by=student), "✅", word=puzzle.word)
-        await tour.press(await tour.room.shows("The word was"), "continue", None)
+        reveal = await tour.room.shows("The word was")
+        await tour.press(reveal, "continue", None)
+        await until(
+            lambda old=(puzzle.message, reveal): not any(each.buttons for each in old), "old cards rest"
+        )
+        assert [file.name for file in reveal.files] == ["answer.png"]
         await tour.run("scramble stop", "Stopped")
 
 
@@ -178,9 +186,13 @@ async def _class_game(tour):
     await tour.press(accepted, "keep_answer", "From the next game")
     tour.word_with_kept_answer = puzzle.word
     await tour.run("scramble next", "Moving on")
+    await room.puzzle(3)
     await tour.run("scramble skip", "Skipped")
     await tour.run("scramble stop", "Stopped")
-    await tour.press(await room.shows("was stopped"), "missed", "Word 1", by=room.students[1])
+    podium = await room.shows("was stopped")
+    assert "🥇" in podium.text
+    await tour.press(podium, "summary", "points", by=room.students[1])
+    await tour.press(podium, "missed", "Word 1", by=room.students[1])
 
     await tour.press(await tour.run("leaderboard", "Page 1"), "leaderboard_page", "Page 2")
     await tour.run("leaderboard", "Classes", who="classes")
@@ -224,14 +236,17 @@ async def _on_ones_own(tour):
 
 async def _matches(tour):
     name = _long("cup")
-    await tour.run("match create", "Created", name=name, list=LIST)
+    await tour.run("match create", "Created", name=name, list=LIST, seconds=600)
     for _ in range(2):
+        first = tour.room, tour.student
         tour.move_on()
         await tour.press(
             await tour.run("match join", "0 joined", name=name), "match_join", "1 joined", by=tour.student
         )
     await tour.run("match start", "has started", name=name)
     await tour.run("scramble guess", "✅", by=tour.student, word=(await tour.room.puzzle(1)).word)
+    await tour.run("scramble guess", "✅", by=first[1], word=(await first[0].puzzle(1)).word)
+    await tour.room.shows("Standings after word 1")
     await tour.run("match standings", "so far", name=name)
     await tour.run("match close", "closed", name=name)
     assert (await tour.room.shows("Final standings")).files

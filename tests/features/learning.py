@@ -52,7 +52,7 @@ class Board:
         return seen
 
     def _follow(self, result):
-        if result.response and result.response.embeds:
+        if result.response and result.response.components:
             self.message = result.response
         return result
 
@@ -70,3 +70,19 @@ async def open_match(school, words):
 
 async def close_match(school):
     await school.teacher.slash(school.other_channel, "match cancel", name="Cup")
+
+
+async def post_daily_word(school, words=WORDS):
+    """Returns the puzzle, a second after it was posted. The clock starts at midnight."""
+    await school.save_list("Daily", listing(words))
+    await school.teacher.slash(school.channel, "daily set", time="8:00", list="Daily")
+    await school.env.advance_time(8 * HOUR + 1)
+    return school.last()
+
+
+async def begin_homework(school, student, words=WORDS, **options):
+    await school.save_list("Homework", listing(words))
+    await school.teacher.slash(
+        school.channel, "homework set", list="Homework", words=len(words), due="3d", **options
+    )
+    return Board(student, await student.click(school.last(), label="Start"), words)

@@ -82,7 +82,6 @@ async def test_other_units_are_good_words_and_never_dealt_also_after_a_restart(s
     await school.restart()
     assert "good word" in said(await school.guess(school.ana, "xqz"))
     await school.guess(school.ana, "zqx")
-    await school.ana.click(school.last(), label="Yes")
     assert "All words have been used" in school.last_text()
 
 

@@ -23,7 +23,7 @@ class Lesson:
 
     async def start(self):
         await self.discord.slash(self.teacher, self.channel, "scramble start", file=WORDS)
-        await self.channel.wait_for(lambda message: "\n# " in f"\n{message.text}")
+        await self.channel.wait_for(lambda message: "Answer" in message.buttons)
 
     def guess(self, word, name="Student"):
         student = self.discord.member(self.guild, name)

@@ -12,8 +12,9 @@
             discord.say(teacher, channel, "pumpkin")
             await channel.wait_for("got it", after=puzzle.message)
 
-Leaving the block fails if the bot used an unknown route, broke a size limit, or sent a request that
-`../shared/discord-api/openapi.json` forbids (when that file is present). See `discord.violations`.
+Leaving the block fails if the bot used an unknown route, broke a size limit or a rule for cards (cards.py),
+or sent a request that `../shared/discord-api/openapi.json` forbids (when that file is present).
+See `discord.violations`.
 
 StandIn(shards=1, latency=0, limits=True, validate=True, history=True, content_intent=True)
     `latency` is a round trip in seconds: half each way for REST, and half for a gateway event.
@@ -36,7 +37,7 @@ Acting. Each acts at once and returns a handle; await it, or its `.answer(timeou
 
 Watching
     await channel.wait_for(text_or_predicate, after=None, timeout=60)     the bot's public messages and edits
-    channel.messages   channel.bot_messages   message.text (content and embeds), .files, .reactions, .at
+    channel.messages   channel.bot_messages   message.text (all of it), .is_card, .buttons, .files, .reactions, .at
     await gateway.caught_up()          the bot has read every event so far; call it between large bursts
     rest.log   rest.counts[route]   rest.statuses[404]   rate_limited   logins   commands
     gateway.identifies   gateway.resumes   await gateway.wait_until(lambda: ...)

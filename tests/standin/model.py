@@ -17,6 +17,7 @@ Json = dict[str, Any]
 
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
+COMPONENTS_V2 = 1 << 15
 MAX_FILE_SIZE = 10 * 1024 * 1024
 EVERYONE = Permissions(
     view_channel=True,
@@ -184,6 +185,14 @@ class Message:
     @property
     def private(self) -> bool:
         return bool(self.flags & EPHEMERAL)
+
+    @property
+    def is_card(self) -> bool:
+        return bool(self.flags & COMPONENTS_V2)
+
+    @property
+    def buttons(self) -> list[str]:
+        return [part["label"] for part in parts(self.components) if "label" in part]
 
     @property
     def text(self) -> str:

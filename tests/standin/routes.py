@@ -7,10 +7,12 @@ from typing import Any
 import msgspec
 from discord import Permissions
 
+from . import cards
 from .gateway import Gateway
 from .interactions import AUTOCOMPLETE, MODAL_SUBMIT, Interaction
 from .limits import Refusal
 from .model import (
+    COMPONENTS_V2,
     EPHEMERAL,
     EVERYONE,
     LOADING,
@@ -128,7 +130,8 @@ class Routes:
         return message.json()
 
     def edit_message(self, call: Call) -> Json:
-        message = self._message(call, self._channel(call, 0), self._world.bot)
+        channel = self._channel(call, Permissions(attach_files=bool(call.files)).value)
+        message = self._message(call, channel, self._world.bot)
         if not message.author.bot:
             raise Refusal(403, 50005, "Cannot edit a message authored by another user")
         self._write(message, call.body, call.files)
@@ -187,6 +190,8 @@ class Routes:
         # The first follow-up after a defer fills the "thinking" message, and is as private as that was.
         if not message or message.deleted or not message.flags & LOADING:
             message = Message(interaction.channel, self._world.bot, flags=call.body.get("flags") or 0)
+        elif (call.body.get("flags") or 0) & COMPONENTS_V2:
+            raise Malformed("only an edit can turn a deferred reply into a Components V2 message")
         self._write(message, call.body, call.files, new=True)
         interaction.show(message)
         return message.json()
@@ -247,17 +252,23 @@ class Routes:
         _check_sizes(body, files)
         if new and not files and not any(body.get(key) for key in ("content", "embeds", "components")):
             raise Malformed("the message is empty")
-        message.content = body.get("content", message.content) or ""
-        message.embeds = body.get("embeds", message.embeds) or []
-        message.components = body.get("components", message.components) or []
-        message.flags &= ~LOADING
+        content = body.get("content", message.content) or ""
+        embeds = body.get("embeds", message.embeds) or []
+        components = body.get("components", message.components) or []
+        # An edit can set this flag, but never clear it.
+        flags = (message.flags & ~LOADING) | ((body.get("flags") or 0) & COMPONENTS_V2)
+        attached = list(zip(message.extra.get("attachments", ()), message.files, strict=True))
         if files or "attachments" in body:
             listed = {str(attachment["id"]) for attachment in body.get("attachments") or ()}
-            before = zip(message.extra.get("attachments", ()), message.files, strict=True)
-            after = [pair for pair in before if pair[0]["id"] in listed]
-            after += [(self._world.host(file), file) for file in files]
-            message.extra["attachments"] = [attachment for attachment, _ in after]
-            message.files = [file for _, file in after]
+            attached = [pair for pair in attached if pair[0]["id"] in listed]
+            attached += [(self._world.host(file), file) for file in files]
+        names = [file.name for _, file in attached]
+        if found := list(cards.problems(flags, content, embeds, components, names)):
+            raise Malformed("; ".join(found))
+        message.content, message.embeds, message.components = content, embeds, components
+        message.flags = flags
+        message.extra["attachments"] = [attachment for attachment, _ in attached]
+        message.files = [file for _, file in attached]
         if new:
             message.at = time.perf_counter()
         else:

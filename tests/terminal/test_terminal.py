@@ -6,7 +6,10 @@ import sys
 import pytest
 
 from bot.cli import main
+from tests.engine.table import deck_of
 from tests.school import SAMPLES
+
+FIRST_WORD_FIRST = next(seed for seed in range(99) if deck_of("one", "two").shuffled(seed, 0).word == "one")
 
 
 @pytest.fixture
@@ -27,8 +30,8 @@ def command(monkeypatch, capsys):
     ("content", "options", "typed", "expected"),
     [
         (
-            "opulence,great wealth",
-            [],
+            "opulence,great wealth\nfrugal,careful with money",
+            ["--seed", FIRST_WORD_FIRST],
             "?\nrich\nopulence\nno\n",
             [
                 'Unscramble the following letters to form a word. Type "?" for the meaning: ',
@@ -39,8 +42,8 @@ def command(monkeypatch, capsys):
             ],
         ),
         (
-            "meizob:zombie",
-            [],
+            "meizob:zombie\nbta:bat",
+            ["--seed", FIRST_WORD_FIRST],
             "bee\nZombie\nN\n",
             [
                 "|___/",
@@ -65,7 +68,7 @@ def command(monkeypatch, capsys):
                 "All words have been used",
             ],
         ),
-        ("hoseu:house", ["--mode", "swap"], "2, house\n", ["in 1 step.", "Goodbye!"]),
+        ("hoseu:house", ["--mode", "swap"], "2, house\n", ["in 1 step.\nAll words have been used"]),
         (
             "hoseu:house",
             ["--mode", "swap"],
@@ -84,7 +87,14 @@ def command(monkeypatch, capsys):
             "bta:bat",
             ["--challenge"],
             "x\ny\nz\nn\n",
-            ["b _ _", "b a _", "Out of guesses. The word was bat.", "Bye!"],
+            ["b _ _", "b a _", "Out of guesses. The word was bat.", "All words have been used"],
+        ),
+        ("house", ["--mode", "meanings"], "", ["to form a word: ", "Goodbye!"]),
+        (
+            "word;meaning\nder Schrank (Möbel);cupboard\n",
+            [],
+            "die Schrank\nSchrank\n",
+            ["der … (Möbel)", "You are close!", "The word was der Schrank (Möbel).", "You got it!"],
         ),
         ("élève,a pupil", [], "eleve\n", ["The word was élève.", "You got it!"]),
     ],

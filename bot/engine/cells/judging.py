@@ -32,6 +32,10 @@ class Verdict(StrEnum):
     def is_right(self) -> bool:
         return self in (Verdict.EXACT, Verdict.FORGIVEN)
 
+    @property
+    def is_near(self) -> bool:
+        return self is Verdict.NEAR
+
 
 class _Target(NamedTuple):
     """What guesses at one cell are compared with, worked out once."""

@@ -6,8 +6,11 @@ from bot.engine.mode import Mode
 class _Meanings(Mode):
     name = "meanings"
     summary = "unscramble the word, with ? for its meaning"
-    prompt = 'Unscramble the following letters to form a word. Type "?" for the meaning:'
+    prompt = "Unscramble the following letters to form a word:"
     default_for = "meanings"
+
+    def instruction(self, *, offer_meaning: bool) -> str:
+        return f'{self.prompt[:-1]}. Type "?" for the meaning:' if offer_meaning else self.prompt
 
 
 MODE = _Meanings()

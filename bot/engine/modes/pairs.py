@@ -1,6 +1,5 @@
 """Solve the file's own `scrambled:answer` pairs."""
 
-from bot.engine.board import show_scramble
 from bot.engine.letters import tiles_of
 from bot.engine.mode import Mode
 from bot.engine.state import Round
@@ -17,10 +16,10 @@ class _Pairs(Mode):
     bye = "Bye!"
     uses_given_scramble = True
 
-    def show(self, round_: Round, tiles: tuple[str, ...]) -> str:
+    def shape(self, round_: Round, tiles: tuple[str, ...]) -> str:
         """The file's own scramble keeps its own spacing."""
         given = round_.entry.scramble
-        return show_scramble(given if given and tiles_of(given) == tiles else round_.word, tiles)
+        return given if given and tiles_of(given) == tiles else round_.word
 
 
 MODE = _Pairs()

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
 
+import msgspec
 from msgspec import Struct
 
 from bot.engine import moves
@@ -20,7 +21,7 @@ from bot.services.narrowing import titled
 from bot.services.private_games import has_secret_word
 from bot.services.secret_words import is_secret
 from bot.services.selection import guessing_mode, select_words, shuffled
-from bot.services.session import GameKind, Origin, Recap, Session, new_id
+from bot.services.session import ChangeRecap, GameKind, Origin, Recap, Session, new_id
 from bot.services.sessions import NewGame
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
@@ -176,7 +177,10 @@ class Daily:
         if last:
             # Stored together, these close the word without a post: the new puzzle's recap reveals it.
             await asyncio.gather(
-                *(self._sessions.submit(last, end) for end in (moves.Next(), moves.Abandon()))
+                *(
+                    self._sessions.submit(last, end)
+                    for end in (moves.Next(), moves.Abandon(stays_stored=True))
+                )
             )
         recap = await self._recap(schedule, secret_decks)
         origin = Origin(
@@ -230,7 +234,13 @@ class Daily:
             )
         if has_secret_word(session, await self._services.secret_words.decks([session.origin.guild_id])):
             raise UserError("This word is in use by a match just now. Try again when the match has ended.")
-        return await self._sessions.submit(session, move, discord_id)
+        step = await self._sessions.submit(session, move, discord_id)
+        # An ended word was revealed in the recap above the next one, so an accepted answer is counted there.
+        following = self._open_word(session.origin.channel_id) if step.accepted and step.game.over else None
+        if following and (recap := following.origin.recap) and recap.word == step.round.entry.word:
+            corrected = msgspec.structs.replace(recap, solved=len(step.round.solvers))
+            await self._sessions.submit(following, ChangeRecap(corrected))
+        return step
 
 
 def _all_secret(deck: StoredDeck, secret_decks: list[StoredDeck]) -> bool:

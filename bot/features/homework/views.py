@@ -8,22 +8,24 @@ import discord
 
 from bot.engine.phrases import count
 from bot.engine.state import Finish
-from bot.features.homework.service import Assignment, Work
+from bot.features.homework.service import PLACE_KEPT, Assignment, Work
 from bot.services.session import Session
 from bot.ui import actions
+from bot.ui.cards.card import GOLD, GREY, Card, text_scene
+from bot.ui.cards.scenes import Scenes, any_missed, own_total
 from bot.ui.paging import Page
-from bot.ui.results import PARTLY_ERASED
 from bot.ui.scene import Scene
-from bot.ui.scenes import GOLD, GREY, Scenes
-from bot.ui.text import bold, clip, timestamp
+from bot.ui.text import PARTLY_ERASED, bold, clip, timestamp
 
 _STUDENTS_A_PAGE = 25
 
 
-def start_view(homework_id: int, label: str = "Start") -> discord.ui.View | None:
-    return actions.view(
-        [actions.button(label, "homework_start", homework_id, style=discord.ButtonStyle.primary)]
-    )
+def start_view(homework_id: int) -> discord.ui.View | None:
+    return actions.view([_start_button(homework_id, "Start")])
+
+
+def _start_button(homework_id: int, label: str) -> actions.Button:
+    return actions.button(label, "homework_start", homework_id, style=discord.ButtonStyle.primary)
 
 
 def post(homework: Assignment) -> Scene:
@@ -42,19 +44,19 @@ def reminder(homework: Assignment) -> str:
     )
 
 
-def ending(scenes: Scenes, session: Session) -> Scene:
+def ending(scenes: Scenes, session: Session) -> Card:
     """One game may hold only part of the homework, as when a match has the other words."""
     game = session.game
     complete = game.finish in (Finish.COMPLETED, Finish.EXHAUSTED)
-    lines = [
-        f"You solved {each.solved} of {count(game.round.number - (not complete), 'word')} "
-        f"for {count(each.points, 'point')}."
-        for each in game.scores.values()
-    ]
-    title = "That was the last word" if complete else "That is all for now"
     check = actions.button("Check my homework", "homework_start", session.origin.parent_id or 0)
-    embed = discord.Embed(title=title, description="\n".join(lines) or None, colour=GOLD)
-    return Scene([embed], actions.view(scenes.follow_up_buttons(session.id), [check]))
+    title = "**That was the last word**" if complete else "**That is all for now**"
+    return Card(
+        GOLD, [title, *own_total(game), *scenes.follow_up_rows(session.id, missed=any_missed(game)), [check]]
+    )
+
+
+def place_kept(homework_id: int) -> Scene:
+    return text_scene(PLACE_KEPT, _start_button(homework_id, "Go on"))
 
 
 def label(homework: Assignment, zone: ZoneInfo) -> str:

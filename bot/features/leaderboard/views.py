@@ -7,8 +7,8 @@ import discord
 
 from bot.engine.phrases import count
 from bot.features.leaderboard.ranking import Ranked
+from bot.ui.cards.results import medal
 from bot.ui.paging import Page
-from bot.ui.results import medal
 from bot.ui.text import bold, plain
 
 WHAT_COUNTS = "Games that you start alone or on your own file do not count."

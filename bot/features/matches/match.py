@@ -63,7 +63,7 @@ def standings(connection: Connection, match_id: int, rounds: int) -> tuple[Stand
     """Best first. A class's score is the mean over its roster, so its size counts for nothing."""
     classes = queries.classes(connection, match_id)
     rosters = queries.roster_sizes(connection, match_id)
-    sums = queries.sums(connection, [each.game_id for each in classes if each.game_id])
+    sums = queries.sums(connection, [each.game_id for each in classes if each.game_id], rounds)
     figures = [
         (each, rosters.get(each.channel_id, 0), *sums.get(each.game_id, (0, 0, 0))) for each in classes
     ]

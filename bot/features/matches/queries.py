@@ -58,9 +58,15 @@ def change_class(connection: Connection, /, match_id: int, channel_id: int, **va
 
 
 def set_status(connection: Connection, match_id: int, status: str, **values: Any) -> None:
-    """A closed match never changes again, which is what settles it exactly once."""
+    """A closed match keeps its status, which is what settles it exactly once."""
     where = (matches.c.id == match_id, matches.c.status.in_(OPEN))
     connection.execute(update(matches).where(*where).values(status=status, **values))
+
+
+def correct_standings(connection: Connection, match_id: int, standings: object) -> None:
+    """For a closed match. Its classes are then told its result again."""
+    connection.execute(update(matches).where(matches.c.id == match_id).values(standings=standings))
+    connection.execute(update(match_classes).where(match_classes.c.match_id == match_id).values(told=False))
 
 
 def players(connection: Connection, match_id: int) -> Sequence[Any]:
@@ -82,14 +88,16 @@ def roster_sizes(connection: Connection, match_id: int) -> dict[int, int]:
     return {row[0]: row[1] for row in connection.execute(query.group_by(match_players.c.channel_id))}
 
 
-def sums(connection: Connection, game_ids: Collection[int]) -> dict[int, tuple[int, int, int]]:
+def sums(
+    connection: Connection, game_ids: Collection[int], up_to_round: int
+) -> dict[int, tuple[int, int, int]]:
     """For each game: its points, its words solved, and how many players answered at all."""
     query = select(
         results.c.game_id,
         func.sum(results.c.points),
         func.sum(cast(results.c.solved, Integer)),
         func.count(distinct(results.c.user_id)),
-    ).where(results.c.game_id.in_(game_ids), results.c.answered)
+    ).where(results.c.game_id.in_(game_ids), results.c.round <= up_to_round, results.c.answered)
     return {
         game: (points, solved, who)
         for game, points, solved, who in connection.execute(query.group_by(results.c.game_id))

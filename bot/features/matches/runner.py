@@ -1,6 +1,6 @@
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from bot.engine import moves
 from bot.engine.attempts import TOO_LATE
-from bot.engine.pace import may_end_word, round_that_refused
+from bot.engine.pace import may_end_word, round_that_refused, standings_round
 from bot.engine.state import SYSTEM, Phase, Player, Standing
 from bot.errors import UserError
 from bot.features.matches import queries
@@ -127,7 +127,9 @@ class MatchRunner:
             self.watch(match_id)
 
     async def _close(self, match: Match, *, cancel: bool = False) -> None:
-        await self._sessions.submit_to_all(list(self._playing.get(match.id, ())), moves.Abandon())
+        await self._sessions.submit_to_all(
+            list(self._playing.get(match.id, ())), moves.Abandon(stays_stored=not cancel)
+        )
 
         def store(connection: Connection) -> None:
             final = None if cancel else msgspec.to_builtins(standings(connection, match.id, match.rounds))
@@ -188,21 +190,38 @@ class MatchRunner:
                 raise moves.QuietRefusal(TOO_LATE)
             await self._lobby.enrol(match_id, session.origin.channel_id, move.player)
         if isinstance(move, moves.Accept):
-            async with self._lock(match_id):
-                await self._database.read(require_open, match_id)
-                refused_in = round_that_refused(session.game, session.deck, move.text)
-                if refused_in:
-                    return await self._share(session, replace(move, round=refused_in.number))
+            return await self._accept(match_id, session, move)
         if isinstance(move, _SHARED_PACE):
-            return await self._share(session, move)
+            return await self._share(session, move, self._playing.get(match_id, ()))
         return await self._sessions.submit(session, move, discord_id)
 
-    async def _share(self, session: Session, move: moves.Move) -> moves.Step:
+    async def _accept(self, match_id: int, session: Session, move: moves.Accept) -> moves.Step:
+        """It also works for a while after the match has closed, and then corrects the final standings."""
+        async with self._lock(match_id):
+            row = await self._database.read(queries.by_id, match_id)
+            if row is None or row.status == "cancelled":
+                raise UserError("That match was cancelled, so its answers no longer count.")
+            match = from_row(Match, row)
+            if not (refused_in := round_that_refused(session.game, session.deck, move.text)):
+                return await self._sessions.submit(session, move)
+            classes = [each for each in self._sessions if each.origin.parent_id == match_id]
+            step = await self._share(session, replace(move, round=refused_in.number), classes)
+            if not match.is_open:
+                table = await self._database.read(standings, match_id, match.rounds)
+                if table != match.standings:
+                    await self._database.write(
+                        queries.correct_standings, match_id, msgspec.to_builtins(table)
+                    )
+                    self.watch(match_id)
+            elif number := standings_round(step.game):
+                table = await self._database.read(standings, match_id, number)
+                await self._sessions.submit_to_all(classes, moves.Reveal(table, round=number))
+            return step
+
+    async def _share(self, session: Session, move: moves.Move, classes: Iterable[Session]) -> moves.Step:
         """In a live match every class gets the move, in one transaction."""
-        classes = (
-            self._playing.get(session.origin.parent_id or 0, set()) if session.game.rules.lockstep else set()
-        )
-        answers = [self._sessions.submit(each, move) for each in (session, *classes - {session})]
+        others = {each for each in classes if each is not session and each.game.rules.lockstep}
+        answers = [self._sessions.submit(each, move) for each in (session, *others)]
         await asyncio.gather(*answers, return_exceptions=True)
         return answers[0].result()
 

@@ -1,8 +1,8 @@
 """A match's lobby and its final standings."""
 
 import asyncio
-import io
 import logging
+import zlib
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -19,9 +19,10 @@ from bot.services.container import Services
 from bot.services.session import Session
 from bot.services.workers import in_worker
 from bot.storage.statements import from_row
-from bot.ui import actions, results
-from bot.ui.scene import Scene
-from bot.ui.scenes import GOLD, GREY, Scenes
+from bot.ui import actions
+from bot.ui.cards import results
+from bot.ui.cards.card import GOLD, GREY, Card, Part, Picture, scene_of
+from bot.ui.cards.scenes import Scenes
 from bot.ui.sender import Sender, TryLater, Undeliverable
 from bot.ui.text import bold, clip, fit, plain, timestamp
 
@@ -48,18 +49,25 @@ def lobby(match: Match, joined: int) -> dict[str, Any]:
     return {"embed": embed, "view": actions.view([join])}
 
 
-def class_ending(session: Session) -> Scene:
+def class_ending(session: Session) -> Card:
     text = "This class has finished. The final standings come when the match closes."
-    return Scene([discord.Embed(title=farewell(session.game), description=text, colour=GOLD)])
+    return Card(GOLD, [f"**{farewell(session.game)}**", text])
 
 
-def standings_embed(match: Match, table: tuple[Standing, ...]) -> discord.Embed:
+def standings_card(match: Match, table: tuple[Standing, ...], chart: bytes | None, *more: Part) -> Card:
     heading = "Standings so far" if match.is_open else "Final standings"
-    text = (
-        fit(results.standings(table), 4000) or "No class has joined. Run `/match join` in a class's channel."
-    )
-    embed = discord.Embed(title=f"{heading}: {plain(match.name)}", description=text, colour=GOLD)
-    return embed.set_footer(text="Scores are average points for each student.")
+    lines = results.standings(table) or ["No class has joined. Run `/match join` in a class's channel."]
+    picture = Picture(_CHART, chart, "The standings as a bar chart") if chart else None
+    note = "-# Scores are average points for each student."
+    return Card(GOLD, [f"### {heading}: {plain(match.name)}", *lines, picture, note, *more])
+
+
+def _result_card(match: Match, chart: bytes | None, words: list[str], rows: list[Part]) -> Card:
+    listed = fit((plain(word, 80) + "," for word in words), 1000).replace("\n", " ").removesuffix(",")
+    more = [f"**The words were**\n{listed}" if words else "", *rows]
+    if match.standings is None:
+        return Card(GREY, [f"The match {bold(match.name)} was cancelled.", *more])
+    return standings_card(match, match.standings, chart, *more)
 
 
 async def draw_chart(match: Match, table: tuple[Standing, ...]) -> bytes | None:
@@ -72,13 +80,6 @@ async def draw_chart(match: Match, table: tuple[Standing, ...]) -> bytes | None:
     except Exception:
         _log.exception("Could not draw a match's chart")
         return None
-
-
-def with_chart(embed: discord.Embed, chart: bytes | None) -> dict[str, Any]:
-    if chart is None:
-        return {"embed": embed}
-    pictured = embed.copy().set_image(url=f"attachment://{_CHART}")
-    return {"embed": pictured, "file": discord.File(io.BytesIO(chart), _CHART)}
 
 
 class ResultSender:
@@ -106,19 +107,12 @@ class ResultSender:
         if not untold:
             return
         match = from_row(Match, await database.read(queries.by_id, match_id))
-        chart = None
-        if match.standings is None:
-            embed = discord.Embed(description=f"The match {bold(match.name)} was cancelled.", colour=GREY)
-        else:
-            embed = standings_embed(match, match.standings)
-            chart = await draw_chart(match, match.standings)
-        if not match.is_live and (
-            words := await database.read(queries.words_played, [c.game_id for c in classes])
-        ):
-            text = fit((plain(word, 80) + "," for word in words), 1024).replace("\n", " ").removesuffix(",")
-            embed.add_field(name="The words were", value=text)
+        chart = await draw_chart(match, match.standings or ())
+        words = (
+            [] if match.is_live else await database.read(queries.words_played, [c.game_id for c in classes])
+        )
         for failure in await asyncio.gather(
-            *(self._tell_class(match, c, embed, chart) for c in untold), return_exceptions=True
+            *(self._tell_class(match, c, chart, words) for c in untold), return_exceptions=True
         ):
             if isinstance(failure, TryLater):
                 retry = partial(self.tell, match_id)
@@ -126,14 +120,17 @@ class ResultSender:
             elif failure is not None:
                 raise failure
 
-    async def _tell_class(self, match: Match, class_: Any, embed: discord.Embed, chart: bytes | None) -> None:
+    async def _tell_class(self, match: Match, class_: Any, chart: bytes | None, words: list[str]) -> None:
+        perfect = any(
+            each.channel_id == class_.channel_id and each.accuracy == 1 for each in match.standings or ()
+        )
+        rows = self._scenes.follow_up_rows(class_.game_id, missed=not perfect) if class_.game_id else []
+        # Standings that `accept` has corrected are a new message, which Discord must not drop as a repeat.
+        nonce = f"{match.id ^ class_.channel_id:x}-{zlib.crc32(repr(match.standings).encode()):x}"
         # The second try is for a channel where the bot may post but not attach.
         for picture in dict.fromkeys((chart, None)):
             with suppress(Undeliverable):
-                view = actions.view(self._scenes.follow_up_buttons(class_.game_id) if class_.game_id else [])
-                nonce = f"{match.id ^ class_.channel_id:x}-end"
-                await self._sender.send(
-                    class_.channel_id, nonce=nonce, view=view, **with_chart(embed, picture)
-                )
+                scene = scene_of(_result_card(match, picture, words, rows))
+                await self._sender.send(class_.channel_id, nonce=nonce, **scene.for_sending())
                 break
         await self._services.database.write(queries.change_class, match.id, class_.channel_id, told=True)

@@ -8,8 +8,7 @@ from bot.engine.phrases import count
 from bot.features.reports.figures import HardWord, Helped, Summary
 from bot.features.reports.job import Report, short_date
 from bot.features.reports.service import MadeList
-from bot.ui.results import PARTLY_ERASED
-from bot.ui.text import bold, plain, some_of
+from bot.ui.text import PARTLY_ERASED, bold, plain, some_of
 
 _CHART = "report.png"
 _TABLE = "report.csv"

@@ -98,8 +98,11 @@ async def test_a_failure_between_two_words_loses_neither(school, monkeypatch):
 
 async def test_the_list_starts_again_follows_edits_and_ends_when_deleted(school):
     await schedule(school, WORDS[:2])
-    await until(school, "01-04T09:00")
-    first, second, *again = (answer_to(each, WORDS) for each in school.public())
+    words = []
+    for day in range(1, 5):
+        await until(school, f"01-0{day}T09:00")
+        words.append(answer_to(school.last(), WORDS))
+    first, second, *again = words
     assert first != second
     assert again == [first, second]
     await school.save_list("Unit", listing(WORDS[:3]))
@@ -140,8 +143,9 @@ async def test_it_waits_while_a_match_has_its_words(school):
 
 async def test_a_refused_post_is_reported_and_the_next_day_goes_on(school):
     await schedule(school)
-    school.env.inject_error("POST", f"/channels/{school.channel.id}/messages", status=403)
+    school.env.inject_error("POST", f"/channels/{school.channel.id}/messages", status=403, times=None)
     await until(school, "01-01T09:00")
+    school.env.backend.faults.clear()
     assert "could not post" in said(await school.teacher.slash(school.channel, "daily status"))
     await until(school, "01-02T09:00")
     assert "Answer" in labels_of(school.last())

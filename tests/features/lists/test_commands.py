@@ -182,9 +182,7 @@ async def test_a_running_game_outlives_every_change_to_its_list(school):
         word = answer_to(school.last(), left)
         left.remove(word)
         await school.guess(school.ana, word)
-        assert "You got it!" in "".join(
-            str(each.embeds[0].to_dict()) for each in school.public()[-2:] if each.embeds
-        )
+        assert "You got it!" in school.last_text()
         if left:
             await school.teacher.click(school.last(), label="Yes")
 

@@ -1,6 +1,7 @@
 """The classes of a live match keep in step, whatever order things happen in."""
 
-from tests.features.matches.test_match import LIST, WORDS, finals, set_up, start
+from tests.features.matches.steps import finals, set_up, start
+from tests.features.reports.steps import LIST, WORDS
 from tests.school import answer_to, said, text_of
 
 

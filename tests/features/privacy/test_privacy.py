@@ -207,7 +207,9 @@ async def test_export_has_every_table_and_nothing_of_others(school):
     assert data["members"][0]["name"] == NAME
     assert [row["text"] for row in data["attempts"]] == [data["results"][0]["word"], "my guess"]
     assert data["results"][0]["at"].startswith("2026-01-01 ")
-    assert [(row["host"], row["guesses"]) for row in data["running_games"]] == [(True, ["my guess"])]
+    # The finished game is still stored, for `accept`.
+    stored = sorted((row["host"], row["guesses"]) for row in data["running_games"])
+    assert stored == [(False, []), (True, ["my guess"])]
     others = (school.ana.id, school.ben.id, school.teacher.id, '"ana"', '"ben"', "his guess")
     assert not [each for each in others if str(each) in text]
 

@@ -103,7 +103,9 @@ async def test_old_history_is_swept_except_what_is_still_open(school):
 async def test_erased_work_is_not_passed_off_as_work_never_done(school):
     teacher, channel, warning = school.teacher, school.channel, "erases old attempts"
     await teacher.slash(channel, "settings retention", days=7)
-    await play(school, school.zoe)
+    await school.start(list="weather", rounds=1)
+    await school.guess(school.ana, "zzz")
+    await solve(school, school.zoe)
     ending = school.last()
     await do_a_word(school, school.zoe, await school.zoe.click(await set_homework(school), label="Start"))
     await school.env.advance_time(6 * DAY)
@@ -114,3 +116,4 @@ async def test_erased_work_is_not_passed_off_as_work_never_done(school):
         assert warning in said(await teacher.slash(channel, command))
     assert warning not in said(await teacher.slash(channel, "report", period="today"))
     assert "no longer have" in said(await school.ana.click(ending, label="Practise the words I missed"))
+    assert "no finished word" in said(await school.zoe.click(ending, label="My summary"))

@@ -103,6 +103,7 @@ async def test_a_word_that_nobody_tries_is_missed_by_those_who_were_there(school
     words = []
     for solver in (school.ana, None, school.ben, None, None):
         words.append(answer_to(school.last(), WORDS))
+        await school.env.advance_time(5)
         await (school.guess(solver, words[-1]) if solver else command(school, "scramble skip"))
     seen = await report(school)
     assert seen.hardest == [words[1], words[3]]

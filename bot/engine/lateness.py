@@ -1,0 +1,65 @@
+"""Which word a move was meant for, when it names none. A word can end while someone is still typing."""
+
+from msgspec.structs import replace
+
+from bot.engine.deck import Deck
+from bot.engine.matching import resembles, same_letters
+from bot.engine.moves import Guess, Move, QuietRefusal
+from bot.engine.state import Ending, Game, Phase, Round
+
+_IN_FLIGHT_SECONDS = 5  # the longest that a message takes to reach the bot
+_REACTION_SECONDS = 3  # nobody reads a new word and types a command about it sooner
+_TYPING_SECONDS = 15  # a guess that was begun for one word may be sent this long after it ended
+
+UNLIKE, ALIKE, SAME_LETTERS, RIGHT = range(4)
+
+
+def is_right(deck: Deck, round_: Round, text: str) -> bool:
+    return deck.judge(round_.entry, text).is_right or deck.key(text) in round_.accepted
+
+
+def likeness(deck: Deck, round_: Round, text: str) -> int:
+    """How surely a guess is meant for this word, from `UNLIKE` to `RIGHT`."""
+    if is_right(deck, round_, text):
+        return RIGHT
+    if same_letters(text, round_.word):
+        return SAME_LETTERS
+    return ALIKE if resembles(text, round_.word) or deck.judge(round_.entry, text).is_near else UNLIKE
+
+
+def round_meant(game: Game, deck: Deck, move: Move, now: float) -> Round:
+    """For a player's move on a word."""
+    current, previous = game.round, game.previous
+    if previous is None:
+        return current
+    if isinstance(move, Guess):
+        old, new = likeness(deck, previous, move.text), likeness(deck, current, move.text)
+        if new >= max(old, SAME_LETTERS):
+            return current
+        if old >= SAME_LETTERS or (old > new and _ended_within(previous, _TYPING_SECONDS, now)):
+            return previous
+    timed_out = previous.ending is Ending.TIME and _ended_within(previous, _REACTION_SECONDS, now)
+    return previous if _not_seen_yet(game, move, now) or (timed_out and not current.plays) else current
+
+
+def for_the_word_on_show(game: Game, move: Move, now: float) -> Move:
+    """The host's Skip or Next, tied to the open word. It is refused if its word has just ended by itself."""
+    is_open = game.phase is Phase.OPEN
+    last = game.previous if is_open else game.round
+    if last is not None:
+        won_by_another = is_open and last.ending is Ending.SOLVED and move.player.id not in last.solvers
+        surprised = (last.ending is Ending.TIME or won_by_another) and _ended_within(
+            last, _REACTION_SECONDS, now
+        )
+        if (surprised and not (is_open and game.round.plays)) or (is_open and _not_seen_yet(game, move, now)):
+            raise QuietRefusal(f"Word {last.number} had just ended, so I did nothing. To move on, try again.")
+    return replace(move, round=game.round.number) if is_open else move
+
+
+def _not_seen_yet(game: Game, move: Move, now: float) -> bool:
+    opened_at = game.round.opened_at
+    return opened_at is None or (move.before_puzzle and now - opened_at < _IN_FLIGHT_SECONDS)
+
+
+def _ended_within(round_: Round, seconds: float, now: float) -> bool:
+    return round_.closed_at is not None and now - round_.closed_at < seconds

@@ -1,0 +1,1 @@
+"""How games look: cards, which Discord calls Components V2 containers."""

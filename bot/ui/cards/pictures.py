@@ -1,0 +1,88 @@
+"""Pictures of tiles, drawn in a thread ahead of the message that shows them."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from msgspec import Struct
+
+from bot.documents.tiles import Style, draw_tiles
+from bot.engine.deck import Deck
+from bot.engine.letters import tiles_of
+from bot.engine.modes import all_modes
+from bot.engine.state import Game, Phase, Round, Rules
+from bot.engine.turn import deal_next
+
+_KEPT = 1200  # three for each game in play, at about 5 kB each
+_MOST_WAITING = 200  # past this many jobs, cards go without pictures rather than fall further behind
+
+
+class Tiles(Struct, frozen=True):
+    """What one picture shows."""
+
+    shape: str
+    tiles: tuple[str, ...]
+    style: Style
+    indexes: bool = False
+
+
+# Gives a picture that is ready, or None.
+FindPicture = Callable[[Tiles], bytes | None]
+
+
+def puzzle_tiles(rules: Rules, round_: Round) -> Tiles:
+    mode = all_modes()[rules.mode]
+    return Tiles(mode.shape(round_, round_.tiles), round_.tiles, Style.PUZZLE, mode.has_board)
+
+
+def answer_tiles(round_: Round, *, solved: bool) -> Tiles:
+    return Tiles(round_.word, tiles_of(round_.word), Style.SOLVED if solved else Style.MISSED)
+
+
+class Pictures:
+    """The pictures drawn most recently. One that this host has no font for is kept as None."""
+
+    def __init__(self) -> None:
+        self._drawn: OrderedDict[Tiles, bytes | None] = OrderedDict()
+        self._thread = ThreadPoolExecutor(1, "pictures")
+        self._waiting = 0
+
+    def __contains__(self, tiles: Tiles) -> bool:
+        return tiles in self._drawn
+
+    def find(self, tiles: Tiles) -> bytes | None:
+        return self._drawn.get(tiles)
+
+    async def draw(self, wanted: Iterable[Tiles]) -> None:
+        """`wanted` is read in the thread, so it may take time to work out."""
+        if self._waiting >= _MOST_WAITING:
+            return
+        self._waiting += 1
+        try:
+            drawn = await asyncio.get_running_loop().run_in_executor(self._thread, self._draw_all, wanted)
+        finally:
+            self._waiting -= 1
+        for tiles, picture in drawn.items():
+            self._drawn[tiles] = picture
+            self._drawn.move_to_end(tiles)
+        while len(self._drawn) > _KEPT:
+            self._drawn.popitem(last=False)
+
+    async def draw_ahead(self, game: Game, deck: Deck) -> None:
+        """Draw whatever the game's next message could show."""
+
+        def wanted() -> Iterable[Tiles]:
+            if not game.rules.sealed:
+                yield from (answer_tiles(game.round, solved=solved) for solved in (True, False))
+            if game.round.number != game.rules.rounds and (dealt := deal_next(game, deck)):
+                yield puzzle_tiles(game.rules, dealt[0])
+
+        if game.phase is Phase.OPEN:
+            await self.draw(wanted())
+
+    def _draw_all(self, wanted: Iterable[Tiles]) -> dict[Tiles, bytes | None]:
+        return {
+            each: self.find(each) or draw_tiles(each.shape, each.tiles, each.style, indexes=each.indexes)
+            for each in wanted
+        }

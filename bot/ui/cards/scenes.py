@@ -1,0 +1,221 @@
+"""Puts a game's cards together: its messages in the channel, and a player's private board."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import discord
+
+from bot.engine.modes import all_modes
+from bot.engine.phrases import count
+from bot.engine.state import Ending, Finish, Game, Phase, Round
+from bot.engine.turn import is_done
+from bot.engine.wording import farewell
+from bot.services.session import Session
+from bot.ui.actions import Button, button
+from bot.ui.cards import results, word
+from bot.ui.cards.card import GOLD, GREEN, GREY, Card, Divider, Part, scene_of
+from bot.ui.cards.pictures import FindPicture
+from bot.ui.cards.styles import KindStyle, ModeStyle
+from bot.ui.scene import Scene
+from bot.ui.text import plain
+
+_PRIMARY = discord.ButtonStyle.primary
+_ROW = 3  # worded buttons that fit across a phone
+
+
+class Scenes:
+    """Draws games."""
+
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
+        self.styles: dict[str, ModeStyle] = {}
+        self.kinds: defaultdict[str, KindStyle] = defaultdict(KindStyle)
+        # Each is given a finished game's id and whether any player missed a word, and adds buttons to its end.
+        self.follow_ups: list[Callable[[int, bool], list[Button]]] = []
+
+    def follow_up_rows(self, game_id: int, *, missed: bool) -> list[Part]:
+        return [[each] for make in self.follow_ups for each in make(game_id, missed)]
+
+    def public(
+        self, session: Session, game: Game, find: FindPicture | None = None, *, past: bool = False
+    ) -> Scene:
+        """`game` is the state to show. A `past` message has been followed by another, and asks for nothing."""
+        reveal, recap = self._reveal(session, game, find, asks=not past), session.origin.recap
+        if game.phase in (Phase.OPEN, Phase.LOCKED):
+            above = Card(GREY, [results.recap(recap)]) if recap else reveal
+            if game.phase is Phase.OPEN and not past:
+                return scene_of(above, self._puzzle(session, game, find))
+            letters = plain(all_modes()[game.rules.mode].show(game.round, game.round.tiles))
+            waiting = "" if past else f"Word {game.round.number} is closed. Waiting for the other classes…"
+            return scene_of(
+                above, Card(GREY, [f"{self._heading(session, game, game.round)} · {letters}", waiting])
+            )
+        if game.phase is Phase.BREAK or (game.rules.lockstep and game.finish is Finish.COMPLETED):
+            return scene_of(reveal, _standings(game, past=past or game.over))
+        return scene_of(reveal, self._ending(session, game) if game.over else None)
+
+    def board(
+        self, session: Session, player_id: int, *, intro: str = "", note: str = "", held: int | None = None
+    ) -> Scene:
+        """The word as one player has it. It must come at once, so its letters are text."""
+        game, kind = session.game, self.kinds[session.origin.source]
+        if game.phase is not Phase.OPEN:
+            return self.public(session, game)
+        round_, is_own = game.round, session.origin.owner_id is not None
+        style = self.styles[game.rules.mode]
+        is_out = is_done(game.rules, round_, play := round_.play_of(player_id)) and not play.left
+        points = game.scores[player_id].points if player_id in game.scores else 0
+        status = [word.clock(game, self._now(), redrawn=False), f"Your score: {points:,}" if points else ""]
+        parts: list[Part] = [
+            *self._opening(session, game, with_instruction=is_own and not round_.plays),
+            *word.letters(game, round_.board_of(player_id)),
+            "✅ You have solved this one." if play.solved else "",
+            *word.work_so_far(game, player_id, held),
+            "\n".join(f"**{line}**" for line in note.splitlines()),
+            _small(*status),
+        ]
+        ids, has_tiles = (session.id, round_.number), all_modes()[game.rules.mode].has_board
+        last_row = [button("Skip", "skip", *ids), button("Stop", kind.stop_action, *ids)] if is_own else []
+        if not is_out:
+            parts += [*style.board_rows(session, round_, player_id, held), _word_buttons(session, game)]
+            if not has_tiles:
+                last_row.insert(0, button("Shuffle", "shuffle", *ids))
+            elif not is_own:
+                last_row.append(button("Quit", "leave", *ids))
+        parts.append(last_row)
+        last = self._reveal(session, game, None, asks=False) if is_own and not round_.plays else None
+        return scene_of(Card(None, [intro]), last, Card(style.colour, parts))
+
+    def _heading(self, session: Session, game: Game, round_: Round) -> str:
+        origin, total = session.origin, _total(session)
+        place = f"Word {round_.number}" + (f" of {total}" if total else "")
+        return _small(
+            "" if self.kinds[origin.source].single_word else place,
+            plain(origin.title or origin.list_name, 100),
+        )
+
+    def _opening(self, session: Session, game: Game, *, with_instruction: bool) -> list[str]:
+        """All that stands above the letters. How to play is said once, with the first word."""
+        rules, mode, total = game.rules, all_modes()[game.rules.mode], _total(session)
+        lines = [
+            self._heading(session, game, game.round),
+            word.progress_bar(game, total) if total > 1 else "",
+        ]
+        if with_instruction and game.round.number == 1:
+            is_public = session.origin.owner_id is None
+            can_type = is_public and not rules.everyone
+            lines += [
+                f"**{mode.banner}**" if mode.banner and is_public else "",
+                _small(f"Challenge: {mode.challenge}") if rules.challenge else "",
+                mode.instruction(offer_meaning=can_type and bool(game.round.entry.meaning)),
+            ]
+        return lines
+
+    def _puzzle(self, session: Session, game: Game, find: FindPicture | None) -> Card:
+        rules, round_ = game.rules, game.round
+        answered = sum(play.answered for play in round_.plays.values()) if rules.everyone else 0
+        ids = (session.id, round_.number)
+        row = [
+            *[board_button(session, round_)] * all_modes()[rules.mode].has_board,
+            *_word_buttons(session, game),
+        ]
+        pace = [button("Next", "next", *ids), *[button("More time", "more_time", *ids)] * bool(rules.seconds)]
+        parts: list[Part] = [
+            *self._opening(session, game, with_instruction=True),
+            *word.letters(game, round_.tiles, find),
+            _small(
+                word.clock(game, self._now(), redrawn=True), f"{answered} answered" if rules.everyone else ""
+            ),
+            *([row[:2], row[2:]] if len(row) > _ROW else [row]),
+            pace if rules.everyone and not self.kinds[session.origin.source].single_word else None,
+        ]
+        return Card(self.styles[rules.mode].colour, parts)
+
+    def _reveal(self, session: Session, game: Game, find: FindPicture | None, *, asks: bool) -> Card | None:
+        round_ = game.round_numbered(game.announces)
+        if round_ is None:
+            return None
+        rules, mode, entry = game.rules, all_modes()[game.rules.mode], round_.entry
+        is_own = session.origin.owner_id is not None
+        parts: list[Part] = ["" if is_own else self._heading(session, game, round_)]
+        if round_.revealed:
+            parts += [
+                word.answer_picture(round_, find),
+                *results.the_word(entry.word, entry.meaning, entry.sentence),
+            ]
+            parts += [] if is_own else [Divider()]
+        elif rules.sealed and round_.number == 1:
+            parts.append("The answers stay secret until the match closes.")
+        elif is_own:
+            return None
+        asking = asks and game.phase is Phase.ASKING
+        parts += results.who_solved(game, round_, before_question=asking)
+        # The podium follows the last word, and the first has no leader but its winner.
+        if not (rules.solo or game.over) and (rules.everyone or round_.number > 1):
+            parts += results.leaders(game, round_)
+        if asking:
+            won_alone = rules.solo and round_.solvers
+            parts.append(
+                f"{mode.praise(round_.plays[round_.solvers[0]])} {mode.again}" if won_alone else mode.again
+            )
+            ids = (session.id, round_.number)
+            yes = button("Yes", "continue", *ids, 1, style=discord.ButtonStyle.success)
+            parts.append([yes, button("No", "continue", *ids, 0)])
+        return Card(GREEN if round_.solvers else GREY, parts)
+
+    def _ending(self, session: Session, game: Game) -> Card | None:
+        if own_ending := self.kinds[session.origin.source].ending:
+            return own_ending(session)
+        lines = own_total(game) if game.rules.solo else results.podium(game)
+        rows = self.follow_up_rows(session.id, missed=any_missed(game)) if game.scores else []
+        return Card(GOLD, [f"**{farewell(game)}**", *lines, *rows])
+
+
+def words_played(game: Game) -> int:
+    """A word that was cut off does not count, unless someone had solved it."""
+    round_ = game.round
+    return round_.number - (round_.ending in (None, Ending.STOPPED) and not round_.solvers)
+
+
+def any_missed(game: Game) -> bool:
+    return any(score.solved < words_played(game) for score in game.scores.values())
+
+
+def own_total(game: Game) -> list[str]:
+    played = count(words_played(game), "word")
+    return [
+        f"You solved {each.solved} of {played} for {count(each.points, 'point')}."
+        for each in game.scores.values()
+    ]
+
+
+def board_button(session: Session, round_: Round) -> Button:
+    return button("My board", "board", session.id, round_.number, style=_PRIMARY)
+
+
+def _total(session: Session) -> int:
+    return min(session.game.rules.rounds or 0, len(session.deck.entries))
+
+
+def _small(*texts: str) -> str:
+    return f"-# {' · '.join(filter(None, texts))}" if any(texts) else ""
+
+
+def _word_buttons(session: Session, game: Game) -> list[Button]:
+    mode, ids = all_modes()[game.rules.mode], (session.id, game.round.number)
+    row = []
+    if not mode.refuses_guesses(game.rules):
+        row.append(
+            button(
+                "Answer", "answer", *ids, style=discord.ButtonStyle.secondary if mode.has_board else _PRIMARY
+            )
+        )
+    if game.round.entry.meaning:
+        row.append(button("Meaning", "meaning", *ids))
+    return [*row, button("Hint", "hint", *ids)]
+
+
+def _standings(game: Game, *, past: bool) -> Card | None:
+    if game.announces == game.rules.rounds:
+        return None if past else Card(GOLD, ["That was the last word. The result comes in a moment…"])
+    return Card(GOLD, [f"**Standings after word {game.announces}**", *results.standings(game.standings)])

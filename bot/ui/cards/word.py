@@ -1,0 +1,85 @@
+"""The pieces of the cards about one word: its puzzle, a player's board and its reveal."""
+
+from bot.engine.board import index_board
+from bot.engine.modes import all_modes
+from bot.engine.phrases import count
+from bot.engine.state import TRACKED_ROUNDS, Game, Round
+from bot.engine.wording import guesses_left
+from bot.ui.cards.card import Part, Picture
+from bot.ui.cards.pictures import FindPicture, answer_tiles, puzzle_tiles
+from bot.ui.text import WORDING, clip, code_block, plain, timestamp
+
+_PHONE_COLUMNS = 26
+_TRIES_SHOWN = 5
+_LAST_SECONDS = 10
+_SOLVED, _UNSOLVED, _NOW, _TO_COME = "🟩", "⬜", "🟦", "⬛"
+
+
+def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None) -> list[Part]:
+    """The open word's tiles. They are in the text too, as a client may crop a picture or hide it."""
+    round_, mode = game.round, all_modes()[game.rules.mode]
+    text = mode.show(round_, tiles)
+    data = find and find(puzzle_tiles(game.rules, round_))
+    if mode.has_board:
+        shown = code_block(index_board(round_.word, tiles, width=_PHONE_COLUMNS))
+    else:
+        shown = f"{'###' if data else '#'} {plain(text)}"
+    picture = Picture("puzzle.png", data, f"Letter tiles: {clip(text, 200)}") if data else None
+    return [picture, shown, WORDING.beside(round_)]
+
+
+def answer_picture(round_: Round, find: FindPicture | None) -> Picture | None:
+    data = find and find(answer_tiles(round_, solved=bool(round_.solvers)))
+    return Picture("answer.png", data, f"Letter tiles: {clip(round_.word, 200)}") if data else None
+
+
+def progress_bar(game: Game, total: int) -> str:
+    """A square for each word or, in a long game, for each tenth of them."""
+    number = game.round.number
+    if total > TRACKED_ROUNDS:
+        done = (number - 1) * TRACKED_ROUNDS // total
+        return _NOW * (done + 1) + _TO_COME * (TRACKED_ROUNDS - done - 1)
+    unsolved = {
+        *game.unsolved,
+        *([game.previous.number] if game.previous and not game.previous.solvers else ()),
+    }
+    past = (_UNSOLVED if each in unsolved else _SOLVED for each in range(1, number))
+    return "".join(past) + _NOW + _TO_COME * (total - number)
+
+
+def warning_at(game: Game) -> float | None:
+    """When the clock turns to plain seconds, since a relative time does not tick on every client."""
+    if not (game.deadline and game.rules.seconds and game.round.opened_at) or game.paused_at is not None:
+        return None
+    return game.deadline - min(_LAST_SECONDS, game.rules.seconds / 2)
+
+
+def clock(game: Game, now: float, *, redrawn: bool) -> str:
+    """Plain seconds are only for a card that is `redrawn`: on any other they would go stale."""
+    if game.paused_at is not None:
+        return "⏸️ Paused"
+    if not game.rules.seconds:
+        return ""
+    # Until the puzzle has been delivered its clock has not started.
+    ends = (game.round.opened_at is not None and game.deadline) or now + game.rules.seconds
+    if redrawn and round(now) >= int(warning_at(game) or ends):
+        return f"⏱️ **{max(1, round(ends - now))} s left**"
+    return f"⏱️ Ends {timestamp(ends, 'R')}"
+
+
+def work_so_far(game: Game, player_id: int, held: int | None) -> list[str]:
+    """One player's help and tries on the open word. `held` is a tile that they have picked up."""
+    round_, play = game.round, game.round.play_of(player_id)
+    lines = WORDING.clues(game.rules, round_, player_id)
+    if tries := play.refused[-_TRIES_SHOWN:]:
+        marks = ("🤏" if each.near else "❌" if each.wrong else "👍" for each in tries)
+        lines.append(
+            "  ".join(
+                f"{mark}\N{NO-BREAK SPACE}{plain(each.text, 40)}"
+                for mark, each in zip(marks, tries, strict=True)
+            )
+        )
+    if all_modes()[game.rules.mode].has_board:
+        how = "tap two letters" if held is None else "now tap another"
+        lines.append(f"{count(play.steps, 'step')} so far · {how}")
+    return [*lines, guesses_left(game.rules, round_, play) or ""]

@@ -1,0 +1,167 @@
+"""What a class sees: cards, one private board each, progress and the podium."""
+
+import discord
+import pytest
+
+from tests.school import labels_of, pictures_of, said, scramble_in, text_of
+
+LIST = "word,meaning\nopulence,great wealth\ngarden,a place for plants\nwindow,glass in a wall\npencil,it writes\n"
+
+pytestmark = pytest.mark.usefixtures("words_in_file_order")
+
+
+def private(school):
+    return [each for each in school.channel.history(viewer=school.ana) if each.flags.ephemeral]
+
+
+def cards(school):
+    return [each for each in school.public() if each.flags.components_v2]
+
+
+async def test_a_puzzle_has_a_picture_and_loses_its_buttons_and_clock_when_its_word_ends(school):
+    await school.start(LIST, rounds=3, seconds=30)
+    await school.env.advance_time(5)
+    (puzzle,) = cards(school)
+    letters = scramble_in(puzzle)
+    assert pictures_of(puzzle) == [f"Letter tiles: {letters}"]
+    assert "🟦⬛⬛" in text_of(puzzle) and "⏱️ Ends <t:" in text_of(puzzle)
+    await school.env.advance_time(15)
+    assert "10 s left" in school.last_text()
+    await school.env.advance_time(10)
+    await school.env.advance_time(5)
+    old, new = cards(school)
+    assert (text_of(old), labels_of(old), pictures_of(old)) == (f"Word 1 of 3 · words · {letters}", [], [])
+    assert pictures_of(new) == ["Letter tiles: opulence", f"Letter tiles: {scramble_in(new)}"]
+    assert "⬜🟦⬛" in text_of(new) and "Unscramble" not in text_of(new)
+
+
+async def test_without_attach_files_or_a_font_the_card_is_text_alone(school):
+    denied = {school.guild.default_role: discord.PermissionOverwrite(attach_files=False)}
+    plain = school.guild.create_text_channel("plain", overwrites=denied)
+    await school.env.settle()
+    await school.start(LIST, channel=plain)
+    # Unicode assigned these Tangut ideographs lately, and no font for them is installed.
+    await school.start("word,meaning\n\U00018d00\U00018d01\U00018d02,a word", channel=school.other_channel)
+    await school.env.advance_time(5)
+    for channel in (plain, school.other_channel):
+        assert pictures_of(school.last(channel)) == []
+        assert f"\n# {scramble_in(school.last(channel))}" in school.last_text(channel)
+
+
+@pytest.mark.parametrize("pressing", ["the board", "the puzzle"])
+async def test_a_meaning_a_hint_and_three_misses_add_one_private_message(school, pressing):
+    await school.start(LIST, answers="everyone")
+    puzzle, before = school.last(), len(private(school))
+    board = (await school.ana.click(puzzle, label="Meaning")).response
+    where = board if pressing == "the board" else puzzle
+    await school.ana.click(where, label="Hint")
+    for guess in ("rich", "opulense", "wealth"):
+        await school.answer(school.ana, where, guess)
+    (shown,) = private(school)[before:]
+    assert scramble_in(shown) == scramble_in(puzzle)
+    assert text_of(shown).endswith(
+        "The word means: great wealth\nHint: `o _ _ _ _ _ _ _`\n"
+        "❌\xa0rich  🤏\xa0opulense  ❌\xa0wealth\nWrong, try again"
+    )
+    assert labels_of(shown) == ["Answer", "Meaning", "Hint", "Shuffle"]
+    await school.ana.click(shown, label="Shuffle")
+    assert scramble_in(private(school)[-1]) != scramble_in(puzzle)
+    await school.answer(school.ana, shown, "opulence")
+    (shown,) = private(school)[before:]
+    assert (text_of(shown), labels_of(shown)) == ("✅ You got it!\n+59", [])
+
+
+async def test_a_near_miss_and_a_forgiven_spelling_are_told_in_private(school):
+    await school.start("word,meaning\nel año,year\nla mañana,morning\nel niño,boy", answers="everyone")
+    assert "el …" in school.last_text() and sorted(scramble_in(school.last())) == sorted("año")
+    assert "You are close!" in said(await school.guess(school.ana, "la año"))
+    assert "It is spelled: el año" in said(await school.guess(school.ana, "ano"))
+    assert "spelled" not in said(await school.guess(school.ben, "AÑO"))
+
+
+async def test_an_old_board_says_that_its_word_is_over(school):
+    await school.start(LIST, rounds=3)
+    board = (await school.guess(school.ben, "rich")).response
+    await school.guess(school.ana, "opulence")
+    await school.ben.click(board, label="Hint")
+    assert "That word is over" in text_of(board) and labels_of(board) == []
+
+
+async def test_streaks_leaders_and_a_podium_that_shows_nobody_as_last(school):
+    dee = school.student("dee")
+    await school.start(LIST, answers="everyone", rounds=3)
+    told = []
+    for word, solvers in (("opulence", 4), ("garden", 3), ("window", 2)):
+        for student in (school.ana, school.ben, school.cy, dee)[:solvers]:
+            if student is school.ben:
+                await school.guess(student, "qqq")
+            told.append(said(await school.guess(student, word)).splitlines()[-1])
+        await school.teacher.click(school.last(), label="Next")
+        if word == "garden":
+            assert (
+                "🥇 ana 218\n🥇 cy 218\n🥉 ben 198\n🔥 ana, ben and 1 more: 2 in a row" in school.last_text()
+            )
+    assert told[-2:] == ["+109 · 3 in a row · 1st", "+99 · 3 in a row · 2nd"]
+    assert "🥇 ana 327\n🥈 ben 297 · 3 words\n🥉 cy 218 · 2 words\nand 1 more player" in school.last_text()
+    assert "dee" not in school.last_text() and "You got it" not in school.last_text()
+    own = await dee.click(school.last(), label="My summary")
+    assert said(own).startswith("1 of 3 words · 109 points\n✅ opulence +109\n▫️ garden: a place for plants")
+    assert labels_of(own.response) == ["Practise the words I missed"]
+    assert labels_of((await school.ana.click(school.last(), label="My summary")).response) == []
+
+
+async def test_nothing_is_offered_that_is_not_there(school):
+    await school.start("letter", mode="meanings")
+    assert "?" not in school.last_text()
+    await school.guess(school.ana, "letter")
+    assert "All words have been used" in school.last_text() and "continue" not in school.last_text()
+    assert labels_of(school.last()) == ["My summary"]
+
+
+async def test_a_swap_word_that_was_typed_is_solved_directly(school):
+    await school.start("eltret:letter", mode="swap")
+    await school.guess(school.ana, "letter")
+    assert "Solved directly" in school.last_text() and "par" not in school.last_text()
+
+
+async def test_accept_corrects_a_reveal_that_another_message_has_followed(school):
+    await school.start(LIST, answers="everyone")
+    await school.guess(school.ana, "riches")
+    await school.teacher.click(school.last(), label="Next")
+    await school.ana.click(school.last(), label="Yes")
+    assert "Nobody got it" in text_of(cards(school)[1])
+    await school.teacher.slash(school.channel, "scramble accept", answer="riches")
+    await school.env.advance_time(15)
+    assert "1 of 1 got it" in text_of(cards(school)[1]) and labels_of(cards(school)[1]) == []
+
+
+async def test_accept_works_a_quarter_of_an_hour_after_the_end_past_a_restart_and_a_new_game(school):
+    await school.start(LIST, answers="everyone", rounds=1)
+    await school.guess(school.ana, "riches")
+    await school.teacher.click(school.last(), label="Next")
+    await school.restart()
+    await school.env.advance_time(10 * 60)
+    await school.start("letter")
+    await school.env.advance_time(5 * 60)
+    assert "for 1 player" in said(
+        await school.teacher.slash(school.channel, "scramble accept", answer="riches")
+    )
+    await school.env.advance_time(5)
+    assert "1 of 1 got it" in text_of(cards(school)[1]) and "🥇 ana 109" in text_of(cards(school)[1])
+
+
+async def test_a_late_next_leaves_the_new_word_alone(school):
+    await school.start(LIST, answers="everyone", rounds=3, seconds=30)
+    await school.env.advance_time(31)
+    assert "Word 1 had just ended" in said(await school.teacher.slash(school.channel, "scramble next"))
+    assert "That word is over" in said(await school.guess(school.ana, "wealth"))
+    assert "Word 2 of 3" in school.last_text() and "Answer" in labels_of(school.last())
+
+
+async def test_help_names_every_command_or_its_group(school):
+    text = "".join(
+        [said(await each.slash(school.channel, "scramble help")) for each in (school.ana, school.teacher)]
+    )
+    scramble = {each.name for each in school.bot.tree.get_command("scramble").commands} - {"help"}
+    assert [name for name in scramble if f"{name}`" not in text] == []
+    assert [each.name for each in school.bot.tree.get_commands() if f"/{each.name}" not in text] == []
