@@ -238,14 +238,14 @@ async def _matches(tour):
     name = _long("cup")
     await tour.run("match create", "Created", name=name, list=LIST, seconds=600)
     for _ in range(2):
-        first = tour.room, tour.student
+        other = tour.room
         tour.move_on()
         await tour.press(
             await tour.run("match join", "0 joined", name=name), "match_join", "1 joined", by=tour.student
         )
     await tour.run("match start", "has started", name=name)
     await tour.run("scramble guess", "✅", by=tour.student, word=(await tour.room.puzzle(1)).word)
-    await tour.run("scramble guess", "✅", by=first[1], word=(await first[0].puzzle(1)).word)
+    await other.guess(other.students[0], (await other.puzzle(1)).word).answer(PATIENCE)
     await tour.room.shows("Standings after word 1")
     await tour.run("match standings", "so far", name=name)
     await tour.run("match close", "closed", name=name)
