@@ -14,6 +14,7 @@ from bot.engine.modes import all_modes
 from bot.services.lists import MAX_NAME
 from bot.ui.replies import APOLOGY
 from tests.faults.lesson import LIST, PATIENCE, WORDS, Puzzle, open_school, until, word_file
+from tests.importers.files import xlsx
 from tests.standin import File
 from tests.standin.model import parts
 
@@ -103,6 +104,15 @@ async def _lists(tour):
     await tour.press(draft, "draft_encoding", "", menu["options"][-1]["value"])
     await tour.press(draft, "draft_undo", "Not saved yet")
     await tour.press(draft, "draft_save", "Saved")
+    sheets = xlsx(
+        [["Our words"], [], ["cat", "a pet"], ["dog", "a pal"]], [["egg", "oval"], ["hen", "a bird"]]
+    )
+    draft = await tour.run(
+        "wordlist upload", "4 words", name=_long("sheets"), file=File("sheets.xlsx", sheets)
+    )
+    await tour.press(draft, "draft_parts", "2 words", "0")
+    keep = next(each for each in parts(draft.message.components) if "draft_keep" in each.get("custom_id", ""))
+    await tour.press(draft, "draft_keep", "3 words", keep["options"][0]["value"])
     form = await tour.run("wordlist paste", "a form", name=_long("pasted"))
     await tour.press(await tour.fill(form, "frugal", words="frugal, careful"), "draft_cancel", "Cancelled")
     for number in range(_MORE_THAN_FIT):

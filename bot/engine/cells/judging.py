@@ -48,6 +48,7 @@ class _Target(NamedTuple):
     ascii_alphabet: bytes
 
 
+@lru_cache(maxsize=512)  # One typed guess is judged several times on its way to being played.
 def judge(cell: Cell, guess: str, *, language: str, strict: bool, reading: str | None = None) -> Verdict:
     """A reading (`ねこ` for `猫`) is right too. What only a lenient list forgives is NEAR on a strict one."""
     if guess == cell.text:
