@@ -41,7 +41,8 @@ word_lists = Table(
     Column("deck_id", ForeignKey("decks.id"), nullable=False, index=True),
 )
 
-# Who has joined or played in which channel. Practice belongs to no class, and is filed under channel 0.
+# Who has joined, played in or been added to which channel. Practice belongs to no class, and is filed under
+# channel 0. For who is in a class, ask `bot.storage.roster`.
 members = Table(
     "members",
     metadata,
@@ -53,5 +54,6 @@ members = Table(
     Column("seen_at", Double, nullable=False),
     # Updates never set this column, so it keeps the first `seen_at`.
     Column("joined_at", Double, nullable=False, default=lambda row: row.get_current_parameters()["seen_at"]),
+    Column("removed_at", Double),  # set and cleared only by a teacher
     Index(None, "user_id"),
 )

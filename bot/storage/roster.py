@@ -1,0 +1,73 @@
+"""The one definition of who is in a class.
+
+A class is a channel. Its roster is those who have joined or played there and those whom a teacher has added,
+less those whom a teacher has removed, and never a teacher. Playing or joining again does not undo a removal,
+or a teacher would have to remove a regular visitor every day. Only a teacher's `add` does.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import Connection, Select, select, update
+
+from bot.engine.state import Player
+from bot.storage.statements import from_row, upsert
+from bot.storage.tables.servers import members
+
+_elsewhere = members.alias("elsewhere")
+# Roles belong to the server, so the latest sight of someone in any of its channels decides.
+_TEACHES = (
+    select(_elsewhere.c.teacher)
+    .where(_elsewhere.c.guild_id == members.c.guild_id, _elsewhere.c.user_id == members.c.user_id)
+    .order_by(_elsewhere.c.seen_at.desc(), _elsewhere.c.teacher.desc())
+    .limit(1)
+    .correlate(members)
+    .scalar_subquery()
+)
+
+
+class Student(Struct, frozen=True):
+    """One person on one class's roster."""
+
+    channel_id: int
+    user_id: int
+    name: str
+    joined_at: float  # when they first joined, played or were added, even if they were removed for a while
+
+
+def query(guild_id: int, channel_id: int | None = None) -> Select[Any]:
+    """The fields of `Student`, for one class or all of a server's. Join to its `.subquery()`."""
+    in_class = members.c.channel_id != 0 if channel_id is None else members.c.channel_id == channel_id
+    return select(*(members.c[name] for name in Student.__struct_fields__)).where(
+        members.c.guild_id == guild_id, in_class, members.c.removed_at.is_(None), ~_TEACHES
+    )
+
+
+def students(connection: Connection, guild_id: int, channel_id: int | None = None) -> list[Student]:
+    """In order of name."""
+    found = (from_row(Student, row) for row in connection.execute(query(guild_id, channel_id)))
+    return sorted(found, key=lambda each: (each.name.casefold(), each.user_id, each.channel_id))
+
+
+def is_removed(connection: Connection, guild_id: int, channel_id: int, user_id: int) -> bool:
+    removed_at = select(members.c.removed_at).where(*_of(guild_id, channel_id, [user_id]))
+    return connection.scalar(removed_at) is not None
+
+
+def add(connection: Connection, guild_id: int, channel_id: int, people: Sequence[Player], now: float) -> None:
+    """Also brings back those who were removed."""
+    where = {"guild_id": guild_id, "channel_id": channel_id, "seen_at": now, "removed_at": None}
+    rows = [{**where, "user_id": each.id, "name": each.name, "teacher": each.teacher} for each in people]
+    upsert(connection, members, rows)
+
+
+def remove(
+    connection: Connection, guild_id: int, channel_id: int, user_ids: Sequence[int], now: float
+) -> None:
+    """Their results stay stored, so adding them again loses nothing."""
+    connection.execute(update(members).where(*_of(guild_id, channel_id, user_ids)).values(removed_at=now))
+
+
+def _of(guild_id: int, channel_id: int, user_ids: Sequence[int]) -> tuple[Any, ...]:
+    return members.c.guild_id == guild_id, members.c.channel_id == channel_id, members.c.user_id.in_(user_ids)
