@@ -86,13 +86,15 @@ class Pace(Cog):
 
     async def _continue(self, interaction: discord.Interaction, game_id: int, round_: int, yes: int) -> None:
         move = moves.Continue(bool(yes), player=self.player(interaction), round=round_)
-        await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
-        # A card loses its question with the next message. A message of the last release does not.
-        await (
-            replies.defer(interaction)
-            if replies.is_from_card(interaction)
-            else replies.edit(interaction, view=None)
-        )
+        session = self.move_handler.named(game_id)
+        await self.move_handler.play(interaction, session, move)
+        # Only a card in the channel loses its question with the next message.
+        if not replies.is_from_card(interaction):
+            await replies.edit(interaction, view=None)
+        elif replies.is_from_private_message(interaction):
+            await self.move_handler.show_board(interaction, session)
+        else:
+            await replies.defer(interaction)
 
     async def _end_word(
         self, kind: type[moves.Move], interaction: discord.Interaction, game_id: int, round_: int

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.cells import Verdict
+from bot.engine.lateness import as_reply_to_old_message
 from bot.engine.modes import all_modes
 from bot.engine.moves import Outcome, QuietRefusal, Step
-from bot.engine.state import Player
+from bot.engine.state import Phase, Player
 from bot.engine.typed import MessageKind, classify, read_move
 from bot.errors import UserError
 from bot.services.session import Session
@@ -44,19 +45,21 @@ class Typed(Cog):
     def _game_meant(self, message: discord.Message) -> tuple[Session, MessageKind] | None:
         """For a message in a server. Every one comes through here, and most are chat."""
         sessions, channel_id = self.services.sessions, message.channel.id
-        if session := sessions.at(channel_id):
-            if not session.game.over and self._is_addressed(message):
-                return session, MessageKind.MOVE
-            if (kind := classify(session.game, session.deck, message.content)) is not MessageKind.CHAT:
-                return session, kind
+        text = self._text_of(message) if message.mentions else message.content
+        session, beside = sessions.at(channel_id), sessions.running_beside(channel_id)
+        is_addressed = session is not None and not session.game.over and self._is_addressed(message)
+        if session and (kind := classify(session.game, session.deck, text)) is not MessageKind.CHAT:
+            return session, MessageKind.MOVE if is_addressed else kind
         # A game that runs beside the class's is answered in private, so a typed answer gets a pointer.
-        for other in sessions.running_beside(channel_id):
-            if (
-                any(map(str.isalpha, message.content))
-                and classify(other.game, other.deck, message.content) is MessageKind.MOVE
+        for other in beside:
+            if (message.reference and message.reference.message_id == other.saved.message_id) or (
+                any(map(str.isalpha, text)) and classify(other.game, other.deck, text) is MessageKind.MOVE
             ):
                 return other, MessageKind.MOVE
-        return None
+        return (session, MessageKind.MOVE) if session and is_addressed else None
+
+    def _text_of(self, message: discord.Message) -> str:
+        return self._mention.sub("", message.content).strip()
 
     @Cog.listener("on_message")
     async def _message(self, message: discord.Message) -> None:
@@ -79,22 +82,29 @@ class Typed(Cog):
         original = message.reference and message.reference.resolved
         return isinstance(original, discord.Message) and original.author.id == self._id
 
+    def _move_in(self, session: Session, message: discord.Message, player: Player, in_dm: bool) -> moves.Move:
+        move = read_move(session.game, session.deck, self._text_of(message), player, in_public=not in_dm)
+        if not isinstance(move, moves.Attempt):
+            return move
+        replied_to = message.reference and message.reference.message_id
+        if replied_to and sent_before_puzzle(session, replied_to) and self._is_addressed(message):
+            move = as_reply_to_old_message(session.game, session.deck, move)
+        return replace(move, before_puzzle=sent_before_puzzle(session, message.id))
+
+    def _goes_unanswered(self, session: Session, message: discord.Message, error: UserError) -> bool:
+        """Where answers are private, a word gets one pointer however many address the bot."""
+        game = session.game
+        is_private = game.rules.everyone and game.phase is Phase.OPEN
+        return game.over or (
+            isinstance(error, QuietRefusal) and (is_private or not self._is_addressed(message))
+        )
+
     async def _play(self, session: Session, message: discord.Message, player: Player, in_dm: bool) -> None:
         try:
-            move = read_move(
-                session.game,
-                session.deck,
-                self._mention.sub("", message.content),
-                player,
-                in_public=not in_dm,
-            )
-            if isinstance(move, moves.Attempt) and sent_before_puzzle(session, message.id):
-                move = replace(move, before_puzzle=True)
+            move = self._move_in(session, message, player, in_dm)
             step = await self.services.sessions.play(session, move, message.id)
         except UserError as error:
-            if not in_dm and (
-                session.game.over or (isinstance(error, QuietRefusal) and not self._is_addressed(message))
-            ):
+            if not in_dm and self._goes_unanswered(session, message, error):
                 return
             problem = plain(str(error))
         except Exception:

@@ -38,6 +38,8 @@ def choose_round(turn: Turn, move: Attempt) -> None:
     if meant is None:
         raise QuietRefusal(TOO_LATE)
     turn.counted_for = meant.number
+    if move.in_public and turn.rules.everyone and meant.ending is None:
+        return  # It will not count, and a refusal would tell the channel how this player is doing.
     play = meant.play_of(move.player.id)
     if play.solved and meant is game.round:
         raise QuietRefusal("You have solved this one already.")

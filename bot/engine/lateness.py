@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.engine.deck import Deck
 from bot.engine.matching import resembles, same_letters
-from bot.engine.moves import Guess, Move, QuietRefusal
+from bot.engine.moves import Attempt, Guess, Move, QuietRefusal
 from bot.engine.state import Ending, Game, Phase, Round
 
 _IN_FLIGHT_SECONDS = 5  # the longest that a message takes to reach the bot
@@ -38,8 +38,20 @@ def round_meant(game: Game, deck: Deck, move: Move, now: float) -> Round:
             return current
         if old >= SAME_LETTERS or (old > new and _ended_within(previous, _TYPING_SECONDS, now)):
             return previous
-    timed_out = previous.ending is Ending.TIME and _ended_within(previous, _REACTION_SECONDS, now)
-    return previous if _not_seen_yet(game, move, now) or (timed_out and not current.plays) else current
+    timed_out = has_just_timed_out(previous, now) and not current.plays
+    return previous if timed_out or _not_seen_yet(game, move, now) else current
+
+
+def has_just_timed_out(round_: Round, now: float) -> bool:
+    return round_.ending is Ending.TIME and _ended_within(round_, _REACTION_SECONDS, now)
+
+
+def as_reply_to_old_message(game: Game, deck: Deck, move: Attempt) -> Attempt:
+    """A reply to a message from before the open word is about an earlier one, unless it fits the open word."""
+    fits = isinstance(move, Guess) and likeness(deck, game.round, move.text) != UNLIKE
+    if fits or game.previous is None or game.phase is not Phase.OPEN:
+        return move
+    return replace(move, round=game.previous.number)
 
 
 def for_the_word_on_show(game: Game, move: Move, now: float) -> Move:

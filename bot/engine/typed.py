@@ -89,6 +89,10 @@ def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: b
             return moves.Continue(key in _YES, player=player, round=game.round.number)
         if game.rules.solo or not is_answer:
             raise moves.QuietRefusal("Please answer yes or no.")
+    # Others are still saying yes when the first yes brings the next word.
+    was_asked = in_public and game.rules.rounds is None and game.previous
+    if was_asked and key in _YES | _NO and not (is_answer or same_letters(text, word)):
+        return moves.Continue(key in _YES, player=player, round=game.round.number - 1)
     if key == "hint" and not (is_answer or same_letters(text, word)):
         return moves.AskHint(player=player, in_public=in_public)
     if all_modes()[game.rules.mode].has_board and not is_answer:

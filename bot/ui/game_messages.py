@@ -19,6 +19,7 @@ from bot.ui.sender import Gone, Sender, TryLater, Undeliverable
 # Nothing is being announced yet and no clock runs, so the first puzzle may wait this long for its picture.
 _FIRST_PICTURE_SECONDS = 0.5
 _MOST_FOLLOWED = 10
+_MOST_AWAITING_EDITS = 100  # a quick game leaves no room for edits until it slows down
 # In a row: enough for an outage, yet an end for a message that Discord always fails on.
 _MOST_FAILED_EDITS = 100
 
@@ -32,6 +33,7 @@ class _Message:
     past: bool = False  # its word or question is over
     asks: bool = True  # it still has that word's buttons
     failed_edits: int = 0
+    waited_for_pictures: bool = False  # since its last edit
 
 
 @dataclass(slots=True)
@@ -71,7 +73,9 @@ class GameMessages:
             channel.takes_pictures = False
             return await self.post(session, game)
         message.fingerprint = scene.fingerprint()
-        channel.messages = [*channel.messages[1 - _MOST_FOLLOWED :], message]
+        older, latest = channel.messages[: 1 - _MOST_FOLLOWED], channel.messages[1 - _MOST_FOLLOWED :]
+        awaiting = [each for each in older if each.stale or each.failed_edits][-_MOST_AWAITING_EDITS:]
+        channel.messages = [*awaiting, *latest, message]
         if self._wants_pictures(session):
             self._tasks.start(self._draw_pictures(session, message, undrawn))
         return message.id
@@ -126,11 +130,17 @@ class GameMessages:
         return any(each.stale and each.past and each.asks for each in self._messages(session))
 
     async def edit_one(self, session: Session) -> bool:
-        """Edit the oldest message that looks different now. False if none does."""
+        """Edit the oldest message that looks different now. False if none was edited."""
         for message in [each for each in self._messages(session) if each.stale]:
-            message.stale, message.asks = False, not message.past
+            scene, undrawn = self._draw(session, message)
+            if undrawn and not message.waited_for_pictures:
+                # After a restart none is kept, and the edit would take them off the card. It stays stale,
+                # since the rate limit may have no room by the time they are drawn.
+                message.waited_for_pictures = True
+                await self._pictures.draw(undrawn)
+                return False
+            message.stale, message.asks, message.waited_for_pictures = False, not message.past, False
             is_last_edit = message.past and not session.game.round_numbered(message.game.announces)
-            scene, _ = self._draw(session, message)
             differs = scene.fingerprint() != message.fingerprint
             if differs:
                 await self._edit(session, message, scene)

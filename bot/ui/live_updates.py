@@ -45,6 +45,12 @@ class LiveUpdates:
         self._messages = messages
         messages.on_stale = self._schedule_edits
         self._pending: dict[Session, _Pending] = {}
+        services.on_open.append(self._follow_stored_games)
+
+    async def _follow_stored_games(self) -> None:
+        """Before they change: the first change after a restart moves the clock that their cards show."""
+        for session in self._services.sessions:
+            self._messages.follow(session)
 
     def session_changed(self, session: Session) -> None:
         self._messages.follow(session)

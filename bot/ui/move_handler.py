@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.attempts import TOO_LATE
-from bot.engine.lateness import UNLIKE, likeness
+from bot.engine.lateness import UNLIKE, has_just_timed_out, likeness
 from bot.engine.moves import Outcome, Step
 from bot.engine.state import IDLE_SECONDS, Phase
 from bot.errors import UserError
@@ -31,7 +31,7 @@ def session_for(services: Services, channel_id: int, user_id: int, guess: str = 
     of_class, own = sessions.at(channel_id), sessions.running_at((channel_id, user_id))
     beside: list[Session | None] = [*sessions.running_beside(channel_id)]
     others = [own, *beside] if own and now - own.game.active_at < IDLE_SECONDS else [*beside, own]
-    is_over = of_class is not None and of_class.game.over
+    is_over = of_class and of_class.game.over and not has_just_timed_out(of_class.game.round, now)
     candidates = list(filter(None, [*others, of_class] if is_over else [of_class, *others]))
     if len(candidates) < 2 or not guess:
         return next(iter(candidates), None)
@@ -60,6 +60,13 @@ class MoveHandler:
 
     def here(self, interaction: discord.Interaction, *, guess: str = "", running: bool = False) -> Session:
         session = session_for(self._services, place_of(interaction)[1], interaction.user.id, guess)
+        if (
+            running
+            and session
+            and session.game.over
+            and has_just_timed_out(session.game.round, self._services.now())
+        ):
+            raise UserError("That game has just ended, so I did nothing.")
         if session is None or (running and session.game.over):
             raise UserError("No game is running here. Start one with /scramble start.")
         return session

@@ -181,9 +181,9 @@ async def update(
     view: discord.ui.View | None = None,
 ) -> None:
     """Replace the private message whose button was pressed or, if there is none, send one."""
-    if _is_from_private_message(interaction) and not is_from_card(interaction):
+    if is_from_private_message(interaction) and not is_from_card(interaction):
         await edit(interaction, content=content, embeds=list(embeds), view=view)
-    elif _is_from_private_message(interaction) and content and not (embeds or view):
+    elif is_from_private_message(interaction) and content and not (embeds or view):
         await show(interaction, text_scene(content))
     else:
         await reply(interaction, content, embeds=list(embeds) or None, view=view)
@@ -191,7 +191,7 @@ async def update(
 
 async def show(interaction: discord.Interaction, cards: Scene) -> int | None:
     """Replace the private card whose button was pressed. Otherwise send one, and return its id as `reply` does."""
-    if _is_from_private_message(interaction) and is_from_card(interaction):
+    if is_from_private_message(interaction) and is_from_card(interaction):
         await edit(interaction, **cards.for_editing())
         return None
     return await reply(interaction, **cards.for_sending())
@@ -202,7 +202,7 @@ def is_from_card(interaction: discord.Interaction) -> bool:
     return interaction.message is not None and interaction.message.flags.components_v2
 
 
-def _is_from_private_message(interaction: discord.Interaction) -> bool:
+def is_from_private_message(interaction: discord.Interaction) -> bool:
     return interaction.message is not None and interaction.message.flags.ephemeral
 
 

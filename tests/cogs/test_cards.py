@@ -1,5 +1,7 @@
 """What a class sees: cards, one private board each, progress and the podium."""
 
+import re
+
 import discord
 import pytest
 
@@ -165,3 +167,42 @@ async def test_help_names_every_command_or_its_group(school):
     scramble = {each.name for each in school.bot.tree.get_command("scramble").commands} - {"help"}
     assert [name for name in scramble if f"{name}`" not in text] == []
     assert [each.name for each in school.bot.tree.get_commands() if f"/{each.name}" not in text] == []
+
+
+async def test_after_a_restart_a_card_has_the_right_clock_and_keeps_its_picture(school):
+    await school.start(LIST, rounds=3, seconds=60, answers="everyone")
+    await school.env.advance_time(5)
+    ends, pictures = int(re.search(r"<t:(\d+)", school.last_text())[1]), pictures_of(school.last())
+    await school.restart(down_for=300)
+    await school.env.advance_time(5)
+    assert f"Ends <t:{ends + 300}:R>" in school.last_text()
+    assert pictures_of(school.last()) == pictures != []
+
+
+async def test_every_card_of_a_quick_game_loses_its_buttons_in_the_end(school):
+    await school.start(list="halloween", rounds=20, answers="everyone")
+    for _ in range(14):
+        await school.teacher.click(school.last(), label="Next")
+    for _ in range(6):
+        await school.env.advance_time(5)
+    assert [bool(labels_of(each)) for each in cards(school)] == [False] * 14 + [True]
+
+
+async def test_yes_on_a_private_copy_of_the_question_turns_it_into_the_board(school):
+    await school.start(LIST)
+    await school.guess(school.ana, "opulence")
+    copy = (await school.ben.slash(school.channel, "scramble status")).response
+    await school.ben.click(copy, label="Yes")
+    assert "Word 2" in text_of(copy) and labels_of(copy) == ["Answer", "Meaning", "Hint", "Shuffle"]
+
+
+async def test_a_solved_board_asks_for_no_taps_and_a_game_with_no_finished_word_has_no_summary(school):
+    await school.start(LIST, mode="swap", answers="everyone")
+    await school.guess(school.ana, "opulence")
+    board = said(await school.ana.slash(school.channel, "scramble status"))
+    assert "You have solved this one" in board and "tap" not in board
+    await school.start(LIST, channel=school.other_channel)
+    await school.guess(school.ana, "rich", school.other_channel)
+    await school.teacher.slash(school.other_channel, "scramble stop")
+    ending = school.last(school.other_channel)
+    assert "The game was stopped" in text_of(ending) and labels_of(ending) == []

@@ -167,7 +167,8 @@ class Scenes:
         if own_ending := self.kinds[session.origin.source].ending:
             return own_ending(session)
         lines = own_total(game) if game.rules.solo else results.podium(game)
-        rows = self.follow_up_rows(session.id, missed=any_missed(game)) if game.scores else []
+        has_results = game.scores and words_played(game)
+        rows = self.follow_up_rows(session.id, missed=any_missed(game)) if has_results else []
         return Card(GOLD, [f"**{farewell(game)}**", *lines, *rows])
 
 
@@ -186,6 +187,7 @@ def own_total(game: Game) -> list[str]:
     return [
         f"You solved {each.solved} of {played} for {count(each.points, 'point')}."
         for each in game.scores.values()
+        if words_played(game)
     ]
 
 

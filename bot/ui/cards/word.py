@@ -81,5 +81,5 @@ def work_so_far(game: Game, player_id: int, held: int | None) -> list[str]:
         )
     if all_modes()[game.rules.mode].has_board:
         how = "tap two letters" if held is None else "now tap another"
-        lines.append(f"{count(play.steps, 'step')} so far · {how}")
+        lines.append("" if play.solved else f"{count(play.steps, 'step')} so far · {how}")
     return [*lines, guesses_left(game.rules, round_, play) or ""]
