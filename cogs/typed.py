@@ -125,7 +125,10 @@ class Typed(Cog):
     async def _answer_alone(self, session: Session, step: Step, player: Player) -> None:
         """A word's end is announced for the channel's own game, and must be shown here for a private one."""
         channel_id, ended = session.origin.channel_id, step.round.ending is not None
-        if step.outcome is Outcome.SWAPPED or (ended and session.origin.owner_id is not None):
+        if step.outcome is Outcome.SWAPPED:
+            scene = self.bot.scenes.after_typed_swap(step.game, player.id)
+            await self._say(channel_id, None, **scene.for_sending())
+        elif ended and session.origin.owner_id is not None:
             scene = self.bot.scenes.board(session, player.id)
             await self._say(channel_id, None, **scene.for_sending())
         elif not ended and (feedback := WORDING.feedback(step, player.id)):

@@ -121,6 +121,11 @@ class Round(_Value, frozen=True):
         """All that a clue must not show."""
         return (*(self.answers or (self.entry.word,)), *filter(None, [self.entry.reading]))
 
+    @property
+    def was_solved(self) -> bool:
+        """Also if its winner has since been erased."""
+        return bool(self.solvers) or self.ending is Ending.SOLVED
+
     def play_of(self, player_id: int) -> Play:
         return self.plays.get(player_id, _UNTOUCHED)
 

@@ -175,7 +175,7 @@ class Turn:
         if game.round.number == self.rules.rounds:
             self.finish(Finish.COMPLETED)
         elif dealt := deal_next(game, self.deck):
-            if (last := game.previous) and not last.solvers and last.number <= TRACKED_ROUNDS:
+            if (last := game.previous) and not last.was_solved and last.number <= TRACKED_ROUNDS:
                 self.change(unsolved=(*game.unsolved, last.number))
             self.new_scene()
             self.change(previous=game.round, round=dealt[0], drawn=dealt[1])

@@ -90,6 +90,8 @@ class GameMessages:
             return
         for message in self._channels[session].messages:
             shown = message.game
+            erased = shown.scores.keys() - game.scores.keys()
+            message.stale |= bool(erased)
             if shown.scene == game.scene:
                 message.stale |= (shown.revision, shown.phase) != (game.revision, game.phase)
                 message.game = game
@@ -106,8 +108,8 @@ class GameMessages:
                     announces=shown.announces,
                     standings=(game if has_latest_standings else shown).standings,
                 )
-            for erased in shown.scores.keys() - game.scores.keys():
-                message.game = without_player(message.game, erased)
+            for player_id in erased:
+                message.game = without_player(message.game, player_id)
 
     def redraw_latest(self, session: Session) -> None:
         for message in self._messages(session)[-1:]:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.attempts import TOO_LATE
-from bot.engine.lateness import UNLIKE, has_just_timed_out, likeness
+from bot.engine.lateness import SAME_LETTERS, UNLIKE, has_just_timed_out, likeness
 from bot.engine.moves import Outcome, Step
 from bot.engine.state import IDLE_SECONDS, Phase
 from bot.errors import UserError
@@ -36,11 +36,14 @@ def session_for(services: Services, channel_id: int, user_id: int, guess: str = 
     if len(candidates) < 2 or not guess:
         return next(iter(candidates), None)
 
-    def fit(session: Session) -> int:
+    def fit(session: Session) -> tuple[int, int]:
         game = session.game
         if game.over and now - (game.round.closed_at or 0) > _LATE_SECONDS:
-            return UNLIKE
-        return likeness(session.deck, game.round, guess)
+            return UNLIKE, UNLIKE
+        current = likeness(session.deck, game.round, guess)
+        # The letters of a game's previous word make it a late guess there, which costs nothing.
+        is_late = game.previous and likeness(session.deck, game.previous, guess) >= SAME_LETTERS
+        return max(current, SAME_LETTERS if is_late else UNLIKE), current
 
     return max(candidates, key=fit)
 

@@ -5,7 +5,7 @@ import re
 import discord
 import pytest
 
-from tests.school import labels_of, pictures_of, said, scramble_in, text_of
+from tests.school import labels_of, pictures_of, said, scramble_in, text_of, word_file
 
 LIST = "word,meaning\nopulence,great wealth\ngarden,a place for plants\nwindow,glass in a wall\npencil,it writes\n"
 
@@ -206,3 +206,24 @@ async def test_a_solved_board_asks_for_no_taps_and_a_game_with_no_finished_word_
     await school.teacher.slash(school.other_channel, "scramble stop")
     ending = school.last(school.other_channel)
     assert "The game was stopped" in text_of(ending) and labels_of(ending) == []
+
+
+async def test_an_erased_winner_leaves_the_card_and_the_word_stays_solved(school):
+    await school.start(LIST, rounds=3)
+    await school.guess(school.ana, "opulence")
+    await school.env.advance_time(5)
+    await school.ana.click(
+        (await school.ana.slash(school.channel, "privacy delete")).response, label="Delete"
+    )
+    await school.env.advance_time(5)
+    assert "✅ Solved\n" in school.last_text() and "ana" not in school.last_text()
+    await school.guess(school.ben, "garden")
+    assert "🟩🟩🟦" in school.last_text()
+
+
+async def test_a_typed_swap_in_a_dm_leaves_no_buttons_or_clock_behind(school):
+    user = school.env.create_user("dee")
+    await user.slash("scramble start", file=word_file("eltret:letter"), mode="swap", seconds=60)
+    await user.send_dm("0 1")
+    board = school.last(user.dm_channel)
+    assert (text_of(board), labels_of(board)) == ("```\n012345\nletret\n```\n1 step so far", [])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.features.learning import WORDS, listing, post_daily_word
+from tests.features.learning import WORDS, begin_homework, listing, post_daily_word
 from tests.school import answer_to, said, text_of
 
 pytestmark = pytest.mark.usefixtures("words_in_file_order")
@@ -71,3 +71,11 @@ async def test_the_one_pointer_tells_nothing_of_who_typed(school):
         await student.send(school.channel, "garden", reply_to=puzzle)
         await school.env.advance_time(5)
         assert pointers(school) == len(school.public()) - before == 1
+
+
+async def test_a_homework_answer_sent_twice_is_not_charged_to_the_class_game(school):
+    word = (await begin_homework(school, school.ana)).word
+    await school.start(listing(["castle"]))
+    assert "Word 2 of 4" in said(await school.guess(school.ana, word))
+    assert "That word is over" in said(await school.guess(school.ana, word))
+    assert plays(school) == {}

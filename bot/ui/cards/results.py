@@ -49,6 +49,8 @@ def recap(last: Recap) -> str:
 def who_solved(game: Game, round_: Round, *, before_question: bool) -> list[str]:
     """A lone player's praise is left out `before_question`, since the question opens with it."""
     rules, mode = game.rules, all_modes()[game.rules.mode]
+    if not round_.solvers and round_.was_solved:
+        return ["✅ Solved"]
     if not round_.solvers:
         return [_joined(why_it_ended(round_), "" if rules.solo else "Nobody got it.", between=" ")]
     if rules.everyone:

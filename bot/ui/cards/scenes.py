@@ -86,6 +86,12 @@ class Scenes:
         last = self._reveal(session, game, None, asks=False) if is_own and not round_.plays else None
         return scene_of(Card(None, [intro]), last, Card(style.colour, parts))
 
+    def after_typed_swap(self, game: Game, player_id: int) -> Scene:
+        """For a DM. It is never edited, so it has no buttons or clock to outlast its word."""
+        steps = count(game.round.play_of(player_id).steps, "step")
+        parts = [*word.letters(game, game.round.board_of(player_id)), f"{steps} so far"]
+        return scene_of(Card(self.styles[game.rules.mode].colour, parts))
+
     def _heading(self, session: Session, game: Game, round_: Round) -> str:
         origin, total = session.origin, _total(session)
         place = f"Word {round_.number}" + (f" of {total}" if total else "")
@@ -161,7 +167,7 @@ class Scenes:
             ids = (session.id, round_.number)
             yes = button("Yes", "continue", *ids, 1, style=discord.ButtonStyle.success)
             parts.append([yes, button("No", "continue", *ids, 0)])
-        return Card(GREEN if round_.solvers else GREY, parts)
+        return Card(GREEN if round_.was_solved else GREY, parts)
 
     def _ending(self, session: Session, game: Game) -> Card | None:
         if own_ending := self.kinds[session.origin.source].ending:

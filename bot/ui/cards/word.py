@@ -29,7 +29,7 @@ def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None)
 
 
 def answer_picture(round_: Round, find: FindPicture | None) -> Picture | None:
-    data = find and find(answer_tiles(round_, solved=bool(round_.solvers)))
+    data = find and find(answer_tiles(round_, solved=round_.was_solved))
     return Picture("answer.png", data, f"Letter tiles: {clip(round_.word, 200)}") if data else None
 
 
@@ -41,7 +41,7 @@ def progress_bar(game: Game, total: int) -> str:
         return _NOW * (done + 1) + _TO_COME * (TRACKED_ROUNDS - done - 1)
     unsolved = {
         *game.unsolved,
-        *([game.previous.number] if game.previous and not game.previous.solvers else ()),
+        *([game.previous.number] if game.previous and not game.previous.was_solved else ()),
     }
     past = (_UNSOLVED if each in unsolved else _SOLVED for each in range(1, number))
     return "".join(past) + _NOW + _TO_COME * (total - number)
