@@ -90,7 +90,7 @@ async def _report(arena: Arena, channel: Channel, teacher: User) -> None:
     answer = await arena.discord.slash(teacher, channel, "report", list=DEFAULT_LIST).answer(
         _PATIENCE_SECONDS
     )
-    require(answer.message and len(answer.message.files) == 2, f"The report was {answer.text!r}")
+    require(answer.message and len(answer.message.files) == 3, f"The report was {answer.text!r}")
 
 
 async def history(sizes: Sizes) -> Figures:

@@ -79,7 +79,7 @@ class Practice(Cog):
         found = await self.services.database.read(read_summary, game_id, interaction.user.id)
         if not found.words:
             raise UserError(
-                "I have no finished word from that game. /practice has words for you at any time."
+                "I have no word of yours from that game. /practice has words for you at any time."
             )
         secret_decks = await self.services.secret_words.decks_for(
             place_of(interaction)[0], interaction.user.id

@@ -2,8 +2,8 @@ import discord
 from discord import app_commands
 
 from bot.features.reports import queries, views
+from bot.features.reports.figures import short_date
 from bot.features.reports.filters import LAST, Filters, Period, scope_of
-from bot.features.reports.job import short_date
 from bot.features.reports.service import Reports
 from bot.services.lists import MAX_NAME
 from bot.ui import actions, choices, replies

@@ -164,8 +164,7 @@ def _end_if_roster_is_done(turn: Turn) -> None:
 
 
 def ask_meaning(turn: Turn, move: AskMeaning) -> Outcome:
-    if turn.round.entry.meaning:
-        turn.change_play(move.player.id, asked=True)
+    turn.change_play(move.player.id, asked=bool(turn.round.entry.meaning))
     if move.in_public:
         if turn.round.meaning_posted:
             return Outcome.MEANING_ALREADY_POSTED
@@ -183,8 +182,7 @@ def ask_hint(turn: Turn, move: AskHint) -> Outcome:
     play = round_.play_of(move.player.id)
     free_letters = play.wrong if turn.mode.guess_limit(turn.rules, round_) is not None else 0
     available = (hint_sentence(round_) is not None) + max(0, len(round_.tiles) - 1 - free_letters)
-    if play.hints < available:
-        turn.change_play(move.player.id, hints=play.hints + 1)
+    turn.change_play(move.player.id, hints=play.hints + (play.hints < available))
     return Outcome.HINT
 
 

@@ -51,8 +51,6 @@ class PlayChange(TypedDict, total=False):
     solved: bool
     points: int
     left: bool
-    recorded: bool
-    ranked: bool
     shuffles: int
     direct: bool
 

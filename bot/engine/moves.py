@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from bot.engine.cells import Verdict
-from bot.engine.state import SYSTEM, Game, Play, Player, Round, Standing
+from bot.engine.state import SYSTEM, Game, Player, Round, Standing
 from bot.errors import UserError
 
 
@@ -145,14 +145,11 @@ class Outcome(StrEnum):
 
 
 class Scored(Struct, frozen=True):
-    """A player's result for a word, and how it differs from what was last reported for it."""
+    """A player's right answer, and the points that it adds to those they had for the word."""
 
     player_id: int
     round: Round
-    play: Play
     more_points: int
-    more_solved: int
-    more_played: int
 
 
 class Step(Struct, frozen=True):

@@ -30,7 +30,7 @@ def may_end_word(games: Collection[Game]) -> bool:
     """Whether games in lockstep are all through with their word. An empty class is waited for on the first."""
     if not games or any(game.phase not in (Phase.OPEN, Phase.LOCKED) for game in games):
         return False
-    present = [game for game in games if game.scores or game.round.number == 1] or games
+    present = [game for game in games if game.students or game.round.number == 1] or games
     return all(game.phase is Phase.LOCKED or roster_is_done(game) for game in present)
 
 

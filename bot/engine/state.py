@@ -68,7 +68,7 @@ class Play(_Value, frozen=True):
     solved: bool = False
     points: int = 0
     left: bool = False
-    recorded: bool = False
+    recorded: bool = False  # this and `ranked` are set only in games that the first release stored
     ranked: bool = False
     shuffles: int = 0
     direct: bool = False  # solved by a guess rather than a swap
@@ -146,6 +146,7 @@ class Score(_Value, frozen=True):
     streak: int = 0  # words solved in a row, up to the round `streak_to`
     streak_to: int = 0
     streak_before: int = 0  # the streak that one missed word broke, which `accept` can still join up
+    teacher: bool = False
 
     def streak_at(self, number: int) -> int:
         """How many words in a row had been solved when that round ended. It must be one of the last two."""
@@ -208,6 +209,10 @@ class Game(_Value, frozen=True):
     @property
     def over(self) -> bool:
         return self.phase is Phase.OVER
+
+    @property
+    def students(self) -> list[int]:
+        return [player_id for player_id, score in self.scores.items() if not score.teacher]
 
     def round_numbered(self, number: int | None) -> Round | None:
         if number == self.round.number:

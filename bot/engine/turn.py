@@ -51,7 +51,7 @@ def is_done(rules: Rules, round_: Round, play: Play) -> bool:
 def roster_is_done(game: Game) -> bool:
     round_ = game.round
     return round_.waits_for_roster and all(
-        is_done(game.rules, round_, round_.play_of(member)) for member in game.scores
+        is_done(game.rules, round_, round_.play_of(member)) for member in game.students
     )
 
 
@@ -100,7 +100,7 @@ class Turn:
 
     def admit(self, player: Player) -> None:
         if player.id not in self.game.scores:
-            self.change(scores={**self.game.scores, player.id: Score(player.name)})
+            self.change(scores={**self.game.scores, player.id: Score(player.name, teacher=player.teacher)})
 
     def redraw(self) -> None:
         self.change(revision=self.game.revision + 1)
@@ -111,10 +111,8 @@ class Turn:
             self.change(scene=self._scene + 1, announces=None)
 
     def record(self, player_id: int, **fields: Unpack[PlayChange]) -> None:
-        """Report a player's result for the word, with any last changes to it."""
+        """Score a player's right answer, with any last changes to their play."""
         before = self.round.play_of(player_id)
-        fields["recorded"] = True
-        fields["ranked"] = before.ranked if before.recorded else self._is_ranked(player_id)
         play = self.change_play(player_id, **fields)
         more_points, more_solved = play.points - before.points, play.solved - before.solved
         if more_solved:
@@ -122,9 +120,7 @@ class Turn:
             self._extend_streak(player_id)
         score = self.game.scores[player_id]
         self.change_score(player_id, points=score.points + more_points, solved=score.solved + more_solved)
-        self._scored.append(
-            Scored(player_id, self.round, play, more_points, more_solved, 1 - before.recorded)
-        )
+        self._scored.append(Scored(player_id, self.round, more_points))
 
     def _extend_streak(self, player_id: int) -> None:
         score, number = self.game.scores[player_id], self.round.number
@@ -136,21 +132,9 @@ class Turn:
             before = score.streak if number == score.streak_to + 2 else 0
             self.change_score(player_id, streak=1, streak_to=number, streak_before=before)
 
-    def _is_ranked(self, player_id: int) -> bool:
-        if self.rules.ranked == "with_company":
-            return player_id != self.game.host or len(self.game.scores) > 1
-        return self.rules.ranked == "always"
-
     def close(self, ending: Ending) -> None:
-        """End the open word, and record all who tried it without solving it."""
         self.change_round(ending=ending, closed_at=self.now)
         self.change(deadline=None)
-        missed = [player_id for player_id, play in self.round.plays.items() if not play.recorded]
-        # Alone, letting a word go is a miss even without a try.
-        if self.rules.solo and ending is not Ending.STOPPED and not self.round.plays:
-            missed = list(self.game.scores)
-        for player_id in missed:
-            self.record(player_id)
         self._closed.append(self.round)
 
     def announce_result(self, *, reveal: bool) -> None:
@@ -185,7 +169,7 @@ class Turn:
 
     def open(self) -> None:
         rules = self.rules
-        waits = rules.roster and bool(self.game.scores)
+        waits = rules.roster and bool(self.game.students)
         opened = replace(self.game.round, waits_for_roster=waits)
         deadline = (
             self.now + rules.seconds + _DELIVERY_ALLOWANCE if rules.lockstep and rules.seconds else None

@@ -1,15 +1,16 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from msgspec import Struct
+from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from bot.engine import moves
 from bot.services import records
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
+from bot.services.results import ResultWriter
 from bot.services.session import GameKind, SavedGame, Session, encode
 from bot.services.tasks import Tasks
 from bot.storage import games as storage
@@ -104,10 +105,12 @@ class Committer:
                 _resolve(batch[0], error)
 
     async def _commit(self, batch: list[_Waiting]) -> None:
-        changes = storage.Changes()
+        changes, results = storage.Changes(), ResultWriter(self._guilds)
         copies: dict[Session, SavedGame] = {}
         answers = [
-            (waiting, self._play(waiting, copies, changes)) for waiting in batch if not waiting.answer.done()
+            (waiting, self._play(waiting, copies, changes, results))
+            for waiting in batch
+            if not waiting.answer.done()
         ]
         for session, saved in copies.items():
             if saved.finished:
@@ -116,8 +119,13 @@ class Committer:
                 changes.states.append({"game": session.id, "state": encode(saved)})
             if saved.game.over and not session.game.over:
                 changes.ended.append({"game": session.id, "ended_at": saved.at})
+
+        def store(connection: Connection) -> None:
+            storage.store(connection, changes)
+            results.store(connection)
+
         if copies:
-            await self._writer.write(copies, partial(storage.store, changes=changes))
+            await self._writer.write(copies, store)
             self.commits += 1
             self.moves_stored += len(changes.attempts)
         # The answers are scheduled first, so that a player's reply goes out ahead of the next puzzle.
@@ -132,7 +140,11 @@ class Committer:
                 _log.exception("Unexpected error after a move in game %d", session.id)
 
     def _play(
-        self, waiting: _Waiting, copies: dict[Session, SavedGame], changes: storage.Changes
+        self,
+        waiting: _Waiting,
+        copies: dict[Session, SavedGame],
+        changes: storage.Changes,
+        results: ResultWriter,
     ) -> moves.Step | Exception:
         session, move = waiting.session, waiting.move
         before = copies.get(session, session.saved)
@@ -151,8 +163,8 @@ class Committer:
             changes.members.append(
                 records.newcomer_row(saved.origin, self._kinds[saved.origin.source], move.player, saved.at)
             )
-        if step.scored or step.closed:
-            records.note_results(changes, session.id, saved, step, self._guilds[saved.origin.guild_id])
+        records.note_accepted(changes, session.id, step)
+        results.note_move(session.id, before.game, saved, move, step)
         return step
 
     async def _without_repeats(self, batch: list[_Waiting]) -> list[_Waiting]:

@@ -37,9 +37,9 @@ class GuildSettings(Struct, frozen=True):
         """Attempts from before this time are erased."""
         return now - self.retention_days * _DAY if self.retention_days else 0
 
-    def periods(self, at: float) -> tuple[str, str, str]:
+    def periods(self, at: float, season: int) -> tuple[str, str, str]:
         """The totals to which a result at this time adds."""
-        return ALL_TIME, season_period(self.season), self.week_period(at)
+        return ALL_TIME, season_period(season), self.week_period(at)
 
     def week_period(self, at: float) -> str:
         return datetime.fromtimestamp(at, self.zone).strftime("week:%G-%V")

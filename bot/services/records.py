@@ -1,12 +1,11 @@
-"""Turn what a move did into the rows that scores and reports are built on."""
+"""The rows that say which games were played, by whom and with which moves."""
 
 from msgspec.structs import asdict
 
 from bot.engine import moves
 from bot.engine.state import Player
-from bot.services.guilds import GuildSettings
 from bot.services.session import GameKind, Origin, SavedGame, Session
-from bot.storage.games import Changes, entry_columns
+from bot.storage.games import Changes
 from bot.storage.statements import Row
 
 
@@ -57,26 +56,6 @@ def note_attempt(
     )
 
 
-def note_results(
-    changes: Changes, game_id: int, saved: SavedGame, step: moves.Step, settings: GuildSettings
-) -> None:
-    origin, now = saved.origin, saved.at
+def note_accepted(changes: Changes, game_id: int, step: moves.Step) -> None:
     for guess in set(step.accepted):
         changes.accepted.append({"game": game_id, "number": step.round.number, "guess": guess})
-    for closed in step.closed:
-        where = {"game_id": game_id, "round": closed.number, "guild_id": origin.guild_id}
-        changes.rounds.append(
-            {**where, **entry_columns(closed.entry), "ending": str(closed.ending), "at": now}
-        )
-    for scored in step.scored:
-        play = scored.play
-        who = {"guild_id": origin.guild_id, "channel_id": origin.channel_id, "user_id": scored.player_id}
-        how = {
-            name: getattr(play, name)
-            for name in ("solved", "answered", "wrong", "hints", "asked", "steps", "points")
-        }
-        word_played = {"game_id": game_id, "round": scored.round.number, "word": scored.round.entry.word}
-        changes.results.append({**who, **how, **word_played, "at": now})
-        if play.ranked:
-            more = {"points": scored.more_points, "solved": scored.more_solved, "played": scored.more_played}
-            changes.totals += [{**who, **more, "period": period} for period in settings.periods(now)]

@@ -30,7 +30,6 @@ _SAVE_STATE = update(running_games).where(running_games.c.game_id == bindparam("
 _DROP_STATE = delete(running_games).where(running_games.c.game_id == bindparam("game"))
 _END_GAME = update(games).where(games.c.id == bindparam("game"))
 _ADD_ATTEMPT = attempts.insert()
-_ADD_ROUND = rounds.insert()
 _ACCEPT = (
     update(attempts)
     .where(attempts.c.game_id == bindparam("game"))
@@ -58,11 +57,11 @@ def store(connection: Connection, changes: Changes) -> None:
         (_SAVE_STATE, changes.states),
         (_DROP_STATE, changes.finished),
         (_END_GAME, changes.ended),
-        (_ADD_ROUND, changes.rounds),
         (_ACCEPT, changes.accepted),
     ):
         if rows:
             connection.execute(statement, rows)
+    upsert(connection, rounds, changes.rounds)
     upsert(connection, results, changes.results)
     upsert(connection, totals, changes.totals, adding=True)
     upsert(connection, members, changes.members)

@@ -9,22 +9,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Connection, Select, select, update
+from sqlalchemy import ColumnElement, Connection, Select, Table, select, update
 
 from bot.engine.state import Player
 from bot.storage.statements import from_row, upsert
 from bot.storage.tables.servers import members
 
 _elsewhere = members.alias("elsewhere")
-# Roles belong to the server, so the latest sight of someone in any of its channels decides.
-_TEACHES = (
-    select(_elsewhere.c.teacher)
-    .where(_elsewhere.c.guild_id == members.c.guild_id, _elsewhere.c.user_id == members.c.user_id)
-    .order_by(_elsewhere.c.seen_at.desc(), _elsewhere.c.teacher.desc())
-    .limit(1)
-    .correlate(members)
-    .scalar_subquery()
-)
 
 
 class Student(Struct, frozen=True):
@@ -36,11 +27,23 @@ class Student(Struct, frozen=True):
     joined_at: float  # when they first joined, played or were added, even if they were removed for a while
 
 
+def teaches(table: Table) -> ColumnElement[bool]:
+    """Whether a row's person is a teacher. Roles belong to the server, so the latest sight of them decides."""
+    return (
+        select(_elsewhere.c.teacher)
+        .where(_elsewhere.c.guild_id == table.c.guild_id, _elsewhere.c.user_id == table.c.user_id)
+        .order_by(_elsewhere.c.seen_at.desc(), _elsewhere.c.teacher.desc())
+        .limit(1)
+        .correlate(table)
+        .scalar_subquery()
+    )
+
+
 def query(guild_id: int, channel_id: int | None = None) -> Select[Any]:
     """The fields of `Student`, for one class or all of a server's. Join to its `.subquery()`."""
     in_class = members.c.channel_id != 0 if channel_id is None else members.c.channel_id == channel_id
     return select(*(members.c[name] for name in Student.__struct_fields__)).where(
-        members.c.guild_id == guild_id, in_class, members.c.removed_at.is_(None), ~_TEACHES
+        members.c.guild_id == guild_id, in_class, members.c.removed_at.is_(None), ~teaches(members)
     )
 
 

@@ -90,8 +90,7 @@ def test_storing_between_moves_changes_nothing_and_points_count_once(mode, rules
         closed += [each.number for each in step.closed]
         for each in step.scored:
             reported[each.player_id] += each.more_points
-            assert each.more_played == ((each.round.number, each.player_id) not in results)
-            results[each.round.number, each.player_id] = each.play.points
+            results[each.round.number, each.player_id] = each.round.plays[each.player_id].points
     assert closed == list(range(1, len(closed) + 1))
     for player_id, score in game.scores.items():
         assert (

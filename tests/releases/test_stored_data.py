@@ -72,7 +72,9 @@ async def test_every_row_is_still_there(services, copy):
     ):
         columns = ", ".join(f'"{row[1]}"' for row in query(RELEASED, f"PRAGMA table_info({table})"))
         sql = f"SELECT {columns} FROM {table} ORDER BY {columns}"
-        assert query(copy, sql) == query(RELEASED, sql), table
+        # The upgrade gives a result to each move on an open word, which only a game's state had.
+        kept = sql.replace(" ORDER", " WHERE mark IS NOT NULL ORDER") if table == "results" else sql
+        assert query(copy, kept) == query(RELEASED, sql), table
 
 
 async def test_every_field_of_every_running_game_is_read(services):

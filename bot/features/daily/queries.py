@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Integer, cast, func, select, update
+from sqlalchemy import Connection, select, update
 
+from bot.storage.results import DEALT, SOLVED
+from bot.storage.roster import teaches
 from bot.storage.statements import Row, upsert
 from bot.storage.tables.daily import daily_words
 from bot.storage.tables.play import GAME_OPTIONS, games, results, rounds
@@ -44,10 +46,9 @@ def words_used(connection: Connection, guild_id: int, channel_id: int) -> Sequen
 
 
 def outcome(connection: Connection, game_id: int) -> Any:
-    """A closed daily word, with how many solved it and how many tried."""
-    theirs = results.c.game_id == game_id
-    solved = select(func.coalesce(func.sum(cast(results.c.solved, Integer)), 0)).where(theirs)
-    tried = select(func.count()).where(theirs)
+    """A closed daily word, with how many students solved it and how many tried."""
+    theirs = results.c.game_id == game_id, ~teaches(results)
+    solved, tried = select(SOLVED).where(*theirs), select(DEALT).where(*theirs)
     counts = solved.scalar_subquery().label("solved"), tried.scalar_subquery().label("tried")
     query = select(rounds, *GAME_OPTIONS, *counts).join_from(rounds, games, games.c.id == rounds.c.game_id)
     return connection.execute(query.where(rounds.c.game_id == game_id)).first()

@@ -238,7 +238,9 @@ class Daily:
         # An ended word was revealed in the recap above the next one, so an accepted answer is counted there.
         following = self._open_word(session.origin.channel_id) if step.accepted and step.game.over else None
         if following and (recap := following.origin.recap) and recap.word == step.round.entry.word:
-            corrected = msgspec.structs.replace(recap, solved=len(step.round.solvers))
+            corrected = msgspec.structs.replace(
+                recap, solved=len({*step.round.solvers} & {*step.game.students})
+            )
             await self._sessions.submit(following, ChangeRecap(corrected))
         return step
 

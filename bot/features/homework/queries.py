@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Integer, and_, cast, func, select, update
+from sqlalchemy import Connection, and_, func, select, update
 
+from bot.storage import roster
+from bot.storage.results import DEALT, IS_DEALT, MOVED_ON, SOLVED
 from bot.storage.statements import Row
 from bot.storage.tables.homework import OPEN, homework
 from bot.storage.tables.play import games, results
-from bot.storage.tables.servers import members
 
 _WITH_GAMES = results.join(games, games.c.id == results.c.game_id)
 
@@ -43,15 +44,17 @@ def change_if_open(connection: Connection, /, homework_id: int, **fields: Any) -
 def words_done(connection: Connection, homework_id: int, user_id: int) -> dict[str, bool]:
     """Each word that the student has been through, and whether they solved it."""
     query = select(results.c.word, results.c.solved).select_from(_WITH_GAMES)
-    query = query.where(_of(homework_id), results.c.user_id == user_id)
+    query = query.where(_of(homework_id), results.c.user_id == user_id, IS_DEALT)
     return {row.word: row.solved for row in connection.execute(query)}
 
 
 def students(connection: Connection, homework_id: int, guild_id: int, channel_id: int) -> Sequence[Any]:
-    """Everyone who was in the class by the due time but its teachers, whether or not they have begun."""
+    """The class's roster as it was by the due time, whether or not they have begun."""
     figures = {
-        "done": func.count(),
-        "solved": func.sum(cast(results.c.solved, Integer)),
+        "moved_on": MOVED_ON,
+        "done": DEALT.filter(results.c.moved),
+        "dealt": DEALT,
+        "solved": SOLVED,
         "wrong": func.sum(results.c.wrong),
         "hints": func.sum(results.c.hints),
     }
@@ -63,14 +66,25 @@ def students(connection: Connection, homework_id: int, guild_id: int, channel_id
         .subquery()
     )
     due = select(homework.c.due).where(homework.c.id == homework_id).scalar_subquery()
+    class_ = roster.query(guild_id, channel_id).subquery()
     query = (
-        select(members.c.name, *(func.coalesce(work.c[name], 0).label(name) for name in figures))
-        .select_from(members.outerjoin(work, work.c.user_id == members.c.user_id))
-        .where(members.c.guild_id == guild_id, members.c.channel_id == channel_id, ~members.c.teacher)
-        .where(members.c.joined_at <= due)
-        .order_by(members.c.user_id)
+        select(
+            class_.c.user_id, class_.c.name, *(func.coalesce(work.c[name], 0).label(name) for name in figures)
+        )
+        .select_from(class_.outerjoin(work, work.c.user_id == class_.c.user_id))
+        .where(class_.c.joined_at <= due)
+        .order_by(class_.c.user_id)
     )
     return connection.execute(query).all()
+
+
+def all_words_done(connection: Connection, homework_id: int) -> set[tuple[int, str]]:
+    query = select(results.c.user_id, results.c.word).select_from(_WITH_GAMES)
+    return {(user_id, word) for user_id, word in connection.execute(query.where(_of(homework_id), IS_DEALT))}
+
+
+def add_game(connection: Connection, row: Row) -> None:
+    connection.execute(games.insert(), row)
 
 
 def _of(homework_id: int) -> Any:

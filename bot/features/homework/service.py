@@ -12,14 +12,16 @@ from bot.engine import moves
 from bot.engine.modes import mode_suiting
 from bot.engine.state import Player
 from bot.errors import UserError
-from bot.features.homework import queries
+from bot.features.homework import closing, queries
 from bot.services.container import Services
 from bot.services.lists import WordList
 from bot.services.narrowing import titled
 from bot.services.private_games import PrivateGames, has_secret_word, private_rules
+from bot.services.secret_words import is_secret
 from bot.services.selection import select_words, shuffled
 from bot.services.session import GameKind, Origin, Session, new_id
 from bot.services.sessions import NewGame
+from bot.storage.database import ExtraWrite
 from bot.storage.decks import drop_unused_decks
 from bot.storage.statements import from_row
 from bot.storage.tables.homework import CANCELLED, CLOSED, OPEN
@@ -69,7 +71,9 @@ class Work(Struct, frozen=True):
     """How far one student has come."""
 
     name: str
+    moved_on: int
     done: int
+    dealt: int  # those done and, once the homework has closed, the rest
     solved: int
     wrong: int
     hints: int
@@ -176,7 +180,8 @@ class Homework:
         rows = await self._database.read(
             queries.students, homework.id, homework.guild_id, homework.channel_id
         )
-        return sorted((Work(*row) for row in rows), key=lambda work: (work.done, work.name.casefold()))
+        work = (from_row(Work, row) for row in rows)
+        return sorted(work, key=lambda each: (each.done, each.moved_on, each.name.casefold()))
 
     async def begin(self, guild_id: int, homework_id: int, player: Player) -> Session | Finished:
         with self._games.opening_for(player.id):
@@ -257,8 +262,31 @@ class Homework:
         else:
             self._remind_at(homework_id, self._services.now() + _RETRY_SECONDS)
 
+    async def _prepare_closing(self, homework_id: int) -> ExtraWrite | None:
+        """Ends the students' games first, so that no word is solved after it has been marked as missed."""
+        row = await self._database.read(queries.get, homework_id)
+        if row is None or row.status != OPEN:
+            return None
+        await self._services.sessions.submit_to_all(self._running(homework_id), moves.Abandon())
+        deck = await self._services.decks.load(row.deck_id)
+        secret_decks = await self._services.secret_words.decks([row.guild_id])
+        entries = [
+            each for each in deck.entries[: row.words] if not is_secret(each, deck.options, secret_decks)
+        ]
+        return partial(
+            closing.record_misses,
+            guilds=self._services.guilds,
+            homework=row,
+            entries=entries,
+            options=deck.options,
+        )
+
     async def _end(self, homework_id: int, status: str) -> None:
+        record_misses = await self._prepare_closing(homework_id) if status == CLOSED else None
+
         def store(connection: Connection) -> Any:
+            if record_misses and queries.get(connection, homework_id).status == OPEN:
+                record_misses(connection)
             queries.change_if_open(connection, homework_id, status=status, deck_id=None, remind_at=None)
             drop_unused_decks(connection)
             return queries.get(connection, homework_id)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 import discord
 
+from bot.engine.marks import percent
 from bot.engine.phrases import count
 from bot.engine.state import Finish
 from bot.features.homework.service import PLACE_KEPT, Assignment, Work
@@ -76,7 +77,7 @@ def overview(homework: Assignment, students: Sequence[Work], number: int, kept_s
     embed = discord.Embed(
         title=clip(f"Homework · {homework.title}", 100), description="\n".join(lines), colour=GOLD
     )
-    note = "The class is everyone who has played in this channel. /report has each word."
+    note = "/roster shows who is in the class. /report has each word."
     turns = page.buttons("homework_page", homework.id)
     row = [*turns[:1], actions.button("Refresh", "homework_page", homework.id, page.number), *turns[1:]]
     return Scene(
@@ -94,16 +95,22 @@ def _totals(homework: Assignment, students: Sequence[Work]) -> list[str]:
     if not students:
         return ["Nobody has begun yet. Students appear here once they press Start."]
     finished = sum(each.done >= homework.words for each in students)
-    idle = sum(not each.done for each in students)
+    idle = sum(not each.moved_on for each in students)
     lines = [f"**{finished}** finished · **{len(students) - finished - idle}** begun · **{idle}** not begun"]
-    if done := sum(each.done for each in students):
-        lines.append(f"{sum(each.solved for each in students) / done:.0%} of the words done were solved.")
+    solved, dealt = sum(each.solved for each in students), sum(each.dealt for each in students)
+    to_do = homework.words * len(students) - dealt if homework.is_open else 0
+    figures = [
+        f"**{percent(solved / dealt)}%** solved ({solved:,} of {dealt:,})" if dealt else "",
+        f"{to_do:,} to do" if to_do else "",
+    ]
+    if any(figures):
+        lines.append(" · ".join(filter(None, figures)))
     return lines
 
 
 def _student(homework: Assignment, work: Work) -> str:
     name = bold(work.name, 32)
-    if not work.done:
+    if not work.moved_on:
         return f"▫️ {name} not begun"
     figures = [
         f"{work.done}/{homework.words} done",

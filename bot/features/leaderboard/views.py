@@ -5,13 +5,17 @@ from collections.abc import Iterable, Sequence
 
 import discord
 
+from bot.engine.marks import percent
 from bot.engine.phrases import count
 from bot.features.leaderboard.ranking import Ranked
 from bot.ui.cards.results import medal
 from bot.ui.paging import Page
 from bot.ui.text import bold, plain
 
-WHAT_COUNTS = "Games that you start alone or on your own file do not count."
+WHAT_COUNTS = (
+    "Practice, and games that you start alone or on your own file, do not count. "
+    "In students' games, a word earns points once a day."
+)
 
 _PAGE_LINES = 10
 _PODIUM = 3
@@ -32,7 +36,7 @@ def board_page(
         description="\n".join(rows[page.shown]),
         colour=discord.Colour.gold(),
     )
-    note = "Mean points for each student who played" if classes else "/stats shows your own rank"
+    note = "Mean points for each student who was dealt a word" if classes else "/stats shows your own rank"
     return embed.set_footer(text=page.footer(note)), page
 
 
@@ -65,7 +69,7 @@ def _own_figures(line: Ranked | None) -> str:
     accuracy = line.solved / max(line.played, 1)
     return (
         f"**{count(int(line.points), 'point')}** · {rank}\n"
-        f"{line.solved:,} of {count(line.played, 'word')} solved · {accuracy:.0%} accuracy"
+        f"{line.solved:,} of {count(line.played, 'word')} solved · {percent(accuracy)}% accuracy"
     )
 
 

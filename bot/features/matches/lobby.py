@@ -114,6 +114,8 @@ class Lobby:
 
     async def enrol(self, match_id: int, channel_id: int, player: Player) -> tuple[Match, int]:
         """Put a student on a class's roster. Returns the match, and the size of that roster."""
+        if player.teacher:
+            raise UserError("Teachers are on no roster, so that a class's score is its students' alone.")
         now = self._services.now()
 
         def store(connection: Connection) -> tuple[Match, int]:
@@ -161,7 +163,7 @@ def _secret_lists(connection: Connection, guild_ids: Collection[int]) -> Iterato
 
 
 def _playable_rounds(match: Match, deck: Deck) -> int:
-    """Accuracy is out of the rounds, so a short list must shorten the match."""
+    """The lobby says how many words there are, so a short list must shorten the match."""
     drawn = 0
     for number in range(match.rounds):
         dealt = deal(match.rules, deck, match.seed, drawn, number + 1)

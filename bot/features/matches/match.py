@@ -63,21 +63,20 @@ def standings(connection: Connection, match_id: int, rounds: int) -> tuple[Stand
     """Best first. A class's score is the mean over its roster, so its size counts for nothing."""
     classes = queries.classes(connection, match_id)
     rosters = queries.roster_sizes(connection, match_id)
-    sums = queries.sums(connection, [each.game_id for each in classes if each.game_id], rounds)
-    figures = [
-        (each, rosters.get(each.channel_id, 0), *sums.get(each.game_id, (0, 0, 0))) for each in classes
-    ]
-    means = [Fraction(points, roster or 1) for _, roster, points, _, _ in figures]
-    table = [
-        Standing(
-            channel_id=each.channel_id,
-            name=each.name,
-            place=1 + sum(other > mean for other in means),
-            score=float(mean),
-            roster=roster,
-            took_part=took_part,
-            accuracy=solved / (roster * rounds or 1),
+    sums = queries.sums(connection, match_id, rounds)
+    means = {channel_id: Fraction(row.points, rosters[channel_id]) for channel_id, row in sums.items()}
+    table = []
+    for each in classes:
+        row, mean = sums.get(each.channel_id), means.get(each.channel_id, 0)
+        table.append(
+            Standing(
+                channel_id=each.channel_id,
+                name=each.name,
+                place=1 + sum(other > mean for other in means.values()),
+                score=float(mean),
+                roster=rosters.get(each.channel_id, 0),
+                took_part=row.took_part if row else 0,
+                accuracy=row.solved / row.dealt if row and row.dealt else 0.0,
+            )
         )
-        for (each, roster, _, solved, took_part), mean in zip(figures, means, strict=True)
-    ]
     return tuple(sorted(table, key=lambda each: (each.place, each.name)))

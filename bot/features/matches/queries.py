@@ -3,8 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Integer, cast, distinct, func, select, update
+from sqlalchemy import Connection, case, distinct, func, select, update
 
+from bot.storage.results import DEALT, SOLVED
+from bot.storage.roster import teaches
 from bot.storage.statements import Row, insert_new
 from bot.storage.tables.matches import OPEN, match_classes, match_players, matches
 from bot.storage.tables.play import results, rounds
@@ -70,7 +72,7 @@ def correct_standings(connection: Connection, match_id: int, standings: object) 
 
 
 def players(connection: Connection, match_id: int) -> Sequence[Any]:
-    return connection.execute(select(match_players).where(match_players.c.match_id == match_id)).all()
+    return connection.execute(select(match_players).where(*_roster(match_id))).all()
 
 
 def add_player(connection: Connection, row: Row) -> None:
@@ -84,24 +86,29 @@ def class_of(connection: Connection, match_id: int, user_id: int) -> int | None:
 
 
 def roster_sizes(connection: Connection, match_id: int) -> dict[int, int]:
-    query = select(match_players.c.channel_id, func.count()).where(match_players.c.match_id == match_id)
+    query = select(match_players.c.channel_id, func.count()).where(*_roster(match_id))
     return {row[0]: row[1] for row in connection.execute(query.group_by(match_players.c.channel_id))}
 
 
-def sums(
-    connection: Connection, game_ids: Collection[int], up_to_round: int
-) -> dict[int, tuple[int, int, int]]:
-    """For each game: its points, its words solved, and how many players answered at all."""
+def sums(connection: Connection, match_id: int, up_to_round: int) -> dict[int, Any]:
+    """For each class's roster: its points, its words solved and dealt, and how many made a move."""
+    classes = match_classes.c.match_id == match_id
     query = select(
-        results.c.game_id,
-        func.sum(results.c.points),
-        func.sum(cast(results.c.solved, Integer)),
-        func.count(distinct(results.c.user_id)),
-    ).where(results.c.game_id.in_(game_ids), results.c.round <= up_to_round, results.c.answered)
-    return {
-        game: (points, solved, who)
-        for game, points, solved, who in connection.execute(query.group_by(results.c.game_id))
-    }
+        results.c.channel_id,
+        func.sum(results.c.points).label("points"),
+        SOLVED.label("solved"),
+        DEALT.label("dealt"),
+        func.count(distinct(case((results.c.moved, results.c.user_id)))).label("took_part"),
+    ).where(
+        results.c.game_id.in_(select(match_classes.c.game_id).where(classes)),
+        results.c.user_id.in_(select(match_players.c.user_id).where(*_roster(match_id))),
+        results.c.round <= up_to_round,
+    )
+    return {row.channel_id: row for row in connection.execute(query.group_by(results.c.channel_id))}
+
+
+def _roster(match_id: int) -> tuple[Any, ...]:
+    return match_players.c.match_id == match_id, ~teaches(match_players)
 
 
 def words_played(connection: Connection, game_ids: Collection[int]) -> list[str]:

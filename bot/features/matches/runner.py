@@ -188,7 +188,8 @@ class MatchRunner:
         if isinstance(move, moves.Attempt) and not move.in_public and move.player.id not in game.scores:
             if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):
                 raise moves.QuietRefusal(TOO_LATE)
-            await self._lobby.enrol(match_id, session.origin.channel_id, move.player)
+            if not move.player.teacher:
+                await self._lobby.join(match_id, session.origin.channel_id, move.player)
         if isinstance(move, moves.Accept):
             return await self._accept(match_id, session, move)
         if isinstance(move, _SHARED_PACE):

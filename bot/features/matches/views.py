@@ -10,6 +10,7 @@ from typing import Any
 import discord
 
 from bot.documents.charts import Bar, standings_chart
+from bot.engine.marks import percent
 from bot.engine.phrases import count
 from bot.engine.state import Standing
 from bot.engine.wording import farewell
@@ -74,7 +75,7 @@ async def draw_chart(match: Match, table: tuple[Standing, ...]) -> bytes | None:
     """The text holds the same figures, so a chart that cannot be drawn is left out."""
     if not table:
         return None
-    bars = [Bar(each.name, round(each.score, 1), f"{each.accuracy:.0%} right") for each in table]
+    bars = [Bar(each.name, round(each.score, 1), f"{percent(each.accuracy)}% right") for each in table]
     try:
         return await in_worker(standings_chart, clip(match.name, 100), bars)
     except Exception:

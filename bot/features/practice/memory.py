@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
-from bot.engine.state import Ending
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 
@@ -44,11 +43,6 @@ def was_missed(result: Any) -> bool:
     return not result.solved or result.wrong >= _SEVERAL_TRIES or result.hints >= _SEVERAL_HINTS
 
 
-def _was_cut_short(result: Any) -> bool:
-    """Someone else won the race, or the game was stopped, before this student had answered wrongly."""
-    return not result.solved and not result.wrong and result.ending in (Ending.SOLVED, Ending.STOPPED)
-
-
 def recall(history: Iterable[Any]) -> dict[str, Memory]:
     """From rows of `queries.history`, by `word_identity`."""
     from fsrs import Card, Rating, Scheduler
@@ -56,8 +50,7 @@ def recall(history: Iterable[Any]) -> dict[str, Memory]:
     scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
     plays: dict[str, list[Any]] = {}
     for result in history:
-        if not _was_cut_short(result):
-            plays.setdefault(word_identity(result.word), []).append(result)
+        plays.setdefault(word_identity(result.word), []).append(result)
     memories = {}
     for key, results in plays.items():
         card = Card(card_id=0)
@@ -86,7 +79,7 @@ def due_first(memories: Iterable[Memory], now: float) -> list[Memory]:
 def progress_of(memories: Collection[Memory], history: Sequence[Any], now: float, zone: ZoneInfo) -> Progress:
     waiting = [each for each in memories if not each.missed and each.due > now]
     learned = sum(each.learned for each in waiting)
-    days = {datetime.fromtimestamp(result.at, zone).date() for result in history}
+    days = {datetime.fromtimestamp(result.at, zone).date() for result in history if result.moved}
     return Progress(
         due=len(memories) - len(waiting),
         learning=len(waiting) - learned,

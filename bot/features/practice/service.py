@@ -183,6 +183,9 @@ def _as_now(entries: Sequence[Entry], listed: Sequence[Entry]) -> list[Entry]:
 
 
 def _missed(rows: Sequence[Any]) -> list[Entry]:
-    """Those that were tried come first. The word on which a game stopped counts only after a wrong try."""
-    missed = [row for row in rows if memory.was_missed(row) and (row.wrong or row.ending != Ending.STOPPED)]
-    return [entry_in(row) for row in sorted(missed, key=lambda row: row.solved is None)]
+    """Those that were tried come first. Someone who only watched gets every word that was played out."""
+    if any(row.solved is not None for row in rows):
+        missed = [row for row in rows if row.mark and memory.was_missed(row)]
+    else:
+        missed = [row for row in rows if row.ending != Ending.STOPPED]
+    return [entry_in(row) for row in sorted(missed, key=lambda row: not row.moved)]

@@ -3,7 +3,18 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, exists, select, tuple_, union
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    bindparam,
+    delete,
+    exists,
+    select,
+    tuple_,
+    union,
+)
 
 from bot.storage.statements import insert_new
 from bot.storage.tables import metadata
@@ -80,7 +91,21 @@ def older_than(guild_id: int, cutoff: float) -> list[Rows]:
         _NOT_RUNNING,
         games.c.parent_id.is_(None) | games.c.parent_id.not_in(still_open),
     )
-    return [Rows(table, table.c.game_id.in_(done_with), table.c.at < cutoff) for table in _HISTORY]
+    old = [Rows(table, table.c.game_id.in_(done_with), table.c.at < cutoff) for table in _HISTORY]
+    return [_misses_beside_old_work(done_with, cutoff), *old]
+
+
+def _misses_beside_old_work(done_with: Select[Any], cutoff: float) -> Rows:
+    """Homework's misses date from its due time. Left without the work before them, they would read as 0%."""
+    work = results.alias("work")
+    has_old_work = exists().where(
+        games.c.parent_id == results.c.game_id,
+        work.c.game_id == games.c.id,
+        work.c.user_id == results.c.user_id,
+        work.c.at < cutoff,
+    )
+    closed = done_with.where(games.c.id == games.c.parent_id)
+    return Rows(results, results.c.game_id.in_(closed), has_old_work.correlate(results))
 
 
 def keys_of(connection: Connection, rows: Rows, after: _Key | None, limit: int) -> Sequence[_Key]:

@@ -1,8 +1,8 @@
 """The totals behind a report. docs/classroom.md defines each figure."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from datetime import date, datetime, timedelta
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -10,21 +10,24 @@ from msgspec.structs import replace
 
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
-from bot.engine.state import Ending
-from bot.features.reports.history import CLASS_GAMES, History, Scope
+from bot.engine.marks import Mark, percent
+from bot.features.reports.history import History, Scope
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
+from bot.storage.tables.homework import OPEN
+from bot.storage.tables.play import WORD_NOT_KEPT
 
 _HARDEST = 8
+_NEEDING_HELP = 3
 # Added to a word's plays when ranking, so that one miss in one play ranks below twenty in twenty-five.
 _SMOOTHING = 2
-_RAN_OUT = (Ending.TIME, Ending.NEXT, Ending.SKIPPED)
 _NAMELESS = "Unknown student"
 
 
 class _Tally(Struct):
     goes: int = 0
     solved: int = 0
+    unaided: int = 0
     asked: int = 0
     hints: int = 0
     last_at: float = 0
@@ -33,6 +36,7 @@ class _Tally(Struct):
     def add(self, other: "_Tally") -> None:
         self.goes += other.goes
         self.solved += other.solved
+        self.unaided += other.unaided
         self.asked += other.asked
         self.hints += other.hints
         self.last_at = max(self.last_at, other.last_at)
@@ -51,16 +55,14 @@ class _Tally(Struct):
 
 
 class Share(Struct, frozen=True):
-    """How many of the words played were solved."""
+    """How many of the words dealt were solved."""
 
     solved: int
     goes: int
 
     @property
     def percent(self) -> int:
-        """Halves round up, and only all or none shows as 100 or 0."""
-        nearest = (200 * self.solved + self.goes) // (2 * self.goes)
-        return min(max(nearest, min(self.solved, 1)), 100 if self.solved == self.goes else 99)
+        return percent(self.solved / self.goes)
 
 
 class HardWord(Struct, frozen=True):
@@ -80,28 +82,26 @@ class Helped(Struct, frozen=True):
     hints: int
 
 
+class Struggling(Struct, frozen=True):
+    """A student who took part, and missed words or needed help with them."""
+
+    name: str
+    share: Share
+    unaided: int
+
+
 class Summary(Struct, frozen=True):
     """The figures in a report's message."""
 
     students: int
     words: int
     share: Share
+    to_do: int
     hardest: list[HardWord]
+    struggling: list[Struggling]
     helped: list[Helped]  # most help first
     absent: list[str]
     weeks: list[tuple[date, Share]]  # by their Mondays, oldest first
-
-
-class _WordPlayed(Struct, frozen=True):
-    game_id: int
-    round: int
-    user_id: int
-    word: str
-    at: float
-    counts: bool = True
-    solved: bool = False
-    asked: bool = False
-    hints: int = 0
 
 
 class Figures:
@@ -115,22 +115,46 @@ class Figures:
         for game_id, number, user_id, text in history.wrong_answers:
             answers[game_id, number, user_id].append(text)
 
+        # A student who was taken off a roster still played for the class in a match, and has their own report.
+        any_student = scope.match_id is not None or (scope.user_id is not None and scope.channel_id is None)
+        self.results = [
+            row
+            for row in history.results
+            if scope.since <= row.at < scope.until and not is_teacher.get(row.user_id)
+            if any_student or (row.channel_id, row.user_id) in history.classes
+        ]
         self.tallies: dict[tuple[int, str], _Tally] = defaultdict(_Tally)  # by student and word
-        self._latest: dict[str, _WordPlayed] = {}
+        self._latest: dict[str, Any] = {}
         self._weeks: dict[date, list[bool]] = defaultdict(list)
-        for go in _words_played(history):
-            if is_teacher.get(go.user_id) or not scope.since <= go.at < scope.until:
-                continue
-            word = word_identity(go.word)
-            wrong = answers.get((go.game_id, go.round, go.user_id), [])
-            self.tallies[go.user_id, word].add(_Tally(go.counts, go.solved, go.asked, go.hints, go.at, wrong))
-            if word not in self._latest or go.at > self._latest[word].at:
-                self._latest[word] = go
-            if go.counts:
-                self._weeks[monday_of(datetime.fromtimestamp(go.at, zone).date())].append(go.solved)
-        present = {user_id for user_id, _ in self.tallies}
-        absent = (user_id for user_id in history.roster - present if not is_teacher.get(user_id))
+        for row in self.results:
+            word, wrong = word_identity(row.word), answers.get((row.game_id, row.round, row.user_id), [])
+            how = bool(row.mark), row.solved, row.mark == Mark.UNAIDED, row.asked, row.hints
+            self.tallies[row.user_id, word].add(_Tally(*how, row.at, wrong))
+            if word not in self._latest or row.at > self._latest[word].at:
+                self._latest[word] = row
+            if row.mark:
+                self._weeks[monday_of(datetime.fromtimestamp(row.at, zone).date())].append(row.solved)
+        self._present = {row.user_id for row in self.results if row.moved}
+        expected = history.roster | {row.user_id for row in self.results}
+        absent = (user_id for user_id in expected - self._present if not is_teacher.get(user_id))
         self.absent = sorted(absent, key=self.by_name)
+        self.open_homework = {
+            each.id: each
+            for each in history.homework
+            if each.status == OPEN and each.created_at < scope.until
+        }
+        self.to_do = self._to_do()
+
+    def _to_do(self) -> Counter[int]:
+        """Each student's unfinished words of open homework."""
+        parents = {game.id: game.parent_id for game in self._history.games}
+        done = Counter((parents[row.game_id], row.user_id) for row in self._history.results if row.mark)
+        to_do: Counter[int] = Counter()
+        for homework in self.open_homework.values():
+            for channel_id, user_id in self._history.classes:
+                if channel_id == homework.channel_id:
+                    to_do[user_id] += homework.words - done[homework.id, user_id]
+        return to_do
 
     def name(self, user_id: int) -> str:
         return self._names.get(user_id) or _NAMELESS
@@ -139,7 +163,8 @@ class Figures:
         return self.name(user_id).casefold(), user_id
 
     def spelling(self, word: str) -> str:
-        return self._latest[word].word
+        spelling: str = self._latest[word].word
+        return spelling
 
     def summary(self) -> Summary:
         students: dict[int, _Tally] = defaultdict(_Tally)
@@ -155,17 +180,29 @@ class Figures:
         weeks = [(monday, Share(sum(goes), len(goes))) for monday, goes in sorted(self._weeks.items())]
         return Summary(
             students=len(students),
-            words=len(words),
+            words=sum(bool(tally.goes) for tally in words.values()),
             share=Share(sum(share.solved for _, share in weeks), sum(share.goes for _, share in weeks)),
+            to_do=self.to_do.total(),
             hardest=self._hardest(words),
+            struggling=self._struggling(students),
             helped=sorted(helped, key=lambda each: (-each.asked - each.hints, each.name.casefold())),
             absent=[self.name(user_id) for user_id in self.absent],
             weeks=weeks,
         )
 
+    def _struggling(self, students: dict[int, _Tally]) -> list[Struggling]:
+        found = [
+            who for who, tally in students.items() if who in self._present and tally.unaided < tally.goes
+        ]
+        found.sort(key=lambda who: (_hardness(students[who]), self.by_name(who)))
+        return [
+            Struggling(self.name(who), Share(students[who].solved, students[who].goes), students[who].unaided)
+            for who in found[:_NEEDING_HELP]
+        ]
+
     def _hardest(self, words: dict[str, _Tally]) -> list[HardWord]:
-        hardness = {word: _hardness(tally) for word, tally in words.items() if tally.goes}
-        hard = sorted((word for word in hardness if any(hardness[word])), key=lambda w: (hardness[w], w))
+        hard = [word for word, tally in words.items() if tally.unaided < tally.goes and word != WORD_NOT_KEPT]
+        hard.sort(key=lambda word: (_hardness(words[word]), word))
         games = {game.id: game for game in self._history.games}
         entries = {word: Entry(self.spelling(word)) for word in hard[:_HARDEST]}
         for row in sorted(
@@ -186,26 +223,13 @@ def monday_of(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
-def _words_played(history: History) -> Iterator[_WordPlayed]:
-    endings = {(row.game_id, row.round): row.ending for row in history.rounds}
-    played: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-    for game_id, number, user_id, word, solved, wrong, steps, asked, hints, at in history.results:
-        played[game_id][user_id].add(number)
-        ending = endings.get((game_id, number))
-        outrun = ending == Ending.SOLVED and not wrong
-        cut_off = ending == Ending.STOPPED and not steps
-        yield _WordPlayed(
-            game_id, number, user_id, word, at, solved or not (outrun or cut_off), solved, asked, hints
-        )
+def short_date(day: date) -> str:
+    return f"{day.day} {day:%b}"
 
-    # A word that a student did not try has no result row, but it still counts as missed.
-    class_games = {game.id for game in history.games if game.source in CLASS_GAMES}
-    for row in history.rounds:
-        if row.ending in _RAN_OUT and row.game_id in class_games:
-            number = row.round
-            for user_id, numbers in played[row.game_id].items():
-                if number not in numbers and min(numbers) - 1 <= number <= max(numbers) + 1:
-                    yield _WordPlayed(row.game_id, number, user_id, row.word, row.at)
+
+def id_text(user_id: int) -> str:
+    # A spreadsheet would round a bare number to 15 digits.
+    return f"id:{user_id}"
 
 
 def _hardness(tally: _Tally) -> tuple[float, float]:

@@ -10,9 +10,8 @@ from sqlalchemy import Connection
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.features.reports import queries
-from bot.features.reports.figures import monday_of
+from bot.features.reports.figures import monday_of, short_date
 from bot.features.reports.history import Scope
-from bot.features.reports.job import short_date
 from bot.services.lists import MAX_NAME, name_key
 
 Period = Literal["today", "this week", "last week", "last 30 days", "last 90 days", "all time"]

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Select, Table, exists, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, exists, false, select
 
+from bot.storage import roster
 from bot.storage.tables.homework import homework
-from bot.storage.tables.matches import match_players
-from bot.storage.tables.play import GAME_OPTIONS, attempts, games, results, rounds
+from bot.storage.tables.matches import match_players, matches
+from bot.storage.tables.play import attempts, games, results, rounds
 from bot.storage.tables.servers import members
 
 CLASS_GAMES = ("game", "match")
@@ -37,7 +38,9 @@ class History(Struct, frozen=True):
     results: Sequence[Any]
     wrong_answers: Sequence[Any]
     people: Sequence[Any]
-    roster: frozenset[int]
+    homework: Sequence[Any]
+    roster: frozenset[int]  # who could have taken part
+    classes: frozenset[tuple[int, int]]  # (channel, student) for each class that the report covers
 
 
 def read(connection: Connection, scope: Scope) -> History:
@@ -51,14 +54,19 @@ def read(connection: Connection, scope: Scope) -> History:
         return connection.execute(query).all()
 
     people = select(members.c.user_id, members.c.name, members.c.teacher)
-    people = people.where(members.c.guild_id == scope.guild_id).order_by(members.c.seen_at)
+    people = people.where(members.c.guild_id == scope.guild_id).order_by(members.c.seen_at, members.c.teacher)
+    about_games = (
+        select(games, matches.c.name.label("match_name")).where(*wanted).order_by(games.c.started_at)
+    )
     return History(
-        rounds=rows(rounds, "game_id round word meaning sentence reading also ending at"),
-        results=rows(results, "game_id round user_id word solved wrong steps asked hints at"),
+        rounds=rows(rounds, "game_id round word meaning sentence reading also at"),
+        results=rows(results, "game_id round user_id channel_id word mark moved solved asked hints at"),
         wrong_answers=rows(attempts, "game_id round user_id text", attempts.c.outcome == "wrong"),
         # Last, so that they cover the rows above even if a game starts meanwhile.
-        games=connection.execute(select(games.c.id, games.c.source, *GAME_OPTIONS).where(*wanted)).all(),
+        games=connection.execute(about_games.outerjoin(matches, matches.c.id == games.c.parent_id)).all(),
+        homework=connection.execute(select(homework).where(*_homework_in(scope))).all(),
         roster=frozenset(connection.scalars(_roster(scope))),
+        classes=frozenset((row.channel_id, row.user_id) for row in connection.execute(_classes(scope))),
         people=connection.execute(people).all(),
     )
 
@@ -85,17 +93,40 @@ def _games_in(scope: Scope) -> list[ColumnElement[bool]]:
     return wanted
 
 
+def _homework_in(scope: Scope) -> list[ColumnElement[bool]]:
+    wanted = [homework.c.guild_id == scope.guild_id]
+    if scope.game_id is not None or scope.match_id is not None:
+        wanted.append(false())
+    if scope.channel_id is not None:
+        wanted.append(homework.c.channel_id == scope.channel_id)
+    if scope.homework_id is not None:
+        wanted.append(homework.c.id == scope.homework_id)
+    if scope.list_names:
+        wanted.append(homework.c.list_name.in_(scope.list_names))
+    return wanted
+
+
+def _classes(scope: Scope) -> Select[Any]:
+    query = roster.query(scope.guild_id, scope.channel_id)
+    if scope.user_id is not None:
+        return query.where(members.c.user_id == scope.user_id)
+    if scope.channel_id is not None:
+        return query
+    played = select(games.c.channel_id).where(*_games_in(scope))
+    return query.where(
+        members.c.channel_id.in_(played.union(select(homework.c.channel_id).where(*_homework_in(scope))))
+    )
+
+
 def _roster(scope: Scope) -> Select[Any]:
     """Who could have taken part: not those who first came when it was over."""
-    table = members if scope.match_id is None else match_players
-    query = select(table.c.user_id).where(table.c.guild_id == scope.guild_id)
-    if scope.user_id is not None:
-        query = query.where(table.c.user_id == scope.user_id)
-    if scope.channel_id is not None:
-        query = query.where(table.c.channel_id == scope.channel_id)
     if scope.match_id is not None:
-        return query.where(table.c.match_id == scope.match_id)
-    query = query.where(members.c.joined_at < scope.until)
+        query = select(match_players.c.user_id).where(match_players.c.match_id == scope.match_id)
+        for column, value in (("user_id", scope.user_id), ("channel_id", scope.channel_id)):
+            if value is not None:
+                query = query.where(match_players.c[column] == value)
+        return query
+    query = _classes(scope).with_only_columns(members.c.user_id).where(members.c.joined_at < scope.until)
     if scope.homework_id is not None:
         due = select(homework.c.due).where(homework.c.id == scope.homework_id)
         return query.where(members.c.joined_at <= due.scalar_subquery())

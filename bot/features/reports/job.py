@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -10,8 +10,8 @@ from sqlalchemy import URL, exc
 
 from bot.documents.charts import Bar, report_chart
 from bot.documents.spreadsheet import csv_file
-from bot.features.reports import history
-from bot.features.reports.figures import Figures, Summary
+from bot.features.reports import gradebook, history
+from bot.features.reports.figures import Figures, Summary, id_text, short_date
 from bot.features.reports.history import Scope
 from bot.storage.database import StorageUnavailable, open_engine
 
@@ -19,6 +19,8 @@ _COLUMNS = (
     *("Student", "Word", "Goes", "Solved", "Missed", "Wrong tries", "Wrong answers"),
     *("Asked for meaning", "Hints", "Last played", "Note", "Discord id"),
 )
+_ABSENT = "Has not taken part"
+_NOT_DEALT = "Not counted: still open, cut off, or a lost race"
 _WEEKS_DRAWN = 53
 # These keep a cell far below the 32,767 characters that Excel can hold.
 _ANSWERS_IN_A_CELL = 50
@@ -32,13 +34,15 @@ class Report(Struct, frozen=True):
     chart: bytes | None = None
     chart_fault: str | None = None  # for the log
     table: bytes | None = None
+    gradebook: bytes | None = None
     table_too_big: bool = False
     partly_erased: bool = False
 
 
 def build_report(url: URL, scope: Scope, zone: ZoneInfo, title: str, room: int) -> Report:
     """`room` is how many bytes may be attached; with 0, only the summary is made."""
-    figures = Figures(_read(url, scope), scope, zone)
+    played = _read(url, scope)
+    figures = Figures(played, scope, zone)
     summary = figures.summary()
     if not room or not (summary.students or summary.absent):
         return Report(summary)
@@ -48,13 +52,10 @@ def build_report(url: URL, scope: Scope, zone: ZoneInfo, title: str, room: int) 
             chart = _chart(title, summary)
         except Exception as error:  # the figures are worth having without it
             fault = "".join([*traceback.format_tb(error.__traceback__), type(error).__name__])
-    table = csv_file(_rows(figures, zone))
-    too_big = len(table) + len(chart or b"") > room
-    return Report(summary, chart, fault, None if too_big else table, too_big)
-
-
-def short_date(day: date) -> str:
-    return f"{day.day} {day:%b}"
+    marks, table = csv_file(gradebook.rows(played, figures, zone)), csv_file(_rows(figures, zone))
+    room -= len(chart or b"") + len(marks)
+    too_big = len(table) > room
+    return Report(summary, chart, fault, None if too_big else table, marks if room >= 0 else None, too_big)
 
 
 def _read(url: URL, scope: Scope) -> history.History:
@@ -77,6 +78,7 @@ def _chart(title: str, summary: Summary) -> bytes:
 
 def _rows(figures: Figures, zone: ZoneInfo) -> Iterator[Sequence[str | int]]:
     yield _COLUMNS
+    absent, listed = set(figures.absent), {user_id for user_id, _ in figures.tallies}
     for user_id, word in sorted(figures.tallies, key=lambda key: (figures.by_name(key[0]), key[1])):
         tally = figures.tallies[user_id, word]
         yield (
@@ -84,10 +86,11 @@ def _rows(figures: Figures, zone: ZoneInfo) -> Iterator[Sequence[str | int]]:
             *(tally.goes, tally.solved, tally.goes - tally.solved),
             *(len(tally.answers), _answers(tally.wrong_answers())),
             *(tally.asked, tally.hints, datetime.fromtimestamp(tally.last_at, zone).date().isoformat()),
-            *("" if tally.goes else "Ended before they answered", _id_text(user_id)),
+            *(_ABSENT if user_id in absent else "" if tally.goes else _NOT_DEALT, id_text(user_id)),
         )
     for user_id in figures.absent:
-        yield figures.name(user_id), "", 0, 0, 0, 0, "", 0, 0, "", "Has not taken part", _id_text(user_id)
+        if user_id not in listed:
+            yield figures.name(user_id), "", 0, 0, 0, 0, "", 0, 0, "", _ABSENT, id_text(user_id)
 
 
 def _answers(answers: list[tuple[str, int]]) -> str:
@@ -98,8 +101,3 @@ def _answers(answers: list[tuple[str, int]]) -> str:
     if more := len(answers) - len(shown):
         shown.append(f"and {more} more")
     return " | ".join(shown)
-
-
-def _id_text(user_id: int) -> str:
-    # A spreadsheet would round a bare number to 15 digits.
-    return f"id:{user_id}"

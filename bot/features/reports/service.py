@@ -10,9 +10,9 @@ from msgspec import Struct
 from bot.engine.entries import Entry
 from bot.errors import UserError
 from bot.features.reports import queries
-from bot.features.reports.figures import HardWord
+from bot.features.reports.figures import HardWord, short_date
 from bot.features.reports.history import Scope, reaches_before
-from bot.features.reports.job import Report, build_report, short_date
+from bot.features.reports.job import Report, build_report
 from bot.services.container import Services
 from bot.services.secret_words import is_secret
 from bot.services.workers import in_worker

@@ -5,23 +5,24 @@ import io
 import discord
 
 from bot.engine.phrases import count
-from bot.features.reports.figures import HardWord, Helped, Summary
-from bot.features.reports.job import Report, short_date
+from bot.features.reports.figures import HardWord, Helped, Summary, short_date
+from bot.features.reports.job import Report
 from bot.features.reports.service import MadeList
 from bot.ui.text import PARTLY_ERASED, bold, plain, some_of
 
 _CHART = "report.png"
 _TABLE = "report.csv"
+_GRADEBOOK = "gradebook.csv"
 _HELPED_SHOWN = 5
 _ABSENT_SHOWN = 10
 _WEEKS_SHOWN = 4
 
 CANNOT_ATTACH = (
-    "For the chart and the spreadsheet I need Attach Files in this channel. "
+    "For the chart and the spreadsheets I need Attach Files in this channel. "
     "Someone who manages it can allow that under Edit Channel, Permissions."
 )
 UPLOAD_REFUSED = (
-    "Discord refused the chart and the spreadsheet. Try again, with a shorter period or one class."
+    "Discord refused the chart and the spreadsheets. Try again, with a shorter period or one class."
 )
 
 
@@ -30,6 +31,12 @@ def report_message(title: str, report: Report, note: str | None = None) -> disco
     summary = report.summary
     embed = discord.Embed(title=plain(title, 125), colour=discord.Colour.blurple())
     embed.description = "\n".join(_opening(summary) + [PARTLY_ERASED] * report.partly_erased)
+    if summary.struggling:
+        lines = [
+            f"{plain(each.name, 32)}: solved {each.share.solved:,} of {each.share.goes:,}, {each.unaided:,} unaided"
+            for each in summary.struggling
+        ]
+        embed.add_field(name="Needs help most", value="\n".join(lines), inline=False)
     if summary.helped:
         embed.add_field(
             name=f"Needed ? or hints ({len(summary.helped)})", value=_helped(summary), inline=False
@@ -51,7 +58,8 @@ def report_message(title: str, report: Report, note: str | None = None) -> disco
 def report_files(report: Report) -> list[discord.File]:
     about = "The hardest words and the weekly trend, as in the text"
     files = [discord.File(io.BytesIO(report.chart), _CHART, description=about)] if report.chart else []
-    return [*files, discord.File(io.BytesIO(report.table), _TABLE)] if report.table else files
+    tables = {_TABLE: report.table, _GRADEBOOK: report.gradebook}
+    return files + [discord.File(io.BytesIO(data), name) for name, data in tables.items() if data]
 
 
 def list_message(made: MadeList) -> str:
@@ -76,9 +84,10 @@ def _opening(summary: Summary) -> list[str]:
         ]
     share = summary.share
     who = f"{count(summary.students, 'student')} · {count(summary.words, 'word')}"
+    to_do = f" · {summary.to_do:,} to do" if summary.to_do else ""
     if not share.goes:
-        return [who, "Each word ended before they answered. Play on, then run `/report` again."]
-    lines = [f"{who} · **{share.percent}%** solved ({share.solved:,} of {share.goes:,})", ""]
+        return ["No word has been solved or missed yet. Play on, then run `/report` again."]
+    lines = [f"{who} · **{share.percent}%** solved ({share.solved:,} of {share.goes:,}){to_do}", ""]
     if not summary.hardest:
         return [*lines, "No word was missed or needed help. Try a harder list next."]
     return [*lines, "**Hardest words**", *(_hard_word(*each) for each in enumerate(summary.hardest, 1))]
@@ -109,5 +118,5 @@ def _missing_files(report: Report) -> str:
     if report.chart_fault:
         notes.append("I could not draw the chart; whoever hosts me can see why in the log.")
     if report.table_too_big:
-        notes.append("The spreadsheet is too big for Discord. Narrow it with a period, a class or a list.")
+        notes.append("A spreadsheet is too big for Discord. Narrow it with a period, a class or a list.")
     return " ".join(notes)

@@ -6,6 +6,8 @@ from bot.storage.tables._base import Id, flag_column, id_column, metadata
 
 # Stands in for the list's name when a game's words come from several.
 MIXED = "(mixed)"
+# Stands in for a missed word of homework that closed before misses were stored, if nobody had reached it.
+WORD_NOT_KEPT = "(word not kept)"
 
 games = Table(
     "games",
@@ -54,6 +56,7 @@ rounds = Table(
     Column("at", Double, nullable=False),
     Column("reading", Text),
     Column("also", JSON(none_as_null=True)),
+    flag_column("dealt_to_all"),  # so a player who joins later has missed it
 )
 
 attempts = Table(
@@ -70,7 +73,7 @@ attempts = Table(
     sqlite_with_rowid=False,
 )
 
-# One player's result on one word: written when they solve it, or when it ends if they tried.
+# The record: a row for each word that a player was dealt or made a move on.
 results = Table(
     "results",
     metadata,
@@ -88,11 +91,16 @@ results = Table(
     Column("steps", Integer, nullable=False),
     Column("points", Integer, nullable=False),
     Column("at", Double, nullable=False),
-    Index(None, "user_id", "guild_id"),
+    Column("mark", Text),  # an engine Mark; none if the word is still open, or was not dealt to them
+    flag_column("moved"),
+    Column("ranked", Text, nullable=False, server_default="never"),  # as in the engine's Rules
+    Column("earned", Integer, nullable=False, server_default="0"),  # the points that `totals` got
+    Column("season", Integer, nullable=False, server_default="1"),
+    Index(None, "user_id", "guild_id", "at"),
     Index(None, "guild_id", "channel_id", "at"),
 )
 
-# Running sums of ranked results, so that a leaderboard never reads history.
+# Running sums of the results that are ranked and marked, so that a leaderboard never reads history.
 totals = Table(
     "totals",
     metadata,

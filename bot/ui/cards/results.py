@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.engine.marks import percent
 from bot.engine.modes import all_modes
 from bot.engine.phrases import count, ordinal
 from bot.engine.state import Game, Play, Round, Standing
@@ -54,7 +55,11 @@ def who_solved(game: Game, round_: Round, *, before_question: bool) -> list[str]
     if not round_.solvers:
         return [_joined(why_it_ended(round_), "" if rules.solo else "Nobody got it.", between=" ")]
     if rules.everyone:
-        return [f"✅ **{len(round_.solvers)} of {len(game.scores)}** got it", _best_swapper(game, round_)]
+        counted = set(game.students or game.scores)
+        return [
+            f"✅ **{len(counted & set(round_.solvers))} of {len(counted)}** got it",
+            _best_swapper(game, round_),
+        ]
     first, *others = round_.solvers
     play = round_.plays[first]
     if rules.solo:
@@ -132,7 +137,7 @@ def standings(table: Sequence[Standing]) -> list[str]:
     lines = []
     for each in table:
         placed = each.place in _MEDALS and (each.place < lowest or lowest == 1) and each.score
-        figures = f"{each.accuracy:.0%} right · {each.took_part} of {each.roster} took part"
+        figures = f"{percent(each.accuracy)}% right · {each.took_part} of {each.roster} took part"
         lines.append(
             f"{medal(each.place) if placed else '▫️'} {bold(each.name, _NAME)} {each.score:,.1f}\n"
             f"-# {figures if each.roster else 'nobody has played'}"

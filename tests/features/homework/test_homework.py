@@ -51,7 +51,7 @@ async def test_a_class_gets_the_same_words_and_the_teacher_sees_how_each_did(sch
     assert overview.response.ephemeral
     for line in (
         "1 finished · 1 begun · 1 not begun",
-        "80% of the words",
+        "80% solved (4 of 5) · 4 to do",
         "ana 3/3 done · 3 right\n",
         "ben 2/3 done · 1 right · 1 wrong try · 1 hint\n",
         "cy not begun",
@@ -101,7 +101,11 @@ async def test_it_reminds_once_and_closes_on_time_across_restarts(school):
     form = await school.ana.click(board.message, label="Answer")
     await school.env.advance_time(61)
     await school.ana.submit_modal(form, {"word": board.word})
-    assert len(await results_from(school, "homework")) == 1
+    assert sorted(row.mark for row in await results_from(school, "homework")) == [
+        "missed",
+        "missed",
+        "unaided",
+    ]
     assert not await school.rows(select(running_games))
     assert "Closed" in text_of(school.public()[0])
     (reminder,) = reminders(school)

@@ -32,7 +32,7 @@ class Class:
             assert "You got it!" in said(await self.school.answer(student, puzzle, answer_to(puzzle, WORDS)))
             self.points += 100 - 10 * (wrong + ask)
             self.solved += 1
-        if wrong or right:
+        if wrong or right or ask:
             self.answered.add(student.id)
 
     async def play_round(self, number):
@@ -43,8 +43,9 @@ class Class:
 
     def line(self, rounds):
         size = len(self.students)
-        score, accuracy = float(Fraction(self.points, size)), self.solved / (size * rounds)
-        return f"{self.name} {score:,.1f}\n{accuracy:.0%} right · {len(self.answered)} of {size} took part"
+        score = float(Fraction(self.points, size))
+        right = int(Fraction(100 * self.solved, size * rounds) + Fraction(1, 2))
+        return f"{self.name} {score:,.1f}\n{right}% right · {len(self.answered)} of {size} took part"
 
 
 async def set_up(school, sizes, **options):

@@ -21,6 +21,8 @@ async def race(school, *winners):
     words = []
     for winner in winners:
         words.append(answer_to(school.last(), WORDS))
+        if winner is not school.ana:
+            await school.guess(school.ana, "zzz")
         await school.answer(winner, school.last(), words[-1])
     return words
 
@@ -32,7 +34,7 @@ async def test_each_student_of_a_class_game_sees_their_own(school):
     anas, bens = [await summary(each, school.last()) for each in (school.ana, school.ben)]
     for part in ("2 of 3 words", "200 points", "1st", "2 in a row", f"{words[2]}: {MEANINGS[words[2]]}"):
         assert part in text_of(anas)
-    for part in ("1 of 3 words", "100 points", f"{words[2]} +100"):
+    for part in ("1 of 1 word", "100 points", f"{words[2]} +100"):
         assert part in text_of(bens)
     assert "in a row" not in text_of(bens)
     assert answer_to((await school.ana.click(anas, label=PRACTISE)).response, WORDS) == words[2]
@@ -114,5 +116,5 @@ async def test_a_word_that_was_cut_off_unrevealed_is_not_given_away(school):
     await school.guess(first.students[0], "zzz", first.channel)
     await school.teacher.slash(first.channel, "match close", name="Cup")
     reply = said(await first.students[0].click(finals(school, first.channel)[0], label="My summary"))
-    assert "no finished word" in reply
+    assert "no word of yours" in reply
     assert word not in reply

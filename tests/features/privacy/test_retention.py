@@ -80,7 +80,6 @@ async def test_old_history_is_swept_except_what_is_still_open(school):
     await start_match(school, rounds=1, due="in 20 days")
     await solve(school, school.zoe, words=MATCH_WORDS)
     await school.teacher.slash(school.channel, "scramble next")
-    points = await school.rows(select(totals))
 
     async def kept():
         joined = (
@@ -95,7 +94,11 @@ async def test_old_history_is_swept_except_what_is_still_open(school):
     assert await kept() == {"game", "homework", "match"}
     await school.env.advance_time(3 * DAY)
     assert await kept() == {"homework", "match"}
-    await school.env.advance_time(30 * DAY)
+    await school.env.advance_time(13 * DAY)
+    points = await school.rows(select(totals))
+    # The homework has closed: with the word that she did, the two that she missed are gone too.
+    assert not await school.rows(select(results).where(results.c.user_id == school.zoe.id))
+    await school.env.advance_time(17 * DAY)
     assert await kept() == set()
     assert await school.rows(select(totals)) == points
 
@@ -116,4 +119,4 @@ async def test_erased_work_is_not_passed_off_as_work_never_done(school):
         assert warning in said(await teacher.slash(channel, command))
     assert warning not in said(await teacher.slash(channel, "report", period="today"))
     assert "no longer have" in said(await school.ana.click(ending, label="Practise the words I missed"))
-    assert "no finished word" in said(await school.zoe.click(ending, label="My summary"))
+    assert "no word of yours" in said(await school.zoe.click(ending, label="My summary"))

@@ -67,22 +67,29 @@ def _grouped(goes, key):
     return {value: [go for go in goes if key(go) == value] for value in sorted(map(key, goes))}
 
 
+def _worst_first(groups):
+    def hardness(key):
+        missed = sum(not go.solved for go in groups[key])
+        trouble = sum(len(go.wrong) + go.asked + go.hints for go in groups[key])
+        return Fraction(missed, len(groups[key]) + 2), Fraction(trouble, len(groups[key]) + 2)
+
+    return [key for key in sorted(groups, key=hardness, reverse=True) if any(hardness(key))]
+
+
 def expected_text(title, goes, absent):
     words, students = _grouped(goes, lambda go: go.word), _grouped(goes, lambda go: go.student.name)
     percent, of = _share(goes)
     who = f"{len(students)} student{'s' * (len(students) > 1)}"
     lines = [f"Report: {title}", f"{who} · {len(words)} words · {percent}% solved {of}", "", "Hardest words"]
 
-    def hardness(word):
-        missed = sum(not go.solved for go in words[word])
-        trouble = sum(len(go.wrong) + go.asked + go.hints for go in words[word])
-        return Fraction(missed, len(words[word]) + 2), Fraction(trouble, len(words[word]) + 2)
-
-    hardest = [word for word in sorted(words, key=hardness, reverse=True) if any(hardness(word))]
-    for number, word in enumerate(hardest[:8], 1):
+    for number, word in enumerate(_worst_first(words)[:8], 1):
         lines.append(f"{number}. {word}: solved {_share(words[word])[1][1:-1]}")
         if wrong := _wrong(words[word]):
             lines.append(f"   ✗ {', '.join(wrong[:3])}")
+    lines.append("Needs help most")
+    for name in _worst_first(students)[:3]:
+        unaided = sum(go.solved and not (go.wrong or go.asked or go.hints) for go in students[name])
+        lines.append(f"{name}: solved {_share(students[name])[1][1:-1]}, {unaided} unaided")
     helps = {name: (sum(g.asked for g in own), sum(g.hints for g in own)) for name, own in students.items()}
     if helped := sorted((name for name in helps if any(helps[name])), key=lambda name: -sum(helps[name])):
         lines.append(f"Needed ? or hints ({len(helped)})")

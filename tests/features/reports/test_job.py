@@ -25,6 +25,7 @@ def engine(database_url):
     where = {"guild_id": GUILD, "channel_id": CHANNEL}
     game = {"source": "game", "list_name": "x", "language": "en", "strict": False, "mode": "meanings"}
     how = {"solved": False, "answered": True, "wrong": 1, "hints": 9, "asked": True, "steps": 1, "points": 0}
+    how |= {"mark": "missed", "moved": True}
     with engine.begin() as connection:
         migrate(connection)
         connection.execute(games.insert(), {"id": 1, "started_at": 0, **where, **game})
@@ -50,18 +51,23 @@ def build(engine, room=10 * 2**20):
 def test_a_huge_class_with_awkward_names_fits_a_message(engine):
     report = build(engine)
     embed = report_message("*" * 400, report)
-    assert [field.name for field in embed.fields[:2]] == ["Needed ? or hints (100)", "Not taken part (100)"]
+    assert [field.name for field in embed.fields[:3]] == [
+        "Needs help most",
+        "Needed ? or hints (100)",
+        "Not taken part (100)",
+    ]
     assert length(embed.title) <= 256
     assert length(embed.description) <= 4096
     assert max(length(field.value) for field in embed.fields) <= 1024
     assert len(embed) <= 6000
-    assert embed.fields[1].value.startswith(r"\*\_" * 14 + r"\~100, ")
+    assert embed.fields[2].value.startswith(r"\*\_" * 14 + r"\~100, ")
+    assert len(report.gradebook.splitlines()) == 1 + 200
     assert len(report.table.splitlines()) == 1 + 100 * 12 + 100
 
 
 def test_a_spreadsheet_over_the_upload_limit_is_left_out(engine):
     report = build(engine, room=300_000)
-    assert [file.filename for file in report_files(report)] == ["report.png"]
+    assert [file.filename for file in report_files(report)] == ["report.png", "gradebook.csv"]
     assert "Narrow it with a period" in report_message("Class", report).footer.text
 
 
@@ -69,7 +75,7 @@ def test_a_failed_chart_costs_only_the_chart(engine, monkeypatch):
     monkeypatch.setitem(sys.modules, "bot.documents.canvas", None)
     report = build(engine)
     embed = report_message("Class", report)
-    assert [file.filename for file in report_files(report)] == ["report.csv"]
+    assert [file.filename for file in report_files(report)] == ["report.csv", "gradebook.csv"]
     assert "could not draw the chart" in embed.footer.text
     assert "Hardest words" in embed.description
     assert embed.image.url is None

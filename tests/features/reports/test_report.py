@@ -77,7 +77,7 @@ async def test_every_figure_after_three_weeks(school):
     check(first, "#class-a · game of Weather, 5 Jan", weeks[0])
 
 
-async def test_a_lost_race_or_a_stop_is_a_miss_only_after_a_try(school):
+async def test_a_lost_race_is_a_miss_only_after_a_try_and_a_stop_never(school):
     await school.start(LIST, rounds=2)
     first = answer_to(school.last(), WORDS)
     await command(school, "scramble hint", by=school.ana)
@@ -94,11 +94,11 @@ async def test_a_lost_race_or_a_stop_is_a_miss_only_after_a_try(school):
         ("ben", first, "1", "1", "0", "0"),
         ("cy", first, "1", "0", "0", "0"),
         ("ben", second, "0", "0", "0", "1"),
-        ("cy", second, "1", "1", "0", "0"),
+        ("cy", second, "0", "0", "0", "0"),
     }
 
 
-async def test_a_word_that_nobody_tries_is_missed_by_those_who_were_there(school):
+async def test_a_word_that_nobody_tries_is_missed_by_all_who_play(school):
     await school.start(LIST, rounds=5)
     words = []
     for solver in (school.ana, None, school.ben, None, None):
@@ -106,9 +106,10 @@ async def test_a_word_that_nobody_tries_is_missed_by_those_who_were_there(school
         await school.env.advance_time(5)
         await (school.guess(solver, words[-1]) if solver else command(school, "scramble skip"))
     seen = await report(school)
-    assert seen.hardest == [words[1], words[3]]
+    unsolved = sorted([words[1], words[3], words[4]])
+    assert seen.hardest == unsolved
     missed = {(name, word) for name, word, times in seen.cells("Student", "Word", "Missed") if times == "1"}
-    assert missed == {("ana", words[1]), ("ben", words[1]), ("ben", words[3])}
+    assert missed == {(name, word) for name in ("ana", "ben") for word in unsolved}
 
 
 async def test_wrong_answers_are_grouped_and_stay_text(school):
@@ -155,10 +156,10 @@ async def test_a_match_has_its_own_roster(school):
     await school.guess(dee, "gale", school.other_channel)
     await school.env.advance_time(60)
     columns = "Student", "Word", "Solved", "Wrong answers"
-    class_a = [("ben", word, "1", ""), ("cy", "", "0", "")]
+    class_a = [("ben", word, "1", ""), ("cy", word, "0", "")]
     whole = await report(school, match="cup")
-    assert whole.text.startswith("Report: match Cup\n2 students · 1 word · 50% solved (1 of 2)")
-    assert whole.cells(*columns) == [class_a[0], ("dee", word, "0", "gale"), class_a[1]]
+    assert whole.text.startswith("Report: match Cup\n3 students · 1 word · 33% solved (1 of 3)")
+    assert whole.cells(*columns) == [*class_a, ("dee", word, "0", "gale")]
     (offered,) = await school.teacher.autocomplete(school.channel, "report", "match", "cu")
     assert (await report(school, match=offered["value"], **{"class": school.channel})).cells(
         *columns
@@ -180,10 +181,11 @@ async def test_homework_names_those_who_have_not_begun(school):
     await school.env.advance_time(4 * 86400)
     (offered,) = await school.teacher.autocomplete(school.other_channel, "report", "homework", "wea")
     seen = await report(school, school.other_channel, homework=offered["value"])
-    assert seen.text.startswith("Report: #class-a · homework Weather, due 4 Jan\n1 student · 1 word · 100%")
-    assert seen.cells("Student", "Word", "Goes", "Wrong answers") == [
-        ("ben", word, "1", "gale"),
-        ("ana", "", "0", ""),
+    assert seen.text.startswith("Report: #class-a · homework Weather, due 4 Jan\n2 students · 2 words · 25%")
+    assert sorted(seen.cells("Student", "Solved", "Missed", "Wrong answers", "Note")) == [
+        *[("ana", "0", "1", "", "Has not taken part")] * 2,
+        ("ben", "0", "1", "", ""),
+        ("ben", "1", "0", "gale", ""),
     ]
 
 
@@ -284,7 +286,7 @@ async def test_a_late_joiner_is_not_absent_from_what_was_over_before_they_came(s
 
     async def absent(**filters):
         notes = (await report(school, **filters)).cells("Student", "Note")
-        return [name for name, note in notes if note == "Has not taken part"]
+        return sorted({name for name, note in notes if note == "Has not taken part"})
 
     assert await absent(game=game) == await absent(list="Weather") == ["ana"]
     assert await absent(homework="last") == ["ana", "ben"]

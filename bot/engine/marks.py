@@ -1,0 +1,45 @@
+"""Who was dealt a word, and how it ended for them. Every figure that the bot shows counts these marks."""
+
+import math
+from enum import StrEnum
+
+from bot.engine.state import Ending, Round, Rules
+
+_ROUNDING_ERROR = 1e-9
+
+
+class Mark(StrEnum):
+    """How a word ended for someone who was dealt it. It is stored."""
+
+    UNAIDED = "unaided"
+    HELPED = "helped"  # solved after a hint, a `?` or a wrong try
+    MISSED = "missed"
+
+
+def mark_of(rules: Rules, round_: Round, player_id: int) -> Mark | None:
+    """For a player of the game. None if the word was not dealt to them, or is still open to them."""
+    play = round_.play_of(player_id)
+    if play.solved:
+        return Mark.HELPED if play.wrong or play.hints or play.asked else Mark.UNAIDED
+    if round_.ending in (None, Ending.STOPPED):
+        return None
+    if _is_won_race(rules, round_):
+        return Mark.MISSED if play.wrong else None
+    return Mark.MISSED if player_id in round_.plays or is_dealt_to_all(rules, round_) else None
+
+
+def is_dealt_to_all(rules: Rules, round_: Round) -> bool:
+    """Whether silence on an ended word is a miss for all who play in its game, even those who come later."""
+    if round_.ending in (None, Ending.STOPPED) or _is_won_race(rules, round_):
+        return False
+    return rules.solo or rules.rounds is not None
+
+
+def _is_won_race(rules: Rules, round_: Round) -> bool:
+    return not rules.everyone and (round_.ending is Ending.SOLVED or bool(round_.solvers))
+
+
+def percent(share: float) -> int:
+    """Halves round up, and only all or none shows as 100 or 0."""
+    nearest = math.floor(100 * share + 0.5 + _ROUNDING_ERROR)
+    return nearest if share in (0, 1) else min(max(nearest, 1), 99)

@@ -1,0 +1,274 @@
+"""A mark on each result, and a result for each word that was missed in silence.
+
+It marks the stored history as `bot.engine.marks` did when this was written. A finished game's rules were
+not stored, so they are told from how it went.
+"""
+
+import json
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+_DAY = 24 * 60 * 60
+_NO_MOVE = {
+    "solved": False,
+    "answered": False,
+    "wrong": 0,
+    "hints": 0,
+    "asked": False,
+    "steps": 0,
+    "points": 0,
+}
+
+
+def upgrade() -> None:
+    op.add_column(
+        "rounds", sa.Column("dealt_to_all", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    op.add_column("results", sa.Column("mark", sa.Text()))
+    op.add_column("results", sa.Column("moved", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("results", sa.Column("ranked", sa.Text(), nullable=False, server_default="never"))
+    op.add_column("results", sa.Column("earned", sa.Integer(), nullable=False, server_default="0"))
+    op.add_column("results", sa.Column("season", sa.Integer(), nullable=False, server_default="1"))
+    op.drop_index("ix_results_user_id_guild_id", "results")
+    op.create_index("ix_results_user_id_guild_id_at", "results", ["user_id", "guild_id", "at"])
+    tables = sa.MetaData()
+    tables.reflect(op.get_bind())
+    games, homework = tables.tables["games"], tables.tables["homework"]
+    for guild_id in (
+        op.get_bind().scalars(sa.union(sa.select(games.c.guild_id), sa.select(homework.c.guild_id))).all()
+    ):
+        _Server(tables, guild_id).upgrade()
+
+
+class _Server:
+    def __init__(self, tables: sa.MetaData, guild_id: int) -> None:
+        self._tables, self._guild_id, self._run = tables.tables, guild_id, op.get_bind().execute
+        self._settings = next(iter(self._rows("guilds")), None)
+        self._seasons = self._rows("seasons")
+        self._members = sorted(self._rows("members"), key=lambda row: (row.seen_at, row.teacher))
+        teaches = {row.user_id: row.teacher for row in self._members}
+        self._teachers = {user_id for user_id in teaches if teaches[user_id]}
+        self._states = {}
+        for row in self._rows("running_games"):
+            with suppress(ValueError, KeyError):  # the bot, too, passes over a game that it cannot read
+                self._states[row.game_id] = json.loads(row.state)["game"]
+        self._counted = {
+            (row.channel_id, row.user_id): row.played for row in self._rows("totals", period="all")
+        }
+        results, games = self._tables["results"], self._tables["games"]
+        who = results.c.channel_id, results.c.user_id
+        played = sa.select(*who, sa.func.count()).join(games, games.c.id == results.c.game_id)
+        played = played.where(results.c.guild_id == guild_id, games.c.source != "practice").group_by(*who)
+        self._played = {(channel_id, user_id): n for channel_id, user_id, n in self._run(played)}
+        self._more_played: Counter[tuple[str, int, int]] = Counter()
+
+    def upgrade(self) -> None:
+        for game in self._rows("games"):
+            self._mark_game(game)
+        for homework in self._rows("homework", status="closed"):
+            self._close_homework(homework)
+        for match in self._rows("matches", status="settled"):
+            self._correct_standings(match)
+        for (period, channel_id, user_id), more in self._more_played.items():
+            key = {"period": period, "channel_id": channel_id, "user_id": user_id}
+            played = self._tables["totals"].c.played + more
+            if not self._update("totals", key, played=played) and more > 0:
+                self._insert("totals", [{**key, "points": 0, "solved": 0, "played": more}])
+
+    def _mark_game(self, game: Any) -> None:
+        rounds = {row.round: row for row in self._rows("rounds", game_id=game.id)}
+        results = self._rows("results", game_id=game.id)
+        state = self._states.get(game.id)
+        players = {row.user_id for row in results} | set(map(int, state.get("scores", {}) if state else ()))
+        if game.source == "match":
+            entered = self._rows("match_players", match_id=game.parent_id, channel_id=game.channel_id)
+            players = {row.user_id for row in entered} - self._teachers
+        is_race, is_endless = _kind_of(game, state, list(rounds.values()))
+        won = {row.round for row in results if row.solved} | {
+            n for n in rounds if rounds[n].ending == "solved"
+        }
+        ended = {n for n in rounds if rounds[n].ending != "stopped"}
+        lost_races = won if is_race else set()
+        to_all = set() if is_endless else ended - lost_races
+        marked = []
+        for row in results:
+            mark = None
+            if row.solved:
+                mark = "helped" if row.wrong or row.hints or row.asked else "unaided"
+            elif row.round in ended and (row.wrong or row.round not in lost_races):
+                mark = "missed"
+            ranked = self._ranked(game, state, row.user_id, players)
+            if not mark and ranked != "never":
+                self._count(game.channel_id, row.user_id, row.at, -1)
+            how = {"mark": mark, "moved": True, "ranked": ranked, "season": self._season(row.at)}
+            earned = row.points * (ranked != "never")
+            marked.append({"number": row.round, "who": row.user_id, "earned": earned, **how})
+        if marked:
+            table = self._tables["results"]
+            same = table.c.round == sa.bindparam("number"), table.c.user_id == sa.bindparam("who")
+            self._run(table.update().where(table.c.game_id == game.id, *same), marked)
+        table = self._tables["rounds"]
+        self._run(
+            table.update()
+            .where(table.c.game_id == game.id, table.c.round.in_(to_all))
+            .values(dealt_to_all=True)
+        )
+        stored = {(row.round, row.user_id) for row in results}
+        where = game.id, game.channel_id
+        missed = [
+            self._miss(*where, n, rounds[n].word, rounds[n].at, who, self._ranked(game, state, who, players))
+            for n in to_all
+            for who in players
+            if (n, who) not in stored
+        ]
+        self._insert("results", missed + list(self._open_word(game, state, stored)))
+
+    def _open_word(self, game: Any, state: Any, stored: set[tuple[int, int]]) -> Iterator[dict[str, Any]]:
+        """Moves on a word that is still open were kept only in the game's state."""
+        round_ = state["round"] if state else {}
+        for who, play in round_.get("plays", {}).items():
+            if (round_["number"], int(who)) not in stored:
+                yield {
+                    **{name: play.get(name, default) for name, default in _NO_MOVE.items()},
+                    "game_id": game.id,
+                    "round": round_["number"],
+                    "user_id": int(who),
+                    "channel_id": game.channel_id,
+                    "word": round_["entry"]["word"],
+                    "at": state["active_at"],
+                    "mark": None,
+                    "moved": True,
+                    "ranked": "never",
+                    "season": 1,
+                    "answered": bool(play.get("refused")),
+                }
+
+    def _ranked(self, game: Any, state: Any, user_id: int, players: set[int]) -> str:
+        if game.source == "practice" or not game.guild_id:
+            return "never"
+        if state:
+            ranked: str = state["rules"].get("ranked", "never")
+            return "never" if ranked == "with_company" and players == {state["host"]} else ranked
+        key = game.channel_id, user_id
+        has_totals, all_counted = key in self._counted, self._counted.get(key, 0) >= self._played.get(key, 0)
+        return (
+            "always"
+            if game.source != "game" or (has_totals and (all_counted or len(players) > 1))
+            else "never"
+        )
+
+    def _close_homework(self, homework: Any) -> None:
+        days = self._settings and self._settings.retention_days
+        if days and homework.created_at < time.time() - days * _DAY:
+            return  # some of the work may have been erased, and must not turn into misses
+        games = self._rows("games", parent_id=homework.id)
+        known = {row.word: row for game in games for row in self._rows("rounds", game_id=game.id)}
+        results = (row for game in games for row in self._rows("results", game_id=game.id))
+        done = {(row.user_id, row.word) for row in results if row.mark}
+        words = [*known, *["(word not kept)"] * (homework.words - len(known))]
+        missed = [
+            self._miss(homework.id, homework.channel_id, number, word, homework.due, row.user_id, "always")
+            for row in self._members
+            if row.channel_id == homework.channel_id and row.joined_at <= homework.due
+            if row.user_id not in self._teachers and row.removed_at is None
+            for number, word in enumerate(words, 1)
+            if (row.user_id, word) not in done
+        ]
+        if missed:
+            game = dict(games[0]._mapping) if games else {"language": "en", "strict": False}
+            game |= {name: getattr(homework, name) for name in ("id", "channel_id", "list_name", "mode")}
+            when = {"started_at": homework.created_at, "ended_at": homework.due}
+            self._insert("games", [{**game, **when, "source": "homework", "parent_id": homework.id}])
+            closed = {"game_id": homework.id, "ending": "time", "at": homework.due}
+            told = (
+                {name: getattr(row, name) for name in ("word", "meaning", "sentence")}
+                for row in known.values()
+            )
+            self._insert(
+                "rounds", [{**each, **closed, "round": number} for number, each in enumerate(told, 1)]
+            )
+            self._insert("results", missed)
+
+    def _correct_standings(self, match: Any) -> None:
+        """They counted teachers, and the words that a closed match never dealt."""
+        games = {row.channel_id: row.game_id for row in self._rows("match_classes", match_id=match.id)}
+        rosters = defaultdict(set)
+        for row in self._rows("match_players", match_id=match.id):
+            rosters[row.channel_id].add(row.user_id)
+        table = []
+        for each in match.standings or ():
+            results = self._rows("results", game_id=games.get(each["channel_id"]))
+            if sum(row.points for row in results) != round(each["score"] * each["roster"]):
+                return  # some of it has been erased
+            roster = rosters[each["channel_id"]] - self._teachers
+            results = [row for row in results if row.user_id in roster]
+            figures = {
+                "score": sum(row.points for row in results) / (len(roster) or 1),
+                "roster": len(roster),
+                "took_part": len({row.user_id for row in results if row.moved}),
+                "accuracy": sum(row.solved for row in results)
+                / (sum(bool(row.mark) for row in results) or 1),
+            }
+            table.append(each | figures)
+        for each in table:
+            each["place"] = 1 + sum(other["score"] > each["score"] for other in table)
+        self._update(
+            "matches", {"id": match.id}, standings=sorted(table, key=lambda e: (e["place"], e["name"]))
+        )
+
+    def _miss(
+        self, game_id: int, channel_id: int, number: int, word: str, at: float, user_id: int, ranked: str
+    ) -> dict[str, Any]:
+        if ranked != "never":
+            self._count(channel_id, user_id, at, 1)
+        where = {"game_id": game_id, "round": number, "user_id": user_id, "channel_id": channel_id}
+        how = {"mark": "missed", "moved": False, "ranked": ranked, "season": self._season(at)}
+        return {**where, **_NO_MOVE, **how, "word": word, "at": at}
+
+    def _count(self, channel_id: int, user_id: int, at: float, more: int) -> None:
+        zone = ZoneInfo(self._settings.time_zone if self._settings else "UTC")
+        for period in ("all", f"season:{self._season(at)}", f"{datetime.fromtimestamp(at, zone):week:%G-%V}"):
+            self._more_played[period, channel_id, user_id] += more
+
+    def _season(self, at: float) -> int:
+        return max((row.number for row in self._seasons if row.started_at < at), default=1)
+
+    def _where(self, name: str, values: dict[str, Any]) -> list[Any]:
+        return [
+            self._tables[name].c[key] == value
+            for key, value in {"guild_id": self._guild_id, **values}.items()
+        ]
+
+    def _rows(self, name: str, /, **values: Any) -> Sequence[Any]:
+        # Without the server's id, SQLite finds a game's rows by their key.
+        where = self._where(name, values)["game_id" in values :]
+        return self._run(self._tables[name].select().where(*where)).all()
+
+    def _update(self, name: str, key: dict[str, Any], **values: Any) -> int:
+        return self._run(self._tables[name].update().where(*self._where(name, key)).values(values)).rowcount
+
+    def _insert(self, name: str, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            self._run(self._tables[name].insert(), [{**row, "guild_id": self._guild_id} for row in rows])
+
+
+def _kind_of(game: Any, state: Any, rounds: list[Any]) -> tuple[bool, bool]:
+    """Whether it is a race, and whether it is an endless game among several players."""
+    if game.source != "game" or not game.guild_id:
+        return False, False
+    if state:
+        return not state["rules"].get("everyone"), state["rules"].get("rounds") is None
+    # Only a race's word ends as "solved", and only an endless game can end between two words.
+    ended_between_words = (game.ended_at or 0) > max((row.at for row in rounds), default=0)
+    return any(row.ending == "solved" for row in rounds), ended_between_words
