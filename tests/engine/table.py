@@ -12,19 +12,19 @@ HOST, ANA, BEN = Player(1, "host"), Player(2, "ana"), Player(3, "ben")
 TEACHER = Player(9, "teacher", teacher=True)
 
 
-def deck_of(*entries, strict=False):
+def deck_of(*entries, strict=False, language="en"):
     return Deck(
         [Entry(each) if isinstance(each, str) else each for each in entries],
         load_lexicon("en"),
-        "en",
+        language,
         strict=strict,
     )
 
 
 class Table:
-    def __init__(self, *entries, mode="meanings", strict=False, seed=1, **rules):
+    def __init__(self, *entries, mode="meanings", strict=False, seed=1, language="en", **rules):
         self.now = 1000.0
-        self.deck = deck_of(*entries, strict=strict)
+        self.deck = deck_of(*entries, strict=strict, language=language)
         rules = {"instant": True, "in_order": True, "speed_bonus": False, "limit_bursts": False, **rules}
         self.game = engine.start(Rules(mode, **rules), self.deck, host=HOST, seed=seed, now=self.now)
 

@@ -4,9 +4,11 @@ from random import Random
 import pytest
 
 from bot.engine.cells import Cell, Verdict, as_written, could_be_meant, judge, read_cell, right_keys
+from bot.engine.entries import Entry
 from bot.engine.folding import fold
 from bot.engine.letters import tile_keys, tiles_of
 from bot.engine.matching import match_key
+from tests.engine.table import Table
 
 # Language, cell, article, answers, note.
 READINGS = [
@@ -24,6 +26,22 @@ READINGS = [
     ("de", "der Kollege, -in", "der", "Kollege|Kollegin", ""),
     ("de", "sich freuen (auf)", "sich", "freuen", "auf"),
     ("de", "warten auf + Akk.", "", "warten auf", "+ Akk."),
+    ("de", "das Haus, -ä-er", "das", "Haus", "-ä-er"),
+    ("de", "auf|stehen", "", "aufstehen", ""),
+    ("de", "sich an/ziehen", "sich", "anziehen", ""),
+    ("de", "auf/offen", "", "auf|offen", ""),
+    ("de", "ein/einen", "", "ein|einen", ""),
+    ("de", "r Tisch", "der", "Tisch", ""),
+    ("de", "e Lampe, -n", "die", "Lampe", "-n"),
+    ("es", "simpático -a", "", "simpático|simpática", ""),
+    ("fr", "étudiant.e", "", "étudiant|étudiante", ""),
+    ("ja", "食べる（たべる）", "", "食べる", ""),
+    ("ja", "水【みず】", "", "みず|水", ""),
+    ("ja", "掛ける（めがねを）", "", "掛ける", "めがねを"),
+    ("ja", "有名（な）", "", "有名", "な"),
+    ("zh", "妈妈 (māma)", "", "māma|妈妈", ""),
+    ("zh", "你好 nǐ hǎo", "", "你好", ""),
+    ("zh", "学校 (school)", "", "学校", "school"),
     ("es", "el coche, el carro", "el", "coche|carro", ""),
     ("es", "el profesor/la profesora", "el", "profesor|profesora", ""),
     ("es", "el/la estudiante", "el/la", "estudiante", ""),
@@ -121,6 +139,9 @@ VERDICTS = [
     ("zh", "lǜ", "", "lv4|lu:4|lü4|lv", "lv3", ""),
     ("zh", "xue2xiao4", "xue2 xiao4", "xuexiao|xuéxiào", "xue2xiao3", ""),
     ("ru", "соба́ка", "СОБА́КА", "собака", "сабака", "кошка"),
+    ("zh", "学校 (xuéxiào)", "学校|xuéxiào", "xue2xiao4|xuexiao", "xue4xiao2", "学"),
+    ("ja", "学生（がくせい）", "学生|がくせい", "", "", "せんせい"),
+    ("de", "auf|stehen", "aufstehen", "", "", "auf|stehen"),
     ("ru", "мой", "", "", "", "мои"),
     ("ko", "바나나", "", "", "바나너", "포도"),
 ]
@@ -208,3 +229,10 @@ def test_any_text_has_a_playable_reading():
         first, whole = (tile_keys(each.replace("\u0301", "")) for each in (cell.answers[0], text))
         assert Counter(first) <= Counter(whole), (text, language)
         assert could_be_meant(cell, "".join(reversed(tiles_of(cell.answers[0]))), language), (text, language)
+
+
+def test_the_tiles_dealt_are_exactly_those_of_the_first_answer():
+    random = Random(11)
+    for language, text, _, answers, _ in READINGS:
+        table = Table(Entry(text), language=language, seed=random.randrange(10**9))
+        assert sorted(table.game.round.tiles) == sorted(tiles_of(answers.split("|")[0])), text

@@ -13,6 +13,7 @@ def _keys(phrases: str) -> frozenset[str]:
 
 _ALWAYS_APART = re.compile(r"[;؛|\n]| [-–—=] (?=\S)|(?<=[.?!。]) ?[/,] ?")
 _COMMA = re.compile(r"(?<!\d),|,(?!\d)|[、،]")
+_SPACED_ENDING = re.compile(r"(\w+) -(\w+)\b")
 _SENTENCE_END = re.compile(r"(?:[?!。؟]|(?<!\.\w)(?<!\.\.)\.)[\"”»]?$")
 _INITIALS = re.compile(r"(?:[A-Z]\.){2}|Jr\.|Inc\.")
 _MOST_WORDS_IN_ALTERNATIVE = 4  # After a comma, more words than this are a clause.
@@ -64,6 +65,8 @@ def is_sentence(text: str) -> bool:
 def split_alternatives(text: str, language: str) -> list[str]:
     """Each alternative with its article, and with its endings attached as in `alto/-a`."""
     alternatives = []
+    if " -" in text:
+        text = _SPACED_ENDING.sub(lambda found: _attached(found, language), text)
     for part in filter(None, map(str.strip, _ALWAYS_APART.split(text))):
         if fold(part) in _FIXED_PHRASES:
             alternatives.append(part)
@@ -72,6 +75,11 @@ def split_alternatives(text: str, language: str) -> list[str]:
             for choice in _split_at_or(item, language):
                 alternatives += _split_at_slashes(choice, language)
     return alternatives
+
+
+def _attached(found: re.Match[str], language: str) -> str:
+    """`alto -a` as `alto/-a`, if the word is known to take that ending."""
+    return f"{found[1]}/-{found[2]}" if with_ending(found[1], found[2], language) else found[0]
 
 
 def _split_at_commas(text: str, language: str) -> list[str]:

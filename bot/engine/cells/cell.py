@@ -16,8 +16,11 @@ from bot.engine.cells.articles import (
 )
 from bot.engine.cells.endings import phrase_forms
 from bot.engine.cells.notes import NOTE_WORDS, take_notes
+from bot.engine.cells.readings import PINYIN_AFTER, is_reading
+from bot.engine.cells.shorthand import without_shorthand
 from bot.engine.cells.spellings import without_stress
 from bot.engine.folding import fold, plain_form
+from bot.engine.letters import can_scramble
 
 _LONGEST_READ = 200  # A longer cell is prose. Playing it as written also bounds the work.
 _SHORTEST_RESPELLING = 4  # `grey (gray)` is one word spelled twice, and `cat (pet)` is not.
@@ -50,13 +53,14 @@ def read_cell(text: str, language: str, *, strict: bool = False) -> Cell:
         return Cell(text, (text,))
     if len(text) > _LONGEST_READ:
         return as_written(text, strict=strict)
-    if _is_only_words(text, language):
+    in_full = without_shorthand(text, language)
+    if in_full == text and _is_only_words(text, language):
         article, word = split_article(text, language)
         return Cell(text, (word,), article, "", (word,) if article else ())
 
     tidy = _SPACES.sub(" ", plain_form(text)).strip()
     _, word = split_article(tidy, language)
-    bare, notes = _take_notes_by_line(tidy, language)
+    bare, notes = _take_notes_by_line(without_shorthand(tidy, language), language)
     first_article, answers, forms = _read_alternatives(bare, language)
     if not answers or answers == [tidy]:
         return as_written(text, strict=strict)
@@ -64,6 +68,11 @@ def read_cell(text: str, language: str, *, strict: bool = False) -> Cell:
     if len(answers) > 1:
         forms += one_word_choices(split_article(bare, language)[1], language)
     forms += [note for note in notes if _is_respelling(note, answers[0])]
+    if readings := [note for note in notes if is_reading(note, answers[0])]:
+        forms += readings
+        notes = [note for note in notes if note not in readings]
+        if not can_scramble(answers[0]):
+            answers = [*readings, *answers]
     if not strict:
         answers = [without_stress(answer) for answer in answers]
     note = "; ".join(note for note in notes if not _gives_away(note, answers))
@@ -78,6 +87,7 @@ def _is_only_words(text: str, language: str) -> bool:
         _WORDS.fullmatch(text) is not None
         and NOTE_WORDS.isdisjoint(text.split())
         and not has_or(text, language)
+        and (text.isascii() or not PINYIN_AFTER.search(text))
     )
 
 

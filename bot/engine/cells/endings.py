@@ -64,7 +64,7 @@ _SHORTEST_STEM = 3  # `me/te` and `le/la` are words, not a word and its ending.
 _LONGEST_CHANGE = 4  # An ending replaces at most this many letters.
 
 _WORD_WITH_ENDINGS = re.compile(
-    r"([¿¡]?(?:[^\W\d_]+[-'’])*)([^\W\d_]+)((?:[/*:·_]-?[^\W\d_]+|\(-?[^\W\d_]+\))+)([.,?!]*)"
+    r"([¿¡]?(?:[^\W\d_]+[-'’])*)([^\W\d_]+)((?:[/*:·_.]-?[^\W\d_]+|\(-?[^\W\d_]+\))+)([.,?!]*)"
 )
 _ENDING = re.compile(r"(\(?)(-?)([^\W\d_]+)")
 _OPTIONAL_LETTERS = re.compile(r"\(([^\W\d_]+-?)\)")

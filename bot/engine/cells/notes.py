@@ -6,6 +6,7 @@ import regex
 
 from bot.engine.cells.articles import articles_of, take_article
 from bot.engine.cells.endings import with_ending
+from bot.engine.cells.readings import PINYIN_AFTER
 
 _BRACKETS = re.compile(r"( ?)[(\[{【〔〈《]((?:[^()\[\]{}【】〔〕〈〉《》]|\([^()]*\))*)(?:[)\]}】〕〉》]|$)")
 _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{M}]")
@@ -27,7 +28,7 @@ _GOVERNS = re.compile(r" (\+ ?[^\W\d_][^,;+]*)$")
 _PRONUNCIATION = re.compile(r" /[^\s/][^/]*(?<! )/(?!\S)")
 _PHONETIC_SIGN = re.compile(r"[\u0250-\u02af\u02c8\u02cc\u02d0]")
 # `, -n`, `, ¨-e`, `, "er`, `, -ä, er`, `, -(e)s, -e` and a lone `, -`. Not the feminine `-in`.
-_PLURAL = r"""(?:[-–¨"=\u0308]{1,3} ?(?:\(e\))?[a-zäöüÄÖÜ]{0,4}|[äöüÄÖÜ](?:-\w{1,2})?|e[nr]?|n|nen|s)"""
+_PLURAL = r"""(?:[-–¨"=\u0308]{1,3} ?(?:\(e\))?[a-zäöüÄÖÜ]{0,4}|-?[äöüÄÖÜ](?:-\w{1,2})?|e[nr]?|n|nen|s)"""
 _GERMAN_PLURAL = re.compile(rf"(?:, ?| (?=[-¨]))(?!-in\b)({_PLURAL}(?:, ?{_PLURAL}){{0,2}})(?= ?[;/]|, d|$)")
 _GERMAN_NOUN = re.compile(r"(?:der|die|das)\b", re.I)
 # The only notes that need no punctuation.
@@ -38,7 +39,7 @@ def take_notes(text: str, language: str) -> tuple[str, list[str]]:
     """The text without its notes, and the notes. Brackets that hold an article or an ending stay."""
     notes: list[str] = []
 
-    def take(found: re.Match[str]) -> str:
+    def take(found: re.Match[str] | regex.Match[str]) -> str:
         notes.append(found[1])
         return ""
 
@@ -50,6 +51,8 @@ def take_notes(text: str, language: str) -> tuple[str, list[str]]:
         text = take(label) + text[label.end() :]
     for pattern in (_LABELS_AFTER, _GOVERNS, _PLACEHOLDERS):
         text = pattern.sub(take, text)
+    if not text.isascii():
+        text = PINYIN_AFTER.sub(take, text)
     if language != "en":
         text = _ONE_LETTER_LABEL.sub(take, text)
     # A pronunciation gives the word away.
