@@ -17,7 +17,14 @@ from bot.features.lists.commands import (
     reply_with_file,
 )
 from bot.features.lists.drafts import Draft, Drafts
-from bot.features.lists.preview_views import ALL_LINES, EVERY_CELL, LINE_BELOW, preview_embeds, preview_view
+from bot.features.lists.preview_views import (
+    ALL_LINES,
+    EVERY_CELL,
+    IN_TWOS,
+    LINE_BELOW,
+    preview_embeds,
+    preview_view,
+)
 from bot.features.lists.views import OWN_COPY, list_embed
 from bot.importers import Choices, LineWarning
 from bot.services.lists import clean_name
@@ -122,9 +129,11 @@ class WordListUpload(WordListCog):
         value = actions.chosen(interaction)[0]
 
         def corrected(draft: Draft) -> Choices:
-            if value in (EVERY_CELL, LINE_BELOW):
+            if value in (EVERY_CELL, LINE_BELOW, IN_TWOS):
                 return draft.with_no_columns(
-                    only_words=value == EVERY_CELL, meanings_below=value == LINE_BELOW
+                    only_words=value == EVERY_CELL,
+                    meanings_below=value == LINE_BELOW,
+                    side_by_side=value == IN_TWOS,
                 )
             return draft.with_meaning_column(int(value))
 

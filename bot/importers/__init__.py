@@ -7,8 +7,10 @@ from bot.importers.limits import MAX_BYTES, MAX_ENTRIES, oversized_container, re
 from bot.importers.model import NO_COLUMN, Choices, LeftOutLine, LineWarning, Part, Reading
 from bot.importers.reader import read_word_list
 from bot.importers.table.collect import clean_entry
+from bot.importers.table.shapes import FEWEST_SIDE_BY_SIDE
 
 __all__ = [
+    "FEWEST_SIDE_BY_SIDE",
     "MAX_BYTES",
     "MAX_ENTRIES",
     "NO_COLUMN",

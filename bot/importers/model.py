@@ -25,6 +25,7 @@ class Choices(Struct, frozen=True):
     encoding: str | None = None
     only_words: bool = False
     meanings_below: bool = False
+    side_by_side: bool = False  # the columns are word, meaning, word, meaning
     parts: frozenset[int] | None = None
     kept_lines: frozenset[Place] = frozenset()
     keep_all_lines: bool = False
@@ -133,6 +134,7 @@ class Layout(Struct, frozen=True):
     unit: int | None = None
     reading: int | None = None
     also: int | None = None
+    article: int | None = None
 
 
 def spread(items: Sequence[_Item], runs: int = 20) -> Sequence[_Item]:

@@ -111,6 +111,27 @@ CASES = {
         WEEKS,
         [],
     ),
+    "lists side by side with no header": (
+        "Week 1,,,Week 2\nknot,a tie,,wrap,to cover\nknee,a joint,,wren,a bird\n",
+        WEEKS,
+        [1],
+    ),
+    "a school term before two languages": (
+        "Term,Spanish,English\nAutumn,gato,cat\nAutumn,perro,dog\nSpring,pan,bread\n",
+        "Autumn: gato perro | Spring: pan",
+        [],
+    ),
+    "a column with a short name": ("Word,Meaning,Ch.\ncat,a pet,1\negg,oval,2\n", "1: cat | 2: egg", []),
+    "headings that begin with a number": (
+        "1.1 Pets\ncat,a pet\ndog,a pal\n1.2 Food\negg,oval\nrice,a grain\n",
+        "1.1 Pets: cat dog | 1.2 Food: egg rice",
+        [4],
+    ),
+    "an edited export with a unit column": (
+        "word;meaning;unit\nAsia;;\ncat;a pet;1\ndog;a pal;1\nUnit 2;;\negg;oval;\nrice;a grain;\nhen;a bird;1\n",
+        "-: Asia | 1: cat dog hen | Unit 2: egg rice",
+        [2],
+    ),
     "Anki decks": (
         "#separator:tab\n#deck column:1\nA::Pets\tcat\ta pet\nA::Pets\tdog\ta pal\n"
         "A::Food\tegg\toval\nA::Food\trice\ta grain\n",

@@ -46,13 +46,16 @@ class Draft:
         meaning = self.menus.word_column if swaps else self.choices.meaning_column
         return replace(self.choices, word_column=column, meaning_column=meaning, only_words=False)
 
-    def with_no_columns(self, *, only_words: bool = False, meanings_below: bool = False) -> Choices:
+    def with_no_columns(
+        self, *, only_words: bool = False, meanings_below: bool = False, side_by_side: bool = False
+    ) -> Choices:
         return replace(
             self.choices,
             word_column=None,
             meaning_column=None,
             only_words=only_words,
             meanings_below=meanings_below,
+            side_by_side=side_by_side,
         )
 
     def with_parts(self, parts: Iterable[int]) -> Choices:

@@ -7,12 +7,13 @@ from bot.engine.phrases import count
 from bot.features.lists.drafts import Draft
 from bot.features.lists.previews import Difference, Preview, UnitSummary
 from bot.features.lists.views import entry_lines, list_embed, options_line, titled
-from bot.importers import NO_COLUMN, Choices, encoding_options
+from bot.importers import FEWEST_SIDE_BY_SIDE, NO_COLUMN, Choices, encoding_options
 from bot.ui import actions
 from bot.ui.text import bold, clip, length, plain
 
 EVERY_CELL = "every"
 LINE_BELOW = "below"
+IN_TWOS = "twos"
 ALL_LINES = "all"
 
 _FIELD = 1024
@@ -123,6 +124,8 @@ def _meaning_menu(draft: Draft) -> _Menu:
         if len(menus.columns) > 1
         else {LINE_BELOW: "Meanings: on the line below each word"}
     )
+    if len(menus.columns) >= FEWEST_SIDE_BY_SIDE:
+        options[IN_TWOS] = "Lists side by side: word, meaning, word, meaning"
     options |= {str(NO_COLUMN): "No meanings", EVERY_CELL: "Words only: every cell is a word"}
     current = str(NO_COLUMN if menus.meaning_column is None else menus.meaning_column)
     if menus.word_column is None and menus.meaning_column is None:

@@ -16,7 +16,7 @@ from bot.lexicon import guess_language
 from bot.services.lists import WordList
 
 _MENU_SIZE = 25
-_MOST_COLUMNS = _MENU_SIZE - 2  # two are for other choices
+_MOST_COLUMNS = _MENU_SIZE - 3  # three are for other choices
 
 _SHOWN = 5
 _UNITS_SHOWN = 12

@@ -21,14 +21,18 @@ from bot.importers.model import (
 )
 from bot.importers.table.languages import explaining_column, reading_column, studied_column
 from bot.importers.table.pairs import pair_columns
-from bot.importers.table.profiles import Column, named
-from bot.importers.table.spills import usual_width
+from bot.importers.table.profiles import ARTICLE, Column, article_column, named, played_length
+from bot.importers.table.spills import ENDING, usual_width
 from bot.importers.table.units import unit_column
 
 _PRONOUNCED = re.compile(
     rf"{PRONUNCIATION}|[\u3040-\u30ff～, ]+|.*?(?:[ˈˌəɪʊʃʒːǎěǐǒǔāēīōū]|[áà]o|[áàéèóò]ng).*"
 )
-_DEFINITION_START = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ |(?:\S+ ){4}|.*\?$")
+# Alternatives, as in `el coche / el carro`, make a cell long without making it a definition.
+_DEFINITION_START = re.compile(
+    r"(?i)(?:an?|the|someone|something|having|used|when) \S+ |.*\?$"
+    rf"|(?!.* / |.*[,;] {ARTICLE.pattern} )(?:\S+ ){{4}}"
+)
 _IDIOM = re.compile(
     r"(?i)^\w+ (?:the|an?|your|one's) |\b(?:up|out|off|on|in|of|to|with|for|down|away|after)$"
 )
@@ -101,6 +105,7 @@ def choose_layout(
         unit=unit,
         reading=reading.index if reading else None,
         also=also,
+        article=article_column(rest, meaning),
     )
     warnings += guesses
     if meaning is None or meaning in (NO_COLUMN, word):
@@ -114,6 +119,8 @@ def choose_layout(
     ]
     if unused and choices.meaning_column is None:
         message = f"Column {unused[0].index + 1} ({quoted(unused[0].label)}) was not used. Check the columns."
+        if len(unused) > 1:
+            message += " If they hold more words and meanings, choose lists side by side."
         warnings.append(LineWarning(sample[0].line, message))
     return replace(layout, width=width)
 
@@ -125,7 +132,7 @@ def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: lis
         return (answer if asks else question).index
     texts = [column for column in columns if column.is_text and column.role is None]
     texts = [column for column in texts if len(column.values) * 2 >= len(sample)] or texts
-    # `Term` also names a part of the school year.
+    # A column of words that repeats may hold topics.
     words = [
         column for column in columns if column.role == "word" and column.is_text and not column.repeats(2)
     ]
@@ -153,7 +160,9 @@ def _word_column(columns: Sequence[Column], sample: Sequence[Row], warnings: lis
         and texts[1].length < _SINGLE_WORDS
         and texts[1].values[0].isascii()
     )
-    if texts[0].length > _TOO_LONG_FOR_WORDS or (longer and "," not in texts[0].values[0]):
+    if texts[0].length > _TOO_LONG_FOR_WORDS or (
+        longer and "," not in texts[0].values[0] and played_length(texts[0]) > _PHRASES
+    ):
         message = (
             f"I took {quoted(texts[0].label)} as the word. If it is the meaning, choose another word column."
         )
@@ -269,7 +278,7 @@ def _meaning_column(
     if texts:
         best = min(
             texts,
-            key=lambda column: (_are_pronunciations(column), len(column.values) > 3 and column.repeats(3)),
+            key=lambda column: (_are_about_form(column), len(column.values) > 3 and column.repeats(3)),
         )
         if best.name and len(texts) > 1:
             warnings.append(LineWarning(line, f"I took the column {quoted(best.name)} as the meanings."))
@@ -288,8 +297,9 @@ def _meaning_column(
     return unnamed[0].index
 
 
-def _are_pronunciations(column: Column) -> bool:
-    return at_least_half([_PRONOUNCED.fullmatch(value) for value in column.values])
+def _are_about_form(column: Column) -> bool:
+    """Pronunciations, or endings such as plurals."""
+    return at_least_half([_PRONOUNCED.fullmatch(v) or ENDING.fullmatch(v) for v in column.values])
 
 
 def _are_labels(column: Column) -> bool:

@@ -60,6 +60,7 @@ _NAMES: dict[Role, str] = {
     "note": "clue clues hint hints synonym synonyms comment comments note notes sinonimo",
     "reading": "reading readings kana hiragana furigana romaji pinyin 読み 読み方 よみ ふりがな かな 拼音",
     "unit": """
+        wk ch chap chp kap lek
         unit units week lesson chapter module lektion kapitel woche einheit unidad leccion semana capitulo
         unite lecon chapitre semaine unita lezione capitolo settimana unidade licao hoofdstuk lekcja
         rozdzial lekce hafta урок глава неделя раздел ενοτητα μαθημα 課 単元 课 单元 單元 단원 과 الوحدة الدرس

@@ -39,6 +39,7 @@ _TITLE = re.compile(
     rf"(?: (?:for|words)\b|[ ,:–-]+(?:{_SECTIONS})? ?\d)"
 )
 _HAS_COLUMNS = re.compile(r"[,;|]\S|\t")
+_SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})?[A-Za-z]?[.):]? ")  # as in `1.2 Family`
 _TOTAL = re.compile(r"(?i)total\W+\d+")
 
 _LONGEST_HEADING = 200
@@ -112,7 +113,8 @@ class _EntryStyle:
         self._title_lines = 0 if with_meanings or header else self._count_title_lines(words)
         # An export has no headings, though a spreadsheet that saves it again makes it look hand-made.
         self._may_be_export = header is not None and header.cells in EXPORT_HEADERS
-        self._has_group_names = with_meanings and self._lone_rows_name_groups()
+        names_units = header is not None and self._may_be_export and "unit" in header.cells
+        self._has_group_names = with_meanings and not names_units and self._lone_rows_name_groups()
 
     def _lone_rows_name_groups(self) -> bool:
         """Whether the list is in groups from its first entry on, each below a line that has no meaning."""
@@ -215,4 +217,5 @@ class _EntryStyle:
     def _stands_out(self, text: str) -> bool:
         if self._numbered:
             return not LIST_MARK.match(text)
+        text = _SECTION_NUMBER.sub("", text) if self._with_meanings else text
         return (self._lower and text[:1].isupper()) or (text.isupper() and not self._capitals)

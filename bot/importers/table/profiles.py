@@ -7,18 +7,24 @@ from statistics import mean
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.importers.cells import LONGEST_WORD_CELL, PRONUNCIATION, is_part_of_speech
-from bot.importers.model import Row, share, shortened, spread
+from bot.engine.cells import read_cell
+from bot.importers.cells import LONGEST_WORD_CELL, PRONUNCIATION, bare_word, is_part_of_speech
+from bot.importers.model import Row, most, share, shortened, spread
 from bot.importers.table.header_names import Role
 from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
 
 _MOST_COLUMNS = 60
 _LABEL_SHARE = 0.6  # with more codes, levels or parts of speech than this, a column is not text
+ARTICLE = re.compile(r"(?i:der|die|das|el|la|los|las|les?|il|lo|de|het|l['’]|un[ae]?|el/la|le/la|der/die)")
+_SCHOOL_TERM = re.compile(
+    r"(?i)(?:autumn|fall|winter|spring|summer|michaelmas|lent|aut|spr|sum)(?: term)?(?: ?\d)?"
+    r"|(?:term|t)? ?\d(?:\.\d)?"
+)
 _CODE = re.compile(
     r"[\W\d_]*|[a-zA-Z]|[ABC][12]\+?|[A-Z]{1,4}[-_ ]?\d+\w?|https?://\S+|\S+\.(?i:jpe?g|png|gif|mp3|wav)"
-    r"|\d\S*\d|\w+::.*|[\da-f-]{16,}|(?i:der|die|das|el|la|los|las|les?|il|lo|de|het)"
-    rf"|{PRONUNCIATION}"
+    r"|\d\S*\d|\w+::.*|[\da-f-]{16,}"
+    rf"|{ARTICLE.pattern}|{PRONUNCIATION}"
 )
 _LEVELS = frozenset({"easy", "medium", "hard", "difficult", "beginner", "basic", "intermediate", "advanced"})
 
@@ -69,6 +75,16 @@ def named(columns: Sequence[Column], *roles: Role) -> Column | None:
     return next((c for role in roles for c in columns if c.role == role and c.values), None)
 
 
+def article_column(columns: Sequence[Column], meaning: int | None) -> int | None:
+    articles = (c for c in columns if c.index != meaning and most(list(map(ARTICLE.fullmatch, c.values))))
+    return next((column.index for column in articles), None)
+
+
+def played_length(column: Column) -> float:
+    """The mean count of words that would be scrambled, which leaves out articles, alternatives and notes."""
+    return mean(len(read_cell(bare_word(value), "und").answers[0].split()) for value in column.values[:30])
+
+
 def _profile(index: int, sample: Sequence[Row], name: str) -> Column:
     values = [row.cell(index)[:LONGEST_WORD_CELL] for row in sample if row.cell(index)]
     labels = share(
@@ -77,4 +93,8 @@ def _profile(index: int, sample: Sequence[Row], name: str) -> Column:
     if len(set(values)) < len(values) and {value.lower() for value in values} <= _LEVELS:
         labels = 1
     length = mean([value.count(" ") + 1 for value in values] or [0])
-    return Column(index, name, role_of(name), values, bool(values) and labels <= _LABEL_SHARE, length)
+    role = role_of(name)
+    # `Term` also names a part of the school year. A list of the seasons has each only once.
+    if name.lower() == "term" and len(set(values)) < len(values) and all(map(_SCHOOL_TERM.fullmatch, values)):
+        role = "topic"
+    return Column(index, name, role, values, bool(values) and labels <= _LABEL_SHARE, length)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bot.engine.cells import read_cell
 from bot.engine.entries import Entry
 from bot.importers.cells import (
     LONGEST_WORD_CELL,
@@ -16,7 +17,10 @@ from bot.importers.limits import MAX_ROWS, refuse_count
 from bot.importers.model import Layout, LineWarning, Row, at_least_half, quoted, spread
 from bot.importers.table.collect import Collector
 from bot.importers.table.headings import is_heading
+from bot.importers.table.profiles import ARTICLE
 from bot.importers.table.units import units_named
+
+_FEWEST_NAMES = 3  # fewer with an article may well be names
 
 
 def has_partners(rows: Sequence[Row], layout: Layout) -> bool:
@@ -66,6 +70,7 @@ def collect_rows(rows: Sequence[Row], header: Row | None, layout: Layout, collec
     clean_scramble = word_cleaner([row.cell(layout.scramble) for row in spread(rows)])
     # A Kotoba deck lists every answer that it accepts.
     lists_answers = header is not None and header.cell(layout.word).lower() == "answers"
+    _warn_of_articles_in_names(spread(rows), layout.word, warnings)
     for row in rows:
         word, scramble = row.cell(layout.word), row.cell(layout.scramble)
         if scramble and not word:
@@ -88,10 +93,27 @@ def collect_rows(rows: Sequence[Row], header: Row | None, layout: Layout, collec
             sentence=unescaped(row.cell(layout.sentence)) or row.sentence or None,
             units=row.units,
             reading=reading if reading and reading != word else None,
-            also=_added_answers(row.cell(layout.also)),
+            also=_added_answers(row.cell(layout.also)) + _with_article(row.cell(layout.article), word),
         )
         if collector.add(row.line, entry) and needs_meaning and not entry.meaning:
             warnings.append(LineWarning(row.line, f"{quoted(word)} has no meaning."))
+
+
+def _warn_of_articles_in_names(sample: Sequence[Row], column: int, warnings: list[LineWarning]) -> None:
+    """One cell cannot tell `El Perro` from `La Paz`, but a list that is full of them is worth a question."""
+    with_article = [row for row in sample if ARTICLE.fullmatch(row.cell(column).partition(" ")[0])]
+    with_article = [row for row in with_article if " " in row.cell(column)]
+    names = [
+        row
+        for row in with_article
+        if row.cell(column).istitle() and not read_cell(row.cell(column), "und").article
+    ]
+    if len(names) >= _FEWEST_NAMES and len(names) * 2 > len(with_article):
+        message = (
+            f"{quoted(names[0].cell(column))} and the like have capitals, as names do, so their articles are "
+            "scrambled too. If they are not names, write the articles in lower case."
+        )
+        warnings.append(LineWarning(names[0].line, message))
 
 
 def _added_answers(cell: str) -> tuple[str, ...]:
@@ -99,6 +121,13 @@ def _added_answers(cell: str) -> tuple[str, ...]:
         return ()
     answers = (each.strip() for each in re.split("[;\n]", unescaped(cell)))
     return tuple(dict.fromkeys(each for each in answers if each))
+
+
+def _with_article(article: str, word: str) -> tuple[str, ...]:
+    """The word stays as its own column has it, and is right with its article too."""
+    if not ARTICLE.fullmatch(article) or word.lower().startswith(f"{article.lower()} "):
+        return ()
+    return (f"{article} {word}" if article[-1].isalpha() else article + word,)
 
 
 def _first_reading(cell: str) -> str:

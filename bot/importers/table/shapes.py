@@ -3,13 +3,18 @@
 from itertools import pairwise
 from statistics import median_high
 
+from msgspec.structs import replace
+
 from bot.engine.matching import same_letters
 from bot.importers.cells import bare_word, is_part_of_speech, script_of
+from bot.importers.limits import MAX_ROWS, refuse_count
 from bot.importers.model import LineWarning, Row, Table, most, share, spread
 from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
+from bot.importers.table.profiles import profile_columns, sample_rows
 from bot.importers.table.units import units_named
 
+FEWEST_SIDE_BY_SIDE = 4  # columns: two words and their meanings
 _GRID_WIDTH = 6  # from this many cells a row, they are all words
 # Shares of the cells, above which a table is not a grid of words.
 _LONG_PHRASES = 0.1
@@ -36,6 +41,40 @@ def stack_repeated_columns(header: Row, rows: list[Row], above: Row | None) -> t
         for row in rows
     ]
     return Row(header.line, header.cells[starts[0] : starts[1]]), [row for row in parts if row.filled] or rows
+
+
+def stack_under_headings(header: Row, rows: list[Row]) -> list[Row] | None:
+    """The lists of `Unit 1,,Unit 2,` one below the other, if each heading has several columns to itself."""
+    starts = [column for column, name in enumerate(header.cells[:60]) if name]
+    if len(starts) < 2 or not all(is_heading(header.cells[start]) for start in starts):
+        return None
+    blocks = [
+        [
+            Row(row.line, row.cells[start:stop], units=units_named(header.cells[start]))
+            for row in rows
+            if any(row.cells[start:stop])
+        ]
+        for start, stop in zip(starts, [*starts[1:], None], strict=True)
+    ]
+    if not all(most([row.filled > 1 for row in spread(block)]) for block in blocks):
+        return None
+    return [row for block in blocks for row in block]
+
+
+def split_in_twos(rows: list[Row]) -> list[Row]:
+    """Each row of `word,meaning,word,meaning` as several. Empty and numbered columns are passed over."""
+    texts = [column.index for column in profile_columns(sample_rows(rows), None) if column.is_text]
+    if len(texts) < FEWEST_SIDE_BY_SIDE:
+        return rows
+    twos = [texts[start : start + 2] for start in range(0, len(texts), 2)]
+    parts = [
+        replace(row, cells=cells, gaps=())
+        for row in rows
+        for cells in ([row.cells] if row.filled == 1 else (tuple(map(row.cell, two)) for two in twos))
+        if any(cells)
+    ]
+    refuse_count(len(parts), MAX_ROWS, "words")
+    return parts
 
 
 def is_word_grid(table: Table, header: Row | None, warnings: list[LineWarning]) -> bool:

@@ -1,5 +1,6 @@
 """Puts back together the cells that an unquoted separator cut apart: `tundra,cold, treeless land`."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -10,6 +11,24 @@ from bot.importers.model import Choices, Layout, LineWarning, Row, Table, quoted
 from bot.importers.table.profiles import Column
 
 _SPACED = frozenset({", ", "; "})
+ENDING = re.compile(r"[-–¨]{1,3}[^\W\d_]{0,5}")
+
+
+def with_endings_joined(rows: list[Row], header: Row | None) -> list[Row]:
+    """In `der Tisch, -e, table` and `alto, -a, tall` the ending is part of the word."""
+    named = len(header.cells) if header else 0
+    return [_with_ending(row) if len(row.cells) > max(2, named) and row.gaps else row for row in rows]
+
+
+def _with_ending(row: Row) -> Row:
+    while (
+        len(row.cells) > 2
+        and row.gaps[0] == ", "
+        and ENDING.fullmatch(row.cells[1])
+        and row.cells[0][-1:].isalpha()
+    ):
+        row = replace(row, cells=(row.joined(0, 2), *row.cells[2:]), gaps=row.gaps[1:])
+    return row
 
 
 def usual_width(

@@ -1,21 +1,28 @@
 """Reads one table: finds its header, chooses its columns, sets its headings apart and collects its entries."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.importers.cells import script_of
 from bot.importers.model import Choices, Layout, LineWarning, Row, Table, quoted
 from bot.importers.table.collect import Collector
 from bot.importers.table.columns import choose_layout
 from bot.importers.table.headers import Header, find_header, role_of
 from bot.importers.table.headings import is_section, judge_rows
 from bot.importers.table.pairs import split_hints_from_pairs
-from bot.importers.table.profiles import profile_columns, sample_rows
+from bot.importers.table.profiles import Column, profile_columns, sample_rows
 from bot.importers.table.quizzes import read_quiz
 from bot.importers.table.rows import collect_cells, collect_exported, collect_rows, has_partners
-from bot.importers.table.shapes import is_word_grid, stack_repeated_columns
-from bot.importers.table.spills import rejoined
+from bot.importers.table.shapes import (
+    is_word_grid,
+    split_in_twos,
+    stack_repeated_columns,
+    stack_under_headings,
+)
+from bot.importers.table.spills import rejoined, with_endings_joined
 from bot.importers.table.units import Units, units_by_heading, with_column_units, with_sheet_unit
 
 
@@ -27,6 +34,7 @@ class TableSummary(Struct, frozen=True):
     columns: tuple[str, ...]
     layout: Layout | None
     not_entries: list[Row]
+    shape: tuple[str, ...]
 
 
 def read_table(
@@ -44,10 +52,18 @@ def read_table(
     header, rows = found.row, found.below
     if not rows:
         return None
-    if header:
+    if header and not choices.only_words and (stacked := stack_under_headings(header, rows)):
+        message = "I took the columns under each heading as words and meanings. If not, choose words only."
+        warnings.append(LineWarning(header.line, message))
+        header, rows = None, stacked
+    elif choices.side_by_side and (twos := split_in_twos(rows)) is not rows:
+        header, rows = None, twos
+    elif header:
         header, rows = stack_repeated_columns(header, rows, found.above[-1] if found.above else None)
     else:
         rows = split_hints_from_pairs(rows)
+    if not table.exported:
+        rows = with_endings_joined(rows, header)
     table, sample = replace(table, rows=rows), sample_rows(rows)
     columns = profile_columns(sample, header)
     if first:
@@ -57,7 +73,12 @@ def read_table(
     if is_exact := table.exported and choices.leaves_columns:
         layout = _export_layout(table)
     elif not (choices.only_words or (choices.leaves_columns and is_word_grid(table, header, warnings))):
-        layout = choose_layout(table, columns, sample, choices, warnings)
+        guesses: list[LineWarning] = []
+        layout = choose_layout(table, columns, sample, choices, guesses)
+        if first and not header and (above := _layout_above(first, columns, layout)):
+            message = "This has no header, so I read it like the first. If its columns differ, add a header."
+            layout, guesses = above, [LineWarning(rows[0].line, message)]
+        warnings += guesses
     headings: list[Row] = []
     if not table.exported:
         rows, headings = _split_at_headings(rows, found, layout, keeps, warnings)
@@ -76,7 +97,21 @@ def read_table(
     else:
         collect_rows(rows, header, layout, collector)
     labels = tuple(column.label for column in columns)
-    return TableSummary(table.source, header, labels, layout, [*found.above, *found.doubtful, *headings])
+    not_entries = [*found.above, *found.doubtful, *headings]
+    return TableSummary(table.source, header, labels, layout, not_entries, _shape(columns))
+
+
+def _shape(columns: Sequence[Column]) -> tuple[str, ...]:
+    """Each column's usual script, or "" if it holds no text."""
+    return tuple(Counter(map(script_of, c.values)).most_common(1)[0][0] if c.is_text else "" for c in columns)
+
+
+def _layout_above(first: TableSummary, columns: Sequence[Column], own: Layout) -> Layout | None:
+    """The layout that the first table's header gave it, if this table looks the same but was read otherwise."""
+    above = first.layout
+    if not (first.header and above) or own.scramble is not None or first.shape != _shape(columns):
+        return None
+    return above if (above.word, above.meaning) != (own.word, own.meaning) else None
 
 
 def _export_layout(table: Table) -> Layout:

@@ -79,7 +79,7 @@ def with_column_units(
         if cell or not fill_down:
             units = units_in(cell)
         if row.filled > 1 or not cell:
-            result.append(replace(row, units=units))
+            result.append(replace(row, units=units or row.units))
     return result
 
 

@@ -63,6 +63,11 @@ _FORMS = [
             False,
         ),
         ("a change of script", rf"([{_WIDE}]{{1,20}}) ([\u3040-\u30ff]{{1,30}}) (\p{{Latin}}.*)", False),
+        (
+            "a change of script",
+            rf"([{_WIDE}]{{1,20}} ?[(（【][^()（）【】]{{1,40}}[)）】]) (\p{{Latin}}.*)",
+            False,
+        ),
         ("a change of script", rf"({_LATIN})(?: |(?<=...)(?=[{_WIDE}]))([{_OTHER_SCRIPT}].*)", False),
         ("a change of script", rf"([{_OTHER_SCRIPT}ー\p{{M}} ]{{1,60}}) (\p{{Latin}}.*)", False),
         ("brackets", r"([^()]{1,60}) \(([^()]{3,})\)", True),

@@ -108,3 +108,10 @@ async def test_the_teacher_says_which_language_is_studied(school):
 async def test_lines_that_were_cut_into_words_can_be_kept_whole(school):
     shown = await pick(school, await upload(school, "hot cross bun\nbig black cat\n"), "word", "0")
     assert await saved(school, shown) == [Entry("hot cross bun"), Entry("big black cat")]
+
+
+async def test_lists_side_by_side_can_be_chosen(school):
+    shown = await upload(school, "el gato\tcat\tel pan\tbread\nel perro\tdog\tel sol\tsun\n")
+    assert "choose lists side by side" in said(shown)
+    shown = await tick(school, shown, "meaning", "word, meaning, word, meaning")
+    assert [entry.meaning for entry in await saved(school, shown)] == ["cat", "bread", "dog", "sun"]
