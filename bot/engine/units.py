@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import groupby, islice
 
 from msgspec import Struct
@@ -152,12 +153,25 @@ class Units:
     def _one_or_range(self, text: str) -> list[Unit]:
         """`1-2` is a range if the list has a 1 and a 2. Otherwise it may be the number of `Lesson 1-2`."""
         return (
-            self._named.get(text)
+            self._by_name(text)
             or self._range(text, with_parts=False)
             or self._one(text, with_parts=False)
             or self._range(text, with_parts=True)
             or self._one(text, with_parts=True)
         )
+
+    def _by_name(self, text: str) -> list[Unit]:
+        """`3` is also the `Unit 3` of other rows, but not a `Book 3` whose words have numbers of their own."""
+        named = self._named.get(text, [])
+        if not (named and read_number(text)):
+            return named
+        alike = [unit for unit in self._numbered(text, with_parts=False) if unit not in named]
+        return named + [unit for unit in alike if self._in_bare_numbers.isdisjoint(unit.positions)]
+
+    @cached_property
+    def _in_bare_numbers(self) -> set[int]:
+        bare = (unit for unit, key in zip(self.all, self._keys, strict=True) if read_number(key))
+        return {position for unit in bare for position in unit.positions}
 
     def _range(self, text: str, *, with_parts: bool) -> list[Unit]:
         for mark in islice(_RANGE_MARK.finditer(text), _MOST_DASHES_TRIED):
@@ -170,7 +184,7 @@ class Units:
 
     def _one(self, text: str, *, with_parts: bool) -> list[Unit]:
         if read_number(text) or text in self._named:
-            return self._named.get(text) or self._numbered(text, with_parts=with_parts)
+            return self._by_name(text) or self._numbered(text, with_parts=with_parts)
         holding = [] if "-" in (text[:1], text[-1:]) else self._holding(text)
         # `unit 2` may be in each of several books, but a word alone must say which unit it means.
         if len(holding) == 1 or (holding and any(map(str.isdigit, text))):

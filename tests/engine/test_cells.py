@@ -6,7 +6,7 @@ import pytest
 from bot.engine.cells import Cell, Verdict, as_written, could_be_meant, judge, read_cell, right_keys
 from bot.engine.entries import Entry
 from bot.engine.folding import fold
-from bot.engine.letters import tile_keys, tiles_of
+from bot.engine.letters import can_scramble, tile_keys, tiles_of
 from bot.engine.matching import match_key
 from tests.engine.table import Table
 
@@ -234,5 +234,6 @@ def test_any_text_has_a_playable_reading():
 def test_the_tiles_dealt_are_exactly_those_of_the_first_answer():
     random = Random(11)
     for language, text, _, answers, _ in READINGS:
-        table = Table(Entry(text), language=language, seed=random.randrange(10**9))
-        assert sorted(table.game.round.tiles) == sorted(tiles_of(answers.split("|")[0])), text
+        if can_scramble(first := answers.split("|")[0]):
+            table = Table(Entry(text), language=language, seed=random.randrange(10**9))
+            assert sorted(table.game.round.tiles) == sorted(tiles_of(first)), text

@@ -101,3 +101,13 @@ def test_every_offer_and_its_label_ask_for_its_unit_and_no_text_is_a_fault(names
     list(units.offers(typed))
     with suppress(UserError):
         units.choose(typed)
+
+
+def test_a_number_asks_for_its_unit_however_the_rows_spell_it():
+    def chosen(request, *units):
+        entries = [Entry(f"word{place}", units=names) for place, names in enumerate(units)]
+        return [unit.name for unit in Units(entries).choose(request)]
+
+    assert chosen("2", ("Unit 1",), ("Unit 2",), ("2",)) == ["Unit 2", "2"]
+    assert chosen("1-2", ("Unit 1",), ("2",), ("Unit 2",)) == ["Unit 1", "2", "Unit 2"]
+    assert chosen("2", ("2", "Book 1"), ("3", "Book 2")) == ["2"]

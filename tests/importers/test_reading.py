@@ -181,6 +181,6 @@ def test_report_puts_entries_on_stdout_and_warnings_on_stderr(capsys):
     assert document["kind"] == "meanings"
     assert document["entries"] == [
         {"word": "café", "meaning": "a bar", "scramble": None, "sentence": "The café shut."}
-        | {"answers": ["café"], "reading": None, "unit": None, "units": []}
+        | {"answers": ["café"], "reading": None, "unit": None, "units": [], "also": []}
     ]
     assert document["warnings"] == [{"line": 3, "message": reading.warnings[0].message}]
