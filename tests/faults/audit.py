@@ -123,8 +123,13 @@ def audit_final_scores(room, ending):
     # The podium has three places, and names nobody as last.
     on_podium = {ranked[0], *(points for points in ranked[:3] if points > ranked[-1])}
     expected = {name: score for name, score in scores.items() if score[0] in on_podium}
-    shown = re.findall(r"\*\*([^*]+)\*\* ([\d,]+) · (\d+) word", ending.text)
-    assert {name: (int(points.replace(",", "")), int(n)) for name, points, n in shown} == expected
+    shown = re.findall(r"[🥇🥈🥉] \*\*([^*]+)\*\* ([\d,]+)(?: · (\d+) word)?", ending.text)
+    assert {name: int(points.replace(",", "")) for name, points, _ in shown} == {
+        name: points for name, (points, _) in expected.items()
+    }, ending.text
+    # A winner's line is in large type, and has no room for a count of words.
+    for name, _, words in shown:
+        assert int(words) == expected[name][1] if words else expected[name][0] == ranked[0], ending.text
 
 
 def audit_match(name, rooms):
