@@ -30,14 +30,15 @@ class Arena:
         baseline: str | None = None,
         *,
         rules: Rules = RACE,
+        channels_a_server: int = _CHANNELS_A_SERVER,
         wrong_guessers: Sequence[User] = (),
         latency: float = 0.0,
     ) -> None:
         self.baseline = baseline
         self.discord = StandIn(latency=latency, validate=False, history=False)
-        self.guilds = [self.discord.guild() for _ in range(0, games, _CHANNELS_A_SERVER)]
+        self.guilds = [self.discord.guild() for _ in range(0, games, channels_a_server)]
         self.channels = [
-            self.discord.channel(self.guilds[number // _CHANNELS_A_SERVER], baselines.GAME_CHANNEL)
+            self.discord.channel(self.guilds[number // channels_a_server], baselines.GAME_CHANNEL)
             for number in range(games)
         ]
         self.games: dict[Channel, Game] = {}  # as they were stored

@@ -11,7 +11,7 @@ from benchmarks import baselines
 from benchmarks.arena import Arena, running, students
 from benchmarks.seeding import wrong_guess
 from benchmarks.sizes import Figures, Sizes, latencies, require
-from bot.engine.turn import deal
+from bot.engine.dealing import deal
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
 from tests.standin import Channel, User
 
@@ -32,12 +32,12 @@ def _words(arena: Arena, channel: Channel) -> Iterator[str]:
     if arena.baseline:
         yield from repeat(baselines.ANSWER)
     game = arena.games[channel]
-    dealt = game.round, game.drawn
+    round_, drawn = game.round, game.drawn
     while True:
-        yield dealt[0].entry.word
-        following = deal(game.rules, builtin_deck(DEFAULT_LIST), game.seed, dealt[1], dealt[0].number + 1)
-        assert following, "The list has run out"
-        dealt = following
+        yield round_.entry.word
+        following = deal(game.rules, builtin_deck(DEFAULT_LIST), game.seed, drawn, round_.number + 1)
+        assert following.round, "The list has run out"
+        round_, drawn = following.round, following.drawn
 
 
 class _Class:
@@ -100,7 +100,10 @@ async def _one_buried_win(arena: Arena, people: Sequence[User], wrong_guesses: i
 
 async def classroom(sizes: Sizes) -> Figures:
     people = students(sizes.students)
-    bot, floor = (Arena(sizes.classes, name, latency=_LATENCY) for name in (None, "floor"))
+    # A server each, or a word that is open in one class would be passed over where `_words` expects it.
+    bot, floor = (
+        Arena(sizes.classes, name, latency=_LATENCY, channels_a_server=1) for name in (None, "floor")
+    )
     reply_all = Arena(1, "reply_all", latency=_LATENCY)
     async with running(floor, reply_all, bot):
         waits, floor_waits, buried = await asyncio.gather(

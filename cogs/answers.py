@@ -43,7 +43,9 @@ class Answers(Cog):
 
     @handled
     async def status(self, interaction: discord.Interaction) -> None:
-        await self.move_handler.show_board(interaction, self.move_handler.here(interaction, running=True))
+        session = self.move_handler.here(interaction, running=True)
+        await self.services.sessions.withdraw_if_secret(session)
+        await self.move_handler.show_board(interaction, session)
 
     async def _ask_for_answer(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
         if not (session := await self.move_handler.if_open(interaction, game_id, round_)):

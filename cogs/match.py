@@ -72,7 +72,7 @@ class Matches(Cog):
                 interaction,
                 f"Created {bold(match.name)} on {bold(words.name)}: {views.about(match)}\n"
                 f"1. Run `/match join` in each class's channel.\n2. Run `/match start` {when}.\n"
-                f"{passed_over_note(words.passed_over)}".rstrip(),
+                f"{views.secrecy_note(words)}\n{passed_over_note(words.passed_over)}".rstrip(),
             )
 
         await (self.bot.due_dates.read(interaction, due, create) if due else create(interaction, None))

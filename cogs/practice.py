@@ -2,6 +2,7 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
+from bot.engine.entries import Entry
 from bot.errors import UserError
 from bot.features.practice.service import Practice as PracticeService
 from bot.features.practice.summary import read_summary
@@ -81,16 +82,9 @@ class Practice(Cog):
             raise UserError(
                 "I have no word of yours from that game. /practice has words for you at any time."
             )
-        secret_decks = await self.services.secret_words.decks_for(
-            place_of(interaction)[0], interaction.user.id
-        )
+        secrets = await self.services.secret_words.for_student(place_of(interaction)[0], interaction.user.id)
         shown = replace(
-            found,
-            words=[
-                each
-                for each in found.words
-                if not any(deck.shares_an_answer(each.word) for deck in secret_decks)
-            ],
+            found, words=[each for each in found.words if not secrets.hides(Entry(each.word, each.meaning))]
         )
         await replies.reply(interaction, **scene_of(summary_card(game_id, shown)).for_sending())
 

@@ -67,8 +67,6 @@ class Start(Cog):
             return
         words, reading = await self._words(guild_id, list_name, file)
         words = await self.services.lists.narrowed(words, units, reverse)
-        if not host.teacher:
-            words = await self.services.secret_words.without_secrets(guild_id, host.id, words)
         rules = Rules(
             mode or mode_suiting(words.deck.kind),
             rounds,

@@ -22,6 +22,9 @@ class GameChange(TypedDict, total=False):
     announces: int | None
     standings: tuple[Standing, ...]
     unsolved: tuple[int, ...]
+    position: int | None
+    passed_over: tuple[int, ...]
+    withdrawn: tuple[int, ...]
 
 
 class RoundChange(TypedDict, total=False):
@@ -36,6 +39,8 @@ class RoundChange(TypedDict, total=False):
     ending: Ending
     closed_at: float
     revealed: bool
+    withheld: bool
+    given_away: bool
 
 
 class PlayChange(TypedDict, total=False):

@@ -126,10 +126,6 @@ class Deck:
         listed = chain(self._keys, self._other_keys)
         return sorted({key for key in listed if key not in own and _sorted_letters(key) in letters})
 
-    def shares_an_answer(self, word: str) -> bool:
-        """Whether a cell of another list, such as `el coche, el carro`, has an answer that this deck deals."""
-        return not self._keys.isdisjoint(right_keys(read_cell(word, self.language)))
-
     def knows(self, text: str) -> bool:
         return self.lists(text) or self._dictionary.is_word(text)
 

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from bot.engine import attempts, moves, pace
+from bot.engine.dealing import Secrecy, SecrecyOf, deal, nothing_secret
 from bot.engine.deck import Deck
+from bot.engine.lateness import is_right
 from bot.engine.moves import Move, Outcome, QuietRefusal, Refusal, Step
-from bot.engine.state import SYSTEM, Game, Player, Rules
-from bot.engine.turn import Turn, deal
+from bot.engine.state import SYSTEM, Game, Phase, Player, Round, Rules
+from bot.engine.turn import Turn
 
 _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.Guess: attempts.guess,
@@ -28,9 +32,12 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.Accept: pace.accept,
     moves.Delivered: pace.delivered,
     moves.Tick: pace.tick,
+    moves.Recheck: lambda turn, move: None,
     moves.Downtime: pace.downtime,
     moves.Reveal: pace.reveal,
 }
+# Each of these could tell something about the open word, or count it as missed.
+_WITHDRAW_A_SECRET = (moves.Attempt, moves.Skip, moves.Next, moves.Tick, moves.Recheck)
 
 NOTHING_TO_SCRAMBLE = (
     "No word on this list can be scrambled: each is a single character, or would only spell another. "
@@ -40,12 +47,20 @@ NOT_COUNTED = "Typed answers don't count in this game, as they would give the wo
 
 
 def start(
-    rules: Rules, deck: Deck, *, host: Player, seed: int, now: float, roster: Sequence[Player] = ()
+    rules: Rules,
+    deck: Deck,
+    *,
+    host: Player,
+    seed: int,
+    now: float,
+    roster: Sequence[Player] = (),
+    secrecy_of: SecrecyOf = nothing_secret,
 ) -> Game:
-    dealt = deal(rules, deck, seed, drawn=0, number=1)
-    if dealt is None:
-        raise Refusal(NOTHING_TO_SCRAMBLE)
-    turn = Turn(Game(rules, host.id, seed, *dealt, active_at=now), deck, now)
+    first, drawn, passed_over, position = deal(rules, deck, seed, drawn=0, number=1, secrecy_of=secrecy_of)
+    if first is None:
+        raise moves.OnlySecrets("Those words are secret.") if passed_over else Refusal(NOTHING_TO_SCRAMBLE)
+    game = Game(rules, host.id, seed, first, drawn, now, position=position, passed_over=passed_over)
+    turn = Turn(game, deck, now, secrecy_of)
     for player in (host,) if rules.solo else roster:
         turn.admit(player)
     turn.new_scene()
@@ -53,26 +68,50 @@ def start(
     return turn.game
 
 
-def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
+def apply(game: Game, move: Move, deck: Deck, now: float, secrecy_of: SecrecyOf = nothing_secret) -> Step:
     """Play one move. A `Refusal` leaves the game as it was."""
     if isinstance(move, moves.Forget):
         game = pace.without_player(game, move.player_id)
         return Step(game, Outcome.DONE, game.round)
-    turn = Turn(game, deck, now)
+    turn = Turn(game, deck, now, secrecy_of)
+    is_open = game.phase is Phase.OPEN
+    if is_open and isinstance(move, _WITHDRAW_A_SECRET) and secrecy_of(game.round.entry) is Secrecy.SECRET:
+        turn.withdraw()
+        return turn.result(Outcome.WITHDRAWN)
+    try:
+        outcome = _play(turn, move)
+    except Refusal as refusal:
+        if not (is_open and _gives_away(move, deck, game.round)):
+            raise
+        game = replace(game, round=replace(game.round, given_away=True))
+        return Step(game, Outcome.DONE, game.round, refusal=refusal)
+    if _gives_away(move, deck, turn.round):
+        turn.change_round(given_away=True)
+    return turn.result(outcome)
+
+
+def _gives_away(move: Move, deck: Deck, round_: Round) -> bool:
+    if round_.given_away or not (isinstance(move, moves.Guess) and move.in_public):
+        return False
+    return is_right(deck, round_, move.text)
+
+
+def _play(turn: Turn, move: Move) -> Outcome:
+    game = turn.game
     by_person = move.player != SYSTEM
     # A right answer that was a moment late, and `accept`, still count after the game has ended.
     if game.over and not isinstance(move, moves.Attempt | moves.Accept):
         if by_person:
             raise QuietRefusal("This game is over. Start another with /scramble start.")
-        return turn.result(Outcome.DONE)
+        return Outcome.DONE
     if by_person:
-        turn.change(active_at=now)
+        turn.change(active_at=turn.now)
     if isinstance(move, moves.Attempt):
         attempts.choose_round(turn, move)
         if move.in_public and game.rules.everyone:
             if turn.round.told_not_to_type:
                 raise QuietRefusal(NOT_COUNTED)
             turn.change_round(told_not_to_type=True)
-            return turn.result(Outcome.NOT_COUNTED)
+            return Outcome.NOT_COUNTED
         turn.admit(move.player)
-    return turn.result(_HANDLERS[type(move)](turn, move) or Outcome.DONE)
+    return _HANDLERS[type(move)](turn, move) or Outcome.DONE

@@ -105,6 +105,10 @@ class Tick(Move, frozen=True):
     """A deadline may have passed. A stale tick does nothing."""
 
 
+class Recheck(Move, frozen=True):
+    """The open word may have become secret. If it has not, nothing happens."""
+
+
 class Downtime(Move, frozen=True):
     """Time for which the bot was away, to be given back to the players."""
 
@@ -141,6 +145,7 @@ class Outcome(StrEnum):
     HINT = "hint"
     SHUFFLED = "shuffled"
     NOT_COUNTED = "not_counted"
+    WITHDRAWN = "withdrawn"  # the word had become secret, so the move was not played
     DONE = "done"
 
 
@@ -162,10 +167,19 @@ class Step(Struct, frozen=True):
     closed: tuple[Round, ...] = ()
     accepted: tuple[str, ...] = ()  # the guesses, as they were typed, that now count as right
     verdict: Verdict | None = None  # of a guess
+    refusal: "Refusal | None" = None  # of a typed right answer, which the channel has read all the same
+
+    @property
+    def was_played(self) -> bool:
+        return self.refusal is None and self.outcome not in (Outcome.NOT_COUNTED, Outcome.WITHDRAWN)
 
 
 class Refusal(UserError):
     """A move that the rules do not allow. It changes nothing."""
+
+
+class OnlySecrets(Refusal):
+    """A game cannot start, as every word that it could deal is secret."""
 
 
 class QuietRefusal(Refusal):

@@ -13,7 +13,8 @@ SUMMARY = (
     f"A right answer is {_RIGHT} points, and never less than {_LEAST}.\n"
     f"−{_HELP_OR_MISS} for each wrong try, hint or private ?\n"
     f"−{_SWAP_OVER_PAR} for each swap over par\n"
-    f"Up to +{_SPEED} for speed, if the bonus is on"
+    f"Up to +{_SPEED} for speed, if the bonus is on\n"
+    "Half of all that, once the answer has been typed in the channel"
 )
 
 
@@ -23,7 +24,7 @@ def points_for(rules: Rules, round_: Round, play: Play, now: float) -> int:
     asked = play.asked and not round_.meaning_posted
     cost = _HELP_OR_MISS * (play.wrong + play.hints + asked) + _SWAP_OVER_PAR * over_par
     points = max(_LEAST, _RIGHT - cost)
-    if not rules.speed_bonus:
-        return points
-    taken = 0.0 if round_.opened_at is None else max(0.0, now - round_.opened_at)
-    return points + round(_SPEED * max(0.0, 1 - taken / (rules.seconds or _UNTIMED_SECONDS)))
+    if rules.speed_bonus:
+        taken = 0.0 if round_.opened_at is None else max(0.0, now - round_.opened_at)
+        points += round(_SPEED * max(0.0, 1 - taken / (rules.seconds or _UNTIMED_SECONDS)))
+    return points // 2 if round_.given_away else points

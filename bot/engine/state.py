@@ -110,6 +110,8 @@ class Round(_Value, frozen=True):
     answers: tuple[str, ...] = ()
     article: str = ""
     note: str = ""
+    withheld: bool = False  # it ended unrevealed, as it was secret
+    given_away: bool = False  # its answer has been typed where everyone can read it
 
     @property
     def word(self) -> str:
@@ -183,6 +185,7 @@ class Finish(StrEnum):
     EXHAUSTED = "exhausted"
     STOPPED = "stopped"
     IDLE = "idle"
+    ONLY_SECRETS = "only_secrets"  # the words that are left are secret
 
 
 class Game(_Value, frozen=True):
@@ -205,6 +208,9 @@ class Game(_Value, frozen=True):
     announces: int | None = None  # the round whose result this scene gives
     standings: tuple[Standing, ...] = ()
     unsolved: tuple[int, ...] = ()  # of the first `TRACKED_ROUNDS`, those before `previous` that nobody got
+    position: int | None = None  # of the open word among those drawn, unless it was the last of them
+    passed_over: tuple[int, ...] = ()  # the positions of secret words, which come back at the end
+    withdrawn: tuple[int, ...] = ()  # rounds that count for nothing, as their word became secret
 
     @property
     def over(self) -> bool:
@@ -213,6 +219,14 @@ class Game(_Value, frozen=True):
     @property
     def students(self) -> list[int]:
         return [player_id for player_id, score in self.scores.items() if not score.teacher]
+
+    def place_of(self, number: int) -> int:
+        """A round's number as players count: one that was withdrawn shares it with the next."""
+        return number - sum(each < number for each in self.withdrawn)
+
+    @property
+    def is_on_last_word(self) -> bool:
+        return self.place_of(self.round.number + 1) - 1 == self.rules.rounds
 
     def round_numbered(self, number: int | None) -> Round | None:
         if number == self.round.number:

@@ -1,46 +1,20 @@
 """The working copy on which one move is played, and the steps that all moves share."""
 
-from random import Random
 from typing import Unpack
 
 from msgspec.structs import replace
 
 from bot.engine.cells import Verdict
 from bot.engine.changes import GameChange, PlayChange, RoundChange, ScoreChange
+from bot.engine.dealing import Secrecy, SecrecyOf, deal_next
 from bot.engine.deck import Deck
-from bot.engine.letters import tiles_of
 from bot.engine.mode import Mode
 from bot.engine.modes import all_modes
 from bot.engine.moves import Outcome, Scored, Step
-from bot.engine.par import par
 from bot.engine.state import TRACKED_ROUNDS, Ending, Finish, Game, Phase, Play, Player, Round, Rules, Score
 
 # In lockstep a word ends this long after its time even if it was never delivered, so no class holds up the rest.
 _DELIVERY_ALLOWANCE = 5
-
-
-def deal(rules: Rules, deck: Deck, seed: int, drawn: int, number: int) -> tuple[Round, int] | None:
-    """The next round and the count of words drawn, or None when the list has run out."""
-    mode = all_modes()[rules.mode]
-    for position in range(drawn, len(deck.entries)):
-        entry = deck.entries[position] if rules.in_order else deck.shuffled(seed, position)
-        cell = deck.cell(entry)
-        word = cell.answers[0]
-        tiles = mode.deal(replace(entry, word=word), Random(f"{seed}:{position}"), deck)
-        if tiles is None:
-            continue
-        fewest = None
-        if mode.has_board:
-            fewest = par([deck.key(tile) for tile in tiles], [deck.key(tile) for tile in tiles_of(word)])
-        answers = () if cell.answers == (entry.word,) else cell.answers
-        return Round(
-            number, entry, tiles, fewest, answers=answers, article=cell.article, note=cell.note
-        ), position + 1
-    return None
-
-
-def deal_next(game: Game, deck: Deck) -> tuple[Round, int] | None:
-    return deal(game.rules, deck, game.seed, game.drawn, game.round.number + 1)
 
 
 def is_done(rules: Rules, round_: Round, play: Play) -> bool:
@@ -58,7 +32,8 @@ def roster_is_done(game: Game) -> bool:
 class Turn:
     """One move being played: it holds the changing game, and collects what must be stored."""
 
-    def __init__(self, game: Game, deck: Deck, now: float) -> None:
+    def __init__(self, game: Game, deck: Deck, now: float, secrecy_of: SecrecyOf) -> None:
+        self.secrecy_of = secrecy_of
         self.game = game
         self.deck = deck
         self.now = now
@@ -139,7 +114,9 @@ class Turn:
 
     def announce_result(self, *, reveal: bool) -> None:
         self.new_scene()
-        self.change_round(revealed=reveal and not self.rules.sealed)
+        reveal = reveal and not self.rules.sealed
+        withheld = reveal and self.secrecy_of(self.round.entry) is not Secrecy.NONE
+        self.change_round(revealed=reveal and not withheld, withheld=withheld)
         self.change(announces=self.round.number)
 
     def end_word(self, ending: Ending) -> None:
@@ -149,23 +126,39 @@ class Turn:
             self.redraw()
             return
         self.announce_result(reveal=True)
-        if self.rules.rounds is None and deal_next(self.game, self.deck):
+        if self.rules.rounds is None and deal_next(self.game, self.deck, self.secrecy_of).round:
             self.change(phase=Phase.ASKING)
         else:
             self.move_on()
 
+    def withdraw(self) -> None:
+        """Take back the open word, which has become secret. Unless someone has solved it, it comes back."""
+        self.close(Ending.STOPPED)
+        self.announce_result(reveal=True)
+        game, number = self.game, self.round.number
+        if not self.round.was_solved:
+            position = game.drawn - 1 if game.position is None else game.position
+            self.change(withdrawn=(*game.withdrawn, number), passed_over=(position, *game.passed_over))
+            for player_id, score in game.scores.items():
+                if score.streak and score.streak_to == number - 1:
+                    self.change_score(player_id, streak_to=number)
+        self.move_on()
+
     def move_on(self) -> None:
         game = self.game
-        if game.round.number == self.rules.rounds:
+        if game.is_on_last_word:
             self.finish(Finish.COMPLETED)
-        elif dealt := deal_next(game, self.deck):
-            if (last := game.previous) and not last.was_solved and last.number <= TRACKED_ROUNDS:
-                self.change(unsolved=(*game.unsolved, last.number))
-            self.new_scene()
-            self.change(previous=game.round, round=dealt[0], drawn=dealt[1])
-            self.open()
-        else:
-            self.finish(Finish.EXHAUSTED)
+            return
+        dealt = deal_next(game, self.deck, self.secrecy_of)
+        if dealt.round is None:
+            self.finish(Finish.ONLY_SECRETS if dealt.passed_over else Finish.EXHAUSTED)
+            return
+        if (last := game.previous) and not last.was_solved and game.place_of(last.number) <= TRACKED_ROUNDS:
+            self.change(unsolved=(*game.unsolved, last.number))
+        self.new_scene()
+        self.change(previous=game.round, round=dealt.round, drawn=dealt.drawn)
+        self.change(position=dealt.position, passed_over=dealt.passed_over)
+        self.open()
 
     def open(self) -> None:
         rules = self.rules

@@ -14,6 +14,7 @@ from bot.engine.phrases import count
 from bot.engine.state import Ending, Finish, Game, Play, Round, Rules
 from bot.engine.turn import is_done
 
+WITHHELD = "That word is in use by a match or another game, so it stays secret for now."
 _CLOSE = "You are close!"
 _ENDINGS = {
     Ending.OUT_OF_GUESSES: "Out of guesses.",
@@ -58,6 +59,8 @@ class Wording(Struct, frozen=True):
                 return self._meaning(round_)
             case Outcome.NOT_COUNTED:
                 return NOT_COUNTED
+            case Outcome.WITHDRAWN:
+                return f"{WITHHELD} Your move cost you nothing."
         return ""
 
     def spelling(self, step: Step) -> str:
@@ -109,6 +112,8 @@ def farewell(game: Game) -> str:
     match game.finish:
         case Finish.EXHAUSTED:
             return "All words have been used"
+        case Finish.ONLY_SECRETS:
+            return "The words that are left are secret for now"
         case Finish.IDLE:
             return "Nobody has played for a while, so the game has ended"
         case Finish.COMPLETED:

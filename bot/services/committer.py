@@ -149,15 +149,11 @@ class Committer:
         session, move = waiting.session, waiting.move
         before = copies.get(session, session.saved)
         try:
-            saved, step = before.after(move, session.deck, waiting.now)
+            saved, step = before.after(move, session.deck, waiting.now, session.secrecy_of)
         except Exception as error:
             return error
         copies[session] = saved
-        if (
-            waiting.discord_id
-            and isinstance(move, moves.Attempt)
-            and step.outcome is not moves.Outcome.NOT_COUNTED
-        ):
+        if waiting.discord_id and isinstance(move, moves.Attempt) and step.was_played:
             records.note_attempt(changes, session.id, waiting.discord_id, saved, move, step)
         if len(saved.game.scores) > len(before.game.scores):
             changes.members.append(
@@ -165,7 +161,7 @@ class Committer:
             )
         records.note_accepted(changes, session.id, step)
         results.note_move(session.id, before.game, saved, move, step)
-        return step
+        return step.refusal or step
 
     async def _without_repeats(self, batch: list[_Waiting]) -> list[_Waiting]:
         """Discord may deliver an event twice."""

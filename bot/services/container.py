@@ -7,7 +7,6 @@ from bot.services.deadlines import Clock, Deadlines
 from bot.services.decks import Decks
 from bot.services.guilds import Guilds
 from bot.services.lists import Lists
-from bot.services.secret_words import SecretWords
 from bot.services.sessions import Sessions
 from bot.services.shards import Shards
 from bot.services.tasks import Tasks
@@ -30,11 +29,11 @@ class Services:
         self.guilds = Guilds(self.database)
         self.decks = Decks(self.database)
         self.lists = Lists(self.database, self.decks, self.guilds)
-        self.secret_words = SecretWords(self.database, self.decks)
         self.uptime = Uptime(self.database, self.deadlines, shards)
         self.sessions = Sessions(
             self.database, self.decks, self.guilds, self.deadlines, self.tasks, self.uptime
         )
+        self.secret_words = self.sessions.secret_words
         # Features add what they must do at start-up, once the stored games are loaded.
         self.on_open: list[Callable[[], Awaitable[None]]] = []
 

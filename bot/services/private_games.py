@@ -8,7 +8,6 @@ from bot.engine.state import Rules
 from bot.errors import UserError
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
-from bot.services.secret_words import is_secret
 from bot.services.session import Origin, Session
 from bot.services.sessions import NewGame
 from bot.storage.database import ExtraWrite
@@ -19,12 +18,10 @@ def private_rules(mode: str, deck: StoredDeck) -> Rules:
 
 
 class PrivateGames:
-    """Starts and plays private games. `when_secret` is the refusal for a word that has become secret."""
+    """Starts and plays private games."""
 
-    def __init__(self, services: Services, when_secret: str) -> None:
-        self._services = services
+    def __init__(self, services: Services) -> None:
         self._sessions = services.sessions
-        self._when_secret = when_secret
         self._opening: set[int] = set()
 
     @contextmanager
@@ -57,17 +54,6 @@ class PrivateGames:
             await self._sessions.submit(running, moves.Abandon())
 
     async def play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
-        """A word can become secret at any moment, so that is checked at every move."""
         if move.player.id != session.origin.owner_id:
             raise UserError("That game is someone else's. Start your own with /practice.")
-        secret_decks = await self._services.secret_words.decks_for(session.origin.guild_id, move.player.id)
-        if has_secret_word(session, secret_decks) and not isinstance(move, moves.Stop):
-            raise UserError(self._when_secret)
-        step = await self._sessions.submit(session, move, discord_id)
-        if has_secret_word(session, secret_decks):
-            await self._sessions.submit(session, moves.Abandon())
-        return step
-
-
-def has_secret_word(session: Session, secret_decks: list[StoredDeck]) -> bool:
-    return not session.game.over and is_secret(session.game.round.entry, session.deck.options, secret_decks)
+        return await self._sessions.submit(session, move, discord_id)

@@ -78,7 +78,7 @@ class ResultWriter:
         is_new = mover in game.scores and mover not in before.scores
         if is_new and (before.previous or before.round.ending) and _may_be_dealt(game, mover):
             self._latecomers.append((game_id, saved, mover))
-        if isinstance(move, moves.Attempt) and step.outcome is not moves.Outcome.NOT_COUNTED:
+        if isinstance(move, moves.Attempt) and step.was_played:
             self._note(game_id, before, saved, step.round, mover)
         for scored in step.scored:
             self._note(game_id, before, saved, scored.round, scored.player_id)

@@ -1,81 +1,153 @@
-"""Lists that a feature keeps secret for a while: students may not play or see their words anywhere else."""
+"""Keeps track of what is secret. `secrecy.py` has the rules.
+
+A server's secrets are in the memory of the process that runs it, so a move there reads nothing. A DM may be
+served by another process, which reads them from the database.
+"""
 
 import asyncio
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
 
+import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from bot.engine.deck import DeckOptions
-from bot.engine.entries import Entry
-from bot.engine.reversal import senses_of
-from bot.errors import UserError
-from bot.services.decks import Decks, StoredDeck
-from bot.services.lists import WordList, name_key
+from bot.engine.state import Phase, Rules
+from bot.services.deadlines import Deadlines
+from bot.services.decks import Decks
+from bot.services.secrecy import Claim, GameSecrets, KeptList, OpenWord, Secrets, ServerSecrets, answer_keys
+from bot.services.session import GameKind, Origin, SavedGame, Session, decode
+from bot.services.shards import Shards
+from bot.storage import games
 from bot.storage.database import Database
 from bot.storage.guilds import guilds_of
 
+_MOST_LISTS_REMEMBERED = 64
+
 
 class SecretList(Struct, frozen=True):
-    """A list that is secret just now. `refusal` is what a student who asks for it is told."""
+    """A list that a feature keeps secret from every game but those with this `parent_id`."""
 
+    guild_id: int
+    parent_id: int
     deck_id: str
-    list_name: str | None  # None if the rest of that list is not secret
-    refusal: str
-
-
-def is_secret(entry: Entry, options: DeckOptions, secret_decks: Sequence[StoredDeck]) -> bool:
-    """Whether playing this entry shows a secret answer: as its word or, from the other side, as its meaning."""
-    for deck in secret_decks:
-        shown = {entry.word}
-        if entry.meaning and deck.options.is_reversed != options.is_reversed:
-            shown.update(senses_of(entry), [entry.meaning])
-        if any(map(deck.shares_an_answer, shown)):
-            return True
-    return False
+    used_by: str  # completes "Those words are in use by …"
 
 
 class SecretWords:
-    """Finds the secret lists. It asks the database, since a DM and its server may be in two processes."""
+    """The one place to ask whether a word may be dealt or shown."""
 
-    def __init__(self, database: Database, decks: Decks) -> None:
+    def __init__(
+        self,
+        database: Database,
+        decks: Decks,
+        deadlines: Deadlines,
+        shards: Shards,
+        kinds: Mapping[str, GameKind],
+        recheck: Callable[[list[int]], Awaitable[None]],
+    ) -> None:
+        """`recheck` makes the games with these ids withdraw a word that has become secret."""
         self._database = database
         self._decks = decks
-        # Each gives one feature's secret lists in some servers.
-        self.queries: list[Callable[[Connection, Collection[int]], Iterable[SecretList]]] = []
+        self._deadlines = deadlines
+        self._shards = shards
+        self._kinds = kinds
+        self._recheck = recheck
+        self._servers: defaultdict[int, ServerSecrets] = defaultdict(ServerSecrets)
+        self._reloading: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._answers: dict[str, tuple[str, frozenset[str]]] = {}  # by deck, the one used last at the end
+        # Each gives one feature's secret lists in some servers, or in all. Call `refresh` when they change.
+        self.queries: list[Callable[[Connection, Collection[int] | None], Iterable[SecretList]]] = []
 
-    async def decks(self, guild_ids: Collection[int]) -> list[StoredDeck]:
-        """For `is_secret`."""
-        return [await self._decks.load(each.deck_id) for each in await self._lists(guild_ids)]
+    def in_server(self, guild_id: int, *, lists_only: bool = False) -> Secrets:
+        """What is secret from everyone in a server that this process runs."""
+        return Secrets([self._servers[guild_id]], lists_only=lists_only)
 
-    async def decks_for(self, guild_id: int, user_id: int) -> list[StoredDeck]:
-        return await self.decks(await self._servers_for(guild_id, user_id))
+    async def for_student(self, guild_id: int, user_id: int) -> Secrets:
+        """In a DM, the secrets are those of every server that knows the student."""
+        guild_ids = {guild_id} if guild_id else set(await self._database.read(guilds_of, user_id)) - {0}
+        servers = [self._servers[each] for each in guild_ids if self._shards.owns(each)]
+        if elsewhere := [each for each in guild_ids if not self._shards.owns(each)]:
+            servers.append(await self._stored(elsewhere, user_id))
+        return Secrets(servers, user_id)
 
-    async def without_secrets(self, guild_id: int, user_id: int, words: WordList) -> WordList:
-        """What a student may play of a list. One that is mostly secret is refused."""
-        deck = words.deck
-        for secret in await self._lists(await self._servers_for(guild_id, user_id)):
-            if guild_id and secret.list_name and name_key(secret.list_name) == name_key(words.name):
-                raise UserError(secret.refusal)
-            rest = await asyncio.to_thread(_open_entries, deck, await self._decks.load(secret.deck_id))
-            # A copy with a few words more or fewer is the same list. One that shares a word by chance is not.
-            if 2 * len(rest) <= len(deck.entries):
-                raise UserError(secret.refusal)
-            if len(rest) < len(deck.entries):
-                deck = self._decks.shared(await asyncio.to_thread(deck.part, rest))
-        return replace(words, deck=deck)
+    async def for_game(
+        self, game_id: int, origin: Origin, rules: Rules, host_id: int, language: str
+    ) -> GameSecrets:
+        """In a server the answer stays up to date. In a DM it must be asked for before each move."""
+        claim = self._claim(origin, rules)
+        if claim >= Claim.TEACHER:
+            secrets = self.in_server(origin.guild_id)
+        else:
+            secrets = await self.for_student(origin.guild_id, host_id)
+        return GameSecrets(secrets, game_id, origin.parent_id, claim, language)
 
-    async def _lists(self, guild_ids: Collection[int]) -> list[SecretList]:
-        def find(connection: Connection) -> list[SecretList]:
-            return [each for query in self.queries for each in query(connection, guild_ids)]
+    def follow(self, session: Session) -> None:
+        """Note a game's open word. Call this whenever the game has changed."""
+        word = self._open_word(session.id, session.saved, session.deck.language)
+        self._servers[session.origin.guild_id].set_open_word(session.id, word)
 
-        return await self._database.read(find)
+    def forget(self, session: Session) -> None:
+        self._servers[session.origin.guild_id].set_open_word(session.id, None)
 
-    async def _servers_for(self, guild_id: int, user_id: int) -> Collection[int]:
-        """In a DM, the secrets that matter are those of the servers where this student has played."""
-        return [guild_id] if guild_id else await self._database.read(guilds_of, user_id)
+    async def load(self) -> None:
+        for each in await self._database.read(self._lists, None):
+            if self._shards.owns(each.guild_id):
+                self._servers[each.guild_id].lists += (await self._kept(each),)
 
+    async def refresh(self, guild_id: int) -> None:
+        """Read a server's secret lists again. If the database is down, that is done once it is back."""
+        await self._deadlines.run((self, guild_id), partial(self._reload, guild_id))
 
-def _open_entries(deck: StoredDeck, secret: StoredDeck) -> list[Entry]:
-    return [entry for entry in deck.entries if not is_secret(entry, deck.options, [secret])]
+    async def _reload(self, guild_id: int) -> None:
+        server = self._servers[guild_id]
+        async with self._reloading[guild_id]:
+            found = await self._database.read(self._lists, [guild_id])
+            server.lists = tuple([await self._kept(each) for each in found])
+        # A private game waits for its player's next move, by when the word may be free again.
+        public = (each for each in server.open_words.values() if each.owner_id is None)
+        await self._recheck(
+            [each.game_id for each in public if any(server.lists_with(each.entry, each.language))]
+        )
+
+    async def _stored(self, guild_ids: Collection[int], user_id: int) -> ServerSecrets:
+        server = ServerSecrets()
+        server.lists = tuple(
+            [await self._kept(each) for each in await self._database.read(self._lists, guild_ids)]
+        )
+        for row in await self._database.read(games.running_in, guild_ids, user_id):
+            with suppress(msgspec.DecodeError):
+                server.set_open_word(
+                    row.game_id, self._open_word(row.game_id, decode(row.state), row.language)
+                )
+        return server
+
+    def _lists(self, connection: Connection, guild_ids: Collection[int] | None) -> list[SecretList]:
+        return [each for query in self.queries for each in query(connection, guild_ids)]
+
+    async def _kept(self, secret: SecretList) -> KeptList:
+        answers = self._answers.pop(secret.deck_id, None)
+        if answers is None:
+            deck = await self._decks.load(secret.deck_id)
+            keys = (key for entry in deck.entries for key in answer_keys(entry, deck.language))
+            answers = deck.language, await asyncio.to_thread(frozenset, keys)
+        self._answers[secret.deck_id] = answers
+        if len(self._answers) > _MOST_LISTS_REMEMBERED:
+            del self._answers[next(iter(self._answers))]
+        return KeptList(secret.parent_id, secret.used_by, *answers)
+
+    def _claim(self, origin: Origin, rules: Rules) -> Claim:
+        if not origin.guild_id:
+            return Claim.NONE
+        if (claim := self._kinds[origin.source].claim) is not None:
+            return claim
+        return Claim.TEACHER if rules.ranked == "always" else Claim.STUDENT
+
+    def _open_word(self, game_id: int, saved: SavedGame, language: str) -> OpenWord | None:
+        origin, game = saved.origin, saved.game
+        claim = self._claim(origin, game.rules)
+        if game.phase is not Phase.OPEN or claim in (Claim.NONE, Claim.FIXED):
+            return None
+        return OpenWord(game_id, claim, origin.owner_id, game.round.entry, language)

@@ -1,6 +1,6 @@
 """Small decks of chosen words, for games that play only a few words of a list."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 
@@ -8,7 +8,7 @@ from bot.engine.deck import Deck
 from bot.engine.entries import Entry
 from bot.engine.scrambling import scramble
 from bot.services.decks import StoredDeck
-from bot.services.secret_words import is_secret
+from bot.services.secrecy import Secrets
 
 
 def guessing_mode(deck: Deck) -> str:
@@ -22,12 +22,12 @@ def shuffled(deck: Deck, seed: int) -> Iterator[Entry]:
 
 
 def select_words(
-    candidates: Iterable[Entry], most: int, source: StoredDeck, secret_decks: Sequence[StoredDeck]
+    candidates: Iterable[Entry], most: int, source: StoredDeck, secrets: Secrets
 ) -> StoredDeck | None:
     """The first candidates that can be played, as a part of `source`. Blocks."""
 
     def playable(entry: Entry) -> bool:
-        if is_secret(entry, source.options, secret_decks):
+        if secrets.hides(entry, source.language):
             return False
         return scramble(source.cell(entry).answers[0], Random(0), source.forbids_as_scramble) is not None
 

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from bot.engine import game as engine
 from bot.engine import moves
+from bot.engine.dealing import SecrecyOf, nothing_secret
 from bot.engine.pace import without_player
-from bot.engine.state import Game
+from bot.engine.state import Game, Player, Rules
 from bot.services.decks import StoredDeck
+from bot.services.secrecy import Claim, GameSecrets
 
 CLASS_GAME = "game"  # the source of a game that no feature started
 
@@ -66,7 +68,9 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
         played = any(game.host == user_id or user_id in game.scores for game in (self.game, *self.unsent))
         return played or self.origin.owner_id == user_id
 
-    def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["SavedGame", moves.Step]:
+    def after(
+        self, move: moves.Move, deck: StoredDeck, now: float, secrecy_of: SecrecyOf
+    ) -> tuple["SavedGame", moves.Step]:
         if isinstance(move, moves.Downtime):
             # What came before the last move has been given back already.
             move = replace(move, seconds=min(move.seconds, now - self.at))
@@ -74,7 +78,7 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
             game = replace(self.game, revision=self.game.revision + 1)
             changed = replace(self, origin=replace(self.origin, recap=move.recap), game=game)
             return changed, moves.Step(game, moves.Outcome.DONE, game.round)
-        step = engine.apply(self.game, move, deck, now)
+        step = engine.apply(self.game, move, deck, now, secrecy_of)
         unsent, message_id = self.unsent, self.message_id
         if isinstance(move, moves.Abandon):
             unsent, message_id = (), message_id if move.stays_stored else None
@@ -102,12 +106,13 @@ def new_id() -> int:
 class Session:
     """A game in memory, with its deck. `saved` only ever holds what the database has."""
 
-    __slots__ = ("__weakref__", "deck", "id", "saved")
+    __slots__ = ("__weakref__", "deck", "id", "saved", "secrecy_of")
 
     def __init__(self, game_id: int, deck: StoredDeck, saved: SavedGame) -> None:
         self.id = game_id
         self.deck = deck
         self.saved = saved
+        self.secrecy_of: SecrecyOf = nothing_secret
 
     @property
     def game(self) -> Game:
@@ -118,11 +123,44 @@ class Session:
         return self.saved.origin
 
 
+class NewGame(Struct, frozen=True):
+    """All that is needed to start a game."""
+
+    origin: Origin
+    rules: Rules
+    deck: StoredDeck
+    host: Player
+    seed: int = msgspec.field(default_factory=new_id)
+    roster: tuple[Player, ...] = ()
+    id: int = msgspec.field(default_factory=new_id)
+
+
+def begin(new: NewGame, now: float, secrecy_of: GameSecrets) -> Session:
+    """A game with its first word dealt, not yet stored."""
+    try:
+        game = engine.start(
+            new.rules,
+            new.deck,
+            host=new.host,
+            seed=new.seed,
+            now=now,
+            roster=new.roster,
+            secrecy_of=secrecy_of,
+        )
+    except moves.OnlySecrets:
+        raise moves.OnlySecrets(secrecy_of.secrets.refusal(new.deck)) from None
+    unsent = (game,) if new.origin.owner_id is None else ()
+    session = Session(new.id, new.deck, SavedGame(new.origin, game, now, unsent))
+    session.secrecy_of = secrecy_of
+    return session
+
+
 class GameKind(Struct, frozen=True):
     """How one feature's games differ from those of `/scramble start`."""
 
     # Takes each move that a person makes, with its Discord id, and submits it or refuses it.
     play: Callable[[Session, moves.Move, int | None], Awaitable[moves.Step]] | None = None
+    claim: Claim | None = None  # on its open word; by default, a class game's
     runs_beside: bool = False  # a public game that leaves the channel free for another
     resumable: bool = False  # a private game that waits, rather than ends, when its player begins another
     joins_class: bool = True  # playing it makes a student one of the channel's class

@@ -3,29 +3,30 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 
 import msgspec
-from msgspec import Struct
 from sqlalchemy import Connection
 
-from bot.engine import game as engine
 from bot.engine import moves
+from bot.engine.dealing import Secrecy
 from bot.engine.pace import next_deadline
-from bot.engine.state import Player, Rules
 from bot.errors import UserError
 from bot.services import records
 from bot.services.committer import Committer
 from bot.services.deadlines import Deadlines
-from bot.services.decks import Decks, StoredDeck
+from bot.services.decks import Decks
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
-from bot.services.session import GameKind, Origin, SavedGame, Session, decode, encode, new_id
+from bot.services.secret_words import SecretWords
+from bot.services.session import GameKind, NewGame, Origin, Session, begin, decode, encode
 from bot.services.tasks import Tasks
 from bot.services.uptime import Uptime
 from bot.storage import games as storage
 from bot.storage.database import Database, ExtraWrite
+
+__all__ = ["ChannelBusy", "NewGame", "Sessions"]
 
 _log = logging.getLogger(__name__)
 
@@ -33,18 +34,6 @@ _log = logging.getLogger(__name__)
 _LINGER_SECONDS = 16 * 60
 # A shorter gap in the connection matters only to a game with a timer running.
 _NOTABLE_DOWNTIME = 30
-
-
-class NewGame(Struct, frozen=True):
-    """All that is needed to start a game."""
-
-    origin: Origin
-    rules: Rules
-    deck: StoredDeck
-    host: Player
-    seed: int = msgspec.field(default_factory=new_id)
-    roster: tuple[Player, ...] = ()
-    id: int = msgspec.field(default_factory=new_id)
 
 
 class ChannelBusy(UserError):
@@ -77,6 +66,7 @@ class Sessions:
         self._starting: set[Hashable] = set()
         # By `Origin.source`. A feature adds its own before the games are loaded.
         self.kinds: defaultdict[str, GameKind] = defaultdict(GameKind)
+        self.secret_words = SecretWords(database, decks, deadlines, uptime.shards, self.kinds, self._recheck)
         self._writer = GameWriter(database, deadlines, self._recovered)
         self.committer = Committer(
             database, self._writer, guilds, self.kinds, deadlines.now, tasks, self.announce
@@ -130,12 +120,16 @@ class Sessions:
     ) -> list[Session]:
         """Start all of the games or none. With `announce` off, the caller must call `announce` for each."""
         await self._writer.clear_doubts()
+        secrets = [
+            await self.secret_words.for_game(new.id, new.origin, new.rules, new.host.id, new.deck.language)
+            for new in games
+        ]
         slots = {self.slot_of(new.origin) for new in games}
         for slot in slots:
             if slot in self._starting or self.running_at(slot):
                 raise ChannelBusy
         now = self._deadlines.now()
-        sessions = [_begin(new, now) for new in games]
+        sessions = [begin(new, now, each) for new, each in zip(games, secrets, strict=True)]
         self._starting |= slots
         try:
             store = partial(self._store_new, games, sessions, extra_write)
@@ -174,11 +168,26 @@ class Sessions:
             self._add(session)
         self.announce(session)
 
-    def play(
-        self, session: Session, move: moves.Move, discord_id: int | None = None
-    ) -> Awaitable[moves.Step]:
+    async def play(self, session: Session, move: moves.Move, discord_id: int | None = None) -> moves.Step:
         """A person's move. It is stored by the time the result arrives; a `UserError` means it did not count."""
-        return (self.kinds[session.origin.source].play or self.submit)(session, move, discord_id)
+        if not session.origin.guild_id:
+            await self._look_up_secrets(session)
+        return await (self.kinds[session.origin.source].play or self.submit)(session, move, discord_id)
+
+    async def withdraw_if_secret(self, session: Session) -> None:
+        """Call this before showing a game that may have stood still for a while."""
+        await self._look_up_secrets(session)
+        if session.secrecy_of(session.game.round.entry) is Secrecy.SECRET:
+            await self._recheck([session.id])
+
+    async def _recheck(self, game_ids: list[int]) -> None:
+        await self.submit_to_all(filter(None, map(self.get, game_ids)), moves.Recheck())
+
+    async def _look_up_secrets(self, session: Session) -> None:
+        game = session.game
+        session.secrecy_of = await self.secret_words.for_game(
+            session.id, session.origin, game.rules, game.host, session.deck.language
+        )
 
     def submit(
         self, session: Session, move: moves.Move, discord_id: int | None = None
@@ -200,6 +209,7 @@ class Sessions:
 
     async def load(self) -> None:
         """Take up this process's stored games. Their clocks stand still until `resume`."""
+        await self.secret_words.load()
         for row in await self._database.read(storage.running):
             if not self._uptime.shards.owns(row.guild_id):
                 continue
@@ -208,7 +218,10 @@ class Sessions:
             except msgspec.DecodeError:
                 _log.exception("Game %d cannot be read, and is left in the database as it is", row.game_id)
                 continue
-            self._add(Session(row.game_id, await self._decks.load(row.deck_id), saved))
+            session = Session(row.game_id, await self._decks.load(row.deck_id), saved)
+            if row.guild_id:
+                await self._look_up_secrets(session)
+            self._add(session)
             self._uptime.was_up(row.guild_id, saved.at)
 
     async def resume(self, shard_id: int) -> None:
@@ -237,6 +250,7 @@ class Sessions:
         """Bring the session's timer, and all who listen, up to date with it."""
         if session.id not in self._by_id:
             return
+        self.secret_words.follow(session)
         if (due := next_deadline(session.game)) is not None:
             # An early tick is harmless, so the timer need not move each time a player puts off idling.
             self._deadlines.set_no_later(session.id, due, partial(self._tick, session))
@@ -251,11 +265,13 @@ class Sessions:
         """Let a finished game go from memory."""
         self._by_id.pop(session.id, None)
         self._deadlines.cancel(session.id)
+        self.secret_words.forget(session)
         self.put_aside(session)
 
     def _add(self, session: Session) -> None:
         slot = self.slot_of(session.origin)
         self._by_id[session.id] = session
+        self.secret_words.follow(session)
         before = self._slots.get(slot)
         # Games that were put aside share a slot; after a restart it goes to the one played last.
         if (
@@ -272,10 +288,5 @@ class Sessions:
 
     async def _tick(self, session: Session) -> None:
         if self._uptime.is_up(session.origin.guild_id):
+            await self._look_up_secrets(session)
             await self.submit(session, moves.Tick())
-
-
-def _begin(new: NewGame, now: float) -> Session:
-    game = engine.start(new.rules, new.deck, host=new.host, seed=new.seed, now=now, roster=new.roster)
-    unsent = (game,) if new.origin.owner_id is None else ()
-    return Session(new.id, new.deck, SavedGame(new.origin, game, now, unsent))

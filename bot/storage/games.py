@@ -84,6 +84,14 @@ def running(connection: Connection) -> Sequence[Any]:
     return connection.execute(select(running_games)).all()
 
 
+def running_in(connection: Connection, guild_ids: Collection[int], owner_id: int) -> Sequence[Any]:
+    """Some servers' public games and one student's private ones, each with its language."""
+    query = select(running_games, games.c.language).join(games, games.c.id == running_games.c.game_id)
+    rows = connection.execute(query.where(running_games.c.guild_id.in_(guild_ids)))
+    # Most are other students' homework, which is not worth decoding.
+    return [row for row in rows if b'"owner_id":' not in row.state or b"%d" % owner_id in row.state]
+
+
 def settled_states(connection: Connection, game_ids: Sequence[int]) -> dict[int, bytes]:
     """The states of those games that are running, once any transaction that stores them has ended."""
     for game_id in game_ids:

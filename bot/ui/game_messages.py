@@ -191,4 +191,4 @@ class GameMessages:
             await self._pictures.draw(undrawn)
             message.stale = True
             self.on_stale(session)
-        await self._pictures.draw_ahead(game, session.deck)
+        await self._pictures.draw_ahead(game, session.deck, session.secrecy_of)

@@ -36,19 +36,22 @@ def drop(connection: Connection, channel_id: int) -> None:
 
 
 def words_used(connection: Connection, guild_id: int, channel_id: int) -> Sequence[str]:
-    """Oldest first."""
+    """Oldest first. A word that was cut off is not used up."""
     query = (
         select(rounds.c.word)
         .join_from(games, rounds, rounds.c.game_id == games.c.id)
         .where(games.c.guild_id == guild_id, games.c.channel_id == channel_id, games.c.source == "daily")
+        .where(rounds.c.ending != "stopped")
     )
     return connection.scalars(query.order_by(games.c.started_at)).all()
 
 
 def outcome(connection: Connection, game_id: int) -> Any:
     """A closed daily word, with how many students solved it and how many tried."""
-    theirs = results.c.game_id == game_id, ~teaches(results)
+    theirs = results.c.game_id == game_id, results.c.round == rounds.c.round, ~teaches(results)
     solved, tried = select(SOLVED).where(*theirs), select(DEALT).where(*theirs)
     counts = solved.scalar_subquery().label("solved"), tried.scalar_subquery().label("tried")
     query = select(rounds, *GAME_OPTIONS, *counts).join_from(rounds, games, games.c.id == rounds.c.game_id)
-    return connection.execute(query.where(rounds.c.game_id == game_id)).first()
+    return connection.execute(
+        query.where(rounds.c.game_id == game_id).order_by(rounds.c.round.desc())
+    ).first()

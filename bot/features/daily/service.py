@@ -8,7 +8,6 @@ import msgspec
 from msgspec import Struct
 
 from bot.engine import moves
-from bot.engine.deck import DeckOptions
 from bot.engine.entries import word_identity
 from bot.engine.state import SYSTEM, Ending, Round, Rules
 from bot.errors import UserError
@@ -18,8 +17,7 @@ from bot.services.dates import next_occurrence
 from bot.services.decks import StoredDeck
 from bot.services.lists import WordList
 from bot.services.narrowing import titled
-from bot.services.private_games import has_secret_word
-from bot.services.secret_words import is_secret
+from bot.services.secrecy import Claim, Secrets
 from bot.services.selection import guessing_mode, select_words, shuffled
 from bot.services.session import ChangeRecap, GameKind, Origin, Recap, Session, new_id
 from bot.services.sessions import NewGame
@@ -27,6 +25,7 @@ from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 
 _TITLE = "Word of the day"
+_WORDS_CHOSEN = 5  # one for the day, and others in case that one is or becomes secret
 
 
 class Schedule(Struct, frozen=True):
@@ -70,7 +69,7 @@ class Daily:
         self._is_deleted = is_deleted
         # A channel's timer and its teacher's commands must not overlap.
         self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        services.sessions.kinds["daily"] = GameKind(self._play, runs_beside=True)
+        services.sessions.kinds["daily"] = GameKind(self._play, claim=Claim.ALL_DAY, runs_beside=True)
         services.on_open.append(self._load)
         services.guilds.listeners.append(self._settings_changed)
 
@@ -100,14 +99,13 @@ class Daily:
 
     async def status(self, schedule: Schedule) -> Status:
         words = await self._words(schedule)
-        secret_decks = await self._services.secret_words.decks([schedule.guild_id])
+        secrets = self._services.secret_words.in_server(schedule.guild_id, lists_only=True)
         session = self._open_word(schedule.channel_id)
         return Status(
             self._next_at(schedule),
             session.game.round if session else None,
             words,
-            all_secret=not isinstance(words, str)
-            and await asyncio.to_thread(_all_secret, words.deck, secret_decks),
+            all_secret=not isinstance(words, str) and await asyncio.to_thread(secrets.hides_all, words.deck),
         )
 
     async def _words(self, schedule: Schedule) -> WordList | str:
@@ -166,11 +164,11 @@ class Daily:
             await self._stop(channel_id)
             await self._stopped(schedule, words)
             return
-        secret_decks = await self._services.secret_words.decks([guild_id])
+        secrets = self._services.secret_words.in_server(guild_id, lists_only=True)
         used = list(await self._database.read(queries.words_used, guild_id, channel_id))
         last = self._open_word(channel_id)
         used += [last.game.round.entry.word] if last else []
-        chosen = await asyncio.to_thread(_least_recent, words.deck, used, secret_decks)
+        chosen = await asyncio.to_thread(_least_recent, words.deck, used, secrets)
         if chosen is None:
             await self._database.write(queries.change, channel_id, served_at=served_at)
             return
@@ -182,7 +180,7 @@ class Daily:
                     for end in (moves.Next(), moves.Abandon(stays_stored=True))
                 )
             )
-        recap = await self._recap(schedule, secret_decks)
+        recap = await self._recap(schedule, chosen)
         origin = Origin(
             guild_id,
             channel_id,
@@ -208,21 +206,23 @@ class Daily:
             extra_write=partial(queries.change, channel_id=channel_id, served_at=served_at, game_id=new.id),
         )
 
-    async def _recap(self, schedule: Schedule, secret_decks: list[StoredDeck]) -> Recap | None:
+    async def _recap(self, schedule: Schedule, following: StoredDeck) -> Recap | None:
         row = await self._database.read(queries.outcome, schedule.game_id) if schedule.game_id else None
         # A word that ended in any other way never reached the channel.
         if row is None or row.ending != Ending.NEXT:
             return None
-        if is_secret(entry_in(row), from_row(DeckOptions, row), secret_decks):
+        comes_again = any(entry.word == row.word for entry in following.entries)
+        if comes_again or self._services.secret_words.in_server(schedule.guild_id).hides(
+            entry_in(row), row.language
+        ):
             return None
         return Recap(row.word, row.meaning, row.solved, row.tried)
 
     async def _stop(self, channel_id: int) -> None:
         if session := self._open_word(channel_id):
-            secret = has_secret_word(
-                session, await self._services.secret_words.decks([session.origin.guild_id])
-            )
-            await self._sessions.submit(session, moves.Abandon() if secret else moves.Next())
+            step = await self._sessions.submit(session, moves.Next())
+            if not step.game.over:  # a secret word has given way to another
+                await self._sessions.submit(session, moves.Abandon())
         await self._database.write(queries.drop, channel_id)
         self._services.deadlines.cancel((self, channel_id))
 
@@ -232,8 +232,6 @@ class Daily:
                 "Only the word of the day is running here, and it moves on by itself. "
                 "A teacher can end it with /daily stop."
             )
-        if has_secret_word(session, await self._services.secret_words.decks([session.origin.guild_id])):
-            raise UserError("This word is in use by a match just now. Try again when the match has ended.")
         step = await self._sessions.submit(session, move, discord_id)
         # An ended word was revealed in the recap above the next one, so an accepted answer is counted there.
         following = self._open_word(session.origin.channel_id) if step.accepted and step.game.over else None
@@ -245,12 +243,10 @@ class Daily:
         return step
 
 
-def _all_secret(deck: StoredDeck, secret_decks: list[StoredDeck]) -> bool:
-    return all(is_secret(entry, deck.options, secret_decks) for entry in deck.entries)
-
-
-def _least_recent(deck: StoredDeck, used: Sequence[str], secret_decks: list[StoredDeck]) -> StoredDeck | None:
-    """A word that has not been used or, once all have, the one used longest ago."""
+def _least_recent(deck: StoredDeck, used: Sequence[str], secrets: Secrets) -> StoredDeck | None:
+    """Words that have not been used or, once all have, those used longest ago."""
     last_use = {word_identity(word): place for place, word in enumerate(used)}
     entries = sorted(shuffled(deck, new_id()), key=lambda entry: last_use.get(word_identity(entry.word), -1))
-    return select_words(entries, 1, deck, secret_decks)
+    # The last word is about to be revealed, so it comes again only if there is no other.
+    fresh = (entry for entry in entries if entry.word not in used[-1:])
+    return select_words(fresh, _WORDS_CHOSEN, deck, secrets) or select_words(entries, 1, deck, secrets)

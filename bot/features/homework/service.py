@@ -16,8 +16,8 @@ from bot.features.homework import closing, queries
 from bot.services.container import Services
 from bot.services.lists import WordList
 from bot.services.narrowing import titled
-from bot.services.private_games import PrivateGames, has_secret_word, private_rules
-from bot.services.secret_words import is_secret
+from bot.services.private_games import PrivateGames, private_rules
+from bot.services.secrecy import Claim
 from bot.services.selection import select_words, shuffled
 from bot.services.session import GameKind, Origin, Session, new_id
 from bot.services.sessions import NewGame
@@ -31,9 +31,6 @@ PLACE_KEPT = "Your place is saved. Press Start on the homework's post to go on."
 _MOST_OPEN = 10
 _REMINDER_SECONDS = 24 * 60 * 60
 _RETRY_SECONDS = 30
-_WORD_IS_SECRET = (
-    "This word is in use by a match just now. Press Start on the homework's post for your other words."
-)
 _STILL_PRACTISE = "You can still play its words with /practice."
 
 
@@ -98,10 +95,10 @@ class Homework:
         """`remind` posts the reminder, and returns False if it should be tried again."""
         self._services = services
         self._database = services.database
-        self._games = PrivateGames(services, _WORD_IS_SECRET)
+        self._games = PrivateGames(services)
         self._post_reminder = remind
         self._ended = ended
-        services.sessions.kinds["homework"] = GameKind(self._play, resumable=True)
+        services.sessions.kinds["homework"] = GameKind(self._play, claim=Claim.OWNER, resumable=True)
         services.on_open.append(self._load)
 
     async def _load(self) -> None:
@@ -119,9 +116,9 @@ class Homework:
     ) -> Assignment:
         """Call `posted` or `withdraw` next."""
         now, homework_id = self._services.now(), new_id()
-        secret_decks = await self._services.secret_words.decks([guild_id])
+        secrets = self._services.secret_words.in_server(guild_id, lists_only=True)
         chosen = await asyncio.to_thread(
-            lambda: select_words(shuffled(words.deck, homework_id), size, words.deck, secret_decks)
+            lambda: select_words(shuffled(words.deck, homework_id), size, words.deck, secrets)
         )
         if chosen is None:
             raise UserError(
@@ -186,32 +183,32 @@ class Homework:
     async def begin(self, guild_id: int, homework_id: int, player: Player) -> Session | Finished:
         with self._games.opening_for(player.id):
             homework = await self._open(guild_id, homework_id)
-            secret_decks = await self._services.secret_words.decks_for(guild_id, player.id)
             waiting = next(
                 (each for each in self._running(homework_id) if each.origin.owner_id == player.id), None
             )
-            if waiting and not has_secret_word(waiting, secret_decks):
-                return await self._games.resume(waiting)
+            if waiting:
+                await self._services.sessions.withdraw_if_secret(waiting)
+                if not waiting.game.over:
+                    return await self._games.resume(waiting)
             done = await self._database.read(queries.words_done, homework_id, player.id)
             deck = await self._services.decks.load(homework.deck_id or "")
             left = [entry for entry in deck.entries[: homework.words] if entry.word not in done]
             if not left:
                 return Finished(sum(done.values()), homework.words)
-            chosen = await asyncio.to_thread(select_words, left, len(left), deck, secret_decks)
-            if chosen is None:
-                raise UserError(
-                    "The words you have left are in use by a match just now. "
-                    "Your place is saved: press Start again when the match has ended."
-                )
-            if waiting:
-                await self._services.sessions.submit(waiting, moves.Abandon())
+            chosen = await asyncio.to_thread(deck.part, left)
             title = f"Homework · {homework.title}"
             origin = Origin(
                 guild_id, homework.channel_id, homework.list_name, "homework", homework_id, player.id, title
             )
             rules = replace(private_rules(homework.mode, chosen), idle_seconds=None, ranked="always")
             new = NewGame(origin, rules, chosen, player)
-            return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
+            try:
+                return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
+            except moves.OnlySecrets:
+                raise UserError(
+                    "The words you have left are in use by a match or another game just now. "
+                    "Your place is saved: press Start again when that has ended."
+                ) from None
 
     async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
         await self._open(session.origin.guild_id, session.origin.parent_id or 0)
@@ -269,10 +266,8 @@ class Homework:
             return None
         await self._services.sessions.submit_to_all(self._running(homework_id), moves.Abandon())
         deck = await self._services.decks.load(row.deck_id)
-        secret_decks = await self._services.secret_words.decks([row.guild_id])
-        entries = [
-            each for each in deck.entries[: row.words] if not is_secret(each, deck.options, secret_decks)
-        ]
+        secrets = self._services.secret_words.in_server(row.guild_id)
+        entries = [each for each in deck.entries[: row.words] if not secrets.hides(each, deck.language)]
         return partial(
             closing.record_misses,
             guilds=self._services.guilds,

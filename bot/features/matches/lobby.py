@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.engine import moves
+from bot.engine.dealing import deal
 from bot.engine.deck import Deck
 from bot.engine.game import NOTHING_TO_SCRAMBLE
 from bot.engine.modes import mode_suiting
 from bot.engine.state import Player
-from bot.engine.turn import deal
 from bot.errors import UserError
 from bot.features.matches import queries
 from bot.features.matches.match import Match
@@ -78,7 +78,11 @@ class Lobby:
             words.deck.store(connection)
             queries.add(connection, msgspec.structs.asdict(match))
 
-        await self._database.write(store)
+        try:
+            await self._database.write(store)
+        finally:
+            # Also after a failure, as a commit that was cut off may have gone through.
+            await self._services.secret_words.refresh(guild_id)
         return match
 
     async def names(self, guild_id: int, *, only_open: bool) -> list[str]:
@@ -153,13 +157,10 @@ def require_open(connection: Connection, match_id: int) -> Match:
     return from_row(Match, row)
 
 
-def _secret_lists(connection: Connection, guild_ids: Collection[int]) -> Iterator[SecretList]:
+def _secret_lists(connection: Connection, guild_ids: Collection[int] | None) -> Iterator[SecretList]:
     for row in queries.open_matches(connection, guild_ids):
-        what, instead = (
-            ("Those words are", "other units or another list") if row.part else ("That list is", "another")
-        )
-        refusal = f'{what} in use by the match "{row.name}". Pick {instead} until the match ends.'
-        yield SecretList(row.deck_id, None if row.part else row.list_name, refusal)
+        # The whole list: were only the words that it deals passed over, that would show which they are.
+        yield SecretList(row.guild_id, row.id, row.deck_id, f'the match "{row.name}"')
 
 
 def _playable_rounds(match: Match, deck: Deck) -> int:
@@ -167,9 +168,9 @@ def _playable_rounds(match: Match, deck: Deck) -> int:
     drawn = 0
     for number in range(match.rounds):
         dealt = deal(match.rules, deck, match.seed, drawn, number + 1)
-        if dealt is None:
+        if dealt.round is None:
             if number == 0:
                 raise UserError(NOTHING_TO_SCRAMBLE)
             return number
-        drawn = dealt[1]
+        drawn = dealt.drawn
     return match.rounds

@@ -17,6 +17,7 @@ from bot.features.matches import queries
 from bot.features.matches.lobby import Lobby, require_open
 from bot.features.matches.match import Match, standings
 from bot.services.container import Services
+from bot.services.secrecy import Claim
 from bot.services.session import GameKind, Origin, Session
 from bot.services.sessions import NewGame
 from bot.storage.statements import from_row
@@ -37,7 +38,7 @@ class MatchRunner:
         self._tell = tell
         self._playing: defaultdict[int, set[Session]] = defaultdict(set)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._sessions.kinds["match"] = GameKind(self._play)
+        self._sessions.kinds["match"] = GameKind(self._play, claim=Claim.FIXED)
         self._sessions.listeners.append(self._session_changed)
         services.on_open.append(self.load)
 
@@ -137,7 +138,10 @@ class MatchRunner:
                 connection, match.id, "cancelled" if cancel else "settled", standings=final, deck_id=None
             )
 
-        await self._database.write(store)
+        try:
+            await self._database.write(store)
+        finally:
+            await self._services.secret_words.refresh(match.guild_id)
         self._services.deadlines.cancel(("match due", match.id))
 
     async def _advance(self, match_id: int) -> None:

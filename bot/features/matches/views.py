@@ -10,6 +10,7 @@ from typing import Any
 import discord
 
 from bot.documents.charts import Bar, standings_chart
+from bot.engine.entries import Entry
 from bot.engine.marks import percent
 from bot.engine.phrases import count
 from bot.engine.state import Standing
@@ -17,6 +18,7 @@ from bot.engine.wording import farewell
 from bot.features.matches import queries
 from bot.features.matches.match import Match
 from bot.services.container import Services
+from bot.services.lists import WordList
 from bot.services.session import Session
 from bot.services.workers import in_worker
 from bot.storage.statements import from_row
@@ -37,6 +39,13 @@ def about(match: Match) -> str:
     terms = f"{match.mode} · {count(match.rounds, 'word')} · {match.seconds} s each"
     terms = f"{plain(match.part)} · {terms}" if match.part else terms
     return terms if match.due is None else f"{terms}\nCloses {timestamp(match.due)}"
+
+
+def secrecy_note(words: WordList) -> str:
+    kept = "Until the match closes, no other game here deals or shows these words."
+    if words.builtin:
+        return f"{kept}\n⚠️ A built-in list is public, so students can look it up. For marks, upload your own."
+    return kept
 
 
 def lobby(match: Match, joined: int) -> dict[str, Any]:
@@ -112,6 +121,8 @@ class ResultSender:
         words = (
             [] if match.is_live else await database.read(queries.words_played, [c.game_id for c in classes])
         )
+        secrets = self._services.secret_words.in_server(match.guild_id)
+        words = [word for word in words if not secrets.hides(Entry(word))]
         for failure in await asyncio.gather(
             *(self._tell_class(match, c, chart, words) for c in untold), return_exceptions=True
         ):

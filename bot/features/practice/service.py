@@ -15,8 +15,8 @@ from bot.features.practice.memory import Memory, Progress
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
 from bot.services.lists import WordList
-from bot.services.private_games import PrivateGames, has_secret_word, private_rules
-from bot.services.secret_words import is_secret
+from bot.services.private_games import PrivateGames, private_rules
+from bot.services.secrecy import Claim, Secrets
 from bot.services.selection import guessing_mode, select_words, shuffled
 from bot.services.session import GameKind, Origin, Session
 from bot.services.sessions import NewGame
@@ -26,12 +26,11 @@ from bot.storage.tables.play import MIXED
 
 _WORDS_A_GO = 10
 _MOST_MISSED = 50
-_WORD_IS_SECRET = "This word is in use by a match just now. Run /practice for other words."
 
 
 class _Student(Struct, frozen=True):
     memories: dict[str, Memory]
-    secret_decks: list[StoredDeck]
+    secrets: Secrets
     progress: Progress
 
 
@@ -40,8 +39,8 @@ class Practice:
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._games = PrivateGames(services, _WORD_IS_SECRET)
-        services.sessions.kinds["practice"] = GameKind(self._games.play, joins_class=False)
+        self._games = PrivateGames(services)
+        services.sessions.kinds["practice"] = GameKind(self._games.play, claim=Claim.NONE, joins_class=False)
 
     async def begin(
         self, guild_id: int, channel_id: int, player: Player, words: WordList | None, mode: str | None = None
@@ -55,13 +54,12 @@ class Practice:
             if words:
                 title = f"Practice · {words.title}"
                 origin = replace(origin, list_name=words.name, title=title, units=words.units)
-            if under_way := self._under_way(origin, mode, student.secret_decks):
+            if under_way := await self._under_way(origin, mode):
                 return under_way, student.progress
             chosen = await asyncio.to_thread(_plan, student, new_words.deck, player.id, services.now())
             if chosen is None:
-                if words:
-                    # It raises if secrets are the reason.
-                    await services.secret_words.without_secrets(guild_id, player.id, words)
+                if await asyncio.to_thread(student.secrets.hides_all, new_words.deck):
+                    raise UserError(student.secrets.refusal(new_words.deck))
                 return None, student.progress
             return await self._start(origin, chosen, player, mode), student.progress
 
@@ -93,10 +91,10 @@ class Practice:
             source = await services.decks.make_with(
                 [*map(entry_in, rows), *listed], from_row(DeckOptions, game)
             )
-            secret_decks = await services.secret_words.decks_for(guild_id, player.id)
-            chosen = await asyncio.to_thread(select_words, missed, _MOST_MISSED, source, secret_decks)
+            secrets = await services.secret_words.for_student(guild_id, player.id)
+            chosen = await asyncio.to_thread(select_words, missed, _MOST_MISSED, source, secrets)
             if chosen is None:
-                raise UserError("Those words are in use by a match just now. Try again when it has ended.")
+                raise UserError(secrets.refusal(source))
             title = "Words you missed"
             origin = Origin(
                 guild_id,
@@ -119,11 +117,12 @@ class Practice:
             NewGame(origin, private_rules(mode or guessing_mode(deck), deck), deck, player)
         )
 
-    def _under_way(self, origin: Origin, mode: str | None, secret_decks: list[StoredDeck]) -> Session | None:
+    async def _under_way(self, origin: Origin, mode: str | None) -> Session | None:
         session = self._services.sessions.running_at(self._services.sessions.slot_of(origin))
-        if session is None or session.origin != origin or has_secret_word(session, secret_decks):
+        if session is None or session.origin != origin:
             return None
-        if mode not in (None, session.game.rules.mode):
+        await self._services.sessions.withdraw_if_secret(session)
+        if session.game.over or mode not in (None, session.game.rules.mode):
             return None
         # One that has not been touched is dealt afresh, since words may have come due.
         return session if session.game.previous or session.game.round.plays else None
@@ -131,7 +130,7 @@ class Practice:
     async def _student(self, guild_id: int, user_id: int, only: WordList | None) -> _Student:
         services = self._services
         history = await services.database.read(queries.history, user_id, guild_id or None)
-        secret_decks = await services.secret_words.decks_for(guild_id, user_id)
+        secrets = await services.secret_words.for_student(guild_id, user_id)
         # A DM has no time zone, so it borrows that of the server where the student last played.
         home = guild_id or next((each.guild_id for each in reversed(history) if each.guild_id), 0)
         zone, now = services.guilds[home].zone, services.now()
@@ -143,9 +142,9 @@ class Practice:
             memories = {
                 key: each
                 for key, each in memories.items()
-                if not is_secret(each.entry, each.options, secret_decks)
+                if not secrets.hides(each.entry, each.options.language)
             }
-            return _Student(memories, secret_decks, memory.progress_of(memories.values(), history, now, zone))
+            return _Student(memories, secrets, memory.progress_of(memories.values(), history, now, zone))
 
         return await asyncio.to_thread(study)
 
@@ -170,7 +169,7 @@ def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> Stor
         # A list's own scramble would be learned in place of the word.
         candidates = (replace(entry, scramble=None) for entry in chain(review, new))
         source = StoredDeck([*known, *listed], options, others)
-        if chosen := select_words(candidates, _WORDS_A_GO, source, student.secret_decks):
+        if chosen := select_words(candidates, _WORDS_A_GO, source, student.secrets):
             return chosen
     return None
 

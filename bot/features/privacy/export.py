@@ -4,7 +4,6 @@ import asyncio
 import io
 import json
 import zipfile
-from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -12,9 +11,10 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection
 
-from bot.engine.deck import Deck
+from bot.engine.entries import Entry
 from bot.features.privacy import export_queries
 from bot.services.container import Services
+from bot.services.secrecy import Secrets
 from bot.services.session import SavedGame, decode
 from bot.storage import games
 
@@ -42,18 +42,14 @@ def running_games_of(connection: Connection, user_id: int) -> dict[int, SavedGam
 async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str, bytes]:
     """The file's name and content: JSON, zipped if it would be too large."""
     sections = await services.database.read(_gather, user_id)
-    guild_ids = {row["guild_id"] for rows in sections.values() for row in rows}
-    secret_decks = await services.secret_words.decks(guild_ids)
-    return await asyncio.to_thread(_write, user_id, sections, secret_decks, most_bytes)
+    secrets = await services.secret_words.for_student(0, user_id)
+    return await asyncio.to_thread(_write, user_id, sections, secrets, most_bytes)
 
 
 def _gather(connection: Connection, user_id: int) -> _Sections:
     sections = export_queries.rows_of(connection, user_id)
     running = running_games_of(connection, user_id)
     unrevealed = {tuple(row) for row in export_queries.unrevealed_rounds(connection, user_id)}
-    for game_id, saved in running.items():
-        latest = filter(None, (saved.game.round, saved.game.previous))
-        unrevealed |= {(game_id, each.number) for each in latest if not each.revealed}
     for row in sections["results"]:
         if (row["game_id"], row["round"]) in unrevealed:
             _hide_word(row)
@@ -83,15 +79,21 @@ def _hide_word(row: dict[str, Any]) -> None:
     row.update({column: _HIDDEN for column in _GIVE_AWAY_A_WORD if column in row})
 
 
-def _write(
-    user_id: int, sections: _Sections, secret_decks: Sequence[Deck], most_bytes: int
-) -> tuple[str, bytes]:
+def _hide_secrets(row: dict[str, Any], secrets: Secrets) -> None:
+    """The person's own guesses too: one of them may have been right."""
+    if row.get("word") and secrets.hides(Entry(row["word"], row.get("meaning"))):
+        _hide_word(row)
+    if row.get("text") and secrets.hides(Entry(row["text"])):
+        row["text"] = _HIDDEN
+    if "guesses" in row:
+        row["guesses"] = [_HIDDEN if secrets.hides(Entry(each)) else each for each in row["guesses"]]
+
+
+def _write(user_id: int, sections: _Sections, secrets: Secrets, most_bytes: int) -> tuple[str, bytes]:
     parts = [f'"about": {json.dumps(_ABOUT)}', f'"user_id": "{user_id}"']
     for name, rows in sections.items():
         for row in rows:
-            # Words met before a match began would still show what is on its list.
-            if "word" in row and any(deck.shares_an_answer(row["word"]) for deck in secret_decks):
-                _hide_word(row)
+            _hide_secrets(row, secrets)
         lines = ",".join(f"\n  {json.dumps(_readable(row), ensure_ascii=False, default=str)}" for row in rows)
         parts.append(f'"{name}": [{lines}\n]')
     content = ("{\n" + ",\n".join(parts) + "\n}\n").encode()

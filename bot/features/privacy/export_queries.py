@@ -6,7 +6,6 @@ from typing import Any
 from sqlalchemy import Connection, and_, select
 
 from bot.features.privacy.erase_queries import tables_with
-from bot.storage.tables.matches import OPEN, matches
 from bot.storage.tables.play import games, results, rounds
 
 
@@ -26,14 +25,12 @@ def games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
 
 
 def unrevealed_rounds(connection: Connection, user_id: int) -> Sequence[Any]:
-    """Of a person's results, those in an open match, and those cut short before they had the word."""
-    in_open_match = games.c.parent_id.in_(select(matches.c.id).where(matches.c.status.in_(OPEN)))
+    """Of a person's results, those cut short before they had the word."""
     same_round = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
     query = (
         select(results.c.game_id, results.c.round)
-        .join(games, games.c.id == results.c.game_id)
         .outerjoin(rounds, same_round)
         .where(results.c.user_id == user_id)
-        .where(in_open_match | and_(rounds.c.ending == "stopped", ~results.c.solved))
+        .where(rounds.c.ending == "stopped", ~results.c.solved)
     )
     return connection.execute(query).all()

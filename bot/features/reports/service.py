@@ -14,7 +14,6 @@ from bot.features.reports.figures import HardWord, short_date
 from bot.features.reports.history import Scope, reaches_before
 from bot.features.reports.job import Report, build_report
 from bot.services.container import Services
-from bot.services.secret_words import is_secret
 from bot.services.workers import in_worker
 from bot.storage.database import StorageUnavailable
 
@@ -28,7 +27,6 @@ class _Words(Struct, frozen=True):
     language: str
     strict: bool
     as_written: bool = False
-    has_reversed: bool = False
 
 
 class MadeList(Struct, frozen=True):
@@ -37,7 +35,6 @@ class MadeList(Struct, frozen=True):
     name: str
     size: int
     is_new: bool
-    in_open_match: bool
 
 
 class Reports:
@@ -70,7 +67,6 @@ class Reports:
                 mode(each.language for each in options),
                 strict=all(each.strict for each in options),
                 as_written=mode(each.as_written for each in options),
-                has_reversed=any(each.is_reversed for each in options),
             )
         )
         words_id = int.from_bytes(hashlib.sha256(words).digest()[:7])
@@ -92,17 +88,14 @@ class Reports:
         deck = await services.decks.make(
             words.entries, words.language, strict=words.strict, as_written=words.as_written
         )
-        secret_decks = await services.secret_words.decks([guild_id])
-        sides = {deck.options, msgspec.structs.replace(deck.options, is_reversed=words.has_reversed)}
-        in_match = any(is_secret(entry, side, secret_decks) for side in sides for entry in words.entries)
         # Students see the names of lists, so this one never says whose report it came from.
         stem = name = f"Hardest words {short_date(self.local_time(guild_id))}"
         number = 1
         while True:
             for saved in await services.lists.saved(guild_id):
                 if saved.deck_id == deck.id:
-                    return MadeList(saved.name, saved.size, is_new=False, in_open_match=in_match)
+                    return MadeList(saved.name, saved.size, is_new=False)
             if await services.lists.save_over(guild_id, name, deck, None):
-                return MadeList(name, len(deck.entries), is_new=True, in_open_match=in_match)
+                return MadeList(name, len(deck.entries), is_new=True)
             number += 1
             name = f"{stem} ({number})"

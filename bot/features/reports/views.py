@@ -69,10 +69,6 @@ def list_message(made: MadeList) -> str:
         else f"These words are saved already, as {bold(made.name)}.",
         "Pick it as the list in `/scramble start` or `/homework set`.",
     ]
-    if made.in_open_match:
-        lines.append(
-            "⚠️ It has words of an open match, and students can play it. `/wordlist delete` removes it."
-        )
     return "\n".join(lines)
 
 

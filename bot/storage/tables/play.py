@@ -37,6 +37,7 @@ running_games = Table(
     id_column("guild_id"),
     Column("deck_id", ForeignKey("decks.id"), nullable=False),
     Column("state", LargeBinary, nullable=False),
+    Index(None, "guild_id"),
 )
 
 # The columns of a `DeckOptions`.

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from msgspec import Struct
 
 from bot.documents.tiles import Style, draw_tiles
+from bot.engine.dealing import SecrecyOf, deal_next
 from bot.engine.deck import Deck
 from bot.engine.letters import tiles_of
 from bot.engine.modes import all_modes
 from bot.engine.state import Game, Phase, Round, Rules
-from bot.engine.turn import deal_next
 
 _KEPT = 1200  # three for each game in play, at about 5 kB each
 _MOST_WAITING = 200  # past this many jobs, cards go without pictures rather than fall further behind
@@ -69,14 +69,14 @@ class Pictures:
         while len(self._drawn) > _KEPT:
             self._drawn.popitem(last=False)
 
-    async def draw_ahead(self, game: Game, deck: Deck) -> None:
+    async def draw_ahead(self, game: Game, deck: Deck, secrecy_of: SecrecyOf) -> None:
         """Draw whatever the game's next message could show."""
 
         def wanted() -> Iterable[Tiles]:
             if not game.rules.sealed:
                 yield from (answer_tiles(game.round, solved=solved) for solved in (True, False))
-            if game.round.number != game.rules.rounds and (dealt := deal_next(game, deck)):
-                yield puzzle_tiles(game.rules, dealt[0])
+            if not game.is_on_last_word and (following := deal_next(game, deck, secrecy_of).round):
+                yield puzzle_tiles(game.rules, following)
 
         if game.phase is Phase.OPEN:
             await self.draw(wanted())

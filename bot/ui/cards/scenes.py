@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable
 
 import discord
+from msgspec.structs import replace
 
+from bot.engine.dealing import Secrecy
 from bot.engine.modes import all_modes
 from bot.engine.phrases import count
 from bot.engine.state import Ending, Finish, Game, Phase, Round
 from bot.engine.turn import is_done
-from bot.engine.wording import farewell
+from bot.engine.wording import WITHHELD, farewell
 from bot.services.session import Session
 from bot.ui.actions import Button, button
 from bot.ui.cards import results, word
@@ -42,7 +44,7 @@ class Scenes:
         """`game` is the state to show. A `past` message has been followed by another, and asks for nothing."""
         reveal, recap = self._reveal(session, game, find, asks=not past), session.origin.recap
         if game.phase in (Phase.OPEN, Phase.LOCKED):
-            above = Card(GREY, [results.recap(recap)]) if recap else reveal
+            above = Card(GREY, [results.recap(recap)]) if recap and game.round.number == 1 else reveal
             if game.phase is Phase.OPEN and not past:
                 return scene_of(above, self._puzzle(session, game, find))
             letters = plain(all_modes()[game.rules.mode].show(game.round, game.round.tiles))
@@ -58,7 +60,7 @@ class Scenes:
         self, session: Session, player_id: int, *, intro: str = "", note: str = "", held: int | None = None
     ) -> Scene:
         """The word as one player has it. It must come at once, so its letters are text."""
-        game, kind = session.game, self.kinds[session.origin.source]
+        game, kind = _without_secret_reveal(session), self.kinds[session.origin.source]
         if game.phase is not Phase.OPEN:
             return self.public(session, game)
         round_, is_own = game.round, session.origin.owner_id is not None
@@ -94,7 +96,7 @@ class Scenes:
 
     def _heading(self, session: Session, game: Game, round_: Round) -> str:
         origin, total = session.origin, _total(session)
-        place = f"Word {round_.number}" + (f" of {total}" if total else "")
+        place = f"Word {game.place_of(round_.number)}" + (f" of {total}" if total else "")
         return _small(
             "" if self.kinds[origin.source].single_word else place,
             plain(origin.title or origin.list_name, 100),
@@ -150,6 +152,10 @@ class Scenes:
                 *results.the_word(entry.word, entry.meaning, entry.sentence),
             ]
             parts += [] if is_own else [Divider()]
+        elif round_.number in game.withdrawn:
+            return Card(GREY, [f"{WITHHELD} It counts against nobody."])
+        elif round_.withheld:
+            parts.append(WITHHELD)
         elif rules.sealed and round_.number == 1:
             parts.append("The answers stay secret until the match closes.")
         elif is_own:
@@ -178,10 +184,20 @@ class Scenes:
         return Card(GOLD, [f"**{farewell(game)}**", *lines, *rows])
 
 
+def _without_secret_reveal(session: Session) -> Game:
+    """A board repeats the last reveal, whose word may have become secret since."""
+    game = session.game
+    last = game.round_numbered(game.announces)
+    if last is None or not last.revealed or session.secrecy_of(last.entry) is Secrecy.NONE:
+        return game
+    hidden = replace(last, revealed=False, withheld=True)
+    return replace(game, round=hidden) if last is game.round else replace(game, previous=hidden)
+
+
 def words_played(game: Game) -> int:
     """A word that was cut off does not count, unless someone had solved it."""
     round_ = game.round
-    return round_.number - (round_.ending in (None, Ending.STOPPED) and not round_.solvers)
+    return game.place_of(round_.number) - (round_.ending in (None, Ending.STOPPED) and not round_.solvers)
 
 
 def any_missed(game: Game) -> bool:

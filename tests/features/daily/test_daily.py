@@ -132,13 +132,13 @@ async def test_it_waits_while_a_match_has_its_words(school):
     await schedule(school)
     await until(school, "01-01T09:00")
     await open_match(school, WORDS)
-    assert "in use by a match" in said(await school.ana.click(school.last(), label="Meaning"))
+    assert "in use by a match" in school.last_text()
     assert "A match is using" in said(await school.teacher.slash(school.channel, "daily status"))
     await until(school, "01-03T09:00")
-    assert len(school.public()) == 1
+    assert len(school.public()) == 2
     await close_match(school)
     await until(school, "01-04T09:00")
-    assert len(school.public()) == 2
+    assert len(school.public()) == 3
 
 
 async def test_a_refused_post_is_reported_and_the_next_day_goes_on(school):

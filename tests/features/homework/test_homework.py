@@ -224,8 +224,7 @@ async def test_a_match_that_opens_holds_back_its_words_until_it_ends(school):
     words = await (await start(school, school.ben)).finish()
     board = await start(school, school.ana)
     await open_match(school, [words[1]])
-    assert await board.finish() == words[:1]
-    assert await (await start(school, school.ana)).finish() == words[2:]
+    assert await board.finish() == [words[0], *words[2:]]
     assert "in use by a match" in text_of((await start(school, school.ana)).message)
     await close_match(school)
     assert await (await start(school, school.ana)).finish() == [words[1]]

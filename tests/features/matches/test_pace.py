@@ -70,10 +70,10 @@ async def test_a_student_who_erases_their_data_is_not_waited_for(school):
     assert "room-a 100.0\n100% right · 1 of 1 took part" in text_of(finals(school, second.channel)[0])
 
 
-async def test_the_list_of_a_match_is_withheld_under_any_name(school):
+async def test_the_words_of_a_match_are_withheld_under_any_name(school):
     await set_up(school, (1, 1))
     await school.save_list("Revision", LIST + "hurricane,a storm,\n")
-    await school.save_list("Holidays", "beach\ntent\nvolcano\n")
-    assert "in use by the match" in said(await school.start(list="Revision", by=school.ana))
     assert "in use by the match" in said(await school.start("\n".join(WORDS[::-2]), by=school.ana))
-    assert "started" in said(await school.start(list="Holidays", by=school.ana))
+    assert "started" in said(await school.start(list="Revision", by=school.ana))
+    assert "You got it" in said(await school.guess(school.ana, "hurricane"))
+    assert "The words that are left are secret" in school.last_text()

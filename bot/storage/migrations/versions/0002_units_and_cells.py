@@ -22,3 +22,4 @@ def upgrade() -> None:
     op.add_column("daily_words", _flag("is_reversed"))
     op.add_column("homework", sa.Column("part", sa.Text()))
     op.add_column("matches", sa.Column("part", sa.Text()))
+    op.create_index("ix_running_games_guild_id", "running_games", ["guild_id"])

@@ -1,0 +1,96 @@
+"""Which word comes next. The caller says what is secret, and the engine never deals or reveals that."""
+
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.engine.deck import Deck
+from bot.engine.entries import Entry
+from bot.engine.letters import tiles_of
+from bot.engine.modes import all_modes
+from bot.engine.par import par
+from bot.engine.state import Game, Round, Rules
+
+# The most secret words that one deal looks past, and that a game remembers. It bounds the cost of a move.
+_MOST_PASSED_OVER = 500
+
+
+class Secrecy(IntEnum):
+    """What one game may do with a word just now. Only a word that is `NONE` is revealed."""
+
+    NONE = 0
+    UNREVEALED = 1  # dealt in its turn
+    LAST_RESORT = 2  # dealt only when no other word is left
+    SECRET = 3  # never dealt, and withdrawn if it is open
+
+
+SecrecyOf = Callable[[Entry], Secrecy]
+
+
+def nothing_secret(_: Entry) -> Secrecy:
+    return Secrecy.NONE
+
+
+class Deal(NamedTuple):
+    """A new round, if there is one, and what is left of the deck."""
+
+    round: Round | None
+    drawn: int
+    passed_over: tuple[int, ...]
+    position: int | None = None  # as in `Game`
+
+
+def deal(
+    rules: Rules,
+    deck: Deck,
+    seed: int,
+    drawn: int,
+    number: int,
+    passed_over: tuple[int, ...] = (),
+    secrecy_of: SecrecyOf = nothing_secret,
+) -> Deal:
+    """The words that have not been drawn come first, then those that were passed over."""
+    waiting = list(passed_over)
+
+    def entry_at(position: int) -> Entry:
+        return deck.entries[position] if rules.in_order else deck.shuffled(seed, position)
+
+    def candidates() -> Iterator[int]:
+        nonlocal drawn
+        while drawn < len(deck.entries) and len(waiting) - len(passed_over) < _MOST_PASSED_OVER:
+            drawn += 1
+            if secrecy_of(entry_at(drawn - 1)) < Secrecy.LAST_RESORT:
+                yield drawn - 1
+            else:
+                waiting.append(drawn - 1)
+        for secrecy, position in sorted((secrecy_of(entry_at(each)), each) for each in waiting):
+            if secrecy < Secrecy.SECRET:
+                waiting.remove(position)
+                yield position
+
+    for position in candidates():
+        if round_ := _round_of(rules, deck, entry_at(position), Random(f"{seed}:{position}"), number):
+            left = tuple(waiting[:_MOST_PASSED_OVER])
+            return Deal(round_, drawn, left, None if position == drawn - 1 else position)
+    return Deal(None, drawn, tuple(waiting[:_MOST_PASSED_OVER]))
+
+
+def deal_next(game: Game, deck: Deck, secrecy_of: SecrecyOf = nothing_secret) -> Deal:
+    number = game.round.number + 1
+    return deal(game.rules, deck, game.seed, game.drawn, number, game.passed_over, secrecy_of)
+
+
+def _round_of(rules: Rules, deck: Deck, entry: Entry, rng: Random, number: int) -> Round | None:
+    mode, cell = all_modes()[rules.mode], deck.cell(entry)
+    word = cell.answers[0]
+    tiles = mode.deal(replace(entry, word=word), rng, deck)
+    if tiles is None:
+        return None
+    fewest = None
+    if mode.has_board:
+        fewest = par([deck.key(tile) for tile in tiles], [deck.key(tile) for tile in tiles_of(word)])
+    answers = () if cell.answers == (entry.word,) else cell.answers
+    return Round(number, entry, tiles, fewest, answers=answers, article=cell.article, note=cell.note)

@@ -1,0 +1,165 @@
+"""Which words are secret, and from whom. `secret_words.py` keeps this up to date.
+
+A word is secret while a feature keeps its whole list secret, or while it is the open word of a game that has
+a claim on it. Two games may want the same word, so claims are ranked and the weaker game gives way.
+"""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import lru_cache
+
+from msgspec import Struct
+
+from bot.engine.cells import right_keys
+from bot.engine.dealing import Secrecy
+from bot.engine.deck import Deck, cell_of
+from bot.engine.entries import Entry
+from bot.engine.reversal import senses_of
+
+_SAMPLE_FOR_A_REFUSAL = 20
+
+
+class Claim(IntEnum):
+    """How strongly a game holds its open word."""
+
+    NONE = 0  # practice, and any game in a DM
+    OWNER = 1  # secret from the game's one player
+    STUDENT = 2  # a class game that a student started
+    TEACHER = 3
+    ALL_DAY = 4  # a game that runs beside the class's, and so stays open through many of them
+    FIXED = 5  # its words come from a secret list, in an order that nothing may change
+
+
+class OpenWord(Struct, frozen=True):
+    """The word that a game has a claim on."""
+
+    game_id: int
+    claim: Claim
+    owner_id: int | None
+    entry: Entry
+    language: str
+
+
+class KeptList(Struct, frozen=True):
+    """The answers of a list that is secret as a whole."""
+
+    parent_id: int
+    used_by: str
+    language: str
+    keys: frozenset[str]
+
+
+def answer_keys(entry: Entry, language: str) -> frozenset[str]:
+    """Every way to write the entry's answer: with and without articles, its alternatives and its reading."""
+    entries = [entry, Entry(entry.reading)] if entry.reading else [entry]
+    return frozenset(key for each in entries for key in right_keys(cell_of(each, language)) if key)
+
+
+_recent_answer_keys = lru_cache(maxsize=16384)(answer_keys)
+
+
+@lru_cache(maxsize=16384)
+def _shown_keys(entry: Entry, language: str) -> frozenset[str]:
+    """The answers that playing an entry gives away: its own and, for the other direction, its meaning."""
+    senses = (answer_keys(Entry(sense), language) for sense in senses_of(entry))
+    return answer_keys(entry, language).union(*senses)
+
+
+class ServerSecrets:
+    """One server's secrets. Threads read them, so each value is replaced and never changed."""
+
+    def __init__(self) -> None:
+        self.lists: tuple[KeptList, ...] = ()
+        self.open_words: dict[int, OpenWord] = {}  # by game
+        # By the one student from whom the word is secret, or None, and by answer key.
+        self._holders: dict[tuple[int | None, str], tuple[OpenWord, ...]] = {}
+        self._languages: dict[str, int] = {}  # how many open words are in each
+
+    def set_open_word(self, game_id: int, word: OpenWord | None) -> None:
+        if word == self.open_words.get(game_id):
+            return
+        if old := self.open_words.pop(game_id, None):
+            self._index(old, held=False)
+        if word:
+            self.open_words[game_id] = word
+            self._index(word, held=True)
+
+    def _index(self, word: OpenWord, *, held: bool) -> None:
+        for key in _recent_answer_keys(word.entry, word.language):
+            place = word.owner_id, key
+            others = tuple(each for each in self._holders.get(place, ()) if each is not word)
+            if held or others:
+                self._holders[place] = (*others, word) if held else others
+            else:
+                del self._holders[place]
+        counts = {**self._languages, word.language: self._languages.get(word.language, 0) + 2 * held - 1}
+        self._languages = {language: count for language, count in counts.items() if count}
+
+    def lists_with(self, entry: Entry, language: str) -> Iterator[KeptList]:
+        for kept in self.lists:
+            if any(not kept.keys.isdisjoint(_shown_keys(entry, each)) for each in {language, kept.language}):
+                yield kept
+
+    def games_with(self, entry: Entry, language: str, student_id: int | None) -> Iterator[OpenWord]:
+        if languages := self._languages:
+            # A cell is also read in the secret's language, as a short file's own may have been misjudged.
+            for key in frozenset().union(*(_shown_keys(entry, each) for each in {language, *languages})):
+                for owner_id in {None, student_id}:
+                    yield from self._holders.get((owner_id, key), ())
+
+
+class Secrets(Struct, frozen=True):
+    """What is secret from one student or, with no `student_id`, from a class."""
+
+    servers: Sequence[ServerSecrets]
+    student_id: int | None = None
+    lists_only: bool = False  # for choosing words that are dealt later, when other words will be open
+
+    def hides(self, entry: Entry, language: str = "und") -> bool:
+        return any(self.lists_with(entry, language)) or any(self.games_with(entry, language))
+
+    def hides_all(self, deck: Deck) -> bool:
+        """Blocks."""
+        return all(self.hides(entry, deck.language) for entry in deck.entries)
+
+    def lists_with(self, entry: Entry, language: str) -> Iterator[KeptList]:
+        return (kept for server in self.servers for kept in server.lists_with(entry, language))
+
+    def games_with(self, entry: Entry, language: str) -> Iterator[OpenWord]:
+        servers = () if self.lists_only else self.servers
+        return (word for server in servers for word in server.games_with(entry, language, self.student_id))
+
+    def refusal(self, deck: Deck) -> str:
+        """For words of which none can be played."""
+        sample = deck.entries[:_SAMPLE_FOR_A_REFUSAL]
+        kept = next((kept for entry in sample for kept in self.lists_with(entry, deck.language)), None)
+        if kept:
+            return f"Those words are in use by {kept.used_by}. Pick others, or come back when it has ended."
+        return (
+            "Those words are open in another game or in your homework. Pick others, or come back after that."
+        )
+
+
+class GameSecrets(Struct, frozen=True):
+    """Tells the engine what one game may do with each word."""
+
+    secrets: Secrets
+    game_id: int
+    parent_id: int | None
+    claim: Claim
+    language: str
+
+    def __call__(self, entry: Entry) -> Secrecy:
+        lists = self.secrets.lists_with(entry, self.language)
+        if self.claim is Claim.FIXED:
+            in_another = any(each.parent_id != self.parent_id for each in lists)
+            return Secrecy.UNREVEALED if in_another else Secrecy.NONE
+        if any(lists):
+            return Secrecy.SECRET
+        games = self.secrets.games_with(entry, self.language)
+        strongest = max((each.claim for each in games if each.game_id != self.game_id), default=None)
+        if strongest is None:
+            return Secrecy.NONE
+        # A teacher's game is never cut short by its equal, or by a student who keeps a word open.
+        may_share = self.claim >= max(strongest, Claim.TEACHER)
+        return Secrecy.LAST_RESORT if may_share else Secrecy.SECRET
