@@ -4,7 +4,7 @@ A row is written at each move on a word, and gets its mark when the word is solv
 changes `totals`, so the two always agree.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
@@ -23,6 +23,8 @@ from bot.storage import results as queries
 from bot.storage.statements import Row, from_row
 
 _Key = tuple[int, int, int]
+_Totals = dict[tuple[int, str, int, int], Counter[str]]
+_TOTALS_KEY = ("guild_id", "period", "channel_id", "user_id")
 
 
 class Result(Struct, frozen=True):
@@ -105,12 +107,13 @@ class ResultWriter:
         stored = _stored(connection, self._revised | missed.keys())
         new = {key: each for key, each in missed.items() if key not in stored} | self._results
         changes = storage.Changes()
+        totals: _Totals = defaultdict(Counter)
         earned_today: dict[tuple[int, int, float], set[str]] = {}
         for key, result in new.items():
             if (old := stored.get(key)) and old.mark:
                 # A correction counts in the week and the season of what it corrects.
                 result = replace(result, at=old.at, season=old.season, ranked=old.ranked)
-                changes.totals += self._totals(old, -1)
+                self._count(totals, old, -1)
             else:
                 result = replace(result, season=self._guilds[result.guild_id].season)
             if result.points and result.ranked != "never":
@@ -119,7 +122,10 @@ class ResultWriter:
                     result = replace(result, earned=result.points)
             if result.mark or result.moved or old:
                 changes.results.append(asdict(result))
-                changes.totals += self._totals(result, 1)
+                self._count(totals, result, 1)
+        changes.totals = [
+            {**dict(zip(_TOTALS_KEY, key, strict=True)), **more} for key, more in totals.items()
+        ]
         storage.store(connection, changes)
 
     def _missed_before_joining(self, connection: Connection) -> Iterator[Result]:
@@ -128,13 +134,11 @@ class ResultWriter:
             for row in queries.dealt_to_all(connection, game_id):
                 yield Result(game_id, row.round, *who, row.word, row.at, _ranked(saved.game, player_id))
 
-    def _totals(self, result: Result, sign: int) -> list[Row]:
-        if not result.mark or result.ranked == "never":
-            return []
-        who = {"guild_id": result.guild_id, "channel_id": result.channel_id, "user_id": result.user_id}
-        more = {"points": sign * result.earned, "solved": sign * result.solved, "played": sign}
-        periods = self._guilds[result.guild_id].periods(result.at, result.season)
-        return [{**who, **more, "period": period} for period in periods]
+    def _count(self, totals: _Totals, result: Result, sign: int) -> None:
+        if result.mark and result.ranked != "never":
+            for period in self._guilds[result.guild_id].periods(result.at, result.season):
+                more = totals[result.guild_id, period, result.channel_id, result.user_id]
+                more.update(points=sign * result.earned, solved=sign * result.solved, played=sign)
 
     def _is_first_today(
         self, connection: Connection, result: Result, known: dict[tuple[int, int, float], set[str]]

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from datetime import date, datetime, timedelta
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.marks import Mark, percent
-from bot.features.reports.history import History, Scope
+from bot.features.reports.history import History, Played, Scope
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 from bot.storage.tables.homework import OPEN
@@ -124,7 +123,7 @@ class Figures:
             if any_student or (row.channel_id, row.user_id) in history.classes
         ]
         self.tallies: dict[tuple[int, str], _Tally] = defaultdict(_Tally)  # by student and word
-        self._latest: dict[str, Any] = {}
+        self._latest: dict[str, Played] = {}
         self._weeks: dict[date, list[bool]] = defaultdict(list)
         for row in self.results:
             word, wrong = word_identity(row.word), answers.get((row.game_id, row.round, row.user_id), [])
@@ -163,8 +162,7 @@ class Figures:
         return self.name(user_id).casefold(), user_id
 
     def spelling(self, word: str) -> str:
-        spelling: str = self._latest[word].word
-        return spelling
+        return self._latest[word].word
 
     def summary(self) -> Summary:
         students: dict[int, _Tally] = defaultdict(_Tally)

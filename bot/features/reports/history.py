@@ -30,12 +30,28 @@ class Scope(Struct, frozen=True):
     until: float = math.inf
 
 
+class Played(Struct, frozen=True, gc=False):
+    """What a report needs of a result. Its fields are many times quicker to read than a row's."""
+
+    game_id: int
+    round: int
+    user_id: int
+    channel_id: int
+    word: str
+    mark: str | None
+    moved: bool
+    solved: bool
+    asked: bool
+    hints: int
+    at: float
+
+
 class History(Struct, frozen=True):
     """Each field holds rows with the columns that `read` selects."""
 
     games: Sequence[Any]
     rounds: Sequence[Any]
-    results: Sequence[Any]
+    results: Sequence[Played]
     wrong_answers: Sequence[Any]
     people: Sequence[Any]
     homework: Sequence[Any]
@@ -60,7 +76,7 @@ def read(connection: Connection, scope: Scope) -> History:
     )
     return History(
         rounds=rows(rounds, "game_id round word meaning sentence reading also at"),
-        results=rows(results, "game_id round user_id channel_id word mark moved solved asked hints at"),
+        results=[Played(*row) for row in rows(results, " ".join(Played.__struct_fields__))],
         wrong_answers=rows(attempts, "game_id round user_id text", attempts.c.outcome == "wrong"),
         # Last, so that they cover the rows above even if a game starts meanwhile.
         games=connection.execute(about_games.outerjoin(matches, matches.c.id == games.c.parent_id)).all(),
