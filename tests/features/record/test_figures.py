@@ -3,7 +3,7 @@
 import csv
 import io
 
-from tests.features.learning import DAY, HOUR, Board, begin_homework
+from tests.features.learning import DAY, HOUR, Board, begin_homework, open_match
 from tests.features.matches.steps import finals, set_up, start
 from tests.features.reports.steps import LIST, WORDS, Seen
 from tests.school import answer_to, said, text_of
@@ -126,3 +126,10 @@ async def test_in_students_games_a_word_earns_points_once_a_day(school):
     assert await points_after(school.teacher, "One") == "200"
     await school.env.advance_time(HOUR)  # midnight in Tokyo
     assert await points_after(school.ben, "One") == "300"
+
+
+async def test_a_word_that_a_match_keeps_secret_is_not_missed_when_homework_closes(school):
+    await begin_homework(school, school.ana, WORDS[:3])
+    await open_match(school, WORDS[:1])
+    await school.env.advance_time(4 * DAY)
+    assert "0% solved (0 of 2)" in await says(school, "homework status")
