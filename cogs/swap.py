@@ -6,12 +6,11 @@ from bot.engine.modes.swap import MODE
 from bot.engine.state import Round
 from bot.services.session import Session
 from bot.ui.actions import Button, button
+from bot.ui.cards.word import MOST_TILE_BUTTONS
 from bot.ui.cog import ModeCog
 from bot.ui.replies import handled
 
-# Discord allows five buttons in a row, and more than four rows would fill a phone.
-_ROW = 5
-_MOST_TILES = 20
+_ROW = 5  # Discord's limit
 _NONE_HELD = -1
 
 
@@ -30,10 +29,8 @@ class Swap(ModeCog):
         self, session: Session, round_: Round, player_id: int, held: int | None
     ) -> list[list[Button]]:
         board = round_.board_of(player_id)
-        if len(board) > _MOST_TILES:
-            return [
-                [button("Too many letters to tap: use /scramble swap", "board", session.id, round_.number)]
-            ]
+        if len(board) > MOST_TILE_BUTTONS:
+            return []
         tiles = []
         for index, tile in enumerate(board):
             style = discord.ButtonStyle.success if index == held else discord.ButtonStyle.primary

@@ -38,8 +38,10 @@ def round_meant(game: Game, deck: Deck, move: Move, now: float) -> Round:
             return current
         if old >= SAME_LETTERS or (old > new and _ended_within(previous, _TYPING_SECONDS, now)):
             return previous
-    timed_out = has_just_timed_out(previous, now) and not current.plays
-    return previous if timed_out or _not_seen_yet(game, move, now) else current
+    # After a win, a guess is placed by its letters alone: a quick player's first try must count.
+    just_won = not isinstance(move, Guess) and _was_just_won_by_another(previous, move, now)
+    surprised = (has_just_timed_out(previous, now) or just_won) and not current.plays
+    return previous if surprised or _not_seen_yet(game, move, now) else current
 
 
 def has_just_timed_out(round_: Round, now: float) -> bool:
@@ -59,13 +61,15 @@ def for_the_word_on_show(game: Game, move: Move, now: float) -> Move:
     is_open = game.phase is Phase.OPEN
     last = game.previous if is_open else game.round
     if last is not None:
-        won_by_another = is_open and last.ending is Ending.SOLVED and move.player.id not in last.solvers
-        surprised = (last.ending is Ending.TIME or won_by_another) and _ended_within(
-            last, _REACTION_SECONDS, now
-        )
+        surprised = has_just_timed_out(last, now) or (is_open and _was_just_won_by_another(last, move, now))
         if (surprised and not (is_open and game.round.plays)) or (is_open and _not_seen_yet(game, move, now)):
             raise QuietRefusal(f"Word {last.number} had just ended, so I did nothing. To move on, try again.")
     return replace(move, round=game.round.number) if is_open else move
+
+
+def _was_just_won_by_another(round_: Round, move: Move, now: float) -> bool:
+    won = round_.ending is Ending.SOLVED and move.player.id not in round_.solvers
+    return won and _ended_within(round_, _REACTION_SECONDS, now)
 
 
 def _not_seen_yet(game: Game, move: Move, now: float) -> bool:

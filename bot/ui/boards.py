@@ -1,6 +1,6 @@
-"""Keeps each student to one private board in a game."""
+"""Keeps each student to one private board in a game, and closes it when its word ends."""
 
-from collections import OrderedDict
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -8,7 +8,9 @@ import aiohttp
 import discord
 
 from bot.services.container import Services
+from bot.services.session import Session
 from bot.ui import replies
+from bot.ui.cards.card import text_scene
 from bot.ui.scene import Scene
 
 _TOKEN_SECONDS = 14 * 60  # Discord honours an interaction's token for 15 minutes
@@ -18,6 +20,7 @@ class _Sent(NamedTuple):
     token: str
     message_id: int
     at: float
+    round: int | None  # None if it shows no open word
 
 
 class Boards:
@@ -27,35 +30,73 @@ class Boards:
     say who has.
     """
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, client: discord.Client, services: Services) -> None:
+        self._client = client
         self._services = services
-        self._sent: OrderedDict[tuple[int, int], _Sent] = OrderedDict()  # by game and student, oldest first
+        self._sent: dict[int, dict[int, _Sent]] = {}  # by game, then by student
 
     async def show(
-        self, interaction: discord.Interaction, game_id: int, scene: Scene, *, final: bool = False
+        self, interaction: discord.Interaction, session: Session, scene: Scene, *, final: bool = False
     ) -> None:
         """A `final` board has no buttons, and stays when the next one comes."""
-        key, now = (game_id, interaction.user.id), self._services.now()
+        user_id, number, now = interaction.user.id, _open_round(session), self._services.now()
         message_id = await replies.show(interaction, scene)
+        boards = self._sent.setdefault(session.id, {})
+        self._services.deadlines.set_no_later(self, now + _TOKEN_SECONDS, self._forget_old)
+        old = boards.get(user_id)
         if message_id is None:
-            old = self._sent.get(key)
-            if final and old and interaction.message and old.message_id == interaction.message.id:
-                del self._sent[key]
+            if old and interaction.message and old.message_id == interaction.message.id:
+                boards[user_id] = old._replace(round=number)
+                if final:
+                    del boards[user_id]
             return
-        old = self._sent.pop(key, None)
+        boards.pop(user_id, None)
         if message_id and not final:
-            self._sent[key] = _Sent(interaction.token, message_id, now)
-            self._services.deadlines.set_no_later(self, now + _TOKEN_SECONDS, self._forget_old)
-        if old and now - old.at < _TOKEN_SECONDS:
-            webhook = discord.Webhook.partial(
-                interaction.application_id, old.token, client=interaction.client
-            )
-            with suppress(discord.HTTPException, aiohttp.ClientError, OSError):
-                await webhook.delete_message(old.message_id)
+            boards[user_id] = _Sent(interaction.token, message_id, now, number)
+            self.session_changed(session)  # Its word may have ended while it was on its way.
+        if old and self._is_usable(old):
+            await _try(self._webhook(old).delete_message(old.message_id))
+
+    def session_changed(self, session: Session) -> None:
+        """A private game's board goes on to its next word. The others close, once the channel has been told."""
+        boards, game = self._sent.get(session.id), session.game
+        if not boards or session.origin.owner_id is not None or session.saved.unsent:
+            return
+        open_round = _open_round(session)
+        for user_id, board in boards.items():
+            if board.round is None or board.round == open_round:
+                continue
+            boards[user_id] = board._replace(round=None)
+            round_ = game.round_numbered(board.round)
+            # A winner's board is about to show their points.
+            if self._is_usable(board) and not (round_ and round_.play_of(user_id).solved):
+                closed = text_scene("-# That word is over.").for_editing()
+                self._services.tasks.start(
+                    _try(self._webhook(board).edit_message(board.message_id, **closed))
+                )
+
+    def _is_usable(self, board: _Sent) -> bool:
+        return self._services.now() - board.at < _TOKEN_SECONDS
+
+    def _webhook(self, board: _Sent) -> discord.Webhook:
+        return discord.Webhook.partial(self._client.application_id or 0, board.token, client=self._client)
 
     def _forget_old(self) -> None:
-        now = self._services.now()
-        while self._sent and now - next(iter(self._sent.values())).at >= _TOKEN_SECONDS:
-            self._sent.popitem(last=False)
+        usable = (
+            (game_id, {who: each for who, each in boards.items() if self._is_usable(each)})
+            for game_id, boards in self._sent.items()
+        )
+        self._sent = {game_id: boards for game_id, boards in usable if boards}
         if self._sent:
-            self._services.deadlines.set(self, now + _TOKEN_SECONDS, self._forget_old)
+            self._services.deadlines.set(self, self._services.now() + _TOKEN_SECONDS, self._forget_old)
+
+
+def _open_round(session: Session) -> int | None:
+    round_ = session.game.round
+    return round_.number if round_.ending is None else None
+
+
+async def _try(request: Awaitable[object]) -> None:
+    """The student may have dismissed the board, and its buttons refuse a late move anyway."""
+    with suppress(discord.HTTPException, aiohttp.ClientError, OSError):
+        await request

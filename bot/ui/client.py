@@ -19,6 +19,7 @@ from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui.actions import Actions, Button
 from bot.ui.announcer import Announcer
+from bot.ui.boards import Boards
 from bot.ui.cards.scenes import Scenes
 from bot.ui.clock import DiscordClock
 from bot.ui.due_dates import DueDates
@@ -67,7 +68,8 @@ class ScrambleBot(discord_internals.EventFilteringBot):
         self.actions = Actions()
         self.due_dates = DueDates(services, self.actions)
         self.scenes = Scenes(services.now)
-        self.move_handler = MoveHandler(services, self.scenes)
+        boards = Boards(self, services)
+        self.move_handler = MoveHandler(services, self.scenes, boards)
         self.sender = Sender(self, services.deadlines)
         self.game_messages = GameMessages(self.sender, self.scenes, services.tasks)
         self.live_updates = LiveUpdates(services, self.sender, self.game_messages)
@@ -75,7 +77,11 @@ class ScrambleBot(discord_internals.EventFilteringBot):
         self.accept_offers: list[Callable[[Session, Round, str], Awaitable[Button | None]]] = []
         self.wants_message: Callable[[discord.Message], bool] = lambda _: False
         announcer = Announcer(services, self.game_messages)
-        services.sessions.listeners += [announcer.session_changed, self.live_updates.session_changed]
+        services.sessions.listeners += [
+            announcer.session_changed,
+            self.live_updates.session_changed,
+            boards.session_changed,
+        ]
 
     async def setup_hook(self) -> None:
         if self.settings.api_url:

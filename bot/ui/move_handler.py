@@ -56,10 +56,10 @@ def sent_before_puzzle(session: Session, discord_id: int) -> bool:
 class MoveHandler:
     """Finds the game that an interaction means, plays its move and replies."""
 
-    def __init__(self, services: Services, scenes: Scenes) -> None:
+    def __init__(self, services: Services, scenes: Scenes, boards: Boards) -> None:
         self._services = services
         self._scenes = scenes
-        self._boards = Boards(services)
+        self._boards = boards
 
     def here(self, interaction: discord.Interaction, *, guess: str = "", running: bool = False) -> Session:
         session = session_for(self._services, place_of(interaction)[1], interaction.user.id, guess)
@@ -120,9 +120,9 @@ class MoveHandler:
         elif step.outcome is Outcome.RIGHT:
             progress = results.progress(step.game, step.round, move.player.id)
             card = Card(GREEN, [f"✅ {verdict}", f"**{progress}**", WORDING.spelling(step)])
-            await self._boards.show(interaction, session.id, scene_of(card), final=True)
+            await self._boards.show(interaction, session, scene_of(card), final=True)
         else:
-            await self._boards.show(interaction, session.id, text_scene(verdict or TOO_LATE), final=True)
+            await self._boards.show(interaction, session, text_scene(verdict or TOO_LATE), final=True)
 
     async def show_board(
         self,
@@ -134,7 +134,7 @@ class MoveHandler:
         held: int | None = None,
     ) -> None:
         scene = self._scenes.board(session, interaction.user.id, intro=intro, note=note, held=held)
-        await self._boards.show(interaction, session.id, scene, final=session.game.over)
+        await self._boards.show(interaction, session, scene, final=session.game.over)
 
     async def _close_board(self, interaction: discord.Interaction, session: Session, text: str) -> None:
         """A class game's old board gives way to the text. A private game's board has moved on to its next word."""

@@ -85,8 +85,24 @@ async def test_an_old_board_says_that_its_word_is_over(school):
     await school.start(LIST, rounds=3)
     board = (await school.guess(school.ben, "rich")).response
     await school.guess(school.ana, "opulence")
+    assert (text_of(board), labels_of(board)) == ("That word is over.", [])
+    assert "That word is over" in said(await school.ben.slash(school.channel, "scramble hint"))
+
+    # After a restart the bot no longer knows the board, which closes when it is pressed.
+    await school.env.advance_time(5)
+    board = (await school.guess(school.ben, "rich")).response
+    await school.restart()
+    await school.guess(school.ana, "garden")
     await school.ben.click(board, label="Hint")
     assert "That word is over" in text_of(board) and labels_of(board) == []
+
+
+async def test_a_long_swap_puzzle_shows_its_indexes_once_and_asks_for_no_taps(school):
+    await school.start("word,meaning\nactions speak louder than words,deeds matter", mode="swap")
+    await school.env.advance_time(5)
+    assert pictures_of(school.last()) and "```" not in school.last_text()
+    board = said(await school.ana.click(school.last(), label="My board"))
+    assert "26" in board and "use `/scramble swap`" in board and "tap" not in board
 
 
 async def test_streaks_leaders_and_a_podium_that_shows_nobody_as_last(school):

@@ -1,6 +1,7 @@
 """The pieces of the cards about one word: its puzzle, a player's board and its reveal."""
 
 from bot.engine.board import index_board
+from bot.engine.letters import is_right_to_left
 from bot.engine.modes import all_modes
 from bot.engine.phrases import count
 from bot.engine.state import TRACKED_ROUNDS, Game, Round
@@ -9,6 +10,7 @@ from bot.ui.cards.card import Part, Picture
 from bot.ui.cards.pictures import FindPicture, answer_tiles, puzzle_tiles
 from bot.ui.text import WORDING, clip, code_block, plain, timestamp
 
+MOST_TILE_BUTTONS = 20  # four rows of five: more would fill a phone
 _PHONE_COLUMNS = 26
 _TRIES_SHOWN = 5
 _LAST_SECONDS = 10
@@ -20,8 +22,10 @@ def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None)
     round_, mode = game.round, all_modes()[game.rules.mode]
     text = mode.show(round_, tiles)
     data = find and find(puzzle_tiles(game.rules, round_))
-    if mode.has_board:
-        shown = code_block(index_board(round_.word, tiles, width=_PHONE_COLUMNS))
+    board = index_board(round_.word, tiles, width=_PHONE_COLUMNS) if mode.has_board else ""
+    # The picture has the indexes too. Under it they are repeated only if that is short and runs the same way.
+    if board and not (data and (board.count("\n") > 1 or is_right_to_left(round_.word))):
+        shown = code_block(board)
     else:
         shown = f"{'###' if data else '#'} {plain(text)}"
     picture = Picture("puzzle.png", data, f"Letter tiles: {clip(text, 200)}") if data else None
@@ -83,5 +87,6 @@ def work_so_far(game: Game, player_id: int, held: int | None) -> list[str]:
         )
     if all_modes()[game.rules.mode].has_board:
         how = "tap two letters" if held is None else "now tap another"
+        how = how if len(round_.tiles) <= MOST_TILE_BUTTONS else "use `/scramble swap`"
         lines.append("" if play.solved else f"{count(play.steps, 'step')} so far · {how}")
     return [*lines, guesses_left(game.rules, round_, play) or ""]
