@@ -1,5 +1,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -116,9 +117,11 @@ class Homework:
     ) -> Assignment:
         """Call `posted` or `withdraw` next."""
         now, homework_id = self._services.now(), new_id()
+        # Classes that are set the same homework on one day get the same words, so that their marks compare.
+        seed = guild_id + datetime.fromtimestamp(now, self._services.guilds[guild_id].zone).toordinal()
         secrets = self._services.secret_words.in_server(guild_id, lists_only=True)
         chosen = await asyncio.to_thread(
-            lambda: select_words(shuffled(words.deck, homework_id), size, words.deck, secrets)
+            lambda: select_words(shuffled(words.deck, seed), size, words.deck, secrets)
         )
         if chosen is None:
             raise UserError(
