@@ -1,6 +1,7 @@
 """Private. Every use of a part of discord.py that its documentation does not promise.
 
-`tests/standin/test_discord_internals.py` checks each one. Run it before allowing a newer discord.py.
+`tests/standin/test_discord_internals.py` checks each one but `chosen_users`, which the roster's tests check.
+Run both before allowing a newer discord.py.
 """
 
 import asyncio
@@ -70,3 +71,10 @@ def _parse(url: str) -> yarl.URL:
     if base.scheme not in ("http", "https") or not base.host or base.query_string or base.fragment:
         raise problem
     return base
+
+
+def chosen_users(interaction: discord.Interaction) -> list[discord.Member | discord.User]:
+    """Those picked in a user select. discord.py resolves them only for a view that it keeps in memory."""
+    data: Any = interaction.data
+    resolved = discord.app_commands.Namespace._get_resolved_items(interaction, data.get("resolved", {}))
+    return [each for each in resolved.values() if isinstance(each, discord.Member | discord.User)]

@@ -22,6 +22,7 @@ _FOR_TEACHERS = """\
 `/scramble pause` `resume` `next` `skip` `moretime` `stop` set the pace
 `/scramble accept` count a refused answer
 `/wordlist upload` keep a list · `worksheet` print one
+`/roster` who is in this class
 `/match create` class against class
 `/homework set` `/daily set` between lessons
 `/report` what to reteach

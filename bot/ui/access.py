@@ -41,10 +41,11 @@ def player_of(services: Services, interaction: discord.Interaction) -> Player:
 
 
 def author_of(services: Services, message: discord.Message) -> Player:
-    author = message.author
-    return _player(
-        services, author, isinstance(author, discord.Member) and author.guild_permissions.manage_guild
-    )
+    return as_player(services, message.author)
+
+
+def as_player(services: Services, user: discord.User | discord.Member) -> Player:
+    return _player(services, user, isinstance(user, discord.Member) and user.guild_permissions.manage_guild)
 
 
 def manages_server(interaction: discord.Interaction) -> bool:

@@ -146,6 +146,18 @@ async def _settings(tour):
     await tour.press(await tour.run("scramble help", "for teachers"), "help", "How to play")
 
 
+async def _roster(tour):
+    tour.move_on(_MORE_THAN_FIT)
+    students = tour.room.students
+    shown = await tour.run("roster", "Nobody yet")
+    await tour.press(shown, "roster_add", "25 students", *students[1:])
+    await tour.press(shown, "roster_page", "Page 2")
+    await tour.press(shown, "roster_remove", "24 students", students[1])
+    await tour.press(shown, "roster_post", None)
+    await tour.press(await tour.room.shows("Join this class"), "roster_join", "joined", by=tour.student)
+    await tour.run("roster", "Removed", add=students[1], remove=students[2])
+
+
 async def _races(tour):
     for mode in all_modes():
         tour.move_on()
@@ -299,6 +311,7 @@ async def test_every_command_autocomplete_and_button_suits_discord(database_url)
         for part in (
             _lists,
             _settings,
+            _roster,
             _races,
             _class_game,
             _on_ones_own,

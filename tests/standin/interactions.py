@@ -216,12 +216,15 @@ def _resolve(world: World, channel: Channel, value: object, resolved: Json) -> o
     return entry["id"]
 
 
-def click_data(message: Message, name: str, values: tuple[str, ...]) -> Json:
+def click_data(world: World, message: Message, name: str, values: tuple[str | User, ...]) -> Json:
     usable = [part for part in parts(message.components) if "custom_id" in part and not part.get("disabled")]
     for part in usable:
         if name in (part["custom_id"], part.get("label"), part.get("placeholder")):
             data = {"custom_id": part["custom_id"], "component_type": part["type"]}
-            return {**data, "values": values} if values else data
+            resolved: Json = {}
+            if values:
+                data["values"] = [_resolve(world, message.channel, each, resolved) for each in values]
+            return {**data, "resolved": resolved} if resolved else data
     raise ValueError(
         f"Nothing called {name!r} among {[part.get('label') or part['custom_id'] for part in usable]}"
     )

@@ -151,9 +151,11 @@ class StandIn(World):
         data = command_data(self, channel, command, {focused: "", **options}, focused)
         return self._interact(AUTOCOMPLETE, user, channel, data)
 
-    def click(self, user: User, message: Message | None, name: str, *values: str) -> Interaction:
+    def click(self, user: User, message: Message | None, name: str, *values: str | User) -> Interaction:
         assert message, "That answer had no message"
-        return self._interact(COMPONENT, user, message.channel, click_data(message, name, values), message)
+        return self._interact(
+            COMPONENT, user, message.channel, click_data(self, message, name, values), message
+        )
 
     def submit_modal(self, opened: Answer, values: Mapping[str, object]) -> Interaction:
         """Fill in the modal that `opened` showed. A menu or an upload takes a list."""

@@ -1,0 +1,1 @@
+"""Seeing and editing who is in a class."""

@@ -1,0 +1,97 @@
+from collections.abc import Sequence
+
+import discord
+from discord import app_commands
+
+from bot.discord_internals import chosen_users
+from bot.errors import UserError
+from bot.features.roster import views
+from bot.features.roster.service import Rosters
+from bot.ui import replies
+from bot.ui.access import as_player, place_of, require_game_channel, require_server, require_teacher
+from bot.ui.cog import Cog
+from bot.ui.replies import handled
+
+_People = Sequence[discord.Member | discord.User]
+
+
+class Roster(Cog):
+    """`/roster` for teachers, and the Join button for students."""
+
+    async def cog_load(self) -> None:
+        self._rosters = Rosters(self.services)
+        self.bot.actions.add(
+            roster_add=self._add_picked,
+            roster_remove=self._remove_picked,
+            roster_page=self._page,
+            roster_post=self._post,
+            roster_join=self._join,
+        )
+
+    @app_commands.command(description="See and edit who is in this channel's class (teacher)")
+    @app_commands.describe(
+        add="A student to put in this class",
+        remove="Someone to take out of it. For someone who has left, paste their user ID",
+    )
+    @app_commands.guild_only()
+    @handled
+    async def roster(
+        self,
+        interaction: discord.Interaction,
+        add: discord.User | None = None,
+        remove: discord.User | None = None,
+    ) -> None:
+        require_teacher(self.services, interaction)
+        if add and add == remove:
+            raise UserError("You picked the same person to add and to remove. Give one of the two.")
+        notes = await self._add(interaction, [add]) if add else []
+        notes += await self._remove(interaction, [remove]) if remove else []
+        if notes:
+            await replies.reply(interaction, "\n".join(notes))
+        else:
+            await self._show(interaction, 1)
+
+    async def _add_picked(self, interaction: discord.Interaction, page: int) -> None:
+        require_teacher(self.services, interaction)
+        await self._show(interaction, page, await self._add(interaction, chosen_users(interaction)))
+
+    async def _remove_picked(self, interaction: discord.Interaction, page: int) -> None:
+        require_teacher(self.services, interaction)
+        await self._show(interaction, page, await self._remove(interaction, chosen_users(interaction)))
+
+    async def _page(self, interaction: discord.Interaction, page: int) -> None:
+        require_teacher(self.services, interaction)
+        await self._show(interaction, page)
+
+    async def _add(self, interaction: discord.Interaction, people: _People) -> list[str]:
+        humans = [each for each in people if not each.bot]
+        members = [as_player(self.services, each) for each in humans if isinstance(each, discord.Member)]
+        change = await self._rosters.add(
+            *place_of(interaction), [each for each in members if not each.teacher]
+        )
+        return views.added(
+            change,
+            bots=[each.display_name for each in people if each.bot],
+            teachers=[each.name for each in members if each.teacher],
+            outsiders=[each.display_name for each in humans if not isinstance(each, discord.Member)],
+        )
+
+    async def _remove(self, interaction: discord.Interaction, people: _People) -> list[str]:
+        players = [as_player(self.services, each) for each in people]
+        return views.removed(await self._rosters.remove(*place_of(interaction), players))
+
+    async def _show(self, interaction: discord.Interaction, page: int, notes: Sequence[str] = ()) -> None:
+        embed, view = views.roster(await self._rosters.students(*place_of(interaction)), page)
+        await replies.update(interaction, "\n".join(notes) or None, embeds=[embed], view=view)
+
+    async def _post(self, interaction: discord.Interaction) -> None:
+        require_teacher(self.services, interaction)
+        require_game_channel(self.services, interaction)
+        await replies.reply(interaction, views.INVITATION, view=views.join_button(), public=True)
+
+    async def _join(self, interaction: discord.Interaction) -> None:
+        require_server(interaction)
+        is_new = await self._rosters.join(*place_of(interaction), self.player(interaction))
+        await replies.reply(
+            interaction, "You have joined this class." if is_new else "You are in this class already."
+        )
