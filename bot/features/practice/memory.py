@@ -71,9 +71,9 @@ def recall(history: Iterable[Any]) -> dict[str, Memory]:
 
 
 def due_first(memories: Iterable[Memory], now: float) -> list[Memory]:
-    """The words to review: missed ones, then those that have waited longest."""
+    """The words to review: missed ones, newest first, then those that have waited longest."""
     due = (each for each in memories if each.missed or each.due <= now)
-    return sorted(due, key=lambda each: (not each.missed, each.due))
+    return sorted(due, key=lambda each: (not each.missed, -each.due if each.missed else each.due))
 
 
 def progress_of(memories: Collection[Memory], history: Sequence[Any], now: float, zone: ZoneInfo) -> Progress:

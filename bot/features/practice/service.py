@@ -1,5 +1,5 @@
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -54,7 +54,7 @@ class Practice:
             if words:
                 title = f"Practice · {words.title}"
                 origin = replace(origin, list_name=words.name, title=title, units=words.units)
-            if under_way := await self._under_way(origin, mode):
+            if under_way := await self._under_way(origin, mode, student):
                 return under_way, student.progress
             chosen = await asyncio.to_thread(_plan, student, new_words.deck, player.id, services.now())
             if chosen is None:
@@ -117,12 +117,17 @@ class Practice:
             NewGame(origin, private_rules(mode or guessing_mode(deck), deck), deck, player)
         )
 
-    async def _under_way(self, origin: Origin, mode: str | None) -> Session | None:
+    async def _under_way(self, origin: Origin, mode: str | None, student: _Student) -> Session | None:
         session = self._services.sessions.running_at(self._services.sessions.slot_of(origin))
         if session is None or session.origin != origin:
             return None
         await self._services.sessions.withdraw_if_secret(session)
         if session.game.over or mode not in (None, session.game.rules.mode):
+            return None
+        due = memory.due_first(student.memories.values(), self._services.now())
+        missed = (each.entry for each in due if each.missed)
+        left = session.deck.entries[session.game.drawn - 1 :]
+        if any(word_identity(a.word) != word_identity(b.word) for a, b in zip(missed, left, strict=False)):
             return None
         # One that has not been touched is dealt afresh, since words may have come due.
         return session if session.game.previous or session.game.round.plays else None
@@ -160,14 +165,18 @@ def _as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memor
 
 def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> StoredDeck | None:
     due = memory.due_first(student.memories.values(), now)
+    missed = [each for each in due if each.missed]
     # A game has one set of options: those of the most pressing word. The rest come next time.
     for options in dict.fromkeys([*(each.options for each in due), deck.options]):
         review = [each.entry for each in due if each.options == options]
         known = [each.entry for each in student.memories.values() if each.options == options]
         listed, others = (list(shuffled(deck, user_id)), deck.others) if options == deck.options else ([], ())
         new = (entry for entry in listed if word_identity(entry.word) not in student.memories)
+        wanted: Iterable[Entry] = chain(review, new)
+        if any(each.options != options for each in missed):
+            wanted = [each.entry for each in missed if each.options == options]
         # A list's own scramble would be learned in place of the word.
-        candidates = (replace(entry, scramble=None) for entry in chain(review, new))
+        candidates = (replace(entry, scramble=None) for entry in wanted)
         source = StoredDeck([*known, *listed], options, others)
         if chosen := select_words(candidates, _WORDS_A_GO, source, student.secrets):
             return chosen

@@ -132,3 +132,22 @@ async def test_a_streak_counts_days_on_the_servers_clock(school):
     assert "2-day streak" in said(await board.press("My progress"))
     await school.env.advance_time(DAY)
     assert "start a streak" in said(await board.press("My progress"))
+
+
+async def test_the_newest_miss_comes_first_whatever_practice_was_left_open(school):
+    words = [*WORDS, *EVERYDAY]
+    await (await practise(school, school.ana, words)).answer()
+    for word in ("garden", "window"):
+        await school.env.advance_time(HOUR)
+        await miss_in_class(school, word)
+    assert (await (await practise(school, school.ana, words)).finish())[:2] == ["window", "garden"]
+
+
+async def test_no_new_word_comes_while_a_miss_in_another_language_waits(school):
+    await school.start(list="spanish", rounds=1, seconds=30)
+    await school.guess(school.ana, "zzz")
+    await school.env.advance_time(HOUR)
+    await miss_in_class(school, "garden")
+    board = await practise(school, school.ana)
+    assert "2 due" in text_of(board.message)
+    assert await board.finish() == ["garden"]
