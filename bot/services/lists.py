@@ -80,10 +80,13 @@ def name_number(name: str) -> int:
 class Lists:
     """Finds, saves and deletes word lists."""
 
-    def __init__(self, database: Database, decks: Decks, guilds: Guilds) -> None:
+    def __init__(self, database: Database, decks: Decks, guilds: Guilds, now: Callable[[], float]) -> None:
         self._database = database
         self._decks = decks
         self._guilds = guilds
+        self._now = now
+        # When each server last changed a list in this process. Under 0, for DMs, when any did.
+        self.edited_at: dict[int, float] = {}
         # A server belongs to one process, so a lock in memory is enough to put its edits in a row.
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._kept_open: deque[StoredDeck] = deque(maxlen=_KEPT_OPEN)
@@ -181,6 +184,10 @@ class Lists:
             storage.drop_unused_decks(connection)
 
         await self._database.write(store)
+        self._note_edit(guild_id)
+
+    def _note_edit(self, guild_id: int) -> None:
+        self.edited_at[guild_id] = self.edited_at[0] = self._now()
 
     async def delete(self, guild_id: int, name: str) -> bool:
         def drop(connection: Connection) -> bool:
@@ -189,4 +196,6 @@ class Lists:
             return dropped
 
         async with self._lock(guild_id):
-            return await self._database.write(drop)
+            dropped = await self._database.write(drop)
+        self._note_edit(guild_id)
+        return dropped

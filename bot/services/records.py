@@ -18,6 +18,7 @@ def game_row(session: Session) -> Row:
         "source": origin.source,
         "parent_id": origin.parent_id,
         "list_name": origin.list_name,
+        "source_list": origin.source_list,
         "units": origin.units,
         **asdict(session.deck.options),
         "mode": session.game.rules.mode,

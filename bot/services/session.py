@@ -46,6 +46,11 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     recap: Recap | None = None  # shown above the puzzle
     units: str | None = None  # as asked for
     from_file: bool = False  # `list_name` is the name of a file for this game only
+    new_words_from: str | None = None  # a list's name, where `list_name` is not one
+
+    @property
+    def source_list(self) -> str | None:
+        return None if self.from_file else self.new_words_from or self.list_name
 
 
 class SavedGame(Struct, frozen=True, omit_defaults=True):

@@ -30,6 +30,7 @@ def record_misses(
         return
     same = {name: getattr(homework, name) for name in ("id", "guild_id", "channel_id", "list_name", "mode")}
     when = {"started_at": homework.created_at, "ended_at": homework.due}
+    same["source_list"] = homework.list_name
     queries.add_game(
         connection, {**same, **when, **asdict(options), "source": "homework", "parent_id": homework.id}
     )

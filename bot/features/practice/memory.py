@@ -1,6 +1,6 @@
 """How well a student knows each word, replayed from their results with FSRS. All of it blocks."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
+from bot.features.practice.current_words import Listed
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 
@@ -43,14 +44,19 @@ def was_missed(result: Any) -> bool:
     return not result.solved or result.wrong >= _SEVERAL_TRIES or result.hints >= _SEVERAL_HINTS
 
 
-def recall(history: Iterable[Any]) -> dict[str, Memory]:
-    """From rows of `queries.history`, by `word_identity`."""
+def recall(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict[str, Memory]:
+    """From rows of `queries.history`, by `word_identity`. A corrected word keeps its history."""
     from fsrs import Card, Rating, Scheduler
 
     scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
     plays: dict[str, list[Any]] = {}
+    now_listed = {}
     for result in history:
-        plays.setdefault(word_identity(result.word), []).append(result)
+        key = word_identity(result.word)
+        if listed := current.get(key):
+            key = word_identity(listed.entry.word)
+            now_listed[key] = listed
+        plays.setdefault(key, []).append(result)
     memories = {}
     for key, results in plays.items():
         card = Card(card_id=0)
@@ -61,8 +67,9 @@ def recall(history: Iterable[Any]) -> dict[str, Memory]:
         last, missed = results[-1], was_missed(results[-1])
         told = next((each for each in reversed(results) if each.meaning or each.reading), last)
         memories[key] = Memory(
-            replace(entry_in(told), word=last.word),
-            from_row(DeckOptions, last),
+            *now_listed.get(
+                key, Listed(replace(entry_in(told), word=last.word), from_row(DeckOptions, last))
+            ),
             last.at if missed else card.due.timestamp(),
             missed,
             learned=not missed and (card.stability or 0) >= _LEARNED_DAYS,

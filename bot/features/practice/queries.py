@@ -15,7 +15,14 @@ _ABOUT_THE_WORD = (rounds.c.meaning, rounds.c.sentence, rounds.c.reading, rounds
 
 def history(connection: Connection, user_id: int, guild_id: int | None) -> Sequence[Any]:
     """The words dealt, oldest first, in one server or in all. One that is still open has no meaning yet."""
-    columns = (results.c.word, results.c.at, results.c.guild_id, *GAME_OPTIONS)
+    columns = (
+        results.c.word,
+        results.c.at,
+        results.c.guild_id,
+        games.c.list_name,
+        games.c.source_list,
+        *GAME_OPTIONS,
+    )
     query = (
         select(*columns, *_HOW_IT_WENT, *_ABOUT_THE_WORD)
         .select_from(results.join(games, games.c.id == results.c.game_id).outerjoin(rounds, _SAME_ROUND))

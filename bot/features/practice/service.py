@@ -1,16 +1,18 @@
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.engine import moves
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.state import Ending, Player
 from bot.errors import UserError
 from bot.features.practice import memory, queries
+from bot.features.practice.current_words import CurrentWords, Listed, Played, Source
 from bot.features.practice.memory import Memory, Progress
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
@@ -40,7 +42,8 @@ class Practice:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._games = PrivateGames(services)
-        services.sessions.kinds["practice"] = GameKind(self._games.play, claim=Claim.NONE, joins_class=False)
+        self._current = CurrentWords(services.lists)
+        services.sessions.kinds["practice"] = GameKind(self._play, claim=Claim.NONE, joins_class=False)
 
     async def begin(
         self, guild_id: int, channel_id: int, player: Player, words: WordList | None, mode: str | None = None
@@ -54,6 +57,8 @@ class Practice:
             if words:
                 title = f"Practice · {words.title}"
                 origin = replace(origin, list_name=words.name, title=title, units=words.units)
+            else:
+                origin = replace(origin, new_words_from=new_words.name)
             if under_way := await self._under_way(origin, mode, student):
                 return under_way, student.progress
             chosen = await asyncio.to_thread(_plan, student, new_words.deck, player.id, services.now())
@@ -85,26 +90,31 @@ class Practice:
             missed = _missed(rows)
             if not missed:
                 return None
-            saved = await services.lists.find(guild_id, game.list_name)
-            listed = saved.deck.entries if saved and not game.is_reversed else ()
-            missed = await asyncio.to_thread(_as_now, missed, listed)
-            source = await services.decks.make_with(
-                [*map(entry_in, rows), *listed], from_row(DeckOptions, game)
-            )
-            secrets = await services.secret_words.for_student(guild_id, player.id)
-            chosen = await asyncio.to_thread(select_words, missed, _MOST_MISSED, source, secrets)
-            if chosen is None:
-                raise UserError(secrets.refusal(source))
-            title = "Words you missed"
             origin = Origin(
                 guild_id,
                 channel_id,
                 game.list_name,
                 "practice",
                 owner_id=player.id,
-                title=title,
+                title="Words you missed",
                 units=game.units,
+                from_file=game.source_list is None,
             )
+            played_on = Source(guild_id, game.source_list, game.is_reversed)
+            missed = _as_now(missed, await self._current.find([Played(each, played_on) for each in missed]))
+            if not missed:
+                raise UserError(
+                    "Those words are no longer on the list. /practice brings the ones that are due."
+                )
+            saved = game.source_list and await services.lists.find(guild_id, game.source_list)
+            listed = saved.deck.entries if saved and not game.is_reversed else ()
+            source = await services.decks.make_with(
+                [*missed, *(listed or map(entry_in, rows))], from_row(DeckOptions, game)
+            )
+            secrets = await services.secret_words.for_student(guild_id, player.id)
+            chosen = await asyncio.to_thread(select_words, missed, _MOST_MISSED, source, secrets)
+            if chosen is None:
+                raise UserError(secrets.refusal(source))
             return await self._start(origin, chosen, player)
 
     async def progress(self, guild_id: int, user_id: int) -> Progress:
@@ -122,7 +132,11 @@ class Practice:
         if session is None or session.origin != origin:
             return None
         await self._services.sessions.withdraw_if_secret(session)
-        if session.game.over or mode not in (None, session.game.rules.mode):
+        if (
+            session.game.over
+            or mode not in (None, session.game.rules.mode)
+            or await self._is_outdated(session)
+        ):
             return None
         due = memory.due_first(student.memories.values(), self._services.now())
         missed = (each.entry for each in due if each.missed)
@@ -132,6 +146,26 @@ class Practice:
         # One that has not been touched is dealt afresh, since words may have come due.
         return session if session.game.previous or session.game.round.plays else None
 
+    async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
+        if not isinstance(move, moves.Stop) and await self._is_outdated(session):
+            await self._services.sessions.submit(session, moves.Abandon())
+            raise moves.QuietRefusal(
+                "Your teacher has changed these words. Run /practice to go on with the new ones."
+            )
+        return await self._games.play(session, move, discord_id)
+
+    async def _is_outdated(self, session: Session) -> bool:
+        """Whether a word that is still to come has changed. That is looked up only after a list's edit."""
+        origin, game = session.origin, session.game
+        if game.over or self._services.lists.edited_at.get(origin.guild_id, 0) < session.saved.at:
+            return False
+        history = await self._services.database.read(queries.history, game.host, origin.guild_id or None)
+        source = Source(origin.guild_id, origin.source_list, session.deck.options.is_reversed)
+        left = session.deck.entries[game.drawn - 1 :]
+        to_come = (Played(entry, source, origin.list_name == MIXED) for entry in left)
+        now = _as_now(left, await self._current.find(chain(map(_played, history), to_come)))
+        return [(each.word, each.meaning) for each in now] != [(each.word, each.meaning) for each in left]
+
     async def _student(self, guild_id: int, user_id: int, only: WordList | None) -> _Student:
         services = self._services
         history = await services.database.read(queries.history, user_id, guild_id or None)
@@ -140,10 +174,14 @@ class Practice:
         home = guild_id or next((each.guild_id for each in reversed(history) if each.guild_id), 0)
         zone, now = services.guilds[home].zone, services.now()
 
+        current = await self._current.find(map(_played, history))
+
         def study() -> _Student:
-            memories = memory.recall(history)
+            memories = memory.recall(history, current)
             if only:
                 memories = _as_listed(memories, only.deck)
+            else:
+                memories = {key: each for key, each in memories.items() if current.get(key, True)}
             memories = {
                 key: each
                 for key, each in memories.items()
@@ -183,11 +221,19 @@ def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> Stor
     return None
 
 
-def _as_now(entries: Sequence[Entry], listed: Sequence[Entry]) -> list[Entry]:
-    """With the answers that the teacher has added or taken off since."""
-    words = {entry.word for entry in entries}
-    also = {entry.word: entry.also for entry in listed if entry.word in words}
-    return [replace(entry, also=also.get(entry.word, entry.also)) for entry in entries]
+def _played(row: Any) -> Played:
+    source = Source(row.guild_id, row.source_list, row.is_reversed)
+    return Played(Entry(row.word, row.meaning), source, row.list_name == MIXED)
+
+
+def _as_now(entries: Iterable[Entry], current: Mapping[str, Listed | None]) -> list[Entry]:
+    found = []
+    for entry in entries:
+        if (key := word_identity(entry.word)) not in current:
+            found.append(entry)
+        elif listed := current[key]:
+            found.append(replace(listed.entry, scramble=None))
+    return list(dict.fromkeys(found))
 
 
 def _missed(rows: Sequence[Any]) -> list[Entry]:

@@ -26,10 +26,13 @@ games = Table(
     flag_column("as_written"),
     flag_column("is_reversed"),
     Column("units", Text),  # as asked for
+    Column(
+        "source_list", Text
+    ),  # the list that its words or, if MIXED, its new words came from. None for a file
     Index(None, "guild_id", "channel_id", "started_at"),
 )
 
-# A row is deleted once its game is over and all its announcements are sent.
+# A row is deleted 16 minutes after its game ends, or at once if the game was private.
 running_games = Table(
     "running_games",
     metadata,

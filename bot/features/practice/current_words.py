@@ -1,0 +1,132 @@
+"""What has become of the words that a student played: a teacher may have corrected or removed them since."""
+
+import asyncio
+from collections import OrderedDict, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.engine.deck import DeckOptions
+from bot.engine.entries import Entry, word_identity
+from bot.errors import UserError
+from bot.services.builtin_lists import builtin_names
+from bot.services.decks import StoredDeck
+from bot.services.lists import Lists, name_key
+from bot.services.narrowing import narrow
+
+_MOST_WORDS_KEPT = 200_000
+_CORRECTION_SIMILARITY = 0.6  # from here, a word with the same meaning is a correction and not a synonym
+_SHORTEST_CORRECTED_WITHOUT_MEANING = 6  # `horse` is one letter from `house`, and no correction of it
+
+
+class Source(NamedTuple):
+    """The list that a game was played on. With no name it was a file, whose words stay as they were."""
+
+    guild_id: int
+    list_name: str | None
+    is_reversed: bool
+
+
+class Played(NamedTuple):
+    """A word as it was played. Practice that mixes lists knows the source only of its new words."""
+
+    entry: Entry
+    source: Source
+    is_mixed: bool = False
+
+
+class Listed(NamedTuple):
+    """A word as its list has it now."""
+
+    entry: Entry
+    options: DeckOptions
+
+
+class _Index:
+    def __init__(self, deck: StoredDeck, is_reversed: bool) -> None:
+        try:
+            deck = narrow(deck, None, reverse=is_reversed).deck
+            entries = deck.entries
+        except UserError:  # no word of it can be reversed any more
+            entries = ()
+        self._options = deck.options
+        self.by_word = {word_identity(entry.word): entry for entry in entries}
+        self._by_meaning: defaultdict[str | None, list[str]] = defaultdict(list)
+        for word, entry in self.by_word.items():
+            self._by_meaning[entry.meaning].append(word)
+
+    def find(self, played: Entry) -> Listed | None:
+        word = word_identity(played.word)
+        found = word if word in self.by_word else self._correction(word, played.meaning)
+        return Listed(self.by_word[found], self._options) if found else None
+
+    def _correction(self, word: str, meaning: str | None) -> str | None:
+        alike = self._by_meaning.get(meaning, ())
+        if meaning:
+            best = process.extractOne(
+                word, alike, scorer=OSA.normalized_similarity, score_cutoff=_CORRECTION_SIMILARITY
+            )
+        elif len(word) >= _SHORTEST_CORRECTED_WITHOUT_MEANING:
+            best = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=1)
+        else:
+            best = None
+        return best[0] if best else None
+
+
+class CurrentWords:
+    """Looks played words up in their lists. It keeps an index of the lists asked for most recently."""
+
+    def __init__(self, lists: Lists) -> None:
+        self._lists = lists
+        self._indexes: OrderedDict[tuple[str, bool], _Index] = OrderedDict()
+
+    async def find(self, played: Iterable[Played]) -> dict[str, Listed | None]:
+        """By `word_identity`, given the oldest first. None means gone, and a file's words are left out."""
+        origins = await asyncio.to_thread(_by_word, played)
+        sources = {each.source for found in origins.values() for each in found}
+        saved = {
+            guild_id: {each.key: each.deck_id for each in await self._lists.saved(guild_id)}
+            for guild_id in {source.guild_id for source in sources}
+        }
+        indexes = {source: await self._index(source, saved[source.guild_id]) for source in sources}
+
+        def look_up() -> dict[str, Listed | None]:
+            current = {}
+            for word, found in origins.items():
+                listed = (index.find(each.entry) for each in found if (index := indexes[each.source]))
+                first = next(filter(None, listed), None)
+                if first or all(each.source.list_name for each in found):
+                    current[word] = first
+            return current
+
+        return await asyncio.to_thread(look_up)
+
+    async def _index(self, source: Source, deck_ids: dict[str, str]) -> _Index | None:
+        name = name_key(source.list_name or "")
+        if name not in deck_ids and name not in builtin_names():
+            return None
+        key = deck_ids.get(name, name), source.is_reversed
+        index = self._indexes.pop(key, None)
+        if index is None:
+            if not (words := await self._lists.find(source.guild_id, name)):
+                return None
+            key = name if words.builtin else words.deck.id, source.is_reversed
+            index = await asyncio.to_thread(_Index, words.deck, source.is_reversed)
+        self._indexes[key] = index
+        while sum(len(each.by_word) for each in self._indexes.values()) > _MOST_WORDS_KEPT:
+            self._indexes.popitem(last=False)
+        return index
+
+
+def _by_word(played: Iterable[Played]) -> dict[str, list[Played]]:
+    """Each word once for each of its sources, the newest first."""
+    found: defaultdict[str, dict[Source, Played]] = defaultdict(dict)
+    for each in played:
+        sources = found[word_identity(each.entry.word)]
+        if not (each.is_mixed and sources):
+            earlier = sources.pop(each.source, None)
+            # A word that is still open is stored without its meaning.
+            sources[each.source] = earlier if earlier and not each.entry.meaning else each
+    return {word: list(reversed(sources.values())) for word, sources in found.items()}

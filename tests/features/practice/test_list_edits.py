@@ -1,0 +1,93 @@
+"""Practice teaches a list as it is now."""
+
+import pytest
+
+from tests.features.learning import Board
+from tests.school import answer_to, labels_of, said, text_of
+
+BEFORE = "word,meaning\nrecieve,to get\nhorse,an animal\nhouse,a home\n"
+AFTER = "word,meaning\nreceive,to get\nhouse,where one lives\n"
+WORDS = ["receive", "horse", "house"]
+
+
+async def miss_all(school, **options):
+    await school.start(answers="everyone", rounds=3, **options)
+    for _ in range(3):
+        await school.answer(school.ana, school.last(), "zzz")
+        await school.teacher.click(school.last(), label="Next")
+
+
+async def practise(school, **options):
+    return await school.ana.slash(school.channel, "practice", **options)
+
+
+@pytest.mark.parametrize("by", ["upload", "remove and add"])
+async def test_a_corrected_word_is_practised_as_corrected_and_a_removed_one_is_gone(school, by):
+    await school.save_list("Unit", BEFORE)
+    await miss_all(school, list="Unit")
+    ending = school.last()
+    await school.env.advance_time(60)
+    if by == "upload":
+        await school.save_list("Unit", AFTER)
+    else:
+        for word in ("recieve", "horse"):
+            await school.teacher.slash(school.channel, "wordlist remove", name="Unit", word=word)
+        for word, meaning in (("receive", "to get"), ("house", "where one lives")):
+            await school.teacher.slash(
+                school.channel, "wordlist add", name="Unit", word=word, meaning=meaning
+            )
+
+    assert "2 due" in said(await practise(school))
+    board, meanings = (
+        Board(school.ana, await school.ana.click(ending, label="Practise the words I missed"), WORDS),
+        {},
+    )
+    while board.open:
+        await board.press("Meaning")
+        meanings[board.word] = text_of(board.message).partition("The word means: ")[2].splitlines()[0]
+        await board.answer()
+    assert meanings == {"receive": "to get", "house": "where one lives"}
+    assert "0 due · 2 learning" in said(await practise(school))
+
+
+@pytest.mark.parametrize("options", [{}, {"reverse": True}])
+async def test_a_deleted_list_is_gone_in_the_server_and_in_a_dm(school, options):
+    await school.save_list("Unit", "word,meaning\nperro,dog\ngato,cat\ncaballo,horse\n")
+    await miss_all(school, list="Unit", **options)
+    in_dm = school.ana.user.slash
+    assert "3 due" in said(await in_dm("practice"))
+    await school.bot.services.lists.delete(school.guild.id, "Unit")
+    assert "0 due" in said(await in_dm("practice"))
+    assert "0 due" in said(await practise(school))
+    told = said(await school.ana.click(school.last(), label="Practise the words I missed"))
+    assert "no longer on the list" in told
+
+
+async def test_the_words_of_a_file_and_of_another_list_stay(school):
+    await miss_all(school, content=BEFORE)
+    assert "3 due" in said(await practise(school))
+    for name in ("One", "Two"):
+        await school.save_list(name, "word,meaning\nperro,dog\ngato,cat\ncaballo,horse\n")
+        await miss_all(school, list=name)
+    await school.bot.services.lists.delete(school.guild.id, "Two")
+    assert "6 due" in said(await practise(school))
+
+
+async def test_new_words_from_the_default_list_go_with_it(school):
+    await school.save_list("Unit", BEFORE)
+    await school.teacher.slash(school.channel, "settings list", name="Unit")
+    await Board(school.ana, await practise(school), WORDS).finish(skipping=WORDS)
+    await school.save_list("Unit", AFTER)
+    assert "2 due" in said(await practise(school))
+
+
+async def test_an_open_game_ends_only_if_its_own_words_have_changed(school):
+    await school.save_list("Unit", BEFORE)
+    board = Board(school.ana, await practise(school, list="Unit"), WORDS)
+    await school.save_list("Unit", BEFORE + "garden,a place for plants\n")
+    assert "Wrong" in said(await board.answer("zzz"))
+    await school.save_list("Unit", AFTER)
+    assert "Your teacher has changed" in said(await board.answer("zzz"))
+    again = await practise(school, list="Unit")
+    assert "of 2" in said(again) and answer_to(again.response, WORDS) != "horse"
+    assert "Answer" in labels_of(again.response)
