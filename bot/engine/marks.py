@@ -25,14 +25,12 @@ def mark_of(rules: Rules, round_: Round, player_id: int) -> Mark | None:
         return None
     if _is_won_race(rules, round_):
         return Mark.MISSED if play.wrong else None
-    return Mark.MISSED if player_id in round_.plays or is_dealt_to_all(rules, round_) else None
+    return Mark.MISSED
 
 
 def is_dealt_to_all(rules: Rules, round_: Round) -> bool:
     """Whether silence on an ended word is a miss for all who play in its game, even those who come later."""
-    if round_.ending in (None, Ending.STOPPED) or _is_won_race(rules, round_):
-        return False
-    return rules.solo or rules.rounds is not None
+    return round_.ending not in (None, Ending.STOPPED) and not _is_won_race(rules, round_)
 
 
 def _is_won_race(rules: Rules, round_: Round) -> bool:

@@ -4,7 +4,7 @@ A row is written at each move on a word, and gets its mark when the word is solv
 changes `totals`, so the two always agree.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
@@ -23,7 +23,7 @@ from bot.storage import results as queries
 from bot.storage.statements import Row, from_row
 
 _Key = tuple[int, int, int]
-_Totals = dict[tuple[int, str, int, int], Counter[str]]
+_Totals = dict[tuple[int, str, int, int], dict[str, int]]
 _TOTALS_KEY = ("guild_id", "period", "channel_id", "user_id")
 
 
@@ -107,7 +107,7 @@ class ResultWriter:
         stored = _stored(connection, self._revised | missed.keys())
         new = {key: each for key, each in missed.items() if key not in stored} | self._results
         changes = storage.Changes()
-        totals: _Totals = defaultdict(Counter)
+        totals: _Totals = defaultdict(lambda: {"points": 0, "solved": 0, "played": 0})
         earned_today: dict[tuple[int, int, float], set[str]] = {}
         for key, result in new.items():
             if (old := stored.get(key)) and old.mark:
@@ -138,7 +138,9 @@ class ResultWriter:
         if result.mark and result.ranked != "never":
             for period in self._guilds[result.guild_id].periods(result.at, result.season):
                 more = totals[result.guild_id, period, result.channel_id, result.user_id]
-                more.update(points=sign * result.earned, solved=sign * result.solved, played=sign)
+                more["points"] += sign * result.earned
+                more["solved"] += sign * result.solved
+                more["played"] += sign
 
     def _is_first_today(
         self, connection: Connection, result: Result, known: dict[tuple[int, int, float], set[str]]

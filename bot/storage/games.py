@@ -7,7 +7,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, select, text, update
 
 from bot.engine.entries import Entry
-from bot.storage.statements import Row, upsert
+from bot.storage.statements import Row, upsert, upsert_together
 from bot.storage.tables.play import attempts, games, heartbeats, results, rounds, running_games, totals
 from bot.storage.tables.servers import members
 
@@ -62,8 +62,8 @@ def store(connection: Connection, changes: Changes) -> None:
         if rows:
             connection.execute(statement, rows)
     upsert(connection, rounds, changes.rounds)
-    upsert(connection, results, changes.results)
-    upsert(connection, totals, changes.totals, adding=True)
+    upsert_together(connection, results, changes.results)
+    upsert_together(connection, totals, changes.totals, adding=True)
     upsert(connection, members, changes.members)
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Insert, Table
 from sqlalchemy.dialects import postgresql, sqlite
 
 Row = Mapping[str, Any]
+_ROWS_IN_A_STATEMENT = 500
 _S = TypeVar("_S", bound=msgspec.Struct)
 
 
@@ -16,10 +17,25 @@ def from_row(kind: type[_S], row: Any) -> _S:
     return msgspec.convert(row, kind, from_attributes=True)
 
 
-def upsert(connection: Connection, table: Table, rows: Sequence[Row], *, adding: bool = False) -> None:
-    """Insert rows. Where the key exists, replace the other columns, or with `adding` add to them."""
+def upsert(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
+    """Insert rows. Where the key exists, replace the other columns."""
     if rows:
-        connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0]), adding), rows)
+        connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0])), rows)
+
+
+def upsert_together(
+    connection: Connection, table: Table, rows: Sequence[Row], *, adding: bool = False
+) -> None:
+    """As `upsert`, for rows with different keys that hold only numbers, text and booleans.
+
+    With `adding`, the other columns are added to. All rows go in one statement, since the thread has to wait
+    for the GIL after each, and a class of 30 writes over a hundred rows when a word ends.
+    """
+    for start in range(0, len(rows), _ROWS_IN_A_STATEMENT):
+        some, columns = rows[start : start + _ROWS_IN_A_STATEMENT], tuple(rows[0])
+        head, values, tail = _upsert_text(connection.dialect.name, table, columns, adding)
+        statement = f"{head} VALUES {', '.join([values] * len(some))} {tail}"
+        connection.exec_driver_sql(statement, tuple([row[name] for row in some for name in columns]))
 
 
 def insert_new(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
@@ -33,12 +49,20 @@ def _insert(dialect: str, table: Table) -> sqlite.Insert | postgresql.Insert:
 
 
 @cache
-def _upsert(dialect: str, table: Table, columns: tuple[str, ...], adding: bool) -> Insert:
+def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Insert:
     statement = _insert(dialect, table)
     new = statement.excluded
-    changes = {
-        name: table.c[name] + new[name] if adding else new[name]
-        for name in columns
-        if not table.c[name].primary_key
-    }
+    changes = {name: new[name] for name in columns if not table.c[name].primary_key}
     return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+
+
+@cache
+def _upsert_text(dialect: str, table: Table, columns: tuple[str, ...], adding: bool) -> tuple[str, str, str]:
+    """What comes before the rows' values, the placeholders for one row, and what follows them."""
+    quoted = {name: f'"{name}"' for name in columns}
+    keys = [quoted.pop(each.name) for each in table.primary_key]
+    changes = (f"{each} = {f'{table.name}.{each} + ' * adding}excluded.{each}" for each in quoted.values())
+    names = ", ".join(f'"{name}"' for name in columns)
+    placeholders = ", ".join(["?" if dialect == "sqlite" else "%s"] * len(columns))
+    conflict = f"ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {', '.join(changes)}"
+    return f"INSERT INTO {table.name} ({names})", f"({placeholders})", conflict

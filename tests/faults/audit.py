@@ -80,12 +80,20 @@ def _check_results(attempts, results):
         key: (n["right"], n["wrong"], n["right"] + n["wrong"] + n["swapped"], min(n["hint"], LETTERS - 1))
         for key, n in tries.items()
     }
-    stored = {key: (row.solved, row.wrong, row.steps, row.hints) for key, row in results.items()}
+    stored = {key: (row.solved, row.wrong, row.steps, row.hints) for key, row in results.items() if row.moved}
     assert stored == expected, "Results do not follow from attempts"
+    for row in results.values():
+        assert row.moved or (row.mark, row.points, row.steps) == ("missed", 0, 0), (
+            f"Silence is not a miss: {row}"
+        )
+        assert bool(row.solved) == (row.mark in ("unaided", "helped")), f"A mark is untrue: {row}"
 
 
 def _sums(room, results):
-    by_student = {each: [row for row in results.values() if row.user_id == each.id] for each in room.students}
+    by_student = {
+        each: [row for row in results.values() if row.user_id == each.id and row.mark]
+        for each in room.students
+    }
     return {
         student: (sum(row.points for row in rows), sum(row.solved for row in rows), len(rows))
         for student, rows in by_student.items()

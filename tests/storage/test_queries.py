@@ -4,7 +4,7 @@ from sqlalchemy.exc import IntegrityError
 
 from bot.storage import decks, games, guilds
 from bot.storage.database import Database, StorageUnavailable
-from bot.storage.statements import insert_new, upsert
+from bot.storage.statements import insert_new, upsert, upsert_together
 from bot.storage.tables import play, servers
 from tests.storage.rows import LARGEST_ID, ODD_TEXTS, sample_rows
 
@@ -43,11 +43,14 @@ async def test_an_upsert_replaces_adds_or_leaves_as_asked(database):
 
     await database.write(upsert, play.totals, [total(5), total(7)])
     assert await points() == [7]
-    await database.write(upsert, play.totals, [total(1), total(2), total(4, user_id=1)], adding=True)
+    for rows in ([total(1)], [total(2), total(4, user_id=1)]):
+        await database.write(upsert_together, play.totals, rows, adding=True)
     assert await points() == [4, 10]
     await database.write(insert_new, play.totals, [total(99), total(6, user_id=2)])
     await database.write(upsert, play.totals, [])
     assert await points() == [4, 6, 10]
+    await database.write(upsert_together, play.totals, [total(3, user_id=each) for each in range(1, 1200)])
+    assert await points() == [3] * 1199 + [10]
 
 
 async def test_settings_are_replaced_whole(database):

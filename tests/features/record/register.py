@@ -32,7 +32,7 @@ class Work:
     channel: int
     id: int = 0
     is_race: bool = False
-    is_endless: bool = False
+    asks_to_go_on: bool = False
     by_student: bool = False
     roster: set = field(default_factory=set)  # of a match, or of homework when it closed
     words: list = field(default_factory=list)
@@ -48,7 +48,7 @@ class Work:
             return set()
         if self.is_race and any(go.solved for go in word.goes.values()):
             return {who for who, go in word.goes.items() if go.wrong}
-        if self.is_endless or self.kind == "daily":
+        if self.kind == "daily":
             return set(word.goes)
         return self.roster if self.kind == "match" else self.movers()
 

@@ -72,7 +72,7 @@ class Term:
         work = Work("game", channel, 0, rng.random() < 0.5, rng.random() < 0.25, rng.random() < 0.5)
         rules = Rules(
             "meanings",
-            None if work.is_endless else size,
+            None if work.asks_to_go_on else size,
             _SECONDS,
             everyone=not work.is_race,
             speed_bonus=False,
@@ -95,7 +95,7 @@ class Term:
             elif self._is_open(work, number):
                 await self._move(work, moves.Skip(player=TEACHER))
             await self._maybe_accept(work, word, number)
-            if work.is_endless and number < size:
+            if work.asks_to_go_on and number < size:
                 await self._move(work, moves.Continue(True, player=TEACHER))
         if not self._session(work).game.over:
             await self._move(work, moves.Stop(player=TEACHER))

@@ -94,13 +94,13 @@ class _Server:
         if game.source == "match":
             entered = self._rows("match_players", match_id=game.parent_id, channel_id=game.channel_id)
             players = {row.user_id for row in entered} - self._teachers
-        is_race, is_endless = _kind_of(game, state, list(rounds.values()))
+        is_race = _is_race(game, state, list(rounds.values()))
         won = {row.round for row in results if row.solved} | {
             n for n in rounds if rounds[n].ending == "solved"
         }
         ended = {n for n in rounds if rounds[n].ending != "stopped"}
         lost_races = won if is_race else set()
-        to_all = set() if is_endless else ended - lost_races
+        to_all = ended - lost_races
         marked = []
         for row in results:
             mark = None
@@ -263,12 +263,8 @@ class _Server:
             self._run(self._tables[name].insert(), [{**row, "guild_id": self._guild_id} for row in rows])
 
 
-def _kind_of(game: Any, state: Any, rounds: list[Any]) -> tuple[bool, bool]:
-    """Whether it is a race, and whether it is an endless game among several players."""
+def _is_race(game: Any, state: Any, rounds: list[Any]) -> bool:
     if game.source != "game" or not game.guild_id:
-        return False, False
-    if state:
-        return not state["rules"].get("everyone"), state["rules"].get("rounds") is None
-    # Only a race's word ends as "solved", and only an endless game can end between two words.
-    ended_between_words = (game.ended_at or 0) > max((row.at for row in rounds), default=0)
-    return any(row.ending == "solved" for row in rounds), ended_between_words
+        return False
+    # A finished game's rules were not stored, but only a race's word ends as "solved".
+    return not state["rules"].get("everyone") if state else any(row.ending == "solved" for row in rounds)
