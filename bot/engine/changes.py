@@ -21,6 +21,7 @@ class GameChange(TypedDict, total=False):
     revision: int
     announces: int | None
     standings: tuple[Standing, ...]
+    had_miss: bool
     unsolved: tuple[int, ...]
     position: int | None
     passed_over: tuple[int, ...]

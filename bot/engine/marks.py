@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from bot.engine.state import Ending, Round, Rules
 
+_SEVERAL_TRIES = 2
+_SEVERAL_HINTS = 3
 _ROUNDING_ERROR = 1e-9
 
 
@@ -31,6 +33,20 @@ def mark_of(rules: Rules, round_: Round, player_id: int) -> Mark | None:
 def is_dealt_to_all(rules: Rules, round_: Round) -> bool:
     """Whether silence on an ended word is a miss for all who play in its game, even those who come later."""
     return round_.ending not in (None, Ending.STOPPED) and not _is_won_race(rules, round_)
+
+
+def was_a_struggle(wrong: int, hints: int) -> bool:
+    """A word that took this much is practised as a missed one, even if it was solved."""
+    return wrong >= _SEVERAL_TRIES or hints >= _SEVERAL_HINTS
+
+
+def was_missed_by_anyone(rules: Rules, round_: Round) -> bool:
+    if is_dealt_to_all(rules, round_) and not round_.solvers:
+        return True
+    marks = ((mark_of(rules, round_, who), play) for who, play in round_.plays.items())
+    return any(
+        mark is Mark.MISSED or (mark and was_a_struggle(play.wrong, play.hints)) for mark, play in marks
+    )
 
 
 def _is_won_race(rules: Rules, round_: Round) -> bool:

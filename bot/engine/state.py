@@ -209,6 +209,7 @@ class Game(_Value, frozen=True):
     standings: tuple[Standing, ...] = ()
     unsolved: tuple[int, ...] = ()  # of the first `TRACKED_ROUNDS`, those before `previous` that nobody got
     position: int | None = None  # of the open word among those drawn, unless it was the last of them
+    had_miss: bool = False  # in a round before `previous`
     passed_over: tuple[int, ...] = ()  # the positions of secret words, which come back at the end
     withdrawn: tuple[int, ...] = ()  # rounds that count for nothing, as their word became secret
 

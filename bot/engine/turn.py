@@ -8,6 +8,7 @@ from bot.engine.cells import Verdict
 from bot.engine.changes import GameChange, PlayChange, RoundChange, ScoreChange
 from bot.engine.dealing import Secrecy, SecrecyOf, deal_next
 from bot.engine.deck import Deck
+from bot.engine.marks import was_missed_by_anyone
 from bot.engine.mode import Mode
 from bot.engine.modes import all_modes
 from bot.engine.moves import Outcome, Scored, Step
@@ -155,6 +156,8 @@ class Turn:
             return
         if (last := game.previous) and not last.was_solved and game.place_of(last.number) <= TRACKED_ROUNDS:
             self.change(unsolved=(*game.unsolved, last.number))
+        if last and was_missed_by_anyone(game.rules, last):
+            self.change(had_miss=True)
         self.new_scene()
         self.change(previous=game.round, round=dealt.round, drawn=dealt.drawn)
         self.change(position=dealt.position, passed_over=dealt.passed_over)

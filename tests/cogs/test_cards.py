@@ -243,3 +243,15 @@ async def test_a_typed_swap_in_a_dm_leaves_no_buttons_or_clock_behind(school):
     await user.send_dm("0 1")
     board = school.last(user.dm_channel)
     assert (text_of(board), labels_of(board)) == ("```\n012345\nletret\n```\n1 step so far", [])
+
+
+@pytest.mark.parametrize("first_try", [None, "qqq"])
+async def test_a_race_offers_practice_only_if_someone_missed_a_word(school, first_try):
+    await school.start(LIST, rounds=4)
+    if first_try:
+        await school.guess(school.ben, first_try)
+    for student, word in zip(
+        [school.ana, school.ben] * 2, ("opulence", "garden", "window", "pencil"), strict=True
+    ):
+        await school.guess(student, word)
+    assert ("Practise the words I missed" in labels_of(school.last())) is bool(first_try)

@@ -18,6 +18,8 @@ pytestmark = pytest.mark.slow
 KILLS = int(os.environ.get("KILLS", "10"))
 SEED = os.environ.get("KILL_SEED", "1")
 _MATCH_WORDS = 2
+# A match keeps its words from every other game.
+_MATCH_UNITS, _GAME_UNITS = "1-5", "6-50"
 # A bot that is killed after deferring never answers. A person then gives up, and tries again.
 _GIVE_UP_SECONDS = 10
 
@@ -118,7 +120,14 @@ class Day:
         def command(room, verb, **options):
             return lambda: self.discord.slash(self.school.teacher, room.channel, verb, **options)
 
-        terms = {"name": name, "list": LIST, "mode": mode, "rounds": _MATCH_WORDS, "seconds": 5}
+        terms = {
+            "name": name,
+            "list": LIST,
+            "units": _MATCH_UNITS,
+            "mode": mode,
+            "rounds": _MATCH_WORDS,
+            "seconds": 5,
+        }
         await self.insist(command(rooms[0], "match create", **terms), "Created", "open already")
 
         async def enter(room):
@@ -179,7 +188,7 @@ async def test_kills_lose_nothing_and_count_nothing_twice(database_url):
             options = {"rounds": 1000} if race else {"rounds": 1000, "answers": "everyone", "seconds": 5}
             if (mode, race) == ("meanings", True):
                 options = {}  # This one asks whether to go on.
-            await room.teach("scramble start", list=LIST, mode=mode, **options)
+            await room.teach("scramble start", list=LIST, units=_GAME_UNITS, mode=mode, **options)
             rooms.append(room)
             styles.append({"mode": mode, "race": race, "done": lambda: day.over})
 

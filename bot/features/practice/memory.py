@@ -10,12 +10,11 @@ from msgspec.structs import replace
 
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
+from bot.engine.marks import was_a_struggle
 from bot.features.practice.current_words import Listed
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 
-_SEVERAL_TRIES = 2
-_SEVERAL_HINTS = 3
 _LEARNED_DAYS = 7
 _DAY = timedelta(days=1)
 
@@ -41,7 +40,7 @@ class Progress(Struct, frozen=True):
 
 
 def was_missed(result: Any) -> bool:
-    return not result.solved or result.wrong >= _SEVERAL_TRIES or result.hints >= _SEVERAL_HINTS
+    return not result.solved or was_a_struggle(result.wrong, result.hints)
 
 
 def recall(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict[str, Memory]:

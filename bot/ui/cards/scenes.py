@@ -7,6 +7,7 @@ import discord
 from msgspec.structs import replace
 
 from bot.engine.dealing import Secrecy
+from bot.engine.marks import was_missed_by_anyone
 from bot.engine.modes import all_modes
 from bot.engine.phrases import count
 from bot.engine.state import Ending, Finish, Game, Phase, Round
@@ -201,7 +202,11 @@ def words_played(game: Game) -> int:
 
 
 def any_missed(game: Game) -> bool:
-    return any(score.solved < words_played(game) for score in game.scores.values())
+    deals_to_all = game.rules.everyone or game.rules.solo
+    if deals_to_all and any(score.solved < words_played(game) for score in game.scores.values()):
+        return True
+    last_two = filter(None, (game.previous, game.round))
+    return game.had_miss or any(was_missed_by_anyone(game.rules, each) for each in last_two)
 
 
 def own_total(game: Game) -> list[str]:
