@@ -76,8 +76,6 @@ class ServerSecrets:
         self._languages: dict[str, int] = {}  # how many open words are in each
 
     def set_open_word(self, game_id: int, word: OpenWord | None) -> None:
-        if word == self.open_words.get(game_id):
-            return
         if old := self.open_words.pop(game_id, None):
             self._index(old, held=False)
         if word:

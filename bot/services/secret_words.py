@@ -87,7 +87,16 @@ class SecretWords:
     def follow(self, session: Session) -> None:
         """Note a game's open word. Call this whenever the game has changed."""
         word = self._open_word(session.id, session.saved, session.deck.language)
-        self._servers[session.origin.guild_id].set_open_word(session.id, word)
+        server = self._servers[session.origin.guild_id]
+        if word == server.open_words.get(session.id):
+            return
+        server.set_open_word(session.id, word)
+        if word and word.claim >= Claim.TEACHER:
+            # A weaker class game gives the word up now, or it would keep this one from revealing it.
+            holders = server.games_with(word.entry, word.language, None)
+            if weaker := list({each.game_id for each in holders if each.claim < word.claim}):
+                recheck = partial(self._recheck, weaker)
+                self._deadlines.set((self, "recheck", session.id), self._deadlines.now(), recheck)
 
     def forget(self, session: Session) -> None:
         self._servers[session.origin.guild_id].set_open_word(session.id, None)

@@ -117,9 +117,11 @@ async def test_two_classes_may_share_a_last_word_and_the_later_reveals_it(school
 async def test_a_student_cannot_keep_a_word_from_a_class(school):
     await school.start(listing(["garden"]), by=school.ana, channel=school.other_channel)
     await school.start(listing(["garden"]))
-    await school.ana.slash(school.other_channel, "scramble skip")
+    await school.env.advance_time(1)
+    assert "stays secret" in school.last_text(school.other_channel)
     assert "garden" not in posted(school, school.other_channel)
     assert "You got it" in said(await school.guess(school.ben, "garden"))
+    assert "The word was garden" in school.last_text()
 
 
 async def test_a_homework_word_is_secret_from_its_student_alone(school):
