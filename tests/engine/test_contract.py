@@ -83,7 +83,10 @@ def test_storing_between_moves_changes_nothing_and_points_count_once(mode, rules
             continue
         finally:
             assert msgspec.json.encode(game) == stored
-        assert engine.apply(loaded, move, deck, now) == step
+        again = engine.apply(loaded, move, deck, now)
+        # Two exceptions are never equal.
+        assert repr(again.refusal) == repr(step.refusal)
+        assert msgspec.structs.replace(again, refusal=step.refusal) == step
         assert isinstance(Wording().feedback(step, move.player.id), str)
         assert step.game.scene - game.scene in (0, 1)
         game = step.game
