@@ -26,6 +26,7 @@ class GameChange(TypedDict, total=False):
     position: int | None
     passed_over: tuple[int, ...]
     withdrawn: tuple[int, ...]
+    helped_words: tuple[str, ...]
 
 
 class RoundChange(TypedDict, total=False):

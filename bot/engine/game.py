@@ -55,12 +55,14 @@ def start(
     now: float,
     roster: Sequence[Player] = (),
     secrecy_of: SecrecyOf = nothing_secret,
+    helped_words: tuple[str, ...] = (),
 ) -> Game:
     first, drawn, passed_over, position = deal(rules, deck, seed, drawn=0, number=1, secrecy_of=secrecy_of)
     if first is None:
         raise moves.OnlySecrets("Those words are secret.") if passed_over else Refusal(NOTHING_TO_SCRAMBLE)
     game = Game(rules, host.id, seed, first, drawn, now, position=position, passed_over=passed_over)
     turn = Turn(game, deck, now, secrecy_of)
+    turn.change(helped_words=helped_words)
     for player in (host,) if rules.solo else roster:
         turn.admit(player)
     turn.new_scene()

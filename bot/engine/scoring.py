@@ -22,7 +22,9 @@ def points_for(rules: Rules, round_: Round, play: Play, now: float) -> int:
     over_par = 0 if round_.par is None else max(0, play.swaps - round_.par)
     # Nobody pays for a meaning that the whole channel can read.
     asked = play.asked and not round_.meaning_posted
-    cost = _HELP_OR_MISS * (play.wrong + play.hints + asked) + _SWAP_OVER_PAR * over_par
+    cost = (
+        _HELP_OR_MISS * (play.wrong + play.hints + asked + round_.helped_before) + _SWAP_OVER_PAR * over_par
+    )
     points = max(_LEAST, _RIGHT - cost)
     if rules.speed_bonus:
         taken = 0.0 if round_.opened_at is None else max(0.0, now - round_.opened_at)

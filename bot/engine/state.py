@@ -77,6 +77,10 @@ class Play(_Value, frozen=True):
     def answered(self) -> bool:
         return self.solved or bool(self.refused)
 
+    @property
+    def had_help(self) -> bool:
+        return bool(self.wrong or self.hints or self.asked)
+
 
 class Ending(StrEnum):
     """Why a word ended."""
@@ -112,6 +116,7 @@ class Round(_Value, frozen=True):
     note: str = ""
     withheld: bool = False  # it ended unrevealed, as it was secret
     given_away: bool = False  # its answer has been typed where everyone can read it
+    helped_before: bool = False  # its one player had help with it, before it was withdrawn and dealt again
 
     @property
     def word(self) -> str:
@@ -212,6 +217,7 @@ class Game(_Value, frozen=True):
     had_miss: bool = False  # in a round before `previous`
     passed_over: tuple[int, ...] = ()  # the positions of secret words, which come back at the end
     withdrawn: tuple[int, ...] = ()  # rounds that count for nothing, as their word became secret
+    helped_words: tuple[str, ...] = ()  # withdrawn from a solo game after its player had help with them
 
     @property
     def over(self) -> bool:

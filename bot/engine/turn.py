@@ -140,6 +140,8 @@ class Turn:
         if not self.round.was_solved:
             position = game.drawn - 1 if game.position is None else game.position
             self.change(withdrawn=(*game.withdrawn, number), passed_over=(position, *game.passed_over))
+            if self.rules.solo and self.round.play_of(game.host).had_help and not self.round.helped_before:
+                self.change(helped_words=(*game.helped_words, self.round.entry.word))
             for player_id, score in game.scores.items():
                 if score.streak and score.streak_to == number - 1:
                     self.change_score(player_id, streak_to=number)
@@ -166,7 +168,8 @@ class Turn:
     def open(self) -> None:
         rules = self.rules
         waits = rules.roster and bool(self.game.students)
-        opened = replace(self.game.round, waits_for_roster=waits)
+        helped_before = self.game.round.entry.word in self.game.helped_words
+        opened = replace(self.game.round, waits_for_roster=waits, helped_before=helped_before)
         deadline = (
             self.now + rules.seconds + _DELIVERY_ALLOWANCE if rules.lockstep and rules.seconds else None
         )

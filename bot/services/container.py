@@ -28,7 +28,7 @@ class Services:
         self.deadlines = Deadlines(clock, self.tasks)
         self.guilds = Guilds(self.database)
         self.decks = Decks(self.database)
-        self.lists = Lists(self.database, self.decks, self.guilds, clock.now)
+        self.lists = Lists(self.database, self.decks, self.guilds)
         self.uptime = Uptime(self.database, self.deadlines, shards)
         self.sessions = Sessions(
             self.database, self.decks, self.guilds, self.deadlines, self.tasks, self.uptime

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import re
 import unicodedata
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
 from weakref import WeakValueDictionary
@@ -80,13 +80,12 @@ def name_number(name: str) -> int:
 class Lists:
     """Finds, saves and deletes word lists."""
 
-    def __init__(self, database: Database, decks: Decks, guilds: Guilds, now: Callable[[], float]) -> None:
+    def __init__(self, database: Database, decks: Decks, guilds: Guilds) -> None:
         self._database = database
         self._decks = decks
         self._guilds = guilds
-        self._now = now
-        # When each server last changed a list in this process. Under 0, for DMs, when any did.
-        self.edited_at: dict[int, float] = {}
+        # How often each server has changed a list in this process. Under 0, for DMs, how often any has.
+        self.edits: Counter[int] = Counter()
         # A server belongs to one process, so a lock in memory is enough to put its edits in a row.
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._kept_open: deque[StoredDeck] = deque(maxlen=_KEPT_OPEN)
@@ -187,7 +186,7 @@ class Lists:
         self._note_edit(guild_id)
 
     def _note_edit(self, guild_id: int) -> None:
-        self.edited_at[guild_id] = self.edited_at[0] = self._now()
+        self.edits.update({guild_id, 0})
 
     async def delete(self, guild_id: int, name: str) -> bool:
         def drop(connection: Connection) -> bool:

@@ -138,6 +138,7 @@ class NewGame(Struct, frozen=True):
     seed: int = msgspec.field(default_factory=new_id)
     roster: tuple[Player, ...] = ()
     id: int = msgspec.field(default_factory=new_id)
+    helped_words: tuple[str, ...] = ()  # as in `Game`, carried over from an earlier game
 
 
 def begin(new: NewGame, now: float, secrecy_of: GameSecrets) -> Session:
@@ -151,6 +152,7 @@ def begin(new: NewGame, now: float, secrecy_of: GameSecrets) -> Session:
             now=now,
             roster=new.roster,
             secrecy_of=secrecy_of,
+            helped_words=new.helped_words,
         )
     except moves.OnlySecrets:
         raise moves.OnlySecrets(secrecy_of.secrets.refusal(new.deck)) from None

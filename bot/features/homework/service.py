@@ -204,7 +204,8 @@ class Homework:
                 guild_id, homework.channel_id, homework.list_name, "homework", homework_id, player.id, title
             )
             rules = replace(private_rules(homework.mode, chosen), idle_seconds=None, ranked="always")
-            new = NewGame(origin, rules, chosen, player)
+            helped = await self._database.read(queries.words_helped_with, homework_id, player.id)
+            new = NewGame(origin, rules, chosen, player, helped_words=helped)
             try:
                 return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
             except moves.OnlySecrets:

@@ -2,6 +2,7 @@ import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,6 +44,8 @@ class Practice:
         self._services = services
         self._games = PrivateGames(services)
         self._current = CurrentWords(services.lists)
+        # The count of list edits at which each game's words were last found to be right.
+        self._checked: WeakKeyDictionary[Session, int] = WeakKeyDictionary()
         services.sessions.kinds["practice"] = GameKind(self._play, claim=Claim.NONE, joins_class=False)
 
     async def begin(
@@ -123,9 +126,11 @@ class Practice:
     async def _start(
         self, origin: Origin, deck: StoredDeck, player: Player, mode: str | None = None
     ) -> Session:
-        return await self._games.start(
-            NewGame(origin, private_rules(mode or guessing_mode(deck), deck), deck, player)
-        )
+        edits = self._services.lists.edits[origin.guild_id]
+        rules = private_rules(mode or guessing_mode(deck), deck)
+        session = await self._games.start(NewGame(origin, rules, deck, player))
+        self._checked[session] = edits
+        return session
 
     async def _under_way(self, origin: Origin, mode: str | None, student: _Student) -> Session | None:
         session = self._services.sessions.running_at(self._services.sessions.slot_of(origin))
@@ -155,16 +160,20 @@ class Practice:
         return await self._games.play(session, move, discord_id)
 
     async def _is_outdated(self, session: Session) -> bool:
-        """Whether a word that is still to come has changed. That is looked up only after a list's edit."""
+        """Whether a word that is still to come has changed. That is looked up only after an edit or a restart."""
         origin, game = session.origin, session.game
-        if game.over or self._services.lists.edited_at.get(origin.guild_id, 0) < session.saved.at:
+        edits = self._services.lists.edits[origin.guild_id]
+        if game.over or self._checked.get(session) == edits:
             return False
         history = await self._services.database.read(queries.history, game.host, origin.guild_id or None)
         source = Source(origin.guild_id, origin.source_list, session.deck.options.is_reversed)
         left = session.deck.entries[game.drawn - 1 :]
         to_come = (Played(entry, source, origin.list_name == MIXED) for entry in left)
         now = _as_now(left, await self._current.find(chain(map(_played, history), to_come)))
-        return [(each.word, each.meaning) for each in now] != [(each.word, each.meaning) for each in left]
+        if [(each.word, each.meaning) for each in now] != [(each.word, each.meaning) for each in left]:
+            return True
+        self._checked[session] = edits
+        return False
 
     async def _student(self, guild_id: int, user_id: int, only: WordList | None) -> _Student:
         services = self._services

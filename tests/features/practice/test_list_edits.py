@@ -91,3 +91,12 @@ async def test_an_open_game_ends_only_if_its_own_words_have_changed(school):
     again = await practise(school, list="Unit")
     assert "of 2" in said(again) and answer_to(again.response, WORDS) != "horse"
     assert "Answer" in labels_of(again.response)
+
+
+@pytest.mark.parametrize("down_for", [0, 120])
+async def test_an_open_game_notices_an_edit_made_before_a_restart(school, down_for):
+    await school.save_list("Unit", BEFORE)
+    board = Board(school.ana, await practise(school, list="Unit"), WORDS)
+    await school.save_list("Unit", AFTER)
+    await school.restart(down_for)
+    assert "Your teacher has changed" in said(await board.answer("zzz"))

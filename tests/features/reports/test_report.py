@@ -84,6 +84,7 @@ async def test_a_lost_race_is_a_miss_only_after_a_try_and_a_stop_never(school):
     await school.guess(school.ben, "gale")
     await school.guess(school.cy, first)
     second = answer_to(school.last(), WORDS)
+    await school.env.advance_time(5)
     await command(school, "scramble meaning", by=school.ben)
     await school.guess(school.cy, "gale")
     await command(school, "scramble stop")

@@ -1,5 +1,6 @@
 """The ways in which an answer could once be had early, each as a class would meet it."""
 
+import pytest
 from sqlalchemy import select
 
 from benchmarks.seeding import HandClock
@@ -16,6 +17,7 @@ from tests.features.learning import (
     listing,
     open_match,
     post_daily_word,
+    results_from,
 )
 from tests.school import answer_to, labels_of, said, text_of, word_file
 
@@ -52,6 +54,27 @@ async def test_a_match_on_an_open_homework_word_takes_it_back_unmarked(school):
     assert (await board.finish())[-1] == word
     assert "You solved 4 of 4 words" in text_of(board.message)
     assert await missed(school) == []
+
+
+@pytest.mark.parametrize("comes_back_in_a_new_game", [False, True])
+async def test_having_a_word_withdrawn_does_not_make_it_unaided(school, comes_back_in_a_new_game):
+    board = await begin_homework(school, school.ana)
+    post, word = school.last(), board.word
+    await board.press("Hint")
+    await school.start(listing([word]), by=school.ben, channel=school.other_channel)
+    assert "stays secret" in said(await board.answer())
+    if comes_back_in_a_new_game:
+        await board.finish()
+    await school.ben.slash(school.other_channel, "scramble stop")
+    if comes_back_in_a_new_game:
+        board = Board(school.ana, await school.ana.click(post, label="Start"))
+    assert (await board.finish())[-1] == word
+    rows = await results_from(school, "homework")
+    assert {row.word: row.mark for row in rows if row.mark} == dict.fromkeys(WORDS, "unaided") | {
+        word: "helped"
+    }
+    assert sum(row.hints for row in rows) == 1
+    assert next(row.points for row in rows if row.mark == "helped") < max(row.points for row in rows)
 
 
 async def test_practice_passes_over_the_word_of_a_class_game_until_its_reveal(school):
