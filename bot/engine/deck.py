@@ -1,6 +1,7 @@
 """The words of a game: a list as it stood when the game began."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
 from itertools import chain
 from random import Random
@@ -14,9 +15,12 @@ from bot.engine.cells import Cell, Verdict, judge, read_cell, right_keys
 from bot.engine.entries import Entry, kind_of
 from bot.engine.letters import can_scramble
 from bot.engine.matching import match_key, same_letters
+from bot.engine.meanings.pool import MeaningPool
+from bot.engine.meanings.senses import share_a_sense
 from bot.engine.scrambling import scramble
 
 _SHUFFLE_ROUNDS = 48
+_MOST_ALIKE = 20  # entries with one spelling that a guess is compared with
 
 
 class Dictionary(Protocol):
@@ -74,6 +78,7 @@ class Deck:
     """A list's entries with its dictionary. It never changes, and all the games on one list share it.
 
     A deck that holds part of a list has `others`: words of the rest, which it lists but never deals.
+    It also has the `related` entries of the rest, for their meanings.
     """
 
     def __init__(
@@ -85,17 +90,37 @@ class Deck:
         strict: bool = False,
         as_written: bool = False,
         others: Sequence[str] = (),
+        related: Sequence[Entry] = (),
     ) -> None:
         self.entries = tuple(entries)
         self.language = language
         self.strict = strict
         self.as_written = as_written
         self._dictionary = dictionary
-        read = (cell_of(entry, language, strict, as_written) for entry in self.entries)
-        self._keys = frozenset(key for cell in read for key in right_keys(cell))
+        self.related = tuple(related)
+        self.can_scramble = False  # whether any word has letters to move
+        self._keys: dict[str, Entry] = {}
+        self._sharing_keys: dict[str, list[Entry]] = {}  # the further entries of a key, which are rare
+        for place, entry in enumerate(chain(self.entries, self.related)):
+            cell = cell_of(entry, language, strict, as_written)
+            if not self.can_scramble and place < len(self.entries):
+                self.can_scramble = can_scramble(cell.answers[0])
+            for key in right_keys(cell):
+                if self._keys.setdefault(key, entry) is not entry:
+                    self._sharing_keys.setdefault(key, []).append(entry)
         self.others = tuple(others)
         self._other_keys = frozenset(map(match_key, others))
         self.kind = kind_of(self.entries)
+        self.meanings = MeaningPool(chain(self.entries, self.related))
+        self._with_meanings: Deck | None = None
+        if len(meant := tuple(entry for entry in self.entries if entry.meaning)) < len(self.entries):
+            view = copy(self)
+            view.entries = meant
+            self._with_meanings = view
+
+    def with_meanings(self) -> "Deck":
+        """The same deck, dealing only the entries that have a meaning."""
+        return self._with_meanings or self
 
     def cell(self, entry: Entry) -> Cell:
         return _recent_cell_of(entry, self.language, self.strict, self.as_written)
@@ -114,6 +139,14 @@ class Deck:
     def lists(self, text: str) -> bool:
         key = match_key(text)
         return key in self._keys or key in self._other_keys
+
+    def lists_as_synonym(self, entry: Entry, text: str) -> bool:
+        """Whether the text is a listed word with one of the entry's senses."""
+        key = match_key(text)
+        listed = (
+            [self._keys[key], *self._sharing_keys.get(key, ())[:_MOST_ALIKE]] if key in self._keys else []
+        )
+        return any(share_a_sense(entry, each) and self.judge(each, text).is_right for each in listed)
 
     def anagrams_of(self, entries: Sequence[Entry]) -> list[str]:
         """The listed words that a puzzle on one of these entries could spell, besides their own answers."""

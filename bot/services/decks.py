@@ -27,7 +27,13 @@ _DECODER = msgspec.json.Decoder(list[Entry])
 class StoredDeck(Deck):
     """A deck named by a hash of its content. Making one blocks, as it may load a dictionary."""
 
-    def __init__(self, entries: Sequence[Entry], options: DeckOptions, others: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        options: DeckOptions,
+        others: Sequence[str] = (),
+        related: Sequence[Entry] = (),
+    ) -> None:
         language, strict = options.language, options.strict
         super().__init__(
             entries,
@@ -36,11 +42,13 @@ class StoredDeck(Deck):
             strict=strict,
             as_written=options.as_written,
             others=others,
+            related=related,
         )
         self.options = options
         self._units: Units | None = None
         # The other words are stored after the entries, and the deck's size says where they begin.
-        stored = (*self.entries, *map(Entry, others))
+        # Among them, the related entries are those with a meaning.
+        stored = (*self.entries, *map(Entry, others), *related)
         encoded = b"\n".join(
             msgspec.json.encode(stored[at : at + _PIECE]) for at in range(0, len(stored), _PIECE)
         )
@@ -48,12 +56,14 @@ class StoredDeck(Deck):
         # A deck that uses none of these has the id that every release has given it.
         if options.as_written or options.is_reversed or others:
             content.update(f" {options.as_written} {options.is_reversed} {len(others)}".encode())
+        if related:
+            content.update(f" {len(related)} related".encode())
         self.id = content.hexdigest()[:32]
         self._packed = zlib.compress(encoded, 1)
 
     def part(self, entries: Sequence[Entry]) -> "StoredDeck":
         """Deals only these entries. The rest are still good words, and never scrambles. Blocks."""
-        return StoredDeck(entries, self.options, self.anagrams_of(entries))
+        return StoredDeck(entries, self.options, self.anagrams_of(entries), self.meanings.related_to(entries))
 
     def units(self) -> Units:
         """Blocks the first time."""
@@ -78,8 +88,9 @@ def new_deck(
 def _unpack(row: Any) -> StoredDeck:
     pieces = zlib.decompress(row.entries).splitlines()
     stored = [entry for piece in pieces for entry in _DECODER.decode(piece)]
-    others = [entry.word for entry in stored[row.size :]]
-    deck = StoredDeck(stored[: row.size], from_row(DeckOptions, row), others)
+    others = [entry.word for entry in stored[row.size :] if not entry.meaning]
+    related = [entry for entry in stored[row.size :] if entry.meaning]
+    deck = StoredDeck(stored[: row.size], from_row(DeckOptions, row), others, related)
     deck.id = row.id  # it stays what it was, even if entries have come to be encoded otherwise
     return deck
 

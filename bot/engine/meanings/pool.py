@@ -1,0 +1,58 @@
+"""A list's entries by their meanings, so that a few can be drawn at the same cost from any size of list."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from random import Random
+
+from bot.engine.entries import Entry
+from bot.engine.meanings.senses import sharing_a_sense
+
+_MOST_DRAWN = 40  # from an entry's units, and again from the whole list
+_MOST_SYNONYMS = 2000
+_SPARES_OF_A_UNIT = 12
+_SPARES_OF_THE_LIST = 24
+
+
+class MeaningPool:
+    """The entries that have a meaning. Of those whose meanings are written alike, only one is ever drawn."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._entries = [entry for entry in entries if entry.meaning]
+        self._distinct = _distinct(self._entries)
+        by_unit = defaultdict(list)
+        for entry in self._entries:
+            for unit in entry.units:
+                by_unit[unit].append(entry)
+        self._by_unit = {unit: _distinct(entries) for unit, entries in by_unit.items()}
+
+    def __len__(self) -> int:
+        return len(self._distinct)
+
+    def drawn_for(self, entry: Entry, rng: Random) -> Iterator[Entry]:
+        """Some entries at random, those of its own units first. They may include itself, and repeat."""
+        units = entry.units[:_MOST_DRAWN]
+        for unit in rng.sample(units, len(units)):
+            yield from _some(self._by_unit.get(unit, ()), _MOST_DRAWN // len(units), rng)
+        yield from _some(self._distinct, _MOST_DRAWN, rng)
+
+    def related_to(self, chosen: Sequence[Entry]) -> list[Entry]:
+        """What a deck of these alone needs of the rest: their synonyms, and spare meanings. It reads them all."""
+        own = {entry.word for entry in chosen}
+        rest = [entry for entry in self._entries if entry.word not in own]
+        if not (rest and any(entry.meaning for entry in chosen)):
+            return []
+        synonyms = islice(sharing_a_sense(chosen, rest), _MOST_SYNONYMS)
+        others, rng = MeaningPool(rest), Random(min(own))
+        spares = _some(others._distinct, _SPARES_OF_THE_LIST, rng)
+        for unit in dict.fromkeys(unit for entry in chosen for unit in entry.units):
+            spares += _some(others._by_unit.get(unit, ()), _SPARES_OF_A_UNIT, rng)
+        return list(dict.fromkeys([*synonyms, *spares]))
+
+
+def _distinct(entries: Iterable[Entry]) -> list[Entry]:
+    return list({entry.meaning: entry for entry in entries}.values())
+
+
+def _some(entries: Sequence[Entry], most: int, rng: Random) -> list[Entry]:
+    return rng.sample(entries, min(most, len(entries)))

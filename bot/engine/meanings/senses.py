@@ -1,0 +1,82 @@
+"""Whether two entries mean the same, judged by their text alone. In doubt, they do."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import regex
+
+from bot.engine.entries import Entry, word_identity
+
+_NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）")
+_BETWEEN_SENSES = re.compile(r"[;；؛\n]")
+_BETWEEN_SYNONYMS = re.compile(r"[,，、،/／|]| or ")
+_MOST_WORDS_IN_A_SYNONYM = 3  # beside anything longer, a comma is part of a definition
+_WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_NUMBERING = re.compile(r"^\s*\d[.)]\s+")
+_ARTICLES = "to a an the el la los las le les l un una une il der die das ein eine"
+_LEADING_WORDS = frozenset(_ARTICLES.split())
+_PARTS_OF_SPEECH = "n v m f pl adj adv noun verb adjective adverb"
+_LABELS = frozenset((label,) for label in _PARTS_OF_SPEECH.split())
+_SHORTEST_MENTION = 3  # shorter words turn up in any definition
+
+_Sense = tuple[str, ...]
+
+
+def _senses(meaning: str | None) -> frozenset[_Sense]:
+    """Each sense as its words, without notes or articles: `to run; a race (sport)` has `run` and `race`."""
+    text = word_identity((meaning or "").replace("\n", ";"))
+    if text.isalpha():
+        return frozenset([(text,)])
+    found = set()
+    for sense in _BETWEEN_SENSES.split(_NOTE.sub(" ", text)):
+        sense = _NUMBERING.sub("", sense)
+        synonyms = [_words(each) for each in _BETWEEN_SYNONYMS.split(sense)]
+        is_definition = len(synonyms) > 1 and max(map(len, synonyms)) > _MOST_WORDS_IN_A_SYNONYM
+        found.update([_words(sense)] if is_definition else synonyms)
+    found.discard(())
+    return frozenset(found - _LABELS or found or ([(text,)] if text else ()))
+
+
+_recent_senses = lru_cache(maxsize=4096)(_senses)
+
+
+def _words(text: str) -> _Sense:
+    words = tuple(_WORD.findall(text))
+    return words[1:] if len(words) > 1 and words[0] in _LEADING_WORDS else words
+
+
+def share_a_sense(one: Entry, other: Entry) -> bool:
+    return not _recent_senses(one.meaning).isdisjoint(_recent_senses(other.meaning))
+
+
+def sharing_a_sense(chosen: Iterable[Entry], entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Those of the entries that share a sense with any of the chosen."""
+    wanted = {sense for entry in chosen for sense in _senses(entry.meaning)}
+    longest_words = {max(sense, key=len) for sense in wanted}
+    for entry in entries if wanted else ():
+        meaning = entry.meaning or ""
+        # Most are ruled out by their words, which is several times quicker than reading their senses.
+        words = _ASCII_WORD.findall(meaning.lower()) if meaning.isascii() else ()
+        if not (words and longest_words.isdisjoint(words)) and not wanted.isdisjoint(_senses(meaning)):
+            yield entry
+
+
+def may_mean_the_same(one: Entry, other: Entry) -> bool:
+    """Also where one meaning says more (`fruit`, `yellow fruit`), or uses the other word (`huge`: `very big`)."""
+    ours, theirs = ([set(sense) for sense in _recent_senses(each.meaning)] for each in (one, other))
+    if any(a <= b or b <= a for a in ours for b in theirs):
+        return True
+    return _is_mentioned(one.word, theirs) or _is_mentioned(other.word, ours)
+
+
+def _is_mentioned(word: str, meaning: list[set[str]]) -> bool:
+    forms = (set(form) for form in _recent_senses(word) if len("".join(form)) >= _SHORTEST_MENTION)
+    return any(form <= sense for form in forms for sense in meaning)
+
+
+def has_content(meaning: str) -> bool:
+    """Whether it says anything besides articles and labels, as `an ____ (n)` does not."""
+    words = _WORD.findall(_NOTE.sub(" ", meaning.lower()))
+    return any(word not in _LEADING_WORDS and (word,) not in _LABELS for word in words)
