@@ -24,8 +24,9 @@ _PARTS: dict[str, Callable[[Sizes], Awaitable[Figures]]] = {
 }
 _COMPARISONS = {"at most": operator.le, "at least": operator.ge}
 _GOALS = {
-    "chat_cost_vs_floor": ("at most", 1.2),
-    "moves_vs_floor": ("at least", 0.5),
+    "chat_cost_vs_floor": ("at most", 1.15),
+    "moves_vs_floor": ("at least", 0.75),
+    "moves_vs_floor_10_in_flight": ("at least", 0.5),
     "move_cost_10000_vs_10": ("at most", 1.2),
     "class_win_p99_vs_floor": ("at most", 1.5),
     "class_429s": ("at most", 0),
@@ -58,7 +59,7 @@ def main(arguments: Sequence[str] | None = None, full: Sizes = FULL) -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks", description="Measure the bot against bare discord.py bots."
     )
-    parser.add_argument("--quick", action="store_true", help="the five main figures, from fewer samples")
+    parser.add_argument("--quick", action="store_true", help="the main figures, from fewer samples")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--only", nargs="+", choices=_PARTS, help="run just these parts")
     options = parser.parse_args(arguments)

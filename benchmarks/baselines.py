@@ -3,15 +3,17 @@
 The answer is always ANSWER and a win leaves the game running, so one game serves a whole benchmark.
 A channel called GAME_CHANNEL has a game from the start.
 They read DISCORD_TOKEN, DISCORD_API_URL and, to run as shards, SHARD_COUNT and SHARD_IDS.
+Given WRONG_CARD, a card's components as JSON, they answer a wrong slash guess with that card.
 """
 
 import asyncio
+import json
 import os
 import sys
 from typing import Any
 
 import discord
-from discord import app_commands
+from discord import app_commands, ui
 
 from bot.discord_internals import discover_gateway, use_api
 
@@ -22,6 +24,27 @@ WIN = "got it!"
 WRONG = "Not quite."
 
 
+def _item(part: dict[str, Any]) -> ui.Item[Any]:
+    match discord.ComponentType(part["type"]):
+        case discord.ComponentType.container:
+            return ui.Container(*map(_item, part["components"]), accent_colour=part["accent_color"])
+        case discord.ComponentType.action_row:
+            return ui.ActionRow(*map(_item, part["components"]))
+        case discord.ComponentType.button:
+            style = discord.ButtonStyle(part["style"])
+            return ui.Button(label=part["label"], custom_id=part["custom_id"], style=style)
+    return ui.TextDisplay(part["content"])
+
+
+def _view(card: list[dict[str, Any]]) -> ui.LayoutView:
+    """Made for each reply, as a board differs for each player."""
+    view = ui.LayoutView(timeout=None)
+    for part in card:
+        view.add_item(_item(part))
+    view.stop()
+    return view
+
+
 class _Baseline(discord.AutoShardedClient):
     def __init__(self, **sharding: Any) -> None:
         intents = discord.Intents(guilds=True, messages=True, message_content=True)
@@ -30,6 +53,7 @@ class _Baseline(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await discover_gateway(self)
+        card = json.loads(os.environ.get("WRONG_CARD", "null"))
         scramble = app_commands.Group(name="scramble", description="Play a word game")
 
         @scramble.command(description="Start a game")
@@ -40,7 +64,10 @@ class _Baseline(discord.AutoShardedClient):
         @scramble.command(description="Guess the word")
         async def guess(interaction: discord.Interaction, word: str) -> None:
             right = word.casefold() == self.answers.get(interaction.channel_id)
-            await interaction.response.send_message(f"You {WIN}" if right else WRONG, ephemeral=True)
+            if card and not right:
+                await interaction.response.send_message(view=_view(card), ephemeral=True)
+            else:
+                await interaction.response.send_message(f"You {WIN}" if right else WRONG, ephemeral=True)
 
         tree = app_commands.CommandTree(self)
         tree.add_command(scramble)
@@ -60,11 +87,14 @@ async def _announce(message: discord.Message) -> None:
 
 
 class _Floor(_Baseline):
-    """The least that a bot can do: one look-up for each message, and silence until someone wins."""
+    """One look-up for each message, before a task is made for it, and silence until someone wins."""
+
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        if event != "message" or args[0].content.casefold() == self.answers.get(args[0].channel.id):
+            super().dispatch(event, *args, **kwargs)
 
     async def on_message(self, message: discord.Message) -> None:
-        if message.content.casefold() == self.answers.get(message.channel.id):
-            await _announce(message)
+        await _announce(message)
 
 
 class _ReplyAll(_Baseline):

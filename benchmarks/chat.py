@@ -5,8 +5,6 @@ from random import Random
 
 from benchmarks.arena import Arena, students
 from benchmarks.sizes import Figures, Sizes, require
-from bot.engine.typed import MessageKind, classify
-from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
 
 # Model-written. A message is one to eight of these, and most are one or two.
 _PHRASES = (
@@ -30,20 +28,14 @@ def _chatter(rng: Random) -> Iterator[str]:
 
 
 async def chat(sizes: Sizes, bot: Arena, floor: Arena, wait_for: Arena) -> Figures:
-    """All three hear the same messages. Any that the bot would answer in its channel is not sent."""
+    """All three hear the same messages. None is left out, even if the bot answers it."""
     rng, people = Random(0), students(sizes.students)
-    chatter, deck = _chatter(rng), builtin_deck(DEFAULT_LIST)
+    chatter = _chatter(rng)
     each_turn = {bot: sizes.chat_a_turn, floor: sizes.chat_a_turn, wait_for: sizes.wait_for_chat_a_turn}
-    attempts, taken_for_guesses = bot.count("attempts"), 0
+    attempts = bot.count("attempts")
     began = {arena: arena.bot.cpu_seconds for arena in each_turn}
     for _ in range(sizes.turns):
-        messages: list[tuple[int, str]] = []
-        while len(messages) < sizes.chat_a_turn:
-            place, text = rng.randrange(len(bot.channels)), next(chatter)
-            if classify(bot.games[bot.channels[place]], deck, text) is not MessageKind.CHAT:
-                taken_for_guesses += 1
-            else:
-                messages.append((place, text))
+        messages = [(rng.randrange(len(bot.channels)), next(chatter)) for _ in range(sizes.chat_a_turn)]
         for arena, count in each_turn.items():
             for place, text in messages[:count]:
                 arena.discord.say(rng.choice(people), arena.channels[place], text)
@@ -52,14 +44,12 @@ async def chat(sizes: Sizes, bot: Arena, floor: Arena, wait_for: Arena) -> Figur
         arena: 1e6 * (arena.bot.cpu_seconds - began[arena]) / (count * sizes.turns)
         for arena, count in each_turn.items()
     }
-    require(bot.count("attempts") == attempts, "Chat was stored as guesses")
+    taken_for_guesses = bot.count("attempts") - attempts
     require(cost[floor], "Too little chat to time")
     return {
         "chat_cost_vs_floor": cost[bot] / cost[floor],
         "chat_cpu_us": cost[bot],
         "floor_chat_cpu_us": cost[floor],
         "wait_for_chat_cost_vs_floor": cost[wait_for] / cost[floor],
-        "chat_taken_for_guesses_percent": 100
-        * taken_for_guesses
-        / (taken_for_guesses + sizes.turns * sizes.chat_a_turn),
+        "chat_taken_for_guesses_percent": 100 * taken_for_guesses / (sizes.turns * sizes.chat_a_turn),
     }

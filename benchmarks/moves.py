@@ -1,19 +1,22 @@
 """Slash guesses, each stored and answered: how many a second, and for how much CPU."""
 
 import asyncio
+import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, islice
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from benchmarks.arena import Arena, running, students
 from benchmarks.seeding import wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
 from tests.standin import Channel, User
 
-_IN_FLIGHT = 100
+# How many guesses are in flight, with the ending of the keys and the share of a full turn that is played.
+_LOADS = ((100, "", 1.0), (10, "_10_in_flight", 0.3), (1, "_1_in_flight", 0.1))
 
 _Guess = tuple[User, Channel, str]
 
@@ -48,8 +51,8 @@ async def _play(arena: Arena, guesses: Iterator[_Guess], in_flight: int) -> floa
     return time.perf_counter() - began
 
 
-async def take_turns(sizes: Sizes, people: Sequence[User], in_flight: int, *arenas: Arena) -> list[Pace]:
-    guesses = {arena: wrong_guesses(arena, people) for arena in arenas}
+async def take_turns(sizes: Sizes, in_flight: int, guesses: Mapping[Arena, Iterator[_Guess]]) -> list[Pace]:
+    arenas = list(guesses)
     for arena in arenas:  # Opens the connections, and is not counted.
         await _play(arena, islice(guesses[arena], 2 * in_flight), in_flight)
     stored = {arena: arena.count("attempts") for arena in arenas if not arena.baseline}
@@ -67,15 +70,32 @@ async def take_turns(sizes: Sizes, people: Sequence[User], in_flight: int, *aren
 
 
 async def moves(sizes: Sizes) -> Figures:
-    arenas = Arena(sizes.busy_games, "floor"), Arena(sizes.busy_games)
-    async with running(*arenas):
-        in_flight = min(_IN_FLIGHT, sizes.busy_games)
-        floor, bot = await take_turns(sizes, students(sizes.students), in_flight, *arenas)
+    floor, bot = Arena(sizes.busy_games, "floor"), Arena(sizes.busy_games)
+    guesses = {arena: wrong_guesses(arena, students(sizes.students)) for arena in (floor, bot)}
+    figures: Figures = {}
+    async with running(bot):
+        card = await _reply_to(bot, next(guesses[bot]))
+        floor.bot.env["WRONG_CARD"], floor.wrong = json.dumps(card), bot.wrong
+        async with running(floor):
+            require(await _reply_to(floor, next(guesses[floor])) == card, "The floor sends another reply")
+            for in_flight, ending, share in _LOADS:
+                turn = replace(sizes, moves_a_turn=round(share * sizes.moves_a_turn))
+                theirs, ours = await take_turns(turn, min(in_flight, sizes.busy_games), guesses)
+                figures |= {name + ending: figure for name, figure in _compared(ours, theirs).items()}
+    return figures
+
+
+async def _reply_to(arena: Arena, wrong: _Guess) -> object:
+    user, channel, word = wrong
+    answer = await arena.discord.slash(user, channel, "scramble guess", word=word)
+    return answer.message and answer.message.components
+
+
+def _compared(bot: Pace, floor: Pace) -> Figures:
     return {
         "moves_vs_floor": bot.a_second / floor.a_second,
         "moves_a_second": bot.a_second,
         "floor_moves_a_second": floor.a_second,
-        "moves_vs_floor_by_cpu": floor.cpu_us / bot.cpu_us,
         "move_cpu_us": bot.cpu_us,
         "floor_move_cpu_us": floor.cpu_us,
     }

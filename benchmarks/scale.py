@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from benchmarks.arena import Arena, running, students
 from benchmarks.chat import chat
-from benchmarks.moves import take_turns
+from benchmarks.moves import take_turns, wrong_guesses
 from benchmarks.seeding import RACE
 from benchmarks.sizes import Figures, Sizes, require
 
@@ -20,7 +20,8 @@ async def scale(sizes: Sizes) -> Figures:
     )
     floor, wait_for = (Arena(sizes.many_games, name) for name in ("floor", "wait_for"))
     async with running(floor, wait_for, many, few):
-        with_many, with_few = await take_turns(sizes, [player], sizes.few_games, many, few)
+        guesses = {arena: wrong_guesses(arena, [player]) for arena in (many, few)}
+        with_many, with_few = await take_turns(sizes, sizes.few_games, guesses)
         memory = _kb_per_game(many, few)
         return {
             **await chat(sizes, many, floor, wait_for),
