@@ -28,6 +28,7 @@ class GuildSettings(Struct, frozen=True):
     season: int = 1
     retention_days: int | None = None
     removed_at: float | None = None
+    only_teachers_host: bool = False  # who may start a game in a channel, and so attach a file
 
     @property
     def zone(self) -> ZoneInfo:

@@ -13,10 +13,12 @@ _CHANNELS_NAMED = 12
 def describe(settings: GuildSettings, guild: discord.Guild | None) -> dict[str, str]:
     """A line for each setting, by the name of its field."""
     days = settings.retention_days
+    hosts = "only teachers" if settings.only_teachers_host else "everyone"
     return {
         "teacher_role_id": f"**Teachers:** anyone with Manage Server{_role(settings.teacher_role_id, guild)}",
         "default_list": f"**Default list:** {plain(settings.default_list or DEFAULT_LIST)}",
         "channel_ids": f"**Games run in:** {_channels(settings.channel_ids, guild)}",
+        "only_teachers_host": f"**Who may start games and attach files:** {hosts}",
         "time_zone": f"**Time zone:** {plain(settings.time_zone)}",
         "speed_bonus": f"**Speed bonus:** {'on' if settings.speed_bonus else 'off'}",
         "retention_days": f"**Attempts are kept:** for {count(days, 'day') if days else 'ever'}",

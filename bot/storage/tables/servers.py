@@ -16,6 +16,7 @@ guilds = Table(
     Column("season", Integer, nullable=False),
     Column("retention_days", Integer),
     Column("removed_at", Double),
+    flag_column("only_teachers_host"),
 )
 
 # Immutable and named by a hash of its content, so that editing a list never changes a running game.
