@@ -8,5 +8,6 @@ down_revision = "0005"
 
 
 def upgrade() -> None:
-    column = sa.Column("only_teachers_host", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("guilds", column)
+    op.add_column(
+        "guilds", sa.Column("only_teachers_host", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
