@@ -196,7 +196,7 @@ def test_right_keys_cover_every_form():
     assert set(right_keys(read_cell("die Tür", "de"))) == {"dietur", "dietuer", "tur", "tuer"}
 
 
-@pytest.mark.parametrize("chat", ["lol", "good luck", "is anyone doing the homework", "да " * 500])
+@pytest.mark.parametrize("chat", ["lol", "good luck", "is anyone doing the homework", "да " * 500, "sack", "не знаю", "😂"])
 def test_chat_is_not_meant_as_a_guess(chat):
     assert not could_be_meant(read_cell("der Schrank", "de"), chat, "de")
 
@@ -229,6 +229,20 @@ def test_any_text_has_a_playable_reading():
         first, whole = (tile_keys(each.replace("\u0301", "")) for each in (cell.answers[0], text))
         assert Counter(first) <= Counter(whole), (text, language)
         assert could_be_meant(cell, "".join(reversed(tiles_of(cell.answers[0]))), language), (text, language)
+
+
+def test_what_is_dropped_as_chat_is_never_right_or_near():
+    random, kept = Random(14), 0
+    for text, language, strict in made_up_cells(1500):
+        cell = read_cell(text, language, strict=strict)
+        answer = random.choice(cell.answers)
+        at = random.randint(0, len(answer))
+        slip = random.choice(["", "x", "é", "ß", "Ａ", "я", "да", "нет", "ね", "😂", "\u3164" * 3, "\ufc5e" * 3])
+        guess = answer[:at] + slip + answer[at + random.randint(0, 2) :]
+        if judge(cell, guess, language=language, strict=strict) is not Verdict.WRONG and fold(guess):
+            kept += 1
+            assert could_be_meant(cell, guess, language), (text, guess, language)
+    assert kept > 500
 
 
 def test_the_tiles_dealt_are_exactly_those_of_the_first_answer():

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
 from rapidfuzz.distance import OSA
 
 from bot.engine.cells.articles import agreeing_articles, articles_of, take_article
@@ -17,6 +18,9 @@ from bot.engine.matching import has_more_letters, match_key
 _SHORTEST_WITH_NEAR_MISSES = 4  # One letter away from `cat` are dozens of unrelated words.
 _LONGEST_ARTICLE = 5
 _TONE_NUMBERS = b"012345"
+# A letter that no folding turns into an ASCII one, or removes.
+_OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Common}\p{Default_Ignorable_Code_Point}\ufb50-\ufeff]]"
+_IN_ANOTHER_SCRIPT = regex.compile(rf"{_OTHER_SCRIPT}{{3}}", regex.V1)
 _DECORATION = ' *_|~`"“”«»'
 
 
@@ -45,7 +49,9 @@ class _Target(NamedTuple):
     forgiven: frozenset[str]
     near: tuple[str, ...]
     most_letters: int
+    fewest_ascii_letters: int
     ascii_alphabet: bytes
+    is_latin: bool
 
 
 @lru_cache(maxsize=512)  # One typed guess is judged several times on its way to being played.
@@ -74,7 +80,13 @@ def could_be_meant(cell: Cell, message: str, language: str, reading: str | None 
     # A near miss may have one letter that the cell lacks.
     if len(letters) > target.most_letters or len(letters.translate(None, target.ascii_alphabet)) > 1:
         return False
-    return message.isascii() or not has_more_letters(message, target.most_letters)
+    if message.isascii():
+        return len(letters) >= target.fewest_ascii_letters - 1
+    # One letter of another script can be a slip, but a word in one is no try at a word in Latin letters.
+    if target.is_latin and _IN_ANOTHER_SCRIPT.search(message):
+        return False
+    has_letters = any(map(str.isalnum, message)) or message == cell.text
+    return has_letters and not has_more_letters(message, target.most_letters)
 
 
 def right_keys(cell: Cell) -> Iterable[str]:
@@ -110,7 +122,9 @@ def _target(cell: Cell, language: str, reading: str | None) -> _Target:
         near=tuple(near),
         # Tone numbers can double the length.
         most_letters=(2 * longest if has_marks else longest) + _LONGEST_ARTICLE,
+        fewest_ascii_letters=min((len(ascii_letters(key)) for key in forgiven), default=0),
         ascii_alphabet=alphabet + alphabet.upper() + (_TONE_NUMBERS + b"vV" if has_marks else b""),
+        is_latin=all(map(str.isascii, forgiven)),
     )
 
 
