@@ -112,19 +112,20 @@ class Homework(Cog):
     @cancel.autocomplete("homework")
     @choices.quiet
     async def _pieces(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
-        zone = self.services.guilds[place_of(interaction)[0]].zone
-        pieces = await self._named(interaction, None)
-        found = (each for each in pieces if name_key(typed) in name_key(each.title))
-        return choices.labelled({str(each.id): views.label(each, zone) for each in found})
+        return choices.labelled(self._labels(await self._named(interaction, None)), typed)
+
+    def _labels(self, pieces: list[Assignment]) -> dict[str, str]:
+        return {str(each.id): views.label(each, self.services.guilds[each.guild_id].zone) for each in pieces}
 
     async def _named(self, interaction: discord.Interaction, choice: str | None) -> list[Assignment]:
-        """This channel's homework, for a teacher. `choice` is a picked id or a typed list name."""
+        """This channel's homework, for a teacher. `choice` is a picked id, its label or a list's name."""
         require_teacher(self.services, interaction)
         found = await self._homework.in_channel(*place_of(interaction))
         if not found:
             raise UserError("This channel has no homework. Set some with /homework set.")
         if choice:
-            found = [each for each in found if name_key(choice) in (str(each.id), name_key(each.list_name))]
+            key = name_key(choices.value_of(choice, self._labels(found)))
+            found = [each for each in found if key in (str(each.id), name_key(each.list_name))]
         if not found:
             raise UserError("This channel has no such homework. Pick one as you type.")
         return found

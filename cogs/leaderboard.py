@@ -23,6 +23,7 @@ class Leaderboard(Cog):
         self.bot.actions.add(leaderboard_page=self._turn_page, season_start=self._start_season)
 
     @app_commands.command(description="The best students or classes")
+    @app_commands.guild_only()
     @app_commands.describe(
         who="Rank students (the default) or classes",
         where="Students of the whole server (the default) or of this channel",
@@ -84,6 +85,7 @@ class Leaderboard(Cog):
         return embed, actions.view(page.buttons("leaderboard_page", *numbers))
 
     @app_commands.command(description="Your own points, rank and accuracy, in private")
+    @app_commands.guild_only()
     @handled
     async def stats(self, interaction: discord.Interaction) -> None:
         guild_id = require_server(interaction)
@@ -98,6 +100,7 @@ class Leaderboard(Cog):
         await replies.reply(interaction, embed=own_stats(periods.values(), lines))
 
     @app_commands.command(description="Start a new term's leaderboard, and keep the old one (teachers)")
+    @app_commands.guild_only()
     @app_commands.describe(name="What to call the new season, such as: Spring term")
     @handled
     async def season(self, interaction: discord.Interaction, name: str | None = None) -> None:

@@ -108,8 +108,7 @@ class Matches(Cog):
                 "That match was cancelled, so it has no standings. /report shows what was played."
             )
         table = await self._runner.standings(match)
-        drawn = not match.is_open and interaction.app_permissions.attach_files
-        chart = await views.draw_chart(match, table) if drawn else None
+        chart = None if match.is_open else await views.draw_chart(match, table)
         await replies.show(interaction, scene_of(views.standings_card(match, table, chart)))
 
     @group.command(description="End a match now, and post its standings as they are")

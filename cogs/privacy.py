@@ -10,7 +10,7 @@ from bot.features.privacy.eraser import Eraser
 from bot.features.privacy.retention import Retention
 from bot.services.deadlines import Action
 from bot.ui import confirm, replies
-from bot.ui.access import manages_server, may_attach, require_server, require_teacher
+from bot.ui.access import manages_server, require_server, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
@@ -36,8 +36,6 @@ class Privacy(Cog):
     @privacy.command(description="Get a private file of everything the bot stores about you")
     @handled
     async def export(self, interaction: discord.Interaction) -> None:
-        if not may_attach(interaction):
-            raise UserError("I am missing Attach Files in this channel. Run /privacy export in a DM with me.")
         name, content = await personal_data.export(
             self.services, interaction.user.id, interaction.filesize_limit
         )

@@ -7,7 +7,7 @@ from bot.features.reports.filters import LAST, Filters, Period, scope_of
 from bot.features.reports.service import Reports
 from bot.services.lists import MAX_NAME
 from bot.ui import actions, choices, replies
-from bot.ui.access import channel_name, may_attach, place_of, require_teacher
+from bot.ui.access import channel_name, place_of, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import clip
@@ -48,9 +48,9 @@ class ReportCog(Cog):
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
         filters = Filters(
-            game,
-            match,
-            homework,
+            game and choices.value_of(game, await self._game_labels(interaction)),
+            match and choices.value_of(match, await self._match_labels(interaction)),
+            homework and choices.value_of(homework, await self._homework_labels(interaction)),
             channel.id if channel else None,
             list_name,
             student.id if student else None,
@@ -62,14 +62,13 @@ class ReportCog(Cog):
         if scope.channel_id:
             about.insert(0, f"#{channel.name}" if channel else channel_name(interaction, scope.channel_id))
         title = " · ".join([student.display_name, *about] if student else about)
-        room = interaction.filesize_limit if may_attach(interaction) else 0
-        report = await self._reports.build(scope, title, room)
+        report = await self._reports.build(scope, title, interaction.filesize_limit)
 
         title = f"Report: {title}"
         view = None
         if words_id := await self._reports.keep(guild_id, report.summary.hardest):
             view = actions.view([actions.button("Make the hardest words a list", "report_list", words_id)])
-        embed = views.report_message(title, report, None if room else views.CANNOT_ATTACH)
+        embed = views.report_message(title, report)
         files = views.report_files(report)
         try:
             await replies.reply(interaction, embed=embed, view=view, files=files or None)
@@ -89,26 +88,33 @@ class ReportCog(Cog):
     @report.autocomplete("game")
     @choices.quiet
     async def _games(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
-        labels = await self._labels(interaction, queries.recent_games, "{day} {at:%H:%M} · {name} · {where}")
-        return choices.labelled({LAST: "last: the newest game", **labels} if labels else {}, typed)
+        return choices.labelled(await self._game_labels(interaction), typed)
 
     @report.autocomplete("match")
     @choices.quiet
     async def _matches(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
-        labels = await self._labels(interaction, queries.recent_matches, "{name} · {day}")
-        return choices.labelled(labels, typed)
+        return choices.labelled(await self._match_labels(interaction), typed)
 
     @report.autocomplete("homework")
     @choices.quiet
     async def _homework(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
-        labels = await self._labels(interaction, queries.recent_homework, "{name} · due {day} · {where}")
-        return choices.labelled(labels, typed)
+        return choices.labelled(await self._homework_labels(interaction), typed)
 
     @report.autocomplete("list_name")
     @choices.quiet
     async def _lists(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         guild_id = require_teacher(self.services, interaction)
         return choices.matching(await self.services.database.read(queries.played_lists, guild_id), typed)
+
+    async def _game_labels(self, interaction: discord.Interaction) -> dict[str, str]:
+        labels = await self._labels(interaction, queries.recent_games, "{day} {at:%H:%M} · {name} · {where}")
+        return {LAST: "last: the newest game", **labels} if labels else {}
+
+    async def _match_labels(self, interaction: discord.Interaction) -> dict[str, str]:
+        return await self._labels(interaction, queries.recent_matches, "{name} · {day}")
+
+    async def _homework_labels(self, interaction: discord.Interaction) -> dict[str, str]:
+        return await self._labels(interaction, queries.recent_homework, "{name} · due {day} · {where}")
 
     async def _labels(
         self, interaction: discord.Interaction, query: queries.Recent, pattern: str

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.features.roster import views
 from bot.features.roster.service import Rosters
 from bot.ui import replies
-from bot.ui.access import as_player, place_of, require_game_channel, require_server, require_teacher
+from bot.ui.access import as_player, place_of, require_allowed_channel, require_server, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 
@@ -86,7 +86,7 @@ class Roster(Cog):
 
     async def _post(self, interaction: discord.Interaction) -> None:
         require_teacher(self.services, interaction)
-        require_game_channel(self.services, interaction)
+        require_allowed_channel(self.services, interaction)
         await replies.reply(interaction, views.INVITATION, view=views.join_button(), public=True)
 
     async def _join(self, interaction: discord.Interaction) -> None:

@@ -20,7 +20,9 @@ _MOST_DAYS = 36_500
 class ServerSettings(Cog):
     """`/settings`: how the bot behaves on one server."""
 
-    settings = app_commands.Group(name="settings", description="How Scramble works on this server")
+    settings = app_commands.Group(
+        name="settings", description="How Scramble works on this server", guild_only=True
+    )
     channels = app_commands.Group(name="channels", description="Where games may run", parent=settings)
 
     async def cog_load(self) -> None:
@@ -51,7 +53,8 @@ class ServerSettings(Cog):
                 "That would make every student a teacher, and show them the answers. "
                 "Pick a role that only teachers have."
             )
-        await self._change(interaction, "teacher_role_id", role.id if role else None)
+        note = "-# Everyone sees the teachers' commands. To hide them, open Server Settings, Integrations."
+        await self._change(interaction, "teacher_role_id", role.id if role else None, note)
 
     @settings.command(name="list", description="Choose the list that is played when none is named")
     @app_commands.describe(name=f"Which list (leave out for {DEFAULT_LIST})")

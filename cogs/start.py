@@ -1,4 +1,3 @@
-from pathlib import PurePath
 from typing import Literal
 
 import discord
@@ -21,7 +20,7 @@ from bot.ui.access import place_of, require_game_channel
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold, fit, plain
-from bot.ui.uploads import download
+from bot.ui.uploads import download, name_of
 
 _WARNINGS_SHOWN = 5
 
@@ -102,7 +101,7 @@ class Start(Cog):
         reading = None
         if file:
             reading = await read_file(await download(file))
-            name = storable(PurePath(file.filename).stem)[:MAX_NAME] or "file"
+            name = storable(name_of(file))[:MAX_NAME] or "file"
             words = WordList(name, await self.services.decks.make(reading.entries))
         else:
             words = await self.services.lists.get(guild_id, name)

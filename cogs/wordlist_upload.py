@@ -30,7 +30,7 @@ from bot.importers import Choices, LineWarning
 from bot.services.lists import clean_name
 from bot.services.reading import read_file
 from bot.ui import actions, replies
-from bot.ui.access import require_permissions, require_teacher
+from bot.ui.access import require_teacher
 from bot.ui.choices import ListName
 from bot.ui.replies import handled
 from bot.ui.text import bold, code_block, plain_lines
@@ -99,7 +99,6 @@ class WordListUpload(WordListCog):
         self, interaction: discord.Interaction, name: str, language: str | None, accents: Accents | None
     ) -> Draft:
         guild_id = require_teacher(self.services, interaction)
-        require_permissions(interaction, "embed_links")
         options = read_options(language, accents)
         return Draft(interaction.id, guild_id, interaction.user.id, clean_name(name), *options)
 

@@ -14,7 +14,7 @@ from bot.importers import MAX_BYTES
 from bot.services import narrowing
 from bot.services.lists import WordList, name_number
 from bot.ui import actions, replies
-from bot.ui.access import require_permissions, require_teacher
+from bot.ui.access import require_teacher
 from bot.ui.choices import REVERSE_HELP, UNITS_HELP, ListName, UnitsOfName
 from bot.ui.paging import Page
 from bot.ui.replies import handled
@@ -42,7 +42,6 @@ class WordListView(WordListCog):
         await self._show_lists(interaction, 1)
 
     async def _show_lists(self, interaction: discord.Interaction, number: int) -> None:
-        require_permissions(interaction, "embed_links")
         lists = await catalogue(self.services, interaction.guild_id or 0)
         page = Page(len(lists), _LISTS_A_PAGE, number)
         lines = [
@@ -141,7 +140,6 @@ class WordListView(WordListCog):
 async def _show_words(
     interaction: discord.Interaction, words: WordList, chosen: list[Unit], number: int
 ) -> None:
-    require_permissions(interaction, "embed_links")
     deck = words.deck
     positions = await asyncio.to_thread(positions_in, chosen) or range(len(deck.entries))
     page = Page(len(positions), _WORDS_A_PAGE, number)

@@ -15,12 +15,35 @@ _PERMISSION_NAMES = {
     "send_messages_in_threads": "Send Messages in Threads",
     "embed_links": "Embed Links",
     "attach_files": "Attach Files",
+    "connect": "Connect",
 }
 
-# The last two only mark a typed wrong guess with a reaction; without them it gets a line of text.
 INVITE_PERMISSIONS = discord.Permissions(
-    **dict.fromkeys(_PERMISSION_NAMES, True), add_reactions=True, read_message_history=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    # These two only mark a typed wrong guess with a reaction; without them it gets a line of text.
+    add_reactions=True,
+    read_message_history=True,
 )
+
+
+def invite_link(application_id: int) -> str:
+    scopes = ("bot", "applications.commands")
+    return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS, scopes=scopes)
+
+
+class NotInServer(UserError):
+    """A server has the commands but not the bot, as after an install link without the `bot` scope."""
+
+    def __init__(self, application_id: int) -> None:
+        super().__init__(
+            "This server has my commands, but I am not a member of it, so I cannot post here. "
+            "Someone with Manage Server can add me or, if I am a private bot, whoever hosts me."
+        )
+        self.link = invite_link(application_id)
 
 
 def place_of(interaction: discord.Interaction) -> tuple[int, int]:
@@ -70,45 +93,58 @@ def require_teacher(services: Services, interaction: discord.Interaction) -> int
     return guild_id
 
 
-def require_game_channel(
-    services: Services, interaction: discord.Interaction, *, files: bool = False
-) -> None:
-    """Refuse a channel where games are not allowed, or where the bot could not post one."""
-    if interaction.guild_id is None:
-        return
+def require_allowed_channel(services: Services, interaction: discord.Interaction) -> None:
+    """Refuse a channel where the server's settings allow no games."""
     channel = interaction.channel
-    thread = channel if isinstance(channel, discord.Thread) else None
-    allowed = services.guilds[interaction.guild_id].channel_ids
-    if allowed and interaction.channel_id not in allowed and not (thread and thread.parent_id in allowed):
+    parent_id = channel.parent_id if isinstance(channel, discord.Thread) else None
+    allowed = services.guilds[interaction.guild_id or 0].channel_ids
+    if allowed and interaction.channel_id not in allowed and parent_id not in allowed:
         found = (interaction.guild.get_channel(each) for each in allowed) if interaction.guild else ()
         names = some_of([f"#{each.name}" for each in found if each]) or "other channels"
         raise UserError(f"Games on this server run in {names}. A teacher can change that in /settings.")
-    if thread and _is_closed_to_bot(interaction, thread):
+
+
+def require_game_channel(
+    services: Services, interaction: discord.Interaction, *, files: bool = False
+) -> None:
+    """Refuse a channel where games are not allowed, or where the bot could not post one.
+
+    Only for what posts in the channel: a reply to an interaction needs none of these permissions.
+    """
+    if interaction.guild_id is None:
+        return
+    if interaction.client.get_guild(interaction.guild_id) is None:
+        raise NotInServer(interaction.application_id)
+    require_allowed_channel(services, interaction)
+    channel = interaction.channel
+    needed = ["view_channel", "send_messages", "embed_links", *["attach_files"] * files]
+    if isinstance(channel, discord.Thread):
+        _require_open_thread(interaction, channel)
+        needed[1] = "send_messages_in_threads"
+    elif isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+        # Without Connect, Discord keeps the bot out of such a channel's text too.
+        needed.append("connect")
+    _require_permissions(interaction, needed)
+
+
+def _require_open_thread(interaction: discord.Interaction, thread: discord.Thread) -> None:
+    if interaction.app_permissions.manage_threads or interaction.app_permissions.administrator:
+        return
+    if thread.locked:
+        raise UserError("This thread is locked, so I cannot post in it. Unlock it, or use another channel.")
+    # Commands arrive from any private thread, but Discord lists only those that the bot may post in.
+    if thread.is_private() and thread.guild.get_thread(thread.id) is None:
         raise UserError("I am not in this private thread. Mention me here to add me, then try again.")
-    needed = ["view_channel", "send_messages_in_threads" if thread else "send_messages", "embed_links"]
-    require_permissions(interaction, *needed + ["attach_files"] * files)
 
 
-def _is_closed_to_bot(interaction: discord.Interaction, thread: discord.Thread) -> bool:
-    """Commands arrive from any private thread, but Discord lists only those that the bot may post in."""
-    listed = interaction.guild is not None and interaction.guild.get_thread(thread.id) is not None
-    return thread.is_private() and not (listed or interaction.app_permissions.manage_threads)
-
-
-def require_permissions(interaction: discord.Interaction, *needed: str) -> None:
-    """Refuse a server's channel where the bot lacks any of these."""
+def _require_permissions(interaction: discord.Interaction, needed: list[str]) -> None:
     granted = interaction.app_permissions
     missing = [_PERMISSION_NAMES[name] for name in needed if not getattr(granted, name)]
-    if missing and interaction.guild_id is not None and not granted.administrator:
+    if missing and not granted.administrator:
         raise UserError(
             f"I am missing {some_of(missing)} in this channel. Someone who manages it can allow "
             f"{'them' if len(missing) > 1 else 'that'} under Edit Channel, Permissions."
         )
-
-
-def may_attach(interaction: discord.Interaction) -> bool:
-    granted = interaction.app_permissions
-    return interaction.guild_id is None or granted.attach_files or granted.administrator
 
 
 def channel_name(interaction: discord.Interaction, channel_id: int) -> str:

@@ -51,8 +51,8 @@ def modal(title: str, action: str, *numbers: int, fields: Sequence[discord.ui.It
     return made
 
 
-def text_field(name: str, label: str, **more: Any) -> discord.ui.TextInput[Any]:
-    return discord.ui.TextInput(custom_id=name, label=clip(label, 45), **more)
+def text_field(name: str, label: str, **more: Any) -> discord.ui.Label[Any]:
+    return discord.ui.Label(text=clip(label, 45), component=discord.ui.TextInput(custom_id=name, **more))
 
 
 def typed_in(interaction: discord.Interaction, name: str) -> str:

@@ -1,7 +1,8 @@
 """The choices that commands offer as someone types."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from collections import Counter
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Mapping
 from functools import partial, wraps
 from itertools import islice
 from typing import Any, ParamSpec
@@ -70,14 +71,31 @@ def matching(names: Iterable[str], typed: str) -> Offers:
     key = name_key(typed)
     found = [name for name in names if key in name_key(name) and length(name) <= _LONGEST]
     found.sort(key=lambda name: not name_key(name).startswith(key))
-    return labelled({name: name for name in found[:_MOST_OFFERS]})
+    first = dict.fromkeys(found[:_MOST_OFFERS])
+    return [app_commands.Choice(name=clip(name, _LONGEST), value=name) for name in first]
 
 
 def labelled(labels: Mapping[str, str], typed: str = "") -> Offers:
     """The values whose labels hold what was typed, in the order given."""
     key = name_key(typed)
-    found = [(value, label) for value, label in labels.items() if key in name_key(label)][:_MOST_OFFERS]
-    return [app_commands.Choice(name=clip(label, _LONGEST), value=value) for value, label in found]
+    found = (each for each in _as_shown(labels) if key in name_key(each.name))
+    return list(islice(found, _MOST_OFFERS))
+
+
+def value_of(sent: str, labels: Mapping[str, str]) -> str:
+    """Some clients send the label that was picked in place of its value. Any other text comes back as it is."""
+    key = name_key(sent)
+    return next((each.value for each in _as_shown(labels) if name_key(each.name) == key), sent)
+
+
+def _as_shown(labels: Mapping[str, str]) -> Iterator[app_commands.Choice[str]]:
+    """Labels that would look alike are numbered, so that each stands for one value."""
+    seen: Counter[str] = Counter()
+    for value, label in labels.items():
+        key = name_key(clip(label, _LONGEST))
+        seen[key] += 1
+        number = f" ({seen[key]})" if seen[key] > 1 else ""
+        yield app_commands.Choice(name=clip(label, _LONGEST - len(number)) + number, value=value)
 
 
 @quiet

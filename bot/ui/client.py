@@ -95,6 +95,12 @@ class ScrambleBot(discord_internals.EventFilteringBot):
             for _, cog in inspect.getmembers(module, inspect.isclass):
                 if issubclass(cog, commands.Cog) and cog.__module__ == module.__name__:
                     await self.add_cog(cog(self))
+        for command in self.tree.get_commands():
+            # Left unset, these would follow whatever the application's Installation page allows.
+            command.allowed_installs = app_commands.AppInstallationType(guild=True)
+            command.allowed_contexts = app_commands.AppCommandContext(
+                guild=True, dm_channel=not command.guild_only
+            )
         await self.services.open()
         # Commands belong to the application, so one process sends them for all.
         if 0 in self.settings.shards.ids:

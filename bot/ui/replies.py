@@ -12,6 +12,7 @@ import aiohttp
 import discord
 
 from bot.errors import UserError
+from bot.ui.access import NotInServer
 from bot.ui.cards.card import text_scene
 from bot.ui.scene import Scene
 from bot.ui.text import plain_lines
@@ -45,6 +46,8 @@ def handled(callback: Callable[_P, Awaitable[None]]) -> Callable[_P, Coroutine[A
         timer = asyncio.get_running_loop().call_later(_DEFER_AFTER_SECONDS, _start_deferring, interaction)
         try:
             await callback(*args, **kwargs)
+        except NotInServer as error:
+            await _tell_failure(interaction, f"{error}\n[Add me to this server](<{error.link}>)")
         except UserError as error:
             await _tell_failure(interaction, plain_lines(str(error)))
         except Exception as error:
@@ -76,7 +79,7 @@ async def _request_twice(request: Callable[..., Awaitable[object]], **parts: Any
     try:
         return await request(**parts)
     except (aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):
-        for file in filter(None, (parts.get("file"), *parts.get("files", ()), *parts.get("attachments", ()))):
+        for file in (*parts.get("files", ()), *parts.get("attachments", ())):
             file.reset()
         return await request(**parts)
 
@@ -144,21 +147,24 @@ async def reply(
 ) -> int:
     """Send a new message, and return its id or 0. `parts` are discord.py's, such as `embed`, `view` and `file`."""
     parts = {name: part for name, part in parts.items() if part is not None}
+    files = [parts.pop("file")] if "file" in parts else parts.pop("files", [])
+    if files:
+        # A first response has 3 seconds to arrive, files and all.
+        await defer(interaction)
+        parts["files"] = files
     if not await _is_answered(interaction):
         return await _respond(
             interaction, interaction.response.send_message, content=content, ephemeral=not public, **parts
         )
-    is_card = isinstance(parts.get("view"), discord.ui.LayoutView)
-    is_thinking = interaction.extras.pop(_THINKING, False)
-    if is_thinking and is_card and not public:
-        # Only an edit can turn the placeholder into a card.
-        card = await _request_twice(
-            interaction.edit_original_response, view=parts["view"], attachments=parts.get("files", [])
-        )
-        return int(card.id)
-    if is_thinking and public:
-        # The first follow-up would take the placeholder's place, and so be private.
-        await _request_twice(interaction.edit_original_response, content="Done.")
+    if interaction.extras.get(_THINKING):
+        # The "thinking" placeholder is private, so a public reply cannot take its place.
+        shown: dict[str, Any] = {"content": "Done."} if public else {"content": content, **parts}
+        shown["attachments"] = shown.pop("files", [])
+        given = {name: part for name, part in shown.items() if part is not None}
+        placeholder = await _request_twice(interaction.edit_original_response, **given)
+        interaction.extras[_THINKING] = False
+        if not public:
+            return int(placeholder.id)
     message = await _request_twice(
         interaction.followup.send, content=content or discord.utils.MISSING, ephemeral=not public, **parts
     )
@@ -167,6 +173,8 @@ async def reply(
 
 async def edit(interaction: discord.Interaction, **parts: Any) -> None:
     """Change these parts of the message whose button was pressed."""
+    if parts.get("attachments"):
+        await defer(interaction)
     if await _is_answered(interaction):
         await _request_twice(interaction.edit_original_response, **parts)
     else:

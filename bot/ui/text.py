@@ -5,8 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from bot.engine.wording import Wording
 
-# Markdown anywhere, markdown that only counts at the start of a line, and the colon of a link or an emoji.
-_SPECIAL = re.compile(r"[\\*_~|`\[\]<]|^[#>+-]|(?<=^\d)\.|(?<=^\d\d)\.|:(?=//|\w+:)")
+_SPECIAL = re.compile(
+    r"""[\\*_~|`\[\]<]                              # markdown anywhere
+    | ^[\#>+-] | (?<=^\d)\. | (?<=^\d\d)\. | (?<=^\d\d\d)\.  # only at the start of a line
+    | :(?=//|\w+:)                                 # a link or an emoji
+    | (?<=discord)\.(?=gg/|com/)                   # an invite, which needs no scheme
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _PING = re.compile(r"@(?=everyone|here|[!&]?\d)")
 PARTLY_ERASED = (
     "⚠️ `/settings retention` erases old attempts, so work may be missing here, "

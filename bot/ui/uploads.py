@@ -1,10 +1,18 @@
 """Attached files."""
 
+from pathlib import PurePosixPath
+
 import aiohttp
 import discord
 
 from bot.errors import UserError
 from bot.importers import refuse_size
+
+
+def name_of(attachment: discord.Attachment) -> str:
+    """As its owner knows it, with no extension. Discord drops spaces and accents from `filename`."""
+    path = PurePosixPath(attachment.filename)
+    return attachment.title.removesuffix(path.suffix) if attachment.title else path.stem
 
 
 async def download(attachment: discord.Attachment) -> bytes:

@@ -1,6 +1,7 @@
 """The state that the gateway and the REST routes share."""
 
 import mimetypes
+import re
 from collections import OrderedDict
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -60,6 +61,8 @@ class World:
             "url": url,
             "proxy_url": url,
         }
+        if (kept := re.sub(r"[^\w.-]", "", file.name.replace(" ", "_"), flags=re.ASCII)) != file.name:
+            attachment |= {"filename": kept, "title": file.name.rpartition(".")[0] or file.name}
         if content_type := mimetypes.guess_type(file.name)[0]:
             attachment["content_type"] = content_type
         return attachment

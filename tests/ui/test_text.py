@@ -15,6 +15,8 @@ from bot.ui.text import clip, fit, length, plain
         ("# **big** ||no||", r"\# \*\*big\*\* \|\|no\|\|"),
         ("@everyone <@12>", "@\u200beveryone \\<@\u200b12>"),
         ("1. one\n> two", r"1\. one > two"),
+        ("101. room", r"101\. room"),
+        ("Discord.gg/abc", r"Discord\.gg/abc"),
         ("12:00 :smile:", r"12:00 \:smile:"),
         ("\u202eflip", "flip"),
     ],

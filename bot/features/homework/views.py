@@ -16,7 +16,7 @@ from bot.ui.cards.card import GOLD, GREY, Card, text_scene
 from bot.ui.cards.scenes import Scenes, any_missed, own_total
 from bot.ui.paging import Page
 from bot.ui.scene import Scene
-from bot.ui.text import PARTLY_ERASED, bold, clip, timestamp
+from bot.ui.text import PARTLY_ERASED, bold, clip, plain, timestamp
 
 _STUDENTS_A_PAGE = 25
 
@@ -75,7 +75,7 @@ def overview(homework: Assignment, students: Sequence[Work], number: int, kept_s
         *(_student(homework, each) for each in students[page.shown]),
     ]
     embed = discord.Embed(
-        title=clip(f"Homework · {homework.title}", 100), description="\n".join(lines), colour=GOLD
+        title=f"Homework · {plain(homework.title, 100)}", description="\n".join(lines), colour=GOLD
     )
     note = "/roster shows who is in the class. /report has each word."
     turns = page.buttons("homework_page", homework.id)

@@ -9,7 +9,6 @@ from discord import app_commands
 from bot.errors import UserError
 from bot.features.lists.languages import LANGUAGE_NAMES, read_language
 from bot.ui import choices, replies
-from bot.ui.access import require_permissions
 from bot.ui.cog import Cog
 
 Accents = Literal["optional", "required"]
@@ -41,7 +40,6 @@ Language = app_commands.Transform[str, choices.Offering(_languages)]
 async def reply_with_file(
     interaction: discord.Interaction, content: str, data: bytes, *, title: str, ending: str, if_too_big: str
 ) -> None:
-    require_permissions(interaction, "attach_files")
     too_big = UserError(
         f"That file would be {len(data) / 2**20:.1f} MB, which is more than Discord takes here. {if_too_big}"
     )

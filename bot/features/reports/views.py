@@ -17,10 +17,6 @@ _HELPED_SHOWN = 5
 _ABSENT_SHOWN = 10
 _WEEKS_SHOWN = 4
 
-CANNOT_ATTACH = (
-    "For the chart and the spreadsheets I need Attach Files in this channel. "
-    "Someone who manages it can allow that under Edit Channel, Permissions."
-)
 UPLOAD_REFUSED = (
     "Discord refused the chart and the spreadsheets. Try again, with a shorter period or one class."
 )

@@ -1,6 +1,5 @@
 """Uploading and pasting a list: the preview, its corrections, and who may press what."""
 
-import discord
 import pytest
 from sqlalchemy import select
 
@@ -238,12 +237,3 @@ async def test_hostile_and_huge_cells_stay_text(school):
 @pytest.mark.parametrize("name", ["x" * 51, "\u0007"])
 async def test_a_bad_name_is_refused_before_the_preview(school, name):
     assert "A name needs 1 to 50 characters" in said(await upload(school, FRUIT, name))
-
-
-async def test_a_missing_permission_is_named(school):
-    await save(school, FRUIT)
-    denied = discord.PermissionOverwrite(attach_files=False, embed_links=False)
-    school.channel = school.guild.create_text_channel("bare", overwrites={school.guild.default_role: denied})
-    assert "missing Embed Links" in said(await upload(school, FRUIT))
-    for command in ("export", "worksheet"):
-        assert "missing Attach Files" in said(await run(school, command, name="Unit 3"))

@@ -1,8 +1,6 @@
 from random import Random
 from zoneinfo import ZoneInfo
 
-import discord
-
 from tests.features.reports.steps import LIST, WORDS, Go, Seen, check
 from tests.postgres import on_both
 from tests.school import School, answer_to, labels_of, said
@@ -265,13 +263,10 @@ async def test_the_button_checks_the_teacher_again(school):
 
 async def test_the_text_comes_even_when_files_cannot(school):
     await miss(school)
-    no_files = {school.guild.default_role: discord.PermissionOverwrite(attach_files=False)}
-    staff_room = school.guild.create_text_channel("staff", overwrites=no_files)
-    unattached = await report(school, staff_room, **{"class": school.channel})
-    school.env.inject_error("POST", "/webhooks/*", status=413, code=40005)
-    for seen, why in ((unattached, "Attach Files"), (await report(school), "Discord refused")):
-        assert why in seen.text
-        assert (seen.hardest, seen.files, labels_of(seen.message)) == (["opulence"], {}, [MAKE_LIST])
+    school.env.inject_error("PATCH", "/webhooks/*", status=413, code=40005)
+    seen = await report(school)
+    assert "Discord refused" in seen.text
+    assert (seen.hardest, seen.files, labels_of(seen.message)) == (["opulence"], {}, [MAKE_LIST])
 
 
 @on_both

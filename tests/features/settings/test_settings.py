@@ -25,12 +25,10 @@ def stored(school):
     return school.bot.services.guilds[school.guild.id]
 
 
-async def test_students_and_dms_are_refused(school):
+async def test_students_are_refused(school):
     before = stored(school)
     for command, options in COMMANDS.items():
         assert "Only a teacher" in await settings(school, command, school.ana, **options)
-        alone = await school.teacher.user.slash(f"settings {command}", **options)
-        assert "only works in a server" in said(alone)
     assert "Manage Server" in await settings(school, "role", school.ana)
     assert stored(school) == before
 
