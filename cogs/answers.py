@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.engine import moves
-from bot.engine.modes import all_modes
+from bot.engine.modes import mode_of
 from bot.engine.typed import LONGEST_GUESS, read_answer
 from bot.ui import actions, replies
 from bot.ui.cog import Cog
@@ -51,14 +51,15 @@ class Answers(Cog):
         if not (session := await self.move_handler.if_open(interaction, game_id, round_)):
             return
         game = session.game
-        # On a phone the form covers the puzzle, so it repeats the letters.
-        letters = all_modes()[game.rules.mode].show(game.round, game.round.board_of(interaction.user.id))
-        placeholder = (
-            "Your answer" if length(letters) <= _LONGEST_LABEL else clip(letters, _LONGEST_PLACEHOLDER)
-        )
-        field = actions.text_field("word", letters, placeholder=placeholder, max_length=LONGEST_GUESS)
+        mode = mode_of(game.rules, game.round)
+        # On a phone the form covers the puzzle, so it repeats it.
+        letters = mode.show(game.round, game.round.board_of(interaction.user.id))
+        question = mode.question(game.round)
+        label, rest = (question, letters) if question else (letters, "Your answer")
+        placeholder = clip(rest if length(label) <= _LONGEST_LABEL else label, _LONGEST_PLACEHOLDER)
+        field = actions.text_field("word", label, placeholder=placeholder, max_length=LONGEST_GUESS)
         await replies.show_modal(
-            interaction, actions.modal("Unscramble", "answered", game_id, round_, fields=[field])
+            interaction, actions.modal(mode.form_title, "answered", game_id, round_, fields=[field])
         )
 
     async def _answered(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:

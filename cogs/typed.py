@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.engine import moves
 from bot.engine.cells import Verdict
 from bot.engine.lateness import as_reply_to_old_message
-from bot.engine.modes import all_modes
+from bot.engine.modes import mode_of
 from bot.engine.moves import Outcome, QuietRefusal, Step
 from bot.engine.state import Phase, Player
 from bot.engine.typed import MessageKind, classify, read_move
@@ -94,7 +94,7 @@ class Typed(Cog):
     def _goes_unanswered(self, session: Session, message: discord.Message, error: UserError) -> bool:
         """Where answers are private, a word gets one pointer however many address the bot."""
         game = session.game
-        is_private = game.rules.everyone and game.phase is Phase.OPEN
+        is_private = game.round.is_answered_in_private(game.rules) and game.phase is Phase.OPEN
         return game.over or (
             isinstance(error, QuietRefusal) and (is_private or not self._is_addressed(message))
         )
@@ -138,7 +138,7 @@ class Typed(Cog):
         if step.game.scene != session.game.scene:
             return
         live_updates, rules = self.bot.live_updates, step.game.rules
-        mode = all_modes()[rules.mode]
+        mode = mode_of(rules, step.round)
         match step.outcome:
             case Outcome.WRONG:
                 if (limit := mode.guess_limit(rules, step.round)) is not None:

@@ -6,6 +6,7 @@ from bot.engine.clues import gap_sentence
 from bot.engine.lateness import is_right, round_meant
 from bot.engine.letters import tiles_of
 from bot.engine.matching import same_letters
+from bot.engine.meanings.choices import as_recorded, choice_in
 from bot.engine.moves import (
     AskHint,
     AskMeaning,
@@ -38,7 +39,7 @@ def choose_round(turn: Turn, move: Attempt) -> None:
     if meant is None:
         raise QuietRefusal(TOO_LATE)
     turn.counted_for = meant.number
-    if move.in_public and turn.rules.everyone and meant.ending is None:
+    if move.in_public and meant.is_answered_in_private(turn.rules) and meant.ending is None:
         return  # It will not count, and a refusal would tell the channel how this player is doing.
     play = meant.play_of(move.player.id)
     if play.solved and meant is game.round:
@@ -68,8 +69,12 @@ def guess(turn: Turn, move: Guess) -> Outcome:
     player_id, round_ = move.player.id, turn.round
     if reason := turn.mode.refuses_guesses(turn.rules):
         raise Refusal(reason)
+    if round_.choices:
+        return _choose(turn, move)
     if not turn.deck.key(move.text):
-        raise Refusal("That has no letters in it. Type the word, or ? for its meaning.")
+        raise Refusal(
+            f"That has no letters in it. Type the word, or ? for its {turn.mode.help_label.lower()}."
+        )
     recent = tuple(at for at in turn.game.scores[player_id].misses_at if turn.now - at < _BURST_SECONDS)
     if turn.rules.limit_bursts and len(recent) >= _BURST:
         raise Refusal(
@@ -84,11 +89,32 @@ def guess(turn: Turn, move: Guess) -> Outcome:
         turn.change_play(player_id, steps=play.steps + 1, direct=turn.mode.has_board)
         return _solve(turn, player_id)
 
-    wrong = not (same_letters(move.text, round_.word, strict=turn.deck.strict) and turn.deck.knows(move.text))
+    is_anagram = same_letters(move.text, round_.word, strict=turn.deck.strict) and turn.deck.knows(move.text)
+    wrong = not (is_anagram or turn.mode.is_also_good(round_, turn.deck, move.text))
     refused = RefusedGuess(
         move.text, points_for(turn.rules, round_, play, turn.now), wrong, wrong and turn.verdict.is_near
     )
     turn.change_score(player_id, misses_at=(*recent, turn.now)[-_BURST:])
+    return _refuse(turn, player_id, refused)
+
+
+def _choose(turn: Turn, move: Guess) -> Outcome:
+    player_id, round_ = move.player.id, turn.round
+    chosen = choice_in(round_, move.text)
+    if chosen is None:
+        raise Refusal(f"Pick one of the meanings by its number, from 1 to {len(round_.choices)}.")
+    turn.redraw()
+    play = turn.change_play(player_id, chose=chosen)
+    if is_right(turn.deck, round_, move.text):
+        turn.change_play(player_id, steps=play.steps + 1)
+        return _solve(turn, player_id)
+    points = points_for(turn.rules, round_, play, turn.now)
+    return _refuse(turn, player_id, RefusedGuess(as_recorded(round_, move.text), points))
+
+
+def _refuse(turn: Turn, player_id: int, refused: RefusedGuess) -> Outcome:
+    round_, wrong = turn.round, refused.wrong
+    play = round_.play_of(player_id)
     play = turn.change_play(
         player_id,
         wrong=play.wrong + wrong,
@@ -164,7 +190,7 @@ def _end_if_roster_is_done(turn: Turn) -> None:
 
 
 def ask_meaning(turn: Turn, move: AskMeaning) -> Outcome:
-    turn.change_play(move.player.id, asked=bool(turn.round.entry.meaning))
+    turn.change_play(move.player.id, asked=turn.mode.has_help(turn.round))
     if move.in_public:
         if turn.round.meaning_posted:
             return Outcome.MEANING_ALREADY_POSTED
@@ -177,8 +203,14 @@ def hint_sentence(round_: Round) -> str | None:
     return gap_sentence(entry.sentence, *round_.spellings) if entry.sentence else None
 
 
+def has_hints(round_: Round) -> bool:
+    return not round_.choices and (len(round_.tiles) > 1 or hint_sentence(round_) is not None)
+
+
 def ask_hint(turn: Turn, move: AskHint) -> Outcome:
     round_ = turn.round
+    if not has_hints(round_):
+        raise Refusal("This word has no hints. Just give your best answer.")
     play = round_.play_of(move.player.id)
     free_letters = play.wrong if turn.mode.guess_limit(turn.rules, round_) is not None else 0
     available = (hint_sentence(round_) is not None) + max(0, len(round_.tiles) - 1 - free_letters)
@@ -189,6 +221,8 @@ def ask_hint(turn: Turn, move: AskHint) -> Outcome:
 def shuffle(turn: Turn, move: Shuffle) -> Outcome:
     if turn.mode.has_board:
         raise Refusal("In this game the letters move only by swaps.")
+    if not turn.mode.shows_scramble(turn.round):
+        raise Refusal("This word shows no letters to shuffle.")
     round_, play = turn.round, turn.round.play_of(move.player.id)
     before = round_.board_of(move.player.id)
     rng = Random(f"{turn.game.seed}:{round_.number}:{play.shuffles}")

@@ -60,6 +60,7 @@ class PlayChange(TypedDict, total=False):
     left: bool
     shuffles: int
     direct: bool
+    chose: int
 
 
 class ScoreChange(TypedDict, total=False):

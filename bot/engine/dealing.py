@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from bot.engine.deck import Deck
 from bot.engine.entries import Entry
 from bot.engine.letters import tiles_of
+from bot.engine.meanings.choices import draw_choices
+from bot.engine.mode import Mode
 from bot.engine.modes import all_modes
 from bot.engine.par import par
 from bot.engine.state import Game, Round, Rules
@@ -24,7 +26,8 @@ class Secrecy(IntEnum):
     NONE = 0
     UNREVEALED = 1  # dealt in its turn
     LAST_RESORT = 2  # dealt only when no other word is left
-    SECRET = 3  # never dealt, and withdrawn if it is open
+    SHARED = 3  # the same, but as it stays open in another game, never by a mode that shows the word
+    SECRET = 4  # never dealt, and withdrawn if it is open
 
 
 SecrecyOf = Callable[[Entry], Secrecy]
@@ -54,6 +57,10 @@ def deal(
 ) -> Deal:
     """The words that have not been drawn come first, then those that were passed over."""
     waiting = list(passed_over)
+    mode = all_modes()[rules.mode]
+    deck = mode.words(deck)
+    if mode.has_choices and len(deck.meanings) < 2:
+        return Deal(None, drawn, passed_over)
 
     def entry_at(position: int) -> Entry:
         return deck.entries[position] if rules.in_order else deck.shuffled(seed, position)
@@ -67,14 +74,19 @@ def deal(
             else:
                 waiting.append(drawn - 1)
         for secrecy, position in sorted((secrecy_of(entry_at(each)), each) for each in waiting):
-            if secrecy < Secrecy.SECRET:
+            if secrecy < (
+                Secrecy.SHARED if _mode_for(rules, entry_at(position)).has_choices else Secrecy.SECRET
+            ):
                 waiting.remove(position)
                 yield position
 
     for position in candidates():
-        if round_ := _round_of(rules, deck, entry_at(position), Random(f"{seed}:{position}"), number):
+        entry, word_seed = entry_at(position), f"{seed}:{position}"
+        if round_ := round_of(rules, deck, entry, Random(word_seed), number, secrecy_of):
             left = tuple(waiting[:_MOST_PASSED_OVER])
             return Deal(round_, drawn, left, None if position == drawn - 1 else position)
+        if _mode_for(rules, entry).has_choices and round_of(rules, deck, entry, Random(word_seed), number):
+            waiting.append(position)  # All of its wrong choices are secret.
     return Deal(None, drawn, tuple(waiting[:_MOST_PASSED_OVER]))
 
 
@@ -83,8 +95,17 @@ def deal_next(game: Game, deck: Deck, secrecy_of: SecrecyOf = nothing_secret) ->
     return deal(game.rules, deck, game.seed, game.drawn, number, game.passed_over, secrecy_of)
 
 
-def _round_of(rules: Rules, deck: Deck, entry: Entry, rng: Random, number: int) -> Round | None:
-    mode, cell = all_modes()[rules.mode], deck.cell(entry)
+def _mode_for(rules: Rules, entry: Entry) -> Mode:
+    return all_modes()[(rules.word_modes or {}).get(entry.word, rules.mode)]
+
+
+def round_of(
+    rules: Rules, deck: Deck, entry: Entry, rng: Random, number: int, secrecy_of: SecrecyOf = nothing_secret
+) -> Round | None:
+    """None if its mode cannot play the entry."""
+    mode, cell = _mode_for(rules, entry), deck.cell(entry)
+    if mode.needs_meanings and not entry.meaning:
+        return None
     word = cell.answers[0]
     tiles = mode.deal(replace(entry, word=word), rng, deck)
     if tiles is None:
@@ -93,4 +114,15 @@ def _round_of(rules: Rules, deck: Deck, entry: Entry, rng: Random, number: int) 
     if mode.has_board:
         fewest = par([deck.key(tile) for tile in tiles], [deck.key(tile) for tile in tiles_of(word)])
     answers = () if cell.answers == (entry.word,) else cell.answers
-    return Round(number, entry, tiles, fewest, answers=answers, article=cell.article, note=cell.note)
+    round_ = Round(number, entry, tiles, fewest, answers=answers, article=cell.article, note=cell.note)
+    round_ = replace(round_, mode="" if mode.name == rules.mode else mode.name)
+    return _with_choices(round_, rng, deck, secrecy_of) if mode.has_choices else round_
+
+
+def _with_choices(round_: Round, rng: Random, deck: Deck, secrecy_of: SecrecyOf) -> Round | None:
+    """Words that are dealt although secret give choices only if no others can: their game cannot wait."""
+    drawn = draw_choices(round_.entry, rng, deck, lambda other: secrecy_of(other) is Secrecy.NONE)
+    drawn = drawn or draw_choices(
+        round_.entry, rng, deck, lambda other: secrecy_of(other) <= Secrecy.UNREVEALED
+    )
+    return drawn and replace(round_, choices=drawn[0], right_choice=drawn[1])

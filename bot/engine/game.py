@@ -9,6 +9,7 @@ from bot.engine import attempts, moves, pace
 from bot.engine.dealing import Secrecy, SecrecyOf, deal, nothing_secret
 from bot.engine.deck import Deck
 from bot.engine.lateness import is_right
+from bot.engine.modes import all_modes
 from bot.engine.moves import Move, Outcome, QuietRefusal, Refusal, Step
 from bot.engine.state import SYSTEM, Game, Phase, Player, Round, Rules
 from bot.engine.turn import Turn
@@ -39,10 +40,6 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
 # Each of these could tell something about the open word, or count it as missed.
 _WITHDRAW_A_SECRET = (moves.Attempt, moves.Skip, moves.Next, moves.Tick, moves.Recheck)
 
-NOTHING_TO_SCRAMBLE = (
-    "No word on this list can be scrambled: each is a single character, or would only spell another. "
-    "Add longer words or a column of readings, or play it with reverse."
-)
 NOT_COUNTED = "Typed answers don't count in this game, as they would give the word away. Use the buttons."
 
 
@@ -59,7 +56,9 @@ def start(
 ) -> Game:
     first, drawn, passed_over, position = deal(rules, deck, seed, drawn=0, number=1, secrecy_of=secrecy_of)
     if first is None:
-        raise moves.OnlySecrets("Those words are secret.") if passed_over else Refusal(NOTHING_TO_SCRAMBLE)
+        if passed_over:
+            raise moves.OnlySecrets("Those words are secret.")
+        raise Refusal(all_modes()[rules.mode].why_unplayable(deck))
     game = Game(rules, host.id, seed, first, drawn, now, position=position, passed_over=passed_over)
     turn = Turn(game, deck, now, secrecy_of)
     turn.change(helped_words=helped_words)
@@ -110,7 +109,7 @@ def _play(turn: Turn, move: Move) -> Outcome:
         turn.change(active_at=turn.now)
     if isinstance(move, moves.Attempt):
         attempts.choose_round(turn, move)
-        if move.in_public and game.rules.everyone:
+        if move.in_public and turn.round.is_answered_in_private(game.rules):
             if turn.round.told_not_to_type:
                 raise QuietRefusal(NOT_COUNTED)
             turn.change_round(told_not_to_type=True)

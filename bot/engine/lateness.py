@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bot.engine.deck import Deck
 from bot.engine.matching import resembles, same_letters
+from bot.engine.meanings.choices import choice_in, is_right_choice
 from bot.engine.moves import Attempt, Guess, Move, QuietRefusal
 from bot.engine.state import Ending, Game, Phase, Round
 
@@ -15,11 +16,16 @@ UNLIKE, ALIKE, SAME_LETTERS, RIGHT = range(4)
 
 
 def is_right(deck: Deck, round_: Round, text: str) -> bool:
+    if round_.choices:
+        chosen = choice_in(round_, text)
+        return chosen is not None and is_right_choice(round_, chosen, deck)
     return deck.judge(round_.entry, text).is_right or deck.key(text) in round_.accepted
 
 
 def likeness(deck: Deck, round_: Round, text: str) -> int:
     """How surely a guess is meant for this word, from `UNLIKE` to `RIGHT`."""
+    if round_.choices:  # A right number is no more likely to be meant for it than a wrong one.
+        return UNLIKE if choice_in(round_, text) is None else ALIKE
     if is_right(deck, round_, text):
         return RIGHT
     if same_letters(text, round_.word):
@@ -32,14 +38,15 @@ def round_meant(game: Game, deck: Deck, move: Move, now: float) -> Round:
     current, previous = game.round, game.previous
     if previous is None:
         return current
-    if isinstance(move, Guess):
+    has_letters = isinstance(move, Guess) and not current.choices
+    if isinstance(move, Guess) and has_letters:
         old, new = likeness(deck, previous, move.text), likeness(deck, current, move.text)
         if new >= max(old, SAME_LETTERS):
             return current
         if old >= SAME_LETTERS or (old > new and _ended_within(previous, _TYPING_SECONDS, now)):
             return previous
     # After a win, a guess is placed by its letters alone: a quick player's first try must count.
-    just_won = not isinstance(move, Guess) and _was_just_won_by_another(previous, move, now)
+    just_won = not has_letters and _was_just_won_by_another(previous, move, now)
     surprised = (has_just_timed_out(previous, now) or just_won) and not current.plays
     return previous if surprised or _not_seen_yet(game, move, now) else current
 
@@ -51,7 +58,7 @@ def has_just_timed_out(round_: Round, now: float) -> bool:
 def as_reply_to_old_message(game: Game, deck: Deck, move: Attempt) -> Attempt:
     """A reply to a message from before the open word is about an earlier one, unless it fits the open word."""
     fits = isinstance(move, Guess) and likeness(deck, game.round, move.text) != UNLIKE
-    if fits or game.previous is None or game.phase is not Phase.OPEN:
+    if (fits and not game.round.choices) or game.previous is None or game.phase is not Phase.OPEN:
         return move
     return replace(move, round=game.previous.number)
 

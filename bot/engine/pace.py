@@ -178,7 +178,8 @@ def round_that_refused(game: Game, deck: Deck, text: str) -> Round | None:
 
 
 def _givers(round_: Round, deck: Deck, key: str) -> list[int]:
-    return [who for who, play in round_.plays.items() if any(deck.key(r.text) == key for r in play.refused)]
+    plays = round_.plays.items() if key else ()  # Choices with no letters cannot be told apart.
+    return [who for who, play in plays if any(deck.key(each.text) == key for each in play.refused)]
 
 
 def accept(turn: Turn, move: moves.Accept) -> None:

@@ -33,6 +33,7 @@ class Rules(_Value, frozen=True):
     roster: bool = False  # a word ends early once all who joined are done
     lockstep: bool = False  # an ended word waits for `Reveal`, so that several games keep pace
     sealed: bool = False  # answers are never revealed
+    word_modes: dict[str, str] | None = None  # where modes are mixed: each word that is not played in `mode`
 
 
 class Player(_Value, frozen=True):
@@ -72,6 +73,7 @@ class Play(_Value, frozen=True):
     ranked: bool = False
     shuffles: int = 0
     direct: bool = False  # solved by a guess rather than a swap
+    chose: int | None = None  # an index into the round's choices
 
     @property
     def answered(self) -> bool:
@@ -117,6 +119,9 @@ class Round(_Value, frozen=True):
     withheld: bool = False  # it ended unrevealed, as it was secret
     given_away: bool = False  # its answer has been typed where everyone can read it
     helped_before: bool = False  # its one player had help with it, before it was withdrawn and dealt again
+    mode: str = ""  # if it is not the game's
+    choices: tuple[str, ...] = ()  # the meanings to pick from, if the mode has any
+    right_choice: int = 0
 
     @property
     def word(self) -> str:
@@ -132,6 +137,10 @@ class Round(_Value, frozen=True):
     def was_solved(self) -> bool:
         """Also if its winner has since been erased."""
         return bool(self.solvers) or self.ending is Ending.SOLVED
+
+    def is_answered_in_private(self, rules: Rules) -> bool:
+        """Whether an answer that is typed where others can read it counts for nothing."""
+        return rules.everyone or bool(self.choices)
 
     def play_of(self, player_id: int) -> Play:
         return self.plays.get(player_id, _UNTOUCHED)

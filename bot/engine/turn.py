@@ -10,7 +10,7 @@ from bot.engine.dealing import Secrecy, SecrecyOf, deal_next
 from bot.engine.deck import Deck
 from bot.engine.marks import was_missed_by_anyone
 from bot.engine.mode import Mode
-from bot.engine.modes import all_modes
+from bot.engine.modes import mode_of
 from bot.engine.moves import Outcome, Scored, Step
 from bot.engine.state import TRACKED_ROUNDS, Ending, Finish, Game, Phase, Play, Player, Round, Rules, Score
 
@@ -19,7 +19,7 @@ _DELIVERY_ALLOWANCE = 5
 
 
 def is_done(rules: Rules, round_: Round, play: Play) -> bool:
-    limit = all_modes()[rules.mode].guess_limit(rules, round_)
+    limit = mode_of(rules, round_).guess_limit(rules, round_)
     return play.solved or play.left or (limit is not None and play.wrong >= limit)
 
 
@@ -39,7 +39,6 @@ class Turn:
         self.deck = deck
         self.now = now
         self.rules = game.rules
-        self.mode: Mode = all_modes()[game.rules.mode]
         self.counted_for = game.round.number
         self.accepted: tuple[str, ...] = ()
         self.verdict: Verdict | None = None
@@ -51,6 +50,10 @@ class Turn:
     def round(self) -> Round:
         """The round that this move counts for, which may have just closed."""
         return self.game.round_numbered(self.counted_for) or self.game.round
+
+    @property
+    def mode(self) -> Mode:
+        return mode_of(self.rules, self.round)
 
     def result(self, outcome: Outcome) -> Step:
         scored, closed = tuple(self._scored), tuple(self._closed)

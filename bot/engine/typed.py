@@ -8,7 +8,8 @@ from bot.engine import moves
 from bot.engine.deck import Deck
 from bot.engine.lateness import is_right
 from bot.engine.matching import match_key, resembles, same_letters
-from bot.engine.modes import all_modes
+from bot.engine.meanings.choices import choice_in
+from bot.engine.modes import mode_of
 from bot.engine.state import Game, Phase, Player
 
 LONGEST_GUESS = 200
@@ -59,8 +60,11 @@ def classify(game: Game, deck: Deck, text: str) -> MessageKind:
         return MessageKind.CHAT
     if _asks_meaning(text) or (game.phase is Phase.ASKING and match_key(text) in _YES | _NO):
         return MessageKind.MOVE
-    if text[:1].isdigit() and all_modes()[game.rules.mode].has_board and _TWO_NUMBERS.fullmatch(text):
+    if text[:1].isdigit() and mode_of(game.rules, game.round).has_board and _TWO_NUMBERS.fullmatch(text):
         return MessageKind.MOVE
+    if game.round.choices:
+        is_choice = game.phase is Phase.OPEN and choice_in(game.round, text) is not None
+        return MessageKind.MOVE if is_choice else MessageKind.CHAT
     # The last word's own answer may be in time for the grace period.
     last, round_ = game.previous, game.round
     if last and deck.could_be_meant(last.entry, text) and is_right(deck, last, text):
@@ -83,7 +87,9 @@ def classify(game: Game, deck: Deck, text: str) -> MessageKind:
 def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: bool = False) -> moves.Move:
     text = storable(text)
     key, word = match_key(text), game.round.word
-    is_answer = is_right(deck, game.round, text)
+    # A wrong choice is read as a right one is, or the reply would tell them apart.
+    round_ = game.round
+    is_answer = choice_in(round_, text) is not None if round_.choices else is_right(deck, round_, text)
     if game.phase is Phase.ASKING:
         if key in _YES | _NO:
             return moves.Continue(key in _YES, player=player, round=game.round.number)
@@ -95,7 +101,7 @@ def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: b
         return moves.Continue(key in _YES, player=player, round=game.round.number - 1)
     if key == "hint" and not (is_answer or same_letters(text, word)):
         return moves.AskHint(player=player, in_public=in_public)
-    if all_modes()[game.rules.mode].has_board and not is_answer:
+    if mode_of(game.rules, game.round).has_board and not is_answer:
         return _read_board_move(word, text, player, in_public)
     return read_answer(text, player, in_public=in_public)
 

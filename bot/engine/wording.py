@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from bot.engine.attempts import hint_sentence
 from bot.engine.cells import Verdict
-from bot.engine.clues import letter_hint, mask_answer
+from bot.engine.clues import letter_hint
 from bot.engine.game import NOT_COUNTED
-from bot.engine.modes import all_modes
+from bot.engine.modes import mode_of
 from bot.engine.moves import Outcome, Step
 from bot.engine.phrases import count
 from bot.engine.state import Ending, Finish, Game, Play, Round, Rules
@@ -17,7 +17,6 @@ from bot.engine.turn import is_done
 WITHHELD = "That word is in use by a match or another game, so it stays secret for now."
 _CLOSE = "You are close!"
 _ENDINGS = {
-    Ending.OUT_OF_GUESSES: "Out of guesses.",
     Ending.TIME: "Time's up!",
     Ending.SKIPPED: "Skipped.",
 }
@@ -34,7 +33,7 @@ class Wording(Struct, frozen=True):
         rules, round_ = step.game.rules, step.round
         play = round_.play_of(player_id)
         if step.outcome in (Outcome.MEANING, Outcome.MEANING_ALREADY_POSTED):
-            return self._meaning(round_)
+            return self._help(rules, round_)
         if step.outcome is Outcome.HINT:
             return "\n".join(self._hints(rules, round_, play))
         left = guesses_left(rules, round_, play) if step.outcome is Outcome.WRONG else None
@@ -44,7 +43,7 @@ class Wording(Struct, frozen=True):
     def verdict(self, step: Step, player_id: int) -> str:
         """What came of an attempt, without any help that it earned."""
         rules, round_ = step.game.rules, step.round
-        mode = all_modes()[rules.mode]
+        mode = mode_of(rules, round_)
         play = round_.play_of(player_id)
         match step.outcome:
             case Outcome.RIGHT:
@@ -53,10 +52,10 @@ class Wording(Struct, frozen=True):
                 return "That's a good word, but not this one. It cost you nothing."
             case Outcome.WRONG:
                 if is_done(rules, round_, play):
-                    return "Wrong, and that was your last guess. You are out for this word."
+                    return mode.last_wrong
                 return f"{mode.wrong}\n{_CLOSE}" if step.verdict is Verdict.NEAR else mode.wrong
-            case Outcome.MEANING if not round_.entry.meaning:
-                return self._meaning(round_)
+            case Outcome.MEANING if not mode.has_help(round_):
+                return self._help(rules, round_)
             case Outcome.NOT_COUNTED:
                 return NOT_COUNTED
             case Outcome.WITHDRAWN:
@@ -71,40 +70,39 @@ class Wording(Struct, frozen=True):
 
     def beside(self, round_: Round) -> str:
         """The article and the note that are shown with the letters, as in `der … (furniture)`."""
-        if not (round_.article or round_.note):
+        if round_.choices or not (round_.article or round_.note):
             return ""
         return self.text(f"{round_.article} … ({round_.note})".removesuffix(" ()").strip())
 
     def clues(self, rules: Rules, round_: Round, player_id: int) -> list[str]:
         """All the help that a player has had with this word."""
         play = round_.play_of(player_id)
-        return [self._meaning(round_)] * (
-            play.asked or (round_.meaning_posted and bool(round_.entry.meaning))
-        ) + self._hints(rules, round_, play)
+        has_help = play.asked or (round_.meaning_posted and mode_of(rules, round_).has_help(round_))
+        return ([self._help(rules, round_)] if has_help else []) + self._hints(rules, round_, play)
 
-    def _meaning(self, round_: Round) -> str:
-        entry = round_.entry
-        if not entry.meaning:
-            return "This word has no meaning on the list. Try a hint instead."
-        return f"The word means: {self.text(mask_answer(entry.meaning, *round_.spellings))}"
+    def _help(self, rules: Rules, round_: Round) -> str:
+        mode = mode_of(rules, round_)
+        return f"{mode.help_intro} {self.text(mode.help(round_))}" if mode.has_help(round_) else mode.no_help
 
     def _hints(self, rules: Rules, round_: Round, play: Play) -> list[str]:
         sentence = hint_sentence(round_) if play.hints else None
         return ([f"Hint: {self.text(sentence)}"] if sentence else []) + self._letters(rules, round_, play)
 
     def _letters(self, rules: Rules, round_: Round, play: Play) -> list[str]:
-        earned = 0 if all_modes()[rules.mode].guess_limit(rules, round_) is None else play.wrong
+        earned = 0 if mode_of(rules, round_).guess_limit(rules, round_) is None else play.wrong
         bought = play.hints and play.hints - (hint_sentence(round_) is not None)
         shown = earned + bought
-        return [f"Hint: {self.code(letter_hint(round_.word, shown))}"] if shown else []
+        return [f"Hint: {self.code(letter_hint(round_.word, shown))}"] if shown and not round_.choices else []
 
 
 def guesses_left(rules: Rules, round_: Round, play: Play) -> str | None:
-    limit = all_modes()[rules.mode].guess_limit(rules, round_)
+    limit = None if round_.choices else mode_of(rules, round_).guess_limit(rules, round_)
     return f"{count(limit - play.wrong, 'guess', 'guesses')} left" if limit and limit > play.wrong else None
 
 
-def why_it_ended(round_: Round) -> str:
+def why_it_ended(rules: Rules, round_: Round) -> str:
+    if round_.ending is Ending.OUT_OF_GUESSES:
+        return mode_of(rules, round_).out_of_guesses
     return _ENDINGS.get(round_.ending, "") if round_.ending else ""
 
 
@@ -120,4 +118,4 @@ def farewell(game: Game) -> str:
             return "That was the last word"
         case Finish.STOPPED:
             return "The game was stopped"
-    return all_modes()[game.rules.mode].bye
+    return mode_of(game.rules, game.round).bye

@@ -3,14 +3,16 @@
 from msgspec.structs import asdict
 
 from bot.engine import moves
+from bot.engine.meanings.choices import as_recorded
 from bot.engine.state import Player
 from bot.services.session import GameKind, Origin, SavedGame, Session
 from bot.storage.games import Changes
 from bot.storage.statements import Row
+from bot.storage.tables.play import MIXED
 
 
 def game_row(session: Session) -> Row:
-    origin = session.origin
+    origin, rules = session.origin, session.game.rules
     return {
         "id": session.id,
         "guild_id": origin.guild_id,
@@ -21,7 +23,7 @@ def game_row(session: Session) -> Row:
         "source_list": origin.source_list,
         "units": origin.units,
         **asdict(session.deck.options),
-        "mode": session.game.rules.mode,
+        "mode": rules.mode if rules.word_modes is None else MIXED,
         "started_at": session.saved.at,
     }
 
@@ -40,7 +42,7 @@ def note_attempt(
 ) -> None:
     text = None
     if isinstance(move, moves.Guess):
-        text = move.text
+        text = as_recorded(step.round, move.text)
     elif isinstance(move, moves.Swap):
         text = f"{move.first} {move.second}"
     changes.attempts.append(

@@ -159,5 +159,6 @@ class GameSecrets(Struct, frozen=True):
         if strongest is None:
             return Secrecy.NONE
         # A teacher's game is never cut short by its equal, or by a student who keeps a word open.
-        may_share = self.claim >= max(strongest, Claim.TEACHER)
-        return Secrecy.LAST_RESORT if may_share else Secrecy.SECRET
+        if self.claim < max(strongest, Claim.TEACHER):
+            return Secrecy.SECRET
+        return Secrecy.SHARED if self.claim == strongest else Secrecy.LAST_RESORT

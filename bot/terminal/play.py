@@ -11,7 +11,7 @@ from bot.engine import moves
 from bot.engine.board import index_board
 from bot.engine.cells import Verdict
 from bot.engine.deck import Deck
-from bot.engine.modes import all_modes, mode_suiting
+from bot.engine.modes import all_modes, mode_of, mode_suiting
 from bot.engine.moves import Outcome, Refusal, Step
 from bot.engine.phrases import count
 from bot.engine.state import Ending, Game, Phase, Player, Rules
@@ -113,7 +113,7 @@ def _next_move(game: Game, deck: Deck) -> moves.Move:
     line = ""
     while not line:
         line = _ask()
-    mode = all_modes()[game.rules.mode]
+    mode = mode_of(game.rules, game.round)
     if not (mode.has_board and game.phase is Phase.OPEN and line in _FOLLOW_UPS):
         return read_move(game, deck, line, _PLAYER)
     if line == "2":
@@ -129,11 +129,17 @@ def _next_move(game: Game, deck: Deck) -> moves.Move:
 
 
 def _puzzle(game: Game) -> str:
-    mode, round_ = all_modes()[game.rules.mode], game.round
+    mode, round_ = mode_of(game.rules, game.round), game.round
     beside = filter(None, [Wording().beside(round_)])
     if not mode.has_board:
-        instruction = mode.instruction(offer_meaning=bool(round_.entry.meaning))
-        return "\n".join((f"{instruction} {mode.show(round_, round_.tiles)}", *beside))
+        instruction, letters = (
+            mode.instruction(offer_help=mode.has_help(round_)),
+            mode.show(round_, round_.tiles),
+        )
+        question = mode.question(round_)
+        choices = (f"{number}. {choice}" for number, choice in enumerate(round_.choices, 1))
+        lines = [instruction, question, letters] if question else [f"{instruction} {letters}"]
+        return "\n".join(filter(None, (*lines, *beside, *choices)))
     board = index_board(round_.word, round_.board_of(_PLAYER.id), width=_COLUMNS)
     return "\n".join((_RULE, board, *beside, _RULE, _MENU))
 
@@ -148,10 +154,11 @@ def _lines(before: Game, step: Step) -> list[str]:
             feedback,
             _puzzle(game) if game.scene != before.scene or step.outcome is Outcome.SWAPPED else "",
         ]
-    again = farewell(game) if game.over else all_modes()[game.rules.mode].again
-    word = f"The word was {round_.entry.word}."
+    again = farewell(game) if game.over else mode_of(game.rules, game.round).again
+    entry = round_.entry
+    word = f"{entry.word} means: {entry.meaning}" if round_.choices else f"The word was {entry.word}."
     if step.outcome is not Outcome.RIGHT:
-        return [f"{why_it_ended(round_)} {word}", again]
+        return [f"{why_it_ended(game.rules, round_)} {word}", again]
     par = (
         ""
         if round_.par is None or round_.play_of(_PLAYER.id).direct
@@ -159,6 +166,6 @@ def _lines(before: Game, step: Step) -> list[str]:
     )
     # The cell may hold more than was typed: an accent, an article or other answers.
     return [
-        word if round_.answers or step.verdict is Verdict.FORGIVEN else "",
+        word if (round_.answers and not round_.choices) or step.verdict is Verdict.FORGIVEN else "",
         *([feedback, par, again] if round_.par is not None or game.over else [f"{feedback} {again}"]),
     ]

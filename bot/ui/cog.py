@@ -12,6 +12,7 @@ from bot.engine.state import Player, Round
 from bot.services.session import Session
 from bot.ui.access import player_of
 from bot.ui.actions import Button
+from bot.ui.cards.card import Part
 from bot.ui.client import ScrambleBot
 
 
@@ -51,6 +52,11 @@ class ModeCog(Cog):
 
     async def cog_load(self) -> None:
         self.bot.scenes.styles[self.mode.name] = self
+
+    @staticmethod
+    def answer_parts(session: Session, round_: Round) -> list[Part]:
+        """The mode's own way to answer, on the puzzle and on every board, in place of the Answer button."""
+        return []
 
     def board_rows(
         self, session: Session, round_: Round, player_id: int, held: int | None

@@ -18,23 +18,29 @@ from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of
 
 ENTRIES = (
     Entry("letter", "a note", "eltret", "Post the letter."),
-    Entry("black cat", scramble="claabck t"),
+    Entry("black cat", "a pet", "claabck t"),
     Entry("élève", "pupil"),
-    Entry("listen"),
-    Entry("Fuß"),
-    Entry("किताब"),
+    Entry("listen", "to hear"),
+    Entry("Fuß", "foot"),
+    Entry("किताब", "book"),
 )
 WORDS = [entry.word for entry in ENTRIES]
+
+
+def right_answer(round_):
+    return str(round_.right_choice + 1) if round_.choices else round_.entry.word
+
 
 pytestmark = pytest.mark.parametrize("mode", all_modes())
 
 _players = st.sampled_from([HOST, ANA, BEN, TEACHER])
 _rounds = st.none() | st.integers(1, 4)
-_text = st.sampled_from([*WORDS, "silent", "wrong", "!"])
+_text = st.sampled_from([*WORDS, "silent", "wrong", "!", "1", "2", "3", "4", "foot"])
 _index = st.integers(-1, 7)
 _plain = [
     moves.AskMeaning,
     moves.AskHint,
+    moves.Shuffle,
     moves.Leave,
     moves.Join,
     moves.Skip,
@@ -111,9 +117,11 @@ def test_every_word_comes_once_with_its_own_tiles(mode, seed):
         round_ = table.game.round
         word = round_.entry.word
         assert sorted(round_.tiles) == sorted(tiles_of(word))
-        assert not table.deck.lists(lay_out(word, round_.tiles))
+        shown = all_modes()[mode].show(round_, round_.tiles)
+        assert not table.deck.lists(shown)
+        assert round_.choices or not table.deck.lists(lay_out(word, round_.tiles))
         seen.append(word)
-        table.guess(word)
+        assert "ou got it" in (said := table.guess(right_answer(round_))) or "Congratulations" in said
         if len(seen) < len(WORDS):
             table.play(moves.Continue(True, player=BEN))
     assert sorted(seen) == sorted(WORDS)
@@ -123,7 +131,7 @@ def test_every_word_comes_once_with_its_own_tiles(mode, seed):
 def test_everyone_can_score_and_nothing_is_revealed_until_the_word_ends(mode):
     table = Table(*ENTRIES, mode=mode, everyone=True)
     for player in (ANA, BEN):
-        table.guess("LETTER", player)
+        table.guess(right_answer(table.game.round).upper(), player)
     assert (table.game.phase, table.game.round.revealed) == (Phase.OPEN, False)
     assert table.points(ANA) == table.points(BEN) == 100
     table.play(moves.Next(player=HOST))

@@ -5,8 +5,8 @@ import pkgutil
 from collections.abc import Mapping
 from functools import cache
 
-from bot.engine.entries import Kind
-from bot.engine.mode import Mode
+from bot.engine.mode import Mode, Use
+from bot.engine.state import Round, Rules
 
 
 @cache
@@ -17,5 +17,9 @@ def all_modes() -> Mapping[str, Mode]:
     return {module.MODE.name: module.MODE for module in modules}
 
 
-def mode_suiting(kind: Kind) -> str:
-    return next(mode.name for mode in all_modes().values() if mode.default_for == kind)
+def mode_of(rules: Rules, round_: Round) -> Mode:
+    return all_modes()[round_.mode or rules.mode]
+
+
+def mode_suiting(use: Use) -> str:
+    return next(mode.name for mode in all_modes().values() if mode.default_for == use)

@@ -7,7 +7,7 @@ from bot.engine.state import Play, Round, Rules
 
 class _Swap(Mode):
     name = "swap"
-    summary = "swap letters in as few steps as you can"
+    summary = "swap letters in few steps"
     prompt = "Swap two letters at a time to spell the word."
     default_for = "words"
     wrong = "Wrong answer! Please try to solve again!"

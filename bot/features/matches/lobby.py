@@ -8,8 +8,7 @@ from sqlalchemy import Connection
 from bot.engine import moves
 from bot.engine.dealing import deal
 from bot.engine.deck import Deck
-from bot.engine.game import NOTHING_TO_SCRAMBLE
-from bot.engine.modes import mode_suiting
+from bot.engine.modes import all_modes, mode_suiting
 from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.matches import queries
@@ -170,7 +169,7 @@ def _playable_rounds(match: Match, deck: Deck) -> int:
         dealt = deal(match.rules, deck, match.seed, drawn, number + 1)
         if dealt.round is None:
             if number == 0:
-                raise UserError(NOTHING_TO_SCRAMBLE)
+                raise UserError(all_modes()[match.mode].why_unplayable(deck))
             return number
         drawn = dealt.drawn
     return match.rounds

@@ -11,7 +11,7 @@ from bot.documents.tiles import Style, draw_tiles
 from bot.engine.dealing import SecrecyOf, deal_next
 from bot.engine.deck import Deck
 from bot.engine.letters import tiles_of
-from bot.engine.modes import all_modes
+from bot.engine.modes import mode_of
 from bot.engine.state import Game, Phase, Round, Rules
 
 _KEPT = 1200  # three for each game in play, at about 5 kB each
@@ -32,8 +32,9 @@ FindPicture = Callable[[Tiles], bytes | None]
 
 
 def puzzle_tiles(rules: Rules, round_: Round) -> Tiles:
-    mode = all_modes()[rules.mode]
-    return Tiles(mode.shape(round_, round_.tiles), round_.tiles, Style.PUZZLE, mode.has_board)
+    mode = mode_of(rules, round_)
+    faces = mode.faces(round_, round_.tiles)
+    return Tiles(mode.shape(round_, round_.tiles) if faces else "", faces, Style.PUZZLE, mode.has_board)
 
 
 def answer_tiles(round_: Round, *, solved: bool) -> Tiles:

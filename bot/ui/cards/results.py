@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from bot.engine.marks import percent
-from bot.engine.modes import all_modes
+from bot.engine.meanings.choices import Votes
+from bot.engine.modes import mode_of
 from bot.engine.phrases import count, ordinal
 from bot.engine.state import Game, Play, Round, Standing
 from bot.engine.wording import why_it_ended
@@ -15,6 +16,7 @@ _MOST_ON_PODIUM = 5  # equal points share a place
 _MOST_LEADERS = 3
 _SHORTEST_STREAK = 2
 _NAME = 32
+_CHOICE = 50
 
 
 def medal(place: int) -> str:
@@ -41,6 +43,18 @@ def the_word(word: str, meaning: str | None, sentence: str | None = None) -> lis
     return [line, f"*{plain(sentence)}*"] if sentence else [line]
 
 
+def keycap(number: int) -> str:
+    return f"{number}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}"
+
+
+def how_many_chose(votes: Sequence[Votes]) -> list[str]:
+    return [
+        f"{'✅' if each.is_right else keycap(number)} {(bold if each.is_right else plain)(each.choice, _CHOICE)}"
+        f" · **{each.players}**"
+        for number, each in enumerate(votes, 1)
+    ]
+
+
 def recap(last: Recap) -> str:
     tally = f"✅ **{last.solved} of {last.tried}** got it" if last.solved else "Nobody got it."
     meaning = f": {plain(last.meaning)}" if last.meaning else ""
@@ -49,11 +63,11 @@ def recap(last: Recap) -> str:
 
 def who_solved(game: Game, round_: Round, *, before_question: bool) -> list[str]:
     """A lone player's praise is left out `before_question`, since the question opens with it."""
-    rules, mode = game.rules, all_modes()[game.rules.mode]
+    rules, mode = game.rules, mode_of(game.rules, round_)
     if not round_.solvers and round_.was_solved:
         return ["✅ Solved"]
     if not round_.solvers:
-        return [_joined(why_it_ended(round_), "" if rules.solo else "Nobody got it.", between=" ")]
+        return [_joined(why_it_ended(rules, round_), "" if rules.solo else "Nobody got it.", between=" ")]
     if rules.everyone:
         counted = set(game.students or game.scores)
         return [

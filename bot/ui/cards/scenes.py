@@ -6,9 +6,11 @@ from collections.abc import Callable
 import discord
 from msgspec.structs import replace
 
+from bot.engine.attempts import has_hints
 from bot.engine.dealing import Secrecy
 from bot.engine.marks import was_missed_by_anyone
-from bot.engine.modes import all_modes
+from bot.engine.meanings.choices import votes_on
+from bot.engine.modes import all_modes, mode_of
 from bot.engine.phrases import count
 from bot.engine.state import Ending, Finish, Game, Phase, Round
 from bot.engine.turn import is_done
@@ -48,11 +50,11 @@ class Scenes:
             above = Card(GREY, [results.recap(recap)]) if recap and game.round.number == 1 else reveal
             if game.phase is Phase.OPEN and not past:
                 return scene_of(above, self._puzzle(session, game, find))
-            letters = plain(all_modes()[game.rules.mode].show(game.round, game.round.tiles))
-            waiting = "" if past else f"Word {game.round.number} is closed. Waiting for the other classes…"
-            return scene_of(
-                above, Card(GREY, [f"{self._heading(session, game, game.round)} · {letters}", waiting])
+            closed = " · ".join(
+                filter(None, [self._heading(session, game, game.round), _in_brief(session, game)])
             )
+            waiting = "" if past else f"Word {game.round.number} is closed. Waiting for the other classes…"
+            return scene_of(above, Card(GREY, [closed, waiting]))
         if game.phase is Phase.BREAK or (game.rules.lockstep and game.finish is Finish.COMPLETED):
             return scene_of(reveal, _standings(game, past=past or game.over))
         return scene_of(reveal, self._ending(session, game) if game.over else None)
@@ -65,7 +67,8 @@ class Scenes:
         if game.phase is not Phase.OPEN:
             return self.public(session, game)
         round_, is_own = game.round, session.origin.owner_id is not None
-        style = self.styles[game.rules.mode]
+        mode = mode_of(game.rules, round_)
+        style = self.styles[mode.name]
         is_out = is_done(game.rules, round_, play := round_.play_of(player_id)) and not play.left
         points = game.scores[player_id].points if player_id in game.scores else 0
         status = [word.clock(game, self._now(), redrawn=False), f"Your score: {points:,}" if points else ""]
@@ -77,13 +80,14 @@ class Scenes:
             "\n".join(f"**{line}**" for line in note.splitlines()),
             _small(*status),
         ]
-        ids, has_tiles = (session.id, round_.number), all_modes()[game.rules.mode].has_board
+        ids = session.id, round_.number
         last_row = [button("Skip", "skip", *ids), button("Stop", kind.stop_action, *ids)] if is_own else []
         if not is_out:
+            parts += style.answer_parts(session, round_)
             parts += [*style.board_rows(session, round_, player_id, held), _word_buttons(session, game)]
-            if not has_tiles:
+            if mode.shows_scramble(round_) and not mode.has_board:
                 last_row.insert(0, button("Shuffle", "shuffle", *ids))
-            elif not is_own:
+            elif mode.has_board and not is_own:
                 last_row.append(button("Quit", "leave", *ids))
         parts.append(last_row)
         last = self._reveal(session, game, None, asks=False) if is_own and not round_.plays else None
@@ -93,7 +97,7 @@ class Scenes:
         """For a DM. It is never edited, so it has no buttons or clock to outlast its word."""
         steps = count(game.round.play_of(player_id).steps, "step")
         parts = [*word.letters(game, game.round.board_of(player_id)), f"{steps} so far"]
-        return scene_of(Card(self.styles[game.rules.mode].colour, parts))
+        return scene_of(Card(self.styles[mode_of(game.rules, game.round).name].colour, parts))
 
     def _heading(self, session: Session, game: Game, round_: Round) -> str:
         origin, total = session.origin, _total(session)
@@ -104,47 +108,48 @@ class Scenes:
         )
 
     def _opening(self, session: Session, game: Game, *, with_instruction: bool) -> list[str]:
-        """All that stands above the letters. How to play is said once, with the first word."""
-        rules, mode, total = game.rules, all_modes()[game.rules.mode], _total(session)
+        """All that stands above the letters. How to play is said once, with a mode's first word."""
+        rules, mode, total = game.rules, mode_of(game.rules, game.round), _total(session)
         lines = [
             self._heading(session, game, game.round),
             word.progress_bar(game, total) if total > 1 else "",
         ]
-        if with_instruction and game.round.number == 1:
+        is_new_mode = game.previous is None or game.previous.mode != game.round.mode
+        if with_instruction and is_new_mode:
             is_public = session.origin.owner_id is None
-            can_type = is_public and not rules.everyone
+            can_type = is_public and not game.round.is_answered_in_private(rules)
             lines += [
                 f"**{mode.banner}**" if mode.banner and is_public else "",
                 _small(f"Challenge: {mode.challenge}") if rules.challenge else "",
-                mode.instruction(offer_meaning=can_type and bool(game.round.entry.meaning)),
+                mode.instruction(offer_help=can_type and mode.has_help(game.round)),
             ]
         return lines
 
     def _puzzle(self, session: Session, game: Game, find: FindPicture | None) -> Card:
         rules, round_ = game.rules, game.round
-        answered = sum(play.answered for play in round_.plays.values()) if rules.everyone else 0
+        mode, in_private = mode_of(rules, round_), round_.is_answered_in_private(rules) and not rules.solo
+        answered = sum(play.answered for play in round_.plays.values()) if in_private else 0
         ids = (session.id, round_.number)
         row = [
-            *[board_button(session, round_)] * all_modes()[rules.mode].has_board,
+            *[board_button(session, round_)] * mode.has_board,
             *_word_buttons(session, game),
         ]
         pace = [button("Next", "next", *ids), *[button("More time", "more_time", *ids)] * bool(rules.seconds)]
         parts: list[Part] = [
             *self._opening(session, game, with_instruction=True),
             *word.letters(game, round_.tiles, find),
-            _small(
-                word.clock(game, self._now(), redrawn=True), f"{answered} answered" if rules.everyone else ""
-            ),
+            *self.styles[mode.name].answer_parts(session, round_),
+            _small(word.clock(game, self._now(), redrawn=True), f"{answered} answered" if in_private else ""),
             *([row[:2], row[2:]] if len(row) > _ROW else [row]),
-            pace if rules.everyone and not self.kinds[session.origin.source].single_word else None,
+            pace if in_private and not self.kinds[session.origin.source].single_word else None,
         ]
-        return Card(self.styles[rules.mode].colour, parts)
+        return Card(self.styles[mode.name].colour, parts)
 
     def _reveal(self, session: Session, game: Game, find: FindPicture | None, *, asks: bool) -> Card | None:
         round_ = game.round_numbered(game.announces)
         if round_ is None:
             return None
-        rules, mode, entry = game.rules, all_modes()[game.rules.mode], round_.entry
+        rules, mode, entry = game.rules, mode_of(game.rules, round_), round_.entry
         is_own = session.origin.owner_id is not None
         parts: list[Part] = ["" if is_own else self._heading(session, game, round_)]
         if round_.revealed:
@@ -152,6 +157,8 @@ class Scenes:
                 word.answer_picture(round_, find),
                 *results.the_word(entry.word, entry.meaning, entry.sentence),
             ]
+            if round_.choices and not rules.solo:
+                parts += [Divider(), *results.how_many_chose(votes_on(game, round_, session.deck))]
             parts += [] if is_own else [Divider()]
         elif round_.number in game.withdrawn:
             return Card(GREY, [f"{WITHHELD} It counts against nobody."])
@@ -223,7 +230,16 @@ def board_button(session: Session, round_: Round) -> Button:
 
 
 def _total(session: Session) -> int:
-    return min(session.game.rules.rounds or 0, len(session.deck.entries))
+    rules = session.game.rules
+    return min(rules.rounds or 0, len(all_modes()[rules.mode].words(session.deck).entries))
+
+
+def _in_brief(session: Session, game: Game) -> str:
+    """A closed puzzle. One that was withdrawn keeps only a scramble, as its question is part of a secret."""
+    round_, mode = game.round, mode_of(game.rules, game.round)
+    if mode.shows_scramble(round_):
+        return plain(mode.show(round_, round_.tiles))
+    return "" if round_.number in session.game.withdrawn else plain(mode.question(round_), 60)
 
 
 def _small(*texts: str) -> str:
@@ -231,17 +247,17 @@ def _small(*texts: str) -> str:
 
 
 def _word_buttons(session: Session, game: Game) -> list[Button]:
-    mode, ids = all_modes()[game.rules.mode], (session.id, game.round.number)
+    mode, ids = mode_of(game.rules, game.round), (session.id, game.round.number)
     row = []
-    if not mode.refuses_guesses(game.rules):
+    if not (mode.has_choices or mode.refuses_guesses(game.rules)):
         row.append(
             button(
                 "Answer", "answer", *ids, style=discord.ButtonStyle.secondary if mode.has_board else _PRIMARY
             )
         )
-    if game.round.entry.meaning:
-        row.append(button("Meaning", "meaning", *ids))
-    return [*row, button("Hint", "hint", *ids)]
+    if mode.has_help(game.round):
+        row.append(button(mode.help_label, "meaning", *ids))
+    return [*row, *[button("Hint", "hint", *ids)] * has_hints(game.round)]
 
 
 def _standings(game: Game, *, past: bool) -> Card | None:

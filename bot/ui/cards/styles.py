@@ -9,13 +9,15 @@ from msgspec import Struct
 from bot.engine.state import Round
 from bot.services.session import Session
 from bot.ui.actions import Button
-from bot.ui.cards.card import Card
+from bot.ui.cards.card import Card, Part
 
 
 class ModeStyle(Protocol):
     """What a mode's cog adds to the cards."""
 
     colour: discord.Colour
+
+    def answer_parts(self, session: Session, round_: Round) -> list[Part]: ...
 
     def board_rows(
         self, session: Session, round_: Round, player_id: int, held: int | None

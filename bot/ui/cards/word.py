@@ -2,16 +2,18 @@
 
 from bot.engine.board import index_board
 from bot.engine.letters import is_right_to_left
-from bot.engine.modes import all_modes
+from bot.engine.modes import mode_of
 from bot.engine.phrases import count
 from bot.engine.state import TRACKED_ROUNDS, Game, Round
 from bot.engine.wording import guesses_left
 from bot.ui.cards.card import Part, Picture
 from bot.ui.cards.pictures import FindPicture, answer_tiles, puzzle_tiles
-from bot.ui.text import WORDING, clip, code_block, plain, timestamp
+from bot.ui.text import WORDING, clip, code, code_block, plain, timestamp
 
 MOST_TILE_BUTTONS = 20  # four rows of five: more would fill a phone
 _PHONE_COLUMNS = 26
+_HEADINGS = ((20, "#"), (40, "##"), (120, "###"))  # by the most characters
+_LONGEST_QUESTION = 500
 _TRIES_SHOWN = 5
 _LAST_SECONDS = 10
 _SOLVED, _UNSOLVED, _NOW, _TO_COME = "🟩", "⬜", "🟦", "⬛"
@@ -19,17 +21,27 @@ _SOLVED, _UNSOLVED, _NOW, _TO_COME = "🟩", "⬜", "🟦", "⬛"
 
 def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None) -> list[Part]:
     """The open word's tiles. They are in the text too, as a client may crop a picture or hide it."""
-    round_, mode = game.round, all_modes()[game.rules.mode]
-    text = mode.show(round_, tiles)
+    round_, mode = game.round, mode_of(game.rules, game.round)
+    text, question = mode.show(round_, tiles), _in_large_type(mode.question(round_))
+    if not text:
+        return [question]
     data = find and find(puzzle_tiles(game.rules, round_))
     board = index_board(round_.word, tiles, width=_PHONE_COLUMNS) if mode.has_board else ""
     # The picture has the indexes too. Under it they are repeated only if that is short and runs the same way.
     if board and not (data and (board.count("\n") > 1 or is_right_to_left(round_.word))):
         shown = code_block(board)
-    else:
+    elif mode.shows_scramble(round_):
         shown = f"{'###' if data else '#'} {plain(text)}"
+    else:
+        shown = f"{code(text)} · {count(len(tiles), 'letter')}"
     picture = Picture("puzzle.png", data, f"Letter tiles: {clip(text, 200)}") if data else None
-    return [picture, shown, WORDING.beside(round_)]
+    return [question, picture, shown, WORDING.beside(round_)]
+
+
+def _in_large_type(text: str) -> str:
+    """As large as keeps it to a few lines of a phone."""
+    heading = next((mark for most, mark in _HEADINGS if len(text) <= most), ">")
+    return text and f"{heading} {plain(text, _LONGEST_QUESTION)}"
 
 
 def answer_picture(round_: Round, find: FindPicture | None) -> Picture | None:
@@ -85,7 +97,7 @@ def work_so_far(game: Game, player_id: int, held: int | None) -> list[str]:
                 for mark, each in zip(marks, tries, strict=True)
             )
         )
-    if all_modes()[game.rules.mode].has_board:
+    if mode_of(game.rules, game.round).has_board:
         how = "tap two letters" if held is None else "now tap another"
         how = how if len(round_.tiles) <= MOST_TILE_BUTTONS else "use `/scramble swap`"
         lines.append("" if play.solved else f"{count(play.steps, 'step')} so far · {how}")

@@ -1,0 +1,57 @@
+"""See the word, and pick its meaning from up to four, in one try."""
+
+from random import Random
+
+from bot.engine.clues import mask_answer
+from bot.engine.deck import Deck
+from bot.engine.entries import Entry
+from bot.engine.letters import tiles_of
+from bot.engine.mode import Mode
+from bot.engine.reversal import senses_of
+from bot.engine.state import Round, Rules
+
+
+class _Quiz(Mode):
+    name = "quiz"
+    summary = "pick the word's meaning"
+    prompt = "What does this mean? You have one try."
+    default_for = "unscramblable"
+    last_wrong = "Not that one, and that was your one try."
+    out_of_guesses = "Not that one."
+    challenge = "one try, as in every quiz"
+    help_label = "Example"
+    help_intro = "Example:"
+    no_help = "Here the meaning is the answer, and this word has no example. Pick one of the meanings."
+    needs_meanings = True
+    has_choices = True
+
+    def deal(self, entry: Entry, rng: Random, deck: Deck) -> tuple[str, ...]:
+        return tiles_of(entry.word)
+
+    def instruction(self, *, offer_help: bool) -> str:
+        return f'{self.prompt} Type "?" for an example.' if offer_help else self.prompt
+
+    def question(self, round_: Round) -> str:
+        entry = round_.entry
+        return f"{entry.word} ({entry.reading})" if entry.reading else entry.word
+
+    def shows_scramble(self, round_: Round) -> bool:
+        return False
+
+    def faces(self, round_: Round, tiles: tuple[str, ...]) -> tuple[str, ...]:
+        return ()
+
+    def show(self, round_: Round, tiles: tuple[str, ...]) -> str:
+        return ""
+
+    def has_help(self, round_: Round) -> bool:
+        return bool(round_.entry.sentence)
+
+    def help(self, round_: Round) -> str:
+        return mask_answer(round_.entry.sentence or "", *senses_of(round_.entry))
+
+    def guess_limit(self, rules: Rules, round_: Round) -> int:
+        return 1
+
+
+MODE = _Quiz()

@@ -1,0 +1,68 @@
+"""The meanings game turned round: see the meaning, and type the word."""
+
+from random import Random
+
+from bot.engine.deck import Deck
+from bot.engine.entries import Entry
+from bot.engine.letters import spell_out, tiles_of
+from bot.engine.meanings.masking import meaning_as_clue
+from bot.engine.mode import Mode
+from bot.engine.state import Round
+
+_SPELLED_ALIKE = "It is spelled like its meaning"
+
+
+class _Recall(Mode):
+    name = "recall"
+    summary = "type the word for a meaning"
+    prompt = "Which word means this?"
+    default_for = "well known"
+    form_title = "Which word is it?"
+    help_label = "Letters"
+    help_intro = "Its letters are:"
+    no_help = "I have no more letters to show for this word."
+    needs_meanings = True
+
+    def deal(self, entry: Entry, rng: Random, deck: Deck) -> tuple[str, ...] | None:
+        """A word that has no scramble keeps its own tiles, which are never shown."""
+        if scrambled := deck.scramble(entry.word, rng):
+            return scrambled
+        return tiles_of(entry.word) if meaning_as_clue(entry.meaning or "", (entry.word,)) else None
+
+    def instruction(self, *, offer_help: bool) -> str:
+        return f'{self.prompt} Type "?" for its letters.' if offer_help else self.prompt
+
+    def question(self, round_: Round) -> str:
+        return _clue(round_) or _SPELLED_ALIKE
+
+    def shows_scramble(self, round_: Round) -> bool:
+        """Only where the meaning cannot be shown, as it is the word."""
+        return not _clue(round_) and _is_scrambled(round_)
+
+    def faces(self, round_: Round, tiles: tuple[str, ...]) -> tuple[str, ...]:
+        return tiles if self.shows_scramble(round_) else ("_",) * len(tiles)
+
+    def show(self, round_: Round, tiles: tuple[str, ...]) -> str:
+        if self.shows_scramble(round_):
+            return super().show(round_, tiles)
+        return spell_out(round_.word, self.faces(round_, tiles))
+
+    def has_help(self, round_: Round) -> bool:
+        return _is_scrambled(round_) and not self.shows_scramble(round_)
+
+    def help(self, round_: Round) -> str:
+        return super().show(round_, round_.tiles)
+
+    def is_also_good(self, round_: Round, deck: Deck, guess: str) -> bool:
+        return deck.lists_as_synonym(round_.entry, guess)
+
+
+def _clue(round_: Round) -> str | None:
+    return meaning_as_clue(round_.entry.meaning or "", round_.spellings)
+
+
+def _is_scrambled(round_: Round) -> bool:
+    return round_.tiles != tiles_of(round_.word)
+
+
+MODE = _Recall()
