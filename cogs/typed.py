@@ -47,7 +47,7 @@ class Typed(Cog):
         sessions, channel_id = self.services.sessions, message.channel.id
         text = self._text_of(message) if message.mentions else message.content
         session, beside = sessions.at(channel_id), sessions.running_beside(channel_id)
-        is_addressed = session is not None and not session.game.over and self._is_addressed(message)
+        is_addressed = self._is_addressed(message) and session is not None and not session.game.over
         if session and (kind := classify(session.game, session.deck, text)) is not MessageKind.CHAT:
             return session, MessageKind.MOVE if is_addressed else kind
         # A game that runs beside the class's is answered in private, so a typed answer gets a pointer.

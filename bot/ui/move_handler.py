@@ -19,6 +19,7 @@ from bot.ui.cards.card import GREEN, Card, scene_of, text_scene
 from bot.ui.cards.scenes import Scenes
 from bot.ui.text import WORDING, plain
 
+_JUST_ENDED = "That word has just ended. Look for the newest message, or use /scramble status."
 _LATE_SECONDS = 60  # for this long after a game, a guess that is like its last word is taken to be late
 
 
@@ -122,7 +123,7 @@ class MoveHandler:
             card = Card(GREEN, [f"✅ {verdict}", f"**{progress}**", WORDING.spelling(step)])
             await self._boards.show(interaction, session, scene_of(card), final=True)
         else:
-            await self._boards.show(interaction, session, text_scene(verdict or TOO_LATE), final=True)
+            await self._boards.show(interaction, session, text_scene(verdict or _JUST_ENDED), final=True)
 
     async def show_board(
         self,

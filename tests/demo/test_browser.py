@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 from playwright.sync_api import expect
 
-from tests.demo.driver import PATIENCE_MS, DemoPage, chromium, find_chromium, running_demo
+from tests.demo.driver import DemoPage, chromium, find_chromium, running_demo
 from tests.school import SAMPLES
 
 pytestmark = pytest.mark.slow
@@ -61,9 +61,7 @@ def test_the_clock_runs_and_the_page_follows_without_spoiling_a_form(new_tab):
 
     teacher.command("scramble stop")
     teacher.command("scramble start", list="easy", seconds=5, rounds=1)
-    expect(teacher.messages.locator("time.discord-timestamp").last).to_have_text(
-        re.compile("ago"), timeout=PATIENCE_MS
-    )
+    teacher.wait_for("Time's up!")
     student.wait_for("That was the last word")
 
 

@@ -196,7 +196,9 @@ def test_right_keys_cover_every_form():
     assert set(right_keys(read_cell("die Tür", "de"))) == {"dietur", "dietuer", "tur", "tuer"}
 
 
-@pytest.mark.parametrize("chat", ["lol", "good luck", "is anyone doing the homework", "да " * 500, "sack", "не знаю", "😂"])
+@pytest.mark.parametrize(
+    "chat", ["lol", "good luck", "is anyone doing the homework", "да " * 500, "sack", "не знаю", "😂"]
+)
 def test_chat_is_not_meant_as_a_guess(chat):
     assert not could_be_meant(read_cell("der Schrank", "de"), chat, "de")
 
@@ -237,7 +239,9 @@ def test_what_is_dropped_as_chat_is_never_right_or_near():
         cell = read_cell(text, language, strict=strict)
         answer = random.choice(cell.answers)
         at = random.randint(0, len(answer))
-        slip = random.choice(["", "x", "é", "ß", "Ａ", "я", "да", "нет", "ね", "😂", "\u3164" * 3, "\ufc5e" * 3])
+        slip = random.choice(
+            ["", "x", "é", "ß", "Ａ", "я", "да", "нет", "ね", "😂", "\u3164" * 3, "\ufc5e" * 3]
+        )
         guess = answer[:at] + slip + answer[at + random.randint(0, 2) :]
         if judge(cell, guess, language=language, strict=strict) is not Verdict.WRONG and fold(guess):
             kept += 1

@@ -37,6 +37,8 @@ class Sent(Struct, frozen=True):
         text = self.handle.answered.text
         if any(refusal in text for refusal in _REFUSALS):
             return "refused"
+        if "has just ended. Look" in text:
+            return "hint" if self.text is None else "swapped"
         if self.text is None:
             signs = {"Hint:": "hint"}
         else:
@@ -63,8 +65,7 @@ def _check_answers(sent, attempts, results):
         if row:
             assert (row.user_id, row.text) == (move.student.id, move.text)
         if told == "refused":
-            # A swap may be stored just before its word ends, and then is answered as late.
-            assert row is None or row.outcome == "swapped", f"A refused move counted: {row}"
+            assert row is None, f"A refused move counted: {row}"
         elif told:
             assert row and row.outcome == told, f"An answered move ({told}) is lost: {row}"
         if told == "right":

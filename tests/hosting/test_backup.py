@@ -46,8 +46,11 @@ async def test_a_backup_under_load_restores_and_games_go_on(
         assert (await command("restore", file, DATABASE_URL=new))[0] == 0
         before, after = _contents(old), _contents(new)
         assert after == _contents(f"sqlite:///{file}")
-        for table in ("word_lists", "decks", "totals", "results", "games"):
+        for table in ("word_lists", "decks", "totals", "games"):
             assert after[table] == before[table] != []
+        # The busy class added rows after the copy was made.
+        assert next(row for row in before["results"] if row["solved"]) in after["results"]
+        assert all(row in before["results"] for row in after["results"])
         kept = [word for word in stored_guesses(new) if word.startswith("guess")]
         assert kept == [f"guess{number:05}" for number in range(len(kept))] != []
         assert len(kept) <= len(answered) + 1
