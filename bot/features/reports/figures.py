@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.marks import Mark, percent
-from bot.features.reports.history import History, Played, Scope
+from bot.features.reports.history import POOLED, History, Played, Scope, work_of
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 from bot.storage.tables.homework import OPEN
@@ -101,6 +101,7 @@ class Summary(Struct, frozen=True):
     helped: list[Helped]  # most help first
     absent: list[str]
     weeks: list[tuple[date, Share]]  # by their Mondays, oldest first
+    cuts_work: bool  # the period holds only part of some work, which the gradebook counts whole
 
 
 class Figures:
@@ -116,12 +117,21 @@ class Figures:
 
         # A student who was taken off a roster still played for the class in a match, and has their own report.
         any_student = scope.match_id is not None or (scope.user_id is not None and scope.channel_id is None)
-        self.results = [
+        of_any_time = [
             row
             for row in history.results
-            if scope.since <= row.at < scope.until and not is_teacher.get(row.user_id)
+            if not is_teacher.get(row.user_id)
             if any_student or (row.channel_id, row.user_id) in history.classes
         ]
+        self.results = [row for row in of_any_time if scope.since <= row.at < scope.until]
+        channels = {channel_id for channel_id, _ in history.classes}
+        self.open_homework = {
+            each.id: each
+            for each in history.homework
+            if each.status == OPEN and each.created_at < scope.until and each.channel_id in channels
+        }
+        self.work_of = {game.id: work_of(game) for game in history.games}
+        self.whole_work = self._whole_work(of_any_time)
         self.tallies: dict[tuple[int, str], _Tally] = defaultdict(_Tally)  # by student and word
         self._latest: dict[str, Played] = {}
         self._weeks: dict[date, list[bool]] = defaultdict(list)
@@ -134,15 +144,23 @@ class Figures:
             if row.mark:
                 self._weeks[monday_of(datetime.fromtimestamp(row.at, zone).date())].append(row.solved)
         self._present = {row.user_id for row in self.results if row.moved}
-        expected = history.roster | {row.user_id for row in self.results}
-        absent = (user_id for user_id in expected - self._present if not is_teacher.get(user_id))
-        self.absent = sorted(absent, key=self.by_name)
-        self.open_homework = {
-            each.id: each
-            for each in history.homework
-            if each.status == OPEN and each.created_at < scope.until
-        }
+        self.expected = {who for who in history.roster if not is_teacher.get(who)}
+        self.expected |= {row.user_id for row in self.results}
+        took_part = {row.user_id for row in self.whole_work if row.moved}
+        self.absent = sorted(self.expected - took_part, key=self.by_name)
         self.to_do = self._to_do()
+
+    def _whole_work(self, of_any_time: list[Played]) -> list[Played]:
+        """The period's results and the rest of the same work, or whoever did it early would get a zero."""
+        if len(of_any_time) == len(self.results):
+            return self.results
+        picked = {self.work_of[row.game_id] for row in self.results}
+        picked |= {("homework", each) for each in self.open_homework}
+        whole = {game for game, work in self.work_of.items() if work in picked and work[0] not in POOLED}
+        return [
+            *(row for row in of_any_time if row.game_id in whole),
+            *(row for row in self.results if row.game_id not in whole),
+        ]
 
     def _to_do(self) -> Counter[int]:
         """Each student's unfinished words of open homework."""
@@ -186,6 +204,7 @@ class Figures:
             helped=sorted(helped, key=lambda each: (-each.asked - each.hints, each.name.casefold())),
             absent=[self.name(user_id) for user_id in self.absent],
             weeks=weeks,
+            cuts_work=len(self.whole_work) > len(self.results),
         )
 
     def _struggling(self, students: dict[int, _Tally]) -> list[Struggling]:

@@ -5,15 +5,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Select, Table, exists, false, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, exists, false, select, union
 
 from bot.storage import roster
+from bot.storage.results import IS_DEALT
 from bot.storage.tables.homework import homework
-from bot.storage.tables.matches import match_players, matches
+from bot.storage.tables.matches import match_classes, match_players, matches
 from bot.storage.tables.play import attempts, games, results, rounds
 from bot.storage.tables.servers import members
 
 CLASS_GAMES = ("game", "match")
+
+
+# Each day's word, and each go at practice, is a game. They count together, or they would bury the rest.
+POOLED = {"daily": "Word of the day", "practice": "Practice"}
+
+Work = tuple[str, int]  # a game's source, and the id of the game, match or homework
 
 
 class Scope(Struct, frozen=True):
@@ -55,6 +62,8 @@ class History(Struct, frozen=True):
     wrong_answers: Sequence[Any]
     people: Sequence[Any]
     homework: Sequence[Any]
+    match_classes: Sequence[Any]  # also those that never played their turn
+    by_students: frozenset[int]  # the games that no teacher started
     roster: frozenset[int]  # who could have taken part
     classes: frozenset[tuple[int, int]]  # (channel, student) for each class that the report covers
 
@@ -71,9 +80,11 @@ def read(connection: Connection, scope: Scope) -> History:
 
     people = select(members.c.user_id, members.c.name, members.c.teacher)
     people = people.where(members.c.guild_id == scope.guild_id).order_by(members.c.seen_at, members.c.teacher)
-    about_games = (
-        select(games, matches.c.name.label("match_name")).where(*wanted).order_by(games.c.started_at)
-    )
+    about_match = matches.c.name.label("match_name"), matches.c.part.label("match_part")
+    about_games = select(games, *about_match).where(*wanted).order_by(games.c.started_at)
+    entered = select(match_classes.c.match_id, match_classes.c.channel_id)
+    unofficial = exists().where(results.c.game_id == games.c.id, IS_DEALT, results.c.ranked != "always")
+    by_students = select(games.c.id).where(*wanted, games.c.source == "game", unofficial)
     return History(
         rounds=rows(rounds, "game_id round word meaning sentence reading also at"),
         results=[Played(*row) for row in rows(results, " ".join(Played.__struct_fields__))],
@@ -81,10 +92,16 @@ def read(connection: Connection, scope: Scope) -> History:
         # Last, so that they cover the rows above even if a game starts meanwhile.
         games=connection.execute(about_games.outerjoin(matches, matches.c.id == games.c.parent_id)).all(),
         homework=connection.execute(select(homework).where(*_homework_in(scope))).all(),
+        match_classes=connection.execute(entered.where(match_classes.c.guild_id == scope.guild_id)).all(),
+        by_students=frozenset(connection.scalars(by_students)),
         roster=frozenset(connection.scalars(_roster(scope))),
         classes=frozenset((row.channel_id, row.user_id) for row in connection.execute(_classes(scope))),
         people=connection.execute(people).all(),
     )
+
+
+def work_of(game: Any) -> Work:
+    return game.source, 0 if game.source in POOLED else game.parent_id or game.id
 
 
 def reaches_before(connection: Connection, scope: Scope, at: float) -> bool:
@@ -128,10 +145,12 @@ def _classes(scope: Scope) -> Select[Any]:
         return query.where(members.c.user_id == scope.user_id)
     if scope.channel_id is not None:
         return query
-    played = select(games.c.channel_id).where(*_games_in(scope))
-    return query.where(
-        members.c.channel_id.in_(played.union(select(homework.c.channel_id).where(*_homework_in(scope))))
+    channels = union(
+        select(games.c.channel_id).where(*_games_in(scope)),
+        select(homework.c.channel_id).where(*_homework_in(scope)),
+        select(match_classes.c.channel_id).where(match_classes.c.match_id == scope.match_id),
     )
+    return query.where(members.c.channel_id.in_(channels))
 
 
 def _roster(scope: Scope) -> Select[Any]:

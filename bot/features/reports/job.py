@@ -44,7 +44,7 @@ def build_report(url: URL, scope: Scope, zone: ZoneInfo, title: str, room: int) 
     played = _read(url, scope)
     figures = Figures(played, scope, zone)
     summary = figures.summary()
-    if not room or not (summary.students or summary.absent):
+    if not room or not (figures.whole_work or summary.absent):
         return Report(summary)
     chart = fault = None
     if summary.weeks:

@@ -16,6 +16,7 @@ _GRADEBOOK = "gradebook.csv"
 _HELPED_SHOWN = 5
 _ABSENT_SHOWN = 10
 _WEEKS_SHOWN = 4
+_CUTS_WORK = f"Some of this work was done outside the period. Mark by {_GRADEBOOK}, which counts all of it."
 
 UPLOAD_REFUSED = (
     "Discord refused the chart and the spreadsheets. Try again, with a shorter period or one class."
@@ -26,7 +27,8 @@ def report_message(title: str, report: Report, note: str | None = None) -> disco
     """With a note on why there are no files, it refers to none."""
     summary = report.summary
     embed = discord.Embed(title=plain(title, 125), colour=discord.Colour.blurple())
-    embed.description = "\n".join(_opening(summary) + [PARTLY_ERASED] * report.partly_erased)
+    cut = [_CUTS_WORK] * (summary.cuts_work and bool(report.gradebook) and not note)
+    embed.description = "\n".join(_opening(summary) + cut + [PARTLY_ERASED] * report.partly_erased)
     if summary.struggling:
         lines = [
             f"{plain(each.name, 32)}: solved {each.share.solved:,} of {each.share.goes:,}, {each.unaided:,} unaided"

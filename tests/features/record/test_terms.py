@@ -52,7 +52,8 @@ def check_report(term, lines, **scope):
     gradebook = table(report.gradebook)
     for row in gradebook:
         own = of(lines, int(row["Discord id"][3:]))
-        *cells, solved, unaided, dealt, _ = map(int, list(row.values())[1:-1])
+        *cells, solved, unaided, dealt, _ = (int(cell or 0) for cell in list(row.values())[1:-1])
+        assert "channel_id" not in scope or "" not in row.values()
         assert (solved, dealt, unaided) == (*solved_of(own), sum(line.unaided for line in own))
         by_work = Counter("daily" if n.work.kind == "daily" else n.work for n in own if n.solved)
         assert sorted(filter(None, cells)) == sorted(by_work.values())
