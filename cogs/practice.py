@@ -1,6 +1,5 @@
 import discord
 from discord import app_commands
-from msgspec.structs import replace
 
 from bot.engine.entries import Entry
 from bot.errors import UserError
@@ -83,10 +82,8 @@ class Practice(Cog):
                 "I have no word of yours from that game. /practice has words for you at any time."
             )
         secrets = await self.services.secret_words.for_student(place_of(interaction)[0], interaction.user.id)
-        shown = replace(
-            found, words=[each for each in found.words if not secrets.hides(Entry(each.word, each.meaning))]
-        )
-        await replies.reply(interaction, **scene_of(summary_card(game_id, shown)).for_sending())
+        shown = [each for each in found.words if not secrets.hides(Entry(each.word, each.meaning))]
+        await replies.reply(interaction, **scene_of(summary_card(game_id, found, shown)).for_sending())
 
     async def _progress(self, interaction: discord.Interaction) -> None:
         progress = await self._practice.progress(place_of(interaction)[0], interaction.user.id)

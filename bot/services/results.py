@@ -64,6 +64,7 @@ class ResultWriter:
         self._results: dict[_Key, Result] = {}
         self._revised: set[_Key] = set()  # those that may be stored with a mark already
         self._latecomers: list[tuple[int, SavedGame, int]] = []
+        self._hosts_joined: set[tuple[int, int]] = set()  # by game, those who played alone until now
 
     def add_round(self, game_id: int, guild_id: int, round_: Round, *, dealt_to_all: bool) -> None:
         where = {"game_id": game_id, "round": round_.number, "guild_id": guild_id}
@@ -80,6 +81,8 @@ class ResultWriter:
         is_new = mover in game.scores and mover not in before.scores
         if is_new and (before.previous or before.round.ending) and _may_be_dealt(game, mover):
             self._latecomers.append((game_id, saved, mover))
+        if is_new and game.rules.ranked == "with_company" and before.scores.keys() == {game.host}:
+            self._hosts_joined.add((game_id, game.host))
         if isinstance(move, moves.Attempt) and step.was_played:
             self._note(game_id, before, saved, step.round, mover)
         for scored in step.scored:
@@ -105,9 +108,11 @@ class ResultWriter:
         storage.store(connection, storage.Changes(rounds=list(self._rounds.values())))
         missed = {each.key: each for each in self._missed_before_joining(connection)}
         stored = _stored(connection, self._revised | missed.keys())
-        new = {key: each for key, each in missed.items() if key not in stored} | self._results
+        alone = {each.key: each for each in self._played_alone(connection)}
+        new = alone | {key: each for key, each in missed.items() if key not in stored} | self._results
+        stored |= alone
         changes = storage.Changes()
-        totals: _Totals = defaultdict(lambda: {"points": 0, "solved": 0, "played": 0})
+        totals: _Totals = defaultdict(lambda: {"points": 0, "solved": 0, "played": 0, "silent": 0})
         earned_today: dict[tuple[int, int, float], set[str]] = {}
         for key, result in new.items():
             if (old := stored.get(key)) and old.mark:
@@ -116,6 +121,8 @@ class ResultWriter:
                 self._count(totals, old, -1)
             else:
                 result = replace(result, season=self._guilds[result.guild_id].season)
+            if (result.game_id, result.user_id) in self._hosts_joined:
+                result = replace(result, ranked="with_company")
             if result.points and result.ranked != "never":
                 is_free = result.ranked == "always" or (old and old.earned)
                 if is_free or self._is_first_today(connection, result, earned_today):
@@ -134,6 +141,11 @@ class ResultWriter:
             for row in queries.dealt_to_all(connection, game_id):
                 yield Result(game_id, row.round, *who, row.word, row.at, _ranked(saved.game, player_id))
 
+    def _played_alone(self, connection: Connection) -> Iterator[Result]:
+        """A host who is first to answer is alone until the next player moves. Those words then count too."""
+        for game_id, host in self._hosts_joined:
+            yield from (from_row(Result, row) for row in queries.of_player(connection, game_id, host))
+
     def _count(self, totals: _Totals, result: Result, sign: int) -> None:
         if result.mark and result.ranked != "never":
             for period in self._guilds[result.guild_id].periods(result.at, result.season):
@@ -141,6 +153,7 @@ class ResultWriter:
                 more["points"] += sign * result.earned
                 more["solved"] += sign * result.solved
                 more["played"] += sign
+                more["silent"] += sign * (not result.moved)
 
     def _is_first_today(
         self, connection: Connection, result: Result, known: dict[tuple[int, int, float], set[str]]

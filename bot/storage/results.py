@@ -22,6 +22,11 @@ def stored(
     return connection.execute(select(results).where(*where)).all()
 
 
+def of_player(connection: Connection, game_id: int, user_id: int) -> Sequence[Any]:
+    query = select(results).where(results.c.game_id == game_id, results.c.user_id == user_id)
+    return connection.execute(query.order_by(results.c.round)).all()
+
+
 def dealt_to_all(connection: Connection, game_id: int) -> Sequence[Any]:
     query = select(rounds.c.round, rounds.c.word, rounds.c.at)
     return connection.execute(query.where(rounds.c.game_id == game_id, rounds.c.dealt_to_all)).all()

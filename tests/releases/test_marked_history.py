@@ -11,7 +11,7 @@ from alembic import command
 
 from bot.engine import moves
 from bot.features.homework.service import Homework
-from bot.features.leaderboard.ranking import own_line
+from bot.features.leaderboard.ranking import leaderboard, own_line
 from bot.features.matches.lobby import Lobby
 from bot.features.reports.history import Scope
 from bot.features.reports.job import build_report
@@ -86,6 +86,10 @@ async def test_old_silence_closed_homework_and_standings_are_counted(upgraded):
     assert await figures_of(services, "ben") == ((4, 8), (4, 8))
     first_season = await services.database.read(own_line, guild_id, players["ben"].id, "season:1")
     assert (first_season.points, first_season.solved, first_season.played) == (300, 3, 4)
+    # cy's only words are the homework's, which the upgrade has marked as missed.
+    assert await figures_of(services, "cy") == ((0, 4), (0, 4))
+    ranked = await services.database.read(leaderboard, guild_id, "all")
+    assert {each.name for each in ranked} == {"ana", "ben"}
     homework = Homework(services, None, None)
     (swap,) = [each for each in services.sessions if each.game.rules.mode == "swap"]
     (closed,) = await homework.in_channel(guild_id, swap.origin.channel_id)

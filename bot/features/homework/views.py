@@ -67,10 +67,11 @@ def label(homework: Assignment, zone: ZoneInfo) -> str:
 
 def overview(homework: Assignment, students: Sequence[Work], number: int, kept_since: float) -> Scene:
     page = Page(len(students), _STUDENTS_A_PAGE, number)
+    is_erased = not homework.is_open and homework.created_at < kept_since
     lines = [
         f"{count(homework.words, 'word')} · {_when(homework)}",
         *_totals(homework, students),
-        *[PARTLY_ERASED] * (not homework.is_open and homework.created_at < kept_since),
+        *([PARTLY_ERASED] if is_erased else _not_counted(homework, students)),
         "",
         *(_student(homework, each) for each in students[page.shown]),
     ]
@@ -106,6 +107,17 @@ def _totals(homework: Assignment, students: Sequence[Work]) -> list[str]:
     if any(figures):
         lines.append(" · ".join(filter(None, figures)))
     return lines
+
+
+def _not_counted(homework: Assignment, students: Sequence[Work]) -> list[str]:
+    """Without this, a class in which one student did it all could read as 100%."""
+    left_out = sum(homework.words - each.dealt for each in students)
+    if homework.is_open or homework.was_cancelled or left_out <= 0:
+        return []
+    return [
+        f"⚠️ {count(left_out, 'unfinished word')} not counted as missed: at the due time a match or "
+        "a game kept them secret, or the student was off the roster."
+    ]
 
 
 def _student(homework: Assignment, work: Work) -> str:

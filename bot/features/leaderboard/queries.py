@@ -24,6 +24,13 @@ def people(connection: Connection, guild_id: int) -> dict[int, Any]:
     return {row.user_id: row for row in rows}
 
 
+def removed(connection: Connection, guild_id: int) -> set[tuple[int, int]]:
+    """The channel and the student, for each who was taken off a roster."""
+    query = select(members.c.channel_id, members.c.user_id)
+    query = query.where(members.c.guild_id == guild_id, members.c.removed_at.is_not(None))
+    return {(channel_id, user_id) for channel_id, user_id in connection.execute(query)}
+
+
 def season_names(connection: Connection, guild_id: int) -> dict[int, str]:
     rows = connection.execute(select(seasons).where(seasons.c.guild_id == guild_id))
     return {row.number: row.name for row in rows}

@@ -65,7 +65,8 @@ def _rows(lines: Sequence[Ranked], *, classes: bool) -> list[str]:
 def _own_figures(line: Ranked | None) -> str:
     if line is None:
         return "Nothing yet."
-    rank = f"rank {line.place}" if line.place else "teachers are not ranked"
+    unplaced = "teachers are not ranked" if line.took_part else "answer a word to be ranked"
+    rank = f"rank {line.place}" if line.place else unplaced
     accuracy = line.solved / max(line.played, 1)
     return (
         f"**{count(int(line.points), 'point')}** · {rank}\n"

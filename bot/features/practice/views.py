@@ -1,5 +1,8 @@
 """What practice looks like: a student's progress, their last screen, and their summary of a game."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import discord
 
 from bot.engine.phrases import count, ordinal
@@ -50,7 +53,8 @@ def after_game_buttons(game_id: int, missed: bool) -> list[actions.Button]:
     return [summary_button, *[_missed_button(game_id)] * missed]
 
 
-def summary_card(game_id: int, summary: Summary) -> Card:
+def summary_card(game_id: int, summary: Summary, shown: Sequence[Any]) -> Card:
+    """`shown` are those of its words that are not secret. The figures count them all."""
     place, streak = place_to_tell(summary.points, summary.all_points), summary.longest_streak
     figures = [
         f"{sum(bool(each.solved) for each in summary.words)} of {count(len(summary.words), 'word')}",
@@ -61,14 +65,16 @@ def summary_card(game_id: int, summary: Summary) -> Card:
         f"✅ {plain(each.word, 80)} +{each.points}"
         if each.solved
         else f"▫️ {bold(each.word, 80)}" + (f": {plain(each.meaning, 80)}" if each.meaning else "")
-        for each in summary.words
+        for each in shown
     ]
+    hidden = len(summary.words) - len(shown)
     return Card(
         GOLD,
         [
             f"**{' · '.join(filter(None, figures))}**",
             f"🔥 Best streak: {streak} in a row" if streak > 1 else "",
             fit(lines, _ROOM_FOR_WORDS),
+            f"-# {count(hidden, 'word')} kept secret for now" if hidden else "",
             [_missed_button(game_id)] * summary.has_missed,
         ],
     )

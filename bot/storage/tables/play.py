@@ -115,6 +115,7 @@ totals = Table(
     Column("points", Integer, nullable=False),
     Column("solved", Integer, nullable=False),
     Column("played", Integer, nullable=False),
+    Column("silent", Integer, nullable=False, server_default="0"),  # of `played`, those with no move
 )
 
 # When each shard was last known to be up, so that downtime is not counted against players.

@@ -185,3 +185,23 @@ async def test_a_students_own_game_counts_only_on_a_list_and_in_company(school, 
     assert ("no points on this server" in said(await school.ana.slash(school.channel, "stats"))) != bool(
         expected
     )
+
+
+async def test_a_student_who_skips_homework_is_not_named_but_counts_for_the_class(school):
+    await school.teacher.slash(school.channel, "roster", add=school.cy)
+    await school.teacher.slash(school.channel, "homework set", list="Weather", words=2, due="3d")
+    await play(school, [school.ana], [school.ben])
+    await school.env.advance_time(4 * 24 * 3600)
+    for where in ("server", "channel"):
+        assert await rows(school, where=where) == ["🥇 ana 100 · 1 word", "▫️ ben 0 · 0 words"]
+    assert await rows(school, who="classes") == ["🥇 #class-a 33.3 · 3 students"]
+    own = said(await school.cy.slash(school.channel, "stats"))
+    assert "0 points · answer a word to be ranked\n0 of 2 words solved" in own
+
+
+async def test_a_removed_visitor_leaves_the_classs_figures_and_keeps_their_own(school):
+    await play(school, [school.ana], [school.ben])
+    await school.teacher.slash(school.channel, "roster", remove=school.ben)
+    assert await rows(school, who="classes") == ["🥇 #class-a 100.0 · 1 student"]
+    assert await rows(school, where="channel") == ["🥇 ana 100 · 1 word"]
+    assert await rows(school) == ["🥇 ana 100 · 1 word", "▫️ ben 0 · 0 words"]

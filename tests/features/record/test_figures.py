@@ -132,4 +132,28 @@ async def test_a_word_that_a_match_keeps_secret_is_not_missed_when_homework_clos
     await begin_homework(school, school.ana, WORDS[:3])
     await open_match(school, WORDS[:1])
     await school.env.advance_time(4 * DAY)
-    assert "0% solved (0 of 2)" in await says(school, "homework status")
+    assert "0% solved (0 of 2)\n⚠️ 1 unfinished word not counted" in await says(school, "homework status")
+
+
+async def test_a_summary_counts_the_words_that_it_keeps_secret(school):
+    await school.start("garden,for plants\nwindow,of glass", rounds=2)
+    for _ in range(2):
+        await school.guess(school.ana, answer_to(school.last(), ["garden", "window"]))
+    podium = school.last()
+    await open_match(school, ["garden"])
+    summary = said(await school.ana.click(podium, label="My summary"))
+    assert "2 of 2 words" in summary and "1 word kept secret" in summary and "garden" not in summary
+
+
+async def test_a_hosts_first_words_count_once_someone_else_plays(school):
+    await school.bot.services.guilds.change(school.guild.id, speed_bonus=False)
+    await school.save_list("Weather", LIST)
+    await school.start(by=school.ana, list="Weather", rounds=4)
+    await school.guess(school.ana, answer_to(school.last(), WORDS))
+    await school.ana.slash(school.channel, "scramble skip")
+    await school.restart()
+    assert "no points" in await says(school, "stats", school.ana)
+    for student in (school.ben, school.cy):
+        await school.guess(student, answer_to(school.last(), WORDS))
+    assert "100 points · rank 1\n1 of 2 words solved" in await says(school, "stats", school.ana)
+    assert "50% solved (1 of 2)" in (await Seen.by(school.teacher, school.channel, student=school.ana)).text

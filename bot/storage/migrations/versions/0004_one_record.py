@@ -40,6 +40,7 @@ def upgrade() -> None:
     op.add_column("results", sa.Column("ranked", sa.Text(), nullable=False, server_default="never"))
     op.add_column("results", sa.Column("earned", sa.Integer(), nullable=False, server_default="0"))
     op.add_column("results", sa.Column("season", sa.Integer(), nullable=False, server_default="1"))
+    op.add_column("totals", sa.Column("silent", sa.Integer(), nullable=False, server_default="0"))
     op.drop_index("ix_results_user_id_guild_id", "results")
     op.create_index("ix_results_user_id_guild_id_at", "results", ["user_id", "guild_id", "at"])
     tables = sa.MetaData()
@@ -71,7 +72,7 @@ class _Server:
         played = sa.select(*who, sa.func.count()).join(games, games.c.id == results.c.game_id)
         played = played.where(results.c.guild_id == guild_id, games.c.source != "practice").group_by(*who)
         self._played = {(channel_id, user_id): n for channel_id, user_id, n in self._run(played)}
-        self._more_played: Counter[tuple[str, int, int]] = Counter()
+        self._more: defaultdict[tuple[str, int, int], Counter[str]] = defaultdict(Counter)
 
     def upgrade(self) -> None:
         for game in self._rows("games"):
@@ -80,11 +81,11 @@ class _Server:
             self._close_homework(homework)
         for match in self._rows("matches", status="settled"):
             self._correct_standings(match)
-        for (period, channel_id, user_id), more in self._more_played.items():
+        for (period, channel_id, user_id), more in self._more.items():
             key = {"period": period, "channel_id": channel_id, "user_id": user_id}
-            played = self._tables["totals"].c.played + more
-            if not self._update("totals", key, played=played) and more > 0:
-                self._insert("totals", [{**key, "points": 0, "solved": 0, "played": more}])
+            sums = {name: self._tables["totals"].c[name] + more[name] for name in more}
+            if not self._update("totals", key, **sums) and more["played"] > 0:
+                self._insert("totals", [{**key, "points": 0, "solved": 0, **more}])
 
     def _mark_game(self, game: Any) -> None:
         rounds = {row.round: row for row in self._rows("rounds", game_id=game.id)}
@@ -110,7 +111,7 @@ class _Server:
                 mark = "missed"
             ranked = self._ranked(game, state, row.user_id, players)
             if not mark and ranked != "never":
-                self._count(game.channel_id, row.user_id, row.at, -1)
+                self._count(game.channel_id, row.user_id, row.at, played=-1)
             how = {"mark": mark, "moved": True, "ranked": ranked, "season": self._season(row.at)}
             earned = row.points * (ranked != "never")
             marked.append({"number": row.round, "who": row.user_id, "earned": earned, **how})
@@ -231,15 +232,15 @@ class _Server:
         self, game_id: int, channel_id: int, number: int, word: str, at: float, user_id: int, ranked: str
     ) -> dict[str, Any]:
         if ranked != "never":
-            self._count(channel_id, user_id, at, 1)
+            self._count(channel_id, user_id, at, played=1, silent=1)
         where = {"game_id": game_id, "round": number, "user_id": user_id, "channel_id": channel_id}
         how = {"mark": "missed", "moved": False, "ranked": ranked, "season": self._season(at)}
         return {**where, **_NO_MOVE, **how, "word": word, "at": at}
 
-    def _count(self, channel_id: int, user_id: int, at: float, more: int) -> None:
+    def _count(self, channel_id: int, user_id: int, at: float, **more: int) -> None:
         zone = ZoneInfo(self._settings.time_zone if self._settings else "UTC")
         for period in ("all", f"season:{self._season(at)}", f"{datetime.fromtimestamp(at, zone):week:%G-%V}"):
-            self._more_played[period, channel_id, user_id] += more
+            self._more[period, channel_id, user_id].update(more)
 
     def _season(self, at: float) -> int:
         return max((row.number for row in self._seasons if row.started_at < at), default=1)
