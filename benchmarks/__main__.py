@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 import psutil
 
+from benchmarks.bystander import bystander
 from benchmarks.churn import churn
 from benchmarks.classroom import classroom
 from benchmarks.history import history
@@ -18,7 +19,7 @@ from benchmarks.moves import moves
 from benchmarks.scale import full_games, scale
 from benchmarks.sizes import FULL, QUICK, Figures, Sizes
 
-_QUICK_PARTS = (classroom, moves, scale)
+_QUICK_PARTS = (classroom, moves, scale, bystander)
 _PARTS: dict[str, Callable[[Sizes], Awaitable[Figures]]] = {
     part.__name__: part for part in (*_QUICK_PARTS, full_games, importing, history, churn)
 }
@@ -30,6 +31,8 @@ _GOALS = {
     "move_cost_10000_vs_10": ("at most", 1.2),
     "class_win_p99_vs_floor": ("at most", 1.5),
     "class_429s": ("at most", 0),
+    "bystander_p99_vs_idle": ("at most", 3),
+    "bystander_moves_past_3_s": ("at most", 0),
     "kb_per_game": ("at most", 20),
     "import_time_100000_vs_10000": ("at most", 12),
     "import_memory_100000_vs_10000": ("at most", 12),

@@ -66,7 +66,7 @@ class Daily(Cog):
         guild_id, channel_id = place_of(interaction)
         before = await self._daily.get(channel_id)
         name = interaction.namespace.list or (before.list_name if before else None)
-        return await choices.unit_offers(await self.services.lists.browse(guild_id, name), typed)
+        return await choices.unit_offers(await self.services.lists.get(guild_id, name), typed)
 
     @group.command(description="End the word of the day here, and reveal the open word (teacher)")
     @handled

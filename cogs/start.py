@@ -102,7 +102,7 @@ class Start(Cog):
         if file:
             reading = await read_file(await download(file))
             name = storable(name_of(file))[:MAX_NAME] or "file"
-            words = WordList(name, await self.services.decks.make(reading.entries))
+            words = WordList(name, await self.services.decks.make(reading.entries), from_file=True)
         else:
             words = await self.services.lists.get(guild_id, name)
         return words, reading

@@ -1,4 +1,3 @@
-import asyncio
 from typing import Literal
 
 import discord
@@ -13,6 +12,7 @@ from bot.features.lists.edits import Edited
 from bot.features.lists.views import OWN_COPY, entry_lines, options_line
 from bot.importers import clean_entry
 from bot.services.builtin_lists import builtin_names
+from bot.services.heavy import in_thread
 from bot.services.lists import name_key, name_number
 from bot.services.session import Session
 from bot.ui import actions, choices, confirm, replies
@@ -85,16 +85,17 @@ class WordListEdit(WordListCog):
     async def _words(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         if not (name := interaction.namespace.name):
             return []
-        words = await self.services.lists.browse(require_teacher(self.services, interaction), name)
-        return await asyncio.to_thread(choices.matching, (each.word for each in words.deck.entries), typed)
+        words = await self.services.lists.get(require_teacher(self.services, interaction), name)
+        entries = words.deck.entries
+        return await in_thread(len(entries), choices.matching, (each.word for each in entries), typed)
 
     @choices.quiet
     async def _kept_answers(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         name, word = interaction.namespace.name, interaction.namespace.word
         if not (name and word):
             return []
-        words = await self.services.lists.browse(require_teacher(self.services, interaction), name)
-        entry = await asyncio.to_thread(edits.find_entry, words.deck.entries, word)
+        words = await self.services.lists.get(require_teacher(self.services, interaction), name)
+        entry = words.deck.find(word)
         return choices.matching(entry.also if entry else (), typed)
 
     async def _offer_to_keep(self, session: Session, round_: Round, text: str) -> actions.Button | None:
@@ -187,6 +188,6 @@ async def _report(interaction: discord.Interaction, verb: str, edited: Edited) -
         f"{verb} {bold(edited.before.name)}, which has {count(len(edited.deck.entries), 'word')}:",
         "\nIt was:\n".join(entries),
     ]
-    if edited.new and edited.new.units and not any(each.units for each in edited.before.deck.entries):
+    if edited.is_first_unit:
         lines.append("That is the list's first unit, so `units` no longer takes its other words in twenties.")
     await replies.reply(interaction, "\n".join(lines + [OWN_COPY] * edited.before.builtin))

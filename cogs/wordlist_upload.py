@@ -1,4 +1,3 @@
-import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 
@@ -27,6 +26,7 @@ from bot.features.lists.preview_views import (
 )
 from bot.features.lists.views import OWN_COPY, list_embed
 from bot.importers import Choices, LineWarning
+from bot.services.heavy import in_thread
 from bot.services.lists import clean_name
 from bot.services.reading import read_file
 from bot.ui import actions, replies
@@ -178,7 +178,7 @@ class WordListUpload(WordListCog):
         await reply_with_file(
             interaction,
             f"{shown}{count(len(warnings), 'warning')} for {bold(draft.name)}.",
-            await asyncio.to_thread(_as_text, warnings[:_MOST_WARNINGS]),
+            await in_thread(len(warnings), _as_text, warnings[:_MOST_WARNINGS]),
             title=draft.name,
             ending="-warnings.txt",
             if_too_big="Mend the lines in the preview, and upload the file again.",

@@ -1,5 +1,3 @@
-import asyncio
-
 import discord
 from discord import app_commands
 
@@ -12,6 +10,7 @@ from bot.features.lists.views import entry_lines, list_embed, options_line, titl
 from bot.features.lists.worksheets import MOST_WORDS, make_worksheet
 from bot.importers import MAX_BYTES
 from bot.services import narrowing
+from bot.services.heavy import in_thread
 from bot.services.lists import WordList, name_number
 from bot.ui import actions, replies
 from bot.ui.access import require_teacher
@@ -62,8 +61,8 @@ class WordListView(WordListCog):
         page: app_commands.Range[int, 1] = 1,
         units: UnitsOfName | None = None,
     ) -> None:
-        words = await self.services.lists.browse(require_teacher(self.services, interaction), name)
-        chosen = await asyncio.to_thread(lambda: words.deck.units().choose(units))
+        words = await self.services.lists.get(require_teacher(self.services, interaction), name)
+        chosen = await in_thread(len(words.deck.entries), lambda: words.deck.units().choose(units))
         await _show_words(interaction, words, chosen, page)
 
     async def _turn_page(self, interaction: discord.Interaction, number: int, *rest: int) -> None:
@@ -73,8 +72,8 @@ class WordListView(WordListCog):
         names = [name for name in await self.services.lists.names(guild_id) if name_number(name) == number]
         if not names:
             raise UserError("That list has been deleted. /wordlist list shows the others.")
-        words = await self.services.lists.browse(guild_id, names[0])
-        units = (await asyncio.to_thread(words.deck.units)).all
+        words = await self.services.lists.get(guild_id, names[0])
+        units = (await in_thread(len(words.deck.entries), words.deck.units)).all
         runs = zip(ends[::2], ends[1::2], strict=True)
         await _show_words(
             interaction, words, [unit for first, last in runs for unit in units[first : last + 1]], page
@@ -116,9 +115,7 @@ class WordListView(WordListCog):
         found = await self.services.lists.narrowed(found, units, reverse)
         size = len(found.deck.entries)
         wanted = min(words or size, size)
-        page, printed = await asyncio.to_thread(
-            make_worksheet, found.title, found.deck, wanted, interaction.id
-        )
+        page, printed = await in_thread(size, make_worksheet, found.title, found.deck, wanted, interaction.id)
         lines = [f"A worksheet of {count(printed, 'word')} from {bold(found.title)}."]
         if wanted > MOST_WORDS:
             lines.append(f"A worksheet holds at most {MOST_WORDS}, so I picked from {size:,} at random.")
@@ -141,7 +138,7 @@ async def _show_words(
     interaction: discord.Interaction, words: WordList, chosen: list[Unit], number: int
 ) -> None:
     deck = words.deck
-    positions = await asyncio.to_thread(positions_in, chosen) or range(len(deck.entries))
+    positions = await in_thread(len(deck.entries), positions_in, chosen) or range(len(deck.entries))
     page = Page(len(positions), _WORDS_A_PAGE, number)
     heading = f"{options_line(deck.options)}\n{units_line(deck.units())}".rstrip()
     entries = [deck.entries[position] for position in positions[page.shown]]

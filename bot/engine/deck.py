@@ -1,5 +1,6 @@
 """The words of a game: a list as it stood when the game began."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from functools import lru_cache
@@ -13,14 +14,18 @@ from msgspec.structs import replace
 from bot.engine import cells
 from bot.engine.cells import Cell, Verdict, judge, read_cell, right_keys
 from bot.engine.entries import Entry, kind_of
-from bot.engine.letters import can_scramble
+from bot.engine.index import Index
+from bot.engine.letters import MAX_LETTERS, can_scramble, tile_keys
 from bot.engine.matching import match_key, same_letters
 from bot.engine.meanings.pool import MeaningPool
 from bot.engine.meanings.senses import share_a_sense
-from bot.engine.scrambling import scramble
+from bot.engine.scrambling import count_arrangements, scramble
 
 _SHUFFLE_ROUNDS = 48
 _MOST_ALIKE = 20  # entries with one spelling that a guess is compared with
+# A deal looks past this many words that cannot be scrambled. A list with more is dealt without them.
+_MOST_UNSCRAMBLED = 50
+_CROWDED = 0.98  # from this share of a word's arrangements being listed, no scramble is looked for
 
 
 class Dictionary(Protocol):
@@ -71,6 +76,16 @@ def _sorted_letters(key: str) -> str:
     return "".join(sorted(key))
 
 
+def _letters_of(key: str) -> tuple[str]:
+    return (_sorted_letters(key),)
+
+
+@lru_cache(maxsize=16)
+def _shuffle_rounds(seed: int, size: int) -> list[tuple[int, int]]:
+    rng = Random(seed)
+    return [(rng.randrange(size), rng.getrandbits(64)) for _ in range(_SHUFFLE_ROUNDS)]
+
+
 _recent_cell_of = lru_cache(maxsize=16384)(cell_of)
 
 
@@ -98,13 +113,12 @@ class Deck:
         self.as_written = as_written
         self._dictionary = dictionary
         self.related = tuple(related)
-        self.can_scramble = False  # whether any word has letters to move
+        words = []
         self._keys: dict[str, Entry] = {}
         self._sharing_keys: dict[str, list[Entry]] = {}  # the further entries of a key, which are rare
-        for place, entry in enumerate(chain(self.entries, self.related)):
+        for entry in chain(self.entries, self.related):
             cell = cell_of(entry, language, strict, as_written)
-            if not self.can_scramble and place < len(self.entries):
-                self.can_scramble = can_scramble(cell.answers[0])
+            words.append(cell.answers[0])
             for key in right_keys(cell):
                 if self._keys.setdefault(key, entry) is not entry:
                     self._sharing_keys.setdefault(key, []).append(entry)
@@ -112,11 +126,35 @@ class Deck:
         self._other_keys = frozenset(map(match_key, others))
         self.kind = kind_of(self.entries)
         self.meanings = MeaningPool(chain(self.entries, self.related))
+        listed = [*self._keys, *(key for key in self._other_keys if key not in self._keys)]
+        self._by_letters = Index(listed, _letters_of)
+        anagrams = Counter(map(_sorted_letters, listed))
+        self._anagram_counts = {letters: count for letters, count in anagrams.items() if count > 1}
+        # Whether any word has letters to move.
+        self.can_scramble = any(map(can_scramble, words[: len(self.entries)]))
         self._with_meanings: Deck | None = None
-        if len(meant := tuple(entry for entry in self.entries if entry.meaning)) < len(self.entries):
-            view = copy(self)
-            view.entries = meant
-            self._with_meanings = view
+        self._with_scrambles: Deck | None = None
+        if len(meant := [entry for entry in self.entries if entry.meaning]) < len(self.entries):
+            self._with_meanings = self._dealing_only(meant)
+        pairs = zip(self.entries, words, strict=False)
+        hopeful = [entry for entry, word in pairs if entry.scramble or self.may_scramble(word)]
+        # Among a majority that can be, a long run of those that cannot is too unlikely to matter.
+        if len(self.entries) - len(hopeful) > max(_MOST_UNSCRAMBLED, len(hopeful)):
+            self._with_scrambles = self._dealing_only(hopeful)
+
+    def _dealing_only(self, entries: Sequence[Entry]) -> "Deck":
+        view = copy(self)
+        view.entries, view._with_meanings = tuple(entries), None
+        return view
+
+    def build_indexes(self) -> None:
+        """Goes through the whole list, so that taking a part of it never has to."""
+        self._by_letters.build()
+        self.meanings.build_index()
+
+    def with_scrambles(self) -> "Deck":
+        """The same deck or, if most of a long list cannot be scrambled, one that deals only the rest."""
+        return self._with_scrambles or self
 
     def with_meanings(self) -> "Deck":
         """The same deck, dealing only the entries that have a meaning."""
@@ -156,8 +194,7 @@ class Deck:
             cell = cell_of(entry, self.language, self.strict, self.as_written)
             own.update(right_keys(cell))
             letters.add(_sorted_letters(match_key(cell.answers[0])))
-        listed = chain(self._keys, self._other_keys)
-        return sorted({key for key in listed if key not in own and _sorted_letters(key) in letters})
+        return sorted(key for key in self._by_letters.find(letters) if key not in own)
 
     def knows(self, text: str) -> bool:
         return self.lists(text) or self._dictionary.is_word(text)
@@ -165,13 +202,20 @@ class Deck:
     def forbids_as_scramble(self, text: str) -> bool:
         return self.lists(text) or self._dictionary.is_offensive(text)
 
+    def may_scramble(self, word: str) -> bool:
+        """False where that is plain without trying: it is too long, or the list has all its arrangements."""
+        tiles = tile_keys(word)
+        if len(tiles) > MAX_LETTERS or not can_scramble(word):
+            return False
+        key = match_key(word)
+        listed = self._anagram_counts.get(_sorted_letters(key), 0) if len(key) == len(tiles) else 0
+        return not listed or listed < _CROWDED * count_arrangements(tiles)
+
     def scramble(self, word: str, rng: Random) -> tuple[str, ...] | None:
         """A scramble that is a real word looks solved already, so it is the last resort."""
-
-        def unfit_or_real(text: str) -> bool:
-            return self.forbids_as_scramble(text) or self._dictionary.is_word(text)
-
-        return scramble(word, rng, unfit_or_real) or scramble(word, rng, self.forbids_as_scramble)
+        if not self.may_scramble(word):
+            return None
+        return scramble(word, rng, self.forbids_as_scramble, self._dictionary.is_word)
 
     def shuffled(self, seed: int, position: int) -> Entry:
         """The entry at `position` of the seed's shuffle.
@@ -179,10 +223,8 @@ class Deck:
         The swap-or-not shuffle finds one position alone, so a game needs no list of the words it has used.
         """
         size = len(self.entries)
-        rng = Random(seed)
-        for _ in range(_SHUFFLE_ROUNDS):
-            partner = (rng.randrange(size) - position) % size
-            coins = rng.getrandbits(64)
+        for pivot, coins in _shuffle_rounds(seed, size):
+            partner = (pivot - position) % size
             if (coins & (max(position, partner) * 2 + 1)).bit_count() % 2:
                 position = partner
         return self.entries[position]

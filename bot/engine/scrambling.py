@@ -2,8 +2,8 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import chain, pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice, pairwise
 from math import factorial, prod
 
 from bot.engine.letters import can_scramble, lay_out, tile_key, tiles_of
@@ -12,23 +12,46 @@ from bot.engine.matching import match_key, same_letters
 _Tiles = tuple[str, ...]
 
 _TRIES_FOR_A_GOOD_MIX = 24
-_MOST_TO_ENUMERATE = factorial(8)
-_TRIES_WHEN_TOO_MANY = 5000
+# A try takes time in line with the word's bytes, and one word gets this many bytes' worth of tries.
+_MOST_WORK = 5500
 
 
-def scramble(word: str, rng: random.Random, avoid: Callable[[str], bool]) -> _Tiles | None:
+def scramble(
+    word: str,
+    rng: random.Random,
+    avoid: Callable[[str], bool],
+    last_resort: Callable[[str], bool] = lambda _: False,
+) -> _Tiles | None:
     """Shuffled tiles that are not the answer and whose laid-out text `avoid` lets through.
 
-    None when there is no such arrangement or, past eight tiles, when thousands in a row were refused.
+    None when there is no such arrangement or, past six tiles or so, when very many in a row were refused.
     """
     if not can_scramble(word):
         return None
     tiles, answer = tiles_of(word), match_key(word)
-    for arrangement in chain(_well_mixed_first(tiles, rng), _all_or_many(tiles, rng)):
+    fallback = None
+    arrangements = chain(_well_mixed_first(tiles, rng), _all_or_many(tiles, rng, _most_tries(word)))
+    for arrangement in islice(arrangements, _most_tries(word)):
         text = lay_out(word, arrangement)
         if match_key(text) != answer and not avoid(text):
-            return arrangement
-    return None
+            if not last_resort(text):
+                return arrangement
+            fallback = fallback or arrangement
+    return fallback
+
+
+def work_to_give_up(word: str) -> int:
+    """What `scramble` spends on a word before it returns None: its tries, times the word's bytes."""
+    tries = _TRIES_FOR_A_GOOD_MIX + count_arrangements(tiles_of(word))
+    return min(tries, _most_tries(word)) * len(word.encode())
+
+
+def count_arrangements(tiles: Sequence[str]) -> int:
+    return factorial(len(tiles)) // prod(map(factorial, Counter(tiles).values()))
+
+
+def _most_tries(word: str) -> int:
+    return max(_TRIES_FOR_A_GOOD_MIX, _MOST_WORK // len(word.encode()))
 
 
 def given_tiles(word: str, scramble: str) -> _Tiles | None:
@@ -65,12 +88,11 @@ def _well_mixed_first(tiles: _Tiles, rng: random.Random) -> Iterator[_Tiles]:
     yield from (arrangement for _, arrangement in sorted(poorly_mixed, key=lambda scored: scored[0]))
 
 
-def _all_or_many(tiles: _Tiles, rng: random.Random) -> Iterator[_Tiles]:
-    counts = Counter(_shuffled(tiles, rng))
-    if factorial(len(tiles)) // prod(map(factorial, counts.values())) <= _MOST_TO_ENUMERATE:
-        yield from _arrangements(counts, ())
+def _all_or_many(tiles: _Tiles, rng: random.Random, most_tries: int) -> Iterator[_Tiles]:
+    if _TRIES_FOR_A_GOOD_MIX + count_arrangements(tiles) <= most_tries:
+        yield from _arrangements(Counter(_shuffled(tiles, rng)), ())
     else:
-        yield from (_shuffled(tiles, rng) for _ in range(_TRIES_WHEN_TOO_MANY))
+        yield from (_shuffled(tiles, rng) for _ in range(most_tries))
 
 
 def _arrangements(left: Counter[str], placed: _Tiles) -> Iterator[_Tiles]:

@@ -76,6 +76,7 @@ class Units:
         in_order = sorted(zip(keys, numbers, strict=True), key=lambda each: (not each[1], each[1] or ()))
         self.all = [Unit(place, name, number, by_name[name]) for place, (name, number) in enumerate(in_order)]
         self._keys = [keys[unit.name] for unit in self.all]
+        self._letters = [fold(key) for key in self._keys]
         self._named: defaultdict[str, list[Unit]] = defaultdict(list)
         for unit, key in zip(self.all, self._keys, strict=True):
             for spelling in {key, key if unit.short_name == unit.name else _key(unit.short_name)}:
@@ -124,7 +125,7 @@ class Units:
             value = start + rest.strip(" -")
             yield value, f"{value} ({count(len(positions_in(named)), 'word')})"
         seen, letters = {unit.place for unit in before}, fold(key)
-        alike = (unit for unit, name in zip(self.all, self._keys, strict=True) if letters in fold(name))
+        alike = (unit for unit, own in zip(self.all, self._letters, strict=True) if letters in own)
         for units in (named, alike):
             for unit in units:
                 if unit.place not in seen:
@@ -201,8 +202,8 @@ class Units:
         length = len(number) if with_parts else None
         return [
             unit
-            for unit, key in zip(self.all, self._keys, strict=True)
-            if unit.number and unit.number[:length] == number and label in fold(key)
+            for unit, letters in zip(self.all, self._letters, strict=True)
+            if unit.number and unit.number[:length] == number and label in letters
         ]
 
     def _holding(self, text: str) -> list[Unit]:
@@ -210,8 +211,8 @@ class Units:
         words, letters = _words(text), fold(text)
         return [
             unit
-            for unit, key in zip(self.all, self._keys, strict=True)
-            if letters and letters in fold(key) and words in _words(key)
+            for unit, key, own in zip(self.all, self._keys, self._letters, strict=True)
+            if letters and letters in own and words in _words(key)
         ]
 
     def _way_out(self) -> str:

@@ -13,6 +13,9 @@ MAX_LINES = 1_100_000
 # In characters. Longer text is cut.
 MAX_MEANING = 500
 MAX_UNIT_NAME = 80
+# Further units are left out.
+MAX_UNITS = 20_000
+MAX_UNITS_A_WORD = 50
 
 _EXAMPLE = "A good file looks like this:\nopulence,great wealth\nfrugal,careful with money"
 
@@ -34,6 +37,12 @@ def oversized_container() -> UserError:
         f"This file is too big: the limit is {MAX_CELLS:,} cells, counting the empty ones in between, and "
         f"{MAX_UNPACKED_BYTES >> 20} MB when unpacked. Copy the words to a new spreadsheet, and send that."
     )
+
+
+def refuse_unread_words(count: int) -> None:
+    """For words that may yet prove to be repeats or headings, and so are allowed as many as rows are."""
+    if count > MAX_ROWS:
+        refuse_count(count, MAX_ENTRIES, "words")
 
 
 def refuse_count(count: int, limit: int, things: str) -> None:

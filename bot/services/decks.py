@@ -1,9 +1,8 @@
 """Decks with a stored identity, shared in memory by all who use them."""
 
-import asyncio
 import hashlib
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -12,9 +11,11 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from bot.engine.deck import Deck, DeckOptions
-from bot.engine.entries import Entry
+from bot.engine.entries import Entry, word_identity
+from bot.engine.index import Index
 from bot.engine.units import Units
 from bot.lexicon import guess_language, load_lexicon
+from bot.services.heavy import in_thread
 from bot.storage import decks as storage
 from bot.storage.database import Database
 from bot.storage.statements import from_row
@@ -46,6 +47,7 @@ class StoredDeck(Deck):
         )
         self.options = options
         self._units: Units | None = None
+        self._by_word = Index(self.entries, lambda entry: [word_identity(entry.word)])
         # The other words are stored after the entries, and the deck's size says where they begin.
         # Among them, the related entries are those with a meaning.
         stored = (*self.entries, *map(Entry, others), *related)
@@ -64,6 +66,17 @@ class StoredDeck(Deck):
     def part(self, entries: Sequence[Entry]) -> "StoredDeck":
         """Deals only these entries. The rest are still good words, and never scrambles. Blocks."""
         return StoredDeck(entries, self.options, self.anagrams_of(entries), self.meanings.related_to(entries))
+
+    def build_indexes(self) -> None:
+        super().build_indexes()
+        self._by_word.build()
+
+    def entries_for(self, words: Iterable[str]) -> list[Entry]:
+        """Those of these words that it deals. Blocks, unless its indexes are built and the words are few."""
+        return list(self._by_word.find(map(word_identity, words)))
+
+    def find(self, word: str) -> Entry | None:
+        return next(iter(self.entries_for([word])), None)
 
     def units(self) -> Units:
         """Blocks the first time."""
@@ -111,11 +124,13 @@ class Decks:
         as_written: bool = False,
     ) -> StoredDeck:
         """A deck that is not stored yet. With no language given, the words decide."""
-        deck = await asyncio.to_thread(new_deck, entries, language, strict=strict, as_written=as_written)
+        deck = await in_thread(
+            len(entries), new_deck, entries, language, strict=strict, as_written=as_written
+        )
         return self.shared(deck)
 
     async def make_with(self, entries: Sequence[Entry], options: DeckOptions) -> StoredDeck:
-        return self.shared(await asyncio.to_thread(StoredDeck, entries, options))
+        return self.shared(await in_thread(len(entries), StoredDeck, entries, options))
 
     def shared(self, deck: StoredDeck) -> StoredDeck:
         """The copy that is in use, if there is one."""
@@ -125,4 +140,4 @@ class Decks:
         if deck := self._in_use.get(deck_id):
             return deck
         row = await self._database.read(storage.deck, deck_id)
-        return self.shared(await asyncio.to_thread(_unpack, row))
+        return self.shared(await in_thread(row.size, _unpack, row))

@@ -4,12 +4,13 @@ import asyncio
 import hashlib
 import re
 import unicodedata
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 from sqlalchemy.exc import NoResultFound
 
@@ -19,7 +20,8 @@ from bot.errors import UserError
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
 from bot.services.decks import Decks, StoredDeck
 from bot.services.guilds import Guilds
-from bot.services.narrowing import narrow, titled
+from bot.services.heavy import Recent, in_thread
+from bot.services.narrowing import Narrowed, narrow, titled
 from bot.storage import decks as storage
 from bot.storage.database import Database
 from bot.storage.statements import from_row
@@ -27,7 +29,7 @@ from bot.storage.statements import from_row
 _MAX_LISTS = 200
 MAX_NAME = 50
 
-_KEPT_OPEN = 2
+_MOST_WORDS_KEPT = 250_000  # the longest list, from both sides
 _UNSEEN = ("Cc", "Cf", "Mn", "Zs")  # controls, direction marks, accents and spaces
 
 
@@ -40,6 +42,7 @@ class WordList(Struct, frozen=True):
     units: str | None = None  # as asked for
     part: str | None = None  # such as `Unit 3 · reversed`
     passed_over: int = 0  # entries that could not be reversed
+    from_file: bool = False  # for one game only, so nothing made of it is kept
 
     @property
     def title(self) -> str:
@@ -88,7 +91,7 @@ class Lists:
         self.edits: Counter[int] = Counter()
         # A server belongs to one process, so a lock in memory is enough to put its edits in a row.
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._kept_open: deque[StoredDeck] = deque(maxlen=_KEPT_OPEN)
+        self._recent: Recent[Narrowed] = Recent(_MOST_WORDS_KEPT, lambda made: len(made.deck.entries))
 
     def _lock(self, guild_id: int) -> asyncio.Lock:
         return self._locks.setdefault(guild_id, asyncio.Lock())
@@ -108,12 +111,20 @@ class Lists:
         for saved in await self.saved(guild_id):
             if saved.key == key:
                 try:
-                    return WordList(saved.name, await self._decks.load(saved.deck_id))
+                    return WordList(saved.name, await self._open(saved))
                 except NoResultFound:  # replaced or deleted between the two reads
                     return await self.find(guild_id, name)
         if key in builtin_names():
-            return WordList(key, await asyncio.to_thread(builtin_deck, key), builtin=True)
+            return WordList(key, await in_thread(0, builtin_deck, key), builtin=True)
         return None
+
+    async def _open(self, saved: SavedList) -> StoredDeck:
+        async def load() -> Narrowed:
+            deck = await self._decks.load(saved.deck_id)
+            await in_thread(saved.size, deck.build_indexes)
+            return Narrowed(deck)
+
+        return (await self._recent.get(saved.deck_id, saved.size, load)).deck
 
     async def get(self, guild_id: int, name: str | None) -> WordList:
         """The named list or, with no name, the server's default."""
@@ -131,17 +142,17 @@ class Lists:
             return words
         # It is stored with the game, and a database refuses some characters.
         units = units and "".join(letter if letter.isprintable() else " " for letter in units)
-        made = await asyncio.to_thread(narrow, words.deck, units, reverse=reverse)
-        deck = self._decks.shared(made.deck)
-        return WordList(words.name, deck, words.builtin, units, made.part, made.passed_over)
+        size = len(words.deck.entries)
 
-    async def browse(self, guild_id: int, name: str | None) -> WordList:
-        """As `get`, for a list that the next page or keystroke will ask for again: it is unpacked once."""
-        async with self._lock(guild_id):
-            words = await self.get(guild_id, name)
-        if words.deck not in self._kept_open:
-            self._kept_open.append(words.deck)
-        return words
+        async def make() -> Narrowed:
+            made = await in_thread(size, narrow, words.deck, units, reverse=reverse)
+            deck = self._decks.shared(made.deck)
+            await in_thread(len(deck.entries), deck.build_indexes)
+            return replace(made, deck=deck)
+
+        key = words.deck.id, units, reverse
+        made = await (make() if words.from_file else self._recent.get(key, size, make))
+        return replace(words, deck=made.deck, units=units, part=made.part, passed_over=made.passed_over)
 
     async def change(
         self, guild_id: int, name: str, edit: Callable[[WordList], Awaitable[StoredDeck]]

@@ -1,21 +1,31 @@
 """Reads a user's file where it can neither hold up nor crash this process."""
 
-import asyncio
-
 from bot.importers import Choices, Reading, is_container, oversized_container, read_word_list
-from bot.services.workers import WorkerExhausted, in_worker
+from bot.services.heavy import in_thread, take_share
+from bot.services.workers import WorkerExhausted, in_worker, in_worker_for_long
 
 # Up to here a file is read sooner than another process would start.
 SMALL_FILE = 64 * 1024
+# Up to here a file is no heavy job: a pasted list, or the words of a few lessons.
+_TINY_FILE = 16 * 1024
+_LONG_FILE = 256 * 1024
+
+
+def admit_file(size: int) -> None:
+    """Raises `TooBusy` if a file of this many bytes cannot be read just now, so that it need not be fetched."""
+    if size > _TINY_FILE:
+        take_share(size)
 
 
 async def read_file(data: bytes, choices: Choices | None = None) -> Reading:
+    admit_file(len(data))
     choices = choices or Choices()
-    if is_container(data):
-        try:
-            return await in_worker(read_word_list, data, choices)
-        except WorkerExhausted:
+    if len(data) <= SMALL_FILE and not is_container(data):
+        return await in_thread(data.count(b"\n"), read_word_list, data, choices)
+    try:
+        worker = in_worker_for_long if len(data) > _LONG_FILE else in_worker
+        return await worker(read_word_list, data, choices)
+    except WorkerExhausted:
+        if is_container(data):
             raise oversized_container() from None
-    if len(data) > SMALL_FILE:
-        return await in_worker(read_word_list, data, choices)
-    return await asyncio.to_thread(read_word_list, data, choices)
+        raise

@@ -17,6 +17,7 @@ from sqlalchemy import Connection
 from bot.engine.state import Phase, Rules
 from bot.services.deadlines import Deadlines
 from bot.services.decks import Decks
+from bot.services.heavy import in_thread, own_work
 from bot.services.secrecy import Claim, GameSecrets, KeptList, OpenWord, Secrets, ServerSecrets, answer_keys
 from bot.services.session import GameKind, Origin, SavedGame, Session, decode
 from bot.services.shards import Shards
@@ -139,9 +140,10 @@ class SecretWords:
     async def _kept(self, secret: SecretList) -> KeptList:
         answers = self._answers.pop(secret.deck_id, None)
         if answers is None:
-            deck = await self._decks.load(secret.deck_id)
-            keys = (key for entry in deck.entries for key in answer_keys(entry, deck.language))
-            answers = deck.language, await asyncio.to_thread(frozenset, keys)
+            with own_work():
+                deck = await self._decks.load(secret.deck_id)
+                keys = (key for entry in deck.entries for key in answer_keys(entry, deck.language))
+                answers = deck.language, await in_thread(len(deck.entries), frozenset, keys)
         self._answers[secret.deck_id] = answers
         if len(self._answers) > _MOST_LISTS_REMEMBERED:
             del self._answers[next(iter(self._answers))]

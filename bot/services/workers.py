@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from bot.errors import UserError
+from bot.services.heavy import take_share
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -42,6 +43,7 @@ else:
 
 _log = logging.getLogger(__name__)
 _waiters = ThreadPoolExecutor(max_workers=2, thread_name_prefix="worker")
+_long_jobs = ThreadPoolExecutor(max_workers=1, thread_name_prefix="long-job")
 
 
 class WorkerExhausted(UserError):
@@ -54,8 +56,18 @@ async def in_worker(function: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.
     Its arguments and result must pickle. A UserError in the child is raised here with its message, and any
     other error as a RuntimeError. A child that crashes, or runs out of time or memory, raises WorkerExhausted.
     """
+    take_share()
     call = partial(function, *args, **kwargs)
     return await asyncio.get_running_loop().run_in_executor(_waiters, _run_child, call)
+
+
+async def in_worker_for_long(function: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
+    """As `in_worker`, but these run one after another, which leaves a worker free for reports and charts."""
+    take_share()
+    call = partial(function, *args, **kwargs)
+    return await asyncio.get_running_loop().run_in_executor(
+        _long_jobs, lambda: _waiters.submit(_run_child, call).result()
+    )
 
 
 class _YieldingBuffer(io.BytesIO):

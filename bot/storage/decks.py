@@ -1,6 +1,6 @@
 """Store decks, and the names that a server's teachers give them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, delete, exists, select
@@ -24,10 +24,12 @@ def deck(connection: Connection, deck_id: str) -> Any:
     return connection.execute(select(decks).where(decks.c.id == deck_id)).one()
 
 
-def drop_unused_decks(connection: Connection) -> None:
+def drop_unused_decks(connection: Connection, among: Collection[str] | None = None) -> None:
     keys = (key for table in metadata.tables.values() for key in table.foreign_keys)
     uses = [key.parent for key in keys if key.references(decks)]
     unused = select(decks.c.id).where(*(~exists().where(column == decks.c.id) for column in uses))
+    if among is not None:
+        unused = unused.where(decks.c.id.in_(among))
     connection.execute(delete(decks).where(decks.c.id.in_(unused.with_for_update(skip_locked=True))))
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, bindparam, delete, select, text, update
 
 from bot.engine.entries import Entry
+from bot.storage.decks import drop_unused_decks
 from bot.storage.statements import Row, upsert, upsert_together
 from bot.storage.tables.play import attempts, games, heartbeats, results, rounds, running_games, totals
 from bot.storage.tables.servers import members
@@ -27,7 +28,6 @@ class Changes(Struct):
 
 
 _SAVE_STATE = update(running_games).where(running_games.c.game_id == bindparam("game"))
-_DROP_STATE = delete(running_games).where(running_games.c.game_id == bindparam("game"))
 _END_GAME = update(games).where(games.c.id == bindparam("game"))
 _ADD_ATTEMPT = attempts.insert()
 _ACCEPT = (
@@ -55,7 +55,6 @@ def store(connection: Connection, changes: Changes) -> None:
     for statement, rows in (
         (_ADD_ATTEMPT, changes.attempts),
         (_SAVE_STATE, changes.states),
-        (_DROP_STATE, changes.finished),
         (_END_GAME, changes.ended),
         (_ACCEPT, changes.accepted),
     ):
@@ -65,6 +64,16 @@ def store(connection: Connection, changes: Changes) -> None:
     upsert_together(connection, results, changes.results)
     upsert_together(connection, totals, changes.totals, adding=True)
     upsert(connection, members, changes.members)
+    if changes.finished:
+        _drop_states(connection, [row["game"] for row in changes.finished])
+
+
+def _drop_states(connection: Connection, game_ids: Collection[int]) -> None:
+    """A deck goes with the last game on it, unless it is also a list's: it may be someone's own file."""
+    these = running_games.c.game_id.in_(game_ids)
+    deck_ids = set(connection.scalars(select(running_games.c.deck_id).where(these)))
+    connection.execute(delete(running_games).where(these))
+    drop_unused_decks(connection, deck_ids)
 
 
 def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:

@@ -6,12 +6,14 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, 
 from functools import partial, wraps
 from itertools import islice
 from typing import Any, ParamSpec
+from weakref import WeakValueDictionary
 
 import discord
 from discord import app_commands
 
 from bot.engine.modes import all_modes
 from bot.errors import UserError
+from bot.services.heavy import in_thread
 from bot.services.lists import WordList, name_key
 from bot.ui.client import ScrambleBot
 from bot.ui.text import clip, length
@@ -54,15 +56,30 @@ ChannelOrThread = app_commands.Transform[
 ]
 
 
+class _Typist:
+    """One person's keystrokes. Offers are worked out for one at a time, and only for the latest."""
+
+    def __init__(self) -> None:
+        self.turn = asyncio.Lock()
+        self.keystrokes = 0
+
+
+_typists: WeakValueDictionary[int, _Typist] = WeakValueDictionary()
+
+
 def quiet(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Coroutine[Any, Any, Offers]]:
     """An autocomplete cannot show a refusal or a database fault, so it offers nothing."""
 
     @wraps(callback)
     async def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> Offers:
-        try:
-            return await callback(*args, **kwargs)
-        except UserError:
-            return []
+        interaction = next(arg for arg in args if isinstance(arg, discord.Interaction))
+        typist = _typists.setdefault(interaction.user.id, _Typist())
+        typist.keystrokes = keystroke = typist.keystrokes + 1
+        async with typist.turn:
+            try:
+                return await callback(*args, **kwargs) if keystroke == typist.keystrokes else []
+            except UserError:
+                return []
 
     return wrapper
 
@@ -108,7 +125,7 @@ async def unit_offers(words: WordList, typed: str) -> Offers:
         fitting = (each for each in words.deck.units().offers(typed) if length(each[1]) <= _LONGEST)
         return labelled(dict(islice(fitting, _MOST_OFFERS)))
 
-    return await asyncio.to_thread(find)
+    return await in_thread(len(words.deck.entries), find)
 
 
 @quiet
@@ -117,7 +134,7 @@ async def _units(list_option: str, interaction: discord.Interaction[ScrambleBot]
     if "file" in interaction.namespace:
         return []
     name = getattr(interaction.namespace, list_option)
-    words = await interaction.client.services.lists.browse(interaction.guild_id or 0, name)
+    words = await interaction.client.services.lists.get(interaction.guild_id or 0, name)
     return await unit_offers(words, typed)
 
 

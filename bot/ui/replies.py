@@ -12,6 +12,7 @@ import aiohttp
 import discord
 
 from bot.errors import UserError
+from bot.services.heavy import request_by
 from bot.ui.access import NotInServer
 from bot.ui.cards.card import text_scene
 from bot.ui.scene import Scene
@@ -45,7 +46,8 @@ def handled(callback: Callable[_P, Awaitable[None]]) -> Callable[_P, Coroutine[A
             return
         timer = asyncio.get_running_loop().call_later(_DEFER_AFTER_SECONDS, _start_deferring, interaction)
         try:
-            await callback(*args, **kwargs)
+            with request_by(interaction.user.id, interaction.guild_id or 0):
+                await callback(*args, **kwargs)
         except NotInServer as error:
             await _tell_failure(interaction, f"{error}\n[Add me to this server](<{error.link}>)")
         except UserError as error:

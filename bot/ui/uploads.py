@@ -7,6 +7,7 @@ import discord
 
 from bot.errors import UserError
 from bot.importers import refuse_size
+from bot.services.reading import admit_file
 
 
 def name_of(attachment: discord.Attachment) -> str:
@@ -17,6 +18,7 @@ def name_of(attachment: discord.Attachment) -> str:
 
 async def download(attachment: discord.Attachment) -> bytes:
     refuse_size(attachment.size)
+    admit_file(attachment.size)
     try:
         return await attachment.read()
     except (discord.HTTPException, aiohttp.ClientError, OSError):

@@ -118,7 +118,7 @@ def test_an_added_line_stays_whole_when_a_spreadsheet_then_saves_the_file(separa
 
 
 def test_an_export_from_before_units_reads_the_same():
-    long = "very " * 200 + "long"
+    long = "very " * 90 + "long"
     text = '\ufeff"scramble","word","meaning","sentence"\r\n'
     text += f'"tab","bat","{long}","\'=A bat."\r\n"","Unit 1","",""\r\n'
     reading = read(text)

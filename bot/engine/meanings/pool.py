@@ -6,7 +6,8 @@ from itertools import islice
 from random import Random
 
 from bot.engine.entries import Entry
-from bot.engine.meanings.senses import sharing_a_sense
+from bot.engine.index import Index
+from bot.engine.meanings.senses import senses_in
 
 _MOST_DRAWN = 40  # from an entry's units, and again from the whole list
 _MOST_SYNONYMS = 2000
@@ -20,6 +21,7 @@ class MeaningPool:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._entries = [entry for entry in entries if entry.meaning]
         self._distinct = _distinct(self._entries)
+        self._by_sense = Index(self._entries, senses_in)
         by_unit = defaultdict(list)
         for entry in self._entries:
             for unit in entry.units:
@@ -36,18 +38,28 @@ class MeaningPool:
             yield from _some(self._by_unit.get(unit, ()), _MOST_DRAWN // len(units), rng)
         yield from _some(self._distinct, _MOST_DRAWN, rng)
 
+    def build_index(self) -> None:
+        self._by_sense.build()
+
     def related_to(self, chosen: Sequence[Entry]) -> list[Entry]:
-        """What a deck of these alone needs of the rest: their synonyms, and spare meanings. It reads them all."""
-        own = {entry.word for entry in chosen}
-        rest = [entry for entry in self._entries if entry.word not in own]
-        if not (rest and any(entry.meaning for entry in chosen)):
+        """What a deck of these alone needs of the rest: their synonyms, and spare meanings."""
+        if not any(entry.meaning for entry in chosen):
             return []
-        synonyms = islice(sharing_a_sense(chosen, rest), _MOST_SYNONYMS)
-        others, rng = MeaningPool(rest), Random(min(own))
-        spares = _some(others._distinct, _SPARES_OF_THE_LIST, rng)
+        own = {entry.word for entry in chosen}
+        rng = Random(min(own))
+
+        def of_the_rest(entries: Iterable[Entry], most: int) -> list[Entry]:
+            return list(islice((entry for entry in entries if entry.word not in own), most))
+
+        def spares(entries: Sequence[Entry], most: int) -> list[Entry]:
+            return of_the_rest(_some(entries, most + len(own), rng), most)
+
+        senses = (sense for entry in chosen for sense in senses_in(entry))
+        related = of_the_rest(self._by_sense.find(senses), _MOST_SYNONYMS)
+        related += spares(self._distinct, _SPARES_OF_THE_LIST)
         for unit in dict.fromkeys(unit for entry in chosen for unit in entry.units):
-            spares += _some(others._by_unit.get(unit, ()), _SPARES_OF_A_UNIT, rng)
-        return list(dict.fromkeys([*synonyms, *spares]))
+            related += spares(self._by_unit.get(unit, ()), _SPARES_OF_A_UNIT)
+        return list(dict.fromkeys(related))
 
 
 def _distinct(entries: Iterable[Entry]) -> list[Entry]:

@@ -1,7 +1,6 @@
 """Whether two entries mean the same, judged by their text alone. In doubt, they do."""
 
 import re
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import regex
@@ -13,7 +12,6 @@ _BETWEEN_SENSES = re.compile(r"[;；؛\n]")
 _BETWEEN_SYNONYMS = re.compile(r"[,，、،/／|]| or ")
 _MOST_WORDS_IN_A_SYNONYM = 3  # beside anything longer, a comma is part of a definition
 _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
 _NUMBERING = re.compile(r"^\s*\d[.)]\s+")
 _ARTICLES = "to a an the el la los las le les l un una une il der die das ein eine"
 _LEADING_WORDS = frozenset(_ARTICLES.split())
@@ -51,16 +49,9 @@ def share_a_sense(one: Entry, other: Entry) -> bool:
     return not _recent_senses(one.meaning).isdisjoint(_recent_senses(other.meaning))
 
 
-def sharing_a_sense(chosen: Iterable[Entry], entries: Iterable[Entry]) -> Iterator[Entry]:
-    """Those of the entries that share a sense with any of the chosen."""
-    wanted = {sense for entry in chosen for sense in _senses(entry.meaning)}
-    longest_words = {max(sense, key=len) for sense in wanted}
-    for entry in entries if wanted else ():
-        meaning = entry.meaning or ""
-        # Most are ruled out by their words, which is several times quicker than reading their senses.
-        words = _ASCII_WORD.findall(meaning.lower()) if meaning.isascii() else ()
-        if not (words and longest_words.isdisjoint(words)) and not wanted.isdisjoint(_senses(meaning)):
-            yield entry
+def senses_in(entry: Entry) -> frozenset[_Sense]:
+    """Two entries share a sense when these overlap."""
+    return _senses(entry.meaning)
 
 
 def may_mean_the_same(one: Entry, other: Entry) -> bool:

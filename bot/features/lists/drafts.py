@@ -13,6 +13,7 @@ from bot.errors import UserError
 from bot.features.lists.previews import Menus, Preview, make_preview, menus_of
 from bot.importers import Choices, Reading
 from bot.services.container import Services
+from bot.services.heavy import TooBusy, in_thread
 from bot.services.reading import SMALL_FILE, read_file
 
 _KEPT_MINUTES = 30
@@ -125,6 +126,8 @@ class Drafts:
         draft.data, refusal = data, None
         try:
             reading = await read_file(data)
+        except TooBusy:
+            raise
         except UserError as error:
             if not (menus := await _menus_for_refused(data)):
                 raise
@@ -141,10 +144,11 @@ class Drafts:
 
     async def _describe(self, draft: Draft, reading: Reading) -> None:
         existing = await self._services.lists.find(draft.guild_id, draft.name)
-        draft.preview = await asyncio.to_thread(
-            make_preview, draft.name, reading, existing, draft.language, draft.strict
+        items = len(reading.entries) + (len(existing.deck.entries) if existing else 0)
+        draft.preview = await in_thread(
+            items, make_preview, draft.name, reading, existing, draft.language, draft.strict
         )
-        draft.menus = menus_of(reading)
+        draft.menus = await in_thread(len(reading.left_out), menus_of, reading)
 
     async def save(self, draft: Draft) -> Preview | None:
         """What was saved. None if the list has changed since the preview, which is then made anew."""

@@ -1,7 +1,6 @@
 """Small changes to a saved list, and what the server has. A built-in list is changed as a copy."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
 from msgspec import Struct
@@ -11,12 +10,13 @@ from bot.engine.entries import MOST_ADDED_ANSWERS, Entry, word_identity
 from bot.errors import UserError
 from bot.importers import MAX_ENTRIES, export_csv, read_word_list
 from bot.importers.cells import visible
-from bot.importers.limits import MAX_UNIT_NAME
+from bot.importers.limits import MAX_UNIT_NAME, MAX_UNITS, MAX_UNITS_A_WORD
 from bot.importers.model import quoted
 from bot.importers.table.units import units_in
 from bot.services.builtin_lists import builtin_file, builtin_names
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
+from bot.services.heavy import in_thread
 from bot.services.lists import WordList, name_key
 from bot.services.workers import in_worker
 
@@ -31,6 +31,7 @@ class Edited(Struct, frozen=True):
     deck: StoredDeck
     old: Entry | None = None
     new: Entry | None = None
+    is_first_unit: bool = False  # `new` has a unit, and the list had none
 
 
 class Listed(Struct, frozen=True):
@@ -45,7 +46,7 @@ async def catalogue(services: Services, guild_id: int) -> list[Listed]:
     """The server's own lists, then the built-in ones that they do not replace."""
     saved = await services.lists.saved(guild_id)
     own = {each.key for each in saved}
-    builtin = [each for each in await asyncio.to_thread(_builtin_lists) if each.name not in own]
+    builtin = [each for each in await in_thread(0, _builtin_lists) if each.name not in own]
     return [*(Listed(each.name, each.size, False) for each in saved), *builtin]
 
 
@@ -67,6 +68,7 @@ async def add_word(
         # Read as a file's unit column is, so that an export comes back with the same units.
         names = (name for each in units_in(unit) for name in deck.units().names_for(each))
         units = tuple(dict.fromkeys(name for name in names if name))
+        _require_room(deck, (*(old.units if old else ()), *units) if units else ())
         if old is None:
             if len(deck.entries) >= MAX_ENTRIES:
                 raise UserError(f"That list has {MAX_ENTRIES:,} words, the most it can. Start another list.")
@@ -88,6 +90,13 @@ async def add_word(
         return new
 
     return await _change_entry(services, guild_id, name, entry.word, change)
+
+
+def _require_room(deck: StoredDeck, units: Collection[str]) -> None:
+    if len(set(units)) > MAX_UNITS_A_WORD:
+        raise UserError(f"A word can be in at most {MAX_UNITS_A_WORD} units. Give it no further one.")
+    if units and len({*units, *(each.name for each in deck.units().all)}) > MAX_UNITS:
+        raise UserError(f"That list has {MAX_UNITS:,} units, the most it can. Pick one of them as you type.")
 
 
 async def remove_word(services: Services, guild_id: int, name: str, word: str) -> Edited:
@@ -144,11 +153,13 @@ async def _change_entry(
 ) -> Edited:
     """`change` gets the word's entry or None, and gives the one to take its place or None. It may block."""
     old = new = None
+    is_first_unit = False
 
     def changed(deck: StoredDeck) -> list[Entry]:
-        nonlocal old, new
-        old = find_entry(deck.entries, word)
+        nonlocal old, new, is_first_unit
+        old = deck.find(word)
         new = change(deck, old)
+        is_first_unit = bool(new and new.units) and not any(each.units for each in deck.entries)
         entries = (
             [*deck.entries, new] if old is None else (new if each is old else each for each in deck.entries)
         )
@@ -156,17 +167,11 @@ async def _change_entry(
 
     async def edit(words: WordList) -> StoredDeck:
         return await services.decks.make_with(
-            await asyncio.to_thread(changed, words.deck), words.deck.options
+            await in_thread(len(words.deck.entries), changed, words.deck), words.deck.options
         )
 
     before, deck = await services.lists.change(guild_id, name, edit)
-    return Edited(before, deck, old, new)
-
-
-def find_entry(entries: Sequence[Entry], word: str) -> Entry | None:
-    """Blocks."""
-    identity = word_identity(word)
-    return next((each for each in entries if word_identity(each.word) == identity), None)
+    return Edited(before, deck, old, new, is_first_unit)
 
 
 async def set_options(
@@ -199,4 +204,4 @@ async def delete_list(services: Services, guild_id: int, name: str) -> None:
 async def export(entries: Sequence[Entry]) -> bytes:
     if len(entries) > _MOST_EXPORTED_IN_A_THREAD:
         return await in_worker(export_csv, entries)
-    return await asyncio.to_thread(export_csv, entries)
+    return await in_thread(len(entries), export_csv, entries)

@@ -1,7 +1,5 @@
 """An answer that was accepted in one game, kept on the list for all later ones."""
 
-import asyncio
-
 from bot.engine.entries import LONGEST_ADDED_ANSWER
 from bot.engine.matching import match_key
 from bot.engine.state import Round
@@ -10,6 +8,7 @@ from bot.features.lists import edits, queries
 from bot.features.lists.edits import Edited
 from bot.importers.cells import visible
 from bot.services.container import Services
+from bot.services.heavy import own_work
 from bot.services.lists import name_number
 from bot.services.session import Session
 
@@ -30,10 +29,11 @@ async def can_keep(services: Services, session: Session, round_: Round, text: st
         or not 0 < len(_tidy(text)) <= LONGEST_ADDED_ANSWER
     ):
         return False
-    words = await services.lists.find(origin.guild_id, origin.list_name)
+    with own_work():  # The answer has been accepted by now, and the reply must say so.
+        words = await services.lists.find(origin.guild_id, origin.list_name)
     if words is None:
         return False
-    entry = await asyncio.to_thread(edits.find_entry, words.deck.entries, round_.entry.word)
+    entry = words.deck.find(round_.entry.word)
     return entry is not None and not words.deck.judge(entry, text).is_right
 
 

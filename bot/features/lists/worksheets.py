@@ -15,6 +15,7 @@ from bot.services.selection import shuffled
 
 MOST_WORDS = 200
 
+_MOST_LEFT_OUT = 500
 _LONGEST_MEANING = 300
 
 
@@ -22,7 +23,7 @@ def make_worksheet(title: str, deck: Deck, wanted: int, seed: int) -> tuple[byte
     """Blocks. Returns the page, and how many words are on it."""
     rng = Random(seed)
     wanted = min(wanted, MOST_WORDS)
-    drawn = shuffled(deck, seed)
+    drawn = islice(shuffled(deck.with_scrambles(), seed), wanted + _MOST_LEFT_OUT)
     puzzles = list(islice(filter(None, (_puzzle(entry, deck, rng) for entry in drawn)), wanted))
     if not puzzles:
         raise UserError(

@@ -18,6 +18,7 @@ from bot.engine.wording import farewell
 from bot.features.matches import queries
 from bot.features.matches.match import Match
 from bot.services.container import Services
+from bot.services.heavy import TooBusy
 from bot.services.lists import WordList
 from bot.services.session import Session
 from bot.services.workers import in_worker
@@ -87,6 +88,8 @@ async def draw_chart(match: Match, table: tuple[Standing, ...]) -> bytes | None:
     bars = [Bar(each.name, round(each.score, 1), f"{percent(each.accuracy)}% right") for each in table]
     try:
         return await in_worker(standings_chart, clip(match.name, 100), bars)
+    except TooBusy:
+        return None
     except Exception:
         _log.exception("Could not draw a match's chart")
         return None

@@ -1,7 +1,6 @@
 """What has become of the words that a student played: a teacher may have corrected or removed them since."""
 
-import asyncio
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -12,11 +11,10 @@ from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.errors import UserError
 from bot.services.builtin_lists import builtin_names
-from bot.services.decks import StoredDeck
-from bot.services.lists import Lists, name_key
-from bot.services.narrowing import narrow
+from bot.services.heavy import Recent, in_thread
+from bot.services.lists import Lists, SavedList, name_key
 
-_MOST_WORDS_KEPT = 200_000
+_MOST_WORDS_KEPT = 250_000
 _CORRECTION_SIMILARITY = 0.6  # from here, a word with the same meaning is a correction and not a synonym
 _SHORTEST_CORRECTED_WITHOUT_MEANING = 6  # `horse` is one letter from `house`, and no correction of it
 
@@ -45,13 +43,8 @@ class Listed(NamedTuple):
 
 
 class _Index:
-    def __init__(self, deck: StoredDeck, is_reversed: bool) -> None:
-        try:
-            deck = narrow(deck, None, reverse=is_reversed).deck
-            entries = deck.entries
-        except UserError:  # no word of it can be reversed any more
-            entries = ()
-        self._options = deck.options
+    def __init__(self, entries: Iterable[Entry], options: DeckOptions) -> None:
+        self._options = options
         self.by_word = {word_identity(entry.word): entry for entry in entries}
         self._by_meaning: defaultdict[str | None, list[str]] = defaultdict(list)
         for word, entry in self.by_word.items():
@@ -80,14 +73,14 @@ class CurrentWords:
 
     def __init__(self, lists: Lists) -> None:
         self._lists = lists
-        self._indexes: OrderedDict[tuple[str, bool], _Index] = OrderedDict()
+        self._indexes: Recent[_Index] = Recent(_MOST_WORDS_KEPT, lambda index: len(index.by_word))
 
     async def find(self, played: Iterable[Played]) -> dict[str, Listed | None]:
         """By `word_identity`, given the oldest first. None means gone, and a file's words are left out."""
-        origins = await asyncio.to_thread(_by_word, played)
+        origins = await in_thread(0, _by_word, played)
         sources = {each.source for found in origins.values() for each in found}
         saved = {
-            guild_id: {each.key: each.deck_id for each in await self._lists.saved(guild_id)}
+            guild_id: {each.key: each for each in await self._lists.saved(guild_id)}
             for guild_id in {source.guild_id for source in sources}
         }
         indexes = {source: await self._index(source, saved[source.guild_id]) for source in sources}
@@ -101,23 +94,23 @@ class CurrentWords:
                     current[word] = first
             return current
 
-        return await asyncio.to_thread(look_up)
+        return await in_thread(len(origins), look_up)
 
-    async def _index(self, source: Source, deck_ids: dict[str, str]) -> _Index | None:
+    async def _index(self, source: Source, saved: dict[str, SavedList]) -> _Index | None:
         name = name_key(source.list_name or "")
-        if name not in deck_ids and name not in builtin_names():
+        if name not in saved and name not in builtin_names():
             return None
-        key = deck_ids.get(name, name), source.is_reversed
-        index = self._indexes.pop(key, None)
-        if index is None:
-            if not (words := await self._lists.find(source.guild_id, name)):
-                return None
-            key = name if words.builtin else words.deck.id, source.is_reversed
-            index = await asyncio.to_thread(_Index, words.deck, source.is_reversed)
-        self._indexes[key] = index
-        while sum(len(each.by_word) for each in self._indexes.values()) > _MOST_WORDS_KEPT:
-            self._indexes.popitem(last=False)
-        return index
+
+        async def make() -> _Index:
+            words = await self._lists.get(source.guild_id, name)
+            try:
+                deck = (await self._lists.narrowed(words, None, source.is_reversed)).deck
+            except UserError:  # no word of it can be reversed any more
+                return _Index((), words.deck.options)
+            return await in_thread(len(deck.entries), _Index, deck.entries, deck.options)
+
+        deck_id, size = (saved[name].deck_id, saved[name].size) if name in saved else (name, 0)
+        return await self._indexes.get((deck_id, source.is_reversed), size, make)
 
 
 def _by_word(played: Iterable[Played]) -> dict[str, list[Played]]:

@@ -1,4 +1,3 @@
-import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -17,6 +16,7 @@ from bot.features.practice.current_words import CurrentWords, Listed, Played, So
 from bot.features.practice.memory import Memory, Progress
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
+from bot.services.heavy import in_thread
 from bot.services.lists import WordList
 from bot.services.private_games import PrivateGames, private_rules
 from bot.services.secrecy import Claim, Secrets
@@ -28,6 +28,7 @@ from bot.storage.statements import from_row
 from bot.storage.tables.play import MIXED
 
 _WORDS_A_GO = 10
+_SPARES = 5
 _MOST_MISSED = 50
 
 
@@ -64,9 +65,11 @@ class Practice:
                 origin = replace(origin, new_words_from=new_words.name)
             if under_way := await self._under_way(origin, mode, student):
                 return under_way, student.progress
-            chosen = await asyncio.to_thread(_plan, student, new_words.deck, player.id, services.now())
+            chosen = await in_thread(
+                len(student.memories), _plan, student, new_words.deck, player.id, services.now()
+            )
             if chosen is None:
-                if await asyncio.to_thread(student.secrets.hides_all, new_words.deck):
+                if await in_thread(0, student.secrets.hides_all, new_words.deck):
                     raise UserError(student.secrets.refusal(new_words.deck))
                 return None, student.progress
             return await self._start(origin, chosen, player, mode), student.progress
@@ -110,12 +113,13 @@ class Practice:
                     "Those words are no longer on the list. /practice brings the ones that are due."
                 )
             saved = game.source_list and await services.lists.find(guild_id, game.source_list)
-            listed = saved.deck.entries if saved and not game.is_reversed else ()
-            source = await services.decks.make_with(
-                [*missed, *(listed or map(entry_in, rows))], from_row(DeckOptions, game)
-            )
+            options = from_row(DeckOptions, game)
+            if saved and not game.is_reversed:
+                source = await in_thread(len(missed), lambda: _joined(saved.deck.part(missed), (), options))
+            else:
+                source = await services.decks.make_with([*missed, *map(entry_in, rows)], options)
             secrets = await services.secret_words.for_student(guild_id, player.id)
-            chosen = await asyncio.to_thread(select_words, missed, _MOST_MISSED, source, secrets)
+            chosen = await in_thread(len(missed), select_words, missed, _MOST_MISSED, source, secrets)
             if chosen is None:
                 raise UserError(secrets.refusal(source))
             return await self._start(origin, chosen, player)
@@ -198,14 +202,14 @@ class Practice:
             }
             return _Student(memories, secrets, memory.progress_of(memories.values(), history, now, zone))
 
-        return await asyncio.to_thread(study)
+        return await in_thread(len(history), study)
 
 
 def _as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memory]:
     """Only this list's words, as the list has them today."""
     return {
         key: replace(memories[key], entry=entry, options=deck.options)
-        for entry in deck.entries
+        for entry in deck.entries_for(memories)
         if (key := word_identity(entry.word)) in memories
     }
 
@@ -217,17 +221,24 @@ def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> Stor
     for options in dict.fromkeys([*(each.options for each in due), deck.options]):
         review = [each.entry for each in due if each.options == options]
         known = [each.entry for each in student.memories.values() if each.options == options]
-        listed, others = (list(shuffled(deck, user_id)), deck.others) if options == deck.options else ([], ())
+        listed = shuffled(deck.with_scrambles(), user_id) if options == deck.options else ()
         new = (entry for entry in listed if word_identity(entry.word) not in student.memories)
         wanted: Iterable[Entry] = chain(review, new)
         if any(each.options != options for each in missed):
             wanted = [each.entry for each in missed if each.options == options]
         # A list's own scramble would be learned in place of the word.
         candidates = (replace(entry, scramble=None) for entry in wanted)
-        source = StoredDeck([*known, *listed], options, others)
-        if chosen := select_words(candidates, _WORDS_A_GO, source, student.secrets):
-            return chosen
+        source = deck if options == deck.options else StoredDeck(known, options)
+        # A few to spare, in case a word's only scramble is one that the student knows from another list.
+        if some := select_words(candidates, _WORDS_A_GO + _SPARES, source, student.secrets):
+            source = _joined(some, known, options)
+            if chosen := select_words(some.entries, _WORDS_A_GO, source, student.secrets):
+                return chosen
     return None
+
+
+def _joined(part: StoredDeck, more: Iterable[Entry], options: DeckOptions) -> StoredDeck:
+    return StoredDeck([*part.entries, *more], options, part.others, part.related)
 
 
 def _played(row: Any) -> Played:

@@ -10,12 +10,13 @@ from bot.engine.letters import MAX_LETTERS, can_scramble, tiles_of
 from bot.engine.matching import same_letters
 from bot.errors import UserError
 from bot.importers.cells import LONGEST_WORD_CELL, cut_short, tidy, visible
-from bot.importers.limits import MAX_ENTRIES, MAX_MEANING, refuse_count
+from bot.importers.limits import MAX_ENTRIES, MAX_MEANING, MAX_UNITS, MAX_UNITS_A_WORD, refuse_count
 from bot.importers.model import LineWarning, quoted
 
 _MOST_SUGGESTIONS = 200  # each one searches the dictionary
 _WORD = re.compile(r"[^\W_]+")
 _TOO_LONG = f"has over {MAX_LETTERS} letters"
+_CELL_TOO_LONG = f"has over {LONGEST_WORD_CELL} characters"
 _CANNOT_BE_SCRAMBLED = "cannot be scrambled"
 
 
@@ -40,17 +41,21 @@ def clean_entry(word: str, meaning: str | None = None, sentence: str | None = No
 def _fault(word: str) -> str | None:
     """What is wrong with the part of a cell that would be scrambled."""
     if len(word) > LONGEST_WORD_CELL:
-        return _TOO_LONG
+        return _TOO_LONG if _is_too_long(word[:LONGEST_WORD_CELL]) else _CELL_TOO_LONG
     # Reading a cell is slow, and whichever of these words it scrambles will do.
     if len(word) <= MAX_LETTERS and (words := _WORD.findall(word)) and all(map(can_scramble, words)):
         return None
     # The list's language is not known yet, and only decides which articles come off.
     answer = read_cell(word, "und").answers[0]
-    if len(answer) > MAX_LETTERS and len(tiles_of(answer)) > MAX_LETTERS:
+    if _is_too_long(answer):
         return _TOO_LONG
     if can_scramble(answer):
         return None
     return _CANNOT_BE_SCRAMBLED if tiles_of(answer) else "has no letters"
+
+
+def _is_too_long(text: str) -> bool:
+    return len(text) > MAX_LETTERS and (len(text) > LONGEST_WORD_CELL or len(tiles_of(text)) > MAX_LETTERS)
 
 
 class _Repeated:
@@ -74,16 +79,20 @@ class Collector:
         self._unit_spellings: dict[str, str] = {}
         self._suggestions = 0
         self._has_unscrambled = False
+        self._has_too_many_units = False
 
-    def add(self, line: int, entry: Entry, *, whole: bool = False) -> bool:
-        """Whether the word is new to the list and playable. Long text is cut unless it is to be kept `whole`."""
+    def add(self, line: int, entry: Entry) -> bool:
+        """Whether the word is new to the list and playable. Long text is cut."""
         if not self._is_playable(line, entry):
             return False
-        if not whole and max(len(entry.meaning or ""), len(entry.sentence or "")) > MAX_MEANING:
+        if max(len(entry.meaning or ""), len(entry.sentence or "")) > MAX_MEANING:
             entry = self._cut_short(line, entry)
+        if entry.reading and _is_too_long(entry.reading):
+            self._warn(line, f"The reading of {quoted(entry.word)} {_TOO_LONG}, so I kept only the word.")
+            entry = replace(entry, reading=None)
         if entry.also:
             entry = self._within_limits(line, entry)
-        if entry.units and (units := self._spelled_alike(entry.units)) != entry.units:
+        if entry.units and (units := self._spelled_alike(line, entry.units)) != entry.units:
             entry = replace(entry, units=units)
         identity = word_identity(entry.word)
         if identity in self._entries:
@@ -140,18 +149,34 @@ class Collector:
             self._warn(line, f"{quoted(entry.word)} can have {limit}, so I left the others out.")
         return replace(entry, also=also)
 
-    def _spelled_alike(self, units: tuple[str, ...]) -> tuple[str, ...]:
+    def _spelled_alike(self, line: int, units: tuple[str, ...]) -> tuple[str, ...]:
         """`unit 1` is the `Unit 1` that came before it."""
-        return tuple(dict.fromkeys(self._unit_spellings.setdefault(unit.casefold(), unit) for unit in units))
+        spellings, kept = self._unit_spellings, []
+        for unit in units[:MAX_UNITS_A_WORD]:
+            if len(spellings) < MAX_UNITS or unit.casefold() in spellings:
+                kept.append(spellings.setdefault(unit.casefold(), unit))
+        if len(kept) < len(units):
+            self._warn_of_units(line)
+        return tuple(dict.fromkeys(kept))
+
+    def _warn_of_units(self, line: int) -> None:
+        if not self._has_too_many_units:
+            self._has_too_many_units = True
+            limits = f"A list can have {MAX_UNITS:,} units, and a word can be in {MAX_UNITS_A_WORD}"
+            self._warn(line, f"{limits}. From here on I kept the words, but not their further units.")
 
     def _repeat(self, line: int, identity: str, again: Entry) -> None:
         first = self._entries[identity]
         if identity not in self._repeated:
             self._repeated[identity] = _Repeated(first)
         repeated, outcome = self._repeated[identity], "kept it once"
-        if any(unit not in repeated.units for unit in again.units):
-            outcome += ", in each of its units" if repeated.units else ""
-            repeated.units |= dict.fromkeys(again.units)
+        if new_units := [unit for unit in again.units if unit not in repeated.units]:
+            room = MAX_UNITS_A_WORD - len(repeated.units)
+            if len(new_units) > room:
+                self._warn_of_units(line)
+            elif repeated.units:
+                outcome += ", in each of its units"
+            repeated.units |= dict.fromkeys(new_units[:room])
         if again.meaning and again.meaning.casefold() not in repeated.meanings:
             repeated.meanings[again.meaning.casefold()] = again.meaning
             repeated.length += len(f"; {again.meaning}")

@@ -13,7 +13,7 @@ from bot.importers.cells import (
     unescaped,
     word_cleaner,
 )
-from bot.importers.limits import MAX_ROWS, refuse_count
+from bot.importers.limits import refuse_unread_words
 from bot.importers.model import Layout, LineWarning, Row, at_least_half, quoted, spread
 from bot.importers.table.collect import Collector
 from bot.importers.table.headings import is_heading
@@ -32,7 +32,7 @@ def has_partners(rows: Sequence[Row], layout: Layout) -> bool:
 
 def collect_cells(rows: Sequence[Row], header: Row | None, collector: Collector) -> None:
     """Every cell is a word. The names in a header, such as `Week 1,Week 2`, are their units."""
-    refuse_count(sum(row.filled for row in rows), MAX_ROWS, "words")
+    refuse_unread_words(sum(row.filled for row in rows))
     units = dict(enumerate(map(units_named, header.cells))) if header and header.filled > 1 else {}
     for row in rows:
         last = row.cells[-1]
@@ -60,7 +60,7 @@ def collect_exported(rows: Sequence[Row], layout: Layout, collector: Collector) 
             reading=reading,
             also=_added_answers(row.cell(layout.also)),
         )
-        collector.add(row.line, entry, whole=True)
+        collector.add(row.line, entry)
 
 
 def collect_rows(rows: Sequence[Row], header: Row | None, layout: Layout, collector: Collector) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.engine.matching import same_letters
 from bot.importers.cells import bare_word, is_part_of_speech, script_of
-from bot.importers.limits import MAX_ROWS, refuse_count
+from bot.importers.limits import refuse_unread_words
 from bot.importers.model import LineWarning, Row, Table, most, share, spread
 from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
@@ -73,7 +73,7 @@ def split_in_twos(rows: list[Row]) -> list[Row]:
         for cells in ([row.cells] if row.filled == 1 else (tuple(map(row.cell, two)) for two in twos))
         if any(cells)
     ]
-    refuse_count(len(parts), MAX_ROWS, "words")
+    refuse_unread_words(len(parts))
     return parts
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from bot.engine.matching import same_letters
 from bot.importers.cells import tidy
-from bot.importers.limits import MAX_ROWS, refuse_count
+from bot.importers.limits import MAX_ROWS, refuse_count, refuse_unread_words
 from bot.importers.model import Row, Table, at_least_half, quoted, share, spread
 from bot.importers.table.headings import is_heading
 from bot.importers.table.units import units_named
@@ -43,7 +43,7 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
         return _numbered_items(lines)
     listed = [_listed_words(line) for line in evidence]
     if share(listed) > _FITS_FORM:
-        refuse_count(sum(line.count(",") for _, line in lines), MAX_ROWS, "words")
+        refuse_unread_words(sum(line.count(",") for _, line in lines))
         rows = []
         for number, line in lines:
             words = _listed_words(line)
@@ -54,7 +54,7 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
         mark = re.compile(re.escape(text))
         pairs = [pair for line in evidence if line.count(text) > 1 for pair in _pairs(line, mark)]
         if len(pairs) > 1 and share([a != b and same_letters(a, b) for a, b in pairs]) > _FITS_FORM:
-            refuse_count(sum(line.count(text) for _, line in lines), MAX_ROWS, "pairs")
+            refuse_unread_words(sum(line.count(text) for _, line in lines))
             rows = [
                 Row(number, cells)
                 for number, line in lines

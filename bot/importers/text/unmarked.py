@@ -15,7 +15,7 @@ from bot.importers.cells import (
     without_list_mark,
     word_cleaner,
 )
-from bot.importers.limits import MAX_ROWS, refuse_count
+from bot.importers.limits import MAX_ROWS, refuse_unread_words
 from bot.importers.model import Choices, LineWarning, Row, Table, at_least_half, most, quoted, share, spread
 from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
@@ -127,7 +127,7 @@ def _has_pairs(words: list[str]) -> bool:
 
 def _in_twos(line: str) -> list[tuple[str, ...]]:
     words = [line] if is_heading(line) else without_list_mark(line).split()
-    refuse_count(len(words), MAX_ROWS, "words")
+    refuse_unread_words(len(words))
     return [tuple(words[start : start + 2]) for start in range(0, len(words), 2)]
 
 
@@ -196,5 +196,5 @@ def split_side_by_side(lines: _Lines, choices: Choices, warnings: list[LineWarni
     for number, line in lines:
         words = [line] if is_heading(line) else without_list_mark(line).split(None, MAX_ROWS)
         rows += [Row(number, (word,)) for word in words if not re.fullmatch(r"\d+[.)]|\W", word)]
-        refuse_count(len(rows), MAX_ROWS, "words")
+        refuse_unread_words(len(rows))
     return Table(rows, SIDE_BY_SIDE)

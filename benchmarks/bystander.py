@@ -1,0 +1,127 @@
+"""Moves in one server, while one user of another gives the bot the heaviest work that it accepts."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Iterator
+from itertools import permutations
+from random import Random
+from string import ascii_lowercase
+
+from benchmarks.arena import Arena, running, students
+from benchmarks.moves import guess, wrong_guesses
+from benchmarks.sizes import Figures, Sizes, latencies, require
+from tests.standin import Answer, Channel, File, User
+
+# With this many games and players, nobody reaches the limit of 5 guesses in 10 seconds.
+_GAMES = 10
+_PLAYERS = 30
+_SECONDS_BETWEEN = 0.01
+_UPLOADS = 12
+_PRACTICES = 30
+_BYTES_A_ROW = 95  # so 100,000 rows come to 9.5 MB
+_PATIENCE_SECONDS = 120
+_DISCORD_WAITS_SECONDS = 3
+
+
+def _big_list(rows: int) -> bytes:
+    rng = Random(rows)
+    words: dict[str, None] = {}
+    while len(words) < rows:
+        words["".join(rng.choices(ascii_lowercase, k=rng.randint(5, 11)))] = None
+    lines = (f"{word},meaning {number} {'as a teacher writes it ' * 4}" for number, word in enumerate(words))
+    return "\n".join(["word,meaning", *(line[: _BYTES_A_ROW - 1] for line in lines)]).encode()
+
+
+class _HeavyUser:
+    """A teacher in a server of their own, as anyone can be."""
+
+    def __init__(self, arena: Arena, rows: int) -> None:
+        self._discord = discord = arena.discord
+        guild = discord.guild()
+        self._user = discord.member(guild, "Heavy", teacher=True)
+        self._channel, self._dm = discord.channel(guild), discord.dm(self._user)
+        self._rows = rows
+        self._big = File("big.csv", _big_list(rows))
+        self._orderings = File("planets.txt", "\n".join(map("".join, permutations("planets"))).encode())
+        long = b"very long " * (rows * 9)
+        self._long_meaning = File("long.csv", b'\xef\xbb\xbf"word","meaning"\r\n"planet","%b"\r\n' % long)
+
+    def _ask(self, channel: Channel, command: str, **options: object) -> Awaitable[Answer]:
+        return self._discord.slash(self._user, channel, command, **options).answer(_PATIENCE_SECONDS)
+
+    async def send_orderings(self) -> None:
+        answer = await self._ask(self._dm, "scramble start", file=self._orderings)
+        require("can be scrambled" in answer.text, f"The orderings were answered with {answer.text!r}")
+
+    async def play_long_meaning(self) -> None:
+        answer = await self._ask(self._dm, "scramble start", file=self._long_meaning)
+        require("started" in answer.text, f"The long meaning was answered with {answer.text!r}")
+        for word in ("tenalp", "netalp", "talpen", "lapten"):
+            await self._ask(self._dm, "scramble guess", word=word)
+        await self._ask(self._dm, "scramble stop")
+
+    async def upload(self) -> None:
+        answers = await asyncio.gather(
+            *(
+                self._ask(self._channel, "wordlist upload", name="Big", file=self._big)
+                for _ in range(_UPLOADS)
+            )
+        )
+        preview = next((each for each in answers if f"{self._rows:,} words" in each.text), None)
+        require(preview, "No upload was previewed")
+        assert preview
+        saved = await self._discord.click(self._user, preview.message, "Save").answer(_PATIENCE_SECONDS)
+        require(f"{self._rows:,} words" in saved.text, f"Save was answered with {saved.text!r}")
+
+    async def practise(self) -> None:
+        for _ in range(_PRACTICES):
+            answer = await self._ask(self._channel, "practice", list="Big")
+            require("Practice" in answer.text, f"/practice was answered with {answer.text!r}")
+
+    async def practise_beside_a_match(self) -> None:
+        await self._ask(self._channel, "match create", name="Cup", list="Big")
+        for _ in range(_PRACTICES // 10):
+            answer = await self._ask(self._channel, "practice", list="Big")
+            require("in use by" in answer.text, f"A match's words were answered with {answer.text!r}")
+        await self._ask(self._channel, "privacy export")
+
+
+async def _moves_during(
+    arena: Arena, guesses: Iterator[tuple[User, Channel, str]], work: Awaitable[None]
+) -> list[float]:
+    """Guesses go out on a timetable, answered or not, so a stall counts against every move that it holds up."""
+    task, sent = asyncio.ensure_future(work), []
+    while not task.done():
+        sent.append(asyncio.create_task(guess(arena, *next(guesses))))
+        await asyncio.wait([task], timeout=_SECONDS_BETWEEN)
+    task.result()
+    return await asyncio.gather(*sent)
+
+
+async def bystander(sizes: Sizes) -> Figures:
+    """Each heavy step is followed by a rest, so that a change in the machine's load falls on both alike."""
+    arena = Arena(_GAMES)
+    user = _HeavyUser(arena, sizes.import_rows)
+    guesses = wrong_guesses(arena, students(_PLAYERS))
+    steps = (
+        user.send_orderings,
+        user.play_long_meaning,
+        user.upload,
+        user.practise,
+        user.practise_beside_a_match,
+    )
+    busy, idle = [], []
+    async with running(arena):
+        await _moves_during(arena, guesses, asyncio.sleep(0.5))  # Opens the connections, and is not counted.
+        for step in steps:
+            began = time.perf_counter()
+            busy += await _moves_during(arena, guesses, step())
+            rest = min(time.perf_counter() - began, sizes.turns / 2)
+            idle += await _moves_during(arena, guesses, asyncio.sleep(rest))
+    figures = latencies("bystander", busy) | latencies("bystander_idle", idle)
+    return {
+        "bystander_p99_vs_idle": figures["bystander_p99_ms"] / figures["bystander_idle_p99_ms"],
+        "bystander_moves_past_3_s": sum(each > _DISCORD_WAITS_SECONDS for each in busy),
+        "bystander_worst_ms": 1000 * max(busy),
+        **figures,
+    }

@@ -1,0 +1,7 @@
+"""Work that grows with a file, a list or a history: who may ask for it, where it runs, and what is kept of it."""
+
+from bot.services.heavy.recent import Recent
+from bot.services.heavy.shares import TooBusy, own_work, request_by, take_share
+from bot.services.heavy.threads import in_thread
+
+__all__ = ["Recent", "TooBusy", "in_thread", "own_work", "request_by", "take_share"]
