@@ -5,6 +5,8 @@ Run both before allowing a newer discord.py.
 """
 
 import asyncio
+import socket
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -18,6 +20,8 @@ from bot.errors import UserError
 # The logger that reports each attempt to reconnect, with a traceback.
 RECONNECT_LOGGER = "discord.shard"
 _HANDLER_TASK_NAMES = ("CommandTree-invoker", "discord.py: on_")
+# discord.py waits up to 2 ** this many seconds between attempts to reconnect. Its own limit is 17 minutes.
+_MOST_DOUBLINGS = 4
 
 
 class EventFilteringBot(commands.AutoShardedBot):
@@ -29,6 +33,21 @@ class EventFilteringBot(commands.AutoShardedBot):
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
         if self.wants_event(event_name, *args):
             super().dispatch(event_name, *args, **kwargs)
+
+
+class ReconnectingBot(EventFilteringBot):
+    """A bot that is soon back after its network or its machine has been away."""
+
+    async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
+        await super().launch_shard(gateway, shard_id, initial=initial)
+        self.shards[shard_id]._parent._backoff._max = _MOST_DOUBLINGS
+
+    def cut_connections(self) -> None:
+        """Each shard then resumes its session. A polite close would wait for an answer that may never come."""
+        for shard in self.shards.values():
+            if connection := shard._parent.ws.socket.get_extra_info("socket"):
+                with suppress(OSError):  # it is closed already
+                    connection.shutdown(socket.SHUT_RDWR)
 
 
 def running_handlers() -> list[asyncio.Task[Any]]:

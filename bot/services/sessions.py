@@ -17,6 +17,7 @@ from bot.services import records
 from bot.services.committer import Committer
 from bot.services.deadlines import Deadlines
 from bot.services.decks import Decks
+from bot.services.downtime import Downtime
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
 from bot.services.secret_words import SecretWords
@@ -32,8 +33,6 @@ _log = logging.getLogger(__name__)
 
 # A game in a channel is kept this long after its end, for `accept`.
 _LINGER_SECONDS = 16 * 60
-# A shorter gap in the connection matters only to a game with a timer running.
-_NOTABLE_DOWNTIME = 30
 
 
 class ChannelBusy(UserError):
@@ -71,6 +70,8 @@ class Sessions:
         self.committer = Committer(
             database, self._writer, guilds, self.kinds, deadlines.now, tasks, self.announce
         )
+        self._downtime = Downtime(self, self.committer, uptime, deadlines, tasks, self.announce)
+        self.resume = self._downtime.resume
         # Each is called after a session's change is stored. It must not wait or raise.
         self.listeners: list[Callable[[Session], None]] = []
 
@@ -128,6 +129,7 @@ class Sessions:
         for slot in slots:
             if slot in self._starting or self.running_at(slot):
                 raise ChannelBusy
+        self._uptime.clock_watch.look()
         now = self._deadlines.now()
         sessions = [begin(new, now, each) for new, each in zip(games, secrets, strict=True)]
         self._starting |= slots
@@ -194,9 +196,7 @@ class Sessions:
     ) -> asyncio.Future[moves.Step]:
         """Queue a move at once, without the checks that the game's feature adds in `play`."""
         # Discord replays the moves that a shard missed before it says that the shard is back.
-        if shift := self._give_back_downtime(session):
-            # It fails only with the move, whose caller will hear of that.
-            shift.add_done_callback(asyncio.Future.exception)
+        self._downtime.give_back(session)
         return self.committer.submit(session, move, discord_id)
 
     async def submit_to_all(self, sessions: Iterable[Session], move: moves.Move) -> None:
@@ -223,28 +223,6 @@ class Sessions:
                 await self._look_up_secrets(session)
             self._add(session)
             self._uptime.was_up(row.guild_id, saved.at)
-
-    async def resume(self, shard_id: int) -> None:
-        """Give a shard's games back the time that it was away, and let their clocks run."""
-        if self._uptime.down_since(shard_id) is None:
-            return
-        sessions = [each for each in self if self._uptime.shards.of(each.origin.guild_id) == shard_id]
-        shifts = filter(None, map(self._give_back_downtime, sessions))
-        for answer in await asyncio.gather(*shifts, return_exceptions=True):
-            if isinstance(answer, BaseException):
-                raise answer
-        self._uptime.mark_up(shard_id)
-        for session in sessions:
-            self.announce(session)
-
-    def _give_back_downtime(self, session: Session) -> asyncio.Future[moves.Step] | None:
-        since = self._uptime.down_since(self._uptime.shards.of(session.origin.guild_id))
-        if since is None or session.game.over:
-            return None
-        away = self._deadlines.now() - max(since, session.saved.at)
-        if session.game.deadline is None and away <= _NOTABLE_DOWNTIME:
-            return None
-        return self.committer.submit(session, moves.Downtime(away), None)
 
     def announce(self, session: Session) -> None:
         """Bring the session's timer, and all who listen, up to date with it."""

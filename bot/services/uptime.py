@@ -1,3 +1,4 @@
+from bot.services.clock_watch import ClockWatch
 from bot.services.deadlines import Deadlines
 from bot.services.shards import Shards
 from bot.storage import games
@@ -13,6 +14,8 @@ class Uptime:
 
     def __init__(self, database: Database, deadlines: Deadlines, shards: Shards) -> None:
         self.shards = shards
+        self.clock_watch = ClockWatch(deadlines.now)
+        self.clock_watch.listeners.append(deadlines.clock_jumped)
         self._database = database
         self._deadlines = deadlines
         self._down_since = dict.fromkeys(shards.ids, 0.0)
@@ -36,8 +39,8 @@ class Uptime:
     def mark_up(self, shard_id: int) -> None:
         self._down_since.pop(shard_id, None)
 
-    def mark_down(self, shard_id: int) -> None:
-        self._down_since.setdefault(shard_id, self._deadlines.now())
+    def mark_down(self, shard_id: int, seconds_ago: float = 0) -> None:
+        self._down_since.setdefault(shard_id, self._deadlines.now() - seconds_ago)
 
     def watch(self, until: float, *, closely: bool) -> None:
         """A game's clock runs until then, so heartbeats are stored until then. With no game, none are."""
@@ -46,6 +49,7 @@ class Uptime:
         self._deadlines.set_no_later(self, self._deadlines.now() + interval, self.beat)
 
     async def beat(self) -> None:
+        self.clock_watch.look()
         now = self._deadlines.now()
         for interval, until in self._beat_until.items():
             if now < until:

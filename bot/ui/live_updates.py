@@ -122,6 +122,8 @@ class LiveUpdates:
         if pending.busy:
             return
         now = self._services.now()
+        # The clock may have been set back.
+        pending.quiet_until = min(pending.quiet_until, now + _SECONDS_BETWEEN)
         wanted = bool(pending.notes) or self._needs_edits(session)
         due = 0.0 if pending.hurry or self._messages.has_dead_buttons(session) else pending.quiet_until
         if wanted:

@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from typing import Any
 
@@ -22,6 +23,7 @@ _REACTIONS = 3
 _OVERALL = 45
 _OVERALL_SECONDS = 1.05
 _OVERALL_SHARE_FOR_UPDATES = 20
+_TIMER_SLACK = 0.001
 
 
 class Undeliverable(Exception):
@@ -30,6 +32,10 @@ class Undeliverable(Exception):
 
 class Gone(Undeliverable):
     """The channel or the message has been deleted."""
+
+
+class ContentRefused(Undeliverable):
+    """Discord objects to this message, and may take another."""
 
 
 class TryLater(Exception):
@@ -44,14 +50,14 @@ def _sorting_failures(channel_id: int) -> Iterator[None]:
         _log.warning("Discord answered %d (code %d) for channel %d", error.status, error.code, channel_id)
         if error.status >= 500 or error.status in (401, 429):
             raise TryLater from error
-        raise (Gone if isinstance(error, discord.NotFound) else Undeliverable) from error
+        raise {400: ContentRefused, 404: Gone}.get(error.status, Undeliverable) from error
     except (aiohttp.ClientError, OSError, discord.RateLimited) as error:
         _log.warning("Could not reach channel %d: %s", channel_id, type(error).__name__)
         raise TryLater from error
 
 
 class _RateWindow:
-    """The times of the latest requests under one limit."""
+    """The times of the latest requests under one limit, on the monotonic clock, which is never set back."""
 
     __slots__ = ("_seconds", "_times")
 
@@ -109,27 +115,31 @@ class Sender:
             request.exception()  # Marks it as handled: the gateway has shown that the message arrived.
 
     async def _send(self, channel_id: int, content: str | None, parts: dict[str, Any]) -> int:
-        now = self._deadlines.now()
+        parts = {name: part for name, part in parts.items() if part is not None}
+        async with self._in_turn(channel_id):
+            message = await self._client.get_partial_messageable(channel_id).send(content, **parts)
+        return message.id
+
+    async def edit(self, channel_id: int, message_id: int, **parts: Any) -> None:
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        async with self._in_turn(channel_id):
+            await message.edit(**parts)
+
+    @asynccontextmanager
+    async def _in_turn(self, channel_id: int) -> AsyncIterator[None]:
+        now = time.monotonic()
         # Only requests side by side can outrun the overall limit; one after another, the network paces them.
         turn = max(now, self._overall.free_at(_OVERALL)) if self._sending else now
-        self._note(channel_id, turn)
+        self._overall.note(turn)
+        self._windows(channel_id, turn - now)[0].note(turn)
         self._sending += 1
         try:
             if turn > now:
                 await asyncio.sleep(turn - now)
-            parts = {name: part for name, part in parts.items() if part is not None}
             with _sorting_failures(channel_id):
-                message = await self._client.get_partial_messageable(channel_id).send(content, **parts)
+                yield
         finally:
             self._sending -= 1
-        return message.id
-
-    async def edit(self, channel_id: int, message_id: int, **parts: Any) -> None:
-        self._note(channel_id, self._deadlines.now())
-        with _sorting_failures(channel_id):
-            await (
-                self._client.get_partial_messageable(channel_id).get_partial_message(message_id).edit(**parts)
-            )
 
     def may_attach(self, channel_id: int) -> bool:
         """True unless the bot is known to lack Attach Files there."""
@@ -144,12 +154,13 @@ class Sender:
     def room_for_update_at(self, channel_id: int) -> float:
         windows = self._channels.get(channel_id)
         here = windows[0].free_at(_CHANNEL_SHARE_FOR_UPDATES) if windows else 0.0
-        return max(here, self._overall.free_at(_OVERALL_SHARE_FOR_UPDATES))
+        wait = max(here, self._overall.free_at(_OVERALL_SHARE_FOR_UPDATES)) - time.monotonic()
+        return self._deadlines.now() + wait if wait > _TIMER_SLACK else 0.0
 
     async def react(self, message: discord.Message, emoji: str) -> bool:
         """False if there is no room for a reaction, or it cannot be made."""
-        now, channel_id = self._deadlines.now(), message.channel.id
-        reactions = self._windows(channel_id, now)[1]
+        now, channel_id = time.monotonic(), message.channel.id
+        reactions = self._windows(channel_id)[1]
         if now < max(reactions.free_at(_REACTIONS), self._overall.free_at(_OVERALL_SHARE_FOR_UPDATES)):
             return False
         reactions.note(now)
@@ -161,15 +172,12 @@ class Sender:
             return False
         return True
 
-    def _note(self, channel_id: int, at: float) -> None:
-        self._overall.note(at)
-        self._windows(channel_id, at)[0].note(at)
-
-    def _windows(self, channel_id: int, at: float) -> tuple[_RateWindow, _RateWindow]:
+    def _windows(self, channel_id: int, wait: float = 0) -> tuple[_RateWindow, _RateWindow]:
         if channel_id not in self._channels:
             messages = _RateWindow(_CHANNEL_SECONDS, _CHANNEL_SHARE_FOR_UPDATES)
             self._channels[channel_id] = (messages, _RateWindow(_CHANNEL_SECONDS, _REACTIONS))
-        self._deadlines.set((self, channel_id), at + _CHANNEL_SECONDS, partial(self._forget, channel_id))
+        unused_at = self._deadlines.now() + wait + _CHANNEL_SECONDS
+        self._deadlines.set((self, channel_id), unused_at, partial(self._forget, channel_id))
         return self._channels[channel_id]
 
     def _forget(self, channel_id: int) -> None:

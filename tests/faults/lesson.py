@@ -155,10 +155,10 @@ class School:
 
 
 @asynccontextmanager
-async def open_school(database_url, *, bot_url=None, **options):
+async def open_school(database_url, *, bot_url=None, arguments=(), **options):
     """The bot, running, with one saved list. An error in its log fails the test."""
     async with StandIn(**options) as discord:
-        bot = BotProcess(discord, env={"DATABASE_URL": bot_url or database_url})
+        bot = BotProcess(discord, *arguments, env={"DATABASE_URL": bot_url or database_url})
         school = School(discord, bot, database_url)
         office = school.room("office")
         async with bot:

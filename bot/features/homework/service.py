@@ -243,14 +243,16 @@ class Homework:
         ]
 
     def _set_timers(self, homework: Assignment) -> None:
-        self._services.deadlines.set(
+        self._services.deadlines.set_date(
             (self, homework.id), homework.due, partial(self._end, homework.id, CLOSED)
         )
         if homework.remind_at is not None:
             self._remind_at(homework.id, homework.remind_at)
 
     def _remind_at(self, homework_id: int, when: float) -> None:
-        self._services.deadlines.set((self, "remind", homework_id), when, partial(self._remind, homework_id))
+        self._services.deadlines.set_date(
+            (self, "remind", homework_id), when, partial(self._remind, homework_id)
+        )
 
     async def _remind(self, homework_id: int) -> None:
         row = await self._database.read(queries.get, homework_id)

@@ -34,7 +34,9 @@ class Retention:
         if (removed_at := guilds[guild_id].removed_at) is None:
             deadlines.cancel((self, guild_id))
         else:
-            deadlines.set((self, guild_id), removed_at + _KEPT_AFTER_REMOVAL, partial(self._expire, guild_id))
+            deadlines.set_date(
+                (self, guild_id), removed_at + _KEPT_AFTER_REMOVAL, partial(self._expire, guild_id)
+            )
 
     async def sweep(self) -> None:
         """Apply each server's limit now, and once a day from now on."""
