@@ -56,7 +56,7 @@ def choose_round(turn: Turn, move: Attempt) -> None:
 
 def _in_grace(turn: Turn, round_: Round) -> bool:
     won_race = round_.ending is Ending.SOLVED and not turn.rules.everyone
-    return won_race and round_.closed_at is not None and turn.now - round_.closed_at <= _GRACE_SECONDS
+    return won_race and round_.closed_at is not None and 0 <= turn.now - round_.closed_at <= _GRACE_SECONDS
 
 
 def _solves(turn: Turn, round_: Round, move: Attempt) -> bool:
@@ -75,7 +75,7 @@ def guess(turn: Turn, move: Guess) -> Outcome:
         raise Refusal(
             f"That has no letters in it. Type the word, or ? for its {turn.mode.help_label.lower()}."
         )
-    recent = tuple(at for at in turn.game.scores[player_id].misses_at if turn.now - at < _BURST_SECONDS)
+    recent = tuple(at for at in turn.game.scores[player_id].misses_at if 0 <= turn.now - at < _BURST_SECONDS)
     if turn.rules.limit_bursts and len(recent) >= _BURST:
         raise Refusal(
             f"Slow down: {_BURST} guesses in {_BURST_SECONDS} seconds is the limit. Try again shortly."
@@ -184,7 +184,7 @@ def after_solving(turn: Turn) -> None:
 
 
 def _end_if_roster_is_done(turn: Turn) -> None:
-    """Games in lockstep end a word together, so there the caller decides (`pace.may_end_word`)."""
+    """Games in lockstep end a word together, so there the caller decides (`pace.word_may_end_at`)."""
     if not turn.rules.lockstep and roster_is_done(turn.game):
         turn.end_word(Ending.NEXT)
 

@@ -85,4 +85,4 @@ def _not_seen_yet(game: Game, move: Move, now: float) -> bool:
 
 
 def _ended_within(round_: Round, seconds: float, now: float) -> bool:
-    return round_.closed_at is not None and now - round_.closed_at < seconds
+    return round_.closed_at is not None and 0 <= now - round_.closed_at < seconds

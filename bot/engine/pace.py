@@ -12,6 +12,7 @@ from bot.engine.state import SYSTEM, Ending, Finish, Game, Phase, Round
 from bot.engine.turn import Turn, roster_is_done
 
 _BREAK_SECONDS = 8
+_DELIVERY_ALLOWANCE = 5
 _TIMER_SLACK = 0.01
 _PAUSED_IDLE_SECONDS = 2 * 60 * 60
 
@@ -26,12 +27,23 @@ def next_deadline(game: Game) -> float | None:
     return min((at for at in (game.deadline, idle_at) if at), default=None)
 
 
-def may_end_word(games: Collection[Game]) -> bool:
-    """Whether games in lockstep are all through with their word. An empty class is waited for on the first."""
+def word_may_end_at(games: Collection[Game]) -> float | None:
+    """From when games in lockstep may end their word, or None while it is still being played.
+
+    A game whose puzzle has not been delivered is waited for until the word's time is up in those that have
+    it. If none has it, the word waits for Discord.
+    """
     if not games or any(game.phase not in (Phase.OPEN, Phase.LOCKED) for game in games):
-        return False
+        return None
+    # An empty class is waited for on the first word only.
     present = [game for game in games if game.students or game.round.number == 1] or games
-    return all(game.phase is Phase.LOCKED or roster_is_done(game) for game in present)
+    busy = [game for game in present if game.phase is Phase.OPEN and not roster_is_done(game)]
+    if not busy:
+        return 0.0
+    opened = [game.round.opened_at for game in present if game.round.opened_at is not None]
+    if not opened or any(game.round.opened_at is not None or game.paused_at is not None for game in busy):
+        return None
+    return min(opened) + (busy[0].rules.seconds or 0) + _DELIVERY_ALLOWANCE
 
 
 def _sets_the_pace(turn: Turn, move: Move) -> bool:

@@ -14,9 +14,6 @@ from bot.engine.modes import mode_of
 from bot.engine.moves import Outcome, Scored, Step
 from bot.engine.state import TRACKED_ROUNDS, Ending, Finish, Game, Phase, Play, Player, Round, Rules, Score
 
-# In lockstep a word ends this long after its time even if it was never delivered, so no class holds up the rest.
-_DELIVERY_ALLOWANCE = 5
-
 
 def is_done(rules: Rules, round_: Round, play: Play) -> bool:
     limit = mode_of(rules, round_).guess_limit(rules, round_)
@@ -173,10 +170,7 @@ class Turn:
         waits = rules.roster and bool(self.game.students)
         helped_before = self.game.round.entry.word in self.game.helped_words
         opened = replace(self.game.round, waits_for_roster=waits, helped_before=helped_before)
-        deadline = (
-            self.now + rules.seconds + _DELIVERY_ALLOWANCE if rules.lockstep and rules.seconds else None
-        )
-        self.change(phase=Phase.OPEN, round=opened, deadline=deadline)
+        self.change(phase=Phase.OPEN, round=opened, deadline=None)
         if rules.instant:
             self.start_clock()
 
@@ -184,8 +178,6 @@ class Turn:
         game = self.game
         now = self.now if game.paused_at is None else game.paused_at
         deadline = now + self.rules.seconds if self.rules.seconds else None
-        if deadline is not None and game.deadline is not None:
-            deadline = min(deadline, game.deadline)
         self.change(round=replace(game.round, opened_at=now), deadline=deadline)
 
     def finish(self, finish: Finish) -> None:

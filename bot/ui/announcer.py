@@ -10,6 +10,8 @@ from bot.ui.game_messages import GameMessages
 from bot.ui.sender import TryLater, Undeliverable
 
 _LONGEST_RETRY_SECONDS = 60
+# After an outage, the classes of a live match must get their word at about the same time.
+_LONGEST_LOCKSTEP_RETRY_SECONDS = 3
 
 
 class Announcer:
@@ -35,7 +37,9 @@ class Announcer:
                 self._failures.pop(session.id, None)
         except (TryLater, StorageUnavailable):
             failures = self._failures[session.id] = self._failures.get(session.id, 0) + 1
-            when = self._services.now() + min(2 ** (failures - 1), _LONGEST_RETRY_SECONDS)
+            is_live = session.game.rules.lockstep and not session.game.over
+            longest = _LONGEST_LOCKSTEP_RETRY_SECONDS if is_live else _LONGEST_RETRY_SECONDS
+            when = self._services.now() + min(2 ** (failures - 1), longest)
             self._services.deadlines.set((self, session.id), when, partial(self._retry, session))
         finally:
             self._busy.discard(session.id)

@@ -1,6 +1,6 @@
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from bot.engine import moves
 from bot.engine.attempts import TOO_LATE
-from bot.engine.pace import may_end_word, round_that_refused, standings_round
+from bot.engine.pace import round_that_refused, standings_round, word_may_end_at
 from bot.engine.state import SYSTEM, Phase, Player, Standing
 from bot.errors import UserError
 from bot.features.matches import queries
@@ -153,7 +153,7 @@ class MatchRunner:
             playing = list(self._playing.get(match_id, ()))
             if match.is_open:
                 if match.due is not None and self._services.now() < match.due - 0.01:
-                    self._services.deadlines.set(
+                    self._services.deadlines.set_date(
                         ("match due", match_id), match.due, partial(self.watch, match_id)
                     )
                     return
@@ -164,12 +164,23 @@ class MatchRunner:
         await self._tell(match_id)
 
     async def _reveal_if_ready(self, match_id: int, playing: list[Session]) -> None:
-        if may_end_word([each.game for each in playing]):
+        if self._is_word_over(match_id, playing):
             number = playing[0].game.round.number
             if still_open := [each for each in playing if each.game.phase is Phase.OPEN]:
                 await self._sessions.submit_to_all(still_open, moves.Next(round=number))
             table = await self._database.read(standings, match_id, number)
             await self._sessions.submit_to_all(playing, moves.Reveal(table, round=number))
+
+    def _is_word_over(self, match_id: int, playing: Collection[Session]) -> bool:
+        """If only time is lacking, this sets a timer to look again."""
+        at = word_may_end_at([each.game for each in playing])
+        if not at:
+            return at is not None
+        if at > self._services.now() + 0.01:
+            self._services.deadlines.set(("match word", match_id), at, partial(self.watch, match_id))
+            return False
+        # After downtime, the games are given their time back first.
+        return all(self._services.uptime.is_up(each.origin.guild_id) for each in playing)
 
     def _session_changed(self, session: Session) -> None:
         match_id, game = session.origin.parent_id, session.game
@@ -184,7 +195,7 @@ class MatchRunner:
         if not playing:
             del self._playing[match_id]
         may_move = game.rules.lockstep and (just_ended or not game.over)
-        if may_move and (not playing or may_end_word([each.game for each in playing])):
+        if may_move and (not playing or self._is_word_over(match_id, playing)):
             self.watch(match_id)
 
     async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:

@@ -77,3 +77,30 @@ async def test_the_words_of_a_match_are_withheld_under_any_name(school):
     assert "started" in said(await school.start(list="Revision", by=school.ana))
     assert "You got it" in said(await school.guess(school.ana, "hurricane"))
     assert "The words that are left are secret" in school.last_text()
+
+
+async def test_no_word_is_used_up_while_discord_takes_no_message(school):
+    classes = await set_up(school, (1, 1), rounds=3, seconds=10)
+    await start(school)
+    school.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
+    for each in classes:
+        await each.answer(each.students[0])
+    await school.env.advance_time(70)
+    school.env.backend.faults.clear()
+    await school.env.advance_time(3 + 6)
+    for each in classes:
+        assert "Word 2 of 3" in school.last_text(each.channel)
+        await each.answer(each.students[0])
+    assert "room-a 200.0" in school.last_text(classes[0].channel)
+
+
+async def test_a_class_whose_puzzle_comes_late_gets_all_of_its_time(school):
+    prompt, late = await set_up(school, (1, 1), rounds=2, seconds=20)
+    school.env.inject_error("POST", f"/channels/{late.channel.id}/messages", status=503, times=None)
+    await start(school)
+    await prompt.answer(prompt.students[0])
+    await school.env.advance_time(15)
+    school.env.backend.faults.clear()
+    await school.env.advance_time(18)
+    await late.answer(late.students[0])
+    assert "room-b 100.0" in school.last_text(late.channel)
