@@ -19,7 +19,7 @@ class Pace(Cog):
     """The host's and the teacher's commands and buttons."""
 
     async def cog_load(self) -> None:
-        self.add_subcommand("skip", "Give up on this word (host or teacher)", self.skip)
+        self.add_subcommand("skip", "Give up on this word (host or teacher); if endless, vote to", self.skip)
         self.add_subcommand("next", "End this word and move on (host or teacher)", self.next)
         self.add_subcommand("stop", "End the game (host or teacher)", self.stop)
         self.add_subcommand("pause", "Stop the clock (host or teacher)", self.pause)
@@ -35,7 +35,11 @@ class Pace(Cog):
 
     @handled
     async def skip(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Skip(), "Skipped.")
+        session, player = self.move_handler.here(interaction, running=True), self.player(interaction)
+        if session.game.rules.endless and not player.teacher:
+            await self.move_handler.ask(moves.VoteSkip, interaction)
+        else:
+            await self._command(interaction, moves.Skip(), "Skipped.")
 
     @handled
     async def next(self, interaction: discord.Interaction) -> None:

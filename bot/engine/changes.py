@@ -26,6 +26,9 @@ class GameChange(TypedDict, total=False):
     position: int | None
     passed_over: tuple[int, ...]
     withdrawn: tuple[int, ...]
+    seed: int
+    paused_by_student: bool
+    quiet: bool
     helped_words: tuple[str, ...]
 
 
@@ -43,6 +46,8 @@ class RoundChange(TypedDict, total=False):
     revealed: bool
     withheld: bool
     given_away: bool
+    shown: int
+    other_words: tuple[str, ...]
 
 
 class PlayChange(TypedDict, total=False):
@@ -61,6 +66,8 @@ class PlayChange(TypedDict, total=False):
     shuffles: int
     direct: bool
     chose: int
+    bonus: int
+    votes_to_skip: bool
 
 
 class ScoreChange(TypedDict, total=False):

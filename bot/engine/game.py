@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import attempts, moves, pace
+from bot.engine import attempts, endless, moves, pace
 from bot.engine.dealing import Secrecy, SecrecyOf, deal, nothing_secret
 from bot.engine.deck import Deck
 from bot.engine.lateness import is_right
@@ -20,6 +20,7 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.AskMeaning: attempts.ask_meaning,
     moves.AskHint: attempts.ask_hint,
     moves.Shuffle: attempts.shuffle,
+    moves.VoteSkip: lambda turn, move: pace.next_word(turn, moves.Skip(player=move.player)),
     moves.Leave: attempts.leave,
     moves.Join: lambda turn, move: turn.admit(move.player),
     moves.Continue: pace.answer_question,
@@ -37,6 +38,7 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.Downtime: pace.downtime,
     moves.Reveal: pace.reveal,
 }
+_ENDLESS_HANDLERS = _HANDLERS | endless.HANDLERS
 # Each of these could tell something about the open word, or count it as missed.
 _WITHDRAW_A_SECRET = (moves.Attempt, moves.Skip, moves.Next, moves.Tick, moves.Recheck)
 
@@ -60,7 +62,7 @@ def start(
             raise moves.OnlySecrets("Those words are secret.")
         raise Refusal(all_modes()[rules.mode].why_unplayable(deck))
     game = Game(rules, host.id, seed, first, drawn, now, position=position, passed_over=passed_over)
-    turn = Turn(game, deck, now, secrecy_of)
+    turn = _turn(game, deck, now, secrecy_of)
     turn.change(helped_words=helped_words)
     for player in (host,) if rules.solo else roster:
         turn.admit(player)
@@ -74,9 +76,9 @@ def apply(game: Game, move: Move, deck: Deck, now: float, secrecy_of: SecrecyOf 
     if isinstance(move, moves.Forget):
         game = pace.without_player(game, move.player_id)
         return Step(game, Outcome.DONE, game.round)
-    turn = Turn(game, deck, now, secrecy_of)
+    turn = _turn(game, deck, now, secrecy_of)
     is_open = game.phase is Phase.OPEN
-    if is_open and isinstance(move, _WITHDRAW_A_SECRET) and secrecy_of(game.round.entry) is Secrecy.SECRET:
+    if is_open and _must_withdraw(game.round, move, secrecy_of):
         turn.withdraw()
         return turn.result(Outcome.WITHDRAWN)
     try:
@@ -89,6 +91,16 @@ def apply(game: Game, move: Move, deck: Deck, now: float, secrecy_of: SecrecyOf 
     if _gives_away(move, deck, turn.round):
         turn.change_round(given_away=True)
     return turn.result(outcome)
+
+
+def _turn(game: Game, deck: Deck, now: float, secrecy_of: SecrecyOf) -> Turn:
+    return (endless.EndlessTurn if game.rules.endless else Turn)(game, deck, now, secrecy_of)
+
+
+def _must_withdraw(round_: Round, move: Move, secrecy_of: SecrecyOf) -> bool:
+    if isinstance(move, moves.Recheck) and move.give_up == round_.entry:
+        return True
+    return isinstance(move, _WITHDRAW_A_SECRET) and secrecy_of(round_.entry) is Secrecy.SECRET
 
 
 def _gives_away(move: Move, deck: Deck, round_: Round) -> bool:
@@ -106,7 +118,7 @@ def _play(turn: Turn, move: Move) -> Outcome:
             raise QuietRefusal("This game is over. Start another with /scramble start.")
         return Outcome.DONE
     if by_person:
-        turn.change(active_at=turn.now)
+        turn.change(active_at=turn.now, quiet=False)
     if isinstance(move, moves.Attempt):
         attempts.choose_round(turn, move)
         if move.in_public and turn.round.is_answered_in_private(game.rules):
@@ -115,4 +127,5 @@ def _play(turn: Turn, move: Move) -> Outcome:
             turn.change_round(told_not_to_type=True)
             return Outcome.NOT_COUNTED
         turn.admit(move.player)
-    return _HANDLERS[type(move)](turn, move) or Outcome.DONE
+    handlers = _ENDLESS_HANDLERS if game.rules.endless else _HANDLERS
+    return handlers[type(move)](turn, move) or Outcome.DONE

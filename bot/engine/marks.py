@@ -22,9 +22,11 @@ def mark_of(rules: Rules, round_: Round, player_id: int) -> Mark | None:
     """For a player of the game. None if the word was not dealt to them, or is still open to them."""
     play = round_.play_of(player_id)
     if play.solved:
-        return Mark.HELPED if play.had_help or round_.helped_before else Mark.UNAIDED
+        return Mark.HELPED if play.had_help or round_.helped_before or round_.shown else Mark.UNAIDED
     if round_.ending in (None, Ending.STOPPED):
         return None
+    if rules.endless:
+        return Mark.MISSED if player_id in round_.plays else None
     if _is_won_race(rules, round_):
         return Mark.MISSED if play.wrong else None
     return Mark.MISSED
@@ -32,7 +34,7 @@ def mark_of(rules: Rules, round_: Round, player_id: int) -> Mark | None:
 
 def is_dealt_to_all(rules: Rules, round_: Round) -> bool:
     """Whether silence on an ended word is a miss for all who play in its game, even those who come later."""
-    return round_.ending not in (None, Ending.STOPPED) and not _is_won_race(rules, round_)
+    return round_.ending not in (None, Ending.STOPPED) and not (rules.endless or _is_won_race(rules, round_))
 
 
 def was_a_struggle(wrong: int, hints: int) -> bool:

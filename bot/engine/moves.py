@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from bot.engine.cells import Verdict
+from bot.engine.entries import Entry
 from bot.engine.state import SYSTEM, Game, Player, Round, Standing
 from bot.errors import UserError
 
@@ -46,6 +47,10 @@ class AskHint(Attempt, frozen=True):
 
 class Shuffle(Attempt, frozen=True):
     """Puts the tiles on the player's own board in another order. It is free."""
+
+
+class VoteSkip(Attempt, frozen=True):
+    """A player of an endless game would like another word."""
 
 
 class Leave(Move, frozen=True):
@@ -108,6 +113,8 @@ class Tick(Move, frozen=True):
 class Recheck(Move, frozen=True):
     """The open word may have become secret. If it has not, nothing happens."""
 
+    give_up: Entry | None = None  # a word that another game needs, although it is no secret from this one
+
 
 class Downtime(Move, frozen=True):
     """Time for which the bot was away, to be given back to the players."""
@@ -144,6 +151,7 @@ class Outcome(StrEnum):
     MEANING_ALREADY_POSTED = "meaning_again"
     HINT = "hint"
     SHUFFLED = "shuffled"
+    VOTED = "voted"
     NOT_COUNTED = "not_counted"
     WITHDRAWN = "withdrawn"  # the word had become secret, so the move was not played
     DONE = "done"

@@ -9,6 +9,7 @@ from bot.engine.entries import Entry
 
 IDLE_SECONDS = 15 * 60
 TRACKED_ROUNDS = 10
+TIMER_SLACK = 0.01  # a timer may fire this early
 
 
 class _Value(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -34,6 +35,8 @@ class Rules(_Value, frozen=True):
     lockstep: bool = False  # an ended word waits for `Reveal`, so that several games keep pace
     sealed: bool = False  # answers are never revealed
     word_modes: dict[str, str] | None = None  # where modes are mixed: each word that is not played in `mode`
+    endless: bool = False  # see `endless.py`
+    letter_seconds: int | None = None  # endless: between one letter showing and the next
 
 
 class Player(_Value, frozen=True):
@@ -42,6 +45,9 @@ class Player(_Value, frozen=True):
     id: int
     name: str = ""
     teacher: bool = False
+    # Endless: what they have scored so far, as the game may no longer hold it.
+    points: int = 0
+    solved: int = 0
 
 
 SYSTEM = Player(0, teacher=True)
@@ -74,6 +80,8 @@ class Play(_Value, frozen=True):
     shuffles: int = 0
     direct: bool = False  # solved by a guess rather than a swap
     chose: int | None = None  # an index into the round's choices
+    bonus: int = 0  # the part of `points` that other words from the letters earned
+    votes_to_skip: bool = False
 
     @property
     def answered(self) -> bool:
@@ -122,6 +130,8 @@ class Round(_Value, frozen=True):
     mode: str = ""  # if it is not the game's
     choices: tuple[str, ...] = ()  # the meanings to pick from, if the mode has any
     right_choice: int = 0
+    shown: int = 0  # how many of its first letters everyone can see
+    other_words: tuple[str, ...] = ()  # from its letters, which have earned a bonus
 
     @property
     def word(self) -> str:
@@ -163,6 +173,7 @@ class Score(_Value, frozen=True):
     streak_to: int = 0
     streak_before: int = 0  # the streak that one missed word broke, which `accept` can still join up
     teacher: bool = False
+    seen_at: float = 0  # endless: their latest move
 
     def streak_at(self, number: int) -> int:
         """How many words in a row had been solved when that round ended. It must be one of the last two."""
@@ -188,6 +199,7 @@ class Phase(StrEnum):
     ASKING = "asking"  # whether to continue
     LOCKED = "locked"  # lockstep: the word has ended here, and not yet everywhere
     BREAK = "break"  # lockstep: between a reveal and the next word
+    WAITING = "waiting"  # endless: the words that could come next are secret
     OVER = "over"
 
 
@@ -227,6 +239,8 @@ class Game(_Value, frozen=True):
     passed_over: tuple[int, ...] = ()  # the positions of secret words, which come back at the end
     withdrawn: tuple[int, ...] = ()  # rounds that count for nothing, as their word became secret
     helped_words: tuple[str, ...] = ()  # withdrawn from a solo game after its player had help with them
+    paused_by_student: bool = False  # of the latest pause
+    quiet: bool = False  # endless: nobody has played for `IDLE_SECONDS`
 
     @property
     def over(self) -> bool:

@@ -96,11 +96,13 @@ def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: b
         if game.rules.solo or not is_answer:
             raise moves.QuietRefusal("Please answer yes or no.")
     # Others are still saying yes when the first yes brings the next word.
-    was_asked = in_public and game.rules.rounds is None and game.previous
+    was_asked = in_public and game.rules.rounds is None and not game.rules.endless and game.previous
     if was_asked and key in _YES | _NO and not (is_answer or same_letters(text, word)):
         return moves.Continue(key in _YES, player=player, round=game.round.number - 1)
     if key == "hint" and not (is_answer or same_letters(text, word)):
         return moves.AskHint(player=player, in_public=in_public)
+    if game.rules.endless and key == "skip" and not (is_answer or same_letters(text, word)):
+        return moves.VoteSkip(player=player, in_public=in_public)
     if mode_of(game.rules, game.round).has_board and not is_answer:
         return _read_board_move(word, text, player, in_public)
     return read_answer(text, player, in_public=in_public)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from bot.engine.attempts import hint_sentence
 from bot.engine.cells import Verdict
 from bot.engine.clues import letter_hint
+from bot.engine.endless import votes_missing
 from bot.engine.game import NOT_COUNTED
 from bot.engine.modes import mode_of
 from bot.engine.moves import Outcome, Step
@@ -49,7 +50,14 @@ class Wording(Struct, frozen=True):
             case Outcome.RIGHT:
                 return mode.praise(play)
             case Outcome.OTHER_WORD:
-                return "That's a good word, but not this one. It cost you nothing."
+                earned = sum(each.more_points for each in step.scored)
+                gain = f"+{earned} for finding it!" if earned else "It cost you nothing."
+                return f"That's a good word, but not this one. {gain}"
+            case Outcome.VOTED if round_.ending:
+                return _ENDINGS[Ending.SKIPPED]
+            case Outcome.VOTED:
+                missing = count(votes_missing(step.game, step.game.active_at), "more vote")
+                return f"You voted to skip. It takes {missing} from those who are playing."
             case Outcome.WRONG:
                 if is_done(rules, round_, play):
                     return mode.last_wrong
@@ -92,7 +100,9 @@ class Wording(Struct, frozen=True):
         earned = 0 if mode_of(rules, round_).guess_limit(rules, round_) is None else play.wrong
         bought = play.hints and play.hints - (hint_sentence(round_) is not None)
         shown = earned + bought
-        return [f"Hint: {self.code(letter_hint(round_.word, shown))}"] if shown and not round_.choices else []
+        if round_.choices or not shown:
+            return []
+        return [f"Hint: {self.code(letter_hint(round_.word, round_.shown + shown))}"]
 
 
 def guesses_left(rules: Rules, round_: Round, play: Play) -> str | None:

@@ -155,7 +155,7 @@ class Committer:
         copies[session] = saved
         if waiting.discord_id and isinstance(move, moves.Attempt) and step.was_played:
             records.note_attempt(changes, session.id, waiting.discord_id, saved, move, step)
-        if len(saved.game.scores) > len(before.game.scores):
+        if move.player.id in saved.game.scores and move.player.id not in before.game.scores:
             changes.members.append(
                 records.newcomer_row(saved.origin, self._kinds[saved.origin.source], move.player, saved.at)
             )

@@ -25,9 +25,10 @@ class Claim(IntEnum):
     NONE = 0  # practice, and any game in a DM
     OWNER = 1  # secret from the game's one player
     STUDENT = 2  # a class game that a student started
-    TEACHER = 3
-    ALL_DAY = 4  # a game that runs beside the class's, and so stays open through many of them
-    FIXED = 5  # its words come from a secret list, in an order that nothing may change
+    ENDLESS = 3  # its word may stay open for days, and another will do as well
+    TEACHER = 4
+    ALL_DAY = 5  # a game that runs beside the class's, and so stays open through many of them
+    FIXED = 6  # its words come from a secret list, in an order that nothing may change
 
 
 class OpenWord(Struct, frozen=True):
@@ -38,6 +39,7 @@ class OpenWord(Struct, frozen=True):
     owner_id: int | None
     entry: Entry
     language: str
+    unattended: bool = False  # nobody is playing it, so it goes to a student who must finish theirs
 
 
 class KeptList(Struct, frozen=True):
@@ -155,10 +157,13 @@ class GameSecrets(Struct, frozen=True):
         if any(lists):
             return Secrecy.SECRET
         games = self.secrets.games_with(entry, self.language)
-        strongest = max((each.claim for each in games if each.game_id != self.game_id), default=None)
-        if strongest is None:
+        holders = [each for each in games if each.game_id != self.game_id]
+        if not holders:
             return Secrecy.NONE
+        if self.claim is Claim.OWNER and all(each.unattended for each in holders):
+            return Secrecy.LAST_RESORT
+        strongest = max(each.claim for each in holders)
         # A teacher's game is never cut short by its equal, or by a student who keeps a word open.
-        if self.claim < max(strongest, Claim.TEACHER):
+        if self.claim < max(strongest, Claim.ENDLESS):
             return Secrecy.SECRET
         return Secrecy.SHARED if self.claim == strongest else Secrecy.LAST_RESORT

@@ -92,6 +92,8 @@ class GameMessages:
             shown = message.game
             erased = shown.scores.keys() - game.scores.keys()
             message.stale |= bool(erased)
+            if game.rules.endless and shown.scene != game.scene:
+                erased = set()  # It lets go of old scores, which is no reason to take a name off a card.
             if shown.scene == game.scene:
                 message.stale |= (shown.revision, shown.phase) != (game.revision, game.phase)
                 message.game = game

@@ -156,7 +156,7 @@ def test_the_clock_starts_on_delivery_and_stands_still_in_a_pause():
     table.wait(60)
     table.play(moves.Delivered(table.game.scene, 1))
     table.wait(6)
-    table.play(moves.Pause(player=HOST))
+    table.play(moves.Pause(player=TEACHER))
     table.wait(1200)
     table.play(moves.Resume(player=TEACHER))
     table.wait(3.9)

@@ -40,7 +40,9 @@ class _Recall(Mode):
         return not _clue(round_) and _is_scrambled(round_)
 
     def faces(self, round_: Round, tiles: tuple[str, ...]) -> tuple[str, ...]:
-        return tiles if self.shows_scramble(round_) else ("_",) * len(tiles)
+        if self.shows_scramble(round_):
+            return tiles
+        return (*tiles_of(round_.word)[: round_.shown], *("_",) * (len(tiles) - round_.shown))
 
     def show(self, round_: Round, tiles: tuple[str, ...]) -> str:
         if self.shows_scramble(round_):

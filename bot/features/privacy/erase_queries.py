@@ -80,7 +80,10 @@ def of_server(guild_id: int) -> list[Rows]:
 
 
 def older_than(guild_id: int, cutoff: float) -> list[Rows]:
-    """Old history, except what a running game, an open match or open homework still needs."""
+    """Old history, except what a running game, an open match or open homework still needs.
+
+    An endless game needs none of its own, and may never end.
+    """
     still_open = union(
         select(matches.c.id).where(matches.c.status.in_(OPEN)),
         select(homework.c.id).where(homework.c.status == HOMEWORK_OPEN),
@@ -88,7 +91,7 @@ def older_than(guild_id: int, cutoff: float) -> list[Rows]:
     done_with = select(games.c.id).where(
         games.c.guild_id == guild_id,
         games.c.started_at < cutoff,
-        _NOT_RUNNING,
+        _NOT_RUNNING | (games.c.source == "endless"),
         games.c.parent_id.is_(None) | games.c.parent_id.not_in(still_open),
     )
     old = [Rows(table, table.c.game_id.in_(done_with), table.c.at < cutoff) for table in _HISTORY]

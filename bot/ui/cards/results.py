@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.engine.endless import LEADERS_KEPT
 from bot.engine.marks import percent
 from bot.engine.meanings.choices import Votes
 from bot.engine.modes import mode_of
@@ -33,6 +34,8 @@ def progress(game: Game, round_: Round, player_id: int) -> str:
     """For a right answer, as in "+109 · 4 in a row · 3rd"."""
     score = game.scores[player_id]
     place = place_to_tell(score.points, [each.points for each in game.scores.values()])
+    if game.rules.endless and place and place > LEADERS_KEPT:
+        place = None  # The game no longer holds the scores of all who are ahead.
     streak = f"{score.streak} in a row" if score.streak >= _SHORTEST_STREAK else ""
     points = f"+{round_.play_of(player_id).points}"
     return _joined(points, streak, ordinal(place) if place and game.rules.rounds != 1 else "")
@@ -104,14 +107,19 @@ def _best_swapper(game: Game, round_: Round) -> str:
     return f"Best: {bold(game.scores[best].name)} in {_steps(round_, round_.plays[best])}"
 
 
-def leaders(game: Game, round_: Round) -> list[str]:
-    """Who led when that round ended, and the longest streak that was still going."""
+def top_three(game: Game, round_: Round) -> list[str]:
+    """Who led when that round ended."""
     later = {} if round_ is game.round else game.round.plays
     points = {
         who: each.points - (later[who].points if who in later else 0) for who, each in game.scores.items()
     }
     top = _top(points)[:_MOST_LEADERS]
-    lines = [f"{medal(place)} {plain(game.scores[who].name, _NAME)} {points[who]:,}" for place, who in top]
+    return [f"{medal(place)} {plain(game.scores[who].name, _NAME)} {points[who]:,}" for place, who in top]
+
+
+def leaders(game: Game, round_: Round) -> list[str]:
+    """The top three, and the longest streak that was still going when that round ended."""
+    lines = top_three(game, round_)
     streaks = {who: score.streak_at(round_.number) for who, score in game.scores.items()}
     if (longest := max(streaks.values(), default=0)) >= _SHORTEST_STREAK:
         names = [bold(game.scores[who].name, _NAME) for who, streak in streaks.items() if streak == longest]
@@ -127,7 +135,9 @@ def podium(game: Game) -> list[str]:
         line = f"{medal(place)} {bold(score.name)} {score.points:,}"
         is_big = place == 1 and len(lines) < _MOST_LEADERS
         lines.append(f"## {line}" if is_big else f"{line} · {count(score.solved, 'word')}")
-    if top and len(game.scores) > len(top):
+    if top and game.rules.endless:
+        lines.append("-# `/leaderboard` has everyone")
+    elif top and len(game.scores) > len(top):
         lines.append(f"-# and {count(len(game.scores) - len(top), 'more player')}")
     return lines
 

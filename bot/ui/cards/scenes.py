@@ -17,7 +17,7 @@ from bot.engine.turn import is_done
 from bot.engine.wording import WITHHELD, farewell
 from bot.services.session import Session
 from bot.ui.actions import Button, button
-from bot.ui.cards import results, word
+from bot.ui.cards import endless, results, word
 from bot.ui.cards.card import GOLD, GREEN, GREY, Card, Divider, Part, scene_of
 from bot.ui.cards.pictures import FindPicture
 from bot.ui.cards.styles import KindStyle, ModeStyle
@@ -55,6 +55,8 @@ class Scenes:
             )
             waiting = "" if past else f"Word {game.round.number} is closed. Waiting for the other classes…"
             return scene_of(above, Card(GREY, [closed, waiting]))
+        if game.phase is Phase.WAITING:
+            return scene_of(reveal, endless.waiting(session, game, past=past))
         if game.phase is Phase.BREAK or (game.rules.lockstep and game.finish is Finish.COMPLETED):
             return scene_of(reveal, _standings(game, past=past or game.over))
         return scene_of(reveal, self._ending(session, game) if game.over else None)
@@ -135,13 +137,15 @@ class Scenes:
             *_word_buttons(session, game),
         ]
         pace = [button("Next", "next", *ids), *[button("More time", "more_time", *ids)] * bool(rules.seconds)]
+        status = [f"{answered} answered"] if in_private else endless.status(round_) if rules.endless else []
         parts: list[Part] = [
             *self._opening(session, game, with_instruction=True),
             *word.letters(game, round_.tiles, find),
             *self.styles[mode.name].answer_parts(session, round_),
-            _small(word.clock(game, self._now(), redrawn=True), f"{answered} answered" if in_private else ""),
+            _small(word.clock(game, self._now(), redrawn=True), *status),
             *([row[:2], row[2:]] if len(row) > _ROW else [row]),
             pace if in_private and not self.kinds[session.origin.source].single_word else None,
+            [button("Vote to skip", "vote_skip", *ids)] if rules.endless else None,
         ]
         return Card(self.styles[mode.name].colour, parts)
 
@@ -170,8 +174,10 @@ class Scenes:
             return None
         asking = asks and game.phase is Phase.ASKING
         parts += results.who_solved(game, round_, before_question=asking)
+        if rules.endless:
+            parts += endless.after_word(game, round_)
         # The podium follows the last word, and the first has no leader but its winner.
-        if not (rules.solo or game.over) and (rules.everyone or round_.number > 1):
+        elif not (rules.solo or game.over) and (rules.everyone or round_.number > 1):
             parts += results.leaders(game, round_)
         if asking:
             won_alone = rules.solo and round_.solvers

@@ -1,6 +1,7 @@
 """The pieces of the cards about one word: its puzzle, a player's board and its reveal."""
 
 from bot.engine.board import index_board
+from bot.engine.clues import letter_hint
 from bot.engine.letters import is_right_to_left
 from bot.engine.modes import mode_of
 from bot.engine.phrases import count
@@ -35,7 +36,9 @@ def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None)
     else:
         shown = f"{code(text)} · {count(len(tiles), 'letter')}"
     picture = Picture("puzzle.png", data, f"Letter tiles: {clip(text, 200)}") if data else None
-    return [question, picture, shown, WORDING.beside(round_)]
+    has_start = round_.shown and mode.shows_scramble(round_)
+    start = f"Starts {code(letter_hint(round_.word, round_.shown))}" if has_start else ""
+    return [question, picture, shown, WORDING.beside(round_), start]
 
 
 def _in_large_type(text: str) -> str:

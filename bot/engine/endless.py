@@ -1,0 +1,191 @@
+"""A race that never ends by itself.
+
+A word has no time limit. Its first letters show one by one, and then it waits until it is solved or voted
+away. After the last word the list is shuffled again. Only a player's move ever posts a message: if a word
+has to go while the channel is quiet, the next takes its place in the same one.
+
+The state stays small however long the game runs. It keeps the scores of the leaders and the latest players
+only, and the caller says what a returning player had (`Player.points`).
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.engine import attempts, moves
+from bot.engine.dealing import Deal, Secrecy, deal, deal_next
+from bot.engine.entries import Entry
+from bot.engine.marks import was_missed_by_anyone
+from bot.engine.matching import match_key, same_letters
+from bot.engine.moves import Outcome, QuietRefusal, Refusal
+from bot.engine.scoring import MOST_LETTERS_SHOWN, OTHER_WORD
+from bot.engine.state import IDLE_SECONDS, TIMER_SLACK, Ending, Game, Phase, Player, Round, Score
+from bot.engine.turn import Turn
+
+LETTER_SECONDS = 20
+VOTES_TO_SKIP = 3
+LEADERS_KEPT = 10
+STILL_SECRET = "The words are still secret. Try again when the match or the other game has ended."
+
+_LATEST_KEPT = 10
+_RECENT_SECONDS = 10 * 60
+_MOST_OTHER_WORDS = 5  # that earn points on one puzzle, so together they never match its answer
+
+
+def next_deadline(game: Game) -> float | None:
+    """The next letter, or when the channel turns quiet. After both, the game needs no timer."""
+    letter_at = game.deadline if game.paused_at is None else None
+    quiet_at = None if game.quiet else game.active_at + IDLE_SECONDS
+    return min(filter(None, (letter_at, quiet_at)), default=None)
+
+
+def votes(round_: Round) -> int:
+    return sum(play.votes_to_skip for play in round_.plays.values())
+
+
+def votes_missing(game: Game, now: float) -> int:
+    """Three votes skip a word, and so do fewer if every recent player has voted."""
+    recent = (who for who, score in game.scores.items() if now - score.seen_at < _RECENT_SECONDS)
+    yet_to_vote = sum(not game.round.play_of(who).votes_to_skip for who in recent)
+    return max(0, min(VOTES_TO_SKIP - votes(game.round), yet_to_vote))
+
+
+class EndlessTurn(Turn):
+    """One move of an endless game."""
+
+    def admit(self, player: Player) -> None:
+        score = self.game.scores.get(player.id) or Score(
+            player.name, player.points, player.solved, teacher=player.teacher
+        )
+        seen = replace(score, name=player.name, seen_at=self.now)
+        self.change(scores={**self.game.scores, player.id: seen})
+
+    def start_clock(self) -> None:
+        now = self.now if self.game.paused_at is None else self.game.paused_at
+        self.change(round=replace(self.game.round, opened_at=now))
+        self.plan_next_letter(now)
+
+    def plan_next_letter(self, now: float) -> None:
+        round_ = self.game.round
+        has_more = round_.shown < min(len(round_.tiles) // 2, MOST_LETTERS_SHOWN)
+        self.change(deadline=now + (self.rules.letter_seconds or LETTER_SECONDS) if has_more else None)
+
+    def end_word(self, ending: Ending) -> None:
+        self.close(ending)
+        self.announce_result(reveal=True)
+        self.move_on()
+
+    def withdraw(self) -> None:
+        """The word comes back at the end of the list. Only the latest is remembered as withdrawn."""
+        self.close(Ending.STOPPED)
+        game = self.game
+        position = game.drawn - 1 if game.position is None else game.position
+        self.change(withdrawn=(game.round.number,), passed_over=(position, *game.passed_over))
+        if not game.quiet:
+            self.announce_result(reveal=False)
+            self.move_on()
+            return
+        self.redraw()
+        if self._deal():
+            self.start_clock()  # No message is posted, so there is no delivery to wait for.
+        else:
+            self.change(phase=Phase.WAITING)
+
+    def move_on(self) -> None:
+        last = self.game.round
+        if self._deal():
+            self.new_scene()
+            if self.game.previous and was_missed_by_anyone(self.rules, self.game.previous):
+                self.change(had_miss=True)
+            self.change(previous=last)
+            self._drop_old_scores()
+            self.open()
+        elif self.game.phase is Phase.WAITING:
+            raise Refusal(STILL_SECRET)
+        else:
+            self.change(phase=Phase.WAITING)
+
+    def _deal(self) -> bool:
+        """Put the next word in place of this one. False if all that could come are secret."""
+        game, last = self.game, self.game.round
+
+        def secrecy_of(entry: Entry) -> Secrecy:
+            return Secrecy.SECRET if entry == last.entry else self.secrecy_of(entry)
+
+        def from_the_top(secrecy_of: Callable[[Entry], Secrecy]) -> Deal:
+            return deal(self.rules, self.deck, game.seed + 1, 0, last.number + 1, secrecy_of=secrecy_of)
+
+        dealt, seed = deal_next(game, self.deck, secrecy_of), game.seed
+        if dealt.round is None and dealt.drawn == len(self.mode.words(self.deck).entries):
+            dealt, seed = from_the_top(secrecy_of), seed + 1
+            has_no_other = dealt.round is None and len(dealt.passed_over) == 1
+            if has_no_other and (last.ending is not Ending.STOPPED or game.phase is Phase.WAITING):
+                dealt = from_the_top(self.secrecy_of)
+        if dealt.round is None:
+            return False
+        self.change(round=dealt.round, seed=seed, drawn=dealt.drawn)
+        self.change(position=dealt.position, passed_over=dealt.passed_over)
+        return True
+
+    def _drop_old_scores(self) -> None:
+        """Those who played the last word stay too, as a late answer or `accept` can still change it."""
+        scores, last = self.game.scores, self.game.previous
+        leaders = sorted(scores, key=lambda who: -scores[who].points)[:LEADERS_KEPT]
+        latest = sorted(scores, key=lambda who: -scores[who].seen_at)[:_LATEST_KEPT]
+        kept = {*leaders, *latest, *(last.plays if last else ())}
+        self.change(scores={who: score for who, score in scores.items() if who in kept})
+
+
+def _guess(turn: Turn, move: moves.Guess) -> Outcome:
+    """Another real word from the letters earns a little, for the first to find it."""
+    outcome = attempts.guess(turn, move)
+    round_, key = turn.round, match_key(move.text)
+    is_new = key not in round_.other_words and len(round_.other_words) < _MOST_OTHER_WORDS
+    if outcome is Outcome.OTHER_WORD and is_new and same_letters(move.text, round_.word):
+        play = round_.play_of(move.player.id)
+        turn.change_round(other_words=(*round_.other_words, key))
+        turn.record(move.player.id, bonus=play.bonus + OTHER_WORD, points=play.points + OTHER_WORD)
+    return outcome
+
+
+def _vote(turn: Turn, move: moves.VoteSkip) -> Outcome:
+    """A second vote adds nothing, but may find that the others have left."""
+    turn.change_play(move.player.id, votes_to_skip=True)
+    if votes_missing(turn.game, turn.now):
+        turn.redraw()
+    else:
+        turn.end_word(Ending.SKIPPED)
+    return Outcome.VOTED
+
+
+def _tick(turn: EndlessTurn, _: moves.Tick) -> None:
+    game, now = turn.game, turn.now + TIMER_SLACK
+    if game.paused_at is None and game.deadline is not None and now >= game.deadline:
+        turn.change_round(shown=game.round.shown + 1)
+        turn.plan_next_letter(turn.now)
+        turn.redraw()
+    if now >= game.active_at + IDLE_SECONDS:
+        turn.change(quiet=True)
+
+
+def _try_again(turn: Turn, move: moves.Continue) -> None:
+    if turn.game.phase is not Phase.WAITING or not move.yes:
+        raise QuietRefusal("This game goes on by itself. The newest word is further down.")
+    if turn.game.paused_at is not None:
+        raise Refusal(attempts.PAUSED)
+    turn.move_on()
+
+
+def _more_time(_: Turn, __: moves.MoreTime) -> None:
+    raise Refusal("A word of an endless game has no time limit, so there is no time to add.")
+
+
+# In place of the usual handlers.
+HANDLERS: dict[type[moves.Move], Callable[[Any, Any], Outcome | None]] = {
+    moves.Guess: _guess,
+    moves.VoteSkip: _vote,
+    moves.Tick: _tick,
+    moves.Continue: _try_again,
+    moves.MoreTime: _more_time,
+}

@@ -1,0 +1,44 @@
+"""What the cards of an endless game have of their own."""
+
+import discord
+
+from bot.engine.endless import votes
+from bot.engine.phrases import count
+from bot.engine.scoring import worth
+from bot.engine.state import Game, Round
+from bot.services.session import Session
+from bot.ui.actions import button
+from bot.ui.cards import results
+from bot.ui.cards.card import GREY, Card
+
+_WORDS_BETWEEN_LEADERS = 10
+
+
+def status(round_: Round) -> list[str]:
+    voted = votes(round_)
+    return [f"Worth {worth(round_)} points", f"{count(voted, 'vote')} to skip" if voted else ""]
+
+
+def after_word(game: Game, round_: Round) -> list[str]:
+    """The winner's total. The leaders change slowly, so they are shown only now and then."""
+    lines = []
+    for winner in round_.solvers[:1]:
+        score = game.scores[winner]
+        later = 0 if round_ is game.round else game.round.play_of(winner).points
+        streak = score.streak_at(round_.number)
+        total = (
+            f"{score.points - later:,} in all" if score.points - later > round_.plays[winner].points else ""
+        )
+        figures = " · ".join(filter(None, [total, f"🔥 {streak} in a row" if streak > 1 else ""]))
+        lines.append(figures and f"-# {figures}")
+    if game.place_of(round_.number) % _WORDS_BETWEEN_LEADERS == 0:
+        lines += results.top_three(game, round_)
+    return lines
+
+
+def waiting(session: Session, game: Game, *, past: bool) -> Card:
+    again = button(
+        "Try again", "continue", session.id, game.round.number, 1, style=discord.ButtonStyle.primary
+    )
+    text = "The next words are in use by a match or another game. This game goes on once they are free."
+    return Card(GREY, [text, None if past else [again]])
