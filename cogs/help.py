@@ -1,6 +1,7 @@
 import discord
 
 from bot.engine import scoring
+from bot.engine.endless import VOTES_TO_SKIP
 from bot.engine.modes import all_modes
 from bot.ui import actions, replies
 from bot.ui.cog import Cog
@@ -17,8 +18,15 @@ Press **Answer** or use `/scramble guess`. Stuck? Press **Meaning** or **Hint**.
 `/stats` `/leaderboard` how you are doing
 `/wordlist list` what there is to play
 `/privacy` your data"""
+_FOR_ENDLESS = f"""\
+The game in this channel never ends. Be first with the word: press **Answer**, or use `/scramble guess`.
+Letters show as time passes, and a word waits until someone gets it.
+Stuck? Ask for help, or **Vote to skip**: it takes {VOTES_TO_SKIP} votes, or all who are playing.
+`/stats` `/leaderboard` how you are doing
+`/practice` your own words, in private
+`/privacy` your data"""
 _FOR_TEACHERS = """\
-`/scramble start` with your word **file**; **answers: everyone** lets all score
+`/scramble start` with your word **file**; **answers: everyone** lets all score; **endless** never stops
 `/scramble pause` `resume` `next` `skip` `moretime` `stop` set the pace
 `/scramble accept` count a refused answer
 `/wordlist upload` keep a list · `worksheet` print one
@@ -27,7 +35,7 @@ _FOR_TEACHERS = """\
 `/homework set` `/daily set` between lessons
 `/report` what to reteach
 `/leaderboard` `/season` a term's points
-`/settings` role, channels, time zone
+`/settings` role, hosts, channels, time zone
 `/privacy erase` a student's data"""
 
 
@@ -44,12 +52,15 @@ class Help(Cog):
 
     async def _show(self, interaction: discord.Interaction, for_teachers: int) -> None:
         modes = "\n".join(f"- **{mode.name}**: {mode.summary}" for mode in all_modes().values())
+        session = self.services.sessions.running_at(interaction.channel_id)
+        is_endless = not for_teachers and session is not None and session.game.rules.endless
+        for_players = _FOR_ENDLESS if is_endless else _FOR_PLAYERS.format(modes=modes)
         embed = discord.Embed(
             title="Scramble for teachers" if for_teachers else "How to play Scramble",
-            description=_FOR_TEACHERS if for_teachers else _FOR_PLAYERS.format(modes=modes),
+            description=_FOR_TEACHERS if for_teachers else for_players,
             colour=discord.Colour.blurple(),
         )
-        embed.add_field(name="Points", value=scoring.SUMMARY)
+        embed.add_field(name="Points", value=scoring.SUMMARY + f"\n{scoring.ENDLESS_SUMMARY}" * is_endless)
         other = actions.button(
             "For students" if for_teachers else "For teachers", "help", int(not for_teachers)
         )

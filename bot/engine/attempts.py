@@ -18,6 +18,7 @@ from bot.engine.moves import (
     Refusal,
     Shuffle,
     Swap,
+    VoteSkip,
 )
 from bot.engine.scoring import points_for
 from bot.engine.state import Ending, Finish, Phase, RefusedGuess, Round
@@ -50,7 +51,7 @@ def choose_round(turn: Turn, move: Attempt) -> None:
     if game.paused_at is not None:
         raise Refusal(PAUSED)
     limit = turn.mode.guess_limit(turn.rules, meant)
-    if limit is not None and play.wrong >= limit and not isinstance(move, AskMeaning):
+    if limit is not None and play.wrong >= limit and not isinstance(move, AskMeaning | VoteSkip):
         raise Refusal("You are out of guesses for this word. Wait for the next one.")
 
 
@@ -213,7 +214,9 @@ def ask_hint(turn: Turn, move: AskHint) -> Outcome:
         raise Refusal("This word has no hints. Just give your best answer.")
     play = round_.play_of(move.player.id)
     free_letters = play.wrong if turn.mode.guess_limit(turn.rules, round_) is not None else 0
-    available = (hint_sentence(round_) is not None) + max(0, len(round_.tiles) - 1 - free_letters)
+    available = (hint_sentence(round_) is not None) + max(
+        0, len(round_.tiles) - 1 - free_letters - round_.shown
+    )
     turn.change_play(move.player.id, hints=play.hints + (play.hints < available))
     return Outcome.HINT
 

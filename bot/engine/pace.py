@@ -4,25 +4,26 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from bot.engine import moves
+from bot.engine import endless, moves
 from bot.engine.attempts import PAUSED, after_solving
 from bot.engine.deck import Deck
 from bot.engine.moves import Move, QuietRefusal, Refusal
-from bot.engine.state import SYSTEM, Ending, Finish, Game, Phase, Round
+from bot.engine.state import SYSTEM, TIMER_SLACK, Ending, Finish, Game, Phase, Round
 from bot.engine.turn import Turn, roster_is_done
 
 _BREAK_SECONDS = 8
 _DELIVERY_ALLOWANCE = 5
-_TIMER_SLACK = 0.01
-_PAUSED_IDLE_SECONDS = 2 * 60 * 60
+_PAUSED_IDLE_SECONDS = 2 * 60 * 60  # for a teacher's pause, and in a game that never idles
 
 
 def next_deadline(game: Game) -> float | None:
     """When the game next needs a `Tick`."""
     if game.over:
         return None
+    if game.rules.endless:
+        return endless.next_deadline(game)
     if game.paused_at is not None:
-        return game.paused_at + _PAUSED_IDLE_SECONDS
+        return game.paused_at + ((game.paused_by_student and game.rules.idle_seconds) or _PAUSED_IDLE_SECONDS)
     idle_at = game.rules.idle_seconds and game.active_at + game.rules.idle_seconds
     return min((at for at in (game.deadline, idle_at) if at), default=None)
 
@@ -107,7 +108,7 @@ def pause(turn: Turn, move: moves.Pause) -> None:
     _require_host(turn, move, "pause")
     if turn.game.paused_at is not None:
         raise Refusal("The game is paused already. /scramble resume goes on.")
-    turn.change(paused_at=turn.now)
+    turn.change(paused_at=turn.now, paused_by_student=not move.player.teacher)
     turn.redraw()
 
 
@@ -157,7 +158,7 @@ def delivered(turn: Turn, move: moves.Delivered) -> None:
 def tick(turn: Turn, _: moves.Tick) -> None:
     game = turn.game
     due = next_deadline(game)
-    if due is None or turn.now < due - _TIMER_SLACK:
+    if due is None or turn.now < due - TIMER_SLACK:
         return
     if game.paused_at is not None or due != game.deadline:
         _end_early(turn, Finish.IDLE)

@@ -18,8 +18,11 @@ SUMMARY = (
     f"−{_HELP_OR_MISS} for each wrong try, hint or private ?\n"
     f"−{_SWAP_OVER_PAR} for each swap over par\n"
     f"Up to +{_SPEED} for speed, if the bonus is on\n"
-    "Half of all that, once the answer has been typed in the channel\n"
-    f"Endless: −{_HELP_OR_MISS} for each letter shown, +{OTHER_WORD} for another word from the letters"
+    "Half of all that, once the answer has been typed in the channel"
+)
+ENDLESS_SUMMARY = (
+    f"−{_HELP_OR_MISS} for each letter that has been shown\n"
+    f"+{OTHER_WORD} for the first to find another word from the letters"
 )
 
 
