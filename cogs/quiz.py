@@ -7,7 +7,6 @@ from bot.engine.state import Round
 from bot.services.session import Session
 from bot.ui.actions import button
 from bot.ui.cards.card import Part
-from bot.ui.cards.results import keycap
 from bot.ui.cog import ModeCog
 from bot.ui.text import plain
 
@@ -17,11 +16,15 @@ _WIDEST_LABEL = 26
 _LONGEST_MEANING = 300
 
 
+def _keycap(number: int) -> str:
+    return f"{number}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}"
+
+
 class Quiz(ModeCog):
     """The quiz game: a button for each meaning. Its id holds only its place, never whether it is right."""
 
     mode = MODE
-    colour = discord.Colour.magenta()
+    colour = discord.Colour.blue()
 
     async def cog_load(self) -> None:
         await super().cog_load()
@@ -39,13 +42,13 @@ class Quiz(ModeCog):
                 "choose",
                 *(session.id, round_.number, number),
                 style=discord.ButtonStyle.primary,
-                emoji=keycap(number) if fits else None,
+                emoji=_keycap(number) if fits else None,
             )
             for number, text in numbered
         ]
         if not fits:
             return [
-                *(f"{keycap(number)} {plain(text, _LONGEST_MEANING)}" for number, text in numbered),
+                *(f"{_keycap(number)} {plain(text, _LONGEST_MEANING)}" for number, text in numbered),
                 buttons,
             ]
         across = 2 if widest <= _WIDEST_IN_PAIRS else 1

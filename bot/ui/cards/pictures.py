@@ -74,7 +74,7 @@ class Pictures:
         """Draw whatever the game's next message could show."""
 
         def wanted() -> Iterable[Tiles]:
-            if not game.rules.sealed:
+            if not (game.rules.sealed or game.round.choices):
                 yield from (answer_tiles(game.round, solved=solved) for solved in (True, False))
             if not game.is_on_last_word and (following := deal_next(game, deck, secrecy_of).round):
                 yield puzzle_tiles(game.rules, following)

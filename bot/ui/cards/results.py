@@ -17,7 +17,7 @@ _MOST_ON_PODIUM = 5  # equal points share a place
 _MOST_LEADERS = 3
 _SHORTEST_STREAK = 2
 _NAME = 32
-_CHOICE = 50
+_CHOICE = 60
 
 
 def medal(place: int) -> str:
@@ -46,16 +46,16 @@ def the_word(word: str, meaning: str | None, sentence: str | None = None) -> lis
     return [line, f"*{plain(sentence)}*"] if sentence else [line]
 
 
-def keycap(number: int) -> str:
-    return f"{number}\N{VARIATION SELECTOR-16}\N{COMBINING ENCLOSING KEYCAP}"
-
-
 def how_many_chose(votes: Sequence[Votes]) -> list[str]:
-    return [
-        f"{'✅' if each.is_right else keycap(number)} {(bold if each.is_right else plain)(each.choice, _CHOICE)}"
-        f" · **{each.players}**"
-        for number, each in enumerate(votes, 1)
-    ]
+    if not any(each.players for each in votes):
+        return []
+    lines = (
+        f"✅ `{each.players}` {bold(each.choice, _CHOICE)}"
+        if each.is_right
+        else f"❌ `{each.players}` {plain(each.choice, _CHOICE)}"
+        for each in votes
+    )
+    return ["-# How many chose each", *lines]
 
 
 def recap(last: Recap) -> str:
@@ -69,6 +69,8 @@ def who_solved(game: Game, round_: Round, *, before_question: bool) -> list[str]
     rules, mode = game.rules, mode_of(game.rules, round_)
     if not round_.solvers and round_.was_solved:
         return ["✅ Solved"]
+    if not round_.solvers and rules.solo and (chosen := round_.play_of(game.host).chose) is not None:
+        return [f"❌ You chose: {plain(round_.choices[chosen], _CHOICE)}"]
     if not round_.solvers:
         return [_joined(why_it_ended(rules, round_), "" if rules.solo else "Nobody got it.", between=" ")]
     if rules.everyone:

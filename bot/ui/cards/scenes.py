@@ -84,14 +84,15 @@ class Scenes:
         ]
         ids = session.id, round_.number
         last_row = [button("Skip", "skip", *ids), button("Stop", kind.stop_action, *ids)] if is_own else []
+        row = [] if is_out else _word_buttons(session, game)
         if not is_out:
             parts += style.answer_parts(session, round_)
-            parts += [*style.board_rows(session, round_, player_id, held), _word_buttons(session, game)]
+            parts += style.board_rows(session, round_, player_id, held)
             if mode.shows_scramble(round_) and not mode.has_board:
                 last_row.insert(0, button("Shuffle", "shuffle", *ids))
             elif mode.has_board and not is_own:
                 last_row.append(button("Quit", "leave", *ids))
-        parts.append(last_row)
+        parts += _rows(row, last_row)
         last = self._reveal(session, game, None, asks=False) if is_own and not round_.plays else None
         return scene_of(Card(None, [intro]), last, Card(style.colour, parts))
 
@@ -143,8 +144,7 @@ class Scenes:
             *word.letters(game, round_.tiles, find),
             *self.styles[mode.name].answer_parts(session, round_),
             _small(word.clock(game, self._now(), redrawn=True), *status),
-            *([row[:2], row[2:]] if len(row) > _ROW else [row]),
-            pace if in_private and not self.kinds[session.origin.source].single_word else None,
+            *_rows(row, pace if in_private and not self.kinds[session.origin.source].single_word else []),
             [button("Vote to skip", "vote_skip", *ids)] if rules.endless else None,
         ]
         return Card(self.styles[mode.name].colour, parts)
@@ -162,7 +162,7 @@ class Scenes:
                 *results.the_word(entry.word, entry.meaning, entry.sentence),
             ]
             if round_.choices and not rules.solo:
-                parts += [Divider(), *results.how_many_chose(votes_on(game, round_, session.deck))]
+                parts += results.how_many_chose(votes_on(game, round_, session.deck))
             parts += [] if is_own else [Divider()]
         elif round_.number in game.withdrawn:
             return Card(GREY, [f"{WITHHELD} It counts against nobody."])
@@ -250,6 +250,13 @@ def _in_brief(session: Session, game: Game) -> str:
 
 def _small(*texts: str) -> str:
     return f"-# {' · '.join(filter(None, texts))}" if any(texts) else ""
+
+
+def _rows(for_word: list[Button], for_game: list[Button]) -> list[Part]:
+    """A lone button for the word shares its row."""
+    if len(for_word) == 1 and len(for_game) < _ROW:
+        return [for_word + for_game]
+    return [for_word[:2], for_word[2:], for_game] if len(for_word) > _ROW else [for_word, for_game]
 
 
 def _word_buttons(session: Session, game: Game) -> list[Button]:

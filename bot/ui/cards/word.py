@@ -15,6 +15,7 @@ MOST_TILE_BUTTONS = 20  # four rows of five: more would fill a phone
 _PHONE_COLUMNS = 26
 _HEADINGS = ((20, "#"), (40, "##"), (120, "###"))  # by the most characters
 _LONGEST_QUESTION = 500
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 _TRIES_SHOWN = 5
 _LAST_SECONDS = 10
 _SOLVED, _UNSOLVED, _NOW, _TO_COME = "🟩", "⬜", "🟦", "⬛"
@@ -34,7 +35,7 @@ def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None)
     elif mode.shows_scramble(round_):
         shown = f"{'###' if data else '#'} {plain(text)}"
     else:
-        shown = f"{code(text)} · {count(len(tiles), 'letter')}"
+        shown = f"{code(text)} · {count(len(tiles), 'letter').replace(' ', _NO_BREAK)}"
     picture = Picture("puzzle.png", data, f"Letter tiles: {clip(text, 200)}") if data else None
     has_start = round_.shown and mode.shows_scramble(round_)
     start = f"Starts {code(letter_hint(round_.word, round_.shown))}" if has_start else ""
@@ -48,7 +49,7 @@ def _in_large_type(text: str) -> str:
 
 
 def answer_picture(round_: Round, find: FindPicture | None) -> Picture | None:
-    data = find and find(answer_tiles(round_, solved=round_.was_solved))
+    data = find and not round_.choices and find(answer_tiles(round_, solved=round_.was_solved))
     return Picture("answer.png", data, f"Letter tiles: {clip(round_.word, 200)}") if data else None
 
 
