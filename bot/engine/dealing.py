@@ -8,16 +8,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from bot.engine.deck import Deck
+from bot.engine.effort import Effort
 from bot.engine.entries import Entry
 from bot.engine.letters import tiles_of
 from bot.engine.meanings.choices import draw_choices
 from bot.engine.mode import Mode
 from bot.engine.modes import all_modes
 from bot.engine.par import par
+from bot.engine.scrambling import work_to_give_up
 from bot.engine.state import Game, Round, Rules
 
-# The most secret words that one deal looks past, and that a game remembers. It bounds the cost of a move.
-_MOST_PASSED_OVER = 500
+_MOST_PASSED_OVER = 500  # that a game remembers
+_LONGEST_TEXT = 2000  # no message shows more
 
 
 class Secrecy(IntEnum):
@@ -55,7 +57,10 @@ def deal(
     passed_over: tuple[int, ...] = (),
     secrecy_of: SecrecyOf = nothing_secret,
 ) -> Deal:
-    """The words that have not been drawn come first, then those that were passed over."""
+    """The words that have not been drawn come first, then those that were passed over.
+
+    It gives up after a set effort, as if no word were left.
+    """
     waiting = list(passed_over)
     mode = all_modes()[rules.mode]
     deck = mode.words(deck)
@@ -63,30 +68,44 @@ def deal(
         return Deal(None, drawn, passed_over)
 
     def entry_at(position: int) -> Entry:
-        return deck.entries[position] if rules.in_order else deck.shuffled(seed, position)
+        return _as_played(deck.entries[position] if rules.in_order else deck.shuffled(seed, position))
 
     def candidates() -> Iterator[int]:
         nonlocal drawn
-        while drawn < len(deck.entries) and len(waiting) - len(passed_over) < _MOST_PASSED_OVER:
+        known: dict[int, Secrecy] = {}
+        looking = Effort()
+
+        def look_at(position: int) -> Secrecy:
+            looking.spend_on(entry := entry_at(position))
+            known[position] = secrecy_of(entry)
+            return known[position]
+
+        while drawn < len(deck.entries) and not looking.is_used_up:
             drawn += 1
-            if secrecy_of(entry_at(drawn - 1)) < Secrecy.LAST_RESORT:
+            if look_at(drawn - 1) < Secrecy.LAST_RESORT:
                 yield drawn - 1
             else:
                 waiting.append(drawn - 1)
-        for secrecy, position in sorted((secrecy_of(entry_at(each)), each) for each in waiting):
-            if secrecy < (
-                Secrecy.SHARED if _mode_for(rules, entry_at(position)).has_choices else Secrecy.SECRET
-            ):
+        for position in sorted(passed_over):
+            if not looking.is_used_up and look_at(position) is Secrecy.NONE:
+                waiting.remove(position)
+                yield position
+        for secrecy, position in sorted((known[each], each) for each in waiting if each in known):
+            shows_word = _mode_for(rules, entry_at(position)).has_choices
+            if Secrecy.NONE < secrecy < (Secrecy.SHARED if shows_word else Secrecy.SECRET):
                 waiting.remove(position)
                 yield position
 
+    trying = Effort()
     for position in candidates():
         entry, word_seed = entry_at(position), f"{seed}:{position}"
-        if round_ := round_of(rules, deck, entry, Random(word_seed), number, secrecy_of):
+        if round_ := _round_of(rules, deck, entry, Random(word_seed), number, secrecy_of, trying):
             left = tuple(waiting[:_MOST_PASSED_OVER])
             return Deal(round_, drawn, left, None if position == drawn - 1 else position)
-        if _mode_for(rules, entry).has_choices and round_of(rules, deck, entry, Random(word_seed), number):
+        if _mode_for(rules, entry).has_choices and _has_choices(entry, Random(word_seed), deck, trying):
             waiting.append(position)  # All of its wrong choices are secret.
+        if trying.is_used_up:
+            break
     return Deal(None, drawn, tuple(waiting[:_MOST_PASSED_OVER]))
 
 
@@ -99,8 +118,8 @@ def _mode_for(rules: Rules, entry: Entry) -> Mode:
     return all_modes()[(rules.word_modes or {}).get(entry.word, rules.mode)]
 
 
-def round_of(
-    rules: Rules, deck: Deck, entry: Entry, rng: Random, number: int, secrecy_of: SecrecyOf = nothing_secret
+def _round_of(
+    rules: Rules, deck: Deck, entry: Entry, rng: Random, number: int, secrecy_of: SecrecyOf, effort: Effort
 ) -> Round | None:
     """None if its mode cannot play the entry."""
     mode, cell = _mode_for(rules, entry), deck.cell(entry)
@@ -109,6 +128,7 @@ def round_of(
     word = cell.answers[0]
     tiles = mode.deal(replace(entry, word=word), rng, deck)
     if tiles is None:
+        effort.spend(work_to_give_up(word) if deck.may_scramble(word) else 0)
         return None
     fewest = None
     if mode.has_board:
@@ -116,13 +136,28 @@ def round_of(
     answers = () if cell.answers == (entry.word,) else cell.answers
     round_ = Round(number, entry, tiles, fewest, answers=answers, article=cell.article, note=cell.note)
     round_ = replace(round_, mode="" if mode.name == rules.mode else mode.name)
-    return _with_choices(round_, rng, deck, secrecy_of) if mode.has_choices else round_
+    return _with_choices(round_, rng, deck, secrecy_of, effort) if mode.has_choices else round_
 
 
-def _with_choices(round_: Round, rng: Random, deck: Deck, secrecy_of: SecrecyOf) -> Round | None:
+def _as_played(entry: Entry) -> Entry:
+    """A round is stored with every move, and an earlier release kept text of any length in its lists."""
+    if max(len(entry.meaning or ""), len(entry.sentence or "")) <= _LONGEST_TEXT:
+        return entry
+    meaning, sentence = (text and text[:_LONGEST_TEXT] for text in (entry.meaning, entry.sentence))
+    return replace(entry, meaning=meaning, sentence=sentence)
+
+
+def _with_choices(
+    round_: Round, rng: Random, deck: Deck, secrecy_of: SecrecyOf, effort: Effort
+) -> Round | None:
     """Words that are dealt although secret give choices only if no others can: their game cannot wait."""
-    drawn = draw_choices(round_.entry, rng, deck, lambda other: secrecy_of(other) is Secrecy.NONE)
+    entry = round_.entry
+    drawn = draw_choices(entry, rng, deck, lambda other: secrecy_of(other) is Secrecy.NONE, effort)
     drawn = drawn or draw_choices(
-        round_.entry, rng, deck, lambda other: secrecy_of(other) <= Secrecy.UNREVEALED
+        entry, rng, deck, lambda other: secrecy_of(other) <= Secrecy.UNREVEALED, effort
     )
     return drawn and replace(round_, choices=drawn[0], right_choice=drawn[1])
+
+
+def _has_choices(entry: Entry, rng: Random, deck: Deck, effort: Effort) -> bool:
+    return bool(entry.meaning and draw_choices(entry, rng, deck, lambda _: True, effort))

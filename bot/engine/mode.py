@@ -45,7 +45,7 @@ class Mode:
 
     def words(self, deck: Deck) -> Deck:
         """The part of the deck that is dealt from."""
-        return deck.with_meanings() if self.needs_meanings else deck
+        return deck.with_meanings() if self.needs_meanings else deck.with_scrambles()
 
     def why_unplayable(self, deck: Deck) -> str:
         """For a deck of which no word could be dealt."""

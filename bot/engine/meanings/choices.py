@@ -8,6 +8,7 @@ from random import Random
 from msgspec import Struct
 
 from bot.engine.deck import Deck
+from bot.engine.effort import Effort
 from bot.engine.entries import Entry, word_identity
 from bot.engine.matching import match_key
 from bot.engine.meanings.masking import meaning_as_clue
@@ -27,13 +28,16 @@ class Votes(Struct, frozen=True):
 
 
 def draw_choices(
-    entry: Entry, rng: Random, deck: Deck, may_show: Callable[[Entry], bool]
+    entry: Entry, rng: Random, deck: Deck, may_show: Callable[[Entry], bool], effort: Effort
 ) -> tuple[tuple[str, ...], int] | None:
     """The choices and the right one's index, or None if no meaning that may be shown is surely wrong."""
     own_answers = _answers(entry, deck)
     right = _as_choice(entry, deck)
     wrong: dict[str, Entry] = {}
-    for other in deck.meanings.drawn_for(entry, rng):
+    for tried, other in enumerate(deck.meanings.drawn_for(entry, rng)):
+        if effort.is_used_up and tried > _MOST_WRONG:
+            break
+        effort.spend_on(other)
         if may_mean_the_same(entry, other) or not own_answers.isdisjoint(_answers(other, deck)):
             continue
         # Two choices that mean the same could both be ruled out.

@@ -1,4 +1,3 @@
-import asyncio
 from collections.abc import Collection, Iterator
 
 import msgspec
@@ -15,6 +14,7 @@ from bot.features.matches import queries
 from bot.features.matches.match import Match
 from bot.services import records
 from bot.services.container import Services
+from bot.services.heavy import in_thread
 from bot.services.lists import MAX_NAME, WordList, clean_name, name_key
 from bot.services.secret_words import SecretList
 from bot.services.session import new_id
@@ -62,7 +62,7 @@ class Lobby:
             created_at=self._services.now(),
             part=words.part,
         )
-        match = replace(match, rounds=await asyncio.to_thread(_playable_rounds, match, words.deck))
+        match = replace(match, rounds=await in_thread(match.rounds, _playable_rounds, match, words.deck))
 
         def store(connection: Connection) -> None:
             others = queries.open_matches(connection, [guild_id])

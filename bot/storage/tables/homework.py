@@ -15,7 +15,9 @@ homework = Table(
     Column("list_name", Text, nullable=False),
     Column("words", Integer, nullable=False),
     Column("mode", Text, nullable=False),
-    Column("deck_id", ForeignKey("decks.id")),  # the assigned words come first; cleared at closing
+    Column(
+        "deck_id", ForeignKey("decks.id"), index=True
+    ),  # the assigned words come first; cleared at closing
     Column("due", Double, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("status", Text, nullable=False, default=OPEN),

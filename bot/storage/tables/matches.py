@@ -14,7 +14,7 @@ matches = Table(
     Column("key", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("list_name", Text, nullable=False),
-    Column("deck_id", ForeignKey("decks.id")),  # cleared when the match closes
+    Column("deck_id", ForeignKey("decks.id"), index=True),  # cleared when the match closes
     Column("mode", Text, nullable=False),
     Column("rounds", Integer, nullable=False),
     Column("seconds", Integer, nullable=False),

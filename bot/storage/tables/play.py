@@ -38,7 +38,7 @@ running_games = Table(
     metadata,
     id_column("game_id", key=True),
     id_column("guild_id"),
-    Column("deck_id", ForeignKey("decks.id"), nullable=False),
+    Column("deck_id", ForeignKey("decks.id"), nullable=False, index=True),
     Column("state", LargeBinary, nullable=False),
     Index(None, "guild_id"),
 )
