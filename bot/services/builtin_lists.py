@@ -7,6 +7,7 @@ from bot.importers import read_word_list
 from bot.services.decks import StoredDeck, new_deck
 
 DEFAULT_LIST = "everyday"
+ENDLESS_LIST = "general"  # the default for an endless game, which needs far more words
 
 _LANGUAGES = {"spanish": "es"}
 

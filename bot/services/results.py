@@ -55,6 +55,11 @@ class Result(Struct, frozen=True):
         return self.game_id, self.round, self.user_id
 
 
+def game_period(game_id: int) -> str:
+    """An endless game has totals of its own, since its state holds only some players' scores."""
+    return f"game:{game_id}"
+
+
 class ResultWriter:
     """Collects the changes that one transaction makes to the record."""
 
@@ -62,7 +67,8 @@ class ResultWriter:
         self._guilds = guilds
         self._rounds: dict[tuple[int, int], Row] = {}
         self._results: dict[_Key, Result] = {}
-        self._revised: set[_Key] = set()  # those that may be stored with a mark already
+        self._revised: set[_Key] = set()  # those that may be stored with a mark or points already
+        self._endless: set[int] = set()  # games
         self._latecomers: list[tuple[int, SavedGame, int]] = []
         self._hosts_joined: set[tuple[int, int]] = set()  # by game, those who played alone until now
 
@@ -79,7 +85,9 @@ class ResultWriter:
     ) -> None:
         game, mover = saved.game, move.player.id
         is_new = mover in game.scores and mover not in before.scores
-        if is_new and (before.previous or before.round.ending) and _may_be_dealt(game, mover):
+        if game.rules.endless:
+            self._endless.add(game_id)
+        elif is_new and (before.previous or before.round.ending) and _may_be_dealt(game, mover):
             self._latecomers.append((game_id, saved, mover))
         if is_new and game.rules.ranked == "with_company" and before.scores.keys() == {game.host}:
             self._hosts_joined.add((game_id, game.host))
@@ -99,7 +107,7 @@ class ResultWriter:
     def _note(self, game_id: int, before: Game, saved: SavedGame, round_: Round, player_id: int) -> None:
         result = _result(game_id, saved, round_, player_id)
         earlier = before.round_numbered(round_.number)
-        if earlier and mark_of(before.rules, earlier, player_id):
+        if earlier and (mark_of(before.rules, earlier, player_id) or earlier.play_of(player_id).points):
             self._revised.add(result.key)
         if result.mark or result.moved or result.key in self._revised:
             self.add(result)
@@ -118,9 +126,10 @@ class ResultWriter:
             if (old := stored.get(key)) and old.mark:
                 # A correction counts in the week and the season of what it corrects.
                 result = replace(result, at=old.at, season=old.season, ranked=old.ranked)
-                self._count(totals, old, -1)
             else:
                 result = replace(result, season=self._guilds[result.guild_id].season)
+            if old:
+                self._count(totals, old, -1)
             if (result.game_id, result.user_id) in self._hosts_joined:
                 result = replace(result, ranked="with_company")
             if result.points and result.ranked != "never":
@@ -147,12 +156,14 @@ class ResultWriter:
             yield from (from_row(Result, row) for row in queries.of_player(connection, game_id, host))
 
     def _count(self, totals: _Totals, result: Result, sign: int) -> None:
-        if result.mark and result.ranked != "never":
-            for period in self._guilds[result.guild_id].periods(result.at, result.season):
+        """A bonus on a word that is still open counts at once. The word counts when it has a mark."""
+        if (result.mark or result.earned) and result.ranked != "never":
+            own = [game_period(result.game_id)] if result.game_id in self._endless else []
+            for period in (*self._guilds[result.guild_id].periods(result.at, result.season), *own):
                 more = totals[result.guild_id, period, result.channel_id, result.user_id]
                 more["points"] += sign * result.earned
                 more["solved"] += sign * result.solved
-                more["played"] += sign
+                more["played"] += sign * bool(result.mark)
                 more["silent"] += sign * (not result.moved)
 
     def _is_first_today(

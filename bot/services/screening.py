@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from bot.engine.entries import Entry
 from bot.errors import UserError
@@ -13,7 +12,7 @@ from bot.lexicon.offensive import OffensiveWords
 _NAMELESS = "file"
 
 
-class Screened(Struct, frozen=True):
+class Screened(NamedTuple):
     """What of a file may be posted, and the words of the entries that may not."""
 
     name: str

@@ -13,6 +13,7 @@ from discord import app_commands
 
 from bot.engine.modes import all_modes
 from bot.errors import UserError
+from bot.services.builtin_lists import ENDLESS_LIST
 from bot.services.heavy import in_thread
 from bot.services.lists import WordList, name_key
 from bot.ui.client import ScrambleBot
@@ -134,6 +135,7 @@ async def _units(list_option: str, interaction: discord.Interaction[ScrambleBot]
     if "file" in interaction.namespace:
         return []
     name = getattr(interaction.namespace, list_option)
+    name = name or (ENDLESS_LIST if interaction.namespace.endless else None)
     words = await interaction.client.services.lists.get(interaction.guild_id or 0, name)
     return await unit_offers(words, typed)
 

@@ -61,7 +61,7 @@ def _line(key: int, name: str, rows: Sequence[Any]) -> Ranked:
     # Rounded as it is shown, so that classes which look level are level.
     points = round(sum(row.points for row in rows) / students, 1)
     solved, played = sum(row.solved for row in rows), sum(row.played for row in rows)
-    took_part = played > sum(row.silent for row in rows)
+    took_part = points > 0 or played > sum(row.silent for row in rows)
     return Ranked(key, name, points, solved, played, students, took_part=took_part)
 
 

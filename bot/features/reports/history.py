@@ -14,7 +14,7 @@ from bot.storage.tables.matches import match_classes, match_players, matches
 from bot.storage.tables.play import attempts, games, results, rounds
 from bot.storage.tables.servers import members
 
-CLASS_GAMES = ("game", "match")
+CLASS_GAMES = ("game", "endless", "match")
 
 
 # Each day's word, and each go at practice, is a game. They count together, or they would bury the rest.

@@ -1,0 +1,1 @@
+"""A channel whose game never ends by itself."""

@@ -1,0 +1,9 @@
+from bot.features.endless.service import Endless
+from bot.ui.cog import Cog
+
+
+class EndlessGames(Cog):
+    """The games of `/scramble start endless:True`."""
+
+    async def cog_load(self) -> None:
+        self._endless = Endless(self.services)
