@@ -147,14 +147,16 @@ class WordListEdit(WordListCog):
     async def _ask(
         self, interaction: discord.Interaction, guild_id: int, name: str, notice: str = ""
     ) -> None:
-        words = await self.services.lists.get(guild_id, name)
-        if words.builtin:
+        # Its words are not read, so that a damaged list can be deleted too.
+        saved = await self.services.lists.saved_as(guild_id, name)
+        if saved is None:
+            await self.services.lists.get(guild_id, name)  # raises if there is no such list at all
             raise UserError(
                 "A built-in list cannot be deleted. To replace it, /wordlist upload under its name."
             )
-        numbers = name_number(words.name), _version(words.deck.id)
+        numbers = name_number(saved.name), _version(saved.deck_id)
         question = (
-            f"{notice}Delete {bold(words.name)} and its {count(len(words.deck.entries), 'word')}? "
+            f"{notice}Delete {bold(saved.name)} and its {count(saved.size, 'word')}? "
             "This cannot be undone; `/wordlist export` keeps a copy. Scores stay, and running games and "
             "homework go on. A word of the day from this list stops."
         )

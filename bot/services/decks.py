@@ -1,9 +1,10 @@
 """Decks with a stored identity, shared in memory by all who use them."""
 
 import hashlib
+import logging
 import zlib
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, get_args
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -11,18 +12,35 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from bot.engine.deck import Deck, DeckOptions
-from bot.engine.entries import Entry, word_identity
+from bot.engine.entries import Entry, Kind, word_identity
 from bot.engine.index import Index
 from bot.engine.units import Units
+from bot.errors import UserError
 from bot.lexicon import guess_language, load_lexicon
 from bot.services.heavy import in_thread
 from bot.storage import decks as storage
 from bot.storage.database import Database
 from bot.storage.statements import from_row
 
+_log = logging.getLogger(__name__)
+
 # Entries are encoded and decoded in pieces, so that the thread lets the event loop run between them.
 _PIECE = 2000
 _DECODER = msgspec.json.Decoder(list[Entry])
+# The same words always get the same id, so storing them again must replace a damaged row.
+_found_damaged: set[str] = set()
+
+
+class DamagedDeck(UserError):
+    """A stored deck cannot be read."""
+
+    def __init__(self) -> None:
+        super().__init__("My copy of those words is damaged. A teacher can cancel this, and set it up again.")
+
+
+def is_damaged(deck_id: str) -> bool:
+    """As far as this process has found."""
+    return deck_id in _found_damaged
 
 
 class StoredDeck(Deck):
@@ -85,9 +103,13 @@ class StoredDeck(Deck):
 
     def store(self, connection: Connection) -> None:
         """Call this in the transaction that refers to the deck: unused decks are dropped."""
-        if not storage.has_deck(connection, self.id):
-            about = {**asdict(self.options), "kind": self.kind, "size": len(self.entries)}
-            storage.add_deck(connection, {"id": self.id, "entries": self._packed, **about})
+        about = {**asdict(self.options), "kind": self.kind, "size": len(self.entries)}
+        row = {"id": self.id, "entries": self._packed, **about}
+        if is_damaged(self.id):
+            storage.replace_deck(connection, row)
+            _found_damaged.discard(self.id)
+        elif not storage.has_deck(connection, self.id):
+            storage.add_deck(connection, row)
 
 
 def new_deck(
@@ -98,9 +120,19 @@ def new_deck(
     return StoredDeck(entries, DeckOptions(language, strict, as_written))
 
 
+def unpack(row: Any) -> StoredDeck:
+    """Blocks."""
+    try:
+        return _unpack(row)
+    except (zlib.error, msgspec.DecodeError, ValueError, TypeError):
+        raise DamagedDeck from None
+
+
 def _unpack(row: Any) -> StoredDeck:
     pieces = zlib.decompress(row.entries).splitlines()
     stored = [entry for piece in pieces for entry in _DECODER.decode(piece)]
+    if not 0 < row.size <= len(stored) or row.kind not in get_args(Kind):
+        raise DamagedDeck
     others = [entry.word for entry in stored[row.size :] if not entry.meaning]
     related = [entry for entry in stored[row.size :] if entry.meaning]
     deck = StoredDeck(stored[: row.size], from_row(DeckOptions, row), others, related)
@@ -140,4 +172,10 @@ class Decks:
         if deck := self._in_use.get(deck_id):
             return deck
         row = await self._database.read(storage.deck, deck_id)
-        return self.shared(await in_thread(row.size, _unpack, row))
+        try:
+            return self.shared(await in_thread(row.size, unpack, row))
+        except DamagedDeck:
+            if not is_damaged(deck_id):
+                _log.warning("The stored words %s are damaged. Run: scramble-bot doctor", deck_id)
+            _found_damaged.add(deck_id)
+            raise

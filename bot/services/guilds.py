@@ -1,8 +1,9 @@
 import asyncio
+import logging
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
 from msgspec import Struct
@@ -10,7 +11,8 @@ from sqlalchemy import Connection
 
 from bot.storage import guilds
 from bot.storage.database import Database, ExtraWrite
-from bot.storage.statements import from_row
+
+_log = logging.getLogger(__name__)
 
 ALL_TIME = "all"
 
@@ -50,7 +52,21 @@ def season_period(season: int) -> str:
     return f"season:{season}"
 
 
+def read_settings(row: Any) -> tuple[GuildSettings, list[str]]:
+    """Also the names of those that cannot be read, which take their defaults."""
+    values: dict[str, Any] = {}
+    damaged = []
+    for field in _FIELDS:
+        try:
+            value = msgspec.convert(getattr(row, field.name), field.type)
+            values[field.name] = ZoneInfo(value).key if field.name == "time_zone" else value
+        except (ValueError, OSError, msgspec.ValidationError, ZoneInfoNotFoundError):
+            damaged.append(field.name)
+    return GuildSettings(**values), damaged
+
+
 _DEFAULTS = GuildSettings()
+_FIELDS = msgspec.structs.fields(GuildSettings)
 
 
 class Guilds:
@@ -65,7 +81,9 @@ class Guilds:
 
     async def load(self) -> None:
         for row in await self._database.read(guilds.all_settings):
-            self._settings[row.guild_id] = from_row(GuildSettings, row)
+            self._settings[row.guild_id], damaged = read_settings(row)
+            for name in damaged:
+                _log.warning("The setting %s of server %d cannot be read, so it is reset", name, row.guild_id)
 
     def __getitem__(self, guild_id: int) -> GuildSettings:
         return self._settings.get(guild_id, _DEFAULTS)

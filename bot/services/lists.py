@@ -18,13 +18,13 @@ from bot.engine.entries import Kind
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
-from bot.services.decks import Decks, StoredDeck
+from bot.services.damage import readable
+from bot.services.decks import DamagedDeck, Decks, StoredDeck, is_damaged
 from bot.services.guilds import Guilds
 from bot.services.heavy import Recent, in_thread
 from bot.services.narrowing import Narrowed, narrow, titled
 from bot.storage import decks as storage
 from bot.storage.database import Database
-from bot.storage.statements import from_row
 
 _MAX_LISTS = 200
 MAX_NAME = 50
@@ -100,20 +100,26 @@ class Lists:
         rows = await self._database.read(storage.lists_of, guild_id)
         # Unit 2 comes before Unit 10.
         rows = sorted(rows, key=lambda row: re.sub(r"\d+", lambda number: number[0].zfill(MAX_NAME), row.key))
-        return [from_row(SavedList, row) for row in rows]
+        return readable(SavedList, rows)
 
     async def names(self, guild_id: int) -> list[str]:
         saved = {each.key: each.name for each in await self.saved(guild_id)}
         return [*saved.values(), *(name for name in builtin_names() if name not in saved)]
 
-    async def find(self, guild_id: int, name: str) -> WordList | None:
+    async def saved_as(self, guild_id: int, name: str) -> SavedList | None:
         key = name_key(name)
-        for saved in await self.saved(guild_id):
-            if saved.key == key:
-                try:
-                    return WordList(saved.name, await self._open(saved))
-                except NoResultFound:  # replaced or deleted between the two reads
-                    return await self.find(guild_id, name)
+        return next((each for each in await self.saved(guild_id) if each.key == key), None)
+
+    async def find(self, guild_id: int, name: str) -> WordList | None:
+        """None also for a list that is damaged."""
+        key = name_key(name)
+        if saved := await self.saved_as(guild_id, name):
+            try:
+                return WordList(saved.name, await self._open(saved))
+            except NoResultFound:  # replaced or deleted between the two reads
+                return await self.find(guild_id, name)
+            except DamagedDeck:
+                return None
         if key in builtin_names():
             return WordList(key, await in_thread(0, builtin_deck, key), builtin=True)
         return None
@@ -132,6 +138,10 @@ class Lists:
             return found
         if not name:
             return await self.get(guild_id, DEFAULT_LIST)
+        if saved := await self.saved_as(guild_id, name):
+            raise UserError(
+                f'My copy of "{saved.name}" is damaged. A teacher can /wordlist upload it again under that name.'
+            )
         names = await self.names(guild_id)
         close = get_close_matches(name, names, n=1)
         way_out = f'Did you mean "{close[0]}"?' if close else f"Pick one as you type, such as {names[0]}."
@@ -177,8 +187,8 @@ class Lists:
         return True
 
     async def _deck_id(self, guild_id: int, name: str) -> str | None:
-        key = name_key(name)
-        return next((each.deck_id for each in await self.saved(guild_id) if each.key == key), None)
+        saved = await self.saved_as(guild_id, name)
+        return saved.deck_id if saved and not is_damaged(saved.deck_id) else None
 
     async def _store(self, guild_id: int, name: str, deck: StoredDeck) -> None:
         name = clean_name(name)

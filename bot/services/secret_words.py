@@ -10,13 +10,14 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 
-import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
+from sqlalchemy.exc import NoResultFound
 
 from bot.engine.state import Phase, Rules
+from bot.services.damage import skipping_if_damaged
 from bot.services.deadlines import Deadlines
-from bot.services.decks import Decks
+from bot.services.decks import DamagedDeck, Decks
 from bot.services.heavy import in_thread, own_work
 from bot.services.secrecy import Claim, GameSecrets, KeptList, OpenWord, Secrets, ServerSecrets, answer_keys
 from bot.services.session import GameKind, Origin, SavedGame, Session, decode
@@ -105,7 +106,7 @@ class SecretWords:
     async def load(self) -> None:
         for each in await self._database.read(self._lists, None):
             if self._shards.owns(each.guild_id):
-                self._servers[each.guild_id].lists += (await self._kept(each),)
+                self._servers[each.guild_id].lists += await self._all_kept([each])
 
     async def refresh(self, guild_id: int) -> None:
         """Read a server's secret lists again. If the database is down, that is done once it is back."""
@@ -115,7 +116,7 @@ class SecretWords:
         server = self._servers[guild_id]
         async with self._reloading[guild_id]:
             found = await self._database.read(self._lists, [guild_id])
-            server.lists = tuple([await self._kept(each) for each in found])
+            server.lists = await self._all_kept(found)
         # A private game waits for its player's next move, by when the word may be free again.
         public = (each for each in server.open_words.values() if each.owner_id is None)
         await self._recheck(
@@ -124,11 +125,9 @@ class SecretWords:
 
     async def _stored(self, guild_ids: Collection[int], user_id: int) -> ServerSecrets:
         server = ServerSecrets()
-        server.lists = tuple(
-            [await self._kept(each) for each in await self._database.read(self._lists, guild_ids)]
-        )
+        server.lists = await self._all_kept(await self._database.read(self._lists, guild_ids))
         for row in await self._database.read(games.running_in, guild_ids, user_id):
-            with suppress(msgspec.DecodeError):
+            with skipping_if_damaged(f"game {row.game_id}"):
                 server.set_open_word(
                     row.game_id, self._open_word(row.game_id, decode(row.state), row.language)
                 )
@@ -136,6 +135,14 @@ class SecretWords:
 
     def _lists(self, connection: Connection, guild_ids: Collection[int] | None) -> list[SecretList]:
         return [each for query in self.queries for each in query(connection, guild_ids)]
+
+    async def _all_kept(self, secrets: Iterable[SecretList]) -> tuple[KeptList, ...]:
+        kept = []
+        for each in secrets:
+            # Nobody can play a damaged deck, so it has no secret to keep.
+            with suppress(DamagedDeck, NoResultFound):
+                kept.append(await self._kept(each))
+        return tuple(kept)
 
     async def _kept(self, secret: SecretList) -> KeptList:
         answers = self._answers.pop(secret.deck_id, None)

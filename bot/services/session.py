@@ -12,6 +12,7 @@ from bot.engine import moves
 from bot.engine.dealing import SecrecyOf, nothing_secret
 from bot.engine.pace import without_player
 from bot.engine.state import Game, Player, Rules
+from bot.services.damage import require_mode
 from bot.services.decks import StoredDeck
 from bot.services.secrecy import Claim, GameSecrets
 
@@ -143,6 +144,7 @@ class NewGame(Struct, frozen=True):
 
 def begin(new: NewGame, now: float, secrecy_of: GameSecrets) -> Session:
     """A game with its first word dealt, not yet stored."""
+    require_mode(new.rules.mode)
     try:
         game = engine.start(
             new.rules,

@@ -1,12 +1,10 @@
 """The session manager: it holds each channel's game, and every move goes through it."""
 
 import asyncio
-import logging
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 
-import msgspec
 from sqlalchemy import Connection
 
 from bot.engine import moves
@@ -15,21 +13,21 @@ from bot.engine.pace import next_deadline
 from bot.errors import UserError
 from bot.services import records
 from bot.services.committer import Committer
+from bot.services.damage import skipping_if_damaged
 from bot.services.deadlines import Deadlines
 from bot.services.decks import Decks
 from bot.services.downtime import Downtime
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
 from bot.services.secret_words import SecretWords
-from bot.services.session import GameKind, NewGame, Origin, Session, begin, decode, encode
+from bot.services.session import GameKind, NewGame, Origin, Session, begin, encode
 from bot.services.tasks import Tasks
+from bot.services.unreadable_games import UnreadableGames, playable
 from bot.services.uptime import Uptime
 from bot.storage import games as storage
 from bot.storage.database import Database, ExtraWrite
 
 __all__ = ["ChannelBusy", "NewGame", "Sessions"]
-
-_log = logging.getLogger(__name__)
 
 # A game in a channel is kept this long after its end, for `accept`.
 _LINGER_SECONDS = 16 * 60
@@ -66,6 +64,7 @@ class Sessions:
         # By `Origin.source`. A feature adds its own before the games are loaded.
         self.kinds: defaultdict[str, GameKind] = defaultdict(GameKind)
         self.secret_words = SecretWords(database, decks, deadlines, uptime.shards, self.kinds, self._recheck)
+        self.unreadable = UnreadableGames(database, deadlines.now)
         self._writer = GameWriter(database, deadlines, self._recovered)
         self.committer = Committer(
             database, self._writer, guilds, self.kinds, deadlines.now, tasks, self.announce
@@ -121,6 +120,7 @@ class Sessions:
     ) -> list[Session]:
         """Start all of the games or none. With `announce` off, the caller must call `announce` for each."""
         await self._writer.clear_doubts()
+        await self.unreadable.drop_in({new.origin.channel_id for new in games})
         secrets = [
             await self.secret_words.for_game(new.id, new.origin, new.rules, new.host.id, new.deck.language)
             for new in games
@@ -210,19 +210,17 @@ class Sessions:
     async def load(self) -> None:
         """Take up this process's stored games. Their clocks stand still until `resume`."""
         await self.secret_words.load()
-        for row in await self._database.read(storage.running):
-            if not self._uptime.shards.owns(row.guild_id):
-                continue
-            try:
-                saved = decode(row.state)
-            except msgspec.DecodeError:
-                _log.exception("Game %d cannot be read, and is left in the database as it is", row.game_id)
-                continue
-            session = Session(row.game_id, await self._decks.load(row.deck_id), saved)
-            if row.guild_id:
-                await self._look_up_secrets(session)
-            self._add(session)
-            self._uptime.was_up(row.guild_id, saved.at)
+        rows = await self._database.read(storage.running)
+        rows = [row for row in rows if self._uptime.shards.owns(row.guild_id)]
+        for row in rows:
+            with skipping_if_damaged(f"game {row.game_id}"):
+                saved = playable(row.state)
+                session = Session(row.game_id, await self._decks.load(row.deck_id), saved)
+                if row.guild_id:
+                    await self._look_up_secrets(session)
+                self._add(session)
+                self._uptime.was_up(row.guild_id, saved.at)
+        await self.unreadable.add([row.game_id for row in rows if row.game_id not in self._by_id])
 
     def announce(self, session: Session) -> None:
         """Bring the session's timer, and all who listen, up to date with it."""
@@ -248,8 +246,8 @@ class Sessions:
 
     def _add(self, session: Session) -> None:
         slot = self.slot_of(session.origin)
-        self._by_id[session.id] = session
         self.secret_words.follow(session)
+        self._by_id[session.id] = session
         before = self._slots.get(slot)
         # Games that were put aside share a slot; after a restart it goes to the one played last.
         if (

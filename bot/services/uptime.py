@@ -1,4 +1,5 @@
 from bot.services.clock_watch import ClockWatch
+from bot.services.damage import skipping_if_damaged
 from bot.services.deadlines import Deadlines
 from bot.services.shards import Shards
 from bot.storage import games
@@ -23,7 +24,9 @@ class Uptime:
 
     async def load(self) -> None:
         beats = await self._database.read(games.last_beats)
-        self._down_since = {shard_id: beats.get(shard_id, 0.0) for shard_id in self.shards.ids}
+        for shard_id in self.shards.ids:
+            with skipping_if_damaged(f"the heartbeat of shard {shard_id}"):
+                self._down_since[shard_id] = float(beats.get(shard_id, 0))
 
     def was_up(self, guild_id: int, at: float) -> None:
         """A stored move shows its shard to have been up, perhaps after the last heartbeat."""

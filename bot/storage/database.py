@@ -1,4 +1,5 @@
 import asyncio
+import json
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -71,10 +72,18 @@ def file_of(url: URL) -> Path | None:
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
+def json_or_text(text: str | bytes) -> Any:
+    """A damaged value then fails the reading of its own row, rather than the whole query."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
 def open_engine(url: URL, *, pooled: bool = False) -> Engine:
     """Unless it is pooled, it keeps no connection open, and so needs no closing."""
     # Parameters hold guesses, which must stay out of error messages and so out of logs.
-    options: dict[str, Any] = {"hide_parameters": True}
+    options: dict[str, Any] = {"hide_parameters": True, "json_deserializer": json_or_text}
     options |= {"pool_size": _READERS + 1} if pooled else {"poolclass": NullPool}
     if path := file_of(url):
         try:

@@ -20,6 +20,10 @@ def add_deck(connection: Connection, row: Row) -> None:
     insert_new(connection, decks, [row])
 
 
+def replace_deck(connection: Connection, row: Row) -> None:
+    upsert(connection, decks, [row])
+
+
 def deck(connection: Connection, deck_id: str) -> Any:
     return connection.execute(select(decks).where(decks.c.id == deck_id)).one()
 

@@ -7,7 +7,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, NullPool, create_engine, false, inspect, table
 
-from bot.storage.database import file_of, open_engine
+from bot.storage.database import file_of, json_or_text, open_engine
 from bot.storage.schema import alembic_config
 from bot.storage.tables import metadata
 
@@ -33,7 +33,8 @@ def connect_as_is(url: URL, *, read_only: bool = False) -> Connection:
         # Otherwise SQLite may make two files beside it, which a read-only folder does not allow.
         options["immutable"] = "1"
     url = url.set(database=path.as_uri(), query=options)
-    return create_engine(url, hide_parameters=True, poolclass=NullPool).connect()
+    engine = create_engine(url, hide_parameters=True, poolclass=NullPool, json_deserializer=json_or_text)
+    return engine.connect()
 
 
 def revision_of(connection: Connection) -> str | None:

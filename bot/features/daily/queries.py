@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, Text, cast, select, update
 
 from bot.storage.results import DEALT, SOLVED
 from bot.storage.roster import teaches
@@ -11,17 +11,22 @@ from bot.storage.statements import Row, upsert
 from bot.storage.tables.daily import daily_words
 from bot.storage.tables.play import GAME_OPTIONS, games, results, rounds
 
+# The time is read as text, so that a damaged one fails the reading of its own row only.
+_SCHEDULES = select(
+    *(cast(each, Text).label("time") if each.name == "time" else each for each in daily_words.c)
+)
+
 
 def put(connection: Connection, row: Row) -> None:
     upsert(connection, daily_words, [row])
 
 
 def get(connection: Connection, channel_id: int) -> Any:
-    return connection.execute(select(daily_words).where(daily_words.c.channel_id == channel_id)).first()
+    return connection.execute(_SCHEDULES.where(daily_words.c.channel_id == channel_id)).first()
 
 
 def schedules(connection: Connection, guild_id: int | None = None) -> Sequence[Any]:
-    query = select(daily_words)
+    query = _SCHEDULES
     if guild_id is not None:
         query = query.where(daily_words.c.guild_id == guild_id)
     return connection.execute(query).all()

@@ -3,9 +3,10 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.engine import moves
 from bot.engine.entries import word_identity
@@ -13,6 +14,7 @@ from bot.engine.state import SYSTEM, Ending, Round, Rules
 from bot.errors import UserError
 from bot.features.daily import queries
 from bot.services.container import Services
+from bot.services.damage import readable, skipping_if_damaged
 from bot.services.dates import next_occurrence
 from bot.services.decks import StoredDeck
 from bot.services.lists import WordList
@@ -35,7 +37,7 @@ class Schedule(Struct, frozen=True):
     guild_id: int
     list_name: str
     time: time
-    weekdays: frozenset[int]
+    weekdays: Annotated[frozenset[Annotated[int, Meta(ge=0, le=6)]], Meta(min_length=1)]
     set_at: float
     served_at: float | None
     game_id: int | None
@@ -76,11 +78,13 @@ class Daily:
     async def _load(self, guild_id: int | None = None) -> None:
         for row in await self._database.read(queries.schedules, guild_id):
             if self._services.shards.owns(row.guild_id):
-                self._set_timer(from_row(Schedule, row))
+                with skipping_if_damaged(f"the daily word in channel {row.channel_id}"):
+                    self._set_timer(from_row(Schedule, row))
 
     async def get(self, channel_id: int) -> Schedule | None:
+        """A damaged one counts as none, so that `/daily set` replaces it."""
         row = await self._database.read(queries.get, channel_id)
-        return from_row(Schedule, row) if row else None
+        return next(iter(readable(Schedule, [row] if row else [])), None)
 
     async def set(
         self, guild_id: int, channel_id: int, words: WordList, at: time, weekdays: frozenset[int]
@@ -113,7 +117,9 @@ class Daily:
         lists = self._services.lists
         words = await lists.find(schedule.guild_id, schedule.list_name)
         if words is None:
-            return "was deleted"
+            return (
+                "is damaged" if await lists.saved_as(schedule.guild_id, schedule.list_name) else "was deleted"
+            )
         try:
             return await lists.narrowed(words, schedule.units, schedule.is_reversed)
         except UserError:

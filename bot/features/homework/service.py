@@ -1,5 +1,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -15,6 +16,8 @@ from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.homework import closing, queries
 from bot.services.container import Services
+from bot.services.damage import RemovedMode, readable, require_mode, skipping_if_damaged
+from bot.services.decks import DamagedDeck
 from bot.services.lists import WordList
 from bot.services.narrowing import titled
 from bot.services.private_games import PrivateGames, private_rules
@@ -104,13 +107,15 @@ class Homework:
 
     async def _load(self) -> None:
         rows = await self._database.read(queries.all_open)
-        for row in rows:
-            if self._services.shards.owns(row.guild_id):
-                self._set_timers(from_row(Assignment, row))
+        for homework in readable(
+            Assignment, (row for row in rows if self._services.shards.owns(row.guild_id))
+        ):
+            self._set_timers(homework)
         # A crash may have come between closing homework and ending its games.
         open_ids = {row.id for row in rows}
         left = [each for each in self._running() if each.origin.parent_id not in open_ids]
-        await self._services.sessions.submit_to_all(left, moves.Abandon())
+        with skipping_if_damaged("a game of closed homework"):
+            await self._services.sessions.submit_to_all(left, moves.Abandon())
 
     async def create(
         self, guild_id: int, channel_id: int, words: WordList, size: int, mode: str | None, due: float
@@ -166,8 +171,7 @@ class Homework:
         await self._end(homework_id, CANCELLED)
 
     async def in_channel(self, guild_id: int, channel_id: int) -> list[Assignment]:
-        rows = await self._database.read(queries.in_channel, guild_id, channel_id)
-        return [from_row(Assignment, row) for row in rows]
+        return readable(Assignment, await self._database.read(queries.in_channel, guild_id, channel_id))
 
     async def get(self, guild_id: int, homework_id: int) -> Assignment:
         row = await self._database.read(queries.get, homework_id)
@@ -271,6 +275,7 @@ class Homework:
         if row is None or row.status != OPEN:
             return None
         await self._services.sessions.submit_to_all(self._running(homework_id), moves.Abandon())
+        require_mode(row.mode)
         deck = await self._services.decks.load(row.deck_id)
         secrets = self._services.secret_words.in_server(row.guild_id)
         entries = [each for each in deck.entries[: row.words] if not secrets.hides(each, deck.language)]
@@ -283,7 +288,10 @@ class Homework:
         )
 
     async def _end(self, homework_id: int, status: str) -> None:
-        record_misses = await self._prepare_closing(homework_id) if status == CLOSED else None
+        record_misses = None
+        # If its words cannot be read, nobody could play them, so it closes with no misses.
+        with suppress(DamagedDeck, RemovedMode):
+            record_misses = await self._prepare_closing(homework_id) if status == CLOSED else None
 
         def store(connection: Connection) -> Any:
             if record_misses and queries.get(connection, homework_id).status == OPEN:

@@ -17,6 +17,8 @@ from bot.features.matches import queries
 from bot.features.matches.lobby import Lobby, require_open
 from bot.features.matches.match import Match, standings
 from bot.services.container import Services
+from bot.services.damage import readable, require_mode
+from bot.services.decks import StoredDeck
 from bot.services.secrecy import Claim
 from bot.services.session import GameKind, Origin, Session
 from bot.services.sessions import NewGame
@@ -46,9 +48,9 @@ class MatchRunner:
         for session in self._sessions:
             if session.origin.source == "match" and session.origin.parent_id and not session.game.over:
                 self._playing[session.origin.parent_id].add(session)
-        for row in await self._database.read(queries.unfinished):
-            if self._services.shards.owns(row.guild_id):
-                self.watch(row.id)
+        for match in readable(Match, await self._database.read(queries.unfinished)):
+            if self._services.shards.owns(match.guild_id):
+                self.watch(match.id)
 
     def watch(self, match_id: int) -> None:
         """Take whatever step the match is ready for, and set its deadline."""
@@ -80,17 +82,18 @@ class MatchRunner:
                 raise UserError(
                     "Another match is being played there. Wait for it to end, or /match cancel it."
                 )
+            # Before any game is stopped for a match that cannot be played.
+            require_mode(match.mode)
+            deck = await self._services.decks.load(match.deck_id or "")
             await self._sessions.submit_to_all(
                 (s for s in running if s and s.origin.source != "match"), moves.Stop()
             )
             await self._start_games(
-                match, [each.channel_id for each in classes if each.channel_id not in busy]
+                match, deck, [each.channel_id for each in classes if each.channel_id not in busy]
             )
             return [each.name for each in classes if each.channel_id in busy]
 
-    async def _start_games(self, match: Match, channel_ids: list[int]) -> None:
-        assert match.deck_id
-        deck = await self._services.decks.load(match.deck_id)
+    async def _start_games(self, match: Match, deck: StoredDeck, channel_ids: list[int]) -> None:
         players = await self._database.read(queries.players, match.id)
         games = [
             NewGame(

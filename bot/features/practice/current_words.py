@@ -11,6 +11,7 @@ from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.errors import UserError
 from bot.services.builtin_lists import builtin_names
+from bot.services.decks import is_damaged
 from bot.services.heavy import Recent, in_thread
 from bot.services.lists import Lists, SavedList, name_key
 
@@ -110,7 +111,12 @@ class CurrentWords:
             return await in_thread(len(deck.entries), _Index, deck.entries, deck.options)
 
         deck_id, size = (saved[name].deck_id, saved[name].size) if name in saved else (name, 0)
-        return await self._indexes.get((deck_id, source.is_reversed), size, make)
+        try:
+            return await self._indexes.get((deck_id, source.is_reversed), size, make)
+        except UserError:
+            if is_damaged(deck_id):
+                return None
+            raise
 
 
 def _by_word(played: Iterable[Played]) -> dict[str, list[Played]]:

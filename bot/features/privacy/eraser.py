@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from bot.engine import moves
 from bot.features.privacy import erase_queries
-from bot.features.privacy.export import running_games_of
+from bot.features.privacy.export import running_games_of, undecodable_games_of
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.storage.database import StorageUnavailable
@@ -74,6 +74,7 @@ class Eraser:
         stored = await self._database.read(running_games_of, user_id)
         held = (each.saved for each in self._sessions if each.saved.involves(user_id))
         playing = {saved.origin.guild_id for saved in (*stored.values(), *held)}
+        playing |= {each["guild_id"] for each in await self._database.read(undecodable_games_of, user_id)}
         return playing | await self._database.read(erase_queries.servers_of, user_id)
 
     async def _erase_person(self, user_id: int, guild_ids: Collection[int]) -> None:
@@ -82,6 +83,7 @@ class Eraser:
             *erase_queries.of_person(user_id, guild_ids),
         ]
         await self._leave_games(user_id, guild_ids)
+        await self._sessions.unreadable.drop_naming(user_id, guild_ids)
         for _ in range(_MOST_PASSES):
             deleted = await self._delete(rows)
             if not await self._leave_games(user_id, guild_ids) and not deleted:

@@ -25,6 +25,7 @@ _ABOUT = (
     "All that Scramble stores about you. Times are in UTC. A guild is a Discord server; guild 0 is your DMs. "
     "A word that is still secret in a game or a match is hidden until it has been revealed."
 )
+_DAMAGED = "This game names you, but is damaged and cannot be shown. /privacy delete erases it too."
 _HIDDEN = "(hidden for now)"
 _GIVE_AWAY_A_WORD = ("word", "key", "meaning", "sentence", "scramble", "entry")
 
@@ -34,9 +35,21 @@ def running_games_of(connection: Connection, user_id: int) -> dict[int, SavedGam
     found = {}
     for row in games.running(connection):
         if b"%d" % user_id in row.state:
-            with suppress(msgspec.DecodeError):
+            with suppress(ValueError, msgspec.DecodeError):
                 found[row.game_id] = decode(row.state)
     return {game_id: saved for game_id, saved in found.items() if saved.involves(user_id)}
+
+
+def undecodable_games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
+    """Only where they are: what is left of one cannot be told apart from other players' data."""
+    found = []
+    for row in games.running(connection):
+        if b"%d" % user_id in row.state:
+            try:
+                decode(row.state)
+            except (ValueError, msgspec.DecodeError):
+                found.append({"game_id": row.game_id, "guild_id": row.guild_id, "note": _DAMAGED})
+    return found
 
 
 async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str, bytes]:
@@ -55,6 +68,7 @@ def _gather(connection: Connection, user_id: int) -> _Sections:
             _hide_word(row)
     sections["games"] = export_queries.games_of(connection, user_id)
     sections["running_games"] = [_part_in(game_id, saved, user_id) for game_id, saved in running.items()]
+    sections["running_games"] += undecodable_games_of(connection, user_id)
     return sections
 
 

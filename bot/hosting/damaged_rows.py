@@ -1,0 +1,79 @@
+"""For `doctor`: read every row that the bot loads at its start or by a timer, as the bot would."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from bot.errors import UserError
+from bot.features.daily import queries as daily
+from bot.features.daily.service import Schedule
+from bot.features.homework.service import Assignment
+from bot.features.matches import queries as matches
+from bot.features.matches.match import Match
+from bot.services.damage import RemovedMode, require_mode
+from bot.services.decks import unpack
+from bot.services.guilds import read_settings
+from bot.services.unreadable_games import KEPT_DAYS, playable
+from bot.storage import decks, games
+from bot.storage.guilds import all_settings
+from bot.storage.statements import from_row
+from bot.storage.tables import homework, servers
+from bot.storage.unreadable_games import about
+
+_MOST_LISTED = 20
+_SET_AGAIN = "A teacher can cancel it, and set it up again."
+_RESTORE = "Only a backup can bring it back: scramble-bot restore FILE"
+
+
+def require_readable_rows(connection: Connection) -> None:
+    found = list(_damaged(connection))
+    if found:
+        more = [f"and {len(found) - _MOST_LISTED} more."] * (len(found) > _MOST_LISTED)
+        lines = ["some cannot be read. The bot runs without them.", *found[:_MOST_LISTED], *more]
+        raise UserError("\n".join(lines))
+
+
+def _damaged(connection: Connection) -> Iterator[str]:
+    bad_decks = {
+        deck_id
+        for deck_id in connection.scalars(select(servers.decks.c.id)).all()
+        if _error_of(unpack, decks.deck(connection, deck_id))
+    }
+
+    def fault(row: Any, read: Callable[[Any], object]) -> str | None:
+        error = _error_of(read, row)
+        if isinstance(error, RemovedMode):
+            return f'is in the mode "{error.mode}", which this version lacks'
+        return "is damaged" if error else "has damaged words" if row.deck_id in bad_decks else None
+
+    for row in connection.execute(select(servers.word_lists)).all():
+        if row.deck_id in bad_decks:
+            yield f'The list "{row.name}" of server {row.guild_id} is damaged. A teacher can upload it again.'
+    for row in games.running(connection):
+        if cause := fault(row, lambda each: playable(each.state)):
+            place = "".join(f" in channel {each.channel_id}" for each in about(connection, [row.game_id]))
+            yield f"A game{place} {cause}. It goes when another starts there, or after {KEPT_DAYS} days."
+    for row in matches.unfinished(connection):
+        if cause := fault(row, lambda each: require_mode(from_row(Match, each).mode)):
+            remedy = _RESTORE if _error_of(from_row, Match, row) else _SET_AGAIN
+            yield f'The match "{row.name}" of server {row.guild_id} {cause}. {remedy}'
+    open_homework = select(homework.homework).where(homework.homework.c.status == homework.OPEN)
+    for row in connection.execute(open_homework).all():
+        if cause := fault(row, lambda each: require_mode(from_row(Assignment, each).mode)):
+            remedy = _RESTORE if _error_of(from_row, Assignment, row) else _SET_AGAIN
+            yield f'The homework on "{row.list_name}" in channel {row.channel_id} {cause}. {remedy}'
+    for row in daily.schedules(connection):
+        if _error_of(from_row, Schedule, row):
+            yield f"The daily word in channel {row.channel_id} is damaged. A teacher can run /daily set."
+    for row in all_settings(connection):
+        for name in read_settings(row)[1]:
+            yield f"The setting {name} of server {row.guild_id} is damaged. Set it again with /settings."
+
+
+def _error_of(read: Callable[..., object], *arguments: Any) -> Exception | None:
+    try:
+        read(*arguments)
+    except Exception as error:
+        return error
+    return None

@@ -1,0 +1,54 @@
+"""A stored row that cannot be read harms only what it describes. `scramble-bot doctor` lists such rows."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from bot.engine.modes import all_modes
+from bot.errors import UserError
+from bot.storage.database import StorageUnavailable
+from bot.storage.statements import from_row
+
+_S = TypeVar("_S", bound=Struct)
+_log = logging.getLogger(__name__)
+
+
+class RemovedMode(UserError):
+    """Something stored names a game mode that this version lacks."""
+
+    def __init__(self, mode: str) -> None:
+        super().__init__(
+            f'This was set up for the game "{mode}", which I no longer have. '
+            "A teacher can cancel it, and set it up again."
+        )
+        self.mode = mode
+
+
+def require_mode(mode: str) -> None:
+    if mode not in all_modes():
+        raise RemovedMode(mode)
+
+
+@contextmanager
+def skipping_if_damaged(what: str) -> Iterator[None]:
+    """Put this around the reading of one row. Damage can take any form, so it may raise any error."""
+    try:
+        yield
+    except StorageUnavailable:
+        raise
+    except Exception as error:
+        _log.warning(
+            "Passing over %s, which cannot be read (%s). Run: scramble-bot doctor", what, type(error).__name__
+        )
+
+
+def readable(kind: type[_S], rows: Iterable[Any]) -> list[_S]:
+    """Each row as a `kind`, without those that are damaged."""
+    found = []
+    for row in rows:
+        with skipping_if_damaged(f"a stored {kind.__name__} of server {row.guild_id}"):
+            found.append(from_row(kind, row))
+    return found

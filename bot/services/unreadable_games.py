@@ -1,0 +1,48 @@
+from collections.abc import Callable, Collection
+from typing import Any
+
+from bot.services.damage import require_mode, skipping_if_damaged
+from bot.services.session import SavedGame, decode
+from bot.storage import unreadable_games as storage
+from bot.storage.database import Database
+
+KEPT_DAYS = 30
+_DAY = 24 * 60 * 60
+
+
+def playable(state: bytes) -> SavedGame:
+    """Raises if this version cannot play the stored game."""
+    saved = decode(state)
+    for game in (saved.game, *saved.unsent):
+        require_mode(game.rules.mode)
+    return saved
+
+
+class UnreadableGames:
+    """Stored games that this process cannot play. They stay a while, in case another version can."""
+
+    def __init__(self, database: Database, now: Callable[[], float]) -> None:
+        self._database = database
+        self._now = now
+        self._rows: dict[int, Any] = {}  # of `games`, by id
+
+    async def add(self, game_ids: Collection[int]) -> None:
+        if game_ids:
+            self._rows |= {row.id: row for row in await self._database.read(storage.about, game_ids)}
+            oldest = self._now() - KEPT_DAYS * _DAY
+            with skipping_if_damaged("the start of a game"):
+                await self._drop([row.id for row in self._rows.values() if row.started_at < oldest])
+
+    async def drop_in(self, channel_ids: Collection[int]) -> None:
+        """Once a channel has moved on to a new game, an old one must not come back."""
+        await self._drop([row.id for row in self._rows.values() if row.channel_id in channel_ids])
+
+    async def drop_naming(self, user_id: int, guild_ids: Collection[int]) -> None:
+        """One player cannot be taken out of a game that cannot be read, so all of it goes."""
+        if there := [row.id for row in self._rows.values() if row.guild_id in guild_ids]:
+            await self._drop(await self._database.read(storage.naming, there, user_id))
+
+    async def _drop(self, game_ids: Collection[int]) -> None:
+        if game_ids:
+            await self._database.write(storage.drop, game_ids, self._now())
+            self._rows = {key: row for key, row in self._rows.items() if key not in game_ids}
