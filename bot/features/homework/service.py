@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.engine import moves
+from bot.engine.entries import Entry
 from bot.engine.modes import mode_suiting
 from bot.engine.state import Player
 from bot.errors import UserError
@@ -278,7 +279,13 @@ class Homework:
         require_mode(row.mode)
         deck = await self._services.decks.load(row.deck_id)
         secrets = self._services.secret_words.in_server(row.guild_id)
-        entries = [each for each in deck.entries[: row.words] if not secrets.hides(each, deck.language)]
+
+        def is_excused(entry: Entry) -> bool:
+            # Not by a student's game, or opening a word at the due time would spare the class its miss.
+            claims = (each.claim for each in secrets.games_with(entry, deck.language))
+            return any(secrets.lists_with(entry, deck.language)) or any(c >= Claim.TEACHER for c in claims)
+
+        entries = [each for each in deck.entries[: row.words] if not is_excused(each)]
         return partial(
             closing.record_misses,
             guilds=self._services.guilds,

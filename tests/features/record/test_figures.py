@@ -3,6 +3,8 @@
 import csv
 import io
 
+import pytest
+
 from tests.features.learning import DAY, HOUR, Board, begin_homework, open_match
 from tests.features.matches.steps import finals, set_up, start
 from tests.features.reports.steps import LIST, WORDS, Seen
@@ -133,6 +135,15 @@ async def test_a_word_that_a_match_keeps_secret_is_not_missed_when_homework_clos
     await open_match(school, WORDS[:1])
     await school.env.advance_time(4 * DAY)
     assert "0% solved (0 of 2)\n⚠️ 1 unfinished word not counted" in await says(school, "homework status")
+
+
+@pytest.mark.parametrize(("host", "dealt"), [("ben", 4), ("teacher", 3)])
+async def test_only_a_teachers_game_excuses_its_word_when_homework_closes(school, host, dealt):
+    await begin_homework(school, school.ana)
+    await school.env.advance_time(3 * DAY - 60)
+    await school.start(by=getattr(school, host), list="Homework", channel=school.other_channel)
+    await school.env.advance_time(120)
+    assert f"0% solved (0 of {dealt})" in await says(school, "homework status")
 
 
 async def test_a_summary_counts_the_words_that_it_keeps_secret(school):
