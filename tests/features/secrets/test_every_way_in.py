@@ -55,6 +55,7 @@ class Snoop:
             {"list": "Everything"},
             {"list": "Everything", "reverse": True},
             {"file": word_file(OWN_FILE)},
+            *({"list": "Everything", "mode": mode} for mode in ("quiz", "recall")),
         ]
         for way in [each for each in ways if each.keys() <= names] or [{}]:
             await self.run(name, **{**needed, **way, **({"rounds": 9} if "rounds" in names else {})})
