@@ -10,6 +10,7 @@ from discord.http import Route
 from bot.discord_internals import (
     RECONNECT_LOGGER,
     EventFilteringBot,
+    ReconnectingBot,
     request_message_content,
     running_handlers,
     silence_voice_warnings,
@@ -97,6 +98,25 @@ async def test_reconnects_are_logged_under_the_expected_name(standin, connect, c
     for _ in ("the connection drops", "the attempt to resume fails"):
         await client.wait_for("shard_disconnect", timeout=TIMEOUT)
     assert [record.name for record in caplog.records if record.exc_info] == [RECONNECT_LOGGER]
+
+
+async def test_a_connection_that_has_gone_silent_is_cut_and_resumed(standin, channel, student, connect):
+    bot = await connect(ReconnectingBot, command_prefix="!")
+    silent = standin.gateway.sessions[0].link.transport
+    silent.pause_reading()
+    bot.cut_connections()
+    bot.cut_connections()
+    await bot.wait_for("shard_resumed", timeout=TIMEOUT)
+    silent.abort()
+    message = asyncio.ensure_future(bot.wait_for("message", timeout=TIMEOUT))
+    standin.say(student, channel, "tiger")
+    assert (await message).content == "tiger"
+    assert (standin.gateway.identifies, standin.gateway.resumes) == (1, 1)
+
+
+async def test_the_wait_between_attempts_to_reconnect_stays_short(standin, connect):
+    bot = await connect(ReconnectingBot, command_prefix="!")
+    assert 8 < max(bot.shards[0]._parent._backoff.delay() for _ in range(200)) <= 16
 
 
 def test_voice_warnings_are_silenced(caplog, monkeypatch):
