@@ -12,6 +12,7 @@ from bot.errors import UserError
 from bot.services.shards import Shards
 
 ENV_FILE = Path(".env")
+PROXY_NAMES = ("HTTPS_PROXY", "NO_PROXY")
 NAMES = (
     "DISCORD_TOKEN",
     "DATABASE_URL",
@@ -22,6 +23,7 @@ NAMES = (
     "METRICS_HOST",
     "LOG_LEVEL",
     "DISCORD_API_URL",
+    *PROXY_NAMES,
 )
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 
@@ -38,6 +40,8 @@ class Settings:
     metrics_host: str = "127.0.0.1"
     log_level: str = "INFO"
     api_url: str | None = None
+    proxy: str | None = field(default=None, repr=False)
+    no_proxy: str = ""
 
 
 def load_settings() -> Settings:
@@ -49,6 +53,8 @@ def load_settings() -> Settings:
             f"Cannot read {ENV_FILE.absolute()} ({error}). Save it as UTF-8, readable by you."
         ) from None
     given = {name: (os.environ.get(name, from_file.get(name)) or "").strip() for name in NAMES}
+    # Other programs read these in lower case first.
+    given |= {name: lower for name in PROXY_NAMES if (lower := os.environ.get(name.lower(), "").strip())}
     return parse_settings({name: value for name, value in given.items() if value})
 
 
@@ -66,6 +72,8 @@ def parse_settings(given: Mapping[str, str]) -> Settings:
         metrics_host=given.get("METRICS_HOST", Settings.metrics_host),
         log_level=_one_of("LOG_LEVEL", given.get("LOG_LEVEL", "INFO").upper(), _LOG_LEVELS),
         api_url=given.get("DISCORD_API_URL"),
+        proxy=given.get("HTTPS_PROXY"),
+        no_proxy=given.get("NO_PROXY", ""),
     )
 
 

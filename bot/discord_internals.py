@@ -1,21 +1,27 @@
 """Private. Every use of a part of discord.py that its documentation does not promise.
 
-`tests/standin/test_discord_internals.py` checks each one but `chosen_users`, which the roster's tests check.
-Run both before allowing a newer discord.py.
+`tests/standin/test_discord_internals.py` checks each one but `chosen_users`, which the roster's tests check,
+and those for certificates, proxies and a refused intent, which `tests/hosting` checks. Run them all before
+allowing a newer discord.py.
 """
 
 import asyncio
+import logging
 import socket
 from contextlib import suppress
 from typing import Any
 
+import aiohttp
 import discord
 import yarl
 from discord.ext import commands
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
+from discord.shard import EventItem, EventType, Shard
 
 from bot.errors import UserError
+
+_log = logging.getLogger(__name__)
 
 # The logger that reports each attempt to reconnect, with a traceback.
 RECONNECT_LOGGER = "discord.shard"
@@ -36,11 +42,40 @@ class EventFilteringBot(commands.AutoShardedBot):
 
 
 class ReconnectingBot(EventFilteringBot):
-    """A bot that is soon back after its network or its machine has been away."""
+    """A bot that is soon back after its network or its machine has been away, or an intent is switched off."""
+
+    _content_is_optional = False
+
+    def request_message_content(self) -> None:
+        """Add that intent between logging in and connecting, for as long as Discord allows it.
+
+        discord.py takes intents only in its constructor.
+        """
+        self._connection._intents.message_content = self._content_is_optional = True
 
     async def launch_shard(self, gateway: yarl.URL, shard_id: int, *, initial: bool = False) -> None:
         await super().launch_shard(gateway, shard_id, initial=initial)
-        self.shards[shard_id]._parent._backoff._max = _MOST_DOUBLINGS
+        shard = self.shards[shard_id]._parent
+        shard._backoff._max = _MOST_DOUBLINGS
+        if self._content_is_optional:
+            self._outlive_one_refusal(shard)
+
+    def _outlive_one_refusal(self, shard: Shard) -> None:
+        """discord.py closes the whole bot when Discord refuses an intent. Connect again without it instead."""
+        report = shard._queue_put
+
+        def reconnect_if_refused(event: EventItem) -> None:
+            if isinstance(event.error, discord.PrivilegedIntentsRequired):
+                if self.intents.message_content:
+                    _log.warning(
+                        "Message Content Intent has been switched off, so typed guesses are no longer read. "
+                        "Games go on. To read them again, turn it on and restart the bot."
+                    )
+                self._connection._intents.message_content = False
+                shard._queue_put, event = report, EventItem(EventType.reconnect, shard, event.error)
+            report(event)
+
+        shard._queue_put = reconnect_if_refused
 
     def cut_connections(self) -> None:
         """Each shard then resumes its session. A polite close would wait for an answer that may never come."""
@@ -55,9 +90,16 @@ def running_handlers() -> list[asyncio.Task[Any]]:
     return [task for task in asyncio.all_tasks() if task.get_name().startswith(_HANDLER_TASK_NAMES)]
 
 
-def request_message_content(client: discord.Client) -> None:
-    """Add that intent between logging in and connecting. discord.py takes intents only in its constructor."""
-    client._connection._intents.message_content = True
+def use_connector(client: discord.Client, connector: aiohttp.BaseConnector) -> None:
+    """Call it before logging in. A connector needs a running event loop, which a constructor may not have."""
+    client.http.connector = connector
+
+
+def reply_webhook(client: discord.Client, token: str) -> discord.Webhook:
+    """For an interaction's messages. discord.py does not give it the client's proxy."""
+    webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+    webhook.proxy = client.http.proxy
+    return webhook
 
 
 def silence_voice_warnings() -> None:
@@ -76,6 +118,12 @@ async def discover_gateway(client: discord.Client) -> None:
     """Ask the API where its gateway is, and use that for every connection. Call it from `setup_hook`."""
     _, url, _ = await client.http.get_bot_gateway()
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url)
+
+
+async def reach_gateway(client: discord.Client) -> None:
+    """Open a connection and close it without identifying, which disturbs no running bot."""
+    _, url, _ = await client.http.get_bot_gateway()
+    await (await client.http.ws_connect(url)).close()
 
 
 def _parse(url: str) -> yarl.URL:

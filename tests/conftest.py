@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.app import create_bot
-from bot.config import NAMES
+from bot.config import NAMES, PROXY_NAMES
 from bot.lexicon import load_lexicon
 from tests.school import School, Simulation
 
@@ -26,8 +26,8 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _own_settings(monkeypatch, tmp_path):
-    """No test may see the developer's token, `.env` or database."""
-    for name in NAMES:
+    """No test may see the developer's token, `.env`, database or proxy."""
+    for name in (*NAMES, *map(str.lower, PROXY_NAMES)):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path / 'scramble.db'}")
     monkeypatch.chdir(tmp_path)

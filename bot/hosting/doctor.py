@@ -10,11 +10,15 @@ from contextlib import contextmanager
 import discord
 
 from bot.config import ENV_FILE, Settings, load_settings
+from bot.discord_internals import reach_gateway
 from bot.errors import UserError
 from bot.hosting import portal
+from bot.hosting.application import review
 from bot.hosting.faults import explain_database_faults, name_of
+from bot.network import proxy_for
 from bot.storage.database import file_of, parse_url
 from bot.storage.inspection import Schema, connect_as_is, damage_in, schema_of, try_writing
+from bot.ui.access import invite_link
 
 _NOT_YET = "The bot has not run yet. Start it with: scramble-bot run"
 
@@ -24,6 +28,7 @@ class _Report:
         self.faults = 0
 
     def say(self, subject: str, text: str, verdict: str = "ok") -> None:
+        self.faults += verdict == "FAULT"
         first, _, rest = text.partition("\n")
         print(f"{verdict:6}{subject}: {first}", flush=True)
         if rest:
@@ -35,7 +40,6 @@ class _Report:
         try:
             yield
         except UserError as error:
-            self.faults += 1
             self.say(subject, str(error), "FAULT")
 
 
@@ -48,8 +52,10 @@ def doctor() -> bool:
     if settings:
         with report.checking("Database"):
             fresh = _check_database(report, settings) is Schema.EMPTY
-        with report.checking("Token"):
-            asyncio.run(_check_discord(report, settings, fresh))
+        with report.checking("Proxy"):
+            _check_proxy(report, settings)
+            with report.checking("Token"):
+                asyncio.run(_check_discord(report, settings, fresh))
     if report.faults:
         print(f"\nFix {'that' if report.faults == 1 else 'those'}, then run `scramble-bot doctor` again.")
     else:
@@ -104,16 +110,29 @@ def _check_database(report: _Report, settings: Settings) -> Schema:
     return schema
 
 
+def _check_proxy(report: _Report, settings: Settings) -> None:
+    if proxy := proxy_for(settings):
+        report.say("Proxy", f"Discord is reached through {proxy.host}, port {proxy.port}.")
+
+
 async def _check_discord(report: _Report, settings: Settings, fresh: bool) -> None:
     async with portal.logged_in_client(settings, settings.token) as client:
         application = await client.application_info()
         report.say("Token", f'accepted, for the application "{application.name}".')
+        with report.checking("Gateway"), portal.explain_discord_faults(client, settings):
+            await reach_gateway(client)
+            report.say("Gateway", "reachable.")
+        findings = list(review(application))
+        for each in findings:
+            report.say(each.subject, each.text, "FAULT" if each.is_fault else "note")
+        if findings:
+            report.say("Portal", f"Those pages are at {portal.PORTAL}/{application.id}", "note")
         with report.checking("Intent"):
             _check_intent(report, settings, portal.has_content_intent(client))
         with report.checking("Commands"), portal.explain_discord_faults(client, settings):
-            await _check_commands(report, client, application, fresh)
+            await _check_commands(report, client, fresh)
         if not application.approximate_guild_count:
-            report.say("Servers", f"none yet. Invite the bot:\n{portal.invite_link(application.id)}", "note")
+            report.say("Servers", f"none yet. Invite the bot:\n{invite_link(application.id)}", "note")
 
 
 def _check_intent(report: _Report, settings: Settings, allowed: bool) -> None:
@@ -128,17 +147,12 @@ def _check_intent(report: _Report, settings: Settings, allowed: bool) -> None:
         report.say("Intent", text, "note")
 
 
-async def _check_commands(
-    report: _Report, client: discord.Client, application: discord.AppInfo, fresh: bool
-) -> None:
-    if application.interactions_endpoint_url:
-        raise UserError(
-            "Discord sends this application's commands to a web address, and not to the bot.\n"
-            f"At {portal.PORTAL}, open the application and clear Interactions Endpoint URL."
-        )
+async def _check_commands(report: _Report, client: discord.Client, fresh: bool) -> None:
     names = [command.name for command in await discord.app_commands.CommandTree(client).fetch_commands()]
     if "scramble" in names:
-        report.say("Commands", f"{len(names)} registered.")
+        report.say(
+            "Commands", f"{len(names)} registered. If Discord does not offer them, press Ctrl+R in it."
+        )
     elif fresh:
         report.say("Commands", "will be registered at the first start.")
     else:

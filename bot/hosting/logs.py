@@ -11,6 +11,7 @@ import discord
 
 from bot.config import Settings
 from bot.discord_internals import RECONNECT_LOGGER
+from bot.network import proxy_for
 from bot.storage.database import parse_url
 
 _HIDDEN = "[hidden]"
@@ -63,7 +64,9 @@ def _chain(error: BaseException | None, seen: set[int]) -> Iterator[BaseExceptio
 
 def start_logging(settings: Settings) -> None:
     url = parse_url(settings.database_url)
-    secrets = (settings.token, url.password, *url.normalized_query.get("password", ()))
+    secrets = [settings.token, url.password, *url.normalized_query.get("password", ())]
+    if proxy := proxy_for(settings):
+        secrets += [proxy.password, proxy.raw_password]
     handler = logging.StreamHandler()
     handler.setFormatter(_RedactingFormatter(filter(None, secrets)))
     level = logging.getLevelNamesMapping()[settings.log_level]

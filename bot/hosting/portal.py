@@ -4,17 +4,19 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from http import HTTPStatus
 
 import aiohttp
 import discord
 
+from bot import network
 from bot.config import Settings
 from bot.discord_internals import silence_voice_warnings, use_api
 from bot.hosting.faults import Misconfigured, Unreachable
 from bot.storage.database import cause_of
-from bot.ui.access import INVITE_PERMISSIONS
 
 PORTAL = "https://discord.com/developers/applications"
+HOSTS = "discord.com, discord.gg and cdn.discordapp.com, with their subdomains"
 INTENT_STEPS = f"At {PORTAL}, open the application, then Bot, and turn on Message Content Intent."
 INTENT_REFUSED = (
     "Discord does not allow this application the Message Content intent.\n"
@@ -24,6 +26,16 @@ INTENT_REFUSED = (
 _NEW_TOKEN = (
     f"At {PORTAL}, open the application, then Bot, and press Reset Token. "
     "Save the token with `scramble-bot setup`, or as DISCORD_TOKEN."
+)
+PASTE_FAILED = (
+    "That is a control character, not the token: in this window Ctrl+V does not paste.\n"
+    "Right-click to paste, or press Shift+Insert or Ctrl+Shift+V (on a Mac, Cmd+V)."
+)
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f]")
+_UNTRUSTED = (
+    "this computer does not trust the certificate that it was shown ({}).\n"
+    "Check the computer's date. On a network that inspects traffic, as many schools' do, ask for its "
+    "certificate to be installed on this computer. If the network has a sign-in page, sign in first."
 )
 _BAD_TOKEN = f"Discord does not accept this token.\n{_NEW_TOKEN}"
 _FATAL_CLOSES = {
@@ -40,16 +52,13 @@ def usable_token(token: str | None) -> str:
             "DISCORD_TOKEN is not set. Run `scramble-bot setup`, which shows how to get a token at "
             f"{PORTAL} and saves it.\nTo try the games without one, run `scramble-bot demo`."
         )
+    if CONTROL_CHARACTERS.search(token):
+        raise Misconfigured(PASTE_FAILED)
     if not re.fullmatch(r"[\w.=+/-]+", token, re.ASCII):
         raise Misconfigured(
             f"That is not a token: a token has no spaces, quotation marks or accents.\n{_NEW_TOKEN}"
         )
     return token
-
-
-def invite_link(application_id: int) -> str:
-    scopes = ("bot", "applications.commands")
-    return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS, scopes=scopes)
 
 
 def has_content_intent(client: discord.Client) -> bool:
@@ -60,6 +69,8 @@ def has_content_intent(client: discord.Client) -> bool:
 @contextmanager
 def explain_discord_faults(client: discord.Client, settings: Settings) -> Iterator[None]:
     suspects = "DISCORD_API_URL and the connection" if settings.api_url else "the internet connection"
+    proxy = network.proxy_for(settings)
+    suspects += ", and HTTPS_PROXY" if proxy else ". If this network has a proxy, set HTTPS_PROXY"
     try:
         yield
     except discord.LoginFailure:
@@ -75,7 +86,23 @@ def explain_discord_faults(client: discord.Client, settings: Settings) -> Iterat
         if error.status == 429 or error.status >= 500:
             raise Unreachable(f"Discord is not working (HTTP {error.status}). Try again later.") from None
         raise Misconfigured(
-            f"Discord refused a request ({cause_of(error)[:200]}). Check {suspects}, or upgrade the bot."
+            f"Discord refused a request ({cause_of(error)[:200]}). Upgrade the bot, or check {suspects}."
+        ) from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        why = getattr(error.certificate_error, "verify_message", None) or error.certificate_error
+        raise Unreachable(f"Cannot reach Discord: {_UNTRUSTED.format(why)}") from None
+    except aiohttp.ClientHttpProxyError as error:
+        # The error's own text has the proxy's password in it.
+        fix = (
+            "Give your user name and password in HTTPS_PROXY, as in http://user:password@host:port."
+            if error.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED
+            else f"Ask whoever runs the network to allow {HOSTS}."
+        )
+        raise Unreachable(f"Cannot reach Discord: the proxy refused (HTTP {error.status}).\n{fix}") from None
+    except aiohttp.WSServerHandshakeError as error:
+        raise Unreachable(
+            f"Cannot reach Discord's gateway (HTTP {error.status}).\n"
+            f"Ask whoever runs the network to allow WebSockets, and {HOSTS}."
         ) from None
     except (aiohttp.ClientError, ConnectionError, TimeoutError, discord.GatewayNotFound) as error:
         raise Unreachable(f"Cannot reach Discord: {cause_of(error)}.\nCheck {suspects}.") from None
@@ -92,7 +119,12 @@ async def logged_in_client(settings: Settings, token: str | None) -> AsyncIterat
     if settings.api_url:
         use_api(settings.api_url)
     silence_voice_warnings()
-    async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+    proxy = network.proxy_for(settings)
+    async with discord.Client(
+        intents=discord.Intents(guilds=True),
+        connector=network.connector(),
+        proxy=str(proxy) if proxy else None,
+    ) as client:
         with explain_discord_faults(client, settings):
             async with asyncio.timeout(_LOGIN_SECONDS):
                 await client.login(usable_token(token))

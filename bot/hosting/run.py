@@ -20,6 +20,7 @@ from bot.hosting.faults import InUse, Misconfigured, explain_database_faults, na
 from bot.hosting.logs import start_logging
 from bot.storage.database import StorageUnavailable, cause_of
 from bot.storage.locks import Lock, LockTaken, OtherShardCount, lock_for
+from bot.ui.access import invite_link
 from bot.ui.client import ScrambleBot
 
 _log = logging.getLogger(__name__)
@@ -149,4 +150,4 @@ async def _log_ready(bot: ScrambleBot) -> None:
     count = len(bot.guilds)
     _log.info("Ready as %s, in %d server%s. %s", bot.user, count, "" if count == 1 else "s", typed)
     if not count and bot.application_id:
-        _log.info("Invite the bot to your server: %s", portal.invite_link(bot.application_id))
+        _log.info("Invite the bot to your server: %s", invite_link(bot.application_id))

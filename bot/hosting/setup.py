@@ -4,6 +4,7 @@ import asyncio
 import getpass
 import io
 import os
+import re
 import sys
 
 from dotenv.parser import parse_stream
@@ -11,25 +12,40 @@ from dotenv.parser import parse_stream
 from bot.config import ENV_FILE, Settings, load_settings
 from bot.errors import UserError
 from bot.hosting import portal
+from bot.hosting.application import review
 from bot.hosting.faults import Misconfigured
 from bot.hosting.files import private_file
+from bot.ui.access import invite_link
 
 _NAME = "DISCORD_TOKEN"
 _STEPS = f"""Scramble needs a Discord application of its own. It is free.
 
 1. Open {portal.PORTAL} and press New Application.
    The name you give is the one your students will see.
-2. Open Bot. Turn on Message Content Intent, so that students can simply type their guesses, and save.
-3. On the same page, press Reset Token, and copy the token. Keep it as secret as a password.
+2. Open Installation. Keep Guild Install ticked, untick User Install, set Install Link to None, and save.
+3. Open Bot. Turn off Public Bot, so that only you can add it to a server. Turn on Message Content Intent,
+   so that students can simply type their guesses, and save.
+   Then press Reset Token, and copy the token. Keep it as secret as a password.
 """
+_LAST_STEPS = """
+4. Invite the bot to your server:
+   {link}
+5. Start it from this folder: scramble-bot run (in a clone: python3 start.py)
+6. In a channel, type /scramble start. If Discord does not offer it, press Ctrl+R (on a Mac, Cmd+R),
+   or close and reopen the phone app: an open Discord keeps its old list of commands.
+
+Everyone sees the teachers' commands, though only teachers can use them. To hide them, open Server Settings,
+Integrations."""
+# Some terminals put these around whatever is pasted.
+_PASTE_MARKS = re.compile(r"\x1b\[20[01]~")
 
 
 def setup() -> None:
     settings = load_settings()
     print(_STEPS)
     while True:
-        token = _ask(settings.token)
         try:
+            token = _ask(settings.token)
             report = asyncio.run(_check(settings, token))
             break
         except Misconfigured as error:
@@ -47,12 +63,13 @@ def _ask(current: str | None) -> str:
     keep = ", or press Enter to keep the one you have" if current else ""
     prompt = f"Paste the token{keep} (it stays hidden): "
     try:
-        typed = getpass.getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline()
+        typed = getpass.getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
     except EOFError:
         typed = ""
-    token = (
-        typed.strip("\ufeff \t\r\n").removeprefix(f"{_NAME}=").strip("'\"").removeprefix("Bot ") or current
-    )
+    text = portal.CONTROL_CHARACTERS.sub("", _PASTE_MARKS.sub("", typed)).strip("\ufeff ")
+    if not text and portal.CONTROL_CHARACTERS.search(typed):
+        raise Misconfigured(portal.PASTE_FAILED)
+    token = text.removeprefix(f"{_NAME}=").strip("'\"").removeprefix("Bot ") or current
     if not token:
         raise UserError(
             "No token was given, so nothing was saved. Run `scramble-bot setup` when you have one."
@@ -66,11 +83,11 @@ async def _check(settings: Settings, token: str) -> str:
         lines = [f'It belongs to the application "{application.name}".']
         if not portal.has_content_intent(client):
             lines.append(
-                "Message Content Intent is off, so typed guesses will not be read. Step 2 turns it on."
+                "Message Content Intent is off, so typed guesses will not be read. Step 3 turns it on."
             )
-    lines.append(f"\n4. Invite the bot to your server:\n   {portal.invite_link(application.id)}")
-    lines.append("5. Start it from this folder: scramble-bot run")
-    return "\n".join(lines)
+    for each in review(application):
+        lines.append(f"\n{'Fix this first. ' * each.is_fault}{each.subject}: {each.text}")
+    return "\n".join([*lines, _LAST_STEPS.format(link=invite_link(application.id))])
 
 
 def _save(token: str) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import aiohttp
 import discord
 
+from bot.discord_internals import reply_webhook
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui import replies
@@ -79,7 +80,7 @@ class Boards:
         return self._services.now() - board.at < _TOKEN_SECONDS
 
     def _webhook(self, board: _Sent) -> discord.Webhook:
-        return discord.Webhook.partial(self._client.application_id or 0, board.token, client=self._client)
+        return reply_webhook(self._client, board.token)
 
     def _forget_old(self) -> None:
         usable = (

@@ -12,7 +12,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import discord_internals
+from bot import discord_internals, network
 from bot.config import Settings
 from bot.engine.state import Round
 from bot.services.container import Services
@@ -45,12 +45,13 @@ class _Tree(app_commands.CommandTree["ScrambleBot"]):
             await reply(interaction, APOLOGY)
 
 
-class ScrambleBot(discord_internals.EventFilteringBot):
+class ScrambleBot(discord_internals.ReconnectingBot):
     """The bot, with everything that its cogs share."""
 
     def __init__(self, settings: Settings) -> None:
         if settings.api_url:
             discord_internals.use_api(settings.api_url)
+        proxy = network.proxy_for(settings)
         super().__init__(
             commands.when_mentioned,
             help_command=None,
@@ -60,6 +61,7 @@ class ScrambleBot(discord_internals.EventFilteringBot):
             ),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            proxy=str(proxy) if proxy else None,
             shard_count=settings.shards.count,
             shard_ids=list(settings.shards.ids),
         )
@@ -83,13 +85,17 @@ class ScrambleBot(discord_internals.EventFilteringBot):
             boards.session_changed,
         ]
 
+    async def login(self, token: str) -> None:
+        discord_internals.use_connector(self, network.connector())
+        await super().login(token)
+
     async def setup_hook(self) -> None:
         if self.settings.api_url:
             await discord_internals.discover_gateway(self)
         if self.settings.chat_guesses == "auto":
             flags = self.application_flags
             if flags.gateway_message_content or flags.gateway_message_content_limited:
-                discord_internals.request_message_content(self)
+                self.request_message_content()
         for found in pkgutil.iter_modules(importlib.import_module(_COGS).__path__):
             module = importlib.import_module(f"{_COGS}.{found.name}")
             for _, cog in inspect.getmembers(module, inspect.isclass):

@@ -2,6 +2,7 @@ import asyncio
 from pathlib import Path
 
 import pytest
+from aiohttp import web
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from sqlalchemy import inspect, text
@@ -62,6 +63,7 @@ async def test_a_running_bot_is_healthy_and_undisturbed(discord, examine, databa
     [
         ({"DISCORD_TOKEN": ""}, "Token", "scramble-bot setup"),
         ({"DISCORD_TOKEN": "some.other.token"}, "Token", "Reset Token"),
+        ({"DISCORD_TOKEN": "\x16"}, "Token", "Right-click to paste"),
         ({"CHAT_GUESSES": "on"}, "Intent", "turn on Message Content Intent"),
         ({"CHAT_GUESSES": "maybe"}, "Settings", "auto, on, off"),
         ({"DATABASE_URL": "mysql://127.0.0.1/db"}, "Database", "must look like"),
@@ -75,6 +77,49 @@ async def test_each_fault_comes_with_its_fix(discord, examine, env, fault, fix):
     output = await examine(**env)
     assert output.count("FAULT") == output.count(f"FAULT {fault}") == 1
     assert fix in output
+
+
+_NO_BOT_SCOPE = {"oauth2_install_params": {"scopes": ["applications.commands"], "permissions": "0"}}
+
+
+@pytest.mark.parametrize(
+    ("changed", "line", "fix"),
+    [
+        ({"bot_public": True}, "note  Public Bot", "turn it off"),
+        ({"privacy_policy_url": None}, "note  Privacy policy", "docs/privacy.md"),
+        ({"integration_types_config": {"0": {}, "1": {}}}, "note  Installation", "untick User Install"),
+        ({"integration_types_config": {"1": {}}}, "FAULT Installation", "tick Guild Install"),
+        (
+            {"bot_public": True, "integration_types_config": {"0": _NO_BOT_SCOPE}},
+            "note  Installation",
+            "add the scope bot",
+        ),
+        ({"bot_require_code_grant": True}, "FAULT Invites", "Requires OAuth2 Code Grant"),
+        ({"interactions_endpoint_url": "https://x.example"}, "FAULT Commands", "Interactions Endpoint URL"),
+    ],
+)
+async def test_the_portals_pages_are_reviewed(discord, examine, changed, line, fix):
+    discord.guild()
+    discord.portal = {
+        "bot_public": False,
+        "privacy_policy_url": "https://x.example",
+        "integration_types_config": {"0": {}},
+    }
+    assert "note" not in (await examine()).replace(str(Path.cwd()), "")
+    discord.portal |= changed
+    output = await examine()
+    assert line in output
+    assert fix in output
+
+
+async def test_a_network_that_blocks_the_gateway_is_a_fault(discord, examine, monkeypatch):
+    async def blocked(_):
+        return web.Response(status=403)
+
+    monkeypatch.setattr(discord.gateway, "serve", blocked)
+    output = await examine()
+    assert "FAULT Gateway" in output
+    assert "allow WebSockets" in output
 
 
 @on_both

@@ -27,7 +27,9 @@ async def _setup(discord, typed, before):
 async def test_a_piped_token_is_saved_among_the_other_settings(discord):
     discord.content_intent = False
     before = f"\ufeff{_OTHERS}export DISCORD_TOKEN = old\nDISCORD_TOKEN=older\nSHARD_COUNT=1"
-    code, output, after, mode = await _setup(discord, f" Bot {discord.token}\r\n", before)
+    code, output, after, mode = await _setup(
+        discord, f"\x16\x1b[200~ Bot {discord.token}\x1b[201~\r\n", before
+    )
     assert code == 0
     assert after == f"{_OTHERS}DISCORD_TOKEN={discord.token}\nSHARD_COUNT=1\n"
     assert os.name != "posix" or mode == 0o600
@@ -35,12 +37,18 @@ async def test_a_piped_token_is_saved_among_the_other_settings(discord):
         f"client_id={discord.bot.id}&scope=bot+applications.commands&permissions={INVITE_PERMISSIONS.value}"
     )
     assert link in output
-    assert "Message Content Intent is off" in output
+    for topic in ("Intent is off", "Open Installation", "Public Bot: It is on", "Ctrl+R", "Privacy policy:"):
+        assert topic in output
     assert discord.gateway.identifies == 0
 
 
 @pytest.mark.parametrize(
-    ("typed", "advice"), [("not.the.token\n", "Reset Token"), ("", "No token was given")]
+    ("typed", "advice"),
+    [
+        ("not.the.token\n", "Reset Token"),
+        ("\r\n", "No token was given"),
+        ("\x16\r\n", "Right-click to paste"),
+    ],
 )
 @pytest.mark.slow
 async def test_a_bad_token_saves_nothing(discord, typed, advice):
@@ -65,7 +73,9 @@ async def test_at_a_terminal_the_token_is_not_shown_and_may_be_tried_again(disco
     os.close(terminal)
     screen = ""
     try:
-        for prompt, keys in [("hidden", "a.wrong.one\n"), ("hidden", f"{discord.token}\n"), ("5. Start", "")]:
+        # Here Ctrl+V makes the next key a plain character, so it takes a second Enter.
+        tries = ["\x16\r\n", "a.wrong.one\n", f"{discord.token}\n"]
+        for prompt, keys in [*(("hidden", each) for each in tries), ("5. Start", "")]:
             start = len(screen)
             while prompt not in screen[start:]:
                 screen += (await asyncio.wait_for(asyncio.to_thread(os.read, keyboard, 4096), 60)).decode()
@@ -76,6 +86,7 @@ async def test_at_a_terminal_the_token_is_not_shown_and_may_be_tried_again(disco
         if process.returncode is None:
             process.kill()
         os.close(keyboard)
+    assert "Ctrl+V does not paste" in screen
     assert "does not accept" in screen
     assert "a.wrong.one" not in screen
     assert discord.token not in screen

@@ -104,7 +104,7 @@ class BotProcess:
         """
         assert not self.running, "The bot is already running"
         env = {
-            **os.environ,
+            **{name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")},
             "PYTHONPATH": str(_ROOT),
             "PYTHONUNBUFFERED": "1",
             "PYTHONUTF8": "1",

@@ -89,6 +89,7 @@ class Routes:
             "verify_key": "",
             "flags": self._world.application_flags,
             "approximate_guild_count": len(self._world.guilds),
+            **self._world.portal,
         }
 
     def list_guilds(self, call: Call) -> list[Json]:

@@ -11,7 +11,6 @@ from bot.discord_internals import (
     RECONNECT_LOGGER,
     EventFilteringBot,
     ReconnectingBot,
-    request_message_content,
     running_handlers,
     silence_voice_warnings,
     use_api,
@@ -42,11 +41,11 @@ async def test_the_client_connects_to_the_gateway_that_the_api_names(standin, co
 
 
 async def test_an_intent_added_after_login_reaches_the_gateway(standin, channel, student, connect):
-    class Late(discord.Client):
+    class Late(ReconnectingBot):
         async def setup_hook(self):
-            request_message_content(self)
+            self.request_message_content()
 
-    client = await connect(Late, content=False)
+    client = await connect(Late, content=False, command_prefix="!")
     message = asyncio.ensure_future(client.wait_for("message", timeout=TIMEOUT))
     standin.say(student, channel, "tiger")
     assert (await message).content == "tiger"

@@ -24,6 +24,7 @@ class World:
         self.token = "stand-in.token.for-tests"
         self.origin = ""
         self.bot = User("Scramble", bot=True)
+        self.portal: Json = {}  # Fields of the application, as its owner has set them.
         self.guilds: dict[int, Guild] = {}
         self.channels: dict[int, Channel] = {}
         self.commands: list[Json] = []

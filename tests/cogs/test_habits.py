@@ -1,0 +1,122 @@
+"""What the real Discord does and a simulator would let pass."""
+
+import discord
+import pytest
+
+from bot.ui.replies import APOLOGY
+from tests.school import labels_of, parts_of, said, word_file
+
+WORDS = "pumpkin,a gourd\nwindow,a pane\nlantern,a light"
+_SERVER_INSTALL, _SERVER, _BOT_DM = 0, 0, 1
+
+
+async def test_commands_are_for_servers_and_only_those_that_work_are_in_dms(school):
+    sent = [each.to_dict(school.bot.tree) for each in school.bot.tree.get_commands()]
+    assert {tuple(each["integration_types"]) for each in sent} == {(_SERVER_INSTALL,)}
+    assert {tuple(each["contexts"]) for each in sent} == {(_SERVER,), (_SERVER, _BOT_DM)}
+    in_dms = {each["name"] for each in sent if _BOT_DM in each["contexts"]}
+    working = ["scramble start", "practice", "wordlist list", "privacy export"]
+    assert in_dms == {each.split()[0] for each in working}
+    for command in working:
+        assert "only works in a server" not in said(await school.ana.user.slash(command))
+    # It would hide a command from teachers who have only the role.
+    assert {each["default_member_permissions"] for each in sent} == {None}
+    assert "Integrations" in said(await school.teacher.slash(school.channel, "settings role"))
+
+
+async def test_replies_need_neither_embed_links_nor_attach_files(school):
+    await school.save_list("Autumn", WORDS)
+    await school.start(list="Autumn", rounds=1, answers="everyone")
+    await school.guess(school.ana, "wrongly")
+    await school.teacher.slash(school.channel, "scramble next")
+    denied = discord.PermissionOverwrite(attach_files=False, embed_links=False)
+    bare = school.guild.create_text_channel("bare", overwrites={school.guild.default_role: denied})
+    for command, options, has in [
+        ("wordlist list", {}, "embeds"),
+        ("wordlist show", {"name": "Autumn"}, "embeds"),
+        ("wordlist upload", {"name": "New", "file": word_file(WORDS)}, "embeds"),
+        ("wordlist export", {"name": "Autumn"}, "attachments"),
+        ("wordlist worksheet", {"name": "Autumn"}, "attachments"),
+        ("report", {"class": school.channel}, "attachments"),
+        ("privacy export", {}, "attachments"),
+    ]:
+        assert getattr((await school.teacher.slash(bare, command, **options)).response, has), command
+    roster = (await school.teacher.slash(bare, "roster")).response
+    await school.teacher.click(roster, label="Post a Join button")
+    assert labels_of(school.last(bare)) == ["Join"]
+
+
+async def test_a_locked_thread_is_refused(school):
+    with school.env.time_context():
+        thread = await school.bot.get_channel(school.channel.id).create_thread(
+            name="group", type=discord.ChannelType.public_thread
+        )
+        await thread.edit(locked=True)
+    await school.env.settle()
+    denied = discord.PermissionOverwrite(manage_threads=False)
+    with school.env.time_context():
+        await thread.parent.set_permissions(thread.guild.me, overwrite=denied)
+    await school.env.settle()
+    assert "This thread is locked" in said(await school.start(channel=school.channel.threads[0]))
+    assert not list(school.bot.services.sessions)
+
+
+async def test_a_voice_channels_text_needs_connect(school):
+    open_, closed = (school.guild.create_voice_channel(name) for name in ("open", "closed"))
+    with school.env.time_context():
+        channel = school.bot.get_channel(closed.id)
+        await channel.set_permissions(channel.guild.me, connect=False)
+    await school.env.settle()
+    assert "I am missing Connect" in said(await school.start(channel=closed))
+    await school.start(channel=open_)
+    assert "Word 1" in school.last_text(open_)
+
+
+async def test_a_label_is_as_good_as_its_value(school):
+    async def same_by_label(command, option, least=1, **others):
+        offers = await school.teacher.autocomplete(school.channel, command, option, "", **others)
+        assert len({each["name"] for each in offers}) == len(offers) >= least
+        seen = []
+        for each in offers:
+            by_value, by_label = [
+                said(await school.teacher.slash(school.channel, command, **others, **{option: each[key]}))
+                for key in ("value", "name")
+            ]
+            assert by_label == by_value
+            assert not any(refusal in by_label for refusal in ("no such", "There is no", APOLOGY))
+            seen.append(by_label)
+        return seen
+
+    await school.save_list("Autumn", "word,unit\npumpkin,Food\nwindow,Home\nlantern,Home")
+    for size in (1, 2):
+        await school.teacher.slash(school.channel, "homework set", list="Autumn", words=size, due="3d")
+    await school.start(list="halloween")
+    await school.teacher.slash(school.channel, "match create", name="Cup", list="easy")
+    assert len(set(await same_by_label("homework status", "homework", 2))) == 2
+    await same_by_label("wordlist show", "units", 2, name="Autumn")
+    await same_by_label("report", "game", 2)
+    await same_by_label("report", "match")
+    await same_by_label("report", "homework", 2)
+
+
+@pytest.mark.parametrize("form", ["answer", "paste"])
+async def test_a_forms_text_is_inside_a_label(school, form):
+    await school.start(WORDS)
+    opened = await (
+        school.ana.click(school.last(), label="Answer")
+        if form == "answer"
+        else school.teacher.slash(school.channel, "wordlist paste", name="New")
+    )
+    (label,) = opened.modal["components"]
+    assert label["type"] == discord.ComponentType.label.value
+    assert not label["component"].get("label")
+
+
+async def test_the_fullest_board_has_at_most_40_components(school):
+    await school.save_list("Long", "abcdefghijklmnopqrst,first\nbcdefghijklmnopqrstu,second")
+    board = (await school.ana.slash(school.channel, "practice", list="Long", mode="swap")).response
+    await school.ana.click(board, label="Skip")
+    board = (await school.ana.slash(school.channel, "scramble status")).response
+    assert "The word was" in str([getattr(each, "content", "") for each in parts_of(board)])
+    assert len(labels_of(board)) > 20
+    assert len(parts_of(board)) <= 40

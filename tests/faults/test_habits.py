@@ -1,0 +1,55 @@
+"""Habits of the real Discord that only the stand-in shows."""
+
+import pytest
+
+from tests.faults.lesson import LIST, PATIENCE, open_school
+from tests.standin import File
+
+pytestmark = pytest.mark.slow
+
+_DEFER = 5
+
+
+async def test_a_file_follows_a_defer_and_fills_its_placeholder(database_url):
+    async with open_school(database_url, limits=False) as school:
+        room, rest = school.room(), school.discord.rest
+        for command, options in [
+            ("wordlist export", {"name": LIST}),
+            ("wordlist worksheet", {"name": LIST}),
+            ("privacy export", {}),
+        ]:
+            before = len(rest.log)
+            answer = await room.teach(command, **options)
+            assert answer.private and answer.message.files
+            first, second = rest.log[before:]
+            assert (first.body["type"], second.route) == (_DEFER, "edit_reply")
+
+
+async def test_a_file_goes_by_the_name_that_its_owner_gave_it(database_url):
+    async with open_school(database_url, limits=False) as school:
+        for name in ("Урок 3.2", "plain"):
+            answer = await school.room().teach("scramble start", file=File(f"{name}.txt", b"pumpkin"))
+            assert f"started **{name}**" in answer.text
+
+
+async def test_a_server_with_the_commands_but_not_the_bot_gets_the_invite_link(database_url):
+    async with open_school(database_url, limits=False) as school:
+        room, discord = school.room(), school.discord
+        discord.remove_guild(school.guild)
+        await room.teach("match create", name="Cup", list="easy")
+        for command, options in [
+            ("scramble start", {}),
+            ("homework set", {"list": "easy", "words": 3, "due": "3d"}),
+            ("daily set", {"time": "8:30"}),
+            ("match join", {"name": "Cup"}),
+        ]:
+            answer = await room.teach(command, **options)
+            assert answer.private
+            assert (
+                f"(<https://discord.com/oauth2/authorize?client_id={discord.bot.id}&scope=bot" in answer.text
+            )
+        # These need only replies, and an error in the log fails the test.
+        for command in ("practice", "scramble help", "privacy export", "settings show", "roster", "report"):
+            await room.teach(command)
+        await discord.slash(school.teacher, room.channel, "roster", add=room.students[0]).answer(PATIENCE)
+        assert not discord.rest.counts["create_message"]
