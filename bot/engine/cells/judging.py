@@ -6,11 +6,11 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-import regex
 from rapidfuzz.distance import OSA
 
 from bot.engine.cells.articles import agreeing_articles, articles_of, take_article
 from bot.engine.cells.cell import Cell, read_cell
+from bot.engine.cells.sieve import Sieve
 from bot.engine.cells.spellings import has_tone_numbers, keyboard_keys, tones_agree
 from bot.engine.folding import ascii_letters, fold, plain_form
 from bot.engine.matching import has_more_letters, match_key
@@ -18,9 +18,6 @@ from bot.engine.matching import has_more_letters, match_key
 _SHORTEST_WITH_NEAR_MISSES = 4  # One letter away from `cat` are dozens of unrelated words.
 _LONGEST_ARTICLE = 5
 _TONE_NUMBERS = b"012345"
-# A letter that no folding turns into an ASCII one, or removes.
-_OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Common}\p{Default_Ignorable_Code_Point}\ufb50-\ufeff]]"
-_IN_ANOTHER_SCRIPT = regex.compile(rf"{_OTHER_SCRIPT}{{3}}", regex.V1)
 _DECORATION = ' *_|~`"“”«»'
 
 
@@ -48,10 +45,7 @@ class _Target(NamedTuple):
     exact: frozenset[str]
     forgiven: frozenset[str]
     near: tuple[str, ...]
-    most_letters: int
-    fewest_ascii_letters: int
-    ascii_alphabet: bytes
-    is_latin: bool
+    sieve: Sieve
 
 
 @lru_cache(maxsize=512)  # One typed guess is judged several times on its way to being played.
@@ -60,7 +54,7 @@ def judge(cell: Cell, guess: str, *, language: str, strict: bool, reading: str |
     if guess == cell.text:
         return Verdict.EXACT
     target = _target(cell, language, reading)
-    if has_more_letters(guess, target.most_letters) or not (key := match_key(guess, strict=True)):
+    if has_more_letters(guess, target.sieve.most_letters) or not (key := match_key(guess, strict=True)):
         return Verdict.WRONG
     if key in target.exact:
         return Verdict.EXACT
@@ -73,20 +67,12 @@ def judge(cell: Cell, guess: str, *, language: str, strict: bool, reading: str |
     return Verdict.WRONG
 
 
+def sieve_of(cell: Cell, language: str, reading: str | None = None) -> Sieve:
+    return _target(cell, language, reading).sieve
+
+
 def could_be_meant(cell: Cell, message: str, language: str, reading: str | None = None) -> bool:
-    """Rejects most chat cheaply, but nothing that is right, near, or made of the puzzle's letters."""
-    target = _target(cell, language, reading)
-    letters = ascii_letters(message)
-    # A near miss may have one letter that the cell lacks.
-    if len(letters) > target.most_letters or len(letters.translate(None, target.ascii_alphabet)) > 1:
-        return False
-    if message.isascii():
-        return len(letters) >= target.fewest_ascii_letters - 1
-    # One letter of another script can be a slip, but a word in one is no try at a word in Latin letters.
-    if target.is_latin and _IN_ANOTHER_SCRIPT.search(message):
-        return False
-    has_letters = any(map(str.isalnum, message)) or message == cell.text
-    return has_letters and not has_more_letters(message, target.most_letters)
+    return sieve_of(cell, language, reading).passes(message)
 
 
 def right_keys(cell: Cell) -> Iterable[str]:
@@ -120,11 +106,14 @@ def _target(cell: Cell, language: str, reading: str | None) -> _Target:
         exact=frozenset(match_key(form, strict=True) for form in forms),
         forgiven=frozenset(forgiven),
         near=tuple(near),
-        # Tone numbers can double the length.
-        most_letters=(2 * longest if has_marks else longest) + _LONGEST_ARTICLE,
-        fewest_ascii_letters=min((len(ascii_letters(key)) for key in forgiven), default=0),
-        ascii_alphabet=alphabet + alphabet.upper() + (_TONE_NUMBERS + b"vV" if has_marks else b""),
-        is_latin=all(map(str.isascii, forgiven)),
+        sieve=Sieve(
+            text=cell.text,
+            # Tone numbers can double the length.
+            most_letters=(2 * longest if has_marks else longest) + _LONGEST_ARTICLE,
+            fewest_ascii_letters=min((len(ascii_letters(key)) for key in forgiven), default=0),
+            ascii_alphabet=alphabet + alphabet.upper() + (_TONE_NUMBERS + b"vV" if has_marks else b""),
+            is_latin=all(map(str.isascii, forgiven)),
+        ),
     )
 
 
