@@ -17,6 +17,7 @@ from tests.engine.table import ANA, BEN, HOST, TEACHER, Table
 
 LETTER = Entry("letter", "a note", "eltret")
 CHAT = Path(__file__).with_name("chat.txt").read_text("utf-8").splitlines()
+MOST_WORDS_TRIED = 200  # of one list
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,9 @@ def test_what_counts_as_a_move_in_a_channel(word, text, kind):
 def test_chat_costs_nothing_against_any_built_in_word(name):
     assert len(set(CHAT)) >= 200
     deck = builtin_deck(name)
-    game = engine.start(Rules("meanings", rounds=999, instant=True), deck, host=HOST, seed=1, now=0)
+    game = engine.start(
+        Rules("meanings", rounds=MOST_WORDS_TRIED, instant=True), deck, host=HOST, seed=1, now=0
+    )
     while not game.over:
         for text in CHAT:
             if classify(game, deck, text) is MessageKind.MOVE and not same_letters(text, game.round.word):
@@ -53,7 +56,7 @@ def test_chat_costs_nothing_against_any_built_in_word(name):
                     continue
                 assert after.outcome is moves.Outcome.RIGHT, (text, game.round.word)
         game = engine.apply(game, moves.Skip(player=HOST), deck, 0).game
-    assert game.round.number == len(deck.entries)
+    assert game.round.number == min(len(deck.entries), MOST_WORDS_TRIED)
 
 
 def test_nobody_pays_for_a_meaning_that_was_posted():

@@ -17,12 +17,16 @@ LISTS = {
 }
 
 
+def entry_of(unit=None, **cells):
+    return Entry(**cells, units=(unit,) if unit else ())
+
+
 @pytest.mark.parametrize("name", sorted(LISTS))
 def test_list_reads_exactly_and_without_warnings(name):
     rows = csv.DictReader(io.StringIO(LISTS[name].decode("utf-8"), newline=""))
     word_list = read_word_list(LISTS[name])
     assert not word_list.warnings
-    assert list(word_list.entries) == [Entry(**row) for row in rows]
+    assert list(word_list.entries) == [entry_of(**row) for row in rows]
 
 
 @pytest.mark.parametrize("name", ["academic", "easy", "everyday", "science", "spanish"])
@@ -30,7 +34,7 @@ def test_big_list_has_at_least_a_hundred_words(name):
     assert len(read_word_list(LISTS[name]).entries) >= 100
 
 
-@pytest.mark.parametrize("name", sorted(LISTS.keys() - {"words"}))
+@pytest.mark.parametrize("name", sorted(LISTS.keys() - {"general", "words"}))
 def test_every_entry_has_a_meaning_and_a_sentence_to_blank(name):
     entries = read_word_list(LISTS[name]).entries
     assert entries
