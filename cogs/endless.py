@@ -1,3 +1,6 @@
+from functools import partial
+
+from bot.engine import moves
 from bot.features.endless.service import Endless
 from bot.ui.cog import Cog
 
@@ -7,3 +10,4 @@ class EndlessGames(Cog):
 
     async def cog_load(self) -> None:
         self._endless = Endless(self.services)
+        self.bot.actions.add(vote_skip=partial(self.move_handler.ask, moves.VoteSkip))

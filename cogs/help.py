@@ -21,7 +21,7 @@ Press **Answer** or use `/scramble guess`. Stuck? Press **Meaning** or **Hint**.
 _FOR_ENDLESS = f"""\
 The game in this channel never ends. Be first with the word: press **Answer**, or use `/scramble guess`.
 Letters show as time passes, and a word waits until someone gets it.
-Stuck? Ask for help, or **Vote to skip**: it takes {VOTES_TO_SKIP} votes, or all who are playing.
+Stuck? Press **Hint**, or **Vote to skip**: it takes {VOTES_TO_SKIP} votes, or all who are playing.
 `/stats` `/leaderboard` how you are doing
 `/practice` your own words, in private
 `/privacy` your data"""

@@ -1,5 +1,5 @@
 import asyncio
-from typing import Any
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
@@ -65,6 +65,13 @@ class ServerSettings(Cog):
         guild_id = require_teacher(self.services, interaction)
         found = (await self.services.lists.get(guild_id, name)).name if name else None
         await self._change(interaction, "default_list", found)
+
+    @settings.command(description="Choose who may start games in channels, and attach files to them")
+    @app_commands.describe(who="With teachers, students can still join games, practise, and play in a DM")
+    @handled
+    async def hosts(self, interaction: discord.Interaction, who: Literal["everyone", "teachers"]) -> None:
+        require_teacher(self.services, interaction)
+        await self._change(interaction, "only_teachers_host", who == "teachers", "Running games go on.")
 
     @channels.command(description="Allow games in a channel. Once one is allowed, the others are not")
     @app_commands.describe(channel="Which channel (default: this one)")

@@ -9,17 +9,21 @@ from bot.engine.phrases import count
 from bot.engine.state import Player, Rules
 from bot.engine.typed import storable
 from bot.errors import UserError
+from bot.features.endless import service as endless_games
 from bot.importers import Reading
+from bot.services.builtin_lists import ENDLESS_LIST
+from bot.services.heavy import in_thread
 from bot.services.lists import MAX_NAME, WordList
 from bot.services.narrowing import passed_over_note
 from bot.services.reading import read_file
-from bot.services.session import Origin, Session
+from bot.services.screening import screen
+from bot.services.session import CLASS_GAME, Origin, Session
 from bot.services.sessions import ChannelBusy, NewGame
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.text import bold, fit, plain
+from bot.ui.text import bold, fit, plain, some_of
 from bot.ui.uploads import download, name_of
 
 _WARNINGS_SHOWN = 5
@@ -36,11 +40,12 @@ class Start(Cog):
         list_name="A saved or built-in word list",
         file="Your own word file, for this game only",
         rounds="How many words (default: ask after each one)",
-        seconds="Time for each word (default: no limit)",
+        seconds="Time for each word (default: no limit). With endless, between its letters",
         challenge="Limited guesses with hints; in swap, swaps only",
         answers="race: the first right answer wins. everyone: all answer in private",
         units=choices.UNITS_HELP,
         reverse=choices.REVERSE_HELP,
+        endless="Word after word, day and night, until it is stopped (teachers)",
     )
     @app_commands.rename(list_name="list")
     @app_commands.choices(mode=choices.MODES)
@@ -57,14 +62,23 @@ class Start(Cog):
         answers: Literal["race", "everyone"] = "race",
         units: choices.UnitsOfList | None = None,
         reverse: bool = False,
+        endless: bool = False,
     ) -> None:
         guild_id, channel_id = place_of(interaction)
         host = self.player(interaction)
         require_game_channel(self.services, interaction)
+        is_students = bool(guild_id) and not host.teacher
+        if is_students and self.services.guilds[guild_id].only_teachers_host:
+            raise UserError(
+                "Only teachers start games on this server. Try /practice, or /scramble start in a DM with me."
+            )
+        if endless:
+            endless_games.check_options(guild_id, host, mode, rounds, everyone=answers == "everyone")
+            list_name = list_name or (None if file else ENDLESS_LIST)
         if running := self.services.sessions.running_at(channel_id):
             await _point_at(interaction, running)
             return
-        words, reading = await self._words(guild_id, list_name, file)
+        words, notes = await self._words(guild_id, list_name, file, screened=is_students)
         words = await self.services.lists.narrowed(words, units, reverse)
         rules = Rules(
             mode or mode_suiting(words.deck.kind),
@@ -77,8 +91,11 @@ class Start(Cog):
             ranked="always" if host.teacher else "never" if file or not guild_id else "with_company",
         )
         title = words.title if words.part else None
+        rules, source = (
+            (endless_games.made_endless(rules), endless_games.SOURCE) if endless else (rules, CLASS_GAME)
+        )
         origin = Origin(
-            guild_id, channel_id, words.name, title=title, units=words.units, from_file=bool(file)
+            guild_id, channel_id, words.name, source, title=title, units=words.units, from_file=bool(file)
         )
         new = NewGame(origin, rules, words.deck, host)
         (session,) = await self.services.sessions.start(new, announce=False)
@@ -88,24 +105,26 @@ class Start(Cog):
             await replies.reply(interaction, _opening(host, words, rules), public=not (file and guild_id))
         finally:
             self.services.sessions.announce(session)
-        if reading and reading.warnings:
-            await replies.reply(interaction, _warnings(reading))
+        for note in notes:
+            await replies.reply(interaction, note)
 
     async def _words(
-        self, guild_id: int, name: str | None, file: discord.Attachment | None
-    ) -> tuple[WordList, Reading | None]:
+        self, guild_id: int, name: str | None, file: discord.Attachment | None, *, screened: bool
+    ) -> tuple[WordList, list[str]]:
+        """Also returns what to tell the host in private about their file."""
         if name and file:
             raise UserError(
                 "Give either a list or a file, not both. To keep a file as a list, use /wordlist upload."
             )
-        reading = None
-        if file:
-            reading = await read_file(await download(file))
-            name = storable(name_of(file))[:MAX_NAME] or "file"
-            words = WordList(name, await self.services.decks.make(reading.entries), from_file=True)
-        else:
-            words = await self.services.lists.get(guild_id, name)
-        return words, reading
+        if not file:
+            return await self.services.lists.get(guild_id, name), []
+        reading = await read_file(await download(file))
+        name, entries = storable(name_of(file))[:MAX_NAME] or "file", list(reading.entries)
+        notes = [_warnings(reading)] if reading.warnings else []
+        if screened:
+            name, entries, left_out = await in_thread(len(entries), screen, name, entries)
+            notes += [_left_out(left_out)] if left_out else []
+        return WordList(name, await self.services.decks.make(entries), from_file=True), notes
 
     @Cog.listener("on_channel_gone")
     async def _channel_gone(self, channel_id: int) -> None:
@@ -132,11 +151,20 @@ def _opening(host: Player, words: WordList, rules: Rules) -> str:
         rules.mode,
         rules.rounds and count(min(rules.rounds, len(words.deck.entries)), "word"),
         rules.seconds and f"{rules.seconds} s each",
+        rules.endless and f"endless · a letter every {rules.letter_seconds} s",
         rules.everyone and "everyone answers in private",
     ]
     terms = " · ".join(str(each) for each in details if each)
     note = passed_over_note(words.passed_over)
     return f"{bold(host.name)} started {bold(words.title)} · {terms}\n{note}".rstrip()
+
+
+def _left_out(words: list[str]) -> str:
+    named = some_of([plain(word, 40) for word in words], _WARNINGS_SHOWN)
+    return (
+        f"I left out {count(len(words), 'word')} where the filter for offensive words caught something: {named}. "
+        "It can be wrong, and it does not check a teacher's lists."
+    )
 
 
 def _warnings(reading: Reading) -> str:

@@ -163,7 +163,7 @@ class Typed(Cog):
                     live_updates.note(session, player.name, text, board=not out, hurry=out)
                 if not (step.verdict is Verdict.NEAR and await live_updates.mark_near(message)):
                     await live_updates.mark_wrong(session, message, player.name, mode.wrong)
-            case Outcome.OTHER_WORD | Outcome.VOTED:
+            case Outcome.OTHER_WORD | Outcome.VOTED if step.round.ending is None:
                 live_updates.note(session, player.name, WORDING.feedback(step, player.id))
             case Outcome.HINT:
                 live_updates.note(session, player.name, "Your hint is on your board.", board=True)

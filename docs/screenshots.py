@@ -88,6 +88,17 @@ def _everyone(page):
     _save("podium", page.picture(page.wait_for("That was the last word")))
 
 
+def _endless(page):
+    page.command("scramble start", list=_LIST, endless=True, seconds=5)
+    page.sit("Student A1")
+    for _ in range(2):
+        page.say(page.solve(_LIST))
+    page.sit("Student A2")
+    page.press("Vote to skip")
+    page.sit("Student A3")
+    _save("endless", page.picture(page.wait_for("Worth 80 points · 1 vote")))
+
+
 def _upload(page):
     with TemporaryDirectory() as folder:
         file = Path(folder) / "unit-3.csv"
@@ -143,7 +154,7 @@ def _report(page):
 
 _SCENES = {
     scene.__name__.removeprefix("_"): scene
-    for scene in (_meanings, _pairs, _swap, _everyone, _upload, _homework, _match, _report)
+    for scene in (_meanings, _pairs, _swap, _everyone, _endless, _upload, _homework, _match, _report)
 }
 
 

@@ -14,6 +14,7 @@ from msgspec import Struct
 from sqlalchemy import Connection
 from sqlalchemy.exc import NoResultFound
 
+from bot.engine.moves import Recheck
 from bot.engine.state import Phase, Rules
 from bot.services.damage import skipping_if_damaged
 from bot.services.deadlines import Deadlines
@@ -48,7 +49,7 @@ class SecretWords:
         deadlines: Deadlines,
         shards: Shards,
         kinds: Mapping[str, GameKind],
-        recheck: Callable[[list[int]], Awaitable[None]],
+        recheck: Callable[[list[int], Recheck], Awaitable[None]],
     ) -> None:
         """`recheck` makes the games with these ids withdraw a word that has become secret."""
         self._database = database
@@ -80,7 +81,7 @@ class SecretWords:
     ) -> GameSecrets:
         """In a server the answer stays up to date. In a DM it must be asked for before each move."""
         claim = self._claim(origin, rules)
-        if claim >= Claim.TEACHER:
+        if claim >= Claim.ENDLESS:
             secrets = self.in_server(origin.guild_id)
         else:
             secrets = await self.for_student(origin.guild_id, host_id)
@@ -90,15 +91,23 @@ class SecretWords:
         """Note a game's open word. Call this whenever the game has changed."""
         word = self._open_word(session.id, session.saved, session.deck.language)
         server = self._servers[session.origin.guild_id]
+        if word and word.claim is Claim.OWNER:
+            # Also if it is not new: the other game may have dealt it since.
+            for holder in server.games_with(word.entry, word.language, None):
+                if holder.unattended:
+                    self._recheck_soon(holder.game_id, [holder.game_id], Recheck(holder.entry))
         if word == server.open_words.get(session.id):
             return
         server.set_open_word(session.id, word)
-        if word and word.claim >= Claim.TEACHER:
+        if word and word.claim >= Claim.ENDLESS:
             # A weaker class game gives the word up now, or it would keep this one from revealing it.
             holders = server.games_with(word.entry, word.language, None)
             if weaker := list({each.game_id for each in holders if each.claim < word.claim}):
-                recheck = partial(self._recheck, weaker)
-                self._deadlines.set((self, "recheck", session.id), self._deadlines.now(), recheck)
+                self._recheck_soon(session.id, weaker, Recheck())
+
+    def _recheck_soon(self, key: int, game_ids: list[int], move: Recheck) -> None:
+        recheck = partial(self._recheck, game_ids, move)
+        self._deadlines.set((self, "recheck", key), self._deadlines.now(), recheck)
 
     def forget(self, session: Session) -> None:
         self._servers[session.origin.guild_id].set_open_word(session.id, None)
@@ -120,7 +129,7 @@ class SecretWords:
         # A private game waits for its player's next move, by when the word may be free again.
         public = (each for each in server.open_words.values() if each.owner_id is None)
         await self._recheck(
-            [each.game_id for each in public if any(server.lists_with(each.entry, each.language))]
+            [each.game_id for each in public if any(server.lists_with(each.entry, each.language))], Recheck()
         )
 
     async def _stored(self, guild_ids: Collection[int], user_id: int) -> ServerSecrets:
@@ -168,4 +177,4 @@ class SecretWords:
         claim = self._claim(origin, game.rules)
         if game.phase is not Phase.OPEN or claim in (Claim.NONE, Claim.FIXED):
             return None
-        return OpenWord(game_id, claim, origin.owner_id, game.round.entry, language)
+        return OpenWord(game_id, claim, origin.owner_id, game.round.entry, language, game.quiet)

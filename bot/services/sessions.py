@@ -180,10 +180,10 @@ class Sessions:
         """Call this before showing a game that may have stood still for a while."""
         await self._look_up_secrets(session)
         if session.secrecy_of(session.game.round.entry) is Secrecy.SECRET:
-            await self._recheck([session.id])
+            await self._recheck([session.id], moves.Recheck())
 
-    async def _recheck(self, game_ids: list[int]) -> None:
-        await self.submit_to_all(filter(None, map(self.get, game_ids)), moves.Recheck())
+    async def _recheck(self, game_ids: list[int], move: moves.Recheck) -> None:
+        await self.submit_to_all(filter(None, map(self.get, game_ids)), move)
 
     async def _look_up_secrets(self, session: Session) -> None:
         game = session.game

@@ -135,6 +135,7 @@ async def _lists(tour):
 
 async def _settings(tour):
     await tour.run("settings role", "Saved")
+    await tour.run("settings hosts", "Saved", who="everyone")
     await tour.run("settings list", "Saved", name=LIST)
     await tour.run("settings channels allow", "Saved", channel=tour.room.channel)
     await tour.run("settings channels remove", "Saved")
@@ -227,6 +228,18 @@ async def _class_game(tour):
     )
 
 
+async def _endless(tour):
+    tour.move_on()
+    await tour.run("scramble start", "endless", list=LIST, endless=True)
+    puzzle = await tour.room.puzzle(1)
+    await tour.run("scramble guess", "Wrong", word=puzzle.wrong)
+    await tour.press(puzzle, "vote_skip", "1 more vote", by=tour.student)
+    await tour.run("scramble help", "never ends", by=tour.student)
+    await tour.press(puzzle, "vote_skip", "Skipped")
+    await tour.room.puzzle(2)
+    await tour.run("scramble stop", "Stopped")
+
+
 async def _on_ones_own(tour):
     tour.move_on()
     student = tour.student
@@ -314,6 +327,7 @@ async def test_every_command_autocomplete_and_button_suits_discord(database_url)
             _roster,
             _races,
             _class_game,
+            _endless,
             _on_ones_own,
             _matches,
             _autocompletes,

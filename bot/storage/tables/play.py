@@ -15,7 +15,7 @@ games = Table(
     id_column("id", key=True),
     id_column("guild_id"),
     id_column("channel_id"),
-    Column("source", Text, nullable=False),  # game, match, practice, homework or daily
+    Column("source", Text, nullable=False),  # game, match, practice, homework, daily or endless
     Column("parent_id", Id, index=True),  # the match or homework
     Column("list_name", Text, nullable=False),
     Column("language", Text, nullable=False),
@@ -109,7 +109,7 @@ totals = Table(
     "totals",
     metadata,
     id_column("guild_id", key=True),
-    Column("period", Text, primary_key=True),  # "all", "season:3" or "week:2027-02"
+    Column("period", Text, primary_key=True),  # "all", "season:3", "week:2027-02" or an endless "game:17"
     id_column("channel_id", key=True),
     id_column("user_id", key=True),
     Column("points", Integer, nullable=False),

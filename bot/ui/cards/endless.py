@@ -40,5 +40,5 @@ def waiting(session: Session, game: Game, *, past: bool) -> Card:
     again = button(
         "Try again", "continue", session.id, game.round.number, 1, style=discord.ButtonStyle.primary
     )
-    text = "The next words are in use by a match or another game. This game goes on once they are free."
+    text = "The other words are in use too. When the match or the other game has ended, try again."
     return Card(GREY, [text, None if past else [again]])

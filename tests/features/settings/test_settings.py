@@ -9,6 +9,7 @@ COMMANDS = {
     "channels allow": {},
     "channels remove": {},
     "channels clear": {},
+    "hosts": {"who": "teachers"},
     "timezone": {"name": "London"},
     "speed": {"enabled": False},
     "retention": {"days": 30},
