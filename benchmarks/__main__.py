@@ -14,12 +14,13 @@ from benchmarks.bystander import bystander
 from benchmarks.churn import churn
 from benchmarks.classroom import classroom
 from benchmarks.history import history
+from benchmarks.idle import idle
 from benchmarks.importing import importing
 from benchmarks.moves import moves
 from benchmarks.scale import full_games, scale
 from benchmarks.sizes import FULL, QUICK, Figures, Sizes
 
-_QUICK_PARTS = (classroom, moves, scale, bystander)
+_QUICK_PARTS = (classroom, moves, scale, bystander, idle)
 _PARTS: dict[str, Callable[[Sizes], Awaitable[Figures]]] = {
     part.__name__: part for part in (*_QUICK_PARTS, full_games, importing, history, churn)
 }
@@ -34,6 +35,8 @@ _GOALS = {
     "bystander_p99_vs_idle": ("at most", 3),
     "bystander_moves_past_3_s": ("at most", 0),
     "kb_per_game": ("at most", 20),
+    "kb_per_full_class_game": ("at most", 20),
+    "idle_rss_mb": ("at most", 80),
     "import_time_100000_vs_10000": ("at most", 12),
     "import_memory_100000_vs_10000": ("at most", 12),
     "leaderboard_1000000_vs_10000": ("at most", 2),

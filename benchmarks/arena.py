@@ -15,6 +15,8 @@ from tests.standin import BotProcess, Channel, StandIn, User
 
 _CHANNELS_A_SERVER = 10
 _IDLE_CPU_SECONDS = 0.015
+# The host's own settings, such as a port for metrics, are not for these processes.
+OWN_SETTINGS = {name: None for name in NAMES if name not in ("DISCORD_TOKEN", "DATABASE_URL")}
 
 
 def students(count: int) -> list[User]:
@@ -46,9 +48,7 @@ class Arena:
         self._rules = rules
         self._wrong_guessers = wrong_guessers
         arguments = ("-m", "benchmarks.baselines", baseline) if baseline else ()
-        # The host's own settings, such as a port for metrics, are not for these processes.
-        unset = {name: None for name in NAMES if name not in ("DISCORD_TOKEN", "DATABASE_URL")}
-        self.bot = BotProcess(self.discord, *arguments, env=unset)
+        self.bot = BotProcess(self.discord, *arguments, env=OWN_SETTINGS)
         self.database_url = str(self.bot.env["DATABASE_URL"])
 
     @property

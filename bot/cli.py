@@ -111,7 +111,13 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        _app(prog_name="scramble-bot")
+        # Parsing imports 7 MB that would stay for as long as the bot runs, and `run` has no options.
+        if sys.argv[1:] == ["run"]:
+            _run()
+        else:
+            _app(prog_name="scramble-bot")
     except UserError as error:
         print(error, file=sys.stderr)
         sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(130)

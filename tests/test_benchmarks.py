@@ -29,6 +29,8 @@ FIXED_KEYS = {
     "move_cost_10000_vs_10",
     "class_win_p99_vs_floor",
     "kb_per_game",
+    "kb_per_full_class_game",
+    "idle_rss_mb",
 }
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import sqlalchemy as sa
 from alembic import command
 
-from bot.storage.inspection import VERSION_TABLE, connect_as_is, revision_of
-from bot.storage.schema import alembic_config, migrate
+from bot.storage.inspection import connect_as_is
+from bot.storage.schema import VERSION_TABLE, alembic_config, migrate, revision_of
 from bot.storage.tables import metadata
 from bot.storage.tables.play import heartbeats
 

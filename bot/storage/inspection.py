@@ -3,15 +3,12 @@
 from enum import Enum, auto
 from pathlib import Path
 
-from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, NullPool, create_engine, false, inspect, table
 
 from bot.storage.database import file_of, json_or_text, open_engine
-from bot.storage.schema import alembic_config
+from bot.storage.schema import VERSION_TABLE, alembic_config, revision_of
 from bot.storage.tables import metadata
-
-VERSION_TABLE = "alembic_version"
 
 
 class Schema(Enum):
@@ -35,10 +32,6 @@ def connect_as_is(url: URL, *, read_only: bool = False) -> Connection:
     url = url.set(database=path.as_uri(), query=options)
     engine = create_engine(url, hide_parameters=True, poolclass=NullPool, json_deserializer=json_or_text)
     return engine.connect()
-
-
-def revision_of(connection: Connection) -> str | None:
-    return MigrationContext.configure(connection).get_current_revision()
 
 
 def schema_of(connection: Connection) -> Schema:

@@ -13,8 +13,9 @@ from bot.errors import UserError
 from bot.hosting.backup import backup, restore
 from bot.storage import copying, games, inspection, schema
 from bot.storage.database import open_engine, parse_url
-from bot.storage.inspection import connect_as_is, revision_of
+from bot.storage.inspection import connect_as_is
 from bot.storage.locks import lock_for
+from bot.storage.schema import revision_of
 from bot.storage.tables import metadata, play
 from tests.postgres import BACKENDS, on_postgres
 from tests.storage.rows import contents, fill
@@ -123,6 +124,7 @@ async def test_an_older_backup_is_upgraded_in_a_copy(saved, database, monkeypatc
 
     for module in (schema, inspection, copying):
         monkeypatch.setattr(module, "alembic_config", later)
+    monkeypatch.setattr(schema, "newest_revision", lambda: "later")
     backup(Path("before-upgrade.db"))
     with connect_as_is(parse_url("sqlite:///before-upgrade.db")) as connection:
         assert (revision_of(connection), contents(connection)) == (revision, saved)

@@ -4,11 +4,11 @@ import sys
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import text
+from sqlalchemy import inspect, text
 
 from bot.errors import UserError
 from bot.storage.inspection import Schema, damage_in, schema_of
-from bot.storage.schema import migrate
+from bot.storage.schema import migrate, revision_of, run_migrations
 from bot.storage.tables import metadata
 from tests.storage.rows import contents, fill, in_order, sample_rows
 
@@ -31,7 +31,30 @@ def _differences(connection):
     return compare_metadata(MigrationContext.configure(connection), metadata)
 
 
-async def test_the_migrations_give_the_tables_that_the_code_describes(database):
+def _layout(connection):
+    """Also what Alembic does not compare, such as the names of keys, which later migrations rely on."""
+    found = inspect(connection)
+    columns = {
+        table: {each["name"]: (str(each["type"]), each["nullable"], each["default"]) for each in its}
+        for table, its in found.get_multi_columns().items()
+    }
+    keys = found.get_multi_pk_constraint(), found.get_multi_foreign_keys(), found.get_multi_indexes()
+    rules = found.get_multi_unique_constraints(), found.get_multi_check_constraints()
+    return revision_of(connection), columns, keys, rules, contents(connection)
+
+
+def test_a_new_database_is_the_same_as_one_that_has_had_every_migration(empty):
+    layouts = []
+    for make in (migrate, run_migrations):
+        with empty.engine.connect() as connection:
+            make(connection)
+            layouts.append(_layout(connection))
+            assert _differences(connection) == []
+            connection.rollback()
+    assert layouts[0] == layouts[1]
+
+
+async def test_a_new_database_has_the_tables_that_the_code_describes(database):
     assert await database.read(_differences) == []
     assert await database.read(schema_of) is Schema.CURRENT
     assert await database.read(damage_in) is None

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-import chardet
-
 from bot.importers.formats.signatures import COPY_THE_WORDS
 from bot.importers.limits import MAX_BYTES, MAX_LINES, refusal, refuse_count
 from bot.importers.model import LineWarning, quoted
@@ -36,6 +34,7 @@ _USUAL_ENCODINGS: Mapping[str, str] = {
 }
 
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
+_NOT_IN_UTF8_TEXT = re.compile("[\x00-\x08\x0e-\x1b]")
 # Text has at most a stray control character; binary data has more than this share of them.
 _BINARY_SHARE = 0.02
 _BINARY_SAMPLE = 65536
@@ -48,16 +47,7 @@ def encoding_options(current: str) -> dict[str, str]:
 
 def decode(data: bytes, chosen: str | None, warnings: list[LineWarning]) -> tuple[str, str]:
     """The text with plain line endings, and the encoding that it was read in."""
-    guess = chardet.detect(
-        data,
-        prefer_superset=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=MAX_BYTES,
-        compat_names=False,
-    )["encoding"]
-    # Plain ASCII is reported as its superset cp1252, and text that starts like "BMI," as no encoding.
-    if guess is None or guess == "utf-8-sig" or (guess == "cp1252" and data.isascii()):
-        guess = "utf-8"
+    guess = "utf-8" if _is_utf8_text(data) else _guess_encoding(data)
     encoding, names = chosen or guess, encoding_options(guess)
     if encoding not in names:
         raise refusal(f"I do not know the encoding {quoted(encoding)}. Choose one from the list.")
@@ -68,6 +58,31 @@ def decode(data: bytes, chosen: str | None, warnings: list[LineWarning]) -> tupl
     if "\ufffd" in text or not (chosen or encoding.startswith("utf")):
         warnings.append(_encoding_warning(text, names[encoding]))
     return text, encoding
+
+
+def _is_utf8_text(data: bytes) -> bool:
+    """UTF-16 and ISO 2022 can be valid UTF-8 too, but then they have control characters."""
+    try:
+        return not _NOT_IN_UTF8_TEXT.search(data.decode())
+    except UnicodeDecodeError:
+        return False
+
+
+def _guess_encoding(data: bytes) -> str:
+    # Its models take 26 MB for as long as the process runs, and most files do not need them.
+    import chardet
+
+    guess = chardet.detect(
+        data,
+        prefer_superset=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=MAX_BYTES,
+        compat_names=False,
+    )["encoding"]
+    # Plain ASCII is reported as its superset cp1252, and text that starts like "BMI," as no encoding.
+    if guess is None or guess == "utf-8-sig" or (guess == "cp1252" and data.isascii()):
+        return "utf-8"
+    return guess
 
 
 def _refuse_binary(sample: str) -> None:
