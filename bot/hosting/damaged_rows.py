@@ -15,7 +15,7 @@ from bot.services.damage import RemovedMode, require_mode
 from bot.services.decks import unpack
 from bot.services.guilds import read_settings
 from bot.services.unreadable_games import KEPT_DAYS, playable
-from bot.storage import decks, games
+from bot.storage import games
 from bot.storage.guilds import all_settings
 from bot.storage.statements import from_row
 from bot.storage.tables import homework, servers
@@ -30,16 +30,13 @@ def require_readable_rows(connection: Connection) -> None:
     found = list(_damaged(connection))
     if found:
         more = [f"and {len(found) - _MOST_LISTED} more."] * (len(found) > _MOST_LISTED)
-        lines = ["some cannot be read. The bot runs without them.", *found[:_MOST_LISTED], *more]
+        lines = ["not all of it can be read. The bot runs without these:", *found[:_MOST_LISTED], *more]
         raise UserError("\n".join(lines))
 
 
 def _damaged(connection: Connection) -> Iterator[str]:
-    bad_decks = {
-        deck_id
-        for deck_id in connection.scalars(select(servers.decks.c.id)).all()
-        if _error_of(unpack, decks.deck(connection, deck_id))
-    }
+    with connection.execute(select(servers.decks).execution_options(yield_per=1)) as rows:
+        bad_decks = {row.id for row in rows if _error_of(unpack, row)}
 
     def fault(row: Any, read: Callable[[Any], object]) -> str | None:
         error = _error_of(read, row)

@@ -14,6 +14,7 @@ from bot.discord_internals import reach_gateway
 from bot.errors import UserError
 from bot.hosting import portal
 from bot.hosting.application import review
+from bot.hosting.damaged_rows import require_readable_rows
 from bot.hosting.faults import explain_database_faults, name_of
 from bot.network import proxy_for
 from bot.storage.database import file_of, parse_url
@@ -107,6 +108,10 @@ def _check_database(report: _Report, settings: Settings) -> Schema:
         Schema.CURRENT: "is up to date",
     }
     report.say("Database", f"{name} is writable, and {state[schema]}.")
+    if schema is Schema.CURRENT:
+        with report.checking("Stored data"), explain_database_faults(url), connect_as_is(url) as connection:
+            require_readable_rows(connection)
+            report.say("Stored data", "every game, list, match, homework and setting can be read.")
     return schema
 
 

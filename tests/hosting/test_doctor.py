@@ -7,8 +7,11 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from sqlalchemy import inspect, text
 
+from bot.engine.entries import Entry
 from bot.hosting.doctor import doctor
+from bot.services.decks import new_deck
 from bot.storage.database import file_of, open_engine, parse_url
+from bot.storage.decks import put_list
 from bot.storage.inspection import connect_as_is
 from bot.storage.schema import migrate
 from tests.postgres import administer, on_both, on_postgres
@@ -150,3 +153,19 @@ async def test_a_read_only_database_is_a_fault(examine, database_url):
 
 async def test_a_fault_is_a_non_zero_exit(command):
     assert (await command("doctor", DISCORD_TOKEN=None))[0] == 1
+
+
+@on_both
+async def test_a_list_that_cannot_be_read_is_named(examine, database_url):
+    deck = new_deck([Entry("pumpkin")], "en")
+    engine = open_engine(parse_url(database_url))
+    with engine.begin() as connection:
+        migrate(connection)
+        deck.store(connection)
+        put_list(connection, 1, "autumn", "Autumn", deck.id)
+    assert "ok    Stored data" in await examine()
+    with engine.begin() as connection:
+        connection.execute(text("UPDATE decks SET entries = substr(entries, 1, 9)"))
+    output = await examine()
+    assert "FAULT Stored data" in output
+    assert 'The list "Autumn" of server 1 is damaged' in output
