@@ -97,6 +97,9 @@ class Matches(Cog):
         left_out = await self._runner.start(match.id, place_of(interaction)[1])
         note = f" Left out, as they are in another match: {some_of([bold(each) for each in left_out])}."
         await replies.reply(interaction, f"{bold(match.name)} has started.{note if left_out else ''}")
+        for session in self.services.sessions:
+            if session.origin.parent_id == match.id:
+                await self.bot.refusals.note_host(session, interaction)
 
     @group.command(description="See how the classes stand")
     @app_commands.describe(name=_WHICH)

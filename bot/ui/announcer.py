@@ -7,6 +7,7 @@ from bot.services.container import Services
 from bot.services.session import Session
 from bot.storage.database import StorageUnavailable
 from bot.ui.game_messages import GameMessages
+from bot.ui.refusals import Refusals
 from bot.ui.sender import TryLater, Undeliverable
 
 _LONGEST_RETRY_SECONDS = 60
@@ -17,9 +18,10 @@ _LONGEST_LOCKSTEP_RETRY_SECONDS = 3
 class Announcer:
     """Posts each game's unsent scenes, and tries again until they arrive."""
 
-    def __init__(self, services: Services, messages: GameMessages) -> None:
+    def __init__(self, services: Services, messages: GameMessages, refusals: Refusals) -> None:
         self._services = services
         self._messages = messages
+        self._refusals = refusals
         self._busy: set[int] = set()
         self._failures: dict[int, int] = {}
         # Sent, but not yet stored as sent: while the database is down, this keeps a message from being repeated.
@@ -55,9 +57,12 @@ class Announcer:
         if session.id not in self._unrecorded:
             try:
                 message_id = await self._messages.post(session, game)
-            except Undeliverable:
+            except Undeliverable as refusal:
+                was_running = not session.game.over
                 self._messages.forget(session)
                 await self._services.sessions.submit(session, moves.Abandon())
+                if was_running:
+                    await self._refusals.tell(session, refusal)
                 return
             self._unrecorded[session.id] = moves.Delivered(game.scene, message_id)
         await self._services.sessions.submit(session, self._unrecorded[session.id])

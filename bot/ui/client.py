@@ -1,5 +1,6 @@
 """The Discord client: it wires the services to the cogs."""
 
+import asyncio
 import importlib
 import inspect
 import logging
@@ -15,6 +16,7 @@ from discord.ext import commands
 from bot import discord_internals, network
 from bot.config import Settings
 from bot.engine.state import Round
+from bot.services.clock_watch import LONG_GAP_SECONDS
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui.actions import Actions, Button
@@ -26,6 +28,7 @@ from bot.ui.due_dates import DueDates
 from bot.ui.game_messages import GameMessages
 from bot.ui.live_updates import LiveUpdates
 from bot.ui.move_handler import MoveHandler
+from bot.ui.refusals import Refusals
 from bot.ui.replies import APOLOGY, reply
 from bot.ui.sender import Sender
 
@@ -71,19 +74,21 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         self.due_dates = DueDates(services, self.actions)
         self.scenes = Scenes(services.now)
         boards = Boards(self, services)
-        self.move_handler = MoveHandler(services, self.scenes, boards)
         self.sender = Sender(self, services.deadlines)
+        self.refusals = Refusals(self.sender)
+        self.move_handler = MoveHandler(services, self.scenes, boards, self.refusals)
         self.game_messages = GameMessages(self.sender, self.scenes, services.tasks)
         self.live_updates = LiveUpdates(services, self.sender, self.game_messages)
         # Each may offer a button under the reply to `accept`, given the game, the round and the answer.
         self.accept_offers: list[Callable[[Session, Round, str], Awaitable[Button | None]]] = []
         self.wants_message: Callable[[discord.Message], bool] = lambda _: False
-        announcer = Announcer(services, self.game_messages)
+        announcer = Announcer(services, self.game_messages, self.refusals)
         services.sessions.listeners += [
             announcer.session_changed,
             self.live_updates.session_changed,
             boards.session_changed,
         ]
+        services.uptime.clock_watch.listeners.append(self._clock_jumped)
 
     async def login(self, token: str) -> None:
         discord_internals.use_connector(self, network.connector())
@@ -111,6 +116,17 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         # Commands belong to the application, so one process sends them for all.
         if 0 in self.settings.shards.ids:
             await self.tree.sync()
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        watching = asyncio.create_task(self.services.uptime.clock_watch.run())
+        try:
+            await super().connect(reconnect=reconnect)
+        finally:
+            watching.cancel()
+
+    def _clock_jumped(self, seconds: float) -> None:
+        if seconds >= LONG_GAP_SECONDS:
+            self.cut_connections()
 
     def wants_event(self, name: str, *args: Any) -> bool:
         if name == "message":

@@ -17,6 +17,7 @@ from bot.ui.boards import Boards
 from bot.ui.cards import results
 from bot.ui.cards.card import GREEN, Card, scene_of, text_scene
 from bot.ui.cards.scenes import Scenes
+from bot.ui.refusals import Refusals
 from bot.ui.text import WORDING, plain
 
 _JUST_ENDED = "That word has just ended. Look for the newest message, or use /scramble status."
@@ -57,13 +58,16 @@ def sent_before_puzzle(session: Session, discord_id: int) -> bool:
 class MoveHandler:
     """Finds the game that an interaction means, plays its move and replies."""
 
-    def __init__(self, services: Services, scenes: Scenes, boards: Boards) -> None:
+    def __init__(self, services: Services, scenes: Scenes, boards: Boards, refusals: Refusals) -> None:
         self._services = services
         self._scenes = scenes
         self._boards = boards
+        self._refusals = refusals
 
     def here(self, interaction: discord.Interaction, *, guess: str = "", running: bool = False) -> Session:
         session = session_for(self._services, place_of(interaction)[1], interaction.user.id, guess)
+        if session:
+            self._require_not_refused(session)
         if (
             running
             and session
@@ -82,7 +86,12 @@ class MoveHandler:
             raise UserError(
                 "That game is over. Start another with /scramble start, or /practice on your own."
             )
+        self._require_not_refused(session)
         return session
+
+    def _require_not_refused(self, session: Session) -> None:
+        if reason := self._refusals.reason_for(session):
+            raise UserError(reason)
 
     async def if_open(self, interaction: discord.Interaction, game_id: int, round_: int) -> Session | None:
         """As `named`, for a button that needs its word to be open. If it is not, the player has been told."""
@@ -93,6 +102,7 @@ class MoveHandler:
         return None
 
     async def play(self, interaction: discord.Interaction, session: Session, move: moves.Move) -> Step:
+        self._refusals.note_move(session, interaction)
         return await self._services.sessions.play(session, move, interaction.id)
 
     async def ask(self, kind: type[moves.Attempt], interaction: discord.Interaction, *ids: int) -> None:

@@ -31,6 +31,7 @@ from .world import World
 _WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 ROUTES = [
     ("callback", "POST", "/interactions/{interaction_id}/{interaction_token}/callback"),
+    ("get_channel", "GET", "/channels/{channel_id}"),
     ("create_message", "POST", "/channels/{channel_id}/messages"),
     ("edit_message", "PATCH", "/channels/{channel_id}/messages/{message_id}"),
     ("react", "PUT", "/channels/{channel_id}/messages/{message_id}/reactions/{emoji_name}/@me"),
@@ -129,6 +130,9 @@ class Routes:
         if body.get("nonce") is not None:
             world.remember(world.nonces, nonce, message)
         return message.json()
+
+    def get_channel(self, call: Call) -> Json:
+        return self._channel(call, 0).json(self._world.bot)
 
     def edit_message(self, call: Call) -> Json:
         channel = self._channel(call, Permissions(attach_files=bool(call.files)).value)
