@@ -34,8 +34,10 @@ class Daily(Cog):
         days="Such as mon-fri, or mon, wed, fri (default: as before, or every day)",
         units="Only these units: 3, 1-4, 1,3, names or all (default: as before, on the same list)",
         reverse="Short meanings become the words (default: as before, on the same list)",
+        mode="Which game (default: as before, on the same list, or unscramble)",
     )
     @app_commands.rename(list_name="list")
+    @app_commands.choices(mode=choices.MODES)
     @handled
     async def schedule(
         self,
@@ -45,6 +47,7 @@ class Daily(Cog):
         days: str | None = None,
         units: str | None = None,
         reverse: bool | None = None,
+        mode: str | None = None,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
         require_game_channel(self.services, interaction)
@@ -54,10 +57,10 @@ class Daily(Cog):
         weekdays = before.weekdays if before and not days else read_weekdays(days or "every day")
         words = await self.services.lists.get(guild_id, list_name or (before.list_name if before else None))
         if before and name_key(before.list_name) == name_key(words.name):
-            units = units or before.units
+            units, mode = units or before.units, mode or before.mode
             reverse = before.is_reversed if reverse is None else reverse
         words = await self.services.lists.narrowed(words, units, bool(reverse))
-        await self._daily.set(guild_id, channel_id, words, at, weekdays)
+        await self._daily.set(guild_id, channel_id, words, at, weekdays, mode)
         await self._describe(interaction)
 
     @schedule.autocomplete("units")

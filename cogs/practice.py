@@ -30,7 +30,7 @@ class Practice(Cog):
     @app_commands.describe(
         list_name="Only this list's words (default: all that are due)",
         units=choices.UNITS_HELP,
-        mode="Which game (default: guess the word)",
+        mode="Which game (default: unscramble, then recall once you know a word well)",
         reverse=choices.REVERSE_HELP,
     )
     @app_commands.rename(list_name="list")

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.engine import moves
-from bot.engine.modes import mode_suiting
+from bot.engine.modes import all_modes, default_mode
 from bot.engine.phrases import count
 from bot.engine.state import Player, Rules
 from bot.engine.typed import storable
@@ -81,7 +81,7 @@ class Start(Cog):
         words, notes = await self._words(guild_id, list_name, file, screened=is_students)
         words = await self.services.lists.narrowed(words, units, reverse)
         rules = Rules(
-            mode or mode_suiting(words.deck.kind),
+            mode or default_mode(words.deck),
             rounds,
             seconds,
             challenge,
@@ -147,15 +147,19 @@ async def _point_at(interaction: discord.Interaction, running: Session) -> None:
 
 
 def _opening(host: Player, words: WordList, rules: Rules) -> str:
+    mode = all_modes()[rules.mode]
+    size = len(mode.words(words.deck).entries)
     details = [
         rules.mode,
-        rules.rounds and count(min(rules.rounds, len(words.deck.entries)), "word"),
+        rules.rounds and count(min(rules.rounds, size), "word"),
         rules.seconds and f"{rules.seconds} s each",
         rules.endless and f"endless · a letter every {rules.letter_seconds} s",
         rules.everyone and "everyone answers in private",
     ]
     terms = " · ".join(str(each) for each in details if each)
     note = passed_over_note(words.passed_over)
+    if mode.needs_meanings and (bare := len(words.deck.entries) - size):
+        note = f"I passed over {count(bare, 'word')} with no meaning."
     return f"{bold(host.name)} started {bold(words.title)} · {terms}\n{note}".rstrip()
 
 

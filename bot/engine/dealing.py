@@ -114,6 +114,11 @@ def deal_next(game: Game, deck: Deck, secrecy_of: SecrecyOf = nothing_secret) ->
     return deal(game.rules, deck, game.seed, game.drawn, number, game.passed_over, secrecy_of)
 
 
+def can_deal(mode: str, entry: Entry, deck: Deck) -> bool:
+    """Whether the mode could play the entry, were nothing secret."""
+    return _round_of(Rules(mode), deck, _as_played(entry), Random(0), 1, nothing_secret, Effort()) is not None
+
+
 def _mode_for(rules: Rules, entry: Entry) -> Mode:
     return all_modes()[(rules.word_modes or {}).get(entry.word, rules.mode)]
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bot.engine import game as engine
 from bot.engine import moves
 from bot.engine.dealing import SecrecyOf, nothing_secret
+from bot.engine.meanings.choices import Votes
 from bot.engine.pace import without_player
 from bot.engine.state import Game, Player, Rules
 from bot.services.damage import require_mode
@@ -26,6 +27,7 @@ class Recap(Struct, frozen=True):
     meaning: str | None
     solved: int
     tried: int
+    votes: tuple[Votes, ...] = ()  # if it had choices
 
 
 class ChangeRecap(moves.Move, frozen=True):

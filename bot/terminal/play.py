@@ -11,7 +11,7 @@ from bot.engine import moves
 from bot.engine.board import index_board
 from bot.engine.cells import Verdict
 from bot.engine.deck import Deck
-from bot.engine.modes import all_modes, mode_of, mode_suiting
+from bot.engine.modes import all_modes, default_mode, mode_of
 from bot.engine.moves import Outcome, Refusal, Step
 from bot.engine.phrases import count
 from bot.engine.state import Ending, Game, Phase, Player, Rules
@@ -70,7 +70,7 @@ def play_file(
     if words.passed_over:
         print(passed_over_note(words.passed_over))
     seed = secrets.randbits(62) if seed is None else seed
-    _play(deck, (mode_name or mode_suiting(deck.kind)).lower(), challenge=challenge, seed=seed)
+    _play(deck, (mode_name or default_mode(deck)).lower(), challenge=challenge, seed=seed)
 
 
 def _ask_for_list() -> Reading:

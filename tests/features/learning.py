@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from bot.storage.tables.matches import matches
 from bot.storage.tables.play import games, results
-from tests.school import answer_to, labels_of
+from tests.school import answer_to, labels_of, text_of
 
 HOUR = 60 * 60
 DAY = 24 * HOUR
@@ -30,6 +30,9 @@ class Board:
 
     @property
     def word(self):
+        """A word that is known well is asked by its meaning."""
+        if "Letters" in labels_of(self.message):
+            return next(word for word in self.words if f"# {MEANINGS[word]}\n" in text_of(self.message))
         return answer_to(self.message, self.words)
 
     @property

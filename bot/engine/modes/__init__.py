@@ -5,6 +5,7 @@ import pkgutil
 from collections.abc import Mapping
 from functools import cache
 
+from bot.engine.deck import Deck
 from bot.engine.mode import Mode, Use
 from bot.engine.state import Round, Rules
 
@@ -19,6 +20,11 @@ def all_modes() -> Mapping[str, Mode]:
 
 def mode_of(rules: Rules, round_: Round) -> Mode:
     return all_modes()[round_.mode or rules.mode]
+
+
+def default_mode(deck: Deck) -> str:
+    has_only_meanings = not deck.can_scramble and deck.with_meanings().entries
+    return mode_suiting("unscramblable" if has_only_meanings else deck.kind)
 
 
 def mode_suiting(use: Use) -> str:

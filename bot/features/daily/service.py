@@ -5,11 +5,13 @@ from datetime import UTC, datetime, time, timedelta
 from functools import partial
 from typing import Annotated
 
-import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.entries import word_identity
+from bot.engine.meanings.choices import votes_on
+from bot.engine.modes import all_modes
 from bot.engine.state import SYSTEM, Ending, Round, Rules
 from bot.errors import UserError
 from bot.features.daily import queries
@@ -20,7 +22,7 @@ from bot.services.decks import StoredDeck
 from bot.services.lists import WordList
 from bot.services.narrowing import titled
 from bot.services.secrecy import Claim, Secrets
-from bot.services.selection import guessing_mode, select_words, shuffled
+from bot.services.selection import guessing_mode, require_playable, select_words, shuffled
 from bot.services.session import ChangeRecap, GameKind, Origin, Recap, Session, new_id
 from bot.services.sessions import NewGame
 from bot.storage.games import entry_in
@@ -43,6 +45,7 @@ class Schedule(Struct, frozen=True):
     game_id: int | None
     units: str | None
     is_reversed: bool
+    mode: str | None
 
 
 class Status(Struct, frozen=True):
@@ -87,11 +90,18 @@ class Daily:
         return next(iter(readable(Schedule, [row] if row else [])), None)
 
     async def set(
-        self, guild_id: int, channel_id: int, words: WordList, at: time, weekdays: frozenset[int]
+        self,
+        guild_id: int,
+        channel_id: int,
+        words: WordList,
+        at: time,
+        weekdays: frozenset[int],
+        mode: str | None,
     ) -> None:
         """An open word stays open, and a day that has had its word gets no other."""
+        await asyncio.to_thread(require_playable, words.deck, mode or guessing_mode(words.deck))
         where = {"guild_id": guild_id, "channel_id": channel_id, "list_name": words.name}
-        part = {"units": words.units, "is_reversed": words.deck.options.is_reversed}
+        part = {"units": words.units, "is_reversed": words.deck.options.is_reversed, "mode": mode}
         when = {"time": at, "weekdays": sorted(weekdays), "set_at": self._services.now()}
         async with self._locks[channel_id]:
             await self._database.write(queries.put, {**where, **part, **when})
@@ -121,9 +131,12 @@ class Daily:
                 "is damaged" if await lists.saved_as(schedule.guild_id, schedule.list_name) else "was deleted"
             )
         try:
-            return await lists.narrowed(words, schedule.units, schedule.is_reversed)
+            words = await lists.narrowed(words, schedule.units, schedule.is_reversed)
+            if schedule.mode:
+                await asyncio.to_thread(require_playable, words.deck, schedule.mode)
         except UserError:
             return "no longer has the units or the meanings that were chosen"
+        return words
 
     def _open_word(self, channel_id: int) -> Session | None:
         return self._sessions.running_at((channel_id, "daily"))
@@ -174,7 +187,8 @@ class Daily:
         used = list(await self._database.read(queries.words_used, guild_id, channel_id))
         last = self._open_word(channel_id)
         used += [last.game.round.entry.word] if last else []
-        chosen = await asyncio.to_thread(_least_recent, words.deck, used, secrets)
+        mode = schedule.mode or guessing_mode(words.deck)
+        chosen = await asyncio.to_thread(_least_recent, words.deck, used, secrets, mode)
         if chosen is None:
             await self._database.write(queries.change, channel_id, served_at=served_at)
             return
@@ -187,6 +201,8 @@ class Daily:
                 )
             )
         recap = await self._recap(schedule, chosen)
+        if recap and last:
+            recap = replace(recap, votes=votes_on(last.game, last.game.round, last.deck))
         origin = Origin(
             guild_id,
             channel_id,
@@ -197,7 +213,7 @@ class Daily:
             units=words.units,
         )
         rules = Rules(
-            guessing_mode(chosen),
+            mode,
             rounds=1,
             everyone=True,
             speed_bonus=False,
@@ -242,17 +258,21 @@ class Daily:
         # An ended word was revealed in the recap above the next one, so an accepted answer is counted there.
         following = self._open_word(session.origin.channel_id) if step.accepted and step.game.over else None
         if following and (recap := following.origin.recap) and recap.word == step.round.entry.word:
-            corrected = msgspec.structs.replace(
-                recap, solved=len({*step.round.solvers} & {*step.game.students})
+            corrected = replace(
+                recap,
+                solved=len({*step.round.solvers} & {*step.game.students}),
+                votes=votes_on(step.game, step.round, session.deck),
             )
             await self._sessions.submit(following, ChangeRecap(corrected))
         return step
 
 
-def _least_recent(deck: StoredDeck, used: Sequence[str], secrets: Secrets) -> StoredDeck | None:
+def _least_recent(deck: StoredDeck, used: Sequence[str], secrets: Secrets, mode: str) -> StoredDeck | None:
     """Words that have not been used or, once all have, those used longest ago."""
     last_use = {word_identity(word): place for place, word in enumerate(used)}
-    entries = sorted(shuffled(deck, new_id()), key=lambda entry: last_use.get(word_identity(entry.word), -1))
+    listed = shuffled(all_modes()[mode].words(deck), new_id())
+    entries = sorted(listed, key=lambda entry: last_use.get(word_identity(entry.word), -1))
     # The last word is about to be revealed, so it comes again only if there is no other.
     fresh = (entry for entry in entries if entry.word not in used[-1:])
-    return select_words(fresh, _WORDS_CHOSEN, deck, secrets) or select_words(entries, 1, deck, secrets)
+    chosen = select_words(fresh, _WORDS_CHOSEN, deck, secrets, [mode])
+    return chosen or select_words(entries, 1, deck, secrets, [mode])

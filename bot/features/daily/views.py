@@ -13,8 +13,9 @@ def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
     days = "every day" if len(names) == len(_DAY_NAMES) else f"on {', '.join(names)}"
     words = status.words
     title = schedule.list_name if isinstance(words, str) else words.title
+    how = f", as {schedule.mode}," if schedule.mode else ""
     lines = [
-        f"A word from {bold(title)} at {schedule.time:%H:%M} {days}.",
+        f"A word from {bold(title)}{how} at {schedule.time:%H:%M} {days}.",
         f"The next comes on {timestamp(status.next_at)} ({timestamp(status.next_at, 'R')}).",
     ]
     if word := status.open_word:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from bot.engine import moves
 from bot.engine.entries import Entry
-from bot.engine.modes import mode_suiting
+from bot.engine.modes import all_modes, default_mode
 from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.homework import closing, queries
@@ -23,7 +23,7 @@ from bot.services.lists import WordList
 from bot.services.narrowing import titled
 from bot.services.private_games import PrivateGames, private_rules
 from bot.services.secrecy import Claim
-from bot.services.selection import select_words, shuffled
+from bot.services.selection import require_playable, select_words, shuffled
 from bot.services.session import GameKind, Origin, Session, new_id
 from bot.services.sessions import NewGame
 from bot.storage.database import ExtraWrite
@@ -126,12 +126,13 @@ class Homework:
         # Classes that are set the same homework on one day get the same words, so that their marks compare.
         seed = guild_id + datetime.fromtimestamp(now, self._services.guilds[guild_id].zone).toordinal()
         secrets = self._services.secret_words.in_server(guild_id, lists_only=True)
-        chosen = await asyncio.to_thread(
-            lambda: select_words(shuffled(words.deck, seed), size, words.deck, secrets)
-        )
+        mode = mode or default_mode(words.deck)
+        candidates = shuffled(all_modes()[mode].words(words.deck), seed)
+        chosen = await asyncio.to_thread(select_words, candidates, size, words.deck, secrets, [mode])
         if chosen is None:
+            await asyncio.to_thread(require_playable, words.deck, mode)
             raise UserError(
-                "No word on that list can be set: each is in use by an open match, or cannot be scrambled. "
+                "No word on that list can be set: each that can be played is in use by an open match. "
                 "Pick another list, or wait for the match to end."
             )
         new = Assignment(
@@ -140,7 +141,7 @@ class Homework:
             channel_id,
             words.name,
             len(chosen.entries),
-            mode or mode_suiting(words.deck.kind),
+            mode,
             chosen.id,
             due,
             created_at=now,

@@ -25,6 +25,7 @@ async def can_keep(services: Services, session: Session, round_: Round, text: st
     origin = session.origin
     if (
         origin.from_file
+        or round_.choices  # The answer is then a meaning, not a spelling.
         or session.deck.options.is_reversed
         or not 0 < len(_tidy(text)) <= LONGEST_ADDED_ANSWER
     ):

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from bot.engine import moves
 from bot.engine.dealing import deal
 from bot.engine.deck import Deck
-from bot.engine.modes import all_modes, mode_suiting
+from bot.engine.modes import all_modes, default_mode
 from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.matches import queries
@@ -52,7 +52,7 @@ class Lobby:
             name=name,
             list_name=words.name,
             deck_id=words.deck.id,
-            mode=mode or mode_suiting(words.deck.kind),
+            mode=mode or default_mode(words.deck),
             rounds=rounds,
             seconds=seconds,
             speed_bonus=self._services.guilds[guild_id].speed_bonus,

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from bot.engine import moves
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
+from bot.engine.modes import all_modes
 from bot.engine.state import Ending, Player
 from bot.errors import UserError
 from bot.features.practice import memory, queries
 from bot.features.practice.current_words import CurrentWords, Listed, Played, Source
+from bot.features.practice.ladder import climbing_rules, modes_to_try
 from bot.features.practice.memory import Memory, Progress
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
@@ -20,7 +22,7 @@ from bot.services.heavy import in_thread
 from bot.services.lists import WordList
 from bot.services.private_games import PrivateGames, private_rules
 from bot.services.secrecy import Claim, Secrets
-from bot.services.selection import guessing_mode, select_words, shuffled
+from bot.services.selection import require_playable, select_words, shuffled
 from bot.services.session import GameKind, Origin, Session
 from bot.services.sessions import NewGame
 from bot.storage.games import entry_in
@@ -66,13 +68,16 @@ class Practice:
             if under_way := await self._under_way(origin, mode, student):
                 return under_way, student.progress
             chosen = await in_thread(
-                len(student.memories), _plan, student, new_words.deck, player.id, services.now()
+                len(student.memories), _plan, student, new_words.deck, player.id, services.now(), mode
             )
             if chosen is None:
                 if await in_thread(0, student.secrets.hides_all, new_words.deck):
                     raise UserError(student.secrets.refusal(new_words.deck))
+                if mode:
+                    await in_thread(0, require_playable, new_words.deck, mode)
                 return None, student.progress
-            return await self._start(origin, chosen, player, mode), student.progress
+            well_known = {key for key, each in student.memories.items() if each.learned}
+            return await self._start(origin, chosen, player, mode, well_known), student.progress
 
     async def like(self, guild_id: int, channel_id: int, game_id: int) -> tuple[WordList | None, str | None]:
         """A game's words as they are today, in the same units and direction, and its mode."""
@@ -81,7 +86,8 @@ class Practice:
         if game is None:
             return None, None
         words = await lists.find(guild_id, game.list_name)
-        return words and await lists.narrowed(words, game.units, game.is_reversed), game.mode
+        mode = None if game.mode == MIXED else game.mode
+        return words and await lists.narrowed(words, game.units, game.is_reversed), mode
 
     async def begin_missed(
         self, guild_id: int, channel_id: int, player: Player, game_id: int
@@ -119,7 +125,8 @@ class Practice:
             else:
                 source = await services.decks.make_with([*missed, *map(entry_in, rows)], options)
             secrets = await services.secret_words.for_student(guild_id, player.id)
-            chosen = await in_thread(len(missed), select_words, missed, _MOST_MISSED, source, secrets)
+            modes = modes_to_try(source)
+            chosen = await in_thread(len(missed), select_words, missed, _MOST_MISSED, source, secrets, modes)
             if chosen is None:
                 raise UserError(secrets.refusal(source))
             return await self._start(origin, chosen, player)
@@ -128,10 +135,15 @@ class Practice:
         return (await self._student(guild_id, user_id, None)).progress
 
     async def _start(
-        self, origin: Origin, deck: StoredDeck, player: Player, mode: str | None = None
+        self,
+        origin: Origin,
+        deck: StoredDeck,
+        player: Player,
+        mode: str | None = None,
+        well_known: Collection[str] = (),
     ) -> Session:
         edits = self._services.lists.edits[origin.guild_id]
-        rules = private_rules(mode or guessing_mode(deck), deck)
+        rules = private_rules(mode, deck) if mode else await in_thread(0, climbing_rules, deck, well_known)
         session = await self._games.start(NewGame(origin, rules, deck, player))
         self._checked[session] = edits
         return session
@@ -141,13 +153,11 @@ class Practice:
         if session is None or session.origin != origin:
             return None
         await self._services.sessions.withdraw_if_secret(session)
-        if (
-            session.game.over
-            or mode not in (None, session.game.rules.mode)
-            or await self._is_outdated(session)
-        ):
+        rules = session.game.rules
+        is_other_mode = mode is not None and (mode != rules.mode or bool(rules.word_modes))
+        if session.game.over or is_other_mode or await self._is_outdated(session):
             return None
-        due = memory.due_first(student.memories.values(), self._services.now())
+        due = _due(student, self._services.now(), rules.mode if rules.word_modes is None else None)
         missed = (each.entry for each in due if each.missed)
         left = session.deck.entries[session.game.drawn - 1 :]
         if any(word_identity(a.word) != word_identity(b.word) for a, b in zip(missed, left, strict=False)):
@@ -214,14 +224,26 @@ def _as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memor
     }
 
 
-def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> StoredDeck | None:
+def _due(student: _Student, now: float, mode: str | None) -> list[Memory]:
+    """A word that the mode cannot ask must not keep new ones waiting."""
     due = memory.due_first(student.memories.values(), now)
+    return [each for each in due if each.entry.meaning] if mode and all_modes()[mode].needs_meanings else due
+
+
+def _plan(
+    student: _Student, deck: StoredDeck, user_id: int, now: float, mode: str | None
+) -> StoredDeck | None:
+    due = _due(student, now, mode)
+    # With no mode, a word that has no scramble is asked by its meaning.
+    dealt_from = (
+        all_modes()[mode].words(deck) if mode else deck if len(deck.meanings) else deck.with_scrambles()
+    )
     missed = [each for each in due if each.missed]
     # A game has one set of options: those of the most pressing word. The rest come next time.
     for options in dict.fromkeys([*(each.options for each in due), deck.options]):
         review = [each.entry for each in due if each.options == options]
         known = [each.entry for each in student.memories.values() if each.options == options]
-        listed = shuffled(deck.with_scrambles(), user_id) if options == deck.options else ()
+        listed = shuffled(dealt_from, user_id) if options == deck.options else ()
         new = (entry for entry in listed if word_identity(entry.word) not in student.memories)
         wanted: Iterable[Entry] = chain(review, new)
         if any(each.options != options for each in missed):
@@ -229,10 +251,11 @@ def _plan(student: _Student, deck: StoredDeck, user_id: int, now: float) -> Stor
         # A list's own scramble would be learned in place of the word.
         candidates = (replace(entry, scramble=None) for entry in wanted)
         source = deck if options == deck.options else StoredDeck(known, options)
+        modes = [mode] if mode else modes_to_try(source)
         # A few to spare, in case a word's only scramble is one that the student knows from another list.
-        if some := select_words(candidates, _WORDS_A_GO + _SPARES, source, student.secrets):
+        if some := select_words(candidates, _WORDS_A_GO + _SPARES, source, student.secrets, modes):
             source = _joined(some, known, options)
-            if chosen := select_words(some.entries, _WORDS_A_GO, source, student.secrets):
+            if chosen := select_words(some.entries, _WORDS_A_GO, source, student.secrets, modes):
                 return chosen
     return None
 

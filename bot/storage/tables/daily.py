@@ -17,4 +17,5 @@ daily_words = Table(
     Column("game_id", Id),
     Column("units", Text),  # as asked for, and looked up anew each day
     flag_column("is_reversed"),
+    Column("mode", Text),  # none for the one that suits the list
 )

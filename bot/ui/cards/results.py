@@ -61,7 +61,7 @@ def how_many_chose(votes: Sequence[Votes]) -> list[str]:
 def recap(last: Recap) -> str:
     tally = f"✅ **{last.solved} of {last.tried}** got it" if last.solved else "Nobody got it."
     meaning = f": {plain(last.meaning)}" if last.meaning else ""
-    return f"The last word was {bold(last.word)}{meaning}\n{tally}"
+    return "\n".join([f"The last word was {bold(last.word)}{meaning}", tally, *how_many_chose(last.votes)])
 
 
 def who_solved(game: Game, round_: Round, *, before_question: bool) -> list[str]:

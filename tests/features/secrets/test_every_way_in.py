@@ -12,13 +12,14 @@ from tests.school import buttons_of, parts_of, pictures_of, said, text_of, word_
 
 MATCH, IN_CLASS, DAILY, HOMEWORK, FREE = "garden", "window", "pencil", "rabbit", "castle"
 SECRETS = [MATCH, IN_CLASS, DAILY, HOMEWORK]
-EVERYTHING = listing([*SECRETS, FREE]).replace("a thing", "fortress")
+EVERYTHING = listing([*SECRETS, FREE]).replace("a thing", "fortress") + "bridge,crossing\n"
 # A student's own file may hold the same words in another form, or on the other side.
 OWN_FILE = (
     f"word,meaning\nthe {MATCH},a\n{IN_CLASS} / pane,b\ncrayon,{DAILY}\n{HOMEWORK.upper()},c\n{FREE},d\n"
+    "bridge,e\n"
 )
 _KIND = discord.AppCommandOptionType
-_PRESSES_OF_EACH = 5  # enough to skip through the whole list
+_PRESSES_OF_EACH = 6  # enough to skip through the whole list
 _HOMEWORK_BOARD = "Homework · "  # Skip there ends the word, and rightly shows it
 _ENDS_PLAY = ("stop", "quit", "delete", "no")
 
@@ -26,8 +27,8 @@ _ENDS_PLAY = ("stop", "quit", "delete", "no")
 class Snoop:
     """One student in one place: a channel or, with none, their DMs. `seen` is all that they were shown."""
 
-    def __init__(self, school, channel):
-        self.school, self.channel = school, channel
+    def __init__(self, school, channel, mode):
+        self.school, self.channel, self.mode = school, channel, mode
         self.actor = school.ana if channel else school.ana.user
         self.where = [channel] if channel else []
         self.seen, self.ran, self.pressed = [], set(), Counter()
@@ -57,6 +58,7 @@ class Snoop:
             {"file": word_file(OWN_FILE)},
             *({"list": "Everything", "mode": mode} for mode in ("quiz", "recall")),
         ]
+        needed |= {"mode": self.mode} if self.mode and "mode" in names else {}
         for way in [each for each in ways if each.keys() <= names] or [{}]:
             await self.run(name, **{**needed, **way, **({"rounds": 9} if "rounds" in names else {})})
             await self.press_everything()
@@ -82,7 +84,7 @@ class Snoop:
             await self.look(result)
             if result.modal:
                 await self.look(await self.actor.submit_modal(result, {"word": "zzz"}))
-            if button.label == "Hint" and self.channel is not self.school.channel:
+            if button.label in ("Hint", "Next") and self.channel is not self.school.channel:
                 await self.run("scramble skip")
 
     def _unpressed(self, ending):
@@ -105,9 +107,9 @@ async def open_every_kind_of_secret(school):
     for word in SECRETS:
         await school.save_list(f"List {SECRETS.index(word)}", listing([word]))
     past = school.guild.create_text_channel("last-week")
-    await school.start(list="Everything", rounds=5, channel=past)
+    await school.start(list="Everything", rounds=6, channel=past)
     await school.guess(school.ana, "zzz", past)
-    for _ in range(5):
+    for _ in range(6):
         await teacher.slash(past, "scramble skip")
     await teacher.slash(channel, "match create", name="Cup", list="List 0", due="3d")
     await teacher.slash(channel, "match join", name="Cup")
@@ -120,16 +122,16 @@ async def open_every_kind_of_secret(school):
 
 
 @pytest.mark.parametrize(
-    "place",
+    ("place", "mode"),
     [
-        "class",
-        pytest.param("another channel", marks=pytest.mark.slow),
-        pytest.param("DM", marks=pytest.mark.slow),
+        pytest.param(place, mode, marks=[pytest.mark.slow] * ((place, mode) != ("class", None)))
+        for place in ("class", "another channel", "DM")
+        for mode in (None, "recall", "quiz")
     ],
 )
-async def test_no_command_or_button_shows_a_secret_word(school, place):
+async def test_no_command_or_button_shows_a_secret_word(school, place, mode):
     podium = await open_every_kind_of_secret(school)
-    snoop = Snoop(school, {"class": school.channel, "another channel": school.other_channel}.get(place))
+    snoop = Snoop(school, {"class": school.channel, "another channel": school.other_channel}.get(place), mode)
     for button in buttons_of(podium):
         await snoop.look(await school.ana.click(podium, custom_id=button.custom_id))
     offered = snoop.actor.available_commands(*snoop.where)
@@ -142,4 +144,6 @@ async def test_no_command_or_button_shows_a_secret_word(school, place):
     seen = "\n".join(dict.fromkeys(snoop.seen)).lower()
     assert [line for line in seen.splitlines() if any(word in line for word in SECRETS)] == []
     assert f"the word was {FREE}" in seen and '"about"' in seen
-    assert snoop.ran == set(offered) and all(snoop.pressed[label] for label in ("Skip", "Hint", "Answer"))
+    pressed = ("Hint", "Answer", "fortress" if mode == "quiz" else "Skip")
+    assert snoop.ran == set(offered) and all(snoop.pressed[label] for label in pressed)
+    assert mode is None or {"recall": "which word means this", "quiz": "what does this mean"}[mode] in seen

@@ -1,0 +1,31 @@
+"""With no mode named, a word is asked in the hardest way that its student is ready for."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from bot.engine.dealing import can_deal
+from bot.engine.entries import word_identity
+from bot.engine.modes import mode_suiting
+from bot.engine.state import Rules
+from bot.services.decks import StoredDeck
+from bot.services.private_games import private_rules
+from bot.services.selection import guessing_mode
+
+
+def modes_to_try(deck: StoredDeck, *, is_well_known: bool = False) -> list[str]:
+    """A word is played in the first of these that can deal it."""
+    hardest = mode_suiting("well known")
+    return [*[hardest] * is_well_known, guessing_mode(deck), mode_suiting("unscramblable"), hardest]
+
+
+def climbing_rules(deck: StoredDeck, well_known: Collection[str]) -> Rules:
+    """`well_known` holds the identities of words. Blocks."""
+    rules = private_rules(guessing_mode(deck), deck)
+    word_modes = {}
+    for entry in deck.entries:
+        modes = modes_to_try(deck, is_well_known=word_identity(entry.word) in well_known)
+        mode = next((each for each in modes if can_deal(each, entry, deck)), rules.mode)
+        if mode != rules.mode:
+            word_modes[entry.word] = mode
+    return replace(rules, word_modes=word_modes)

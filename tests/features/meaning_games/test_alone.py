@@ -1,0 +1,145 @@
+"""Recall and quiz in homework, practice and the daily word, and practice that climbs to recall."""
+
+import pytest
+
+from tests.features.learning import DAY, HOUR, Board, results_from
+from tests.features.meaning_games.playing import (
+    KANJI,
+    MODES,
+    SPANISH,
+    answer,
+    choices_in,
+    finish,
+    listing,
+    question_in,
+    word_asked,
+)
+from tests.school import labels_of, said, text_of
+
+TWO = {"garden": "a place for plants", "window": "glass in a wall"}
+
+
+async def practise(school, **options):
+    return await school.ana.slash(school.channel, "practice", **options)
+
+
+@pytest.mark.parametrize("mode", MODES)
+async def test_homework_skips_bare_words_and_outlasts_a_restart(school, mode):
+    await school.save_list("Animals", listing({"el pato": "", **SPANISH}))
+    await school.teacher.slash(school.channel, "homework set", list="Animals", words=9, due="3d", mode=mode)
+    post = school.last()
+    board = (await school.ana.click(post, label="Start")).response
+    board = (await answer(school.ana, board)).response
+    question, choices = question_in(board), list(choices_in(board))
+    await school.restart()
+    board = (await school.ana.click(post, label="Start")).response
+    assert (question_in(board), list(choices_in(board))) == (question, choices)
+    seen, board = await finish(school.ana, board)
+    assert len(seen) == 5 and "You solved 6 of 6 words" in text_of(board)
+    assert [row.mark for row in await results_from(school, "homework")] == ["unaided"] * 6
+
+
+async def test_one_word_of_homework_has_four_choices_and_one_try(school):
+    await school.save_list("Animals", listing())
+    await school.teacher.slash(school.channel, "homework set", list="Animals", words=1, due="3d", mode="quiz")
+    post = school.last()
+    board = (await school.ana.click(post, label="Start")).response
+    assert len(choices_in(board)) == 4
+    assert "You chose: " in said(await answer(school.ana, board, right=False))
+    assert not choices_in((await school.ana.click(post, label="Start")).response)
+    assert [row.mark for row in await results_from(school, "homework")] == ["missed"]
+
+
+@pytest.mark.parametrize("mode", MODES)
+async def test_the_daily_word_keeps_its_mode(school, mode):
+    await school.save_list("Animals", listing())
+    await school.teacher.slash(school.channel, "daily set", time="7:00", list="Animals", mode=mode)
+    assert f"as {mode}" in said(await school.teacher.slash(school.channel, "daily set", time="8:00"))
+    await school.env.advance_time(8 * HOUR + 1)
+    word = word_asked(school.last())
+    assert len(choices_in(school.last())) == (4 if mode == "quiz" else 0)
+    assert "You got it!" in said(await answer(school.ana, school.last()))
+    await answer(school.ben, school.last(), right=False)
+    await school.restart()
+    await school.env.advance_time(DAY)
+    assert f"The last word was {word}" in school.last_text() and "1 of 2" in school.last_text()
+    assert (f"✅ `1` {SPANISH[word]}" in school.last_text()) == (mode == "quiz")
+    assert word_asked(school.last()) != word
+    await school.save_list("Animals", "perro\ngato\n")
+    await school.env.advance_time(DAY)
+    assert "no longer has the units or the meanings" in school.last_text()
+
+
+async def test_single_characters_play_with_no_mode_named(school):
+    await school.save_list("Kanji", listing(KANJI))
+    await school.save_list("Daily", listing({"雨": "rain", "雪": "snow"}))
+    seen, _ = await finish(school.ana, (await practise(school, list="Kanji")).response, KANJI)
+    assert sorted(seen) == sorted(KANJI)
+    await school.teacher.slash(school.channel, "homework set", list="Kanji", words=4, due="3d")
+    seen, _ = await finish(school.ben, (await school.ben.click(school.last(), label="Start")).response, KANJI)
+    assert sorted(seen) == sorted(KANJI)
+    await school.teacher.slash(school.channel, "daily set", time="0:05", list="Daily")
+    await school.env.advance_time(301)
+    assert sorted(choices_in(school.last())) == ["rain", "snow"]
+
+
+@pytest.mark.parametrize("mode", MODES)
+async def test_practice_in_a_named_mode_brings_a_missed_word_back(school, mode):
+    await school.save_list("Animals", listing({"el pato": "", **SPANISH}))
+    board = (await practise(school, list="Animals", mode=mode)).response
+    missed = word_asked(board)
+    seen, board = await finish(school.ana, (await school.ana.click(board, label="Skip")).response)
+    assert sorted([missed, *seen]) == sorted(SPANISH)
+    board = (await school.ana.click(board, label="Practise more")).response
+    assert word_asked(board) == missed and "Word 1 of 1" in text_of(board)
+    assert len(choices_in(board)) == (4 if mode == "quiz" else 0)
+
+
+async def learn(school, words):
+    """Two right answers, some days apart, make a word well known. It is due again on return."""
+    await school.save_list("Home", listing(words))
+    for _ in range(2):
+        board = Board(school.ana, await practise(school, list="Home"), words)
+        assert sorted(await board.finish()) == sorted(words)
+        await school.env.advance_time(40 * DAY)
+    await school.env.advance_time(200 * DAY)
+
+
+async def test_a_word_that_is_known_well_comes_as_recall_and_a_new_one_as_a_scramble(school):
+    await learn(school, {"garden": TWO["garden"]})
+    await school.save_list("Home", listing(TWO))
+    board = Board(school.ana, await practise(school, list="Home"), TWO)
+    assert question_in(board.message) == TWO["garden"] and "Which word means this?" in text_of(board.message)
+    assert "Letters" in labels_of(board.message) and "Shuffle" not in labels_of(board.message)
+    await school.restart()
+    await board.answer("garden")
+    assert board.word == "window" and "Unscramble" in text_of(board.message)
+    assert "Meaning" in labels_of(board.message)
+
+
+async def test_a_miss_sends_a_word_back_to_its_scramble(school):
+    await learn(school, {"garden": TWO["garden"]})
+    board = Board(school.ana, await practise(school), TWO)
+    assert question_in(board.message) == TWO["garden"]
+    await board.press("Skip")
+    await board.press("Stop")
+    assert Board(school.ana, await practise(school), TWO).word == "garden"
+
+
+async def test_practise_more_goes_on_climbing(school):
+    await learn(school, TWO)
+    board = Board(school.ana, await practise(school, list="Home"), TWO)
+    await board.press("Stop")
+    await board.press("Practise more")
+    assert question_in(board.message) in TWO.values()
+
+
+async def test_a_named_mode_or_a_word_with_no_meaning_does_not_climb(school):
+    await learn(school, {"garden": TWO["garden"], "pencil": ""})
+    board = Board(school.ana, await practise(school, list="Home", mode="meanings"))
+    assert board.word in ("garden", "pencil") and "Letters" not in labels_of(board.message)
+    board, kinds = Board(school.ana, await practise(school, list="Home")), set()
+    while board.open:
+        kinds.add(TWO["garden"] if "Letters" in labels_of(board.message) else board.word)
+        await board.press("Skip")
+    assert kinds == {TWO["garden"], "pencil"}
