@@ -1,6 +1,6 @@
 """Meanings, sentences and hints that help without giving the answer away."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -8,6 +8,8 @@ from bot.engine.folding import fold, plain_form
 from bot.engine.letters import spell_out, tile_key, tiles_of
 
 _BLANK = "____"
+_ROOM_FOR_PATTERNS = 200  # in letters
+_LETTERS_A_PATTERN = 20  # what one costs besides its own
 
 # Scripts with no spaces between words, or that write particles and articles onto the word.
 _RUN_TOGETHER = (
@@ -33,18 +35,35 @@ _GRAPHEME = regex.compile(r"\X")
 
 def mask_answer(text: str, *words: str) -> str:
     """The text with a blank for the answer, in any form that would give it away. Endings stay: `____ed`."""
-    patterns = (
-        pattern for word in words for form in _forms(word) for pattern in (_as_a_word(form), _inside(form))
-    )
-    return _FoldedText(text).blank(patterns)
+    folded = _FoldedText(text)
+    spans = []
+    for form, has_pattern in _present(folded, (form for word in words for form in sorted(_forms(word)))):
+        if has_pattern:
+            spans += folded.spans(_as_a_word(form)) + folded.spans(_inside(form))
+        else:
+            spans += folded.spans_of_letters(fold(form))
+    return folded.blank(spans)
 
 
 def gap_sentence(sentence: str, *words: str) -> str | None:
     """The sentence with a blank for each of the word's spellings, or None if it holds none."""
     folded = _FoldedText(sentence)
-    if not any(folded.spans(_as_a_word(word)) for word in words):
+    if not any(
+        has_pattern and folded.spans(_as_a_word(word)) for word, has_pattern in _present(folded, words)
+    ):
         return None
     return mask_answer(sentence, *words)
+
+
+def _present(text: "_FoldedText", forms: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """The forms that may be in the text. Patterns are slow to compile, so only the first few get one."""
+    room = _ROOM_FOR_PATTERNS
+    for form in dict.fromkeys(forms):
+        parts = _FoldedText(form).folded.split()
+        # A word keeps all but its last two letters in any ending.
+        if all(part[: max(1, len(part) - 2)] in text.letters for part in parts):
+            room -= _LETTERS_A_PATTERN + sum(map(len, parts))
+            yield form, room >= 0
 
 
 def letter_hint(word: str, shown: int) -> str:
@@ -67,14 +86,24 @@ class _FoldedText:
                 keys.append(key)
                 self._sources += [grapheme.span()] * len(key)
         self.folded = "".join(keys[1:])
+        self.letters = self.folded.replace(" ", "")
 
     def spans(self, pattern: str | None) -> list[tuple[int, int]]:
         matches = regex.finditer(pattern, self.folded) if pattern else ()
         return [(self._sources[match.start()][0], self._sources[match.end() - 1][1]) for match in matches]
 
-    def blank(self, patterns: Iterable[str | None]) -> str:
+    def spans_of_letters(self, letters: str) -> list[tuple[int, int]]:
+        """Wherever they stand in a row, even across spaces or inside another word."""
+        sources = [source for source, key in zip(self._sources, self.folded, strict=True) if key != " "]
+        spans, start = [], self.letters.find(letters) if letters else -1
+        while start >= 0:
+            spans.append((sources[start][0], sources[start + len(letters) - 1][1]))
+            start = self.letters.find(letters, start + len(letters))
+        return spans
+
+    def blank(self, spans: Iterable[tuple[int, int]]) -> str:
         pieces, done = [], 0
-        for start, end in sorted(span for pattern in patterns for span in self.spans(pattern)):
+        for start, end in sorted(spans):
             if start >= done:
                 pieces += [self._text[done:start], _BLANK]
             done = max(done, end)

@@ -19,12 +19,14 @@ from bot.engine.letters import MAX_LETTERS, can_scramble, tile_keys
 from bot.engine.matching import match_key, same_letters
 from bot.engine.meanings.pool import MeaningPool
 from bot.engine.meanings.senses import share_a_sense
+from bot.engine.pauses import with_pauses
 from bot.engine.scrambling import count_arrangements, scramble
 
 _SHUFFLE_ROUNDS = 48
 _MOST_ALIKE = 20  # entries with one spelling that a guess is compared with
 # A deal looks past this many words that cannot be scrambled. A list with more is dealt without them.
 _MOST_UNSCRAMBLED = 50
+_LONGEST_ADDED_CELL = 40  # a longer added answer is taken as written, which bounds the work on one entry
 _CROWDED = 0.98  # from this share of a word's arrangements being listed, no scramble is looked for
 
 
@@ -49,7 +51,7 @@ def cell_of(entry: Entry, language: str, strict: bool = False, as_written: bool 
     """How an entry plays. The cell's first answer is the one to scramble."""
     cell = _own_cell(entry, language, strict, as_written)
     for text in entry.also:
-        added = _own_cell(Entry(text), language, strict, as_written)
+        added = _own_cell(Entry(text), language, strict, as_written or len(text) > _LONGEST_ADDED_CELL)
         forms = [text, *added.forms]
         if cell.article and not added.article:
             forms.append(f"{cell.article} {text}")  # It stands beside the letters, so players will type it.
@@ -116,7 +118,7 @@ class Deck:
         words = []
         self._keys: dict[str, Entry] = {}
         self._sharing_keys: dict[str, list[Entry]] = {}  # the further entries of a key, which are rare
-        for entry in chain(self.entries, self.related):
+        for entry in with_pauses(chain(self.entries, self.related)):
             cell = cell_of(entry, language, strict, as_written)
             words.append(cell.answers[0])
             for key in right_keys(cell):
@@ -128,16 +130,18 @@ class Deck:
         self.meanings = MeaningPool(chain(self.entries, self.related))
         listed = [*self._keys, *(key for key in self._other_keys if key not in self._keys)]
         self._by_letters = Index(listed, _letters_of)
-        anagrams = Counter(map(_sorted_letters, listed))
-        self._anagram_counts = {letters: count for letters, count in anagrams.items() if count > 1}
+        anagrams = Counter(map(_sorted_letters, with_pauses(listed)))
+        self._anagram_counts = {
+            letters: count for letters, count in with_pauses(anagrams.items()) if count > 1
+        }
         # Whether any word has letters to move.
-        self.can_scramble = any(map(can_scramble, words[: len(self.entries)]))
+        self.can_scramble = any(map(can_scramble, with_pauses(words[: len(self.entries)])))
         self._with_meanings: Deck | None = None
         self._with_scrambles: Deck | None = None
-        if len(meant := [entry for entry in self.entries if entry.meaning]) < len(self.entries):
+        if len(meant := [entry for entry in with_pauses(self.entries) if entry.meaning]) < len(self.entries):
             self._with_meanings = self._dealing_only(meant)
         pairs = zip(self.entries, words, strict=False)
-        hopeful = [entry for entry, word in pairs if entry.scramble or self.may_scramble(word)]
+        hopeful = [entry for entry, word in with_pauses(pairs) if entry.scramble or self.may_scramble(word)]
         # Among a majority that can be, a long run of those that cannot is too unlikely to matter.
         if len(self.entries) - len(hopeful) > max(_MOST_UNSCRAMBLED, len(hopeful)):
             self._with_scrambles = self._dealing_only(hopeful)
@@ -190,7 +194,7 @@ class Deck:
         """The listed words that a puzzle on one of these entries could spell, besides their own answers."""
         own: set[str] = set()
         letters = set()
-        for entry in entries:
+        for entry in with_pauses(entries):
             cell = cell_of(entry, self.language, self.strict, self.as_written)
             own.update(right_keys(cell))
             letters.add(_sorted_letters(match_key(cell.answers[0])))

@@ -1,5 +1,7 @@
 """Bounds the work of one deal. It counts text rather than time, so a deal comes out the same on any machine."""
 
+import unicodedata
+
 import regex
 
 from bot.engine.entries import Entry
@@ -8,6 +10,7 @@ from bot.engine.entries import Entry
 _ALLOWED = 16_000
 _FOR_AN_ENTRY = 30
 _FOR_A_MARK = 10  # each may start another alternative, note or sense
+_BEYOND_ASCII = 2  # times as slow to compare, byte for byte
 _MARK = regex.compile(r"[^\p{L}\p{M}\p{N} ]")
 
 
@@ -26,4 +29,5 @@ class Effort:
 
     def spend_on(self, entry: Entry) -> None:
         text = ";".join(filter(None, (entry.word, entry.meaning, entry.reading, *entry.also)))[:_ALLOWED]
-        self._left -= _FOR_AN_ENTRY + len(text.encode()) + _FOR_A_MARK * len(_MARK.findall(text))
+        work = len(unicodedata.normalize("NFKD", text).encode()) + _FOR_A_MARK * len(_MARK.findall(text))
+        self._left -= _FOR_AN_ENTRY + work * (1 if text.isascii() else _BEYOND_ASCII)

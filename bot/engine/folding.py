@@ -1,6 +1,7 @@
 """Removing the differences between two spellings that never make an answer wrong."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -45,6 +46,11 @@ def fold(text: str, *, strict: bool = False) -> str:
     """Only the letters and digits, in one case and width, and without accents unless strict."""
     if text.isascii():
         return text.lower() if text.isalnum() else ascii_letters(text).decode().lower()
+    return _fold_unicode(text, strict)
+
+
+@lru_cache(maxsize=2048)  # Reading and judging one cell fold the same few texts many times.
+def _fold_unicode(text: str, strict: bool) -> str:
     # Symbols go first, or decomposing would turn `™` into letters.
     text = unicodedata.normalize("NFKD", _letters_only(plain_form(text)))
     if not strict:

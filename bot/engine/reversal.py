@@ -8,6 +8,7 @@ import regex
 from bot.engine.cells import read_cell
 from bot.engine.entries import Entry, word_identity
 from bot.engine.letters import MAX_LETTERS, tiles_of
+from bot.engine.pauses import with_pauses
 
 # A semicolon or line break outside brackets.
 _BETWEEN_SENSES = re.compile(r"[;；؛\n](?![^()]{0,80}\))")
@@ -44,7 +45,7 @@ def reverse(entries: Sequence[Entry], language: str = "und") -> tuple[list[Entry
     most_words = _most_words(entries, language)
     synonyms: dict[str, tuple[str, list[Entry]]] = {}
     passed_over = []
-    for entry in entries:
+    for entry in with_pauses(entries):
         senses = senses_of(entry)
         short = [sense for sense in senses if _is_short(sense, entry.word, most_words, language)]
         # After a definition, a short sense is more often a remark than a synonym.
@@ -53,7 +54,7 @@ def reverse(entries: Sequence[Entry], language: str = "und") -> tuple[list[Entry
             continue
         word = "; ".join(short)
         synonyms.setdefault(word_identity(word), (word, []))[1].append(entry)
-    return [_turned(word, alike) for word, alike in synonyms.values()], passed_over
+    return [_turned(word, alike) for word, alike in with_pauses(synonyms.values())], passed_over
 
 
 def _turned(word: str, synonyms: Sequence[Entry]) -> Entry:

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from bot.engine.entries import Entry, word_identity
 from bot.engine.folding import fold
+from bot.engine.pauses import with_pauses
 from bot.engine.phrases import count
 from bot.engine.unit_numbers import Number, numbers_of, read_number
 from bot.errors import UserError
@@ -59,16 +60,16 @@ class Units:
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         by_name: defaultdict[str, list[int]] = defaultdict(list)
-        for position, entry in enumerate(entries):
+        for position, entry in enumerate(with_pauses(entries)):
             for name in entry.units:
                 by_name[name].append(position)
         self.are_made = not by_name
         self.words_in_none = sum(not entry.units for entry in entries) if by_name else 0
         if self.are_made:
-            for position in range(len(entries)):
+            for position in with_pauses(range(len(entries))):
                 by_name[f"Unit {position // _WORDS_IN_A_MADE_UNIT + 1}"].append(position)
 
-        keys = {name: _key(name) for name in by_name}
+        keys = {name: _key(name) for name in with_pauses(by_name)}
         numbers = numbers_of(list(keys.values()))
         self.are_counted = not any(numbers)  # `Food` and `Sport` are then 1 and 2
         if self.are_counted:

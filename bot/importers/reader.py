@@ -98,8 +98,10 @@ def _tables_of(data: bytes, choices: Choices) -> tuple[list[Table], str | None]:
         return [table for table in read_container(data, choices) if table.rows], None
     refuse_other_formats(data)
     warnings: list[LineWarning] = []
-    text, encoding = decode(data, choices.encoding, warnings)
-    table = read_export(text, warnings) if is_export(data) else read_text(text, choices, warnings)
+    # An export is in UTF-8, whatever a few damaged bytes may suggest.
+    exported = is_export(data) and choices.encoding in (None, "utf-8")
+    text, encoding = decode(data, "utf-8" if exported else choices.encoding, warnings)
+    table = read_export(text, warnings) if exported else read_text(text, choices, warnings)
     return [replace(table, warnings=tuple(warnings))] if table.rows or table.header else [], encoding
 
 

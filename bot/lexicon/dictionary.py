@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
 
 from bot.engine.folding import fold
+from bot.engine.pauses import with_pauses
 
 LANGUAGES: Mapping[str, str] = {
     "ar": "Arabic",
@@ -46,7 +47,7 @@ class Dictionary:
     def __init__(self, language: str) -> None:
         least_count = {} if language in _TOO_FEW_COUNTS_TO_JUDGE else _LEAST_COUNT_BY_LENGTH
         self._buckets = [""] * _BUCKETS
-        for word, count in _entries(language):
+        for word, count in with_pauses(_entries(language)):
             letters = _sorted_letters(word)
             if count >= least_count.get(len(letters), 0) and not word.endswith("'s"):
                 self._buckets[hash(letters) % _BUCKETS] += f"{letters}\t{count}\t{word}\n"
@@ -69,7 +70,7 @@ def look_up(language: str, words: Iterable[str]) -> dict[str, int]:
         return entry[1] if entry else b"\xff"
 
     counts = {}
-    for word in words:
+    for word in with_pauses(words):
         wanted = word.encode()
         entry = _ENTRY.search(data, bisect_left(range(len(data)), wanted, key=word_after))
         if entry and entry[1] == wanted:

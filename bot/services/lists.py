@@ -92,6 +92,7 @@ class Lists:
         # A server belongs to one process, so a lock in memory is enough to put its edits in a row.
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._recent: Recent[Narrowed] = Recent(_MOST_WORDS_KEPT, lambda made: len(made.deck.entries))
+        self._just_saved: StoredDeck | None = None  # held, so that its first use need not read it back
 
     def _lock(self, guild_id: int) -> asyncio.Lock:
         return self._locks.setdefault(guild_id, asyncio.Lock())
@@ -127,6 +128,8 @@ class Lists:
     async def _open(self, saved: SavedList) -> StoredDeck:
         async def load() -> Narrowed:
             deck = await self._decks.load(saved.deck_id)
+            if deck is self._just_saved:
+                self._just_saved = None
             await in_thread(saved.size, deck.build_indexes)
             return Narrowed(deck)
 
@@ -204,6 +207,7 @@ class Lists:
             storage.drop_unused_decks(connection)
 
         await self._database.write(store)
+        self._just_saved = deck
         self._note_edit(guild_id)
 
     def _note_edit(self, guild_id: int) -> None:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry
+from bot.engine.pauses import with_pauses
 from bot.engine.phrases import count
 from bot.engine.reversal import reverse
 from bot.engine.units import Unit, positions_in, title_of
@@ -58,7 +59,11 @@ def _turned_round(deck: StoredDeck, chosen: list[Unit]) -> tuple[StoredDeck, int
 
     language = guess_language([entry.meaning for entry in entries if entry.meaning])
     turned, passed_over = reverse(entries, language)
-    wanted = [replace(each, units=tuple(filter(None, each.units))) for each in turned if is_wanted(each)]
+    wanted = [
+        replace(each, units=tuple(filter(None, each.units)))
+        for each in with_pauses(turned)
+        if is_wanted(each)
+    ]
     if not wanted:
         these = "those units" if len(chosen) > 1 else "that unit" if chosen else "that list"
         if any(entry.meaning for entry in entries if is_wanted(entry)):

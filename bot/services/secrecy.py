@@ -14,9 +14,11 @@ from bot.engine.cells import right_keys
 from bot.engine.dealing import Secrecy
 from bot.engine.deck import Deck, cell_of
 from bot.engine.entries import Entry
+from bot.engine.pauses import with_pauses
 from bot.engine.reversal import senses_of
 
-_SAMPLE_FOR_A_REFUSAL = 20
+_MOST_TRIED = 5000
+_SAMPLE_FOR_A_REFUSAL = 5
 
 
 class Claim(IntEnum):
@@ -119,8 +121,9 @@ class Secrets(Struct, frozen=True):
         return any(self.lists_with(entry, language)) or any(self.games_with(entry, language))
 
     def hides_all(self, deck: Deck) -> bool:
-        """Blocks."""
-        return all(self.hides(entry, deck.language) for entry in deck.entries)
+        """Of a very long list it tries an even sample. Blocks."""
+        sample = deck.entries[:: len(deck.entries) // _MOST_TRIED + 1]
+        return all(self.hides(entry, deck.language) for entry in with_pauses(sample))
 
     def lists_with(self, entry: Entry, language: str) -> Iterator[KeptList]:
         return (kept for server in self.servers for kept in server.lists_with(entry, language))

@@ -20,8 +20,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+from bot.engine.pauses import pause
 from bot.errors import UserError
-from bot.services.heavy import take_share
+from bot.services.heavy import giving_way, take_share
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -74,6 +75,8 @@ class _YieldingBuffer(io.BytesIO):
     """Lets the event loop run during a long pickle, which holds the GIL except when it calls Python code."""
 
     def read(self, size: int | None = -1, /) -> bytes:
+        if stand_still := pause.get():
+            stand_still()
         return super().read(size)
 
     def write(self, data: Any, /) -> int:
@@ -82,7 +85,8 @@ class _YieldingBuffer(io.BytesIO):
 
 def _run_child(call: partial[_T]) -> _T:
     request = _YieldingBuffer()
-    pickle.dump(call, request)
+    with giving_way():
+        pickle.dump(call, request)
     try:
         child = subprocess.run(
             # -P keeps the working directory off the import path while Python starts.
@@ -100,7 +104,8 @@ def _run_child(call: partial[_T]) -> _T:
         _log.info("The worker for %s ended with code %d", call.func.__name__, child.returncode)
         raise WorkerExhausted(f"I could not finish that: the file may be damaged or too big. {_WAY_OUT}")
     result: _T
-    result, error = pickle.load(_YieldingBuffer(child.stdout))
+    with giving_way():
+        result, error = pickle.load(_YieldingBuffer(child.stdout))
     if error:
         raise error
     return result

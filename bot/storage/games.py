@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Connection, bindparam, delete, select, text, update
+from sqlalchemy import Connection, LargeBinary, bindparam, delete, func, literal, select, text, update
 
 from bot.engine.entries import Entry
 from bot.storage.decks import drop_unused_decks
@@ -91,6 +91,14 @@ def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
 
 def running(connection: Connection) -> Sequence[Any]:
     return connection.execute(select(running_games)).all()
+
+
+def running_with(connection: Connection, user_id: int) -> Sequence[Any]:
+    """The games whose state holds this id. The database does the search, and leaves Python free meanwhile."""
+    state, number = running_games.c.state, literal(b"%d" % user_id, LargeBinary)
+    is_sqlite = connection.dialect.name == "sqlite"
+    place = func.instr(state, number) if is_sqlite else func.pg_catalog.position(state, number)
+    return connection.execute(select(running_games).where(place > 0)).all()
 
 
 def running_in(connection: Connection, guild_ids: Collection[int], owner_id: int) -> Sequence[Any]:

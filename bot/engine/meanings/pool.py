@@ -8,6 +8,7 @@ from random import Random
 from bot.engine.entries import Entry
 from bot.engine.index import Index
 from bot.engine.meanings.senses import senses_in
+from bot.engine.pauses import with_pauses
 
 _MOST_DRAWN = 40  # from an entry's units, and again from the whole list
 _MOST_SYNONYMS = 2000
@@ -19,14 +20,14 @@ class MeaningPool:
     """The entries that have a meaning. Of those whose meanings are written alike, only one is ever drawn."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self._entries = [entry for entry in entries if entry.meaning]
+        self._entries = [entry for entry in with_pauses(entries) if entry.meaning]
         self._distinct = _distinct(self._entries)
         self._by_sense = Index(self._entries, senses_in)
         by_unit = defaultdict(list)
-        for entry in self._entries:
+        for entry in with_pauses(self._entries):
             for unit in entry.units:
                 by_unit[unit].append(entry)
-        self._by_unit = {unit: _distinct(entries) for unit, entries in by_unit.items()}
+        self._by_unit = {unit: _distinct(entries) for unit, entries in with_pauses(by_unit.items())}
 
     def __len__(self) -> int:
         return len(self._distinct)
@@ -63,7 +64,7 @@ class MeaningPool:
 
 
 def _distinct(entries: Iterable[Entry]) -> list[Entry]:
-    return list({entry.meaning: entry for entry in entries}.values())
+    return list({entry.meaning: entry for entry in with_pauses(entries)}.values())
 
 
 def _some(entries: Sequence[Entry], most: int, rng: Random) -> list[Entry]:

@@ -11,6 +11,7 @@ from bot.engine.cells import Cell, read_cell
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.letters import can_scramble
+from bot.engine.pauses import with_pauses
 from bot.importers import LeftOutLine, LineWarning, Part, Reading
 from bot.lexicon import guess_language
 from bot.services.lists import WordList
@@ -131,7 +132,7 @@ def make_preview(
 def _cells_to_show(entries: Sequence[Entry], language: str) -> tuple[Cell, ...]:
     """One of each kind that is not scrambled whole: with an article, alternatives, a note or a reading."""
     by_kind: dict[tuple[bool, ...], Cell] = {}
-    for entry in entries[:_CELLS_SEARCHED]:
+    for entry in with_pauses(entries[:_CELLS_SEARCHED]):
         cell = read_cell(entry.word, language)
         if entry.reading and not can_scramble(cell.answers[0]):
             by_kind.setdefault((), Cell(entry.word, (entry.reading[:_LONGEST_CELL],)))
@@ -141,7 +142,7 @@ def _cells_to_show(entries: Sequence[Entry], language: str) -> tuple[Cell, ...]:
 
 
 def _units(entries: Sequence[Entry]) -> UnitSummary:
-    sizes = Counter(unit for entry in entries for unit in entry.units)
+    sizes = Counter(unit for entry in with_pauses(entries) for unit in entry.units)
     first = tuple(islice(sizes.items(), _UNITS_SHOWN))
     return UnitSummary(len(sizes), first, sum(not entry.units for entry in entries))
 
@@ -152,9 +153,9 @@ def _cut_short(entry: Entry) -> Entry:
 
 
 def _difference(before: Sequence[Entry], after: Sequence[Entry]) -> Difference:
-    left = {word_identity(entry.word): entry for entry in before}
+    left = {word_identity(entry.word): entry for entry in with_pauses(before)}
     added, changed = [], []
-    for entry in after:
+    for entry in with_pauses(after):
         old = left.pop(word_identity(entry.word), None)
         if old is None:
             added.append(entry)

@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
+from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.services.builtin_lists import builtin_names
 from bot.services.decks import is_damaged
@@ -46,9 +47,9 @@ class Listed(NamedTuple):
 class _Index:
     def __init__(self, entries: Iterable[Entry], options: DeckOptions) -> None:
         self._options = options
-        self.by_word = {word_identity(entry.word): entry for entry in entries}
+        self.by_word = {word_identity(entry.word): entry for entry in with_pauses(entries)}
         self._by_meaning: defaultdict[str | None, list[str]] = defaultdict(list)
-        for word, entry in self.by_word.items():
+        for word, entry in with_pauses(self.by_word.items()):
             self._by_meaning[entry.meaning].append(word)
 
     def find(self, played: Entry) -> Listed | None:
@@ -88,7 +89,7 @@ class CurrentWords:
 
         def look_up() -> dict[str, Listed | None]:
             current = {}
-            for word, found in origins.items():
+            for word, found in with_pauses(origins.items()):
                 listed = (index.find(each.entry) for each in found if (index := indexes[each.source]))
                 first = next(filter(None, listed), None)
                 if first or all(each.source.list_name for each in found):
@@ -122,7 +123,7 @@ class CurrentWords:
 def _by_word(played: Iterable[Played]) -> dict[str, list[Played]]:
     """Each word once for each of its sources, the newest first."""
     found: defaultdict[str, dict[Source, Played]] = defaultdict(dict)
-    for each in played:
+    for each in with_pauses(played):
         sources = found[word_identity(each.entry.word)]
         if not (each.is_mixed and sources):
             earlier = sources.pop(each.source, None)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.marks import was_a_struggle
+from bot.engine.pauses import with_pauses
 from bot.features.practice.current_words import Listed
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
@@ -50,14 +51,14 @@ def recall(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict
     scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
     plays: dict[str, list[Any]] = {}
     now_listed = {}
-    for result in history:
+    for result in with_pauses(history):
         key = word_identity(result.word)
         if listed := current.get(key):
             key = word_identity(listed.entry.word)
             now_listed[key] = listed
         plays.setdefault(key, []).append(result)
     memories = {}
-    for key, results in plays.items():
+    for key, results in with_pauses(plays.items()):
         card = Card(card_id=0)
         for result in results:
             rating = Rating.Hard if result.wrong or result.hints else Rating.Good

@@ -59,7 +59,12 @@ class Eraser:
                 break
         self._services.guilds.forget(guild_id)
         await self._services.secret_words.refresh(guild_id)
-        await self._drop_leftovers()
+        await self.drop_leftovers()
+
+    async def drop_leftovers(self) -> None:
+        """Words that nothing uses any more, and what the database's log still holds of deleted rows."""
+        await self._database.write(drop_unused_decks)
+        await self._empty_log()
 
     async def erase_history(self, guild_id: int, before: float) -> None:
         if await self._delete(erase_queries.older_than(guild_id, before)):
@@ -90,7 +95,7 @@ class Eraser:
                 break
         own = [each for each in guild_ids if self._services.shards.owns(each)]
         await self._database.write(erase_queries.drop_requests, user_id, own)
-        await self._drop_leftovers()
+        await self.drop_leftovers()
 
     async def _leave_games(self, user_id: int, guild_ids: Collection[int]) -> bool:
         await self._sessions.committer.flush()
@@ -121,10 +126,6 @@ class Eraser:
                     break
                 last = keys[-1]
         return deleted
-
-    async def _drop_leftovers(self) -> None:
-        await self._database.write(drop_unused_decks)
-        await self._empty_log()
 
     async def _empty_log(self) -> None:
         if not await self._database.write(erase_queries.empty_log):

@@ -1,6 +1,5 @@
 """A file of everything that is stored about one person."""
 
-import asyncio
 import io
 import json
 import zipfile
@@ -12,8 +11,10 @@ import msgspec
 from sqlalchemy import Connection
 
 from bot.engine.entries import Entry
+from bot.engine.pauses import with_pauses
 from bot.features.privacy import export_queries
 from bot.services.container import Services
+from bot.services.heavy import giving_way, in_thread, take_share
 from bot.services.secrecy import Secrets
 from bot.services.session import SavedGame, decode
 from bot.storage import games
@@ -33,32 +34,32 @@ _GIVE_AWAY_A_WORD = ("word", "key", "meaning", "sentence", "scramble", "entry")
 def running_games_of(connection: Connection, user_id: int) -> dict[int, SavedGame]:
     """By id, whichever process runs them."""
     found = {}
-    for row in games.running(connection):
-        if b"%d" % user_id in row.state:
-            with suppress(ValueError, msgspec.DecodeError):
-                found[row.game_id] = decode(row.state)
+    for row in games.running_with(connection, user_id):
+        with suppress(ValueError, msgspec.DecodeError):
+            found[row.game_id] = decode(row.state)
     return {game_id: saved for game_id, saved in found.items() if saved.involves(user_id)}
 
 
 def undecodable_games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
     """Only where they are: what is left of one cannot be told apart from other players' data."""
     found = []
-    for row in games.running(connection):
-        if b"%d" % user_id in row.state:
-            try:
-                decode(row.state)
-            except (ValueError, msgspec.DecodeError):
-                found.append({"game_id": row.game_id, "guild_id": row.guild_id, "note": _DAMAGED})
+    for row in games.running_with(connection, user_id):
+        try:
+            decode(row.state)
+        except (ValueError, msgspec.DecodeError):
+            found.append({"game_id": row.game_id, "guild_id": row.guild_id, "note": _DAMAGED})
     return found
 
 
 async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str, bytes]:
     """The file's name and content: JSON, zipped if it would be too large."""
+    take_share()
     sections = await services.database.read(_gather, user_id)
     secrets = await services.secret_words.for_student(0, user_id)
-    return await asyncio.to_thread(_write, user_id, sections, secrets, most_bytes)
+    return await in_thread(sum(map(len, sections.values())), _write, user_id, sections, secrets, most_bytes)
 
 
+@giving_way()
 def _gather(connection: Connection, user_id: int) -> _Sections:
     sections = export_queries.rows_of(connection, user_id)
     running = running_games_of(connection, user_id)
@@ -106,9 +107,11 @@ def _hide_secrets(row: dict[str, Any], secrets: Secrets) -> None:
 def _write(user_id: int, sections: _Sections, secrets: Secrets, most_bytes: int) -> tuple[str, bytes]:
     parts = [f'"about": {json.dumps(_ABOUT)}', f'"user_id": "{user_id}"']
     for name, rows in sections.items():
-        for row in rows:
+        for row in with_pauses(rows):
             _hide_secrets(row, secrets)
-        lines = ",".join(f"\n  {json.dumps(_readable(row), ensure_ascii=False, default=str)}" for row in rows)
+        lines = ",".join(
+            f"\n  {json.dumps(_readable(row), ensure_ascii=False, default=str)}" for row in with_pauses(rows)
+        )
         parts.append(f'"{name}": [{lines}\n]')
     content = ("{\n" + ",\n".join(parts) + "\n}\n").encode()
     if len(content) <= most_bytes:

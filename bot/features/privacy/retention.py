@@ -46,6 +46,7 @@ class Retention:
             kept_since = self._services.guilds[row.guild_id].kept_since(now)
             if kept_since and self._services.shards.owns(row.guild_id):
                 await self._eraser.erase_history(row.guild_id, kept_since)
+        await self._eraser.drop_leftovers()
 
     async def _expire(self, guild_id: int) -> None:
         if not self._services.uptime.is_up(guild_id):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.engine.cells import read_cell
 from bot.engine.entries import Entry
+from bot.engine.pauses import with_pauses
 from bot.importers.cells import (
     LONGEST_WORD_CELL,
     bare_word,
@@ -34,7 +35,7 @@ def collect_cells(rows: Sequence[Row], header: Row | None, collector: Collector)
     """Every cell is a word. The names in a header, such as `Week 1,Week 2`, are their units."""
     refuse_unread_words(sum(row.filled for row in rows))
     units = dict(enumerate(map(units_named, header.cells))) if header and header.filled > 1 else {}
-    for row in rows:
+    for row in with_pauses(rows):
         last = row.cells[-1]
         if row.filled > 2:
             # A list written as a sentence ends `…, and owl.`
@@ -46,7 +47,7 @@ def collect_cells(rows: Sequence[Row], header: Row | None, collector: Collector)
 
 def collect_exported(rows: Sequence[Row], layout: Layout, collector: Collector) -> None:
     """Takes each cell as it is, so that the list comes back the same."""
-    for row in rows:
+    for row in with_pauses(rows):
         word, meaning, scramble, sentence, reading = (
             unescaped(row.cell(column)) or None
             for column in (layout.word, layout.meaning, layout.scramble, layout.sentence, layout.reading)
@@ -71,7 +72,7 @@ def collect_rows(rows: Sequence[Row], header: Row | None, layout: Layout, collec
     # A Kotoba deck lists every answer that it accepts.
     lists_answers = header is not None and header.cell(layout.word).lower() == "answers"
     _warn_of_articles_in_names(spread(rows), layout.word, warnings)
-    for row in rows:
+    for row in with_pauses(rows):
         word, scramble = row.cell(layout.word), row.cell(layout.scramble)
         if scramble and not word:
             warnings.append(LineWarning(row.line, f"{quoted(scramble)} has no answer, so I left it out."))

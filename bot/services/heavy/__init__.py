@@ -2,6 +2,6 @@
 
 from bot.services.heavy.recent import Recent
 from bot.services.heavy.shares import TooBusy, own_work, request_by, take_share
-from bot.services.heavy.threads import in_thread
+from bot.services.heavy.threads import giving_way, in_thread
 
-__all__ = ["Recent", "TooBusy", "in_thread", "own_work", "request_by", "take_share"]
+__all__ = ["Recent", "TooBusy", "giving_way", "in_thread", "own_work", "request_by", "take_share"]

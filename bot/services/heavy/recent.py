@@ -3,7 +3,7 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, TypeVar
 
-from bot.services.heavy.shares import MANY_ITEMS, take_share
+from bot.services.heavy.shares import MANY_ITEMS, note_slow, take_share
 
 _T = TypeVar("_T")
 
@@ -28,6 +28,7 @@ class Recent(Generic[_T]):
             if items >= MANY_ITEMS:
                 take_share()
             self._making[key] = asyncio.create_task(self._make(key, make))
+        note_slow()
         return await asyncio.shield(self._making[key])
 
     async def _make(self, key: Hashable, make: Callable[[], Awaitable[_T]]) -> _T:

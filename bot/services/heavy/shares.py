@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import Event
 
 from bot.errors import UserError
 
@@ -24,7 +25,7 @@ class TooBusy(UserError):
     """Heavy work was refused before it began."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Request:
     user_id: int
     guild_id: int
@@ -34,18 +35,38 @@ class _Request:
 # By task rather than in a context variable, which the timers and tasks that a request starts would inherit.
 _requests: dict[asyncio.Task[object] | None, _Request] = {}
 _with_a_share: dict[int, _Request] = {}  # by user
+_quick: set[_Request] = set()  # those that have waited for no thread or file, as a move never does
+
+# Threads stand still for a moment while this is clear.
+nobody_waits = Event()
+nobody_waits.set()
 
 
 @contextmanager
 def request_by(user_id: int, guild_id: int) -> Iterator[None]:
     task = asyncio.current_task()
     request = _requests.setdefault(task, _Request(user_id, guild_id))
+    _quick.add(request)
+    nobody_waits.clear()
     try:
         yield
     finally:
+        _end_quick(request)
         _requests.pop(task, None)
         if _with_a_share.get(user_id) is request:
             del _with_a_share[user_id]
+
+
+def note_slow() -> None:
+    """The current request is about to wait for a thread, so no thread should wait for it."""
+    if request := _requests.get(asyncio.current_task()):
+        _end_quick(request)
+
+
+def _end_quick(request: _Request) -> None:
+    _quick.discard(request)
+    if not _quick:
+        nobody_waits.set()
 
 
 @contextmanager
@@ -74,5 +95,6 @@ def take_share(file_bytes: int = 0) -> None:
     in_server = sum(each.places for each in others if each.guild_id == request.guild_id)
     if places + in_server > _PLACES_A_SERVER or places + sum(each.places for each in others) > _PLACES:
         raise TooBusy("I have too many files and reports to work on just now. Try again in a minute.")
+    _end_quick(request)
     request.places = places
     _with_a_share[request.user_id] = request
