@@ -17,6 +17,7 @@ from tests.school import said
 pytestmark = pytest.mark.slow
 
 _PLAYERS = 500
+_WRONG = "zzz"  # like no word, so it is never taken for a late guess at the last one
 _WORDS_A_DAY = 60
 _FLAT = 1.1  # the most that the last day may exceed the second, by when the state is full
 
@@ -67,7 +68,7 @@ async def test_a_week_with_500_players_stays_quiet_at_night_and_flat_by_day(scho
         arrived = [each * _PLAYERS // (7 * _WORDS_A_DAY) for each in (round_.number - 1, round_.number)]
         others = everyone[slice(*arrived)] + rng.sample(everyone[: arrived[1]], round_.number % 2)
         for player in others:
-            await school.guess(player, "wrong")
+            await school.guess(player, _WRONG)
         await school.env.advance_time(rng.choice([6, 6, 25]))
         if round_.number % 10:
             await winner.send(school.channel, round_.word)
@@ -90,7 +91,7 @@ async def test_a_week_with_500_players_stays_quiet_at_night_and_flat_by_day(scho
         moves = school.bot.services.sessions.committer.moves_stored
         days.append({name: total / moves for name, total in meter.counts.items()} | {"bytes": mean(sizes)})
 
-        await school.guess(rng.choice(everyone), "wrong")
+        await school.guess(rng.choice(everyone), _WRONG)
         posts = len(school.public())
         await school.env.advance_time(HOUR)
         requests, commits = len(school.env.http_requests), school.bot.services.sessions.committer.commits
