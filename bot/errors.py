@@ -2,6 +2,9 @@
 
 
 class UserError(Exception):
-    """Its message names the cause and the way out. It is plain text: whoever shows it escapes it."""
+    """Its message names the cause and the way out. It is plain text: whoever shows it escapes it.
+
+    One that a student can meet is given a `Phrase`, and so is in its reader's language.
+    """
 
     exit_code = 1

@@ -7,12 +7,14 @@ from discord import app_commands
 from bot.errors import UserError
 from bot.features.settings.time_zones import read_zone, zone_names
 from bot.features.settings.views import describe
+from bot.language import LANGUAGES
 from bot.services.builtin_lists import DEFAULT_LIST
 from bot.ui import choices, replies
 from bot.ui.access import manages_server, require_server, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 
+_AUTO = "auto"
 _FEWEST_DAYS = 7
 _MOST_DAYS = 36_500
 
@@ -72,6 +74,19 @@ class ServerSettings(Cog):
     async def hosts(self, interaction: discord.Interaction, who: Literal["everyone", "teachers"]) -> None:
         require_teacher(self.services, interaction)
         await self._change(interaction, "only_teachers_host", who == "teachers", "Running games go on.")
+
+    @settings.command(description="Choose the language in which I speak to students")
+    @app_commands.describe(name="With auto, each student's own in private, and the server's in public")
+    @app_commands.choices(
+        name=[
+            app_commands.Choice(name=label, value=code) for code, label in {_AUTO: _AUTO, **LANGUAGES}.items()
+        ]
+    )
+    @handled
+    async def language(self, interaction: discord.Interaction, name: str) -> None:
+        require_teacher(self.services, interaction)
+        note = "Command names, and what only teachers see, stay English."
+        await self._change(interaction, "language", None if name == _AUTO else name, note)
 
     @channels.command(description="Allow games in a channel. Once one is allowed, the others are not")
     @app_commands.describe(channel="Which channel (default: this one)")

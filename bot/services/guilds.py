@@ -31,6 +31,7 @@ class GuildSettings(Struct, frozen=True):
     retention_days: int | None = None
     removed_at: float | None = None
     only_teachers_host: bool = False  # who may start a game in a channel, and so attach a file
+    language: str | None = None  # of the bot's messages; with none, Discord's own settings decide
 
     @property
     def zone(self) -> ZoneInfo:

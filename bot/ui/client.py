@@ -16,6 +16,7 @@ from discord.ext import commands
 from bot import discord_internals, network
 from bot.config import Settings
 from bot.engine.state import Round
+from bot.language import say, speaking
 from bot.services.clock_watch import LONG_GAP_SECONDS
 from bot.services.container import Services
 from bot.services.session import Session
@@ -26,6 +27,7 @@ from bot.ui.cards.scenes import Scenes
 from bot.ui.clock import DiscordClock
 from bot.ui.due_dates import DueDates
 from bot.ui.game_messages import GameMessages
+from bot.ui.languages import DescriptionTranslator, Languages, language_of
 from bot.ui.live_updates import LiveUpdates
 from bot.ui.move_handler import MoveHandler
 from bot.ui.refusals import Refusals
@@ -45,7 +47,8 @@ class _Tree(app_commands.CommandTree["ScrambleBot"]):
         """Commands handle their own errors; these arise before one is reached."""
         _log.error("Could not run a command", exc_info=error)
         if interaction.type is discord.InteractionType.application_command:
-            await reply(interaction, APOLOGY)
+            with speaking(language_of(interaction)):
+                await reply(interaction, say(APOLOGY))
 
 
 class ScrambleBot(discord_internals.ReconnectingBot):
@@ -70,6 +73,7 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         )
         self.settings = settings
         self.services = services = Services(settings.database_url, DiscordClock(), settings.shards)
+        self.languages = Languages(self, services.guilds)
         self.actions = Actions()
         self.due_dates = DueDates(services, self.actions)
         self.scenes = Scenes(services.now)
@@ -115,6 +119,7 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         await self.services.open()
         # Commands belong to the application, so one process sends them for all.
         if 0 in self.settings.shards.ids:
+            await self.tree.set_translator(DescriptionTranslator())
             await self.tree.sync()
 
     async def connect(self, *, reconnect: bool = True) -> None:

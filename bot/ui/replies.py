@@ -12,16 +12,19 @@ import aiohttp
 import discord
 
 from bot.errors import UserError
+from bot.language import Phrase, say, speaking
 from bot.services.heavy import request_by
+from bot.translatable import translatable
 from bot.ui.access import NotInServer
 from bot.ui.cards.card import text_scene
+from bot.ui.languages import language_of
 from bot.ui.scene import Scene
 from bot.ui.text import plain_lines
 
 _P = ParamSpec("_P")
 _log = logging.getLogger(__name__)
 
-APOLOGY = (
+APOLOGY = translatable(
     "Sorry, something went wrong on my side. It has been logged, and any game goes on. Please try again."
 )
 # Discord allows three seconds.
@@ -46,23 +49,32 @@ def handled(callback: Callable[_P, Awaitable[None]]) -> Callable[_P, Coroutine[A
             return
         timer = asyncio.get_running_loop().call_later(_DEFER_AFTER_SECONDS, _start_deferring, interaction)
         try:
-            with request_by(interaction.user.id, interaction.guild_id or 0):
-                await callback(*args, **kwargs)
-        except NotInServer as error:
-            await _tell_failure(interaction, f"{error}\n[Add me to this server](<{error.link}>)")
-        except UserError as error:
-            await _tell_failure(interaction, plain_lines(str(error)))
-        except Exception as error:
-            if _is_lost_reply(error):
-                # What was asked for has been done, so "try again" would be wrong.
-                _log.warning("Could not answer an interaction: %s", type(error).__name__)
-            else:
-                _log.exception("Unexpected error in %s", callback.__qualname__)
-                await _tell_failure(interaction, APOLOGY)
+            with (
+                speaking(language_of(interaction)),
+                request_by(interaction.user.id, interaction.guild_id or 0),
+            ):
+                await _run(interaction, callback(*args, **kwargs), callback.__qualname__)
         finally:
             timer.cancel()
 
     return wrapper
+
+
+async def _run(interaction: discord.Interaction, work: Awaitable[None], name: str) -> None:
+    try:
+        await work
+    except NotInServer as error:
+        label = say("Add me to this server")
+        await _tell_failure(interaction, f"{error}\n[{label}](<{error.link}>)")
+    except UserError as error:
+        await _tell_failure(interaction, plain_lines(str(error)))
+    except Exception as error:
+        if _is_lost_reply(error):
+            # What was asked for has been done, so "try again" would be wrong.
+            _log.warning("Could not answer an interaction: %s", type(error).__name__)
+        else:
+            _log.exception("Unexpected error in %s", name)
+            await _tell_failure(interaction, say(APOLOGY))
 
 
 def _is_repeat(interaction: discord.Interaction) -> bool:
@@ -218,5 +230,5 @@ def is_from_private_message(interaction: discord.Interaction) -> bool:
 
 async def show_modal(interaction: discord.Interaction, modal: discord.ui.Modal) -> None:
     if await _is_answered(interaction):
-        raise UserError("That took too long to open. Please try again.")
+        raise UserError(Phrase("That took too long to open. Please try again."))
     await _respond(interaction, partial(interaction.response.send_modal, modal))

@@ -151,7 +151,7 @@ class Interaction(_Handle):
             "attachment_size_limit": MAX_FILE_SIZE,
             "authorizing_integration_owners": {"0": str(guild.id if guild else 0)},
             "context": 0 if guild else 1,
-            "locale": "en-GB",
+            "locale": self.user.locale,
         }
         if guild:
             permissions = str(TEACHER if self.user in guild.teachers else EVERYONE)

@@ -71,6 +71,7 @@ class User:
         self.id = snowflake()
         self.name = name
         self.bot = bot
+        self.locale = "en-GB"
         self.mention = f"<@{self.id}>"
         self.json: Json = {
             "id": str(self.id),
@@ -88,6 +89,7 @@ class Guild:
     name: str
     channels: dict[int, "Channel"] = field(default_factory=dict, repr=False)
     teachers: set[User] = field(default_factory=set, repr=False)
+    locale: str = "en-GB"
     teacher_role: str = field(default_factory=lambda: str(snowflake()))
 
     def member_json(self, user: User) -> Json:
@@ -100,7 +102,7 @@ class Guild:
             "name": self.name,
             "owner_id": "1",
             "member_count": 1,
-            "preferred_locale": "en-GB",
+            "preferred_locale": self.locale,
             "roles": [
                 {"id": str(self.id), "name": "@everyone", "permissions": str(EVERYONE), "position": 0},
                 {"id": self.teacher_role, "name": "Teacher", "permissions": str(TEACHER), "position": 1},

@@ -3,11 +3,13 @@
 import discord
 
 from bot.engine.phrases import count
+from bot.language import LANGUAGES
 from bot.services.builtin_lists import DEFAULT_LIST
 from bot.services.guilds import GuildSettings
 from bot.ui.text import bold, plain, some_of
 
 _CHANNELS_NAMED = 12
+_AUTO = "each student's own Discord language in private, and the server's in public"
 
 
 def describe(settings: GuildSettings, guild: discord.Guild | None) -> dict[str, str]:
@@ -19,6 +21,7 @@ def describe(settings: GuildSettings, guild: discord.Guild | None) -> dict[str, 
         "default_list": f"**Default list:** {plain(settings.default_list or DEFAULT_LIST)}",
         "channel_ids": f"**Games run in:** {_channels(settings.channel_ids, guild)}",
         "only_teachers_host": f"**Who may start games and attach files:** {hosts}",
+        "language": f"**Language:** {LANGUAGES.get(settings.language or '', _AUTO)}",
         "time_zone": f"**Time zone:** {plain(settings.time_zone)}",
         "speed_bonus": f"**Speed bonus:** {'on' if settings.speed_bonus else 'off'}",
         "retention_days": f"**Attempts are kept:** for {count(days, 'day') if days else 'ever'}",

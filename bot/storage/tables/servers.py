@@ -17,6 +17,7 @@ guilds = Table(
     Column("retention_days", Integer),
     Column("removed_at", Double),
     flag_column("only_teachers_host"),
+    Column("language", Text),
 )
 
 # Immutable and named by a hash of its content, so that editing a list never changes a running game.

@@ -1,0 +1,31 @@
+"""Private. What a student reads, in their language. docs/architecture.md says how to add one."""
+
+from bot.language.speech import (
+    ENGLISH,
+    LANGUAGES,
+    Phrase,
+    counted,
+    current_language,
+    decimal,
+    listed,
+    ordinal,
+    say,
+    say_as,
+    say_count,
+    speaking,
+)
+
+__all__ = [
+    "ENGLISH",
+    "LANGUAGES",
+    "Phrase",
+    "counted",
+    "current_language",
+    "decimal",
+    "listed",
+    "ordinal",
+    "say",
+    "say_as",
+    "say_count",
+    "speaking",
+]

@@ -1,0 +1,62 @@
+"""Which language a message is in, and the descriptions of commands in each."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.language import ENGLISH, LANGUAGES, say, speaking
+from bot.services.guilds import Guilds
+
+_DESCRIPTIONS = (
+    app_commands.TranslationContextLocation.command_description,
+    app_commands.TranslationContextLocation.group_description,
+    app_commands.TranslationContextLocation.parameter_description,
+)
+
+
+class Languages:
+    """The language named in a server's settings holds for all. Without one, Discord's own settings decide."""
+
+    def __init__(self, client: discord.Client, guilds: Guilds) -> None:
+        self._client = client
+        self._guilds = guilds
+
+    def public(self, guild_id: int) -> str:
+        guild = self._client.get_guild(guild_id)
+        return self._named(guild_id) or (guild and _spoken(guild.preferred_locale)) or ENGLISH
+
+    def private(self, interaction: discord.Interaction) -> str:
+        guild_id = interaction.guild_id or 0
+        return self._named(guild_id) or _spoken(interaction.locale) or self.public(guild_id)
+
+    def _named(self, guild_id: int) -> str | None:
+        language = self._guilds[guild_id].language
+        return language if language in LANGUAGES else None
+
+
+class DescriptionTranslator(app_commands.Translator):
+    """Names stay English. So does a description that the source does not mark as `translatable`."""
+
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        if context.location not in _DESCRIPTIONS:
+            return None
+        with speaking(_spoken(locale) or ENGLISH):
+            translated = say(string.message)
+        return None if translated == string.message else translated
+
+
+def language_of(interaction: discord.Interaction[Any]) -> str:
+    """For a private reply."""
+    languages: Languages = interaction.client.languages
+    return languages.private(interaction)
+
+
+def _spoken(locale: discord.Locale) -> str | None:
+    language = str(locale.value).partition("-")[0]
+    return language if language in LANGUAGES else None
