@@ -97,7 +97,7 @@ class Matches(Cog):
         left_out = await self._runner.start(match.id, place_of(interaction)[1])
         note = f" Left out, as they are in another match: {some_of([bold(each) for each in left_out])}."
         await replies.reply(interaction, f"{bold(match.name)} has started.{note if left_out else ''}")
-        for session in self.services.sessions:
+        for session in self.services.sessions.in_server(match.guild_id):
             if session.origin.parent_id == match.id:
                 await self.bot.refusals.note_host(session, interaction)
 

@@ -12,6 +12,7 @@ from bot.errors import UserError
 from bot.features.endless import service as endless_games
 from bot.importers import Reading
 from bot.services.builtin_lists import ENDLESS_LIST
+from bot.services.decks import weight_of
 from bot.services.heavy import in_thread
 from bot.services.lists import MAX_NAME, WordList
 from bot.services.narrowing import passed_over_note
@@ -122,7 +123,7 @@ class Start(Cog):
         name, entries = storable(name_of(file))[:MAX_NAME] or "file", list(reading.entries)
         notes = [_warnings(reading)] if reading.warnings else []
         if screened:
-            name, entries, left_out = await in_thread(len(entries), screen, name, entries)
+            name, entries, left_out = await in_thread(weight_of(entries), screen, name, entries)
             notes += [_left_out(left_out)] if left_out else []
         return WordList(name, await self.services.decks.make(entries), from_file=True), notes
 
@@ -132,7 +133,7 @@ class Start(Cog):
 
     @Cog.listener("on_guild_remove")
     async def _removed(self, guild: discord.Guild) -> None:
-        await self._abandon([each for each in self.services.sessions if each.origin.guild_id == guild.id])
+        await self._abandon(self.services.sessions.in_server(guild.id))
 
     async def _abandon(self, sessions: list[Session]) -> None:
         for session in sessions:

@@ -18,7 +18,7 @@ from bot.engine.pauses import with_pauses
 from bot.engine.units import Units
 from bot.errors import UserError
 from bot.lexicon import guess_language, load_lexicon
-from bot.services.heavy import in_thread
+from bot.services.heavy import MANY_ITEMS, in_thread
 from bot.storage import decks as storage
 from bot.storage.database import Database
 from bot.storage.statements import from_row
@@ -27,6 +27,7 @@ _log = logging.getLogger(__name__)
 
 # Entries are encoded and decoded in pieces, so that the thread lets the event loop run between them.
 _PIECE = 2000
+_BYTES_A_WORD, _PACKED_BYTES_A_WORD = 100, 20
 _DECODER = msgspec.json.Decoder(list[Entry])
 # The same words always get the same id, so storing them again must replace a damaged row.
 _found_damaged: set[str] = set()
@@ -81,6 +82,7 @@ class StoredDeck(Deck):
         if related:
             content.update(f" {len(related)} related".encode())
         self.id = content.hexdigest()[:32]
+        self.weight = max(len(stored), len(encoded) // _BYTES_A_WORD)  # see `weight_of`
         self._packed = zlib.compress(encoded, 1)
 
     def part(self, entries: Sequence[Entry]) -> "StoredDeck":
@@ -112,6 +114,14 @@ class StoredDeck(Deck):
             _found_damaged.discard(self.id)
         elif not storage.has_deck(connection, self.id):
             storage.add_deck(connection, row)
+
+
+def weight_of(entries: Sequence[Entry]) -> int:
+    """How many ordinary words would be as much work: a short list may have very long cells."""
+    if len(entries) >= MANY_ITEMS:
+        return len(entries)
+    cells = (len(each.word) + len(each.meaning or "") + sum(map(len, each.also)) for each in entries)
+    return max(len(entries), sum(cells) // _BYTES_A_WORD)
 
 
 def new_deck(
@@ -164,7 +174,7 @@ class Decks:
         return self.shared(deck)
 
     async def make_with(self, entries: Sequence[Entry], options: DeckOptions) -> StoredDeck:
-        return self.shared(await in_thread(len(entries), StoredDeck, entries, options))
+        return self.shared(await in_thread(weight_of(entries), StoredDeck, entries, options))
 
     def shared(self, deck: StoredDeck) -> StoredDeck:
         """The copy that is in use, if there is one."""
@@ -175,7 +185,9 @@ class Decks:
             return deck
         row = await self._database.read(storage.deck, deck_id)
         try:
-            return self.shared(await in_thread(row.size, unpack, row))
+            return self.shared(
+                await in_thread(max(row.size, len(row.entries) // _PACKED_BYTES_A_WORD), unpack, row)
+            )
         except DamagedDeck:
             if not is_damaged(deck_id):
                 _log.warning("The stored words %s are damaged. Run: scramble-bot doctor", deck_id)

@@ -17,6 +17,7 @@ from sqlalchemy.exc import NoResultFound
 from bot.engine.entries import Kind
 from bot.engine.typed import storable
 from bot.errors import UserError
+from bot.importers import MAX_ENTRIES
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
 from bot.services.damage import readable
 from bot.services.decks import DamagedDeck, Decks, StoredDeck, is_damaged
@@ -91,7 +92,9 @@ class Lists:
         self.edits: Counter[int] = Counter()
         # A server belongs to one process, so a lock in memory is enough to put its edits in a row.
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._recent: Recent[Narrowed] = Recent(_MOST_WORDS_KEPT, lambda made: len(made.deck.entries))
+        self._recent: Recent[Narrowed] = Recent(
+            _MOST_WORDS_KEPT, lambda made: min(made.deck.weight, MAX_ENTRIES)
+        )
         self._just_saved: StoredDeck | None = None  # held, so that its first use need not read it back
 
     def _lock(self, guild_id: int) -> asyncio.Lock:
@@ -130,7 +133,7 @@ class Lists:
             deck = await self._decks.load(saved.deck_id)
             if deck is self._just_saved:
                 self._just_saved = None
-            await in_thread(saved.size, deck.build_indexes)
+            await in_thread(deck.weight, deck.build_indexes)
             return Narrowed(deck)
 
         return (await self._recent.get(saved.deck_id, saved.size, load)).deck
@@ -155,12 +158,12 @@ class Lists:
             return words
         # It is stored with the game, and a database refuses some characters.
         units = units and "".join(letter if letter.isprintable() else " " for letter in units)
-        size = len(words.deck.entries)
+        size = words.deck.weight
 
         async def make() -> Narrowed:
             made = await in_thread(size, narrow, words.deck, units, reverse=reverse)
             deck = self._decks.shared(made.deck)
-            await in_thread(len(deck.entries), deck.build_indexes)
+            await in_thread(deck.weight, deck.build_indexes)
             return replace(made, deck=deck)
 
         key = words.deck.id, units, reverse

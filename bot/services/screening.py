@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.engine.entries import Entry
+from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.lexicon import guess_language
 from bot.lexicon.offensive import OffensiveWords
@@ -36,7 +37,7 @@ def screen(name: str, entries: Sequence[Entry]) -> Screened:
         return bool(in_scramble) or any(map(is_caught, filter(None, cells)))
 
     kept, left_out = [], []
-    for entry in entries:
+    for entry in with_pauses(entries):
         if is_unfit(entry):
             left_out.append(entry.word)
         else:

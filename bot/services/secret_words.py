@@ -15,6 +15,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import NoResultFound
 
 from bot.engine.moves import Recheck
+from bot.engine.pauses import with_pauses
 from bot.engine.state import Phase, Rules
 from bot.services.damage import skipping_if_damaged
 from bot.services.deadlines import Deadlines
@@ -158,8 +159,10 @@ class SecretWords:
         if answers is None:
             with own_work():
                 deck = await self._decks.load(secret.deck_id)
-                keys = (key for entry in deck.entries for key in answer_keys(entry, deck.language))
-                answers = deck.language, await in_thread(len(deck.entries), frozenset, keys)
+                keys = (
+                    key for entry in with_pauses(deck.entries) for key in answer_keys(entry, deck.language)
+                )
+                answers = deck.language, await in_thread(deck.weight, frozenset, keys)
         self._answers[secret.deck_id] = answers
         if len(self._answers) > _MOST_LISTS_REMEMBERED:
             del self._answers[next(iter(self._answers))]

@@ -59,6 +59,8 @@ class Sessions:
         self._deadlines = deadlines
         self._uptime = uptime
         self._by_id: dict[int, Session] = {}
+        self._by_server: defaultdict[int, dict[int, Session]] = defaultdict(dict)
+        self._by_channel: defaultdict[int, list[Session]] = defaultdict(list)
         self._slots: dict[Hashable, Session] = {}
         self._starting: set[Hashable] = set()
         # By `Origin.source`. A feature adds its own before the games are loaded.
@@ -95,8 +97,12 @@ class Sessions:
         return [each for each in beside if each]
 
     def in_channel(self, channel_id: int) -> list[Session]:
-        """Also those that have ended lately. It looks through every game, so it is for rare events."""
-        return [each for each in self._by_id.values() if each.origin.channel_id == channel_id]
+        """Also those that have ended lately."""
+        return list(self._by_channel.get(channel_id, ()))
+
+    def in_server(self, guild_id: int) -> list[Session]:
+        """Also those that have ended lately."""
+        return list(self._by_server.get(guild_id, {}).values())
 
     def at(self, slot: Hashable) -> Session | None:
         """The game in a slot, such as a channel's id. It may have just ended."""
@@ -239,15 +245,24 @@ class Sessions:
 
     def release(self, session: Session) -> None:
         """Let a finished game go from memory."""
-        self._by_id.pop(session.id, None)
+        self._unlist(session.id)
         self._deadlines.cancel(session.id)
         self.secret_words.forget(session)
         self.put_aside(session)
 
+    def _unlist(self, game_id: int) -> None:
+        if session := self._by_id.pop(game_id, None):
+            del self._by_server[session.origin.guild_id][game_id]
+            self._by_channel[channel_id := session.origin.channel_id].remove(session)
+            if not self._by_channel[channel_id]:
+                del self._by_channel[channel_id]
+
     def _add(self, session: Session) -> None:
         slot = self.slot_of(session.origin)
         self.secret_words.follow(session)
-        self._by_id[session.id] = session
+        self._unlist(session.id)
+        self._by_id[session.id] = self._by_server[session.origin.guild_id][session.id] = session
+        self._by_channel[session.origin.channel_id].append(session)
         before = self._slots.get(slot)
         # Games that were put aside share a slot; after a restart it goes to the one played last.
         if (

@@ -12,6 +12,7 @@ import discord
 from discord import app_commands
 
 from bot.engine.modes import all_modes
+from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.services.builtin_lists import ENDLESS_LIST
 from bot.services.heavy import in_thread
@@ -87,7 +88,7 @@ def quiet(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Coroutine[A
 
 def matching(names: Iterable[str], typed: str) -> Offers:
     key = name_key(typed)
-    found = [name for name in names if key in name_key(name) and length(name) <= _LONGEST]
+    found = [name for name in with_pauses(names) if key in name_key(name) and length(name) <= _LONGEST]
     found.sort(key=lambda name: not name_key(name).startswith(key))
     first = dict.fromkeys(found[:_MOST_OFFERS])
     return [app_commands.Choice(name=clip(name, _LONGEST), value=name) for name in first]

@@ -15,8 +15,11 @@ from bot.engine.moves import Refusal, Skip
 from bot.importers import Choices, read_word_list
 from bot.importers.table import collect
 from bot.services import workers
+from bot.services.decks import Decks
 from bot.services.heavy import Recent, TooBusy, in_thread, own_work, request_by, take_share
 from bot.services.session import encode
+from bot.services.sessions import Sessions
+from bot.storage import games
 from bot.storage.tables.servers import decks
 from tests.engine.table import HOST, Table
 from tests.school import said
@@ -92,6 +95,29 @@ async def test_practice_reads_no_more_of_a_long_list_each_time(school, monkeypat
     cells = counting(monkeypatch, decks_module, "cell_of")
     assert "Practice" in said(await school.ben.slash(school.channel, "practice", list="Big"))
     assert 0 < len(cells) < 500
+
+
+async def test_a_match_does_not_make_practice_read_its_list_again(school, monkeypatch):
+    await school.save_list("Cup", "garden,a plot\nwindow,an opening")
+    await school.teacher.slash(school.other_channel, "match create", name="Cup", list="Cup")
+    await school.ana.slash(school.channel, "practice", list="everyday")
+    loads = counting(monkeypatch, Decks, "load")
+    assert "Wrong" in said(await school.guess(school.ana, "zzzzz"))
+    assert not loads
+
+
+async def test_no_command_goes_through_every_game(school, monkeypatch):
+    await school.start("garden,a plot\nwindow,an opening")
+    await school.teacher.slash(
+        school.other_channel, "homework set", list="everyday", words=3, due="tomorrow 5pm"
+    )
+    walks = counting(monkeypatch, Sessions, "__iter__")
+    await school.guess(school.ana, "zzzzz")
+    assert "now counts" in said(await school.teacher.slash(school.channel, "scramble accept", answer="zzzzz"))
+    assert "Homework" in said(await school.ana.click(school.last(school.other_channel), label="Start"))
+    reads = counting(monkeypatch, games, "running")
+    assert "all that I store" in said(await school.ana.slash(school.channel, "privacy export"))
+    assert not walks + reads
 
 
 async def test_a_file_for_one_game_goes_when_the_time_to_accept_is_over(school):

@@ -3,6 +3,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
+from itertools import chain
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -19,6 +20,7 @@ from bot.services.container import Services
 from bot.services.damage import readable, skipping_if_damaged
 from bot.services.dates import next_occurrence
 from bot.services.decks import StoredDeck
+from bot.services.heavy import in_thread
 from bot.services.lists import WordList
 from bot.services.narrowing import titled
 from bot.services.secrecy import Claim, Secrets
@@ -99,7 +101,7 @@ class Daily:
         mode: str | None,
     ) -> None:
         """An open word stays open, and a day that has had its word gets no other."""
-        await asyncio.to_thread(require_playable, words.deck, mode or guessing_mode(words.deck))
+        await in_thread(0, require_playable, words.deck, mode or guessing_mode(words.deck))
         where = {"guild_id": guild_id, "channel_id": channel_id, "list_name": words.name}
         part = {"units": words.units, "is_reversed": words.deck.options.is_reversed, "mode": mode}
         when = {"time": at, "weekdays": sorted(weekdays), "set_at": self._services.now()}
@@ -119,7 +121,7 @@ class Daily:
             self._next_at(schedule),
             session.game.round if session else None,
             words,
-            all_secret=not isinstance(words, str) and await asyncio.to_thread(secrets.hides_all, words.deck),
+            all_secret=not isinstance(words, str) and await in_thread(0, secrets.hides_all, words.deck),
         )
 
     async def _words(self, schedule: Schedule) -> WordList | str:
@@ -133,7 +135,7 @@ class Daily:
         try:
             words = await lists.narrowed(words, schedule.units, schedule.is_reversed)
             if schedule.mode:
-                await asyncio.to_thread(require_playable, words.deck, schedule.mode)
+                await in_thread(0, require_playable, words.deck, schedule.mode)
         except UserError:
             return "no longer has the units or the meanings that were chosen"
         return words
@@ -188,7 +190,7 @@ class Daily:
         last = self._open_word(channel_id)
         used += [last.game.round.entry.word] if last else []
         mode = schedule.mode or guessing_mode(words.deck)
-        chosen = await asyncio.to_thread(_least_recent, words.deck, used, secrets, mode)
+        chosen = await in_thread(0, _least_recent, words.deck, used, secrets, mode)
         if chosen is None:
             await self._database.write(queries.change, channel_id, served_at=served_at)
             return
@@ -270,9 +272,10 @@ class Daily:
 def _least_recent(deck: StoredDeck, used: Sequence[str], secrets: Secrets, mode: str) -> StoredDeck | None:
     """Words that have not been used or, once all have, those used longest ago."""
     last_use = {word_identity(word): place for place, word in enumerate(used)}
-    listed = shuffled(all_modes()[mode].words(deck), new_id())
-    entries = sorted(listed, key=lambda entry: last_use.get(word_identity(entry.word), -1))
+    dealt_from = all_modes()[mode].words(deck)
+    unused = (entry for entry in shuffled(dealt_from, new_id()) if word_identity(entry.word) not in last_use)
+    before = sorted(deck.entries_for(last_use), key=lambda entry: last_use[word_identity(entry.word)])
     # The last word is about to be revealed, so it comes again only if there is no other.
-    fresh = (entry for entry in entries if entry.word not in used[-1:])
+    fresh = chain(unused, (entry for entry in before if entry.word not in used[-1:]))
     chosen = select_words(fresh, _WORDS_CHOSEN, deck, secrets, [mode])
-    return chosen or select_words(entries, 1, deck, secrets, [mode])
+    return chosen or select_words(before, 1, deck, secrets, [mode])

@@ -1,5 +1,4 @@
-import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -19,6 +18,7 @@ from bot.features.homework import closing, queries
 from bot.services.container import Services
 from bot.services.damage import RemovedMode, readable, require_mode, skipping_if_damaged
 from bot.services.decks import DamagedDeck
+from bot.services.heavy import in_thread
 from bot.services.lists import WordList
 from bot.services.narrowing import titled
 from bot.services.private_games import PrivateGames, private_rules
@@ -114,7 +114,9 @@ class Homework:
             self._set_timers(homework)
         # A crash may have come between closing homework and ending its games.
         open_ids = {row.id for row in rows}
-        left = [each for each in self._running() if each.origin.parent_id not in open_ids]
+        left = [
+            each for each in _homework_games(self._services.sessions) if each.origin.parent_id not in open_ids
+        ]
         with skipping_if_damaged("a game of closed homework"):
             await self._services.sessions.submit_to_all(left, moves.Abandon())
 
@@ -128,9 +130,9 @@ class Homework:
         secrets = self._services.secret_words.in_server(guild_id, lists_only=True)
         mode = mode or default_mode(words.deck)
         candidates = shuffled(all_modes()[mode].words(words.deck), seed)
-        chosen = await asyncio.to_thread(select_words, candidates, size, words.deck, secrets, [mode])
+        chosen = await in_thread(size, select_words, candidates, size, words.deck, secrets, [mode])
         if chosen is None:
-            await asyncio.to_thread(require_playable, words.deck, mode)
+            await in_thread(0, require_playable, words.deck, mode)
             raise UserError(
                 "No word on that list can be set: each that can be played is in use by an open match. "
                 "Pick another list, or wait for the match to end."
@@ -193,7 +195,7 @@ class Homework:
         with self._games.opening_for(player.id):
             homework = await self._open(guild_id, homework_id)
             waiting = next(
-                (each for each in self._running(homework_id) if each.origin.owner_id == player.id), None
+                (each for each in self._running(homework) if each.origin.owner_id == player.id), None
             )
             if waiting:
                 await self._services.sessions.withdraw_if_secret(waiting)
@@ -204,7 +206,7 @@ class Homework:
             left = [entry for entry in deck.entries[: homework.words] if entry.word not in done]
             if not left:
                 return Finished(sum(done.values()), homework.words)
-            chosen = await asyncio.to_thread(deck.part, left)
+            chosen = await in_thread(len(left), deck.part, left)
             title = f"Homework · {homework.title}"
             origin = Origin(
                 guild_id, homework.channel_id, homework.list_name, "homework", homework_id, player.id, title
@@ -239,14 +241,9 @@ class Homework:
             raise UserError(f"That homework has closed, as its due time has passed. {_STILL_PRACTISE}")
         return from_row(Assignment, row)
 
-    def _running(self, homework_id: int | None = None) -> list[Session]:
-        return [
-            each
-            for each in self._services.sessions
-            if each.origin.source == "homework"
-            and homework_id in (None, each.origin.parent_id)
-            and not each.game.over
-        ]
+    def _running(self, homework: Assignment) -> list[Session]:
+        here = _homework_games(self._services.sessions.in_channel(homework.channel_id))
+        return [each for each in here if each.origin.parent_id == homework.id]
 
     def _set_timers(self, homework: Assignment) -> None:
         self._services.deadlines.set_date(
@@ -276,7 +273,7 @@ class Homework:
         row = await self._database.read(queries.get, homework_id)
         if row is None or row.status != OPEN:
             return None
-        await self._services.sessions.submit_to_all(self._running(homework_id), moves.Abandon())
+        await self._services.sessions.submit_to_all(self._running(from_row(Assignment, row)), moves.Abandon())
         require_mode(row.mode)
         deck = await self._services.decks.load(row.deck_id)
         secrets = self._services.secret_words.in_server(row.guild_id)
@@ -304,12 +301,21 @@ class Homework:
         def store(connection: Connection) -> Any:
             if record_misses and queries.get(connection, homework_id).status == OPEN:
                 record_misses(connection)
+            before = queries.get(connection, homework_id)
             queries.change_if_open(connection, homework_id, status=status, deck_id=None, remind_at=None)
-            drop_unused_decks(connection)
+            if before and before.deck_id:
+                drop_unused_decks(connection, [before.deck_id])
             return queries.get(connection, homework_id)
 
         row = await self._database.write(store)
-        await self._services.sessions.submit_to_all(self._running(homework_id), moves.Abandon())
+        if row:
+            await self._services.sessions.submit_to_all(
+                self._running(from_row(Assignment, row)), moves.Abandon()
+            )
         self._services.deadlines.cancel((self, homework_id))
         if row:
             await self._ended(from_row(Assignment, row))
+
+
+def _homework_games(sessions: Iterable[Session]) -> list[Session]:
+    return [each for each in sessions if each.origin.source == "homework" and not each.game.over]

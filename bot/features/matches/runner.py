@@ -223,7 +223,9 @@ class MatchRunner:
             match = from_row(Match, row)
             if not (refused_in := round_that_refused(session.game, session.deck, move.text)):
                 return await self._sessions.submit(session, move)
-            classes = [each for each in self._sessions if each.origin.parent_id == match_id]
+            classes = [
+                each for each in self._sessions.in_server(match.guild_id) if each.origin.parent_id == match_id
+            ]
             step = await self._share(session, replace(move, round=refused_in.number), classes)
             if not match.is_open:
                 table = await self._database.read(standings, match_id, match.rounds)

@@ -1,11 +1,13 @@
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from bot.engine import moves
+from bot.engine.pauses import with_pauses
 from bot.features.privacy import erase_queries
 from bot.features.privacy.export import running_games_of, undecodable_games_of
 from bot.services.container import Services
+from bot.services.heavy import in_thread
 from bot.services.session import Session
 from bot.storage.database import StorageUnavailable
 from bot.storage.decks import drop_unused_decks
@@ -53,7 +55,7 @@ class Eraser:
         # A match whose games end would otherwise be settled and announced.
         await self._delete(erase_queries.of_matches(guild_id))
         for _ in range(_MOST_PASSES):
-            playing = [each for each in self._sessions if each.origin.guild_id == guild_id]
+            playing = self._sessions.in_server(guild_id)
             await self._end(playing)
             if not await self._delete(erase_queries.of_server(guild_id)) and not playing:
                 break
@@ -77,7 +79,7 @@ class Eraser:
     async def _servers_of(self, user_id: int) -> set[int]:
         # A host who has not answered is in a game's state and in no row.
         stored = await self._database.read(running_games_of, user_id)
-        held = (each.saved for each in self._sessions if each.saved.involves(user_id))
+        held = [each.saved for each in await _involving(user_id, list(self._sessions))]
         playing = {saved.origin.guild_id for saved in (*stored.values(), *held)}
         playing |= {each["guild_id"] for each in await self._database.read(undecodable_games_of, user_id)}
         return playing | await self._database.read(erase_queries.servers_of, user_id)
@@ -99,7 +101,7 @@ class Eraser:
 
     async def _leave_games(self, user_id: int, guild_ids: Collection[int]) -> bool:
         await self._sessions.committer.flush()
-        theirs = [s for s in self._sessions if s.origin.guild_id in guild_ids and s.saved.involves(user_id)]
+        theirs = await _involving(user_id, [s for each in guild_ids for s in self._sessions.in_server(each)])
         private = [s for s in theirs if s.origin.owner_id == user_id or not s.origin.guild_id]
         await asyncio.gather(
             self._end(private),
@@ -131,3 +133,9 @@ class Eraser:
         if not await self._database.write(erase_queries.empty_log):
             when = self._services.now() + _LOG_RETRY_SECONDS
             self._services.deadlines.set_no_later((self, "log"), when, self._empty_log)
+
+
+async def _involving(user_id: int, sessions: Sequence[Session]) -> list[Session]:
+    return await in_thread(
+        0, lambda: [each for each in with_pauses(sessions) if each.saved.involves(user_id)]
+    )

@@ -1,7 +1,16 @@
 """Work that grows with a file, a list or a history: who may ask for it, where it runs, and what is kept of it."""
 
 from bot.services.heavy.recent import Recent
-from bot.services.heavy.shares import TooBusy, own_work, request_by, take_share
+from bot.services.heavy.shares import MANY_ITEMS, TooBusy, own_work, request_by, take_share
 from bot.services.heavy.threads import giving_way, in_thread
 
-__all__ = ["Recent", "TooBusy", "giving_way", "in_thread", "own_work", "request_by", "take_share"]
+__all__ = [
+    "MANY_ITEMS",
+    "Recent",
+    "TooBusy",
+    "giving_way",
+    "in_thread",
+    "own_work",
+    "request_by",
+    "take_share",
+]
