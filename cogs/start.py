@@ -104,6 +104,7 @@ class Start(Cog):
             # The puzzle follows as an ordinary message: only replies to those reach a bot without an intent.
             # Anyone can open the command behind a public reply, and with it the file of answers.
             await replies.reply(interaction, _opening(host, words, rules), public=not (file and guild_id))
+            await self.bot.refusals.note_host(session, interaction)
         finally:
             self.services.sessions.announce(session)
         for note in notes:
