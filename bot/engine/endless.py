@@ -117,7 +117,7 @@ class EndlessTurn(Turn):
             return deal(self.rules, self.deck, game.seed + 1, 0, last.number + 1, secrecy_of=secrecy_of)
 
         dealt, seed = deal_next(game, self.deck, secrecy_of), game.seed
-        if dealt.round is None and dealt.drawn == len(self.mode.words(self.deck).entries):
+        if dealt.round is None:
             dealt, seed = from_the_top(secrecy_of), seed + 1
             has_no_other = dealt.round is None and len(dealt.passed_over) == 1
             if has_no_other and (last.ending is not Ending.STOPPED or game.phase is Phase.WAITING):
