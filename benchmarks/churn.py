@@ -83,7 +83,7 @@ async def _child(total: int, places: list[tuple[int, int]]) -> None:
     ):
         await client.login(os.environ["DISCORD_TOKEN"])
         scenes, sender = Scenes(services.now), _SamplingSender(client, services.deadlines)
-        scenes.styles[_RULES.mode] = Meanings  # type: ignore[assignment]  # A public scene reads only its colour.
+        scenes.styles[_RULES.mode] = Meanings  # type: ignore[assignment]  # A public scene needs no instance.
         messages = GameMessages(sender, scenes, services.tasks)
         live_updates = LiveUpdates(services, sender, messages)
         services.sessions.listeners += [

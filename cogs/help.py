@@ -26,7 +26,7 @@ Stuck? Press **Hint**, or **Vote to skip**: it takes {VOTES_TO_SKIP} votes, or a
 `/practice` your own words, in private
 `/privacy` your data"""
 _FOR_TEACHERS = """\
-`/scramble start` with your word **file**; **answers: everyone** lets all score; **endless** never stops
+`/scramble start` with a **file** and a **mode**; **answers: everyone** lets all score; **endless** never stops
 `/scramble pause` `resume` `next` `skip` `moretime` `stop` set the pace
 `/scramble accept` count a refused answer
 `/wordlist upload` keep a list · `worksheet` print one

@@ -13,6 +13,7 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from bot.services.builtin_lists import builtin_deck
 from tests.demo.driver import ROOT, DemoPage, chromium, running_demo
 
 _IMAGES = ROOT / "docs" / "images"
@@ -66,6 +67,28 @@ def _swap(page):
     page.press("My board")
     page.click(page.messages.last.locator(".component-button").nth(1))
     _save("swap", page.picture())
+
+
+def _recall(page):
+    page.command("scramble start", list=_LIST, mode="recall")
+    _save("recall", page.picture(page.wait_for("Teacher started")))
+
+
+def _quiz(page):
+    page.command("scramble start", list="spanish", mode="quiz", answers="everyone", rounds=5)
+    word = page.messages.last.locator("h1").inner_text()
+    meaning = next(entry.meaning for entry in builtin_deck("spanish").entries if entry.word == word)
+    for student in ("Student A1", "Student A2", "Student A3"):
+        page.sit(student)
+        choices = page.wait_for("What does this mean?").locator(".component-button")
+        page.click(
+            choices.filter(has_not_text=meaning).first
+            if "3" in student
+            else choices.filter(has_text=meaning).first
+        )
+    page.sit("Teacher", "class-a")
+    page.press("Next")
+    _save("quiz", page.picture())
 
 
 def _everyone(page):
@@ -154,7 +177,19 @@ def _report(page):
 
 _SCENES = {
     scene.__name__.removeprefix("_"): scene
-    for scene in (_meanings, _pairs, _swap, _everyone, _endless, _upload, _homework, _match, _report)
+    for scene in (
+        _meanings,
+        _pairs,
+        _swap,
+        _recall,
+        _quiz,
+        _everyone,
+        _endless,
+        _upload,
+        _homework,
+        _match,
+        _report,
+    )
 }
 
 

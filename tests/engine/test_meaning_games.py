@@ -140,6 +140,18 @@ def test_no_two_choices_mean_the_same_and_none_holds_its_own_word():
         assert len(choices) == 3 and choices > {"to ____ bread", "to ____ eggs"}
 
 
+@pytest.mark.parametrize(
+    ("entry", "question"),
+    [
+        (Entry("el banco (finance)", "bank"), "el banco (finance)"),
+        (Entry("el banco (river bank)", "bank"), "el banco (river ____)"),
+        (Entry("猫", "kitten", reading="ねこ"), "猫 (ねこ)"),
+    ],
+)
+def test_a_quiz_shows_the_whole_cell_but_not_its_meaning(entry, question):
+    assert shown(Table(entry, *ANIMALS, mode="quiz", language="es")) == (question, "")
+
+
 def test_wrong_choices_come_from_the_unit_first():
     rest = [Entry(f"word{number}", f"other {number}", units=("2",)) for number in range(200)]
     for size in (2, 4):

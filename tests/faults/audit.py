@@ -9,9 +9,16 @@ from msgspec import Struct
 from tests.faults.lesson import LETTERS
 from tests.standin import User
 
-_REFUSALS = ("did not count", "solved this one already", "Slow down", "No game is running", "game is over")
+_REFUSALS = (
+    "did not count",
+    "solved this one already",
+    "Slow down",
+    "No game is running",
+    "game is over",
+    "out of guesses",
+)
 # A board shows all of a player's help so far, so only the verdict on a guess tells one move from another.
-_VERDICTS = {"**+": "right", "Wrong": "wrong"}
+_VERDICTS = {"**+": "right", "Wrong": "wrong", "Not that one": "wrong"}
 
 
 class Sent(Struct, frozen=True):

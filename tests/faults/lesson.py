@@ -30,10 +30,12 @@ def _made_up_words(size):
 
 
 WORDS = _made_up_words(1000)
+_MEANING = {word: f"meaning number {n}" for n, word in enumerate(WORDS.values())}
+_WORD_FOR = {meaning: word for word, meaning in _MEANING.items()}
 
 
 def word_file(size=1000):
-    lines = [f"{word},meaning number {n}" for n, word in enumerate(list(WORDS.values())[:size])]
+    lines = [f"{word},{_MEANING[word]}" for word in list(WORDS.values())[:size]]
     return File("drill.csv", "\n".join(["word,meaning", *lines]).encode())
 
 
@@ -62,20 +64,28 @@ class Puzzle(Struct, frozen=True):
     message: Message
     number: int
     word: str
+    choices: tuple[str, ...] = ()
 
     @classmethod
     def shown_in(cls, message):
         letters = re.search(r"^(#|###) .+|```[^`]+```", message.text, re.MULTILINE)
         numbers = _HEADING.findall(message.text)  # The last word's reveal may stand above, with its own.
         if letters and numbers:
+            if asked := _WORD_FOR.get(letters[0].lstrip("# ")):
+                return cls(message, int(numbers[-1]), asked)
+            choices = tuple(label for label in message.buttons if label in _WORD_FOR)
             tiles = frozenset(re.findall("[a-z]", letters[0].lower()))
-            return cls(message, int(numbers[-1]), WORDS[tiles])
+            return cls(message, int(numbers[-1]), WORDS[tiles], choices)
         return None
+
+    @property
+    def right(self):
+        return _MEANING[self.word] if self.choices else self.word
 
     @property
     def wrong(self):
         """The same letters, so it counts as a guess when it is typed. It is no near miss."""
-        return self.word[::-1]
+        return next((each for each in self.choices if each != self.right), self.word[::-1])
 
 
 class Room:

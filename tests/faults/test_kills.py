@@ -85,6 +85,10 @@ class Day:
 
     async def _move(self, room, student, puzzle, rng, mode, race):
         discord, roll = self.discord, rng.random()
+        if puzzle.choices:
+            text = rng.choice([puzzle.right, puzzle.wrong])
+            pick = discord.click(student, puzzle.message, text) if roll < 0.7 else room.guess(student, text)
+            return Sent(student, text, pick)
         if roll < 0.15:
             return Sent(student, None, discord.click(student, puzzle.message, "Hint"))
         if roll < 0.4 and all_modes()[mode].has_board:
@@ -167,7 +171,7 @@ async def _play_one_more_word_and_stop(day, room):
     for _ in range(PATIENCE):
         await until(lambda: not room.saved().get("owed"), "all that is owed has been posted")
         if puzzle := Puzzle.shown_in(_newest(room)):
-            move = Sent(newcomer, puzzle.word, room.guess(newcomer, puzzle.word))
+            move = Sent(newcomer, puzzle.right, room.guess(newcomer, puzzle.right))
             day.sent[room].append(move)
             await move.handle.answer(PATIENCE)
             if move.told == "right":
@@ -188,6 +192,8 @@ async def test_kills_lose_nothing_and_count_nothing_twice(database_url):
             options = {"rounds": 1000} if race else {"rounds": 1000, "answers": "everyone", "seconds": 5}
             if (mode, race) == ("meanings", True):
                 options = {}  # This one asks whether to go on.
+            if all_modes()[mode].has_choices:
+                options["seconds"] = 5  # Everyone may have used their one try.
             await room.teach("scramble start", list=LIST, units=_GAME_UNITS, mode=mode, **options)
             rooms.append(room)
             styles.append({"mode": mode, "race": race, "done": lambda: day.over})

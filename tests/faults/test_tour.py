@@ -160,7 +160,7 @@ async def _roster(tour):
 
 
 async def _races(tour):
-    for mode in all_modes():
+    for mode in (name for name, each in all_modes().items() if not each.needs_meanings):
         tour.move_on()
         student = tour.student
         await tour.run("scramble start", "started", mode=mode, file=word_file(5))
@@ -186,6 +186,25 @@ async def _races(tour):
             lambda old=(puzzle.message, reveal): not any(each.buttons for each in old), "old cards rest"
         )
         assert [file.name for file in reveal.files] == ["answer.png"]
+        await tour.run("scramble stop", "Stopped")
+
+
+async def _meaning_games(tour):
+    tour.move_on()
+    student = tour.student
+    await tour.run("scramble start", "started", mode="recall", file=word_file(5))
+    puzzle = await tour.room.puzzle(1)
+    await tour.press(puzzle, "meaning", "Its letters are", by=student)
+    await tour.fill(await tour.press(puzzle, "answer", "a form", by=student), "✅", word=puzzle.word)
+    await tour.run("scramble stop", "Stopped")
+
+    longest = "".join(f"{word},{word[::-1]} {'_*' * 240}\n" for word in list(WORDS.values())[:5])
+    for file in (word_file(5), File("long.csv", f"word,meaning\n{longest}".encode())):
+        tour.move_on()
+        await tour.run("scramble start", "started", mode="quiz", file=file, answers="everyone", rounds=2)
+        await tour.press(await tour.room.puzzle(1), "choose", "", by=tour.student)
+        await tour.run("scramble next", "Moving on")
+        await tour.room.shows("How many chose each")
         await tour.run("scramble stop", "Stopped")
 
 
@@ -326,6 +345,7 @@ async def test_every_command_autocomplete_and_button_suits_discord(database_url)
             _settings,
             _roster,
             _races,
+            _meaning_games,
             _class_game,
             _endless,
             _on_ones_own,

@@ -96,6 +96,12 @@ def command(monkeypatch, capsys):
             "die Schrank\nSchrank\n",
             ["der … (Möbel)", "You are close!", "The word was der Schrank (Möbel).", "You got it!"],
         ),
+        (
+            "word,meaning\nel coche,car\nel carro,a car\n",
+            ["--mode", "recall", "--seed", FIRST_WORD_FIRST],
+            "carro\nbus\n?\ncoche\nno\n",
+            ["for its letters.\ncar\n_ _ _ _ _\n", "good word", "Wrong", "Its letters are: ", "You got it!"],
+        ),
         ("élève,a pupil", [], "eleve\n", ["The word was élève.", "You got it!"]),
     ],
 )
@@ -107,6 +113,18 @@ def test_transcripts(command, tmp_path, content, options, typed, expected):
     for part in expected:
         assert part in rest
         rest = rest.partition(part)[2]
+
+
+def test_a_quiz_takes_one_number_for_each_word(command, tmp_path):
+    """Single characters cannot be scrambled, so they are a quiz with no mode named."""
+    (tmp_path / "list.txt").write_text("word,meaning\n猫,cat\n犬,dog\n", encoding="utf-8")
+
+    def play(typed):
+        return command("play", "list.txt", "--seed", FIRST_WORD_FIRST, typed=typed).stdout
+
+    right, wrong = "12" if "\n猫\n1. cat\n2. dog\n" in play("") else "21"
+    assert "from 1 to 2" in (won := play(f"3\n{right}\nno\n")) and "You got it! Do you want" in won
+    assert "Not that one. 猫 means: cat\nDo you want" in play(f"{wrong}\nno\n")
 
 
 def test_it_asks_for_the_file_and_a_seed_repeats_the_game(command):

@@ -32,8 +32,10 @@ class _Quiz(Mode):
         return f'{self.prompt} Type "?" for an example.' if offer_help else self.prompt
 
     def question(self, round_: Round) -> str:
-        entry = round_.entry
-        return f"{entry.word} ({entry.reading})" if entry.reading else entry.word
+        """The whole cell, as its note may say which sense is meant. A note may also just translate it."""
+        entry, note = round_.entry, round_.note
+        word = entry.word.replace(note, mask_answer(note, *senses_of(entry))) if note else entry.word
+        return f"{word} ({entry.reading})" if entry.reading else word
 
     def shows_scramble(self, round_: Round) -> bool:
         return False

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.endless import LETTER_SECONDS
-from bot.engine.modes import all_modes
+from bot.engine.modes import all_modes, mode_suiting
 from bot.engine.state import Player, Rules
 from bot.errors import UserError
 from bot.features.endless import queries
@@ -40,7 +40,11 @@ def check_options(
 def made_endless(rules: Rules) -> Rules:
     """A word has no time limit, so `seconds` becomes the time between its letters."""
     letter_seconds = rules.seconds or LETTER_SECONDS
-    return replace(rules, endless=True, seconds=None, letter_seconds=letter_seconds, idle_seconds=None)
+    # The default for a list of single characters shows the word, and so has no letters to reveal.
+    mode = mode_suiting("well known") if all_modes()[rules.mode].has_choices else rules.mode
+    return replace(
+        rules, mode=mode, endless=True, seconds=None, letter_seconds=letter_seconds, idle_seconds=None
+    )
 
 
 class Endless:

@@ -120,6 +120,11 @@ async def test_single_characters_play(school, mode):
     assert "You got it!" in said(await answer(school.ana, school.last(), KANJI))
 
 
+async def test_an_endless_game_of_single_characters_is_recall(school):
+    await school.start(listing(KANJI), endless=True)
+    assert question_in(school.last()) in KANJI.values()
+
+
 @pytest.mark.parametrize("mode", MODES)
 async def test_a_list_plays_reversed(school, mode):
     await school.start(listing(), mode=mode, reverse=True, rounds=1)
@@ -201,11 +206,13 @@ async def test_a_quiz_in_a_dm_takes_a_typed_number(school, words_in_file_order):
 
 
 async def test_a_teacher_accepts_a_choice_by_its_meaning(school, words_in_file_order):
-    await school.start(listing(), mode="quiz", answers="everyone")
+    await school.save_list("Animals", listing())
+    await school.start(list="Animals", mode="quiz", answers="everyone")
     puzzle = school.last()
     wrong = next(each for each in choices_in(puzzle) if each != "dog")
     await answer(school.ana, puzzle, right=False)
     await school.teacher.slash(school.channel, "scramble next")
-    assert "for 1 player" in said(await school.teacher.slash(school.channel, "scramble accept", answer=wrong))
+    accepted = await school.teacher.slash(school.channel, "scramble accept", answer=wrong)
+    assert "for 1 player" in said(accepted) and not labels_of(accepted.response)
     await school.env.advance_time(6)
     assert f"✅ `1` {wrong}" in school.last_text()
