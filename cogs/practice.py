@@ -2,10 +2,12 @@ import discord
 from discord import app_commands
 
 from bot.engine.entries import Entry
+from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.features.practice.service import Practice as PracticeService
 from bot.features.practice.summary import read_summary
 from bot.features.practice.views import after_game_buttons, ending, next_review, summary, summary_card
+from bot.services.heavy import in_thread
 from bot.services.lists import WordList
 from bot.services.narrowing import passed_over_note
 from bot.ui import choices, replies
@@ -82,7 +84,10 @@ class Practice(Cog):
                 "I have no word of yours from that game. /practice has words for you at any time."
             )
         secrets = await self.services.secret_words.for_student(place_of(interaction)[0], interaction.user.id)
-        shown = [each for each in found.words if not secrets.hides(Entry(each.word, each.meaning))]
+        free = (
+            each for each in with_pauses(found.words) if not secrets.hides(Entry(each.word, each.meaning))
+        )
+        shown = await in_thread(len(found.words), lambda: list(free))
         await replies.reply(interaction, **scene_of(summary_card(game_id, found, shown)).for_sending())
 
     async def _progress(self, interaction: discord.Interaction) -> None:

@@ -43,7 +43,10 @@ def reverse(entries: Sequence[Entry], language: str = "und") -> tuple[list[Entry
     Words with the same meaning become one entry, which is in the units of each.
     """
     most_words = _most_words(entries, language)
-    synonyms: dict[str, tuple[str, list[Entry]]] = {}
+    # Few words have synonyms. A list for every word would make each pass of the garbage collector long.
+    firsts: dict[str, Entry] = {}
+    words: dict[str, str] = {}
+    synonyms: dict[str, list[Entry]] = {}
     passed_over = []
     for entry in with_pauses(entries):
         senses = senses_of(entry)
@@ -53,8 +56,12 @@ def reverse(entries: Sequence[Entry], language: str = "und") -> tuple[list[Entry
             passed_over.append(entry)
             continue
         word = "; ".join(short)
-        synonyms.setdefault(word_identity(word), (word, []))[1].append(entry)
-    return [_turned(word, alike) for word, alike in with_pauses(synonyms.values())], passed_over
+        if (key := word_identity(word)) in words:
+            synonyms.setdefault(key, []).append(entry)
+        else:
+            words[key], firsts[key] = word, entry
+    turned = [_turned(words[key], [firsts[key], *synonyms.get(key, ())]) for key in with_pauses(words)]
+    return turned, passed_over
 
 
 def _turned(word: str, synonyms: Sequence[Entry]) -> Entry:

@@ -89,8 +89,8 @@ def quiet(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Coroutine[A
 def matching(names: Iterable[str], typed: str) -> Offers:
     key = name_key(typed)
     found = [name for name in with_pauses(names) if key in name_key(name) and length(name) <= _LONGEST]
-    found.sort(key=lambda name: not name_key(name).startswith(key))
-    first = dict.fromkeys(found[:_MOST_OFFERS])
+    starting = islice((name for name in with_pauses(found) if name_key(name).startswith(key)), _MOST_OFFERS)
+    first = islice(dict.fromkeys([*starting, *found[:_MOST_OFFERS]]), _MOST_OFFERS)
     return [app_commands.Choice(name=clip(name, _LONGEST), value=name) for name in first]
 
 

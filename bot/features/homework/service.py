@@ -283,7 +283,9 @@ class Homework:
             claims = (each.claim for each in secrets.games_with(entry, deck.language))
             return any(secrets.lists_with(entry, deck.language)) or any(c >= Claim.TEACHER for c in claims)
 
-        entries = [each for each in deck.entries[: row.words] if not is_excused(each)]
+        entries = await in_thread(
+            row.words, lambda: [each for each in deck.entries[: row.words] if not is_excused(each)]
+        )
         return partial(
             closing.record_misses,
             guilds=self._services.guilds,
