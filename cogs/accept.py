@@ -20,7 +20,7 @@ class Accept(Cog):
     """`/scramble accept`: a teacher counts a refused answer as right."""
 
     async def cog_load(self) -> None:
-        accept = self.add_subcommand("accept", "Count a refused answer as right (teacher)", self.accept)
+        accept = self.add_subcommand("accept", "Teachers: count a refused answer as right", self.accept)
         accept.autocomplete("answer")(self._refused_answers)
 
     @app_commands.describe(answer="An answer that was refused for this word or the one before")

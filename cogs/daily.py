@@ -21,13 +21,15 @@ from bot.ui.sender import TryLater, Undeliverable
 class Daily(Cog):
     """`/daily`: a word a day in a channel."""
 
-    group = app_commands.Group(name="daily", description="A word a day in this channel", guild_only=True)
+    group = app_commands.Group(
+        name="daily", description="Teachers: a word a day in this channel", guild_only=True
+    )
 
     async def cog_load(self) -> None:
         self._daily = DailyService(self.services, self._stopped, self._is_deleted)
         self.bot.scenes.kinds["daily"] = KindStyle(lambda _: None, single_word=True)
 
-    @group.command(name="set", description="Post a word a day in this channel (teacher)")
+    @group.command(name="set", description="Teachers: post a word a day in this channel")
     @app_commands.describe(
         time="On the server's clock, such as 8:30 or 5pm",
         list_name="The word list (default: as before, or the server's default)",
@@ -71,13 +73,13 @@ class Daily(Cog):
         name = interaction.namespace.list or (before.list_name if before else None)
         return await choices.unit_offers(await self.services.lists.get(guild_id, name), typed)
 
-    @group.command(description="End the word of the day here, and reveal the open word (teacher)")
+    @group.command(description="Teachers: end the word of the day here, and reveal the open word")
     @handled
     async def stop(self, interaction: discord.Interaction) -> None:
         await self._daily.stop((await self._here(interaction)).channel_id)
         await replies.reply(interaction, "The word of the day has stopped. `/daily set` starts it again.")
 
-    @group.command(description="See when the next word comes, and how today's is going (teacher)")
+    @group.command(description="Teachers: see when the next word comes, and how today's is going")
     @handled
     async def status(self, interaction: discord.Interaction) -> None:
         await self._describe(interaction)

@@ -24,14 +24,16 @@ from bot.ui.text import bold, timestamp
 class Homework(Cog):
     """`/homework` for teachers, and the buttons with which students do it."""
 
-    group = app_commands.Group(name="homework", description="Set and follow homework", guild_only=True)
+    group = app_commands.Group(
+        name="homework", description="Teachers: set and follow homework", guild_only=True
+    )
 
     async def cog_load(self) -> None:
         self._homework = HomeworkService(self.services, self._remind, self._redraw)
         self.bot.scenes.kinds["homework"] = KindStyle(partial(views.ending, self.bot.scenes), "homework_stop")
         self.bot.actions.add(homework_start=self._start, homework_stop=self._stop, homework_page=self._page)
 
-    @group.command(name="set", description="Set homework for this channel's class (teacher)")
+    @group.command(name="set", description="Teachers: set homework for this channel's class")
     @app_commands.describe(
         list_name="The word list",
         words="How many words; everyone gets the same ones",
@@ -85,13 +87,13 @@ class Homework(Cog):
         lines.append(f"-# {zone_note(self.services.guilds[guild_id].time_zone)}")
         await replies.update(interaction, "\n".join(lines))
 
-    @group.command(description="See who has done how much, and how well (teacher)")
+    @group.command(description="Teachers: see who has done how much, and how well")
     @app_commands.describe(homework="Which homework (default: this channel's newest)")
     @handled
     async def status(self, interaction: discord.Interaction, homework: str | None = None) -> None:
         await self._show(interaction, (await self._named(interaction, homework))[0], 1)
 
-    @group.command(description="Call off homework; the work done so far is kept (teacher)")
+    @group.command(description="Teachers: call off homework; the work done so far is kept")
     @app_commands.describe(homework="Which homework, if this channel has several")
     @handled
     async def cancel(self, interaction: discord.Interaction, homework: str | None = None) -> None:

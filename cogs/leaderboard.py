@@ -99,7 +99,7 @@ class Leaderboard(Cog):
             )
         await replies.reply(interaction, embed=own_stats(periods.values(), lines))
 
-    @app_commands.command(description="Start a new term's leaderboard, and keep the old one (teachers)")
+    @app_commands.command(description="Teachers: start a new term's leaderboard, and keep the old one")
     @app_commands.guild_only()
     @app_commands.describe(name="What to call the new season, such as: Spring term")
     @handled

@@ -22,7 +22,7 @@ _WHICH = "The match's name"
 class Matches(Cog):
     """`/match`: class channels compete on the same words."""
 
-    group = app_commands.Group(name="match", description="Class against class (teachers)", guild_only=True)
+    group = app_commands.Group(name="match", description="Teachers: class against class", guild_only=True)
 
     async def cog_load(self) -> None:
         self._lobby = Lobby(self.services)
@@ -31,7 +31,7 @@ class Matches(Cog):
         self._runner = MatchRunner(self.services, self._lobby, result_sender.tell)
         self.bot.actions.add(match_join=self._join_pressed)
 
-    @group.command(description="Set up a match between class channels")
+    @group.command(description="Teachers: set up a match between class channels")
     @app_commands.describe(
         name="What to call it",
         list_name="A saved or built-in word list",
@@ -77,7 +77,7 @@ class Matches(Cog):
 
         await (self.bot.due_dates.read(interaction, due, create) if due else create(interaction, None))
 
-    @group.command(description="Enter this channel's class, and post its lobby")
+    @group.command(description="Teachers: enter this channel's class, and post its lobby")
     @app_commands.describe(name=_WHICH)
     @handled
     async def join(self, interaction: discord.Interaction, name: str) -> None:
@@ -87,7 +87,7 @@ class Matches(Cog):
         joined = await self._lobby.add_class(match.id, place_of(interaction)[1], class_name)
         await replies.reply(interaction, public=True, **views.lobby(match, joined))
 
-    @group.command(description="Start a live match, or this class's turn at one with a deadline")
+    @group.command(description="Teachers: start a live match, or this class's turn at one with a deadline")
     @app_commands.describe(name=_WHICH)
     @handled
     async def start(self, interaction: discord.Interaction, name: str) -> None:
@@ -101,7 +101,7 @@ class Matches(Cog):
             if session.origin.parent_id == match.id:
                 await self.bot.refusals.note_host(session, interaction)
 
-    @group.command(description="See how the classes stand")
+    @group.command(description="Teachers: see how the classes stand")
     @app_commands.describe(name=_WHICH)
     @handled
     async def standings(self, interaction: discord.Interaction, name: str) -> None:
@@ -114,7 +114,7 @@ class Matches(Cog):
         chart = None if match.is_open else await views.draw_chart(match, table)
         await replies.show(interaction, scene_of(views.standings_card(match, table, chart)))
 
-    @group.command(description="End a match now, and post its standings as they are")
+    @group.command(description="Teachers: end a match now, and post its standings as they are")
     @app_commands.describe(name=_WHICH)
     @handled
     async def close(self, interaction: discord.Interaction, name: str) -> None:
@@ -124,7 +124,7 @@ class Matches(Cog):
             interaction, f"{bold(match.name)} is closed. Each class gets the final standings."
         )
 
-    @group.command(description="Call a match off, with no standings")
+    @group.command(description="Teachers: call a match off, with no standings")
     @app_commands.describe(name=_WHICH)
     @handled
     async def cancel(self, interaction: discord.Interaction, name: str) -> None:

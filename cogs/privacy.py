@@ -57,7 +57,7 @@ class Privacy(Cog):
         rest = "" if finished else " Games on some servers may take another minute to forget you."
         await replies.update(interaction, f"Your data is deleted.{rest} If you play again, you start afresh.")
 
-    @privacy.command(description="Erase one student's data from this server (teachers)")
+    @privacy.command(description="Teachers: erase one student's data from this server")
     @app_commands.describe(student="Who to erase. For someone who has left, paste their user ID")
     @handled
     async def erase(self, interaction: discord.Interaction, student: discord.User) -> None:
@@ -72,7 +72,9 @@ class Privacy(Cog):
         await self._eraser.erase_person(student_id, require_teacher(self.services, interaction))
         await replies.update(interaction, "That student's data is deleted from this server.")
 
-    @privacy.command(name="erase-server", description="Erase all of this server's data (Manage Server)")
+    @privacy.command(
+        name="erase-server", description="Teachers: erase all of this server's data (needs Manage Server)"
+    )
     @handled
     async def erase_server(self, interaction: discord.Interaction) -> None:
         _require_manager(interaction)

@@ -22,7 +22,7 @@ class ReportCog(Cog):
         self._reports = Reports(self.services)
         self.bot.actions.add(report_list=self._make_list)
 
-    @app_commands.command(description="What to teach again: hardest words, wrong answers and more (teacher)")
+    @app_commands.command(description="Teachers: what to teach again: hardest words, wrong answers and more")
     @app_commands.guild_only()
     @app_commands.describe(
         game="One game, or: last",

@@ -28,7 +28,7 @@ class Roster(Cog):
             roster_join=self._join,
         )
 
-    @app_commands.command(description="See and edit who is in this channel's class (teacher)")
+    @app_commands.command(description="Teachers: see and edit who is in this channel's class")
     @app_commands.describe(
         add="A student to put in this class",
         remove="Someone to take out of it. For someone who has left, paste their user ID",

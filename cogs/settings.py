@@ -23,14 +23,16 @@ class ServerSettings(Cog):
     """`/settings`: how the bot behaves on one server."""
 
     settings = app_commands.Group(
-        name="settings", description="How Scramble works on this server", guild_only=True
+        name="settings", description="Teachers: how Scramble works on this server", guild_only=True
     )
-    channels = app_commands.Group(name="channels", description="Where games may run", parent=settings)
+    channels = app_commands.Group(
+        name="channels", description="Teachers: where games may run", parent=settings
+    )
 
     async def cog_load(self) -> None:
         self._changing_channels = asyncio.Lock()
 
-    @settings.command(description="See this server's settings")
+    @settings.command(description="Teachers: see this server's settings")
     @handled
     async def show(self, interaction: discord.Interaction) -> None:
         settings = self.services.guilds[require_teacher(self.services, interaction)]
@@ -43,7 +45,7 @@ class ServerSettings(Cog):
         settings = await self.services.guilds.change(require_server(interaction), **{field: value})
         await replies.reply(interaction, f"Saved. {describe(settings, interaction.guild)[field]}\n{note}")
 
-    @settings.command(description="Name the role whose members are teachers")
+    @settings.command(description="Teachers: name the role whose members are teachers (needs Manage Server)")
     @app_commands.describe(role="The teachers' role (leave out for none)")
     @handled
     async def role(self, interaction: discord.Interaction, role: discord.Role | None = None) -> None:
@@ -58,7 +60,7 @@ class ServerSettings(Cog):
         note = "-# Everyone sees the teachers' commands. To hide them, open Server Settings, Integrations."
         await self._change(interaction, "teacher_role_id", role.id if role else None, note)
 
-    @settings.command(name="list", description="Choose the list that is played when none is named")
+    @settings.command(name="list", description="Teachers: choose the list that is played when none is named")
     @app_commands.describe(name=f"Which list (leave out for {DEFAULT_LIST})")
     @handled
     async def default_list(
@@ -68,14 +70,16 @@ class ServerSettings(Cog):
         found = (await self.services.lists.get(guild_id, name)).name if name else None
         await self._change(interaction, "default_list", found)
 
-    @settings.command(description="Choose who may start games in channels, and attach files to them")
+    @settings.command(
+        description="Teachers: choose who may start games in channels, and attach files to them"
+    )
     @app_commands.describe(who="With teachers, students can still join games, practise, and play in a DM")
     @handled
     async def hosts(self, interaction: discord.Interaction, who: Literal["everyone", "teachers"]) -> None:
         require_teacher(self.services, interaction)
         await self._change(interaction, "only_teachers_host", who == "teachers", "Running games go on.")
 
-    @settings.command(description="Choose the language in which I speak to students")
+    @settings.command(description="Teachers: choose the language in which I speak to students")
     @app_commands.describe(name="With auto, each student's own in private, and the server's in public")
     @app_commands.choices(
         name=[
@@ -88,7 +92,9 @@ class ServerSettings(Cog):
         note = "Command names, and what only teachers see, stay English."
         await self._change(interaction, "language", None if name == _AUTO else name, note)
 
-    @channels.command(description="Allow games in a channel. Once one is allowed, the others are not")
+    @channels.command(
+        description="Teachers: allow games in a channel. Once one is allowed, the others are not"
+    )
     @app_commands.describe(channel="Which channel (default: this one)")
     @handled
     async def allow(self, interaction: discord.Interaction, channel: choices.Channel | None = None) -> None:
@@ -97,7 +103,7 @@ class ServerSettings(Cog):
             allowed = (*self.services.guilds[guild_id].channel_ids, _id_of(channel, interaction))
             await self._change(interaction, "channel_ids", tuple(dict.fromkeys(allowed)))
 
-    @channels.command(description="Take a channel off the allowed ones")
+    @channels.command(description="Teachers: take a channel off the allowed ones")
     @app_commands.describe(channel="Which channel (default: this one)")
     @handled
     async def remove(self, interaction: discord.Interaction, channel: choices.Channel | None = None) -> None:
@@ -116,14 +122,14 @@ class ServerSettings(Cog):
             note = "" if left else "That was the last allowed channel, so games are no longer limited."
             await self._change(interaction, "channel_ids", left, note)
 
-    @channels.command(description="Let games run in any channel")
+    @channels.command(description="Teachers: let games run in any channel")
     @handled
     async def clear(self, interaction: discord.Interaction) -> None:
         require_teacher(self.services, interaction)
         async with self._changing_channels:
             await self._change(interaction, "channel_ids", ())
 
-    @settings.command(description="Set the time zone for due dates, the daily word and weeks")
+    @settings.command(description="Teachers: set the time zone for due dates, the daily word and weeks")
     @app_commands.describe(name="A city, a country or a zone, such as London")
     @handled
     async def timezone(self, interaction: discord.Interaction, name: str) -> None:
@@ -136,14 +142,14 @@ class ServerSettings(Cog):
     async def _zones(self, _: discord.Interaction, typed: str) -> choices.Offers:
         return choices.labelled({name: name for name in await asyncio.to_thread(zone_names, typed)})
 
-    @settings.command(description="Turn the extra points for quick answers on or off")
+    @settings.command(description="Teachers: turn the extra points for quick answers on or off")
     @app_commands.describe(enabled="Whether a quicker answer earns more")
     @handled
     async def speed(self, interaction: discord.Interaction, enabled: bool) -> None:
         require_teacher(self.services, interaction)
         await self._change(interaction, "speed_bonus", enabled, "This counts from the next game.")
 
-    @settings.command(description="Choose how long students' attempts are kept")
+    @settings.command(description="Teachers: choose how long students' attempts are kept")
     @app_commands.describe(days=f"At least {_FEWEST_DAYS} (leave out to keep them for ever)")
     @handled
     async def retention(self, interaction: discord.Interaction, days: int | None = None) -> None:

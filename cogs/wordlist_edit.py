@@ -28,16 +28,16 @@ class WordListEdit(WordListCog):
     """`/wordlist add`, `remove`, `options` and `delete`."""
 
     async def cog_load(self) -> None:
-        self.add_subcommand("add", "Add a word to a list, or correct one", self.add)
+        self.add_subcommand("add", "Teachers: add a word to a list, or correct one", self.add)
         remove = self.add_subcommand(
-            "remove", "Take a word, or an answer kept for it, out of a list", self.remove
+            "remove", "Teachers: take a word, or an answer kept for it, out of a list", self.remove
         )
         remove.autocomplete("word")(self._words)
         remove.autocomplete("answer")(self._kept_answers)
         self.add_subcommand(
-            "options", "A list's language, whether accents count, and how cells play", self.options
+            "options", "Teachers: a list's language, whether accents count, and how cells play", self.options
         )
-        self.add_subcommand("delete", "Delete a list, after asking", self.delete)
+        self.add_subcommand("delete", "Teachers: delete a list, after asking", self.delete)
         self.bot.actions.add(list_delete=self._delete, list_keep=confirm.cancelled, keep_answer=self._keep)
         self.bot.accept_offers.append(self._offer_to_keep)
 

@@ -31,9 +31,11 @@ class WordListView(WordListCog):
 
     async def cog_load(self) -> None:
         self.add_subcommand("list", "The lists that can be played here", self.list_all)
-        self.add_subcommand("show", "Read a list's words, in private", self.show)
-        self.add_subcommand("export", "Download a list as a CSV file", self.export)
-        self.add_subcommand("worksheet", "A page of scrambles to print, with an answer key", self.worksheet)
+        self.add_subcommand("show", "Teachers: read a list's words, in private", self.show)
+        self.add_subcommand("export", "Teachers: download a list as a CSV file", self.export)
+        self.add_subcommand(
+            "worksheet", "Teachers: a page of scrambles to print, with an answer key", self.worksheet
+        )
         self.bot.actions.add(lists_page=self._show_lists, list_page=self._turn_page)
 
     @handled
