@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
+from bot.engine.meanings.pool import MeaningPool
 from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.services.builtin_lists import builtin_names
@@ -42,10 +43,14 @@ class Listed(NamedTuple):
 
     entry: Entry
     options: DeckOptions
+    meanings: MeaningPool | None = None  # of that list
 
 
 class _Index:
-    def __init__(self, entries: Iterable[Entry], options: DeckOptions) -> None:
+    def __init__(
+        self, entries: Iterable[Entry], options: DeckOptions, meanings: MeaningPool | None = None
+    ) -> None:
+        self._meanings = meanings
         self._options = options
         self.by_word = {word_identity(entry.word): entry for entry in with_pauses(entries)}
         self._by_meaning: defaultdict[str | None, list[str]] = defaultdict(list)
@@ -55,7 +60,7 @@ class _Index:
     def find(self, played: Entry) -> Listed | None:
         word = word_identity(played.word)
         found = word if word in self.by_word else self._correction(word, played.meaning)
-        return Listed(self.by_word[found], self._options) if found else None
+        return Listed(self.by_word[found], self._options, self._meanings) if found else None
 
     def _correction(self, word: str, meaning: str | None) -> str | None:
         alike = self._by_meaning.get(meaning, ())
@@ -109,7 +114,7 @@ class CurrentWords:
                 deck = (await self._lists.narrowed(words, None, source.is_reversed)).deck
             except UserError:  # no word of it can be reversed any more
                 return _Index((), words.deck.options)
-            return await in_thread(len(deck.entries), _Index, deck.entries, deck.options)
+            return await in_thread(len(deck.entries), _Index, deck.entries, deck.options, deck.meanings)
 
         deck_id, size = (saved[name].deck_id, saved[name].size) if name in saved else (name, 0)
         try:

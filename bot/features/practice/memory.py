@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.marks import was_a_struggle
+from bot.engine.meanings.pool import MeaningPool
 from bot.engine.pauses import with_pauses
 from bot.features.practice.current_words import Listed
 from bot.storage.games import entry_in
@@ -25,6 +26,7 @@ class Memory(Struct, frozen=True):
 
     entry: Entry
     options: DeckOptions
+    meanings: MeaningPool | None  # of its list, if it is on one
     due: float
     missed: bool  # the last time it was played
     learned: bool  # likely to be remembered a week later

@@ -1,5 +1,6 @@
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -218,7 +219,7 @@ class Practice:
 def _as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memory]:
     """Only this list's words, as the list has them today."""
     return {
-        key: replace(memories[key], entry=entry, options=deck.options)
+        key: replace(memories[key], entry=entry, options=deck.options, meanings=deck.meanings)
         for entry in deck.entries_for(memories)
         if (key := word_identity(entry.word)) in memories
     }
@@ -250,14 +251,24 @@ def _plan(
             wanted = [each.entry for each in missed if each.options == options]
         # A list's own scramble would be learned in place of the word.
         candidates = (replace(entry, scramble=None) for entry in wanted)
-        source = deck if options == deck.options else StoredDeck(known, options)
+        related = _related(each for each in due if each.options == options)
+        has_new = options == deck.options and dealt_from.entries
+        source = deck if has_new else StoredDeck(known, options, related=related)
         modes = [mode] if mode else modes_to_try(source)
         # A few to spare, in case a word's only scramble is one that the student knows from another list.
         if some := select_words(candidates, _WORDS_A_GO + _SPARES, source, student.secrets, modes):
-            source = _joined(some, known, options)
+            source = _joined(some, [*known, *related], options)
             if chosen := select_words(some.entries, _WORDS_A_GO, source, student.secrets, modes):
                 return chosen
     return None
+
+
+def _related(due: Iterable[Memory]) -> list[Entry]:
+    """The synonyms and spare meanings of the most pressing words, each from its own list."""
+    by_list = defaultdict(list)
+    for each in islice(due, _WORDS_A_GO + _SPARES):
+        by_list[each.meanings].append(each.entry)
+    return [other for pool, entries in by_list.items() if pool for other in pool.related_to(entries)]
 
 
 def _joined(part: StoredDeck, more: Iterable[Entry], options: DeckOptions) -> StoredDeck:

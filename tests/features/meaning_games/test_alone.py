@@ -143,3 +143,19 @@ async def test_a_named_mode_or_a_word_with_no_meaning_does_not_climb(school):
         kinds.add(TWO["garden"] if "Letters" in labels_of(board.message) else board.word)
         await board.press("Skip")
     assert kinds == {TWO["garden"], "pencil"}
+
+
+@pytest.mark.parametrize("mode", MODES)
+async def test_a_due_word_brings_its_own_lists_synonyms_and_meanings(school, mode, words_in_file_order):
+    """The student has met no other word of the list, which is not the server's default."""
+    await school.save_list("Cars", listing({"el coche": "car", "el carro": "a car", **SPANISH}))
+    await school.teacher.slash(school.channel, "wordlist options", name="Cars", language="es")
+    await school.start(list="Cars", rounds=1)
+    await school.guess(school.ana, "zzz")
+    await school.teacher.slash(school.channel, "scramble skip")
+    board = (await practise(school, mode=mode)).response
+    if mode == "quiz":
+        wrong = choices_in(board).keys() - {"car"}
+        assert len(wrong) == 3 and wrong < {*SPANISH.values()}
+    else:
+        assert question_in(board) == "car" and "good word" in said(await school.guess(school.ana, "carro"))
