@@ -62,7 +62,7 @@ def _damaged(connection: Connection) -> Iterator[str]:
             yield f'The homework on "{row.list_name}" in channel {row.channel_id} {cause}. {remedy}'
     for row in daily.schedules(connection):
         if _error_of(from_row, Schedule, row):
-            yield f"The daily word in channel {row.channel_id} is damaged. A teacher can run /daily set."
+            yield f"The daily word in channel {row.channel_id} cannot be read. A teacher can run /daily set."
     for row in all_settings(connection):
         for name in read_settings(row)[1]:
             yield f"The setting {name} of server {row.guild_id} is damaged. Set it again with /settings."

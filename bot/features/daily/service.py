@@ -17,7 +17,7 @@ from bot.engine.state import SYSTEM, Ending, Round, Rules
 from bot.errors import UserError
 from bot.features.daily import queries
 from bot.services.container import Services
-from bot.services.damage import readable, skipping_if_damaged
+from bot.services.damage import readable, require_mode, skipping_if_damaged
 from bot.services.dates import next_occurrence
 from bot.services.decks import StoredDeck
 from bot.services.heavy import in_thread
@@ -48,6 +48,10 @@ class Schedule(Struct, frozen=True):
     units: str | None
     is_reversed: bool
     mode: str | None
+
+    def __post_init__(self) -> None:
+        if self.mode:
+            require_mode(self.mode)
 
 
 class Status(Struct, frozen=True):

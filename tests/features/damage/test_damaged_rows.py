@@ -156,7 +156,7 @@ async def test_homework_that_cannot_be_played_says_so_and_closes_with_no_misses(
     assert "0%" not in said(await lesson.teacher.slash(lesson.channel, "homework status"))
 
 
-@pytest.mark.parametrize("value", ["weekdays = '[]'", "weekdays = '[9]'", "weekdays = '{}'"])
+@pytest.mark.parametrize("value", ["weekdays = '[]'", "weekdays = '[9]'", "weekdays = '{}'", "mode = 'gone'"])
 async def test_a_damaged_daily_word_can_be_set_again(lesson, value):
     await lesson.teacher.slash(lesson.channel, "daily set", time="8:00", list="Weather")
     await damage(lesson, f"UPDATE daily_words SET {value}")

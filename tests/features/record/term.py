@@ -170,7 +170,7 @@ class Term:
         await self.wait(channel, 24)
         soon = datetime.fromtimestamp(self.clock.now() + 120, ZONE)
         await self.daily.set(
-            GUILD, channel, await self._new_list(1), time(soon.hour, soon.minute), frozenset(range(7))
+            GUILD, channel, await self._new_list(1), time(soon.hour, soon.minute), frozenset(range(7)), None
         )
         await self._pass(180)
         work = Work("daily", channel, self.services.sessions.running_at((channel, "daily")).id)
