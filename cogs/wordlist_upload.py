@@ -54,6 +54,7 @@ class WordListUpload(WordListCog):
             draft_encoding=self._choose_encoding,
             draft_parts=self._choose_parts,
             draft_keep=self._keep_lines,
+            draft_fill=self._fill_meanings,
             draft_undo=self._undo,
             draft_warnings=self._all_warnings,
             draft_save=self._save,
@@ -155,6 +156,11 @@ class WordListUpload(WordListCog):
             draft_id,
             lambda draft: replace(draft.choices, kept_lines=lines, keep_all_lines=ALL_LINES in values),
         )
+
+    async def _fill_meanings(self, interaction: discord.Interaction, draft_id: int, wanted: int) -> None:
+        async with self._using(interaction, draft_id) as draft:
+            await self._drafts.want_meanings(draft, bool(wanted))
+            await _show(interaction, draft, None)
 
     async def _undo(self, interaction: discord.Interaction, draft_id: int) -> None:
         await self._correct(interaction, draft_id, lambda _: Choices())

@@ -11,8 +11,9 @@ from bot.lexicon.dictionary import look_up
 _SAMPLE_SIZE = 120
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 # English comes first because most lists are English, and it wins ties.
+_LATIN_CANDIDATES = ("en", "es", "fr", "de", "it", "pt", "nl", "eu", "lv")
 _CANDIDATES_BY_SCRIPT = {
-    r"\p{Latin}": ("en", "es", "fr", "de", "it", "pt", "nl", "eu", "lv"),
+    r"\p{Latin}": _LATIN_CANDIDATES,
     r"\p{Cyrillic}": ("ru",),
     r"\p{Arabic}": ("ar", "fa"),
 }
@@ -25,11 +26,13 @@ _MAIN_SCRIPT_SHARE = 1 / 2
 _CERTAINLY_ENGLISH = 0.9
 _LEAST_ENGLISH_SHARE = 0.5
 _LEAST_SHARE = 0.6
+# Another language is as likely as English if it knows this share of what English knows.
+_RIVAL_SHARE = 0.9
 
 
 def guess_language(words: Sequence[str]) -> str:
     """The code of the language that most of the words are in, or "und". Blocks, and keeps nothing loaded."""
-    cells = words[:: max(1, len(words) // _SAMPLE_SIZE)]
+    cells = _spread(words)
     sample = _sample(cells)
     if not sample:
         return "und"
@@ -40,6 +43,20 @@ def guess_language(words: Sequence[str]) -> str:
         if _share_in_script(sample, script) > _MAIN_SCRIPT_SHARE:
             return _best_fit(sample, cells, candidates)
     return "und"
+
+
+def is_surely_english(words: Sequence[str]) -> bool:
+    """Stricter than the guess, where English wins ties: `pain`, `table` and `lion` are French too. Blocks."""
+    cells = _spread(words)
+    sample = _sample(cells)
+    english, *others = (
+        len(look_up(language, sample)) + _count_signs(cells, language) for language in _LATIN_CANDIDATES
+    )
+    return max(others) < _RIVAL_SHARE * english
+
+
+def _spread(words: Sequence[str]) -> Sequence[str]:
+    return words[:: max(1, len(words) // _SAMPLE_SIZE)]
 
 
 def _sample(cells: Sequence[str]) -> set[str]:

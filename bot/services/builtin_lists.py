@@ -18,6 +18,10 @@ def builtin_names() -> tuple[str, ...]:
     return tuple(sorted(name.removesuffix(".csv") for name in names if name.endswith(".csv")))
 
 
+def builtin_language(name: str) -> str:
+    return _LANGUAGES.get(name, "en")
+
+
 def builtin_file(name: str) -> bytes:
     return files("wordlists").joinpath(f"{name}.csv").read_bytes()
 
@@ -25,4 +29,4 @@ def builtin_file(name: str) -> bytes:
 @cache
 def builtin_deck(name: str) -> StoredDeck:
     """Blocks the first time."""
-    return new_deck(read_word_list(builtin_file(name)).entries, _LANGUAGES.get(name, "en"))
+    return new_deck(read_word_list(builtin_file(name)).entries, builtin_language(name))

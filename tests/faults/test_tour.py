@@ -114,7 +114,9 @@ async def _lists(tour):
     keep = next(each for each in parts(draft.message.components) if "draft_keep" in each.get("custom_id", ""))
     await tour.press(draft, "draft_keep", "3 words", keep["options"][0]["value"])
     form = await tour.run("wordlist paste", "a form", name=_long("pasted"))
-    await tour.press(await tour.fill(form, "frugal", words="frugal, careful"), "draft_cancel", "Cancelled")
+    draft = await tour.fill(form, "frugal", words="frugal, careful\nelephant,")
+    await tour.press(draft, "draft_fill", "Added 1 meaning")
+    await tour.press(draft, "draft_cancel", "Cancelled")
     for number in range(_MORE_THAN_FIT):
         draft = await tour.run("wordlist upload", "Not saved", name=_long(f"unit{number}"), file=word_file(3))
         await tour.press(draft, "draft_save", "Saved")

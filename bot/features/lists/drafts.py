@@ -2,14 +2,16 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
 from msgspec.structs import replace
 
+from bot.engine.entries import Entry
 from bot.errors import UserError
+from bot.features.lists.offered_meanings import with_offered_meanings
 from bot.features.lists.previews import Menus, Preview, make_preview, menus_of
 from bot.importers import Choices, Reading
 from bot.services.container import Services
@@ -35,6 +37,7 @@ class Draft:
     language: str | None = None
     strict: bool | None = None
     pasted: bool = False
+    wants_meanings: bool = False  # from the built-in lists
     data: bytes = b""
     choices: Choices = field(default_factory=Choices)
     menus: Menus = field(default_factory=Menus)
@@ -142,11 +145,23 @@ class Drafts:
         await self._describe(draft, await read_file(draft.data, choices))
         draft.choices = choices
 
+    async def want_meanings(self, draft: Draft, wanted: bool) -> None:
+        """Take or decline the meanings that the preview offers."""
+        draft.wants_meanings = wanted
+        await self.correct(draft, draft.choices)
+
     async def _describe(self, draft: Draft, reading: Reading) -> None:
         existing = await self._services.lists.find(draft.guild_id, draft.name)
         items = len(reading.entries) + (len(existing.deck.entries) if existing else 0)
         draft.preview = await in_thread(
-            items, make_preview, draft.name, reading, existing, draft.language, draft.strict
+            items,
+            make_preview,
+            draft.name,
+            reading,
+            existing,
+            draft.language,
+            draft.strict,
+            draft.wants_meanings,
         )
         draft.menus = await in_thread(len(reading.left_out), menus_of, reading)
 
@@ -155,7 +170,10 @@ class Drafts:
         if not (preview := draft.preview):
             raise UserError("There is nothing to save yet. Choose the column that holds the words.")
         reading = await read_file(draft.data, draft.choices)
-        deck = await self._services.decks.make_with(reading.entries, preview.options)
+        entries: Sequence[Entry] = reading.entries
+        if preview.adds_meanings:
+            entries = await in_thread(len(entries), with_offered_meanings, entries)
+        deck = await self._services.decks.make_with(entries, preview.options)
         if not await self._services.lists.save_over(draft.guild_id, preview.name, deck, preview.old_deck_id):
             await self._describe(draft, reading)
             return None

@@ -5,6 +5,7 @@ import discord
 from bot.engine.cells import Cell
 from bot.engine.phrases import count
 from bot.features.lists.drafts import Draft
+from bot.features.lists.offered_meanings import MeaningOffer
 from bot.features.lists.previews import Difference, Preview, UnitSummary
 from bot.features.lists.views import entry_lines, list_embed, options_line, titled
 from bot.importers import FEWEST_SIDE_BY_SIDE, NO_COLUMN, Choices, encoding_options
@@ -32,6 +33,9 @@ def preview_embeds(draft: Draft) -> list[discord.Embed]:
         embed.add_field(
             name="What is scrambled", value="\n".join(map(_cell_line, preview.first_cells)), inline=False
         )
+    if preview.offer:
+        lines = _offer_lines(preview.offer, is_taken=preview.adds_meanings)
+        embed.add_field(name="Meanings", value="\n".join(lines), inline=False)
     if preview.units.count:
         embed.add_field(
             name=count(preview.units.count, "unit"), value=_unit_line(preview.units), inline=False
@@ -51,6 +55,25 @@ def _cell_line(cell: Cell) -> str:
     first, *others = cell.answers
     also = f" · also {plain(', '.join(others), 50)}" if others else ""
     return f"{plain(cell.text, 50)} → {bold(first, 50)}{also}"
+
+
+def _offer_lines(offer: MeaningOffer, *, is_taken: bool) -> list[str]:
+    bare, left = f"No meaning: {count(offer.bare, 'word')}.", offer.bare - offer.found
+    if offer.needs_language:
+        return [
+            f"{bare} If these words are English, send them again with `language: English` to be offered some."
+        ]
+    if not offer.found:
+        return [bare]
+    if not is_taken:
+        rest = f", which would leave {left:,} without" if left else ""
+        examples = entry_lines(offer.first_found, 300)
+        return [f"{bare} The built-in lists have one for {offer.found:,}{rest}.", examples]
+    return [
+        f"Added {count(offer.found, 'meaning')}. "
+        + (f"Still no meaning: {count(left, 'word')}." if left else "Every word now has one."),
+        "They are model-written, and give one sense of each word. Read them in `/wordlist show` after saving.",
+    ]
 
 
 def _unit_line(units: UnitSummary) -> str:
@@ -94,6 +117,11 @@ def _buttons(draft: Draft, preview: Preview | None) -> list[actions.Button]:
     buttons = [actions.button("Cancel", "draft_cancel", draft.id)]
     if preview:
         buttons.insert(0, actions.button("Save", "draft_save", draft.id, style=discord.ButtonStyle.success))
+        if preview.adds_meanings:
+            buttons.append(actions.button("Remove added meanings", "draft_fill", draft.id, 0))
+        elif preview.offer and preview.offer.found:
+            label = f"Add {count(preview.offer.found, 'meaning')}"
+            buttons.append(actions.button(label, "draft_fill", draft.id, 1))
         if preview.warning_count > len(_warning_lines(preview)):
             buttons.append(actions.button("All warnings", "draft_warnings", draft.id))
     if draft.choices != Choices():

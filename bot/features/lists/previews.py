@@ -12,6 +12,7 @@ from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.letters import can_scramble
 from bot.engine.pauses import with_pauses
+from bot.features.lists.offered_meanings import MeaningOffer, offer_for, with_offered_meanings
 from bot.importers import LeftOutLine, LineWarning, Part, Reading
 from bot.lexicon import guess_language
 from bot.services.lists import WordList
@@ -79,6 +80,8 @@ class Preview(Struct, frozen=True):
     hides_builtin: bool
     old_deck_id: str | None
     difference: Difference | None
+    offer: MeaningOffer | None
+    adds_meanings: bool
 
     @property
     def options(self) -> DeckOptions:
@@ -105,12 +108,21 @@ def menus_of(reading: Reading) -> Menus:
 
 
 def make_preview(
-    name: str, reading: Reading, existing: WordList | None, language: str | None, strict: bool | None
+    name: str,
+    reading: Reading,
+    existing: WordList | None,
+    given_language: str | None,
+    strict: bool | None,
+    wants_meanings: bool,
 ) -> Preview:
     """Blocks. A list of the server's own keeps its name's spelling, and any option that is not given."""
     own = existing.deck if existing and not existing.builtin else None
-    entries = reading.entries
-    language = language or (own.language if own else guess_language([each.word for each in entries]))
+    entries: Sequence[Entry] = reading.entries
+    language = given_language or (own.language if own else guess_language([each.word for each in entries]))
+    offer = offer_for(entries, language, language_was_given=bool(given_language))
+    adds_meanings = wants_meanings and bool(offer and offer.found)
+    if adds_meanings:
+        entries = with_offered_meanings(entries)
     return Preview(
         name=existing.name if existing else name,
         description=reading.description,
@@ -126,6 +138,8 @@ def make_preview(
         hides_builtin=bool(existing and existing.builtin),
         old_deck_id=own.id if own else None,
         difference=_difference(own.entries, entries) if own else None,
+        offer=offer,
+        adds_meanings=adds_meanings,
     )
 
 
