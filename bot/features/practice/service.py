@@ -87,7 +87,7 @@ class Practice:
         if game is None:
             return None, None
         words = await lists.find(guild_id, game.list_name)
-        mode = None if game.mode == MIXED else game.mode
+        mode = game.mode if game.mode in all_modes() else None  # It may be MIXED, or have been removed.
         return words and await lists.narrowed(words, game.units, game.is_reversed), mode
 
     async def begin_missed(
