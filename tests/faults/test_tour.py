@@ -138,6 +138,7 @@ async def _lists(tour):
 async def _settings(tour):
     await tour.run("settings role", "Saved")
     await tour.run("settings hosts", "Saved", who="everyone")
+    await tour.run("settings language", "Saved", name="auto")
     await tour.run("settings list", "Saved", name=LIST)
     await tour.run("settings channels allow", "Saved", channel=tour.room.channel)
     await tour.run("settings channels remove", "Saved")
