@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -29,6 +30,7 @@ from bot.storage.database import Database, ExtraWrite
 
 __all__ = ["ChannelBusy", "NewGame", "Sessions"]
 
+_LOADED_AT_ONCE = 50
 # A game in a channel is kept this long after its end, for `accept`.
 _LINGER_SECONDS = 16 * 60
 
@@ -216,17 +218,25 @@ class Sessions:
     async def load(self) -> None:
         """Take up this process's stored games. Their clocks stand still until `resume`."""
         await self.secret_words.load()
-        rows = await self._database.read(storage.running)
-        rows = [row for row in rows if self._uptime.shards.owns(row.guild_id)]
-        for row in rows:
-            with skipping_if_damaged(f"game {row.game_id}"):
-                saved = playable(row.state)
-                session = Session(row.game_id, await self._decks.load(row.deck_id), saved)
-                if row.guild_id:
-                    await self._look_up_secrets(session)
-                self._add(session)
-                self._uptime.was_up(row.guild_id, saved.at)
-        await self.unreadable.add([row.game_id for row in rows if row.game_id not in self._by_id])
+        unreadable, last_id = [], None
+        # Read all at once, the stored text would leave the process larger by its whole size, for good.
+        while rows := await self._database.read(storage.running, last_id, _LOADED_AT_ONCE):
+            last_id = rows[-1].game_id
+            for row in rows:
+                if self._uptime.shards.owns(row.guild_id):
+                    await self._take_up(row)
+                    if row.game_id not in self._by_id:
+                        unreadable.append(row.game_id)
+        await self.unreadable.add(unreadable)
+
+    async def _take_up(self, row: Any) -> None:
+        with skipping_if_damaged(f"game {row.game_id}"):
+            saved = playable(row.state)
+            session = Session(row.game_id, await self._decks.load(row.deck_id), saved)
+            if row.guild_id:
+                await self._look_up_secrets(session)
+            self._add(session)
+            self._uptime.was_up(row.guild_id, saved.at)
 
     def announce(self, session: Session) -> None:
         """Bring the session's timer, and all who listen, up to date with it."""

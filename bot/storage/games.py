@@ -89,8 +89,12 @@ def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
         connection.execute(running_games.insert(), running)
 
 
-def running(connection: Connection) -> Sequence[Any]:
-    return connection.execute(select(running_games)).all()
+def running(connection: Connection, after_id: int | None = None, most: int | None = None) -> Sequence[Any]:
+    """In the order of their ids, so that they can be read some at a time."""
+    query = select(running_games).order_by(running_games.c.game_id).limit(most)
+    return connection.execute(
+        query if after_id is None else query.where(running_games.c.game_id > after_id)
+    ).all()
 
 
 def running_with(connection: Connection, user_id: int) -> Sequence[Any]:
