@@ -54,10 +54,10 @@ class _HeavyUser:
         require("can be scrambled" in answer.text, f"The orderings were answered with {answer.text!r}")
 
     async def play_long_meaning(self) -> None:
-        answer = await self._ask(self._dm, "scramble start", file=self._long_meaning)
-        require("started" in answer.text, f"The long meaning was answered with {answer.text!r}")
+        await self._ask(self._dm, "scramble start", file=self._long_meaning)
         for word in ("tenalp", "netalp", "talpen", "lapten"):
-            await self._ask(self._dm, "scramble guess", word=word)
+            answer = await self._ask(self._dm, "scramble guess", word=word)
+            require("Wrong" in answer.text, f"A guess at the long meaning was answered with {answer.text!r}")
         await self._ask(self._dm, "scramble stop")
 
     async def upload(self) -> None:

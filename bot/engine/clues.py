@@ -8,7 +8,7 @@ from bot.engine.folding import fold, plain_form
 from bot.engine.letters import spell_out, tile_key, tiles_of
 
 _BLANK = "____"
-_ROOM_FOR_PATTERNS = 200  # in letters
+_ROOM_FOR_PATTERNS = 140  # in letters
 _LETTERS_A_PATTERN = 20  # what one costs besides its own
 
 # Scripts with no spaces between words, or that write particles and articles onto the word.
@@ -26,6 +26,7 @@ _CHANGING_ENDS = {
     "f": "ves",
     "fe": "ves",
 }
+_MAY_CHANGE = regex.compile(rf"(?:{'|'.join(_CHANGING_ENDS)}|\p{{Hiragana}})$")
 _ARTICLE = regex.compile(r"(?i)^(?:(?:to|an?|the|de[rn]?|die|das|het|el|l[aeo]s?|il|un[ae]?)\s+|l['’])")
 _INFLECTED = regex.compile(r"(\p{Latin}{4,}?)(?:ing|ed|(?<!s)s|ly)")
 _JAPANESE_STEM = regex.compile(r"(.*\p{Han}\p{Hiragana}*)[うくぐすつぬぶむるい]")
@@ -60,8 +61,7 @@ def _present(text: "_FoldedText", forms: Iterable[str]) -> Iterator[tuple[str, b
     room = _ROOM_FOR_PATTERNS
     for form in dict.fromkeys(forms):
         parts = _FoldedText(form).folded.split()
-        # A word keeps all but its last two letters in any ending.
-        if all(part[: max(1, len(part) - 2)] in text.letters for part in parts):
+        if all((_MAY_CHANGE.sub("", part) or part) in text.letters for part in parts):
             room -= _LETTERS_A_PATTERN + sum(map(len, parts))
             yield form, room >= 0
 

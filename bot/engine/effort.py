@@ -10,7 +10,7 @@ from bot.engine.entries import Entry
 _ALLOWED = 16_000
 _FOR_AN_ENTRY = 30
 _FOR_A_MARK = 10  # each may start another alternative, note or sense
-_BEYOND_ASCII = 2  # times as slow to compare, byte for byte
+_BEYOND_ASCII = 3  # times as slow to compare, byte for byte
 _MARK = regex.compile(r"[^\p{L}\p{M}\p{N} ]")
 
 

@@ -16,6 +16,7 @@ from bot.engine.meanings.senses import may_mean_the_same, share_a_sense
 from bot.engine.state import Game, Round
 
 _MOST_WRONG = 3
+_WORK_OF_A_BLANK = 1000  # as `Effort` counts it
 _LONGEST_RECORDED = 80  # so that it fits Discord's suggestions, where a teacher picks one to accept
 
 
@@ -35,7 +36,7 @@ def draw_choices(
     right = _as_choice(entry, deck)
     wrong: dict[str, Entry] = {}
     for tried, other in enumerate(deck.meanings.drawn_for(entry, rng)):
-        if effort.is_used_up and tried > _MOST_WRONG:
+        if effort.is_used_up and (wrong or tried > _MOST_WRONG):
             break
         effort.spend_on(other)
         if may_mean_the_same(entry, other) or not own_answers.isdisjoint(_answers(other, deck)):
@@ -43,7 +44,9 @@ def draw_choices(
         # Two choices that mean the same could both be ruled out.
         if any(share_a_sense(other, each) for each in wrong.values()) or not may_show(other):
             continue
-        if (text := _as_choice(other, deck)) != right:
+        text = _as_choice(other, deck)
+        effort.spend(_WORK_OF_A_BLANK * min(text.count("____"), _MOST_WRONG))
+        if text != right:
             wrong[text] = other
         if len(wrong) == _MOST_WRONG:
             break
