@@ -26,6 +26,13 @@ async def stats(school, player):
     return said(await player.slash(school.channel, "stats"))
 
 
+async def test_it_plays_the_general_list_unless_another_is_named(school):
+    await school.teacher.slash(school.channel, "settings list", name="easy")
+    assert "started general" in said(await school.start(endless=True, units="hard"))
+    offers = await school.teacher.autocomplete(school.channel, "scramble start", "units", "", endless=True)
+    assert "medium" in str(offers)
+
+
 @pytest.mark.parametrize(
     ("options", "told"), [({"rounds": 5}, "no last word"), ({"answers": "everyone"}, "is a race")]
 )
