@@ -142,6 +142,15 @@ def _parse(url: str) -> yarl.URL:
 
 def chosen_users(interaction: discord.Interaction) -> list[discord.Member | discord.User]:
     """Those picked in a user select. discord.py resolves them only for a view that it keeps in memory."""
+    return [each for each in _resolved(interaction) if isinstance(each, discord.Member | discord.User)]
+
+
+def uploaded_files(interaction: discord.Interaction) -> list[discord.Attachment]:
+    """Those attached to a form."""
+    return [each for each in _resolved(interaction) if isinstance(each, discord.Attachment)]
+
+
+def _resolved(interaction: discord.Interaction) -> list[object]:
     data: Any = interaction.data
     resolved = discord.app_commands.Namespace._get_resolved_items(interaction, data.get("resolved", {}))
-    return [each for each in resolved.values() if isinstance(each, discord.Member | discord.User)]
+    return list(resolved.values())

@@ -5,12 +5,12 @@ import discord
 from discord import app_commands
 
 from bot.errors import UserError
-from bot.features.settings.time_zones import read_zone, zone_names
-from bot.features.settings.views import describe
+from bot.features.settings.time_zones import UnclearZone, read_zone, zone_names
+from bot.features.settings.views import barred_note, describe, zone_menu
 from bot.language import LANGUAGES
 from bot.services.builtin_lists import DEFAULT_LIST
-from bot.ui import choices, replies
-from bot.ui.access import manages_server, require_server, require_teacher
+from bot.ui import actions, choices, replies
+from bot.ui.access import channel_name, manages_server, require_server, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 
@@ -31,6 +31,7 @@ class ServerSettings(Cog):
 
     async def cog_load(self) -> None:
         self._changing_channels = asyncio.Lock()
+        self.bot.actions.add(zone_picked=self._zone_picked)
 
     @settings.command(description="Teachers: see this server's settings")
     @handled
@@ -43,7 +44,7 @@ class ServerSettings(Cog):
 
     async def _change(self, interaction: discord.Interaction, field: str, value: Any, note: str = "") -> None:
         settings = await self.services.guilds.change(require_server(interaction), **{field: value})
-        await replies.reply(interaction, f"Saved. {describe(settings, interaction.guild)[field]}\n{note}")
+        await replies.update(interaction, f"Saved. {describe(settings, interaction.guild)[field]}\n{note}")
 
     @settings.command(description="Teachers: name the role whose members are teachers (needs Manage Server)")
     @app_commands.describe(role="The teachers' role (leave out for none)")
@@ -101,7 +102,9 @@ class ServerSettings(Cog):
         guild_id = require_teacher(self.services, interaction)
         async with self._changing_channels:
             allowed = (*self.services.guilds[guild_id].channel_ids, _id_of(channel, interaction))
-            await self._change(interaction, "channel_ids", tuple(dict.fromkeys(allowed)))
+            is_first = len(allowed) == 1
+            note = self._barred_note(interaction, allowed) if is_first else ""
+            await self._change(interaction, "channel_ids", tuple(dict.fromkeys(allowed)), note)
 
     @channels.command(description="Teachers: take a channel off the allowed ones")
     @app_commands.describe(channel="Which channel (default: this one)")
@@ -119,8 +122,23 @@ class ServerSettings(Cog):
             if channel_id not in allowed:
                 raise UserError("That channel is not among the allowed ones. /settings show lists them.")
             left = tuple(each for each in allowed if each != channel_id)
-            note = "" if left else "That was the last allowed channel, so games are no longer limited."
+            unlimited = "That was the last allowed channel, so games are no longer limited."
+            note = self._barred_note(interaction, left) if left else unlimited
             await self._change(interaction, "channel_ids", left, note)
+
+    def _barred_note(self, interaction: discord.Interaction, allowed: tuple[int, ...]) -> str:
+        sessions, guild = self.services.sessions, interaction.guild
+        playing_in = []
+        for channel_id in {
+            each.origin.channel_id for each in sessions.in_server(require_server(interaction))
+        }:
+            thread = guild and guild.get_thread(channel_id)
+            if (
+                sessions.running_at(channel_id)
+                and (thread.parent_id if thread else channel_id) not in allowed
+            ):
+                playing_in.append(channel_name(interaction, channel_id))
+        return barred_note(sorted(playing_in))
 
     @channels.command(description="Teachers: let games run in any channel")
     @handled
@@ -133,14 +151,30 @@ class ServerSettings(Cog):
     @app_commands.describe(name="A city, a country or a zone, such as London")
     @handled
     async def timezone(self, interaction: discord.Interaction, name: str) -> None:
+        await self._set_zone(interaction, name)
+
+    async def _zone_picked(self, interaction: discord.Interaction) -> None:
+        await self._set_zone(interaction, actions.chosen(interaction)[0])
+
+    async def _set_zone(self, interaction: discord.Interaction, name: str) -> None:
         require_teacher(self.services, interaction)
-        zone = await asyncio.to_thread(read_zone, name)
-        note = f"It is {discord.utils.utcnow().astimezone(zone):%H:%M on %A} there."
+        now = discord.utils.utcnow()
+        try:
+            zone = await asyncio.to_thread(read_zone, name, now)
+        except UnclearZone as unclear:
+            text = f"{unclear}\n-# If none is near you, run this again with your city or country."
+            await replies.reply(interaction, text, view=zone_menu(unclear.zones, now))
+            return
+        note = (
+            f"It is {now.astimezone(zone):%H:%M on %A} there.\n"
+            "-# A word of the day follows this clock. Due dates that are already set do not move."
+        )
         await self._change(interaction, "time_zone", zone.key, note)
 
     @timezone.autocomplete("name")
     async def _zones(self, _: discord.Interaction, typed: str) -> choices.Offers:
-        return choices.labelled({name: name for name in await asyncio.to_thread(zone_names, typed)})
+        names = await asyncio.to_thread(zone_names, typed, discord.utils.utcnow())
+        return choices.labelled({name: name for name in names})
 
     @settings.command(description="Teachers: turn the extra points for quick answers on or off")
     @app_commands.describe(enabled="Whether a quicker answer earns more")

@@ -11,7 +11,7 @@ from bot.features.lists.commands import OPTION_HELP, Accents, Language, WordList
 from bot.features.lists.edits import Edited
 from bot.features.lists.views import OWN_COPY, entry_lines, options_line
 from bot.importers import clean_entry
-from bot.services.builtin_lists import builtin_names
+from bot.services.builtin_lists import DEFAULT_LIST, builtin_names
 from bot.services.heavy import in_thread
 from bot.services.lists import name_key, name_number
 from bot.services.session import Session
@@ -160,6 +160,8 @@ class WordListEdit(WordListCog):
             "This cannot be undone; `/wordlist export` keeps a copy. Scores stay, and running games and "
             "homework go on. A word of the day from this list stops."
         )
+        if successor := self._next_default(guild_id, saved.name):
+            question += f"\n⚠️ It is the default list, so {successor} will be played when none is named."
         await confirm.ask(interaction, question, "list_delete", *numbers, cancel="list_keep")
 
     async def _delete(self, interaction: discord.Interaction, number: int, version: int) -> None:
@@ -171,9 +173,18 @@ class WordListEdit(WordListCog):
         elif _version(saved.deck_id) != version:
             await self._ask(interaction, guild_id, saved.name, "**This list has changed since I asked.**\n")
         else:
+            successor = self._next_default(guild_id, saved.name)
             await edits.delete_list(self.services, guild_id, saved.name)
             back = " The built-in list of that name is back." * (name_key(saved.name) in builtin_names())
-            await replies.update(interaction, f"Deleted {bold(saved.name)}.{back}")
+            default = successor and f" The default is now {successor}; `/settings list` picks another."
+            await replies.update(interaction, f"Deleted {bold(saved.name)}.{back}{default}")
+
+    def _next_default(self, guild_id: int, name: str) -> str:
+        """What takes this list's place as the default once it is deleted. Empty if it is not the default."""
+        if not edits.is_default(self.services, guild_id, name):
+            return ""
+        key = name_key(name)
+        return f"the built-in list {bold(key if key in builtin_names() else DEFAULT_LIST)}"
 
 
 def _version(deck_id: str) -> int:

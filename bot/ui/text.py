@@ -39,6 +39,11 @@ def plain(text: str, limit: int = 300) -> str:
     return _PING.sub("@\u200b", _SPECIAL.sub(r"\\\g<0>", clip(text, limit)))
 
 
+def as_typed(shown: str) -> str:
+    """Undoes `plain`."""
+    return re.sub(r"\\(.)", r"\1", shown.replace("@\u200b", "@"))
+
+
 def plain_lines(text: str, limit: int = 900) -> str:
     """As `plain`, keeping the line breaks."""
     return fit((plain(line, limit) for line in text.splitlines()), 2 * limit)

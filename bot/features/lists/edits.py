@@ -13,7 +13,7 @@ from bot.importers.cells import visible
 from bot.importers.limits import MAX_UNIT_NAME, MAX_UNITS, MAX_UNITS_A_WORD
 from bot.importers.model import quoted
 from bot.importers.table.units import units_in
-from bot.services.builtin_lists import builtin_file, builtin_names
+from bot.services.builtin_lists import DEFAULT_LIST, builtin_file, builtin_names
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
 from bot.services.heavy import in_thread
@@ -196,9 +196,12 @@ async def set_options(
 
 async def delete_list(services: Services, guild_id: int, name: str) -> None:
     await services.lists.delete(guild_id, name)
-    key = name_key(name)
-    if key == name_key(services.guilds[guild_id].default_list or "") and key not in builtin_names():
+    if is_default(services, guild_id, name) and name_key(name) not in builtin_names():
         await services.guilds.change(guild_id, default_list=None)
+
+
+def is_default(services: Services, guild_id: int, name: str) -> bool:
+    return name_key(name) == name_key(services.guilds[guild_id].default_list or DEFAULT_LIST)
 
 
 async def export(entries: Sequence[Entry]) -> bytes:

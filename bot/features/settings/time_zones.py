@@ -1,8 +1,9 @@
-"""Finds a time zone from its name, city or country."""
+"""Finds a time zone from its name, city or country, and those that an offset may mean."""
 
 import difflib
 import re
 import unicodedata
+from datetime import datetime, timedelta
 from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
@@ -10,6 +11,9 @@ from zoneinfo import ZoneInfo
 from bot.errors import UserError
 
 _MOST_CHOICES = 25
+_MOST_NAMED = 4
+_OFFSET = re.compile(r"(?:gmt|utc)? ?([+\-−–]) ?(\d\d?)(?:[:.h]?([0-5]\d)|([.,]5))?")
+_SEASON = timedelta(days=91)
 # These are only suggested: some have several meanings, and as zones they ignore summer time.
 _ABBREVIATIONS = {
     "gmt bst wet": ("Europe/London", "UTC"),
@@ -32,24 +36,44 @@ _COMMON = (
     "America/Sao_Paulo Africa/Cairo Africa/Lagos Africa/Johannesburg Asia/Dubai Asia/Kolkata Asia/Jakarta "
     "Asia/Shanghai Asia/Manila Asia/Seoul Asia/Tokyo Australia/Sydney Pacific/Auckland"
 )
+# Also offered for an offset, where many small places would crowd them out.
+_LARGE = (
+    "Europe/Lisbon Europe/Rome Europe/Warsaw Europe/Helsinki Europe/Kyiv Europe/Bucharest Europe/Moscow "
+    "Africa/Accra Africa/Nairobi Asia/Riyadh Asia/Karachi Asia/Dhaka Asia/Bangkok Asia/Singapore "
+    "America/Bogota America/Lima America/Caracas America/Santiago America/Argentina/Buenos_Aires"
+)
 
 
-def read_zone(text: str) -> ZoneInfo:
+class UnclearZone(UserError):
+    """What was typed may mean any of these zones."""
+
+    def __init__(self, zones: list[str]) -> None:
+        few = f"Did you mean {' or '.join(zones)}?" if len(zones) <= _MOST_NAMED else None
+        advice = few or "Pick a place whose clocks agree with yours all year."
+        super().__init__(f"I am not sure which time zone that is. {advice}")
+        self.zones = zones
+
+
+def read_zone(text: str, now: datetime) -> ZoneInfo:
     """The zone with this name, city or country, in any case."""
     key = _key(text)
     zones = () if key in _SUGGESTED else _zones_by_key().get(key, ())
     if len(zones) == 1:
         return ZoneInfo(zones[0])
-    if suggestions := zone_names(text)[:4]:
-        raise UserError(f"I am not sure which time zone that is. Did you mean {' or '.join(suggestions)}?")
+    if suggestions := zone_names(text, now):
+        raise UnclearZone(suggestions)
     raise UserError("I do not know that time zone. Try a big city near you, such as London or New York.")
 
 
-def zone_names(typed: str) -> list[str]:
+def zone_names(typed: str, now: datetime) -> list[str]:
     """At most 25 zones for what has been typed so far, the likeliest first."""
     key, common, index = _key(typed), _COMMON.split(), _zones_by_key()
     if not key:
         return common
+    if found := _OFFSET.fullmatch(" ".join(unicodedata.normalize("NFKC", typed[:100]).casefold().split())):
+        sign, hours, minutes, half = found.groups()
+        offset = timedelta(hours=int(hours), minutes=30 if half else int(minutes or 0))
+        return _zones_at(offset if sign == "+" else -offset, now)
     if key in _SUGGESTED:
         exact, matches = list(_SUGGESTED[key]), [name for name in index if name.startswith(key)]
     else:
@@ -64,6 +88,20 @@ def zone_names(typed: str) -> list[str]:
         if not zone.startswith("Etc/") or key.startswith("etc")
     )
     return list(dict.fromkeys([*exact, *(zone for *_, zone in ranked)]))[:_MOST_CHOICES]
+
+
+def _zones_at(offset: timedelta, now: datetime) -> list[str]:
+    """An offset says nothing of summer time, so this offers every kind of year that has it."""
+    known = [*_COMMON.split(), *_LARGE.split(), *(zone for zones in _SUGGESTED.values() for zone in zones)]
+    others = [zone for _, _, zone, *_ in _table("zone.tab") if not zone.startswith("Antarctica/")]
+    years = set()
+    has_it_now = {}
+    for zone in (*known, *others):
+        year = tuple((now + season * _SEASON).astimezone(ZoneInfo(zone)).utcoffset() for season in range(4))
+        if offset in year and (zone in known or year not in years):
+            years.add(year)
+            has_it_now[zone] = year[0] == offset
+    return sorted(has_it_now, key=lambda zone: (not has_it_now[zone], zone))[:_MOST_CHOICES]
 
 
 def _key(text: str) -> str:

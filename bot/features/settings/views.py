@@ -1,11 +1,16 @@
 """A server's settings, in words."""
 
+from collections.abc import Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 import discord
 
 from bot.engine.phrases import count
 from bot.language import LANGUAGES
 from bot.services.builtin_lists import DEFAULT_LIST
 from bot.services.guilds import GuildSettings
+from bot.ui import actions
 from bot.ui.text import bold, plain, some_of
 
 _CHANNELS_NAMED = 12
@@ -26,6 +31,32 @@ def describe(settings: GuildSettings, guild: discord.Guild | None) -> dict[str, 
         "speed_bonus": f"**Speed bonus:** {'on' if settings.speed_bonus else 'off'}",
         "retention_days": f"**Attempts are kept:** for {count(days, 'day') if days else 'ever'}",
     }
+
+
+def zone_menu(zones: Sequence[str], now: datetime) -> discord.ui.View | None:
+    options = [
+        discord.SelectOption(
+            label=zone.replace("_", " "),
+            value=zone,
+            description=f"{now.astimezone(ZoneInfo(zone)):%H:%M} now",
+        )
+        for zone in zones
+    ]
+    return actions.view(
+        [discord.ui.Select(custom_id="zone_picked", placeholder="Time zone", options=options)]
+    )
+
+
+def barred_note(playing_in: Sequence[str]) -> str:
+    """What follows when channels are barred, given the names of those in which a game is running."""
+    rest = "Homework, a match or a word of the day that is set up in a barred channel goes on."
+    if not playing_in:
+        return f"-# {rest}"
+    names = some_of([plain(name, 40) for name in playing_in])
+    return (
+        f"A game is running in {names}. It goes on until it ends or someone uses `/scramble stop` there, "
+        f"and no new one can start.\n-# {rest}"
+    )
 
 
 def _role(role_id: int | None, guild: discord.Guild | None) -> str:

@@ -1,7 +1,12 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from bot.errors import UserError
-from bot.features.settings.time_zones import read_zone, zone_names
+from bot.features.settings.time_zones import UnclearZone, read_zone, zone_names
+
+WINTER = datetime(2026, 1, 15, tzinfo=UTC)
+SUMMER = datetime(2026, 7, 15, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -19,7 +24,7 @@ from bot.features.settings.time_zones import read_zone, zone_names
     ],
 )
 def test_zones(name, texts):
-    assert {read_zone(text).key for text in texts} == {name}
+    assert {read_zone(text, WINTER).key for text in texts} == {name}
 
 
 @pytest.mark.parametrize(
@@ -28,25 +33,43 @@ def test_zones(name, texts):
         ("londn", "Europe/London"),
         ("EST", "America/New_York"),
         ("united states", "America/Chicago"),
-        ("GMT+2", "big city"),
-        ("utc+2", "big city"),
+        ("GMT+2", "Europe/Athens"),
+        ("utc + 02:00", "Africa/Johannesburg"),
+        ("UTC−3", "America/Sao_Paulo"),
+        ("-5", "America/New_York"),
+        ("GMT+5:30", "Asia/Kolkata"),
+        ("gmt+5.5", "Asia/Kolkata"),
+        ("GMT+0", "Europe/London"),
         ("USA", "America/Denver"),
-        ("../zzz", "big city"),
         ("", "Europe/London"),
     ],
 )
 def test_an_unclear_zone_gets_suggestions(text, suggestion):
-    with pytest.raises(UserError, match=suggestion):
-        read_zone(text)
+    with pytest.raises(UnclearZone) as unclear:
+        read_zone(text, WINTER)
+    assert suggestion in unclear.value.zones
+
+
+@pytest.mark.parametrize("text", ["../zzz", "GMT+27"])
+def test_an_unknown_zone_gets_a_way_out(text):
+    with pytest.raises(UserError, match="big city"):
+        read_zone(text, WINTER)
+
+
+def test_an_offset_puts_first_the_zones_that_have_it_now():
+    winter, summer = zone_names("GMT+2", WINTER), zone_names("GMT+2", SUMMER)
+    assert winter.index("Europe/Athens") < winter.index("Europe/Madrid")
+    assert summer.index("Europe/Madrid") < summer.index("Europe/Athens")
+    assert "Etc/GMT+2" not in winter
 
 
 def test_autocomplete_puts_the_likeliest_zone_first():
-    assert zone_names("lon")[0] == "Europe/London"
-    assert zone_names("new y") == ["America/New_York"]
+    assert zone_names("lon", WINTER)[0] == "Europe/London"
+    assert zone_names("new y", WINTER) == ["America/New_York"]
 
 
-@pytest.mark.parametrize("typed", ["", "a", "europe/", "america", "pst", "us"])
+@pytest.mark.parametrize("typed", ["", "a", "europe/", "america", "pst", "us", "GMT+2", "utc-4"])
 def test_every_offered_zone_can_be_chosen(typed):
-    names = zone_names(typed)
+    names = zone_names(typed, WINTER)
     assert 0 < len(set(names)) == len(names) <= 25
-    assert [read_zone(name).key for name in names] == names
+    assert [read_zone(name, WINTER).key for name in names] == names
