@@ -7,7 +7,8 @@ from discord import app_commands
 from bot.errors import UserError
 from bot.features.daily import views
 from bot.features.daily.service import Daily as DailyService
-from bot.features.daily.service import Schedule
+from bot.features.daily.service import Schedule, Trouble
+from bot.language import ENGLISH, speaking
 from bot.services.dates import read_time_of_day, read_weekdays
 from bot.services.lists import name_key
 from bot.ui import choices, replies
@@ -71,7 +72,8 @@ class Daily(Cog):
         guild_id, channel_id = place_of(interaction)
         before = await self._daily.get(channel_id)
         name = interaction.namespace.list or (before.list_name if before else None)
-        return await choices.unit_offers(await self.services.lists.get(guild_id, name), typed)
+        with speaking(ENGLISH):
+            return await choices.unit_offers(await self.services.lists.get(guild_id, name), typed)
 
     @group.command(description="Teachers: end the word of the day here, and reveal the open word")
     @handled
@@ -97,10 +99,12 @@ class Daily(Cog):
             interaction, views.describe(schedule, await self._daily.status(schedule), time_zone)
         )
 
-    async def _stopped(self, schedule: Schedule, cause: str) -> None:
+    async def _stopped(self, schedule: Schedule, cause: Trouble) -> None:
+        with speaking(self.bot.languages.public(schedule.guild_id)):
+            text = views.stopped(schedule, cause)
         nonce = f"{schedule.channel_id:x}-{int(schedule.set_at):x}"
         with suppress(TryLater, Undeliverable):
-            await self.bot.sender.send(schedule.channel_id, views.stopped(schedule, cause), nonce=nonce)
+            await self.bot.sender.send(schedule.channel_id, text, nonce=nonce)
 
     async def _is_deleted(self, channel_id: int) -> bool:
         """Only on Discord's word: the cache also lacks an archived thread, and a server in an outage."""

@@ -9,6 +9,7 @@ from bot.errors import UserError
 from bot.features.homework import views
 from bot.features.homework.service import Assignment, Finished
 from bot.features.homework.service import Homework as HomeworkService
+from bot.language import say_count, speaking
 from bot.services.lists import WordList, name_key
 from bot.services.narrowing import passed_over_note
 from bot.ui import choices, replies
@@ -17,6 +18,7 @@ from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.due_dates import zone_note
 from bot.ui.replies import handled
+from bot.ui.scene import Scene
 from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, timestamp
 
@@ -66,7 +68,7 @@ class Homework(Cog):
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
         homework = await self._homework.create(*place_of(interaction), words, size, mode, due)
-        scene = views.post(homework)
+        scene = self._post(homework)
         try:
             message_id = await self.bot.sender.send(
                 homework.channel_id, **scene.for_sending(), nonce=f"{homework.id:x}"
@@ -149,11 +151,13 @@ class Homework(Cog):
         player = self.player(interaction)
         begun = await self._homework.begin(place_of(interaction)[0], homework_id, player)
         if isinstance(begun, Finished):
-            score = f"{begun.solved} of {count(begun.words, 'word')} right"
-            await replies.reply(
-                interaction,
-                f"✅ You have finished this homework, with {score}. `/practice` keeps them fresh.",
+            finished = say_count(
+                "You have finished this homework, with {solved} of {n} word right. `/practice` keeps them fresh.",
+                "You have finished this homework, with {solved} of {n} words right. `/practice` keeps them fresh.",
+                begun.words,
+                solved=begun.solved,
             )
+            await replies.reply(interaction, f"✅ {finished}")
         else:
             await self.move_handler.show_board(interaction, begun)
 
@@ -163,18 +167,21 @@ class Homework(Cog):
         await replies.show(interaction, views.place_kept(session.origin.parent_id or 0))
 
     async def _remind(self, homework: Assignment) -> bool:
-        view, nonce = views.start_view(homework.id), f"{homework.id:x}-due"
+        with speaking(self.bot.languages.public(homework.guild_id)):
+            text, view = views.reminder(homework), views.start_view(homework.id)
         try:
             with suppress(Undeliverable):
-                await self.bot.sender.send(
-                    homework.channel_id, views.reminder(homework), view=view, nonce=nonce
-                )
+                await self.bot.sender.send(homework.channel_id, text, view=view, nonce=f"{homework.id:x}-due")
         except TryLater:
             return False
         return True
 
+    def _post(self, homework: Assignment) -> Scene:
+        with speaking(self.bot.languages.public(homework.guild_id)):
+            return views.post(homework)
+
     async def _redraw(self, homework: Assignment) -> None:
-        scene = views.post(homework)
+        scene = self._post(homework)
         if homework.message_id:
             with suppress(TryLater, Undeliverable):
                 await self.bot.sender.edit(homework.channel_id, homework.message_id, **scene.for_editing())

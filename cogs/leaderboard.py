@@ -8,11 +8,23 @@ from bot.errors import UserError
 from bot.features.leaderboard import ranking
 from bot.features.leaderboard.seasons import EVER, THIS_WEEK, Seasons
 from bot.features.leaderboard.views import WHAT_COUNTS, board_page, own_stats
+from bot.language import Phrase, current_language, speaking
+from bot.translatable import translatable
 from bot.ui import actions, choices, replies
 from bot.ui.access import channel_name, place_of, require_server, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
+
+# Translators: {period} is "This week", "All time" or a season's name. {what_counts} is whole sentences.
+_NO_SCORES = translatable(
+    "No student has a score yet ({period}). "
+    "Play together with /scramble start, or pick another period. {what_counts}"
+)
+_NO_SCORES_HERE = translatable(
+    "No student has a score in this channel yet ({period}). "
+    "Play together with /scramble start, or pick another period. {what_counts}"
+)
 
 
 class Leaderboard(Cog):
@@ -22,13 +34,13 @@ class Leaderboard(Cog):
         self._seasons = Seasons(self.services)
         self.bot.actions.add(leaderboard_page=self._turn_page, season_start=self._start_season)
 
-    @app_commands.command(description="The best students or classes")
+    @app_commands.command(description=translatable("The best students or classes"))
     @app_commands.guild_only()
     @app_commands.describe(
-        who="Rank students (the default) or classes",
-        where="Students of the whole server (the default) or of this channel",
-        period="This week, this season (the default) or all time",
-        season="An earlier season, by name",
+        who=translatable("Rank students (the default) or classes"),
+        where=translatable("Students of the whole server (the default) or of this channel"),
+        period=translatable("This week, this season (the default) or all time"),
+        season=translatable("An earlier season, by name"),
     )
     @handled
     async def leaderboard(
@@ -45,19 +57,25 @@ class Leaderboard(Cog):
         elif period == "season":
             span = await self._seasons.find(guild_id, season)
         else:
-            raise UserError("Give either a period or a season, not both.")
+            raise UserError(Phrase("Give either a period or a season, not both."))
         classes = who == "classes"
         channel_id = place_of(interaction)[1] if where == "channel" and not classes else 0
-        embed, view = await self._draw(interaction, int(classes), channel_id, span)
+        with speaking(self.bot.languages.public(guild_id)):
+            embed, view = await self._draw(interaction, int(classes), channel_id, span)
         await replies.reply(interaction, embed=embed, view=view, public=True)
 
     @leaderboard.autocomplete("season")
     @choices.quiet
     async def _season_names(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
-        return choices.matching((await self._seasons.names(place_of(interaction)[0])).values(), typed)
+        names = await self._seasons.names(place_of(interaction)[0])
+        return choices.matching(map(str, names.values()), typed)
 
     async def _turn_page(self, interaction: discord.Interaction, asker_id: int, *board: int) -> None:
-        embed, view = await self._draw(interaction, *board)
+        stays_public = interaction.user.id == asker_id and not replies.is_from_private_message(interaction)
+        with speaking(
+            self.bot.languages.public(place_of(interaction)[0]) if stays_public else current_language()
+        ):
+            embed, view = await self._draw(interaction, *board)
         if interaction.user.id == asker_id:
             await replies.edit(interaction, embed=embed, view=view)
         else:
@@ -73,18 +91,16 @@ class Leaderboard(Cog):
             ranking.leaderboard, guild_id, period, channel_id or None, classes=classes
         )
         if not lines:
-            raise UserError(
-                f"No student has a score {'in this channel ' if channel_id else ''}yet ({when}). "
-                f"Play together with /scramble start, or pick another period. {WHAT_COUNTS}"
-            )
+            message = _NO_SCORES_HERE if channel_id else _NO_SCORES
+            raise UserError(Phrase(message, period=when, what_counts=WHAT_COUNTS))
         if classes:
             lines = [replace(line, name=channel_name(interaction, line.id)) for line in lines]
         channel = channel_name(interaction, channel_id) if channel_id else None
-        embed, page = board_page(lines, number, classes=classes, channel=channel, when=when)
+        embed, page = board_page(lines, number, classes=classes, channel=channel, when=str(when))
         numbers = interaction.user.id, of_classes, channel_id, span
         return embed, actions.view(page.buttons("leaderboard_page", *numbers))
 
-    @app_commands.command(description="Your own points, rank and accuracy, in private")
+    @app_commands.command(description=translatable("Your own points, rank and accuracy, in private"))
     @app_commands.guild_only()
     @handled
     async def stats(self, interaction: discord.Interaction) -> None:
@@ -95,9 +111,12 @@ class Leaderboard(Cog):
         lines = [await read(ranking.own_line, guild_id, interaction.user.id, each) for each in periods]
         if not any(lines):
             raise UserError(
-                f"You have no points on this server yet. Answer a word in a class game. {WHAT_COUNTS}"
+                Phrase(
+                    "You have no points on this server yet. Answer a word in a class game. {what_counts}",
+                    what_counts=WHAT_COUNTS,
+                )
             )
-        await replies.reply(interaction, embed=own_stats(periods.values(), lines))
+        await replies.reply(interaction, embed=own_stats(map(str, periods.values()), lines))
 
     @app_commands.command(description="Teachers: start a new term's leaderboard, and keep the old one")
     @app_commands.guild_only()
@@ -108,7 +127,7 @@ class Leaderboard(Cog):
         current = self.services.guilds[guild_id].season
         _, old = await self._seasons.period(guild_id, current)
         embed = discord.Embed(
-            description=f"Start this season now? Its leaderboard begins at 0. {bold(old)} is kept, "
+            description=f"Start this season now? Its leaderboard begins at 0. {bold(str(old))} is kept, "
             "and so are this week's and all-time points."
         )
         # A button carries only numbers, so the name waits in the one part of the message that has no markdown.
@@ -124,5 +143,6 @@ class Leaderboard(Cog):
         _, old = await self._seasons.period(guild_id, after)
         _, new = await self._seasons.period(guild_id, after + 1)
         await replies.update(
-            interaction, f"{bold(new)} has started. To see {bold(old)}, give `/leaderboard` its **season**."
+            interaction,
+            f"{bold(str(new))} has started. To see {bold(str(old))}, give `/leaderboard` its **season**.",
         )

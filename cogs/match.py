@@ -1,3 +1,5 @@
+from typing import Any
+
 import discord
 from discord import app_commands
 
@@ -7,6 +9,7 @@ from bot.features.matches import views
 from bot.features.matches.lobby import Lobby
 from bot.features.matches.match import Match
 from bot.features.matches.runner import MatchRunner
+from bot.language import say, speaking
 from bot.services.narrowing import passed_over_note
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
@@ -26,7 +29,9 @@ class Matches(Cog):
 
     async def cog_load(self) -> None:
         self._lobby = Lobby(self.services)
-        result_sender = views.ResultSender(self.services, self.bot.sender, self.bot.scenes)
+        result_sender = views.ResultSender(
+            self.services, self.bot.sender, self.bot.scenes, self.bot.languages
+        )
         self.bot.scenes.kinds["match"] = KindStyle(views.class_ending)
         self._runner = MatchRunner(self.services, self._lobby, result_sender.tell)
         self.bot.actions.add(match_join=self._join_pressed)
@@ -85,7 +90,7 @@ class Matches(Cog):
         require_game_channel(self.services, interaction, files=True)
         class_name = storable(getattr(interaction.channel, "name", "")) or "class"
         joined = await self._lobby.add_class(match.id, place_of(interaction)[1], class_name)
-        await replies.reply(interaction, public=True, **views.lobby(match, joined))
+        await replies.reply(interaction, public=True, **self._lobby_post(match, joined))
 
     @group.command(description="Teachers: start a live match, or this class's turn at one with a deadline")
     @app_commands.describe(name=_WHICH)
@@ -134,8 +139,12 @@ class Matches(Cog):
 
     async def _join_pressed(self, interaction: discord.Interaction, match_id: int) -> None:
         match, joined = await self._lobby.join(match_id, place_of(interaction)[1], self.player(interaction))
-        await replies.edit(interaction, **views.lobby(match, joined))
-        await replies.reply(interaction, "You're in. The words will appear here.")
+        await replies.edit(interaction, **self._lobby_post(match, joined))
+        await replies.reply(interaction, say("You're in. The words will appear here."))
+
+    def _lobby_post(self, match: Match, joined: int) -> dict[str, Any]:
+        with speaking(self.bot.languages.public(match.guild_id)):
+            return views.lobby(match, joined)
 
     async def _named(self, interaction: discord.Interaction, name: str) -> Match:
         return await self._lobby.named(require_teacher(self.services, interaction), name)

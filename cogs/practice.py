@@ -7,9 +7,11 @@ from bot.errors import UserError
 from bot.features.practice.service import Practice as PracticeService
 from bot.features.practice.summary import read_summary
 from bot.features.practice.views import after_game_buttons, ending, next_review, summary, summary_card
+from bot.language import Phrase, say
 from bot.services.heavy import in_thread
 from bot.services.lists import WordList
 from bot.services.narrowing import passed_over_note
+from bot.translatable import translatable
 from bot.ui import choices, replies
 from bot.ui.access import place_of
 from bot.ui.cards.card import scene_of
@@ -28,11 +30,13 @@ class Practice(Cog):
         self.bot.actions.add(summary=self._summary)
         self.bot.actions.add(missed=self._missed, practice_more=self._more, practice_progress=self._progress)
 
-    @app_commands.command(description="Practise in private: the words that are due, then new ones")
+    @app_commands.command(
+        description=translatable("Practise in private: the words that are due, then new ones")
+    )
     @app_commands.describe(
-        list_name="Only this list's words (default: all that are due)",
+        list_name=translatable("Only this list's words (default: all that are due)"),
         units=choices.UNITS_HELP,
-        mode="Which game (default: unscramble, then recall once you know a word well)",
+        mode=translatable("Which game (default: unscramble, then recall once you know a word well)"),
         reverse=choices.REVERSE_HELP,
     )
     @app_commands.rename(list_name="list")
@@ -59,8 +63,11 @@ class Practice(Cog):
         player = self.player(interaction)
         session, progress = await self._practice.begin(*place_of(interaction), player, words, mode)
         if session is None:
-            lines = ["Nothing is due, and this list has no new word for you just now.", summary(progress)]
-            way_out = "For more, pick another list with `/practice list`."
+            lines = [
+                say("Nothing is due, and this list has no new word for you just now."),
+                summary(progress),
+            ]
+            way_out = say("For more, pick another list with `/practice list`.")
             await replies.update(interaction, "\n".join([*lines, *next_review(progress), way_out]))
         else:
             await self.move_handler.show_board(interaction, session, intro=summary(progress))
@@ -74,14 +81,14 @@ class Practice(Cog):
             await self.move_handler.show_board(interaction, session)
         else:
             await replies.reply(
-                interaction, "You missed no words in that game. `/practice` has more for you."
+                interaction, say("You missed no words in that game. `/practice` has more for you.")
             )
 
     async def _summary(self, interaction: discord.Interaction, game_id: int) -> None:
         found = await self.services.database.read(read_summary, game_id, interaction.user.id)
         if not found.words:
             raise UserError(
-                "I have no word of yours from that game. /practice has words for you at any time."
+                Phrase("I have no word of yours from that game. /practice has words for you at any time.")
             )
         secrets = await self.services.secret_words.for_student(place_of(interaction)[0], interaction.user.id)
         free = (
@@ -92,5 +99,5 @@ class Practice(Cog):
 
     async def _progress(self, interaction: discord.Interaction) -> None:
         progress = await self._practice.progress(place_of(interaction)[0], interaction.user.id)
-        key = "-# A word is learned once you are likely to remember it a week later."
+        key = "-# " + say("A word is learned once you are likely to remember it a week later.")
         await replies.reply(interaction, "\n".join([summary(progress), *next_review(progress), key]))

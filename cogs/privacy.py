@@ -8,20 +8,22 @@ from bot.errors import UserError
 from bot.features.privacy import export as personal_data
 from bot.features.privacy.eraser import Eraser
 from bot.features.privacy.retention import Retention
+from bot.language import ENGLISH, Phrase, say, speaking
 from bot.services.deadlines import Action
+from bot.translatable import translatable
 from bot.ui import confirm, replies
 from bot.ui.access import manages_server, require_server, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
 
-_FOR_GOOD = "This cannot be undone. Messages already in Discord stay."
-
 
 class Privacy(Cog):
     """`/privacy`, and erasing the data of a server that has removed the bot."""
 
-    privacy = app_commands.Group(name="privacy", description="See or delete what the bot stores")
+    privacy = app_commands.Group(
+        name="privacy", description=translatable("See or delete what the bot stores")
+    )
 
     async def cog_load(self) -> None:
         self._eraser = Eraser(self.services)
@@ -33,7 +35,7 @@ class Privacy(Cog):
             privacy_keep=confirm.cancelled,
         )
 
-    @privacy.command(description="Get a private file of everything the bot stores about you")
+    @privacy.command(description=translatable("Get a private file of everything the bot stores about you"))
     @handled
     async def export(self, interaction: discord.Interaction) -> None:
         name, content = await personal_data.export(
@@ -41,21 +43,31 @@ class Privacy(Cog):
         )
         await replies.reply(
             interaction,
-            "This is all that I store about you, from every server and your DMs. `/privacy delete` erases it.",
+            say(
+                "This is all that I store about you, from every server and your DMs. "
+                "`/privacy delete` erases it."
+            ),
             file=discord.File(io.BytesIO(content), name),
         )
 
-    @privacy.command(description="Delete everything the bot stores about you")
+    @privacy.command(description=translatable("Delete everything the bot stores about you"))
     @handled
     async def delete(self, interaction: discord.Interaction) -> None:
-        question = "Delete your name, answers, points, homework and practice, on **every server** and in DMs?"
+        question = say(
+            "Delete your name, answers, points, homework and practice, on **every server** and in DMs?"
+        )
         await _ask(interaction, question, "privacy_delete")
 
     async def _delete(self, interaction: discord.Interaction, asker_id: int) -> None:
         _require_asker(interaction, asker_id)
-        finished = await self._eraser.erase_person(asker_id)
-        rest = "" if finished else " Games on some servers may take another minute to forget you."
-        await replies.update(interaction, f"Your data is deleted.{rest} If you play again, you start afresh.")
+        if await self._eraser.erase_person(asker_id):
+            done = say("Your data is deleted. If you play again, you start afresh.")
+        else:
+            done = say(
+                "Your data is deleted. Games on some servers may take another minute to forget you. "
+                "If you play again, you start afresh."
+            )
+        await replies.update(interaction, done)
 
     @privacy.command(description="Teachers: erase one student's data from this server")
     @app_commands.describe(student="Who to erase. For someone who has left, paste their user ID")
@@ -65,7 +77,8 @@ class Privacy(Cog):
         question = (
             f"Delete the name, answers, points and homework of {bold(student.display_name)} on this server?"
         )
-        await _ask(interaction, question, "privacy_erase", student.id)
+        with speaking(ENGLISH):
+            await _ask(interaction, question, "privacy_erase", student.id)
 
     async def _erase(self, interaction: discord.Interaction, asker_id: int, student_id: int) -> None:
         _require_asker(interaction, asker_id)
@@ -82,7 +95,8 @@ class Privacy(Cog):
             "Delete **everything** that I store for this server: word lists, settings, matches, homework "
             "and every student's results? Running games end. `/wordlist export` saves a list first."
         )
-        await _ask(interaction, question, "privacy_erase_server")
+        with speaking(ENGLISH):
+            await _ask(interaction, question, "privacy_erase_server")
 
     async def _erase_server(self, interaction: discord.Interaction, asker_id: int) -> None:
         _require_asker(interaction, asker_id)
@@ -112,17 +126,19 @@ class Privacy(Cog):
 
 
 async def _ask(interaction: discord.Interaction, question: str, action: str, *numbers: int) -> None:
-    question = f"{question}\n{_FOR_GOOD}"
+    question = f"{question}\n" + say("This cannot be undone. Messages already in Discord stay.")
     await confirm.ask(interaction, question, action, interaction.user.id, *numbers, cancel="privacy_keep")
 
 
 def _require_asker(interaction: discord.Interaction, asker_id: int) -> None:
     if interaction.user.id != asker_id:
-        raise UserError("That button is someone else's. /privacy delete erases your own data.")
+        raise UserError(Phrase("That button is someone else's. /privacy delete erases your own data."))
 
 
 def _require_manager(interaction: discord.Interaction) -> int:
     guild_id = require_server(interaction)
     if not manages_server(interaction):
-        raise UserError("Only someone with Manage Server can do that. /privacy delete erases your own data.")
+        raise UserError(
+            Phrase("Only someone with Manage Server can do that. /privacy delete erases your own data.")
+        )
     return guild_id

@@ -7,6 +7,7 @@ from bot.discord_internals import chosen_users
 from bot.errors import UserError
 from bot.features.roster import views
 from bot.features.roster.service import Rosters
+from bot.language import say, speaking
 from bot.ui import replies
 from bot.ui.access import as_player, place_of, require_allowed_channel, require_server, require_teacher
 from bot.ui.cog import Cog
@@ -85,13 +86,15 @@ class Roster(Cog):
         await replies.update(interaction, "\n".join(notes) or None, embeds=[embed], view=view)
 
     async def _post(self, interaction: discord.Interaction) -> None:
-        require_teacher(self.services, interaction)
+        guild_id = require_teacher(self.services, interaction)
         require_allowed_channel(self.services, interaction)
-        await replies.reply(interaction, views.INVITATION, view=views.join_button(), public=True)
+        with speaking(self.bot.languages.public(guild_id)):
+            await replies.reply(interaction, views.invitation(), view=views.join_button(), public=True)
 
     async def _join(self, interaction: discord.Interaction) -> None:
         require_server(interaction)
         is_new = await self._rosters.join(*place_of(interaction), self.player(interaction))
         await replies.reply(
-            interaction, "You have joined this class." if is_new else "You are in this class already."
+            interaction,
+            say("You have joined this class.") if is_new else say("You are in this class already."),
         )

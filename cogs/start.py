@@ -91,12 +91,11 @@ class Start(Cog):
             solo=not guild_id,
             ranked="always" if host.teacher else "never" if file or not guild_id else "with_company",
         )
-        title = words.title if words.part else None
         rules, source = (
             (endless_games.made_endless(rules), endless_games.SOURCE) if endless else (rules, CLASS_GAME)
         )
         origin = Origin(
-            guild_id, channel_id, words.name, source, title=title, units=words.units, from_file=bool(file)
+            guild_id, channel_id, words.name, source, part=words.part, units=words.units, from_file=bool(file)
         )
         new = NewGame(origin, rules, words.deck, host)
         (session,) = await self.services.sessions.start(new, announce=False)

@@ -9,9 +9,11 @@ from bot.features.lists.edits import catalogue, export
 from bot.features.lists.views import entry_lines, list_embed, options_line, titled, units_line
 from bot.features.lists.worksheets import MOST_WORDS, make_worksheet
 from bot.importers import MAX_BYTES
+from bot.language import say, say_count
 from bot.services import narrowing
 from bot.services.heavy import in_thread
 from bot.services.lists import WordList, name_number
+from bot.translatable import translatable
 from bot.ui import actions, replies
 from bot.ui.access import require_teacher
 from bot.ui.choices import REVERSE_HELP, UNITS_HELP, ListName, UnitsOfName
@@ -30,7 +32,7 @@ class WordListView(WordListCog):
     """`/wordlist list`, `show`, `export` and `worksheet`: the commands that change nothing."""
 
     async def cog_load(self) -> None:
-        self.add_subcommand("list", "The lists that can be played here", self.list_all)
+        self.add_subcommand("list", translatable("The lists that can be played here"), self.list_all)
         self.add_subcommand("show", "Teachers: read a list's words, in private", self.show)
         self.add_subcommand("export", "Teachers: download a list as a CSV file", self.export)
         self.add_subcommand(
@@ -45,14 +47,16 @@ class WordListView(WordListCog):
     async def _show_lists(self, interaction: discord.Interaction, number: int) -> None:
         lists = await catalogue(self.services, interaction.guild_id or 0)
         page = Page(len(lists), _LISTS_A_PAGE, number)
+        # Translators: Of a word list that comes with the bot.
+        built_in = " · " + say("built in")
         lines = [
-            f"{bold(each.name)} · {count(each.size, 'word')}" + " · built in" * each.builtin
+            f"{bold(each.name)} · " + say_count("{n} word", "{n} words", each.size) + built_in * each.builtin
             for each in lists[page.shown]
         ]
-        lines.append("\nPlay one with `/scramble start`.")
+        lines.append("\n" + say("Play one with `/scramble start`."))
         if self.player(interaction).teacher:
             lines.append("Add your own with `/wordlist upload`.")
-        await _show(interaction, page, list_embed("Word lists", "\n".join(lines)), "lists_page")
+        await _show(interaction, page, list_embed(say("Word lists"), "\n".join(lines)), "lists_page")
 
     @app_commands.describe(name="Which list", page="The page to open (default: the first)", units=UNITS_HELP)
     @handled

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from bot.language import ENGLISH, decimal, say, speaking
+
 if TYPE_CHECKING:
     from bot.documents.canvas import Canvas
 
@@ -41,16 +43,18 @@ class Bar(msgspec.Struct, frozen=True):
     note: str
 
 
-def standings_chart(title: str, bars: Sequence[Bar]) -> bytes:
+def standings_chart(title: str, bars: Sequence[Bar], language: str = ENGLISH) -> bytes:
     """Classes by score. Those with the top score get gold and a star; the rest all look alike."""
-    canvas = _titled_canvas(title, "Standings", len(bars) * _ROW_HEIGHT)
     best = max((bar.value for bar in bars), default=0)
-    for index, bar in enumerate(bars):
-        share = bar.value / best if best > 0 else 0
-        top = _TITLE_HEIGHT + index * _ROW_HEIGHT
-        score = f"{bar.value:,.1f}".removesuffix(".0")
-        leads = math.isclose(share, 1)
-        _draw_row(canvas, top, index + 1, bar, score, share, mark="★" if leads else "•", leads=leads)
+    with speaking(language):
+        # Translators: The title of a chart of how the classes in a match stand.
+        canvas = _titled_canvas(title, say("Standings"), len(bars) * _ROW_HEIGHT)
+        for index, bar in enumerate(bars):
+            share = bar.value / best if best > 0 else 0
+            top = _TITLE_HEIGHT + index * _ROW_HEIGHT
+            score = decimal(bar.value, 1 if round(bar.value, 1) % 1 else 0)
+            leads = math.isclose(share, 1)
+            _draw_row(canvas, top, index + 1, bar, score, share, mark="★" if leads else "•", leads=leads)
     return canvas.png()
 
 
@@ -101,7 +105,8 @@ def _draw_row(
     right = _RIGHT - canvas.text(value, _RIGHT, baseline, size=12, colour=ink, room=70, align=1)
     right = min(right, _RIGHT - 34) - 8
     right -= canvas.text(bar.note, right, baseline, size=11, colour=_SOFT_INK, room=120, align=1) + 8
-    for label in (bar.label, f"No. {number}"):
+    # Translators: Stands for a row's name in a chart, if no font can draw that.
+    for label in (bar.label, say("No. {number}", number=number), str(number)):
         if canvas.text(label, _ROWS_LEFT, baseline, size=13, colour=ink, room=right - _ROWS_LEFT):
             break
     start, end = _ROWS_LEFT + 3, _RIGHT - 3

@@ -12,7 +12,6 @@ from msgspec import Struct
 from bot.engine.entries import Entry, word_identity
 from bot.engine.folding import fold
 from bot.engine.pauses import with_pauses
-from bot.engine.phrases import count
 from bot.engine.unit_numbers import Number, numbers_of, read_number
 from bot.errors import UserError
 
@@ -109,8 +108,8 @@ class Units:
                 return [unit.name for unit in chosen]
         return [_SIZE.sub("", request)]
 
-    def offers(self, typed: str) -> Iterator[tuple[str, str]]:
-        """Ways to finish a request, each as a value and a label with its size."""
+    def offers(self, typed: str) -> Iterator[tuple[str, int]]:
+        """Ways to finish a request, each with how many words it adds."""
         typed = " ".join(_SIZE.sub("", typed[:_LONGEST_REQUEST]).split())
         before: list[Unit] = []
         start, rest = "", typed
@@ -124,7 +123,7 @@ class Units:
             named = self.choose(key)
         if len(named) > 1:
             value = start + rest.strip(" -")
-            yield value, f"{value} ({count(len(positions_in(named)), 'word')})"
+            yield value, len(positions_in(named))
         seen, letters = {unit.place for unit in before}, fold(key)
         alike = (unit for unit, own in zip(self.all, self._letters, strict=True) if letters in own)
         for units in (named, alike):
@@ -132,7 +131,7 @@ class Units:
                 if unit.place not in seen:
                     seen.add(unit.place)
                     value = start + unit.short_name
-                    yield value, f"{value} ({count(len(unit.positions), 'word')})"
+                    yield value, len(unit.positions)
 
     def listing(self, most: int = _MOST_LISTED) -> list[str]:
         """The first units' names, each with the number that asks for it if the name has none."""

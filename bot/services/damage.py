@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from bot.engine.modes import all_modes
 from bot.errors import UserError
+from bot.language import Phrase
 from bot.storage.database import StorageUnavailable
 from bot.storage.statements import from_row
 
@@ -21,8 +22,11 @@ class RemovedMode(UserError):
 
     def __init__(self, mode: str) -> None:
         super().__init__(
-            f'This was set up for the game "{mode}", which I no longer have. '
-            "A teacher can cancel it, and set it up again."
+            Phrase(
+                'This was set up for the game "{mode}", which I no longer have. '
+                "A teacher can cancel it, and set it up again.",
+                mode=mode,
+            )
         )
         self.mode = mode
 

@@ -17,6 +17,7 @@ from bot.engine.index import Index
 from bot.engine.pauses import with_pauses
 from bot.engine.units import Units
 from bot.errors import UserError
+from bot.language import Phrase
 from bot.lexicon import guess_language, load_lexicon
 from bot.services.heavy import MANY_ITEMS, in_thread
 from bot.storage import decks as storage
@@ -37,7 +38,9 @@ class DamagedDeck(UserError):
     """A stored deck cannot be read."""
 
     def __init__(self) -> None:
-        super().__init__("My copy of those words is damaged. A teacher can cancel this, and set it up again.")
+        super().__init__(
+            Phrase("My copy of those words is damaged. A teacher can cancel this, and set it up again.")
+        )
 
 
 def is_damaged(deck_id: str) -> bool:

@@ -18,6 +18,7 @@ from bot.engine.entries import Kind
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.importers import MAX_ENTRIES
+from bot.language import Phrase
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
 from bot.services.damage import readable
 from bot.services.decks import DamagedDeck, Decks, StoredDeck, is_damaged
@@ -41,7 +42,7 @@ class WordList(Struct, frozen=True):
     deck: StoredDeck
     builtin: bool = False
     units: str | None = None  # as asked for
-    part: str | None = None  # such as `Unit 3 · reversed`
+    part: str | None = None  # such as `Unit 3 · reversed`: see `worded_part`
     passed_over: int = 0  # entries that could not be reversed
     from_file: bool = False  # for one game only, so nothing made of it is kept
 
@@ -146,12 +147,26 @@ class Lists:
             return await self.get(guild_id, DEFAULT_LIST)
         if saved := await self.saved_as(guild_id, name):
             raise UserError(
-                f'My copy of "{saved.name}" is damaged. A teacher can /wordlist upload it again under that name.'
+                Phrase(
+                    'My copy of "{name}" is damaged. A teacher can /wordlist upload it again under that name.',
+                    name=saved.name,
+                )
             )
         names = await self.names(guild_id)
-        close = get_close_matches(name, names, n=1)
-        way_out = f'Did you mean "{close[0]}"?' if close else f"Pick one as you type, such as {names[0]}."
-        raise UserError(f'There is no list called "{storable(name)[:MAX_NAME]}". {way_out}')
+        asked = storable(name)[:MAX_NAME]
+        if close := get_close_matches(name, names, n=1):
+            raise UserError(
+                Phrase(
+                    'There is no list called "{name}". Did you mean "{other}"?', name=asked, other=close[0]
+                )
+            )
+        raise UserError(
+            Phrase(
+                'There is no list called "{name}". Pick one as you type, such as {other}.',
+                name=asked,
+                other=names[0],
+            )
+        )
 
     async def narrowed(self, words: WordList, units: str | None, reverse: bool = False) -> WordList:
         if not (units or reverse):

@@ -1,20 +1,26 @@
 """What `units` and `reverse` make of a list. Every command that has those options comes here."""
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry
 from bot.engine.pauses import with_pauses
-from bot.engine.phrases import count
 from bot.engine.reversal import reverse
 from bot.engine.units import Unit, positions_in, title_of
 from bot.errors import UserError
+from bot.language import Phrase, counted, say, say_count
 from bot.lexicon import guess_language
 from bot.services.decks import StoredDeck
 
 # Marks the entries asked for while a list is turned round, which merges some. No real unit is nameless.
 _CHOSEN = ""
+_REVERSED = "reversed"
+# What `title_of` puts around the names that a list gives its units.
+_NUMBERED_UNIT = re.compile(r"(?:^|(?<=, )|(?<= – ))Unit (\d[\w.-]*)(?=$|, | – )")
+_MANY_UNITS = re.compile(r"(?<=… \()([\d,]+) units(?=\)$)")
 
 
 class Narrowed(Struct, frozen=True):
@@ -28,7 +34,7 @@ class Narrowed(Struct, frozen=True):
 def narrow(deck: StoredDeck, units: str | None, *, reverse: bool) -> Narrowed:
     """Blocks."""
     chosen = deck.units().choose(units) if units else []
-    part = " · ".join(filter(None, (title_of(chosen), "reversed" * reverse))) or None
+    part = " · ".join(filter(None, (title_of(chosen), _REVERSED * reverse))) or None
     if reverse:
         turned, passed_over = _turned_round(deck, chosen)
         return Narrowed(turned, part, passed_over)
@@ -38,14 +44,31 @@ def narrow(deck: StoredDeck, units: str | None, *, reverse: bool) -> Narrowed:
 
 
 def titled(name: str, part: str | None) -> str:
-    return f"{name} · {part}" if part else name
+    return f"{name} · {worded_part(part)}" if part else name
+
+
+def worded_part(part: str) -> str:
+    """A part is stored in English, as reports show it. This gives it in the language being spoken."""
+    is_reversed = part.rpartition(" · ")[2] == _REVERSED
+    units = part.rpartition(" · ")[0] if is_reversed else part
+    # Translators: A chapter of a word list.
+    units = _NUMBERED_UNIT.sub(lambda found: say("Unit {number}", number=found[1]), units)
+    units = _MANY_UNITS.sub(
+        lambda found: say_count("{n} unit", "{n} units", int(found[1].replace(",", ""))), units
+    )
+    # Translators: After a list's name, when it is played from its meanings to its words.
+    return " · ".join(filter(None, (units, say("reversed") * is_reversed)))
 
 
 def passed_over_note(passed_over: int) -> str:
     """Empty if there were none."""
     if not passed_over:
         return ""
-    return f"I passed over {count(passed_over, 'word')} with no meaning short enough to play in reverse."
+    return say_count(
+        "I passed over {n} word with no meaning short enough to play in reverse.",
+        "I passed over {n} words with no meaning short enough to play in reverse.",
+        passed_over,
+    )
 
 
 def _turned_round(deck: StoredDeck, chosen: list[Unit]) -> tuple[StoredDeck, int]:
@@ -65,14 +88,28 @@ def _turned_round(deck: StoredDeck, chosen: list[Unit]) -> tuple[StoredDeck, int
         if is_wanted(each)
     ]
     if not wanted:
-        these = "those units" if len(chosen) > 1 else "that unit" if chosen else "that list"
-        if any(entry.meaning for entry in entries if is_wanted(entry)):
-            cause = f"Every meaning in {these} is a whole definition, too long to be the word."
-        else:
-            cause = f"There are no meanings in {these}."
+        has_meanings = any(entry.meaning for entry in entries if is_wanted(entry))
         raise UserError(
-            f"{cause} Reverse needs short meanings, such as: perro, dog. Play it without reverse."
+            Phrase(
+                # Translators: {cause} is a whole sentence. "reverse" is an option's name, and stays English.
+                "{cause} Reverse needs short meanings, such as: perro, dog. Play it without reverse.",
+                cause=_why_not_reversible(len(chosen), has_meanings),
+            )
         )
     # A turned word is put together from a meaning's senses, so it is never played as written.
     whole = StoredDeck(turned, DeckOptions(language, deck.strict, is_reversed=True))
     return whole.part(wanted) if chosen else whole, sum(map(is_wanted, passed_over))
+
+
+def _why_not_reversible(units: int, has_meanings: bool) -> Phrase:
+    if has_meanings and units:
+        return counted(
+            "Every meaning in that unit is a whole definition, too long to be the word.",
+            "Every meaning in those units is a whole definition, too long to be the word.",
+            units,
+        )
+    if has_meanings:
+        return Phrase("Every meaning in that list is a whole definition, too long to be the word.")
+    if units:
+        return counted("There are no meanings in that unit.", "There are no meanings in those units.", units)
+    return Phrase("There are no meanings in that list.")

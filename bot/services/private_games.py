@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from bot.engine import moves
 from bot.engine.state import Rules
 from bot.errors import UserError
+from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
 from bot.services.session import Origin, Session
@@ -28,7 +29,7 @@ class PrivateGames:
     def opening_for(self, user_id: int) -> Iterator[None]:
         """A double tap must not deal the same words twice."""
         if user_id in self._opening:
-            raise UserError("Your words are on their way. If they don't appear, try again.")
+            raise UserError(Phrase("Your words are on their way. If they don't appear, try again."))
         self._opening.add(user_id)
         try:
             yield
@@ -55,5 +56,5 @@ class PrivateGames:
 
     async def play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
         if move.player.id != session.origin.owner_id:
-            raise UserError("That game is someone else's. Start your own with /practice.")
+            raise UserError(Phrase("That game is someone else's. Start your own with /practice."))
         return await self._sessions.submit(session, move, discord_id)

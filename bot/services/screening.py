@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.engine.entries import Entry
 from bot.engine.pauses import with_pauses
 from bot.errors import UserError
+from bot.language import Phrase
 from bot.lexicon import guess_language
 from bot.lexicon.offensive import OffensiveWords
 
@@ -44,7 +45,9 @@ def screen(name: str, entries: Sequence[Entry]) -> Screened:
             kept.append(entry)
     if not kept:
         raise UserError(
-            "The filter for offensive words caught every line of that file, so I can't post it in a server. "
-            "Pick a list, or play the file in a DM with me."
+            Phrase(
+                "The filter for offensive words caught every line of that file, so I can't post it in a server. "
+                "Pick a list, or play the file in a DM with me."
+            )
         )
     return Screened(_NAMELESS if is_caught(name) else name, kept, left_out)

@@ -16,6 +16,7 @@ from bot.engine.deck import Deck, cell_of
 from bot.engine.entries import Entry
 from bot.engine.pauses import with_pauses
 from bot.engine.reversal import senses_of
+from bot.language import Phrase
 
 _MOST_TRIED = 5000
 _SAMPLE_FOR_A_REFUSAL = 5
@@ -48,7 +49,7 @@ class KeptList(Struct, frozen=True):
     """The answers of a list that is secret as a whole."""
 
     parent_id: int
-    used_by: str
+    refusal: Phrase
     language: str
     keys: frozenset[str]
 
@@ -132,13 +133,13 @@ class Secrets(Struct, frozen=True):
         servers = () if self.lists_only else self.servers
         return (word for server in servers for word in server.games_with(entry, language, self.student_id))
 
-    def refusal(self, deck: Deck) -> str:
+    def refusal(self, deck: Deck) -> Phrase:
         """For words of which none can be played."""
         sample = deck.entries[:_SAMPLE_FOR_A_REFUSAL]
         kept = next((kept for entry in sample for kept in self.lists_with(entry, deck.language)), None)
         if kept:
-            return f"Those words are in use by {kept.used_by}. Pick others, or come back when it has ended."
-        return (
+            return kept.refusal
+        return Phrase(
             "Those words are open in another game or in your homework. Pick others, or come back after that."
         )
 

@@ -17,6 +17,7 @@ from sqlalchemy.exc import NoResultFound
 from bot.engine.moves import Recheck
 from bot.engine.pauses import with_pauses
 from bot.engine.state import Phase, Rules
+from bot.language import Phrase
 from bot.services.damage import skipping_if_damaged
 from bot.services.deadlines import Deadlines
 from bot.services.decks import DamagedDeck, Decks
@@ -37,7 +38,7 @@ class SecretList(Struct, frozen=True):
     guild_id: int
     parent_id: int
     deck_id: str
-    used_by: str  # completes "Those words are in use by …"
+    refusal: Phrase  # for whoever asks to play its words
 
 
 class SecretWords:
@@ -166,7 +167,7 @@ class SecretWords:
         self._answers[secret.deck_id] = answers
         if len(self._answers) > _MOST_LISTS_REMEMBERED:
             del self._answers[next(iter(self._answers))]
-        return KeptList(secret.parent_id, secret.used_by, *answers)
+        return KeptList(secret.parent_id, secret.refusal, *answers)
 
     def _claim(self, origin: Origin, rules: Rules) -> Claim:
         if not origin.guild_id:

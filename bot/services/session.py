@@ -13,8 +13,10 @@ from bot.engine.dealing import SecrecyOf, nothing_secret
 from bot.engine.meanings.choices import Votes
 from bot.engine.pace import without_player
 from bot.engine.state import Game, Player, Rules
+from bot.language import say
 from bot.services.damage import require_mode
 from bot.services.decks import StoredDeck
+from bot.services.narrowing import titled
 from bot.services.secrecy import Claim, GameSecrets
 
 CLASS_GAME = "game"  # the source of a game that no feature started
@@ -45,11 +47,19 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     source: str = CLASS_GAME  # the feature that started it
     parent_id: int | None = None  # what in that feature it belongs to
     owner_id: int | None = None  # set for a private game, which posts nothing to the channel
-    title: str | None = None  # shown in place of the list's name
+    title: str | None = None  # a name to show in place of the list's
     recap: Recap | None = None  # shown above the puzzle
     units: str | None = None  # as asked for
     from_file: bool = False  # `list_name` is the name of a file for this game only
     new_words_from: str | None = None  # a list's name, where `list_name` is not one
+    activity: str | None = None  # a `translatable` message, which also takes the place of the list's name
+    part: str | None = None  # as a `WordList` has it
+
+    @property
+    def heading(self) -> str:
+        """In the language being spoken. A game from an earlier release has it all in `title`."""
+        names = filter(None, (say(self.activity or ""), self.title))
+        return titled(" · ".join(names) or self.list_name, self.part)
 
     @property
     def source_list(self) -> str | None:

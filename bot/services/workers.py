@@ -22,6 +22,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from bot.engine.pauses import pause
 from bot.errors import UserError
+from bot.language import Phrase
 from bot.services.heavy import giving_way, take_share
 
 _P = ParamSpec("_P")
@@ -30,7 +31,16 @@ _T = TypeVar("_T")
 _TIME_LIMIT_SECONDS = 60
 _MEMORY_LIMIT_BYTES = 1024**3
 _NICENESS = 5
-_WAY_OUT = "Try again, with a smaller file or a shorter period if you can."
+_TOO_SLOW = Phrase(
+    "That took too long, so I stopped. Try again, with a smaller file or a shorter period if you can."
+)
+_TOO_BIG = Phrase(
+    "That needed too much memory, so I stopped. Try again, with a smaller file or a shorter period if you can."
+)
+_CRASHED = Phrase(
+    "I could not finish that: the file may be damaged or too big. "
+    "Try again, with a smaller file or a shorter period if you can."
+)
 
 _BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import _serve; _serve(sys.argv[1])"
 # Every BLAS thread reserves its own buffers, which would use up the memory cap on a big host.
@@ -99,10 +109,10 @@ def _run_child(call: partial[_T]) -> _T:
             creationflags=_CREATION_FLAGS,
         )
     except subprocess.TimeoutExpired:
-        raise WorkerExhausted(f"That took too long, so I stopped. {_WAY_OUT}") from None
+        raise WorkerExhausted(_TOO_SLOW) from None
     if child.returncode or not child.stdout:
         _log.info("The worker for %s ended with code %d", call.func.__name__, child.returncode)
-        raise WorkerExhausted(f"I could not finish that: the file may be damaged or too big. {_WAY_OUT}")
+        raise WorkerExhausted(_CRASHED)
     result: _T
     with giving_way():
         result, error = pickle.load(_YieldingBuffer(child.stdout))
@@ -135,7 +145,7 @@ def _serve(time_limit: str) -> None:
             replies.write(pickle.dumps((call(), None)))
             return
         except MemoryError:
-            failure = WorkerExhausted(f"That needed too much memory, so I stopped. {_WAY_OUT}")
+            failure = WorkerExhausted(_TOO_BIG)
         except UserError as error:
             failure = UserError(str(error))
         except Exception as error:

@@ -5,17 +5,23 @@ import discord
 from bot.engine.state import Player
 from bot.engine.typed import storable
 from bot.errors import UserError
+from bot.language import Phrase, counted, listed, say
 from bot.services.container import Services
-from bot.ui.text import some_of
+from bot.translatable import translatable
 
-# Named as Discord's own settings name them.
 _PERMISSION_NAMES = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "send_messages_in_threads": "Send Messages in Threads",
-    "embed_links": "Embed Links",
-    "attach_files": "Attach Files",
-    "connect": "Connect",
+    # Translators: A permission, as Discord's own settings name it.
+    "view_channel": translatable("View Channel"),
+    # Translators: A permission, as Discord's own settings name it.
+    "send_messages": translatable("Send Messages"),
+    # Translators: A permission, as Discord's own settings name it.
+    "send_messages_in_threads": translatable("Send Messages in Threads"),
+    # Translators: A permission, as Discord's own settings name it.
+    "embed_links": translatable("Embed Links"),
+    # Translators: A permission, as Discord's own settings name it.
+    "attach_files": translatable("Attach Files"),
+    # Translators: The permission to enter a voice channel, as Discord's own settings name it.
+    "connect": translatable("Connect"),
 }
 
 INVITE_PERMISSIONS = discord.Permissions(
@@ -40,8 +46,10 @@ class NotInServer(UserError):
 
     def __init__(self, application_id: int) -> None:
         super().__init__(
-            "This server has my commands, but I am not a member of it, so I cannot post here. "
-            "Someone with Manage Server can add me or, if I am a private bot, whoever hosts me."
+            Phrase(
+                "This server has my commands, but I am not a member of it, so I cannot post here. "
+                "Someone with Manage Server can add me or, if I am a private bot, whoever hosts me."
+            )
         )
         self.link = invite_link(application_id)
 
@@ -78,7 +86,7 @@ def manages_server(interaction: discord.Interaction) -> bool:
 
 def require_server(interaction: discord.Interaction) -> int:
     if interaction.guild_id is None:
-        raise UserError("That only works in a server. Here, try /scramble start or /practice.")
+        raise UserError(Phrase("That only works in a server. Here, try /scramble start or /practice."))
     return interaction.guild_id
 
 
@@ -87,8 +95,10 @@ def require_teacher(services: Services, interaction: discord.Interaction) -> int
     guild_id = require_server(interaction)
     if not player_of(services, interaction).teacher:
         raise UserError(
-            "Only a teacher can do that: someone with Manage Server, or with the role named in /settings. "
-            "/scramble help shows what you can do."
+            Phrase(
+                "Only a teacher can do that: someone with Manage Server, or with the role named in /settings. "
+                "/scramble help shows what you can do."
+            )
         )
     return guild_id
 
@@ -100,8 +110,16 @@ def require_allowed_channel(services: Services, interaction: discord.Interaction
     allowed = services.guilds[interaction.guild_id or 0].channel_ids
     if allowed and interaction.channel_id not in allowed and parent_id not in allowed:
         found = (interaction.guild.get_channel(each) for each in allowed) if interaction.guild else ()
-        names = some_of([f"#{each.name}" for each in found if each]) or "other channels"
-        raise UserError(f"Games on this server run in {names}. A teacher can change that in /settings.")
+        if names := listed([f"#{each.name}" for each in found if each]):
+            raise UserError(
+                Phrase(
+                    "Games on this server run in {channels}. A teacher can change that in /settings.",
+                    channels=names,
+                )
+            )
+        raise UserError(
+            Phrase("Games on this server run in other channels. A teacher can change that in /settings.")
+        )
 
 
 def require_game_channel(
@@ -131,22 +149,31 @@ def _require_open_thread(interaction: discord.Interaction, thread: discord.Threa
     if interaction.app_permissions.manage_threads or interaction.app_permissions.administrator:
         return
     if thread.locked:
-        raise UserError("This thread is locked, so I cannot post in it. Unlock it, or use another channel.")
+        raise UserError(
+            Phrase("This thread is locked, so I cannot post in it. Unlock it, or use another channel.")
+        )
     # Commands arrive from any private thread, but Discord lists only those that the bot may post in.
     if thread.is_private() and thread.guild.get_thread(thread.id) is None:
-        raise UserError("I am not in this private thread. Mention me here to add me, then try again.")
+        raise UserError(Phrase("I am not in this private thread. Mention me here to add me, then try again."))
 
 
 def _require_permissions(interaction: discord.Interaction, needed: list[str]) -> None:
     granted = interaction.app_permissions
-    missing = [_PERMISSION_NAMES[name] for name in needed if not getattr(granted, name)]
+    missing = [say(_PERMISSION_NAMES[name]) for name in needed if not getattr(granted, name)]
     if missing and not granted.administrator:
         raise UserError(
-            f"I am missing {some_of(missing)} in this channel. Someone who manages it can allow "
-            f"{'them' if len(missing) > 1 else 'that'} under Edit Channel, Permissions."
+            counted(
+                "I am missing {permissions} in this channel. Someone who manages it can allow that "
+                "under Edit Channel, Permissions.",
+                "I am missing {permissions} in this channel. Someone who manages it can allow them "
+                "under Edit Channel, Permissions.",
+                len(missing),
+                permissions=listed(missing),
+            )
         )
 
 
 def channel_name(interaction: discord.Interaction, channel_id: int) -> str:
     channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
-    return f"#{channel.name}" if channel else "a closed channel"
+    # Translators: Stands in a leaderboard for the name of a channel that has been deleted.
+    return f"#{channel.name}" if channel else say("a closed channel")

@@ -6,6 +6,7 @@ from typing import Any
 import discord
 
 from bot.errors import UserError
+from bot.language import Phrase
 from bot.ui.replies import handled
 from bot.ui.text import clip
 
@@ -90,5 +91,5 @@ class Actions:
     async def dispatch(self, interaction: discord.Interaction) -> None:
         action, *numbers = (interaction.custom_id or "").split(":")
         if action not in self._handlers:
-            raise UserError("That button no longer works. Run the command again.")
+            raise UserError(Phrase("That button no longer works. Run the command again."))
         await self._handlers[action](interaction, *map(int, numbers))

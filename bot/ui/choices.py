@@ -1,6 +1,7 @@
 """The choices that commands offer as someone types."""
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Mapping
 from functools import partial, wraps
@@ -14,16 +15,19 @@ from discord import app_commands
 from bot.engine.modes import all_modes
 from bot.engine.pauses import with_pauses
 from bot.errors import UserError
+from bot.language import current_language, say_count, speaking
 from bot.services.builtin_lists import ENDLESS_LIST
 from bot.services.heavy import in_thread
 from bot.services.lists import WordList, name_key
+from bot.translatable import translatable
 from bot.ui.client import ScrambleBot
+from bot.ui.languages import language_of
 from bot.ui.text import clip, length
 
 MODES = [app_commands.Choice(name=name, value=name) for name in all_modes()]
 
-UNITS_HELP = "Only these units: 3, 1-4, 1,3 or names (default: all)"
-REVERSE_HELP = "Play the list from its other side: short meanings become the words"
+UNITS_HELP = translatable("Only these units: 3, 1-4, 1,3 or names (default: all)")
+REVERSE_HELP = translatable("Play the list from its other side: short meanings become the words")
 
 Offers = list[app_commands.Choice[str]]
 
@@ -31,6 +35,7 @@ _P = ParamSpec("_P")
 _KIND = discord.ChannelType
 _MOST_OFFERS = 25
 _LONGEST = 100
+_FIGURE_IN_BRACKETS = re.compile(r" \(([^()\d]*\d[^()]*)\)")
 
 
 class _Channels(app_commands.Transformer[discord.Client]):
@@ -79,7 +84,8 @@ def quiet(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Coroutine[A
         typist.keystrokes = keystroke = typist.keystrokes + 1
         async with typist.turn:
             try:
-                return await callback(*args, **kwargs) if keystroke == typist.keystrokes else []
+                with speaking(language_of(interaction)):
+                    return await callback(*args, **kwargs) if keystroke == typist.keystrokes else []
             except UserError:
                 return []
 
@@ -123,11 +129,29 @@ async def _list_names(interaction: discord.Interaction[ScrambleBot], typed: str)
 
 
 async def unit_offers(words: WordList, typed: str) -> Offers:
+    typed = _without_sizes(typed)
+
+    @speaking(current_language())
     def find() -> Offers:
-        fitting = (each for each in words.deck.units().offers(typed) if length(each[1]) <= _LONGEST)
+        offers = ((value, f"{value} ({_size(size)})") for value, size in words.deck.units().offers(typed))
+        fitting = (each for each in offers if length(each[1]) <= _LONGEST)
         return labelled(dict(islice(fitting, _MOST_OFFERS)))
 
     return await in_thread(len(words.deck.entries), find)
+
+
+def _without_sizes(units: str) -> str:
+    """Some clients send a unit's label in place of its value, and its size is in the sender's language."""
+
+    def kept(found: re.Match[str]) -> str:
+        digits = "".join(filter(str.isdecimal, found[1]))
+        return "" if len(digits) < 10 and found[1].split() == _size(int(digits)).split() else found[0]
+
+    return _FIGURE_IN_BRACKETS.sub(kept, units)
+
+
+def _size(words: int) -> str:
+    return say_count("{n} word", "{n} words", words)
 
 
 @quiet
@@ -154,7 +178,13 @@ class Offering(app_commands.Transformer[ScrambleBot]):
         return value
 
 
+class _UnitsOffering(Offering):
+    async def transform(self, interaction: discord.Interaction, value: str, /) -> str:
+        with speaking(language_of(interaction)):
+            return _without_sizes(value)
+
+
 ListName = app_commands.Transform[str, Offering(_list_names)]
 # The units of the list that the command's `list` option names, or its `name` option.
-UnitsOfList = app_commands.Transform[str, Offering(partial(_units, "list"))]
-UnitsOfName = app_commands.Transform[str, Offering(partial(_units, "name"))]
+UnitsOfList = app_commands.Transform[str, _UnitsOffering(partial(_units, "list"))]
+UnitsOfName = app_commands.Transform[str, _UnitsOffering(partial(_units, "name"))]

@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.language import say
 from bot.ui import actions, replies
 
 
@@ -9,9 +10,12 @@ async def ask(
     interaction: discord.Interaction, question: str, action: str, *numbers: int, cancel: str
 ) -> None:
     """Delete leads to `action`. The cog registers `cancelled` under the name `cancel`."""
-    delete = actions.button("Delete", action, *numbers, style=discord.ButtonStyle.danger)
-    await replies.update(interaction, question, view=actions.view([delete, actions.button("Cancel", cancel)]))
+    # Translators: A button.
+    delete = actions.button(say("Delete"), action, *numbers, style=discord.ButtonStyle.danger)
+    # Translators: A button.
+    keep = actions.button(say("Cancel"), cancel)
+    await replies.update(interaction, question, view=actions.view([delete, keep]))
 
 
 async def cancelled(interaction: discord.Interaction) -> None:
-    await replies.update(interaction, "Cancelled. Nothing was deleted.")
+    await replies.update(interaction, say("Cancelled. Nothing was deleted."))

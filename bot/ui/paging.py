@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from bot.language import say, say_as
 from bot.ui.actions import Button, button
 
 
@@ -14,12 +15,16 @@ class Page:
         self.shown = slice((self.number - 1) * a_page, self.number * a_page)
 
     def footer(self, note: str = "") -> str | None:
-        place = f"Page {self.number:,} of {self._last:,}" if self._last > 1 else ""
+        place = say("Page {page} of {pages}", page=self.number, pages=self._last) if self._last > 1 else ""
         return " · ".join(filter(None, (place, note))) or None
 
     def buttons(self, action: str, *numbers: int) -> list[Button]:
         """Previous and Next, if there is another page. The handler gets `numbers`, then the page wanted."""
-        turns = (("Previous", self.number - 1), ("Next", self.number + 1)) if self._last > 1 else ()
+        # Translators: A button that turns to the page before.
+        back = say_as("page", "Previous"), self.number - 1
+        # Translators: A button that turns to the page after.
+        onward = say_as("page", "Next"), self.number + 1
+        turns = (back, onward) if self._last > 1 else ()
         return [
             button(label, action, *numbers, to, disabled=not 1 <= to <= self._last) for label, to in turns
         ]

@@ -172,7 +172,8 @@ async def reply(
         )
     if interaction.extras.get(_THINKING):
         # The "thinking" placeholder is private, so a public reply cannot take its place.
-        shown: dict[str, Any] = {"content": "Done."} if public else {"content": content, **parts}
+        with speaking(language_of(interaction)):
+            shown: dict[str, Any] = {"content": say("Done.")} if public else {"content": content, **parts}
         shown["attachments"] = shown.pop("files", [])
         given = {name: part for name, part in shown.items() if part is not None}
         placeholder = await _request_twice(interaction.edit_original_response, **given)

@@ -7,6 +7,7 @@ import discord
 
 from bot.errors import UserError
 from bot.importers import refuse_size
+from bot.language import Phrase
 from bot.services.reading import admit_file
 
 
@@ -22,4 +23,4 @@ async def download(attachment: discord.Attachment) -> bytes:
     try:
         return await attachment.read()
     except (discord.HTTPException, aiohttp.ClientError, OSError):
-        raise UserError("I could not fetch that file from Discord. Please attach it again.") from None
+        raise UserError(Phrase("I could not fetch that file from Discord. Please attach it again.")) from None

@@ -74,8 +74,8 @@ def test_a_list_without_units_comes_in_twenties():
 
 def test_offers_go_on_after_a_comma_and_size_a_range():
     units = units_of(TWELVE + "|Unit 12")
-    assert list(units.offers("1-11,")) == [("1-11, Unit 12", "1-11, Unit 12 (2 words)")]
-    assert next(units.offers("2-4")) == ("2-4", "2-4 (3 words)")
+    assert list(units.offers("1-11,")) == [("1-11, Unit 12", 2)]
+    assert next(units.offers("2-4")) == ("2-4", 3)
     assert [value for value, _ in units.offers("2")] == ["Unit 2", "Unit 12"]
 
 
@@ -96,8 +96,8 @@ _texts = st.lists(
 @given(st.lists(_texts.filter(lambda name: any(map(str.isalnum, name))), min_size=1, max_size=5), _texts)
 def test_every_offer_and_its_label_ask_for_its_unit_and_no_text_is_a_fault(names, typed):
     units = units_of("|".join(names))
-    for unit, offer in zip(units.all, units.offers(""), strict=True):
-        assert all(unit in units.choose(text) for text in offer)
+    for unit, (value, size) in zip(units.all, units.offers(""), strict=True):
+        assert all(unit in units.choose(text) for text in (value, f"{value} ({size} words)"))
     list(units.offers(typed))
     with suppress(UserError):
         units.choose(typed)

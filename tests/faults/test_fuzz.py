@@ -23,6 +23,7 @@ from bot.engine.wording import Wording
 from bot.errors import UserError
 from bot.importers import is_container, read_word_list
 from bot.importers.limits import MAX_MEANING, MAX_UNITS_A_WORD
+from bot.language import Phrase
 from bot.services.decks import StoredDeck
 from bot.services.narrowing import narrow
 from bot.services.reading import SMALL_FILE
@@ -97,7 +98,7 @@ class Case:
         if share:
             kept = deck.entries[: int(share * len(deck.entries))]
             keys = frozenset(key for entry in kept for key in answer_keys(entry, deck.language))
-            server.lists = (KeptList(1, "a match", deck.language, keys),)
+            server.lists = (KeptList(1, Phrase("A match has them."), deck.language, keys),)
             server.set_open_word(1, OpenWord(1, Claim.TEACHER, None, deck.entries[-1], "fr"))
         return GameSecrets(Secrets([server]), 2, None, Claim.TEACHER, deck.language)
 

@@ -2,6 +2,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime, time, timedelta
+from enum import StrEnum
 from functools import partial
 from itertools import chain
 from typing import Annotated
@@ -16,21 +17,22 @@ from bot.engine.modes import all_modes
 from bot.engine.state import SYSTEM, Ending, Round, Rules
 from bot.errors import UserError
 from bot.features.daily import queries
+from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import readable, require_mode, skipping_if_damaged
 from bot.services.dates import next_occurrence
 from bot.services.decks import StoredDeck
 from bot.services.heavy import in_thread
 from bot.services.lists import WordList
-from bot.services.narrowing import titled
 from bot.services.secrecy import Claim, Secrets
 from bot.services.selection import guessing_mode, require_playable, select_words, shuffled
 from bot.services.session import ChangeRecap, GameKind, Origin, Recap, Session, new_id
 from bot.services.sessions import NewGame
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
+from bot.translatable import translatable
 
-_TITLE = "Word of the day"
+_TITLE = translatable("Word of the day")
 _WORDS_CHOSEN = 5  # one for the day, and others in case that one is or becomes secret
 
 
@@ -54,12 +56,20 @@ class Schedule(Struct, frozen=True):
             require_mode(self.mode)
 
 
+class Trouble(StrEnum):
+    """Why a list gives no words. For a teacher, each completes "That list …"."""
+
+    DAMAGED = "is damaged"
+    DELETED = "was deleted"
+    CHANGED = "no longer has the units or the meanings that were chosen"
+
+
 class Status(Struct, frozen=True):
     """How a channel's daily word stands."""
 
     next_at: float
     open_word: Round | None
-    words: WordList | str  # or why there are none
+    words: WordList | Trouble
     all_secret: bool
 
 
@@ -69,7 +79,7 @@ class Daily:
     def __init__(
         self,
         services: Services,
-        stopped: Callable[[Schedule, str], Awaitable[None]],
+        stopped: Callable[[Schedule, Trouble], Awaitable[None]],
         is_deleted: Callable[[int], Awaitable[bool]],
     ) -> None:
         """`stopped` tells a channel why its words have run out. `is_deleted` asks Discord about a channel."""
@@ -125,23 +135,22 @@ class Daily:
             self._next_at(schedule),
             session.game.round if session else None,
             words,
-            all_secret=not isinstance(words, str) and await in_thread(0, secrets.hides_all, words.deck),
+            all_secret=not isinstance(words, Trouble) and await in_thread(0, secrets.hides_all, words.deck),
         )
 
-    async def _words(self, schedule: Schedule) -> WordList | str:
+    async def _words(self, schedule: Schedule) -> WordList | Trouble:
         """The words as the list has them today, or what has become of it."""
         lists = self._services.lists
         words = await lists.find(schedule.guild_id, schedule.list_name)
         if words is None:
-            return (
-                "is damaged" if await lists.saved_as(schedule.guild_id, schedule.list_name) else "was deleted"
-            )
+            is_saved = await lists.saved_as(schedule.guild_id, schedule.list_name)
+            return Trouble.DAMAGED if is_saved else Trouble.DELETED
         try:
             words = await lists.narrowed(words, schedule.units, schedule.is_reversed)
             if schedule.mode:
                 await in_thread(0, require_playable, words.deck, schedule.mode)
         except UserError:
-            return "no longer has the units or the meanings that were chosen"
+            return Trouble.CHANGED
         return words
 
     def _open_word(self, channel_id: int) -> Session | None:
@@ -185,7 +194,7 @@ class Daily:
             await self._stop(channel_id)
             return
         words = await self._words(schedule)
-        if isinstance(words, str):
+        if isinstance(words, Trouble):
             await self._stop(channel_id)
             await self._stopped(schedule, words)
             return
@@ -214,7 +223,8 @@ class Daily:
             channel_id,
             words.name,
             "daily",
-            title=titled(_TITLE, words.part),
+            activity=_TITLE,
+            part=words.part,
             recap=recap,
             units=words.units,
         )
@@ -257,8 +267,10 @@ class Daily:
     async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
         if not isinstance(move, moves.Attempt | moves.Accept):
             raise UserError(
-                "Only the word of the day is running here, and it moves on by itself. "
-                "A teacher can end it with /daily stop."
+                Phrase(
+                    "Only the word of the day is running here, and it moves on by itself. "
+                    "A teacher can end it with /daily stop."
+                )
             )
         step = await self._sessions.submit(session, move, discord_id)
         # An ended word was revealed in the recap above the next one, so an accepted answer is counted there.

@@ -1,18 +1,35 @@
 """What is said about a channel's word of the day."""
 
-from bot.features.daily.service import Schedule, Status
+from bot.features.daily.service import Schedule, Status, Trouble
+from bot.language import ENGLISH, say, speaking
 from bot.services.narrowing import passed_over_note
+from bot.translatable import translatable
 from bot.ui.due_dates import zone_note
 from bot.ui.text import bold, timestamp
 
 _DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_STOPPED = {
+    Trouble.DAMAGED: translatable(
+        "The word of the day has stopped, as its list {name} is damaged. "
+        "A teacher can start it again with `/daily set`."
+    ),
+    Trouble.DELETED: translatable(
+        "The word of the day has stopped, as its list {name} was deleted. "
+        "A teacher can start it again with `/daily set`."
+    ),
+    Trouble.CHANGED: translatable(
+        "The word of the day has stopped, as its list {name} no longer has the units or the meanings "
+        "that were chosen. A teacher can start it again with `/daily set`."
+    ),
+}
 
 
+@speaking(ENGLISH)
 def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
     names = [_DAY_NAMES[day] for day in sorted(schedule.weekdays)]
     days = "every day" if len(names) == len(_DAY_NAMES) else f"on {', '.join(names)}"
     words = status.words
-    title = schedule.list_name if isinstance(words, str) else words.title
+    title = schedule.list_name if isinstance(words, Trouble) else words.title
     how = f", as {schedule.mode}," if schedule.mode else ""
     lines = [
         f"A word from {bold(title)}{how} at {schedule.time:%H:%M} {days}.",
@@ -23,7 +40,7 @@ def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
         lines.append(so_far if word.plays else "Nobody has tried the open word yet.")
     elif schedule.game_id:
         lines.append("⚠️ I could not post the last word. Check that I may send messages here.")
-    if isinstance(words, str):
+    if isinstance(words, Trouble):
         lines.append(f"⚠️ That list {words}. Pick another with `/daily set`.")
     elif status.all_secret:
         lines.append("⚠️ A match is using that list's words, so no word is posted until it ends.")
@@ -32,8 +49,5 @@ def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
     return "\n".join([*lines, f"-# {zone_note(time_zone)}"])
 
 
-def stopped(schedule: Schedule, cause: str) -> str:
-    return (
-        f"The word of the day has stopped, as its list {bold(schedule.list_name)} {cause}. "
-        "A teacher can start it again with `/daily set`."
-    )
+def stopped(schedule: Schedule, cause: Trouble) -> str:
+    return say(_STOPPED[cause], name=bold(schedule.list_name))

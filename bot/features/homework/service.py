@@ -15,6 +15,7 @@ from bot.engine.modes import all_modes, default_mode
 from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.homework import closing, queries
+from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import RemovedMode, readable, require_mode, skipping_if_damaged
 from bot.services.decks import DamagedDeck
@@ -30,13 +31,13 @@ from bot.storage.database import ExtraWrite
 from bot.storage.decks import drop_unused_decks
 from bot.storage.statements import from_row
 from bot.storage.tables.homework import CANCELLED, CLOSED, OPEN
+from bot.translatable import translatable
 
-PLACE_KEPT = "Your place is saved. Press Start on the homework's post to go on."
+PLACE_KEPT = Phrase("Your place is saved. Press Start on the homework's post to go on.")
 
 _MOST_OPEN = 10
 _REMINDER_SECONDS = 24 * 60 * 60
 _RETRY_SECONDS = 30
-_STILL_PRACTISE = "You can still play its words with /practice."
 
 
 class Assignment(Struct, frozen=True):
@@ -180,7 +181,9 @@ class Homework:
     async def get(self, guild_id: int, homework_id: int) -> Assignment:
         row = await self._database.read(queries.get, homework_id)
         if row is None or row.guild_id != guild_id:
-            raise UserError("That homework is no longer here. /practice has words for you at any time.")
+            raise UserError(
+                Phrase("That homework is no longer here. /practice has words for you at any time.")
+            )
         return from_row(Assignment, row)
 
     async def class_work(self, homework: Assignment) -> list[Work]:
@@ -207,9 +210,16 @@ class Homework:
             if not left:
                 return Finished(sum(done.values()), homework.words)
             chosen = await in_thread(len(left), deck.part, left)
-            title = f"Homework · {homework.title}"
             origin = Origin(
-                guild_id, homework.channel_id, homework.list_name, "homework", homework_id, player.id, title
+                guild_id,
+                homework.channel_id,
+                homework.list_name,
+                "homework",
+                homework_id,
+                player.id,
+                title=homework.list_name,
+                activity=translatable("Homework"),
+                part=homework.part,
             )
             rules = replace(private_rules(homework.mode, chosen), idle_seconds=None, ranked="always")
             helped = await self._database.read(queries.words_helped_with, homework_id, player.id)
@@ -218,8 +228,10 @@ class Homework:
                 return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
             except moves.OnlySecrets:
                 raise UserError(
-                    "The words you have left are in use by a match or another game just now. "
-                    "Your place is saved: press Start again when that has ended."
+                    Phrase(
+                        "The words you have left are in use by a match or another game just now. "
+                        "Your place is saved: press Start again when that has ended."
+                    )
                 ) from None
 
     async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
@@ -236,9 +248,16 @@ class Homework:
     def _require_open(self, guild_id: int, homework_id: int, connection: Connection) -> Assignment:
         row = queries.get(connection, homework_id)
         if row is None or row.guild_id != guild_id or row.status == CANCELLED:
-            raise UserError(f"That homework was cancelled. {_STILL_PRACTISE}")
+            raise UserError(
+                Phrase("That homework was cancelled. You can still play its words with /practice.")
+            )
         if row.status == CLOSED or row.due <= self._services.now():
-            raise UserError(f"That homework has closed, as its due time has passed. {_STILL_PRACTISE}")
+            raise UserError(
+                Phrase(
+                    "That homework has closed, as its due time has passed. "
+                    "You can still play its words with /practice."
+                )
+            )
         return from_row(Assignment, row)
 
     def _running(self, homework: Assignment) -> list[Session]:

@@ -10,6 +10,7 @@ from bot.engine.marks import percent
 from bot.engine.phrases import count
 from bot.engine.state import Finish
 from bot.features.homework.service import PLACE_KEPT, Assignment, Work
+from bot.language import ENGLISH, say, say_count, speaking
 from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.cards.card import GOLD, GREY, Card, text_scene
@@ -22,7 +23,8 @@ _STUDENTS_A_PAGE = 25
 
 
 def start_view(homework_id: int) -> discord.ui.View | None:
-    return actions.view([_start_button(homework_id, "Start")])
+    # Translators: A button.
+    return actions.view([_start_button(homework_id, say("Start"))])
 
 
 def _start_button(homework_id: int, label: str) -> actions.Button:
@@ -31,17 +33,26 @@ def _start_button(homework_id: int, label: str) -> actions.Button:
 
 def post(homework: Assignment) -> Scene:
     is_open = homework.is_open
-    lines = [f"{count(homework.words, 'word')} from {bold(homework.title)}", _when(homework)]
+    # Translators: {title} is a word list's name.
+    words = say_count(
+        "{n} word from {title}", "{n} words from {title}", homework.words, title=bold(homework.title)
+    )
+    lines = [words, _when(homework)]
     if is_open:
-        lines.append("Only you see your words. You can stop and come back.")
-    embed = discord.Embed(title="Homework", description="\n".join(lines), colour=GOLD if is_open else GREY)
+        lines.append(say("Only you see your words. You can stop and come back."))
+    embed = discord.Embed(
+        title=say("Homework"), description="\n".join(lines), colour=GOLD if is_open else GREY
+    )
     return Scene([embed], start_view(homework.id) if is_open else None)
 
 
 def reminder(homework: Assignment) -> str:
-    return (
-        f"⏰ Reminder: the homework on {bold(homework.title)} is due {timestamp(homework.due, 'R')}, "
-        f"on {timestamp(homework.due)}."
+    return "⏰ " + say(
+        # Translators: Discord fills in {when}, as "in 2 hours", and {date}, with the weekday and the time.
+        "Reminder: the homework on {title} is due {when}, on {date}.",
+        title=bold(homework.title),
+        when=timestamp(homework.due, "R"),
+        date=timestamp(homework.due),
     )
 
 
@@ -49,22 +60,32 @@ def ending(scenes: Scenes, session: Session) -> Card:
     """One game may hold only part of the homework, as when a match has the other words."""
     game = session.game
     complete = game.finish in (Finish.COMPLETED, Finish.EXHAUSTED)
-    check = actions.button("Check my homework", "homework_start", session.origin.parent_id or 0)
-    title = "**That was the last word**" if complete else "**That is all for now**"
+    # Translators: A button that shows whether any of the homework is left.
+    check = actions.button(say("Check my homework"), "homework_start", session.origin.parent_id or 0)
+    title = say("That was the last word") if complete else say("That is all for now")
     return Card(
-        GOLD, [title, *own_total(game), *scenes.follow_up_rows(session.id, missed=any_missed(game)), [check]]
+        GOLD,
+        [
+            f"**{title}**",
+            *own_total(game),
+            *scenes.follow_up_rows(session.id, missed=any_missed(game)),
+            [check],
+        ],
     )
 
 
 def place_kept(homework_id: int) -> Scene:
-    return text_scene(PLACE_KEPT, _start_button(homework_id, "Go on"))
+    # Translators: A button that takes up homework where it was left.
+    return text_scene(str(PLACE_KEPT), _start_button(homework_id, say("Go on")))
 
 
+@speaking(ENGLISH)
 def label(homework: Assignment, zone: ZoneInfo) -> str:
     due = datetime.fromtimestamp(homework.due, zone)
     return f"{clip(homework.title, 50)} · due {due.day} {due:%b, %H:%M} · {homework.status}"
 
 
+@speaking(ENGLISH)
 def overview(homework: Assignment, students: Sequence[Work], number: int, kept_since: float) -> Scene:
     page = Page(len(students), _STUDENTS_A_PAGE, number)
     is_erased = not homework.is_open and homework.created_at < kept_since
@@ -88,8 +109,13 @@ def overview(homework: Assignment, students: Sequence[Work], number: int, kept_s
 
 def _when(homework: Assignment) -> str:
     if homework.is_open:
-        return f"Due {timestamp(homework.due)} ({timestamp(homework.due, 'R')})"
-    return "Cancelled" if homework.was_cancelled else f"Closed on {timestamp(homework.due)}"
+        # Translators: Of homework. Discord fills in {date}, and {when}, as "in 2 hours".
+        return say("Due {date} ({when})", date=timestamp(homework.due), when=timestamp(homework.due, "R"))
+    if homework.was_cancelled:
+        # Translators: Of homework.
+        return say("Cancelled")
+    # Translators: Of homework.
+    return say("Closed on {date}", date=timestamp(homework.due))
 
 
 def _totals(homework: Assignment, students: Sequence[Work]) -> list[str]:

@@ -3,6 +3,7 @@ from sqlalchemy import Connection
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.features.leaderboard import queries
+from bot.language import LANGUAGES, Phrase, speaking
 from bot.services.container import Services
 from bot.services.guilds import ALL_TIME, season_period
 from bot.services.lists import MAX_NAME, clean_name, name_key
@@ -19,33 +20,37 @@ class Seasons:
     def __init__(self, services: Services) -> None:
         self._services = services
 
-    async def names(self, guild_id: int) -> dict[int, str]:
-        """By number, newest first."""
+    async def names(self, guild_id: int) -> dict[int, str | Phrase]:
+        """By number, newest first. One that no teacher has named is a `Phrase`."""
         current = self._services.guilds[guild_id].season
         named = await self._services.database.read(queries.season_names, guild_id)
-        return {number: named.get(number) or _default_name(number) for number in range(current, 0, -1)}
+        return {number: _shown_name(number, named.get(number)) for number in range(current, 0, -1)}
 
-    async def period(self, guild_id: int, span: int) -> tuple[str, str]:
+    async def period(self, guild_id: int, span: int) -> tuple[str, str | Phrase]:
         """Its key among the totals, and its name."""
         if span == THIS_WEEK:
-            return self._services.guilds[guild_id].week_period(self._services.now()), "This week"
+            return self._services.guilds[guild_id].week_period(self._services.now()), Phrase("This week")
         if span == EVER:
-            return ALL_TIME, "All time"
-        return season_period(span), (await self.names(guild_id)).get(span, "An erased season")
+            return ALL_TIME, Phrase("All time")
+        return season_period(span), (await self.names(guild_id)).get(span, Phrase("An erased season"))
 
     async def find(self, guild_id: int, name: str) -> int:
         names = await self.names(guild_id)
         for number, each in names.items():
-            if name_key(each) == name_key(name):
+            if name_key(name) in _keys_of(each):
                 return number
         raise UserError(
-            f'There is no season called "{storable(name)[:MAX_NAME]}". Pick one as you type, such as {names[1]}.'
+            Phrase(
+                'There is no season called "{name}". Pick one as you type, such as {other}.',
+                name=storable(name)[:MAX_NAME],
+                other=names[1],
+            )
         )
 
     async def name_for_next(self, guild_id: int, wanted: str | None) -> str:
         names = await self.names(guild_id)
         name = _default_name(max(names) + 1) if wanted is None else clean_name(wanted)
-        if name_key(name) in map(name_key, names.values()):
+        if any(name_key(name) in _keys_of(each) for each in names.values()):
             raise UserError(f'There is a season called "{name}" already. Run /season with another name.')
         return name
 
@@ -65,4 +70,21 @@ class Seasons:
 
 
 def _default_name(number: int) -> str:
+    """As it is stored."""
     return f"Season {number}"
+
+
+def _shown_name(number: int, stored: str | None) -> str | Phrase:
+    if stored and stored != _default_name(number):
+        return stored
+    # Translators: A term of a leaderboard.
+    return Phrase("Season {number}", number=str(number))
+
+
+def _keys_of(name: str | Phrase) -> set[str]:
+    """A student may have read it in their own language, or in the server's."""
+    keys = set()
+    for language in LANGUAGES:
+        with speaking(language):
+            keys.add(name_key(str(name)))
+    return keys

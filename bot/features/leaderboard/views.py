@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 import discord
 
 from bot.engine.marks import percent
-from bot.engine.phrases import count
 from bot.features.leaderboard.ranking import Ranked
+from bot.language import Phrase, decimal, say, say_count
 from bot.ui.cards.results import medal
 from bot.ui.paging import Page
 from bot.ui.text import bold, plain
 
-WHAT_COUNTS = (
+WHAT_COUNTS = Phrase(
     "Practice, and games that you start alone or on your own file, do not count. "
     "In students' games, a word earns points once a day."
 )
@@ -30,21 +30,29 @@ def board_page(
 ) -> tuple[discord.Embed, Page]:
     rows = _rows(lines, classes=classes)
     page = Page(len(rows), _PAGE_LINES, number)
-    place = f" in {plain(channel, 50)}" if channel else ""
+    # Translators: The title of a leaderboard.
+    title = say("Classes") if classes else say("Students")
+    if channel:
+        # Translators: The title of a leaderboard.
+        title = say("Students in {channel}", channel=plain(channel, 50))
     embed = discord.Embed(
-        title=f"{'Classes' if classes else 'Students'}{place} · {plain(when, 60)}",
+        title=f"{title} · {plain(when, 60)}",
         description="\n".join(rows[page.shown]),
         colour=discord.Colour.gold(),
     )
-    note = "Mean points for each student who was dealt a word" if classes else "/stats shows your own rank"
+    note = (
+        say("Mean points for each student who was dealt a word")
+        if classes
+        else say("/stats shows your own rank")
+    )
     return embed.set_footer(text=page.footer(note)), page
 
 
 def own_stats(periods: Iterable[str], lines: Sequence[Ranked | None]) -> discord.Embed:
-    embed = discord.Embed(title="Your stats", colour=discord.Colour.gold())
+    embed = discord.Embed(title=say("Your stats"), colour=discord.Colour.gold())
     for when, line in zip(periods, lines, strict=True):
         embed.add_field(name=plain(when), value=_own_figures(line), inline=False)
-    return embed.set_footer(text=WHAT_COUNTS)
+    return embed.set_footer(text=str(WHAT_COUNTS))
 
 
 def _rows(lines: Sequence[Ranked], *, classes: bool) -> list[str]:
@@ -53,25 +61,28 @@ def _rows(lines: Sequence[Ranked], *, classes: bool) -> list[str]:
     rows = [f"{_place(line, lines[-1])} {_name(line)} {_figures(line, classes)}" for line in lines[:bottom]]
     others = sorted(lines[bottom:], key=lambda line: line.name.casefold())
     if len(others) == 1:
-        rows.append("and 1 more")
+        # Translators: The last line of a leaderboard, for one student or class that is not named.
+        rows.append(say("and 1 more"))
     else:
         rows += [f"{_NO_PLACE} {plain(line.name, _LONGEST_NAME)}" for line in others]
         for at in range(bottom, len(rows)):
             if at == bottom or at % _PAGE_LINES == 0:
-                rows[at] = f"Also playing, A to Z:\n{rows[at]}"
+                rows[at] = say("Also playing, A to Z:") + f"\n{rows[at]}"
     return rows
 
 
 def _own_figures(line: Ranked | None) -> str:
     if line is None:
-        return "Nothing yet."
-    unplaced = "teachers are not ranked" if line.took_part else "answer a word to be ranked"
-    rank = f"rank {line.place}" if line.place else unplaced
-    accuracy = line.solved / max(line.played, 1)
-    return (
-        f"**{count(int(line.points), 'point')}** · {rank}\n"
-        f"{line.solved:,} of {count(line.played, 'word')} solved · {percent(accuracy)}% accuracy"
+        return say("Nothing yet.")
+    unplaced = say("teachers are not ranked") if line.took_part else say("answer a word to be ranked")
+    # Translators: A place on the leaderboard.
+    rank = say("rank {place}", place=line.place) if line.place else unplaced
+    points = say_count("{n} point", "{n} points", int(line.points))
+    solved = say_count(
+        "{solved} of {n} word solved", "{solved} of {n} words solved", line.played, solved=line.solved
     )
+    accuracy = say("{percent}% accuracy", percent=percent(line.solved / max(line.played, 1)))
+    return f"**{points}** · {rank}\n{solved} · {accuracy}"
 
 
 def _unplaced_from(lines: Sequence[Ranked]) -> int:
@@ -95,5 +106,5 @@ def _name(line: Ranked) -> str:
 
 def _figures(line: Ranked, classes: bool) -> str:
     if classes:
-        return f"{line.points:,.1f} · {count(line.students, 'student')}"
-    return f"{line.points:,.0f} · {count(line.solved, 'word')}"
+        return f"{decimal(line.points, 1)} · " + say_count("{n} student", "{n} students", line.students)
+    return f"{decimal(line.points)} · " + say_count("{n} word", "{n} words", line.solved)

@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot.errors import UserError
 from bot.features.lists.languages import LANGUAGE_NAMES, read_language
+from bot.translatable import translatable
 from bot.ui import choices, replies
 from bot.ui.cog import Cog
 
@@ -27,7 +28,7 @@ def read_options(language: str | None, accents: Accents | None) -> tuple[str | N
 class WordListCog(Cog):
     """A cog that adds subcommands to `/wordlist`."""
 
-    shared_group = "wordlist", "This server's word lists"
+    shared_group = "wordlist", translatable("This server's word lists")
 
 
 async def _languages(_: discord.Interaction, typed: str) -> choices.Offers:

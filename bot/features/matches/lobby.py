@@ -12,6 +12,7 @@ from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.matches import queries
 from bot.features.matches.match import Match
+from bot.language import Phrase
 from bot.services import records
 from bot.services.container import Services
 from bot.services.heavy import in_thread
@@ -126,10 +127,16 @@ class Lobby:
             classes = {each.channel_id: each for each in queries.classes(connection, match_id)}
             own = queries.class_of(connection, match_id, player.id)
             if own not in (None, channel_id):
-                raise UserError(f"You play for {classes[own].name} in this match, so answer there.")
+                raise UserError(
+                    Phrase(
+                        "You play for {channel} in this match, so answer there.", channel=classes[own].name
+                    )
+                )
             game_id = classes[channel_id].game_id
             if own is None and game_id and not games.is_running(connection, game_id):
-                raise UserError("This class has played its part of the match already. Try /practice instead.")
+                raise UserError(
+                    Phrase("This class has played its part of the match already. Try /practice instead.")
+                )
             where = {"match_id": match_id, "guild_id": match.guild_id, "channel_id": channel_id}
             queries.add_player(connection, {**where, "user_id": player.id, "name": player.name})
             games.store(
@@ -152,14 +159,18 @@ class Lobby:
 def require_open(connection: Connection, match_id: int) -> Match:
     row = queries.by_id(connection, match_id)
     if row is None or row.status not in OPEN:
-        raise UserError("That match is over. A teacher can make another with /match create.")
+        raise UserError(Phrase("That match is over. A teacher can make another with /match create."))
     return from_row(Match, row)
 
 
 def _secret_lists(connection: Connection, guild_ids: Collection[int] | None) -> Iterator[SecretList]:
     for row in queries.open_matches(connection, guild_ids):
+        refusal = Phrase(
+            'Those words are in use by the match "{name}". Pick others, or come back when it has ended.',
+            name=row.name,
+        )
         # The whole list: were only the words that it deals passed over, that would show which they are.
-        yield SecretList(row.guild_id, row.id, row.deck_id, f'the match "{row.name}"')
+        yield SecretList(row.guild_id, row.id, row.deck_id, refusal)
 
 
 def _playable_rounds(match: Match, deck: Deck) -> int:

@@ -7,7 +7,6 @@ from sqlalchemy import Connection
 
 from bot.engine.state import IDLE_SECONDS, Rules, Standing
 from bot.features.matches import queries
-from bot.services.narrowing import titled
 from bot.storage.tables.matches import OPEN
 
 
@@ -30,10 +29,6 @@ class Match(Struct, frozen=True):
     created_at: float
     standings: tuple[Standing, ...] | None = None
     part: str | None = None
-
-    @property
-    def title(self) -> str:
-        return titled(self.name, self.part)
 
     @property
     def is_open(self) -> bool:

@@ -16,6 +16,7 @@ from bot.errors import UserError
 from bot.features.matches import queries
 from bot.features.matches.lobby import Lobby, require_open
 from bot.features.matches.match import Match, standings
+from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import readable, require_mode
 from bot.services.decks import StoredDeck
@@ -97,7 +98,15 @@ class MatchRunner:
         players = await self._database.read(queries.players, match.id)
         games = [
             NewGame(
-                Origin(match.guild_id, channel_id, match.list_name, "match", match.id, title=match.title),
+                Origin(
+                    match.guild_id,
+                    channel_id,
+                    match.list_name,
+                    "match",
+                    match.id,
+                    title=match.name,
+                    part=match.part,
+                ),
                 match.rules,
                 deck,
                 SYSTEM,
@@ -219,7 +228,7 @@ class MatchRunner:
         async with self._lock(match_id):
             row = await self._database.read(queries.by_id, match_id)
             if row is None or row.status == "cancelled":
-                raise UserError("That match was cancelled, so its answers no longer count.")
+                raise UserError(Phrase("That match was cancelled, so its answers no longer count."))
             match = from_row(Match, row)
             if not (refused_in := round_that_refused(session.game, session.deck, move.text)):
                 return await self._sessions.submit(session, move)

@@ -12,14 +12,15 @@ import discord
 from bot.documents.charts import Bar, standings_chart
 from bot.engine.entries import Entry
 from bot.engine.marks import percent
-from bot.engine.phrases import count
 from bot.engine.state import Standing
 from bot.engine.wording import farewell
 from bot.features.matches import queries
 from bot.features.matches.match import Match
+from bot.language import current_language, say, say_count, speaking
 from bot.services.container import Services
 from bot.services.heavy import TooBusy
 from bot.services.lists import WordList
+from bot.services.narrowing import worded_part
 from bot.services.session import Session
 from bot.services.workers import in_worker
 from bot.storage.statements import from_row
@@ -27,6 +28,7 @@ from bot.ui import actions
 from bot.ui.cards import results
 from bot.ui.cards.card import GOLD, GREY, Card, Part, Picture, scene_of
 from bot.ui.cards.scenes import Scenes
+from bot.ui.languages import Languages
 from bot.ui.sender import Sender, TryLater, Undeliverable
 from bot.ui.text import bold, clip, fit, plain, timestamp
 
@@ -37,9 +39,12 @@ _RETRY_SECONDS = 15
 
 
 def about(match: Match) -> str:
-    terms = f"{match.mode} · {count(match.rounds, 'word')} · {match.seconds} s each"
-    terms = f"{plain(match.part)} · {terms}" if match.part else terms
-    return terms if match.due is None else f"{terms}\nCloses {timestamp(match.due)}"
+    words = say_count("{n} word", "{n} words", match.rounds)
+    # Translators: Seconds for each word.
+    terms = " · ".join((match.mode, words, say("{seconds} s each", seconds=match.seconds)))
+    terms = f"{plain(worded_part(match.part))} · {terms}" if match.part else terms
+    # Translators: Of a match. Discord fills in {date}.
+    return terms if match.due is None else terms + "\n" + say("Closes {date}", date=timestamp(match.due))
 
 
 def secrecy_note(words: WordList) -> str:
@@ -50,34 +55,44 @@ def secrecy_note(words: WordList) -> str:
 
 
 def lobby(match: Match, joined: int) -> dict[str, Any]:
+    # Translators: How many students have joined a match.
+    so_far = say_count("{n} joined", "{n} joined", joined)
     lines = [
         about(match),
-        "Your class scores the average of all who join, so every answer counts.",
-        f"**{joined} joined**",
+        say("Your class scores the average of all who join, so every answer counts."),
+        f"**{so_far}**",
     ]
     embed = discord.Embed(title=f"🏁 {plain(match.name)}", description="\n".join(lines), colour=GOLD)
-    join = actions.button("Join", "match_join", match.id, style=discord.ButtonStyle.success)
+    # Translators: A button.
+    join = actions.button(say("Join"), "match_join", match.id, style=discord.ButtonStyle.success)
     return {"embed": embed, "view": actions.view([join])}
 
 
 def class_ending(session: Session) -> Card:
-    text = "This class has finished. The final standings come when the match closes."
+    text = say("This class has finished. The final standings come when the match closes.")
     return Card(GOLD, [f"**{farewell(session.game)}**", text])
 
 
 def standings_card(match: Match, table: tuple[Standing, ...], chart: bytes | None, *more: Part) -> Card:
-    heading = "Standings so far" if match.is_open else "Final standings"
-    lines = results.standings(table) or ["No class has joined. Run `/match join` in a class's channel."]
-    picture = Picture(_CHART, chart, "The standings as a bar chart") if chart else None
-    note = "-# Scores are average points for each student."
-    return Card(GOLD, [f"### {heading}: {plain(match.name)}", *lines, picture, note, *more])
+    name = plain(match.name)
+    heading = (
+        say("Standings so far: {match}", match=name)
+        if match.is_open
+        else say("Final standings: {match}", match=name)
+    )
+    lines = results.standings(table) or [say("No class has joined. Run `/match join` in a class's channel.")]
+    picture = Picture(_CHART, chart, say("The standings as a bar chart")) if chart else None
+    note = "-# " + say("Scores are average points for each student.")
+    return Card(GOLD, [f"### {heading}", *lines, picture, note, *more])
 
 
 def _result_card(match: Match, chart: bytes | None, words: list[str], rows: list[Part]) -> Card:
     listed = fit((plain(word, 80) + "," for word in words), 1000).replace("\n", " ").removesuffix(",")
-    more = [f"**The words were**\n{listed}" if words else "", *rows]
+    # Translators: A heading, above the words that a match had.
+    heading = say("The words were")
+    more = [f"**{heading}**\n{listed}" if words else "", *rows]
     if match.standings is None:
-        return Card(GREY, [f"The match {bold(match.name)} was cancelled.", *more])
+        return Card(GREY, [say("The match {match} was cancelled.", match=bold(match.name)), *more])
     return standings_card(match, match.standings, chart, *more)
 
 
@@ -85,9 +100,13 @@ async def draw_chart(match: Match, table: tuple[Standing, ...]) -> bytes | None:
     """The text holds the same figures, so a chart that cannot be drawn is left out."""
     if not table:
         return None
-    bars = [Bar(each.name, round(each.score, 1), f"{percent(each.accuracy)}% right") for each in table]
+    bars = [
+        # Translators: The share of words that a class solved. Keep it short: it is drawn in a chart.
+        Bar(each.name, round(each.score, 1), say("{percent}% right", percent=percent(each.accuracy)))
+        for each in table
+    ]
     try:
-        return await in_worker(standings_chart, clip(match.name, 100), bars)
+        return await in_worker(standings_chart, clip(match.name, 100), bars, current_language())
     except TooBusy:
         return None
     except Exception:
@@ -98,10 +117,11 @@ async def draw_chart(match: Match, table: tuple[Standing, ...]) -> bytes | None:
 class ResultSender:
     """Tells each class once how a match ended. A class that cannot be reached holds up no other."""
 
-    def __init__(self, services: Services, sender: Sender, scenes: Scenes) -> None:
+    def __init__(self, services: Services, sender: Sender, scenes: Scenes, languages: Languages) -> None:
         self._services = services
         self._sender = sender
         self._scenes = scenes
+        self._languages = languages
         self._telling: set[int] = set()
 
     async def tell(self, match_id: int) -> None:
@@ -120,15 +140,17 @@ class ResultSender:
         if not untold:
             return
         match = from_row(Match, await database.read(queries.by_id, match_id))
-        chart = await draw_chart(match, match.standings or ())
         words = (
             [] if match.is_live else await database.read(queries.words_played, [c.game_id for c in classes])
         )
-        secrets = self._services.secret_words.in_server(match.guild_id)
-        words = [word for word in words if not secrets.hides(Entry(word))]
-        for failure in await asyncio.gather(
-            *(self._tell_class(match, c, chart, words) for c in untold), return_exceptions=True
-        ):
+        with speaking(self._languages.public(match.guild_id)):
+            chart = await draw_chart(match, match.standings or ())
+            secrets = self._services.secret_words.in_server(match.guild_id)
+            words = [word for word in words if not secrets.hides(Entry(word))]
+            failures = await asyncio.gather(
+                *(self._tell_class(match, c, chart, words) for c in untold), return_exceptions=True
+            )
+        for failure in failures:
             if isinstance(failure, TryLater):
                 retry = partial(self.tell, match_id)
                 self._services.deadlines.set((self, match_id), self._services.now() + _RETRY_SECONDS, retry)

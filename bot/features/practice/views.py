@@ -5,10 +5,10 @@ from typing import Any
 
 import discord
 
-from bot.engine.phrases import count, ordinal
 from bot.engine.state import Finish
 from bot.features.practice.memory import Progress
 from bot.features.practice.summary import Summary
+from bot.language import ordinal, say, say_count
 from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.cards.card import GOLD, Card
@@ -20,45 +20,63 @@ _ROOM_FOR_WORDS = 3000
 
 
 def summary(progress: Progress) -> str:
-    streak = f"🔥 {progress.streak}-day streak" if progress.streak else "Play a word to start a streak."
-    return (
-        f"**{progress.due:,}** due · **{progress.learning:,}** learning · **{progress.learned:,}** learned\n"
-        f"{streak}"
-    )
+    figures = [
+        # Translators: Words that it is time to review.
+        say_count("**{n}** due", "**{n}** due", progress.due),
+        # Translators: Words that the student is still learning.
+        say_count("**{n}** learning", "**{n}** learning", progress.learning),
+        # Translators: Words that the student has learned.
+        say_count("**{n}** learned", "**{n}** learned", progress.learned),
+    ]
+    # Translators: Days in a row on which the student has played.
+    days = say_count("{n}-day streak", "{n}-day streak", progress.streak)
+    streak = f"🔥 {days}" if progress.streak else say("Play a word to start a streak.")
+    return f"{' · '.join(figures)}\n{streak}"
 
 
 def next_review(progress: Progress) -> list[str]:
     if progress.due or progress.next_due is None:
         return []
-    return [f"Your next word is due {timestamp(progress.next_due, 'R')}."]
+    # Translators: Discord fills in {when}, as "in 2 hours".
+    return [say("Your next word is due {when}.", when=timestamp(progress.next_due, "R"))]
 
 
 def ending(session: Session) -> Card:
     game = session.game
     complete = game.finish in (Finish.COMPLETED, Finish.EXHAUSTED)
     played, solved = words_played(game), sum(score.solved for score in game.scores.values())
-    more = actions.button("Practise more", "practice_more", session.id, style=discord.ButtonStyle.primary)
+    title = say("Practice done") if complete else say("Practice stopped")
+    score = say_count(
+        "You solved {solved} of {n} word.", "You solved {solved} of {n} words.", played, solved=solved
+    )
+    # Translators: A button.
+    more = actions.button(
+        say("Practise more"), "practice_more", session.id, style=discord.ButtonStyle.primary
+    )
     return Card(
         GOLD,
         [
-            "**Practice done**" if complete else "**Practice stopped**",
-            f"You solved {solved} of {count(played, 'word')}." if played else "",
-            [more, actions.button("My progress", "practice_progress")],
+            f"**{title}**",
+            score if played else "",
+            # Translators: A button.
+            [more, actions.button(say("My progress"), "practice_progress")],
         ],
     )
 
 
 def after_game_buttons(game_id: int, missed: bool) -> list[actions.Button]:
-    summary_button = actions.button("My summary", "summary", game_id, style=discord.ButtonStyle.primary)
+    # Translators: A button that shows how the game went for whoever presses it.
+    summary_button = actions.button(say("My summary"), "summary", game_id, style=discord.ButtonStyle.primary)
     return [summary_button, *[_missed_button(game_id)] * missed]
 
 
 def summary_card(game_id: int, summary: Summary, shown: Sequence[Any]) -> Card:
     """`shown` are those of its words that are not secret. The figures count them all."""
     place, streak = place_to_tell(summary.points, summary.all_points), summary.longest_streak
+    solved = sum(bool(each.solved) for each in summary.words)
     figures = [
-        f"{sum(bool(each.solved) for each in summary.words)} of {count(len(summary.words), 'word')}",
-        count(summary.points, "point"),
+        say_count("{solved} of {n} word", "{solved} of {n} words", len(summary.words), solved=solved),
+        say_count("{n} point", "{n} points", summary.points),
         ordinal(place) if place else "",
     ]
     lines = [
@@ -68,17 +86,21 @@ def summary_card(game_id: int, summary: Summary, shown: Sequence[Any]) -> Card:
         for each in shown
     ]
     hidden = len(summary.words) - len(shown)
+    secret = say_count("{n} word kept secret for now", "{n} words kept secret for now", hidden)
+    # Translators: Words solved one after another.
+    best = say_count("Best streak: {n} in a row", "Best streak: {n} in a row", streak)
     return Card(
         GOLD,
         [
             f"**{' · '.join(filter(None, figures))}**",
-            f"🔥 Best streak: {streak} in a row" if streak > 1 else "",
+            f"🔥 {best}" if streak > 1 else "",
             fit(lines, _ROOM_FOR_WORDS),
-            f"-# {count(hidden, 'word')} kept secret for now" if hidden else "",
+            f"-# {secret}" if hidden else "",
             [_missed_button(game_id)] * summary.has_missed,
         ],
     )
 
 
 def _missed_button(game_id: int) -> actions.Button:
-    return actions.button("Practise the words I missed", "missed", game_id)
+    # Translators: A button.
+    return actions.button(say("Practise the words I missed"), "missed", game_id)

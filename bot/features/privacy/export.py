@@ -13,21 +13,26 @@ from sqlalchemy import Connection
 from bot.engine.entries import Entry
 from bot.engine.pauses import with_pauses
 from bot.features.privacy import export_queries
+from bot.language import current_language, say, say_count, speaking
 from bot.services.container import Services
 from bot.services.heavy import giving_way, in_thread, take_share
 from bot.services.secrecy import Secrets
 from bot.services.session import SavedGame, decode
 from bot.storage import games
+from bot.translatable import translatable
 
 _Sections = dict[str, list[dict[str, Any]]]
 
 _NAME = "scramble-data"
-_ABOUT = (
+# Translators: "guild" is a key in the file, and stays English.
+_ABOUT = translatable(
     "All that Scramble stores about you. Times are in UTC. A guild is a Discord server; guild 0 is your DMs. "
     "A word that is still secret in a game or a match is hidden until it has been revealed."
 )
-_DAMAGED = "This game names you, but is damaged and cannot be shown. /privacy delete erases it too."
-_HIDDEN = "(hidden for now)"
+_DAMAGED = translatable(
+    "This game names you, but is damaged and cannot be shown. /privacy delete erases it too."
+)
+_HIDDEN = translatable("(hidden for now)")
 _GIVE_AWAY_A_WORD = ("word", "key", "meaning", "sentence", "scramble", "entry")
 
 
@@ -47,16 +52,19 @@ def undecodable_games_of(connection: Connection, user_id: int) -> list[dict[str,
         try:
             decode(row.state)
         except (ValueError, msgspec.DecodeError):
-            found.append({"game_id": row.game_id, "guild_id": row.guild_id, "note": _DAMAGED})
+            found.append({"game_id": row.game_id, "guild_id": row.guild_id, "note": say(_DAMAGED)})
     return found
 
 
 async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str, bytes]:
     """The file's name and content: JSON, zipped if it would be too large."""
     take_share()
-    sections = await services.database.read(_gather, user_id)
+    # Other threads do the work, and they do not inherit the language.
+    language = current_language()
+    sections = await services.database.read(speaking(language)(_gather), user_id)
     secrets = await services.secret_words.for_student(0, user_id)
-    return await in_thread(sum(map(len, sections.values())), _write, user_id, sections, secrets, most_bytes)
+    write = speaking(language)(_write)
+    return await in_thread(sum(map(len, sections.values())), write, user_id, sections, secrets, most_bytes)
 
 
 @giving_way()
@@ -91,7 +99,7 @@ def _part_in(game_id: int, saved: SavedGame, user_id: int) -> dict[str, Any]:
 
 
 def _hide_word(row: dict[str, Any]) -> None:
-    row.update({column: _HIDDEN for column in _GIVE_AWAY_A_WORD if column in row})
+    row.update({column: say(_HIDDEN) for column in _GIVE_AWAY_A_WORD if column in row})
 
 
 def _hide_secrets(row: dict[str, Any], secrets: Secrets) -> None:
@@ -99,13 +107,13 @@ def _hide_secrets(row: dict[str, Any], secrets: Secrets) -> None:
     if row.get("word") and secrets.hides(Entry(row["word"], row.get("meaning"))):
         _hide_word(row)
     if row.get("text") and secrets.hides(Entry(row["text"])):
-        row["text"] = _HIDDEN
+        row["text"] = say(_HIDDEN)
     if "guesses" in row:
-        row["guesses"] = [_HIDDEN if secrets.hides(Entry(each)) else each for each in row["guesses"]]
+        row["guesses"] = [say(_HIDDEN) if secrets.hides(Entry(each)) else each for each in row["guesses"]]
 
 
 def _write(user_id: int, sections: _Sections, secrets: Secrets, most_bytes: int) -> tuple[str, bytes]:
-    parts = [f'"about": {json.dumps(_ABOUT)}', f'"user_id": "{user_id}"']
+    parts = [f'"about": {json.dumps(say(_ABOUT), ensure_ascii=False)}', f'"user_id": "{user_id}"']
     for name, rows in sections.items():
         for row in with_pauses(rows):
             _hide_secrets(row, secrets)
@@ -129,7 +137,7 @@ def _readable(row: dict[str, Any]) -> dict[str, Any]:
 def _shown(column: str, value: Any) -> Any:
     last_word = column.rpartition("_")[2]
     if isinstance(value, bytes):
-        return f"({len(value):,} bytes)"
+        return say_count("({n} byte)", "({n} bytes)", len(value))
     if isinstance(value, float) and last_word in ("at", "due"):
         return datetime.fromtimestamp(value, UTC).strftime("%Y-%m-%d %H:%M:%S")
     # Many programs would round a number as long as a Discord id.

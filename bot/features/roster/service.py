@@ -5,6 +5,7 @@ from sqlalchemy import Connection
 
 from bot.engine.state import Player
 from bot.errors import UserError
+from bot.language import Phrase
 from bot.services.container import Services
 from bot.storage import roster
 from bot.storage.roster import Student
@@ -56,7 +57,9 @@ class Rosters:
 
         def store(connection: Connection) -> bool:
             if roster.is_removed(connection, guild_id, channel_id, player.id):
-                raise UserError("A teacher took you off this class's roster. Ask them to add you again.")
+                raise UserError(
+                    Phrase("A teacher took you off this class's roster. Ask them to add you again.")
+                )
             is_new = player.id not in _ids(connection, guild_id, channel_id)
             roster.add(connection, guild_id, channel_id, [player], now)
             return is_new

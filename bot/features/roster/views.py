@@ -7,6 +7,7 @@ import discord
 
 from bot.engine.phrases import count
 from bot.features.roster.service import Change
+from bot.language import ENGLISH, say, speaking
 from bot.storage.roster import Student
 from bot.ui import actions
 from bot.ui.paging import Page
@@ -17,11 +18,8 @@ _STUDENTS_A_PAGE = 20
 _LONGEST_NAME = 40
 _EMPTY = "Nobody yet. Add students below, or post a Join button. Anyone who plays here is added too."
 
-INVITATION = (
-    "**Join this class**\nPress Join, and your teacher sees your games and homework with the class's."
-)
 
-
+@speaking(ENGLISH)
 def roster(students: Sequence[Student], number: int) -> tuple[discord.Embed, discord.ui.View | None]:
     page = Page(len(students), _STUDENTS_A_PAGE, number)
     shown = students[page.shown]
@@ -43,8 +41,16 @@ def _picker(label: str, action: str, page: Page) -> discord.ui.UserSelect[Any]:
     )
 
 
+def invitation() -> str:
+    heading = say("Join this class")
+    return f"**{heading}**\n" + say(
+        "Press Join, and your teacher sees your games and homework with the class's."
+    )
+
+
 def join_button() -> discord.ui.View | None:
-    return actions.view([actions.button("Join", "roster_join", style=discord.ButtonStyle.success)])
+    # Translators: A button.
+    return actions.view([actions.button(say("Join"), "roster_join", style=discord.ButtonStyle.success)])
 
 
 def added(

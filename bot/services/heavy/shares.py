@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from threading import Event
 
 from bot.errors import UserError
+from bot.language import Phrase
 
 # From here, work on a list or a history is heavy.
 MANY_ITEMS = 5000
@@ -88,13 +89,15 @@ def take_share(file_bytes: int = 0) -> None:
         return
     if request.user_id in _with_a_share:
         raise TooBusy(
-            "I am still working on your last file, list or report. Try this again when that has answered."
+            Phrase(
+                "I am still working on your last file, list or report. Try this again when that has answered."
+            )
         )
     places = 1 + file_bytes // _BYTES_A_PLACE
     others = _with_a_share.values()
     in_server = sum(each.places for each in others if each.guild_id == request.guild_id)
     if places + in_server > _PLACES_A_SERVER or places + sum(each.places for each in others) > _PLACES:
-        raise TooBusy("I have too many files and reports to work on just now. Try again in a minute.")
+        raise TooBusy(Phrase("I have too many files and reports to work on just now. Try again in a minute."))
     _end_quick(request)
     request.places = places
     _with_a_share[request.user_id] = request

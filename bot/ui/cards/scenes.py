@@ -107,7 +107,7 @@ class Scenes:
         place = f"Word {game.place_of(round_.number)}" + (f" of {total}" if total else "")
         return _small(
             "" if self.kinds[origin.source].single_word else place,
-            plain(origin.title or origin.list_name, 100),
+            plain(origin.heading, 100),
         )
 
     def _opening(self, session: Session, game: Game, *, with_instruction: bool) -> list[str]:
