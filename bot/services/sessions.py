@@ -12,6 +12,7 @@ from bot.engine import moves
 from bot.engine.dealing import Secrecy
 from bot.engine.pace import next_deadline
 from bot.errors import UserError
+from bot.language import Phrase
 from bot.services import records
 from bot.services.committer import Committer
 from bot.services.damage import skipping_if_damaged
@@ -40,7 +41,9 @@ class ChannelBusy(UserError):
 
     def __init__(self) -> None:
         super().__init__(
-            "A game is already running in this channel. /scramble status shows it; /scramble stop ends it."
+            Phrase(
+                "A game is already running in this channel. /scramble status shows it; /scramble stop ends it."
+            )
         )
 
 

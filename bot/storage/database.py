@@ -10,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, exc, make_url
 
 from bot.errors import UserError
+from bot.language import Phrase
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -28,7 +29,9 @@ _URL_HELP = (
 class StorageUnavailable(UserError):
     """The database is locked, full or restarting. `cause` says which, for the host."""
 
-    _message = "I can't reach my database just now, so that did not count. Please try again in a moment."
+    _message = Phrase(
+        "I can't reach my database just now, so that did not count. Please try again in a moment."
+    )
 
     def __init__(self, cause: str = "") -> None:
         super().__init__(self._message)
@@ -38,7 +41,7 @@ class StorageUnavailable(UserError):
 class CommitInDoubt(StorageUnavailable):
     """The connection broke during a commit, which may have gone through."""
 
-    _message = (
+    _message = Phrase(
         "I lost my database while saving that, so it may or may not have counted. "
         "Wait a moment, and check before you try again. For a game, use /scramble status."
     )

@@ -60,7 +60,7 @@ def english_in(message):
         "ana",
         "ben",
         "class",
-        "unscramble",
+        "meanings",
         *WORDS,
     }
 

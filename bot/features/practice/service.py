@@ -17,6 +17,7 @@ from bot.features.practice import memory, queries
 from bot.features.practice.current_words import CurrentWords, Listed, Played, Source
 from bot.features.practice.ladder import climbing_rules, modes_to_try
 from bot.features.practice.memory import Memory, Progress
+from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
 from bot.services.heavy import in_thread
@@ -29,10 +30,13 @@ from bot.services.sessions import NewGame
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 from bot.storage.tables.play import MIXED
+from bot.translatable import translatable
 
 _WORDS_A_GO = 10
 _SPARES = 5
 _MOST_MISSED = 50
+# Translators: A noun, heading a student's private game.
+_PRACTICE = translatable("Practice")
 
 
 class _Student(Struct, frozen=True):
@@ -60,10 +64,11 @@ class Practice:
         with self._games.opening_for(player.id):
             new_words = words or await services.lists.get(guild_id, None)
             student = await self._student(guild_id, player.id, words)
-            origin = Origin(guild_id, channel_id, MIXED, "practice", owner_id=player.id, title="Practice")
+            origin = Origin(guild_id, channel_id, MIXED, "practice", owner_id=player.id, activity=_PRACTICE)
             if words:
-                title = f"Practice · {words.title}"
-                origin = replace(origin, list_name=words.name, title=title, units=words.units)
+                origin = replace(
+                    origin, list_name=words.name, title=words.name, part=words.part, units=words.units
+                )
             else:
                 origin = replace(origin, new_words_from=new_words.name)
             if under_way := await self._under_way(origin, mode, student):
@@ -99,7 +104,9 @@ class Practice:
             game = await services.database.read(queries.game_in, game_id, channel_id)
             rows = await services.database.read(queries.words_of, game_id, player.id)
             if game is None or not rows:
-                raise UserError("I no longer have that game's words. /practice brings the ones that are due.")
+                raise UserError(
+                    Phrase("I no longer have that game's words. /practice brings the ones that are due.")
+                )
             missed = _missed(rows)
             if not missed:
                 return None
@@ -109,7 +116,7 @@ class Practice:
                 game.list_name,
                 "practice",
                 owner_id=player.id,
-                title="Words you missed",
+                activity=translatable("Words you missed"),
                 units=game.units,
                 from_file=game.source_list is None,
             )
@@ -117,7 +124,7 @@ class Practice:
             missed = _as_now(missed, await self._current.find([Played(each, played_on) for each in missed]))
             if not missed:
                 raise UserError(
-                    "Those words are no longer on the list. /practice brings the ones that are due."
+                    Phrase("Those words are no longer on the list. /practice brings the ones that are due.")
                 )
             saved = game.source_list and await services.lists.find(guild_id, game.source_list)
             options = from_row(DeckOptions, game)
@@ -170,7 +177,7 @@ class Practice:
         if not isinstance(move, moves.Stop) and await self._is_outdated(session):
             await self._services.sessions.submit(session, moves.Abandon())
             raise moves.QuietRefusal(
-                "Your teacher has changed these words. Run /practice to go on with the new ones."
+                Phrase("Your teacher has changed these words. Run /practice to go on with the new ones.")
             )
         return await self._games.play(session, move, discord_id)
 
