@@ -13,7 +13,7 @@ import discord
 
 from bot.errors import UserError
 from bot.language import Phrase, say, speaking
-from bot.services.heavy import request_by
+from bot.services.heavy import give_back_share, request_by
 from bot.translatable import translatable
 from bot.ui.access import NotInServer
 from bot.ui.cards.card import text_scene
@@ -90,6 +90,7 @@ def _is_repeat(interaction: discord.Interaction) -> bool:
 
 async def _request_twice(request: Callable[..., Awaitable[object]], **parts: Any) -> Any:
     """discord.py tries again after a 5xx, but not after a cut connection. Unanswered, a player moves twice."""
+    give_back_share()
     try:
         return await request(**parts)
     except (aiohttp.ClientConnectionError, aiohttp.ClientPayloadError):

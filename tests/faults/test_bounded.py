@@ -193,6 +193,19 @@ async def test_a_second_heavy_job_is_refused_unfetched_and_the_share_comes_back(
     assert "all that I store" in said(await school.ana.slash(school.channel, "privacy export"))
 
 
+async def test_the_next_heavy_job_may_come_as_soon_as_the_answer_is_out(school, jobs, monkeypatch):
+    admitted, send = [], discord.InteractionResponse.send_message
+
+    async def sending(*args, **parts):
+        admitted.append(await jobs.is_admitted(school.ana.id, school.guild.id))
+        await jobs.finish()
+        return await send(*args, **parts)
+
+    monkeypatch.setattr(discord.InteractionResponse, "send_message", sending)
+    await school.ana.slash(school.channel, "privacy export")
+    assert admitted == [True]
+
+
 async def test_big_files_leave_a_worker_free(monkeypatch):
     release = threading.Event()
     monkeypatch.setattr(workers, "_run_child", lambda call: call())

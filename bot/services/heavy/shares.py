@@ -1,7 +1,7 @@
 """One heavy job at a time for each user, and only so many for one server and for all.
 
 Every command and button runs as a request. Code that is about to do heavy work calls `take_share`, and the
-request keeps that share until it ends. The bot's own work, such as a timer's, is no request and is never refused.
+request keeps that share until it answers. The bot's own work, such as a timer's, is no request and is never refused.
 """
 
 import asyncio
@@ -53,9 +53,8 @@ def request_by(user_id: int, guild_id: int) -> Iterator[None]:
         yield
     finally:
         _end_quick(request)
+        _give_back(request)
         _requests.pop(task, None)
-        if _with_a_share.get(user_id) is request:
-            del _with_a_share[user_id]
 
 
 def note_slow() -> None:
@@ -83,7 +82,7 @@ def own_work() -> Iterator[None]:
 
 
 def take_share(file_bytes: int = 0) -> None:
-    """Raises `TooBusy` at once, or lets the current request do heavy work until it ends."""
+    """Raises `TooBusy` at once, or lets the current request do heavy work until it answers."""
     request = _requests.get(asyncio.current_task())
     if request is None or request.places:
         return
@@ -101,3 +100,15 @@ def take_share(file_bytes: int = 0) -> None:
     _end_quick(request)
     request.places = places
     _with_a_share[request.user_id] = request
+
+
+def give_back_share() -> None:
+    """Call this before answering: the user's next press can arrive before Discord has confirmed the answer."""
+    if request := _requests.get(asyncio.current_task()):
+        _give_back(request)
+
+
+def _give_back(request: _Request) -> None:
+    if request.places:
+        request.places = 0
+        del _with_a_share[request.user_id]
