@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from bot.engine import moves
+from bot.language import Phrase
 from bot.services import records
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
@@ -170,7 +171,7 @@ class Committer:
         for waiting in batch:
             if waiting.discord_id:
                 if (key := (waiting.session.id, waiting.discord_id)) in seen:
-                    _resolve(waiting, moves.QuietRefusal("That move has been counted already."))
+                    _resolve(waiting, moves.QuietRefusal(Phrase("That move has been counted already.")))
                 seen.add(key)
         return batch
 

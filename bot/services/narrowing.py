@@ -90,8 +90,8 @@ def _turned_round(deck: StoredDeck, chosen: list[Unit]) -> tuple[StoredDeck, int
     if not wanted:
         has_meanings = any(entry.meaning for entry in entries if is_wanted(entry))
         raise UserError(
+            # Translators: {cause} is a whole sentence. "reverse" is an option's name, and stays English.
             Phrase(
-                # Translators: {cause} is a whole sentence. "reverse" is an option's name, and stays English.
                 "{cause} Reverse needs short meanings, such as: perro, dog. Play it without reverse.",
                 cause=_why_not_reversible(len(chosen), has_meanings),
             )

@@ -58,7 +58,7 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     @property
     def heading(self) -> str:
         """In the language being spoken. A game from an earlier release has it all in `title`."""
-        names = filter(None, (say(self.activity or ""), self.title))
+        names = filter(None, (self.activity and say(self.activity), self.title))
         return titled(" · ".join(names) or self.list_name, self.part)
 
     @property

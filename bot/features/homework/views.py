@@ -47,8 +47,8 @@ def post(homework: Assignment) -> Scene:
 
 
 def reminder(homework: Assignment) -> str:
+    # Translators: Discord fills in {when}, as "in 2 hours", and {date}, with the weekday and the time.
     return "⏰ " + say(
-        # Translators: Discord fills in {when}, as "in 2 hours", and {date}, with the weekday and the time.
         "Reminder: the homework on {title} is due {when}, on {date}.",
         title=bold(homework.title),
         when=timestamp(homework.due, "R"),

@@ -49,9 +49,12 @@ def ending(session: Session) -> Card:
     score = say_count(
         "You solved {solved} of {n} word.", "You solved {solved} of {n} words.", played, solved=solved
     )
-    # Translators: A button.
     more = actions.button(
-        say("Practise more"), "practice_more", session.id, style=discord.ButtonStyle.primary
+        # Translators: A button.
+        say("Practise more"),
+        "practice_more",
+        session.id,
+        style=discord.ButtonStyle.primary,
     )
     return Card(
         GOLD,

@@ -113,7 +113,8 @@ def _hide_secrets(row: dict[str, Any], secrets: Secrets) -> None:
 
 
 def _write(user_id: int, sections: _Sections, secrets: Secrets, most_bytes: int) -> tuple[str, bytes]:
-    parts = [f'"about": {json.dumps(say(_ABOUT), ensure_ascii=False)}', f'"user_id": "{user_id}"']
+    about = json.dumps(say(_ABOUT), ensure_ascii=False)
+    parts = [f'"about": {about}', f'"user_id": "{user_id}"']
     for name, rows in sections.items():
         for row in with_pauses(rows):
             _hide_secrets(row, secrets)
