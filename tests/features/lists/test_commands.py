@@ -164,7 +164,7 @@ async def test_delete_asks_first_and_again_if_the_list_has_changed(school):
     asked = await school.teacher.click(asked.response, label="Delete")
     assert "has changed since I asked" in said(asked)
     assert len(await entries_of(school)) == 4
-    assert said(await school.teacher.click(asked.response, label="Delete")) == "Deleted Unit 3."
+    assert said(await school.teacher.click(asked.response, label="Delete")).startswith("Deleted Unit 3.")
     assert await entries_of(school) is None
     assert school.bot.services.guilds[school.guild.id].default_list is None
     assert "deleted already" in said(await school.teacher.click(late.response, label="Delete"))

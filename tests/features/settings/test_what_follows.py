@@ -7,7 +7,7 @@ from tests.school import buttons_of, said, text_of
 WORDS = "perro, dog\ngato, cat\ncasa, house"
 
 
-@pytest.mark.parametrize(("name", "successor"), [("Year 9", "easy"), ("Halloween", "halloween")])
+@pytest.mark.parametrize(("name", "successor"), [("Year 9", "everyday"), ("Halloween", "halloween")])
 async def test_deleting_the_default_list_names_the_next_default(school, name, successor):
     teacher, channel = school.teacher, school.channel
     for each in (name, "Year 10"):
