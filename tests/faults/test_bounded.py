@@ -194,14 +194,14 @@ async def test_a_second_heavy_job_is_refused_unfetched_and_the_share_comes_back(
 
 
 async def test_the_next_heavy_job_may_come_as_soon_as_the_answer_is_out(school, jobs, monkeypatch):
-    admitted, send = [], discord.InteractionResponse.send_message
+    admitted, send = [], discord.Interaction.edit_original_response
 
     async def sending(*args, **parts):
         admitted.append(await jobs.is_admitted(school.ana.id, school.guild.id))
         await jobs.finish()
         return await send(*args, **parts)
 
-    monkeypatch.setattr(discord.InteractionResponse, "send_message", sending)
+    monkeypatch.setattr(discord.Interaction, "edit_original_response", sending)
     await school.ana.slash(school.channel, "privacy export")
     assert admitted == [True]
 

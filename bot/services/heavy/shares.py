@@ -1,7 +1,7 @@
 """One heavy job at a time for each user, and only so many for one server and for all.
 
 Every command and button runs as a request. Code that is about to do heavy work calls `take_share`, and the
-request keeps that share until it answers. The bot's own work, such as a timer's, is no request and is never refused.
+request keeps that share until it answers. The bot's own work, such as a timer's, is never refused.
 """
 
 import asyncio
