@@ -36,7 +36,7 @@ async def _states(database, game_ids=None):
 
 async def test_an_upsert_replaces_adds_or_leaves_as_asked(database):
     def total(points, **more):
-        return _row(play.totals, **{"points": points, "solved": 1, "played": 1, **more})
+        return _row(play.totals, **{"points": points, "solved": 1, "played": 1, "silent": 0, **more})
 
     async def points():
         return await database.read(_column, play.totals.c.points)
