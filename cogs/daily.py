@@ -1,4 +1,5 @@
 from contextlib import suppress
+from datetime import datetime
 
 import aiohttp
 import discord
@@ -64,7 +65,7 @@ class Daily(Cog):
             reverse = before.is_reversed if reverse is None else reverse
         words = await self.services.lists.narrowed(words, units, bool(reverse))
         await self._daily.set(guild_id, channel_id, words, at, weekdays, mode)
-        await self._describe(interaction)
+        await self._describe(interaction, just_set=True)
 
     @schedule.autocomplete("units")
     @choices.quiet
@@ -92,12 +93,12 @@ class Daily(Cog):
             return schedule
         raise UserError("This channel has no word of the day. Start one with /daily set.")
 
-    async def _describe(self, interaction: discord.Interaction) -> None:
+    async def _describe(self, interaction: discord.Interaction, *, just_set: bool = False) -> None:
         schedule = await self._here(interaction)
-        time_zone = self.services.guilds[schedule.guild_id].time_zone
-        await replies.reply(
-            interaction, views.describe(schedule, await self._daily.status(schedule), time_zone)
-        )
+        settings, status = self.services.guilds[schedule.guild_id], await self._daily.status(schedule)
+        now = datetime.fromtimestamp(self.services.now(), settings.zone)
+        wait = views.why_not_today(schedule, status, now) if just_set else ""
+        await replies.reply(interaction, wait + views.describe(schedule, status, settings.time_zone))
 
     async def _stopped(self, schedule: Schedule, cause: Trouble) -> None:
         with speaking(self.bot.languages.public(schedule.guild_id)):

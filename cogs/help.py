@@ -4,8 +4,10 @@ from bot.engine import scoring
 from bot.engine.endless import VOTES_TO_SKIP
 from bot.engine.modes import all_modes
 from bot.ui import actions, replies
+from bot.ui.access import channel_name, place_of, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
+from bot.ui.text import bold
 
 _FOR_PLAYERS = """\
 `/scramble start` begins a game:
@@ -37,18 +39,34 @@ _FOR_TEACHERS = """\
 `/leaderboard` `/season` a term's points
 `/settings` role, hosts, channels, time zone
 `/privacy erase` a student's data"""
+_HOME = """\
+These buttons are for the class in {channel}. To begin, upload your list, or start a lesson on a built-in one.
+`/scramble help` brings them back.
+Commands do more: `/daily`, `/settings`, and the options of `/homework`, `/match` and `/report`."""
 
 
 class Help(Cog):
-    """`/scramble help`: one phone screen for a student, and one for a teacher."""
+    """`/scramble help`: one phone screen for a student, and a home with buttons for a teacher."""
 
     async def cog_load(self) -> None:
         self.add_subcommand("help", "How to play, and how points work", self.help)
-        self.bot.actions.add(help=self._show)
+        self.bot.actions.add(help=self._show, home=self._home)
 
     @handled
     async def help(self, interaction: discord.Interaction) -> None:
-        await self._show(interaction, self.player(interaction).teacher)
+        await (
+            self._home(interaction) if self.player(interaction).teacher else self._show(interaction, False)
+        )
+
+    async def _home(self, interaction: discord.Interaction) -> None:
+        require_teacher(self.services, interaction)
+        embed = discord.Embed(
+            title="Scramble for teachers",
+            description=_HOME.format(channel=bold(channel_name(interaction, place_of(interaction)[1]))),
+            colour=discord.Colour.blurple(),
+        )
+        pages = [actions.button("All commands", "help", 1), actions.button("For students", "help", 0)]
+        await replies.update(interaction, embeds=[embed], view=actions.view(*self.bot.home.rows(), pages))
 
     async def _show(self, interaction: discord.Interaction, for_teachers: int) -> None:
         modes = "\n".join(f"- **{mode.name}**: {mode.summary}" for mode in all_modes().values())
@@ -56,14 +74,12 @@ class Help(Cog):
         is_endless = not for_teachers and session is not None and session.game.rules.endless
         for_players = _FOR_ENDLESS if is_endless else _FOR_PLAYERS.format(modes=modes)
         embed = discord.Embed(
-            title="Scramble for teachers" if for_teachers else "How to play Scramble",
+            title="Commands for teachers" if for_teachers else "How to play Scramble",
             description=_FOR_TEACHERS if for_teachers else for_players,
             colour=discord.Colour.blurple(),
         )
         embed.add_field(name="Points", value=scoring.SUMMARY + f"\n{scoring.ENDLESS_SUMMARY}" * is_endless)
-        other = actions.button(
-            "For students" if for_teachers else "For teachers", "help", int(not for_teachers)
-        )
+        back = actions.button("Back", "home")
         await replies.update(
-            interaction, embeds=[embed], view=actions.view([other] * self.player(interaction).teacher)
+            interaction, embeds=[embed], view=actions.view([back] * self.player(interaction).teacher)
         )

@@ -12,15 +12,21 @@ from bot.features.homework.service import Homework as HomeworkService
 from bot.language import say_count, speaking
 from bot.services.lists import WordList, name_key
 from bot.services.narrowing import passed_over_note
-from bot.ui import choices, replies
+from bot.ui import actions, choices, form_fields, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.due_dates import zone_note
+from bot.ui.home import Form
 from bot.ui.replies import handled
 from bot.ui.scene import Scene
 from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, timestamp
+
+_WORDS = form_fields.Number(
+    "words", "Words", "Everyone gets the same ones.", "15", required=True, least=1, most=200
+)
+_DUE = form_fields.Text("due", "Due", "Such as friday 5pm, 3d or 15 jan", required=True)
 
 
 class Homework(Cog):
@@ -33,7 +39,17 @@ class Homework(Cog):
     async def cog_load(self) -> None:
         self._homework = HomeworkService(self.services, self._remind, self._redraw)
         self.bot.scenes.kinds["homework"] = KindStyle(partial(views.ending, self.bot.scenes), "homework_stop")
-        self.bot.actions.add(homework_start=self._start, homework_stop=self._stop, homework_page=self._page)
+        self.bot.actions.add(
+            homework_start=self._start,
+            homework_stop=self._stop,
+            homework_page=self._page,
+            homework_picked=self._picked,
+        )
+        fields = form_fields.LIST, form_fields.UNITS, form_fields.GAME, _WORDS, _DUE
+        check = partial(require_game_channel, self.services)
+        self._form = Form("homework", "Set homework", fields, self._submitted, check)
+        self.bot.home.add_form((2, 1), self._form)
+        self.bot.home.add_button((2, 2), "See homework", "home_homework", self._choose)
 
     @group.command(name="set", description="Teachers: set homework for this channel's class")
     @app_commands.describe(
@@ -63,6 +79,14 @@ class Homework(Cog):
         found = await self.services.lists.narrowed(found, units, reverse)
         await self.bot.due_dates.read(interaction, due, partial(self._create, found, words, mode))
 
+    async def _submitted(self, interaction: discord.Interaction) -> None:
+        require_game_channel(self.services, interaction)
+        words = await form_fields.chosen_words(self.services, interaction)
+        create = partial(self._create, words, _WORDS.read(interaction), form_fields.GAME.read(interaction))
+        await self.bot.due_dates.read(
+            interaction, _DUE.text(interaction), create, self._form.answers(interaction)
+        )
+
     async def _create(
         self, words: WordList, size: int, mode: str | None, interaction: discord.Interaction, due: float
     ) -> None:
@@ -87,7 +111,8 @@ class Homework(Cog):
         if words.passed_over:
             lines.append(passed_over_note(words.passed_over))
         lines.append(f"-# {zone_note(self.services.guilds[guild_id].time_zone)}")
-        await replies.update(interaction, "\n".join(lines))
+        progress = actions.button("See how it is going", "homework_page", homework.id, 1)
+        await replies.update(interaction, "\n".join(lines), view=actions.view([progress]))
 
     @group.command(description="Teachers: see who has done how much, and how well")
     @app_commands.describe(homework="Which homework (default: this channel's newest)")
@@ -134,6 +159,23 @@ class Homework(Cog):
             raise UserError("This channel has no such homework. Pick one as you type.")
         return found
 
+    async def _choose(self, interaction: discord.Interaction) -> None:
+        pieces = await self._named(interaction, None)
+        if len(pieces) == 1:
+            await self._show(interaction, pieces[0], 1)
+            return
+        options = [
+            discord.SelectOption(label=each.name, value=each.value)
+            for each in choices.labelled(self._labels(pieces))
+        ]
+        menu: discord.ui.Select[discord.ui.View] = discord.ui.Select(
+            custom_id="homework_picked", placeholder="Homework", options=options
+        )
+        await replies.reply(interaction, "Which homework? Open ones come first.", view=actions.view([menu]))
+
+    async def _picked(self, interaction: discord.Interaction) -> None:
+        await self._page(interaction, int(actions.chosen(interaction)[0]), 1)
+
     async def _page(self, interaction: discord.Interaction, homework_id: int, page: int) -> None:
         guild_id = require_teacher(self.services, interaction)
         await self._show(interaction, await self._homework.get(guild_id, homework_id), page)
@@ -142,8 +184,8 @@ class Homework(Cog):
         kept_since = self.services.guilds[homework.guild_id].kept_since(self.services.now())
         scene = views.overview(homework, await self._homework.class_work(homework), page, kept_since)
         await (
-            replies.edit(interaction, **scene.for_editing())
-            if interaction.message
+            replies.edit(interaction, content=None, **scene.for_editing())
+            if replies.is_from_private_message(interaction)
             else replies.reply(interaction, **scene.for_sending())
         )
 

@@ -1,3 +1,5 @@
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 import discord
@@ -5,19 +7,24 @@ from discord import app_commands
 
 from bot.engine.typed import storable
 from bot.errors import UserError
-from bot.features.matches import views
+from bot.features.matches import teacher_views, views
 from bot.features.matches.lobby import Lobby
 from bot.features.matches.match import Match
 from bot.features.matches.runner import MatchRunner
 from bot.language import say, speaking
+from bot.services.lists import WordList
 from bot.services.narrowing import passed_over_note
-from bot.ui import choices, replies
-from bot.ui.access import place_of, require_game_channel, require_teacher
+from bot.ui import actions, choices, form_fields, replies
+from bot.ui.access import place_of, require_game_channel, require_other_game_channel, require_teacher
 from bot.ui.cards.card import scene_of
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
+from bot.ui.home import Form
 from bot.ui.replies import handled
-from bot.ui.text import bold, some_of
+from bot.ui.sender import TryLater, Undeliverable
+from bot.ui.text import bold, plain, some_of
+
+_Handler = Callable[..., Awaitable[None]]
 
 _WHICH = "The match's name"
 
@@ -34,7 +41,35 @@ class Matches(Cog):
         )
         self.bot.scenes.kinds["match"] = KindStyle(views.class_ending)
         self._runner = MatchRunner(self.services, self._lobby, result_sender.tell)
-        self.bot.actions.add(match_join=self._join_pressed)
+        self.bot.actions.add(
+            match_join=self._join_pressed,
+            match_start=self._on_match(self._start),
+            match_enter=self._on_match(self._enter_picked),
+            match_standings=self._on_match(self._standings),
+            match_panel=self._on_match(self._show_panel),
+            match_end=self._on_match(self._ask_how_to_end),
+            match_close=self._on_match(self._close),
+            match_picked=self._picked,
+        )
+        fields = (
+            form_fields.LIST,
+            form_fields.UNITS,
+            form_fields.GAME,
+            teacher_views.LENGTH,
+            teacher_views.DEADLINE,
+        )
+        self._form = Form("match", "Create a match", fields, self._submitted)
+        self.bot.home.add_form((3, 1), self._form)
+        self.bot.home.add_button((3, 2), "Run a match", "home_matches", self._choose)
+
+    def _on_match(self, handler: _Handler) -> _Handler:
+        """A teacher's button, which carries its match's id."""
+
+        async def pressed(interaction: discord.Interaction, match_id: int, *more: int) -> None:
+            guild_id = require_teacher(self.services, interaction)
+            await handler(interaction, await self._lobby.get(guild_id, match_id), *more)
+
+        return pressed
 
     @group.command(description="Teachers: set up a match between class channels")
     @app_commands.describe(
@@ -65,22 +100,50 @@ class Matches(Cog):
         guild_id = require_teacher(self.services, interaction)
         words = await self.services.lists.get(guild_id, list_name)
         words = await self.services.lists.narrowed(words, units, reverse)
-
-        async def create(interaction: discord.Interaction, closes: float | None) -> None:
-            require_teacher(self.services, interaction)
-            match = await self._lobby.create(guild_id, name, words, mode, rounds, seconds, closes)
-            self._runner.watch(match.id)
-            when = (
-                "once, when all are ready" if match.is_live else "in each channel, in that class's own lesson"
-            )
-            await replies.update(
-                interaction,
-                f"Created {bold(match.name)} on {bold(words.name)}: {views.about(match)}\n"
-                f"1. Run `/match join` in each class's channel.\n2. Run `/match start` {when}.\n"
-                f"{views.secrecy_note(words)}\n{passed_over_note(words.passed_over)}".rstrip(),
-            )
-
+        create = partial(self._create, name, words, mode, rounds, seconds)
         await (self.bot.due_dates.read(interaction, due, create) if due else create(interaction, None))
+
+    async def _submitted(self, interaction: discord.Interaction) -> None:
+        words = await form_fields.chosen_words(self.services, interaction)
+        name = await self._lobby.free_name(place_of(interaction)[0], words.name)
+        mode, length = form_fields.GAME.read(interaction), teacher_views.LENGTH.read(interaction)
+        create = partial(self._create, name, words, mode, *length)
+        if due := teacher_views.DEADLINE.text(interaction):
+            await self.bot.due_dates.read(interaction, due, create, self._form.answers(interaction))
+        else:
+            await create(interaction, None)
+
+    async def _create(
+        self,
+        name: str,
+        words: WordList,
+        mode: str | None,
+        rounds: int,
+        seconds: int,
+        interaction: discord.Interaction,
+        closes: float | None,
+    ) -> None:
+        guild_id = require_teacher(self.services, interaction)
+        match = await self._lobby.create(guild_id, name, words, mode, rounds, seconds, closes)
+        self._runner.watch(match.id)
+        notes = f"Created. {views.secrecy_note(words)}", passed_over_note(words.passed_over)
+        await self._show_panel(interaction, match, *filter(None, notes))
+
+    async def _choose(self, interaction: discord.Interaction) -> None:
+        matches = await self._lobby.open_in(place_of(interaction)[0])
+        if not matches:
+            raise UserError('No match is open. Press "Create a match" to set one up.')
+        if len(matches) == 1:
+            await self._show_panel(interaction, matches[0])
+        else:
+            await replies.reply(interaction, "Which match?", view=teacher_views.match_menu(matches))
+
+    async def _picked(self, interaction: discord.Interaction) -> None:
+        await self._on_match(self._show_panel)(interaction, int(actions.chosen(interaction)[0]))
+
+    async def _show_panel(self, interaction: discord.Interaction, match: Match, *notes: str) -> None:
+        text, view = teacher_views.panel(match, await self._lobby.class_names(match.id), notes)
+        await replies.update(interaction, text, view=view)
 
     @group.command(description="Teachers: enter this channel's class, and post its lobby")
     @app_commands.describe(name=_WHICH)
@@ -92,11 +155,32 @@ class Matches(Cog):
         joined = await self._lobby.add_class(match.id, place_of(interaction)[1], class_name)
         await replies.reply(interaction, public=True, **self._lobby_post(match, joined))
 
+    async def _enter_picked(self, interaction: discord.Interaction, match: Match) -> None:
+        """One class that cannot be entered holds up no other."""
+        await replies.defer(interaction)
+        refusals = []
+        for channel_id in map(int, actions.chosen(interaction)):
+            try:
+                await self._enter(interaction, match, channel_id)
+            except UserError as error:
+                refusals.append(f"⚠️ <#{channel_id}>: {plain(str(error))}")
+        await self._show_panel(interaction, match, *refusals)
+
+    async def _enter(self, interaction: discord.Interaction, match: Match, channel_id: int) -> None:
+        channel = require_other_game_channel(self.services, interaction, channel_id, files=True)
+        joined = await self._lobby.add_class(match.id, channel.id, storable(channel.name) or "class")
+        try:
+            await self.bot.sender.send(channel.id, **self._lobby_post(match, joined))
+        except (TryLater, Undeliverable):
+            raise UserError("That class is in, but I could not post its lobby. Pick it again.") from None
+
     @group.command(description="Teachers: start a live match, or this class's turn at one with a deadline")
     @app_commands.describe(name=_WHICH)
     @handled
     async def start(self, interaction: discord.Interaction, name: str) -> None:
-        match = await self._named(interaction, name)
+        await self._start(interaction, await self._named(interaction, name))
+
+    async def _start(self, interaction: discord.Interaction, match: Match) -> None:
         if not match.is_live:
             require_game_channel(self.services, interaction)
         left_out = await self._runner.start(match.id, place_of(interaction)[1])
@@ -110,7 +194,9 @@ class Matches(Cog):
     @app_commands.describe(name=_WHICH)
     @handled
     async def standings(self, interaction: discord.Interaction, name: str) -> None:
-        match = await self._named(interaction, name)
+        await self._standings(interaction, await self._named(interaction, name))
+
+    async def _standings(self, interaction: discord.Interaction, match: Match) -> None:
         if match.status == "cancelled":
             raise UserError(
                 "That match was cancelled, so it has no standings. /report shows what was played."
@@ -123,19 +209,22 @@ class Matches(Cog):
     @app_commands.describe(name=_WHICH)
     @handled
     async def close(self, interaction: discord.Interaction, name: str) -> None:
-        match = await self._named(interaction, name)
-        await self._runner.close(match.id, cancel=False)
-        await replies.reply(
-            interaction, f"{bold(match.name)} is closed. Each class gets the final standings."
-        )
+        await self._close(interaction, await self._named(interaction, name), cancel=False)
 
     @group.command(description="Teachers: call a match off, with no standings")
     @app_commands.describe(name=_WHICH)
     @handled
     async def cancel(self, interaction: discord.Interaction, name: str) -> None:
-        match = await self._named(interaction, name)
-        await self._runner.close(match.id, cancel=True)
-        await replies.reply(interaction, f"{bold(match.name)} is cancelled.")
+        await self._close(interaction, await self._named(interaction, name), cancel=True)
+
+    async def _ask_how_to_end(self, interaction: discord.Interaction, match: Match) -> None:
+        question = f"End {bold(match.name)} now, for every class? This cannot be undone."
+        await replies.update(interaction, question, view=teacher_views.ways_to_end(match))
+
+    async def _close(self, interaction: discord.Interaction, match: Match, cancel: bool) -> None:
+        await self._runner.close(match.id, cancel=bool(cancel))
+        outcome = "is cancelled." if cancel else "is closed. Each class gets the final standings."
+        await replies.update(interaction, f"{bold(match.name)} {outcome}")
 
     async def _join_pressed(self, interaction: discord.Interaction, match_id: int) -> None:
         match, joined = await self._lobby.join(match_id, place_of(interaction)[1], self.player(interaction))

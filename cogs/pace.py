@@ -32,6 +32,7 @@ class Pace(Cog):
             stop=self._stop,
             more_time=self._more_time,
         )
+        self.bot.home.add_button((1, 2), "Stop the game", "home_stop", self._stop_here)
 
     @handled
     async def skip(self, interaction: discord.Interaction) -> None:
@@ -47,6 +48,9 @@ class Pace(Cog):
 
     @handled
     async def stop(self, interaction: discord.Interaction) -> None:
+        await self._stop_here(interaction)
+
+    async def _stop_here(self, interaction: discord.Interaction) -> None:
         await self._command(interaction, moves.Stop(), "Stopped.")
 
     @handled

@@ -1,3 +1,5 @@
+from functools import partial
+
 import discord
 from discord import app_commands
 
@@ -21,6 +23,7 @@ class ReportCog(Cog):
     async def cog_load(self) -> None:
         self._reports = Reports(self.services)
         self.bot.actions.add(report_list=self._make_list)
+        self.bot.home.add_button((4, 2), "Report", "home_report", partial(self._show, filters=Filters()))
 
     @app_commands.command(description="Teachers: what to teach again: hardest words, wrong answers and more")
     @app_commands.guild_only()
@@ -46,7 +49,7 @@ class ReportCog(Cog):
         student: discord.User | None = None,
         period: Period = "all time",
     ) -> None:
-        guild_id = require_teacher(self.services, interaction)
+        require_teacher(self.services, interaction)
         filters = Filters(
             game and choices.value_of(game, await self._game_labels(interaction)),
             match and choices.value_of(match, await self._match_labels(interaction)),
@@ -56,7 +59,17 @@ class ReportCog(Cog):
             student.id if student else None,
             period,
         )
-        here, now = place_of(interaction)[1], self._reports.local_time(guild_id)
+        await self._show(interaction, filters, channel, student)
+
+    async def _show(
+        self,
+        interaction: discord.Interaction,
+        filters: Filters,
+        channel: choices.ChannelOrThread | None = None,
+        student: discord.User | None = None,
+    ) -> None:
+        guild_id, here = place_of(interaction)
+        now = self._reports.local_time(guild_id)
         scope, about = await self.services.database.read(scope_of, guild_id, here, filters, now)
         await replies.defer(interaction)
         if scope.channel_id:

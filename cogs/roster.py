@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -28,6 +29,7 @@ class Roster(Cog):
             roster_post=self._post,
             roster_join=self._join,
         )
+        self.bot.home.add_button((4, 3), "Roster", "home_roster", partial(self._show, page=1))
 
     @app_commands.command(description="Teachers: see and edit who is in this channel's class")
     @app_commands.describe(

@@ -20,14 +20,36 @@ from bot.services.reading import read_file
 from bot.services.screening import screen
 from bot.services.session import CLASS_GAME, Origin, Session
 from bot.services.sessions import ChannelBusy, NewGame
-from bot.ui import choices, replies
+from bot.ui import choices, form_fields, replies
 from bot.ui.access import place_of, require_game_channel
 from bot.ui.cog import Cog
+from bot.ui.home import Form
 from bot.ui.replies import handled
 from bot.ui.text import bold, fit, plain, some_of
 from bot.ui.uploads import download, name_of
 
 _WARNINGS_SHOWN = 5
+
+_Answers = Literal["race", "everyone"]
+_PLAYED_AS: dict[_Answers, str] = {"everyone": "", "race": ", as a race"}
+_GAME = form_fields.Menu(
+    "game",
+    "Game",
+    "All answer in private and can score, unless it is a race.",
+    form_fields.GAME.default,
+    options={
+        label + ending: (mode, answers)
+        for answers, ending in _PLAYED_AS.items()
+        for label, mode in form_fields.GAME.options.items()
+    },
+    notes=form_fields.GAME.notes,
+)
+_ROUNDS = form_fields.Number(
+    "words", "Words", "Leave empty to be asked after each.", "10", least=1, most=1000
+)
+_SECONDS = form_fields.Number(
+    "seconds", "Seconds a word", "Leave empty for no limit.", "30", least=5, most=600
+)
 
 
 class Start(Cog):
@@ -35,6 +57,10 @@ class Start(Cog):
 
     async def cog_load(self) -> None:
         self.add_subcommand("start", "Start a game in this channel", self.start)
+        fields = form_fields.LIST, form_fields.UNITS, _GAME, _ROUNDS, _SECONDS
+        self.bot.home.add_form(
+            (1, 1), Form("lesson", "Start a lesson", fields, self._submitted, self._require_free)
+        )
 
     @app_commands.describe(
         mode="Which game (default: the one that suits the list)",
@@ -60,8 +86,49 @@ class Start(Cog):
         rounds: app_commands.Range[int, 1, 1000] | None = None,
         seconds: app_commands.Range[int, 5, 600] | None = None,
         challenge: bool = False,
-        answers: Literal["race", "everyone"] = "race",
+        answers: _Answers = "race",
         units: choices.UnitsOfList | None = None,
+        reverse: bool = False,
+        endless: bool = False,
+    ) -> None:
+        await self._start(
+            interaction,
+            mode,
+            list_name,
+            rounds,
+            seconds,
+            answers,
+            units,
+            file=file,
+            challenge=challenge,
+            reverse=reverse,
+            endless=endless,
+        )
+
+    def _require_free(self, interaction: discord.Interaction) -> None:
+        require_game_channel(self.services, interaction)
+        if self.services.sessions.running_at(place_of(interaction)[1]):
+            raise UserError('A game is already running in this channel. Press "Stop the game" first.')
+
+    async def _submitted(self, interaction: discord.Interaction) -> None:
+        self._require_free(interaction)
+        mode, answers = _GAME.read(interaction)
+        rounds, seconds = _ROUNDS.read_if_given(interaction), _SECONDS.read_if_given(interaction)
+        list_name, units = form_fields.LIST.text(interaction), form_fields.UNITS.text(interaction)
+        await self._start(interaction, mode, list_name, rounds, seconds, answers, units or None)
+
+    async def _start(
+        self,
+        interaction: discord.Interaction,
+        mode: str | None,
+        list_name: str | None,
+        rounds: int | None,
+        seconds: int | None,
+        answers: _Answers,
+        units: str | None,
+        *,
+        file: discord.Attachment | None = None,
+        challenge: bool = False,
         reverse: bool = False,
         endless: bool = False,
     ) -> None:

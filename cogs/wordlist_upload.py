@@ -27,17 +27,22 @@ from bot.features.lists.preview_views import (
 from bot.features.lists.views import OWN_COPY, list_embed
 from bot.importers import Choices, LineWarning
 from bot.services.heavy import in_thread
-from bot.services.lists import clean_name
+from bot.services.lists import MAX_NAME, clean_name
 from bot.services.reading import read_file
-from bot.ui import actions, replies
+from bot.ui import actions, form_fields, replies
 from bot.ui.access import require_teacher
 from bot.ui.choices import ListName
+from bot.ui.home import Form
 from bot.ui.replies import handled
 from bot.ui.text import bold, code_block, plain_lines
-from bot.ui.uploads import download
+from bot.ui.uploads import download, name_of
 
 _NAME_HELP = "A new name, such as Unit 3, or the list to replace"
+_FILE_HELP = "A text, CSV, spreadsheet, Word or Anki file"
 _MOST_WARNINGS = 10_000
+
+_FILE = form_fields.Upload("file", "File", f"{_FILE_HELP}. You see a preview before it is saved.")
+_NAME = form_fields.Text("name", "Name", "Leave empty to use the file's name.", longest=MAX_NAME)
 
 
 class WordListUpload(WordListCog):
@@ -45,8 +50,11 @@ class WordListUpload(WordListCog):
 
     async def cog_load(self) -> None:
         self._drafts = Drafts(self.services)
-        self.add_subcommand("upload", "Keep a word file as a list, after a preview", self.upload)
-        self.add_subcommand("paste", "Type or paste a list, and keep it after a preview", self.paste)
+        self.add_subcommand("upload", "Teachers: keep a word file as a list, after a preview", self.upload)
+        self.add_subcommand(
+            "paste", "Teachers: type or paste a list, and keep it after a preview", self.paste
+        )
+        self.bot.home.add_form((4, 1), Form("upload", "Upload a list", (_FILE, _NAME), self._submitted))
         self.bot.actions.add(
             draft_pasted=self._pasted,
             draft_word=self._choose_word,
@@ -61,7 +69,7 @@ class WordListUpload(WordListCog):
             draft_cancel=self._cancel,
         )
 
-    @app_commands.describe(name=_NAME_HELP, file="A text, CSV, spreadsheet, Word or Anki file", **OPTION_HELP)
+    @app_commands.describe(name=_NAME_HELP, file=_FILE_HELP, **OPTION_HELP)
     @handled
     async def upload(
         self,
@@ -72,6 +80,11 @@ class WordListUpload(WordListCog):
         accents: Accents | None = None,
     ) -> None:
         draft = self._new_draft(interaction, name, language, accents)
+        await self._begin(interaction, draft, await download(file))
+
+    async def _submitted(self, interaction: discord.Interaction) -> None:
+        file = _FILE.read(interaction)
+        draft = self._new_draft(interaction, _NAME.text(interaction) or name_of(file)[:MAX_NAME], None, None)
         await self._begin(interaction, draft, await download(file))
 
     @app_commands.describe(name=_NAME_HELP, **OPTION_HELP)

@@ -107,8 +107,12 @@ def require_allowed_channel(services: Services, interaction: discord.Interaction
     """Refuse a channel where the server's settings allow no games."""
     channel = interaction.channel
     parent_id = channel.parent_id if isinstance(channel, discord.Thread) else None
+    _require_allowed(services, interaction, interaction.channel_id, parent_id)
+
+
+def _require_allowed(services: Services, interaction: discord.Interaction, *channel_ids: int | None) -> None:
     allowed = services.guilds[interaction.guild_id or 0].channel_ids
-    if allowed and interaction.channel_id not in allowed and parent_id not in allowed:
+    if allowed and set(allowed).isdisjoint(channel_ids):
         found = (interaction.guild.get_channel(each) for each in allowed) if interaction.guild else ()
         if names := listed([f"#{each.name}" for each in found if each]):
             raise UserError(
@@ -135,14 +139,35 @@ def require_game_channel(
         raise NotInServer(interaction.application_id)
     require_allowed_channel(services, interaction)
     channel = interaction.channel
-    needed = ["view_channel", "send_messages", "embed_links", *["attach_files"] * files]
+    needed = _needed(files)
     if isinstance(channel, discord.Thread):
         _require_open_thread(interaction, channel)
         needed[1] = "send_messages_in_threads"
     elif isinstance(channel, discord.VoiceChannel | discord.StageChannel):
         # Without Connect, Discord keeps the bot out of such a channel's text too.
         needed.append("connect")
-    _require_permissions(interaction, needed)
+    _require_permissions(interaction.app_permissions, needed)
+
+
+def require_other_game_channel(
+    services: Services, interaction: discord.Interaction, channel_id: int, *, files: bool = False
+) -> discord.TextChannel:
+    """As `require_game_channel`, for one picked from a menu. Whoever picked it must be able to post there too."""
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    if guild is None:
+        raise NotInServer(interaction.application_id)
+    channel, user = guild.get_channel(channel_id), interaction.user
+    if not isinstance(channel, discord.TextChannel):
+        raise UserError("I cannot find that channel. Pick another.")
+    if not (isinstance(user, discord.Member) and channel.permissions_for(user).send_messages):
+        raise UserError("You cannot post in that channel. Ask a teacher who can.")
+    _require_allowed(services, interaction, channel.id)
+    _require_permissions(channel.permissions_for(guild.me), _needed(files))
+    return channel
+
+
+def _needed(files: bool) -> list[str]:
+    return ["view_channel", "send_messages", "embed_links", *["attach_files"] * files]
 
 
 def _require_open_thread(interaction: discord.Interaction, thread: discord.Thread) -> None:
@@ -157,8 +182,7 @@ def _require_open_thread(interaction: discord.Interaction, thread: discord.Threa
         raise UserError(Phrase("I am not in this private thread. Mention me here to add me, then try again."))
 
 
-def _require_permissions(interaction: discord.Interaction, needed: list[str]) -> None:
-    granted = interaction.app_permissions
+def _require_permissions(granted: discord.Permissions, needed: list[str]) -> None:
     missing = [say(_PERMISSION_NAMES[name]) for name in needed if not getattr(granted, name)]
     if missing and not granted.administrator:
         raise UserError(

@@ -57,16 +57,15 @@ def text_field(name: str, label: str, **more: Any) -> discord.ui.Label[Any]:
 
 
 def typed_in(interaction: discord.Interaction, name: str) -> str:
-    """What a submitted modal's text field holds."""
+    """What a submitted modal's text field holds, or what was picked in its menu."""
 
     def parts(parent: Any) -> Iterator[Any]:
         for part in (*parent.get("components", ()), *filter(None, [parent.get("component")])):
             yield part
             yield from parts(part)
 
-    return next(
-        (part.get("value") or "" for part in parts(interaction.data) if part.get("custom_id") == name), ""
-    )
+    part: Any = next((each for each in parts(interaction.data) if each.get("custom_id") == name), {})
+    return part.get("value") or "".join(part.get("values") or ())
 
 
 def chosen(interaction: discord.Interaction) -> list[str]:

@@ -27,6 +27,7 @@ from bot.ui.cards.scenes import Scenes
 from bot.ui.clock import DiscordClock
 from bot.ui.due_dates import DueDates
 from bot.ui.game_messages import GameMessages
+from bot.ui.home import Home
 from bot.ui.languages import DescriptionTranslator, Languages, language_of
 from bot.ui.live_updates import LiveUpdates
 from bot.ui.move_handler import MoveHandler
@@ -75,6 +76,7 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         self.services = services = Services(settings.database_url, DiscordClock(), settings.shards)
         self.languages = Languages(self, services.guilds)
         self.actions = Actions()
+        self.home = Home(services, self.actions)
         self.due_dates = DueDates(services, self.actions)
         self.scenes = Scenes(services.now)
         boards = Boards(self, services)

@@ -13,18 +13,20 @@ from bot.services.container import Services
 from bot.services.dates import read_when
 from bot.services.session import new_id
 from bot.ui import actions, replies
+from bot.ui.home import Answers
 from bot.ui.text import bold, plain, timestamp
 
 _Then = Callable[[discord.Interaction, float], Awaitable[None]]
 
 _ANSWER_SECONDS = 5 * 60
-_MOST_READINGS = 5
+_MOST_READINGS = 4  # a row each, and one for the way back to a form
 
 
 class _Question(Struct, frozen=True):
     user_id: int
     readings: tuple[float, ...]
     then: _Then
+    answers: Answers | None
 
 
 def zone_note(time_zone: str) -> str:
@@ -40,10 +42,13 @@ class DueDates:
         self._questions: dict[int, _Question] = {}
         router.add(due_picked=self._picked)
 
-    async def read(self, interaction: discord.Interaction, text: str, then: _Then) -> None:
+    async def read(
+        self, interaction: discord.Interaction, text: str, then: _Then, answers: Answers | None = None
+    ) -> None:
         """Call `then` with the date: at once if it is clear, or else with the press of the button that picks it.
 
         That press has been answered already, and may come minutes later: `then` should check rights again.
+        If the date came from a form, its `answers` stay with the question, and with any refusal after it.
         """
         now, settings = self._services.now(), self._services.guilds[interaction.guild_id or 0]
         found = read_when(text, datetime.fromtimestamp(now, UTC), settings.zone)
@@ -52,7 +57,7 @@ class DueDates:
             await then(interaction, readings[0])
             return
         question_id = new_id()
-        self._questions[question_id] = _Question(interaction.user.id, readings, then)
+        self._questions[question_id] = _Question(interaction.user.id, readings, then, answers)
         self._services.deadlines.set(
             (self, question_id), now + _ANSWER_SECONDS, partial(self._forget, question_id)
         )
@@ -62,18 +67,20 @@ class DueDates:
             for place, at in enumerate(readings)
         ]
         question = [f"Which do you mean by {bold(text)}?", *lines, f"-# {zone_note(settings.time_zone)}"]
-        await replies.reply(interaction, "\n".join(question), view=actions.view(*rows))
+        embeds, back = ([answers.embed], [answers.button()]) if answers else ([], [])
+        await replies.update(interaction, "\n".join(question), embeds=embeds, view=actions.view(*rows, back))
 
     async def _picked(self, interaction: discord.Interaction, question_id: int, place: int) -> None:
         question = self._questions.get(question_id)
         if question is None or question.user_id != interaction.user.id:
-            raise UserError("That question is no longer open. Run the command again.")
+            raise UserError("That question is no longer open. Give the date again.")
         due = question.readings[place]
         if due <= self._services.now():
-            raise UserError("That time has just passed. Pick another, or run the command again.")
+            raise UserError("That time has just passed. Pick another, or give the date again.")
         self._forget(question_id)
         await replies.update(interaction, f"Due {timestamp(due)}.")
-        await question.then(interaction, due)
+        work = question.then(interaction, due)
+        await (question.answers.kept_through(interaction, work) if question.answers else work)
 
     def _forget(self, question_id: int) -> None:
         self._questions.pop(question_id, None)

@@ -32,6 +32,7 @@ _DEFER_AFTER_SECONDS = 1.8
 _DEFERRING = "deferring"
 _THINKING = "thinking"
 _ANSWERED = "answered"
+_LEAVES_MESSAGE = "leaves message"
 _EXPIRED = 10062
 _ANSWERED_ALREADY = 40060
 _REMEMBERED = 1000
@@ -136,7 +137,7 @@ def _start_deferring(interaction: discord.Interaction) -> None:
 
 async def _defer(interaction: discord.Interaction) -> None:
     # A button is acknowledged silently; a command shows "thinking" until its reply replaces that.
-    thinking = interaction.message is None
+    thinking = interaction.message is None or _LEAVES_MESSAGE in interaction.extras
     try:
         await _respond(interaction, interaction.response.defer, ephemeral=True, thinking=thinking)
         interaction.extras[_THINKING] = thinking
@@ -227,7 +228,13 @@ def is_from_card(interaction: discord.Interaction) -> bool:
 
 
 def is_from_private_message(interaction: discord.Interaction) -> bool:
-    return interaction.message is not None and interaction.message.flags.ephemeral
+    message = None if _LEAVES_MESSAGE in interaction.extras else interaction.message
+    return message is not None and message.flags.ephemeral
+
+
+def leave_message(interaction: discord.Interaction) -> None:
+    """Answer this press as if it were a command: with a new message, leaving the button's own as it is."""
+    interaction.extras[_LEAVES_MESSAGE] = True
 
 
 async def show_modal(interaction: discord.Interaction, modal: discord.ui.Modal) -> None:

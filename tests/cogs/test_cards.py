@@ -177,9 +177,9 @@ async def test_a_late_next_leaves_the_new_word_alone(school):
 
 
 async def test_help_names_every_command_or_its_group(school):
-    text = "".join(
-        [said(await each.slash(school.channel, "scramble help")) for each in (school.ana, school.teacher)]
-    )
+    home = (await school.teacher.slash(school.channel, "scramble help")).response
+    text = said(await school.teacher.click(home, label="All commands"))
+    text += said(await school.ana.slash(school.channel, "scramble help"))
     scramble = {each.name for each in school.bot.tree.get_command("scramble").commands} - {"help"}
     assert [name for name in scramble if f"{name}`" not in text] == []
     assert [each.name for each in school.bot.tree.get_commands() if f"/{each.name}" not in text] == []

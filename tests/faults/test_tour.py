@@ -147,7 +147,53 @@ async def _settings(tour):
     await tour.run("settings speed", "Saved", enabled=False)
     await tour.run("settings retention", "Saved", days=30)
     await tour.run("settings show", "Europe/London")
-    await tour.press(await tour.run("scramble help", "for teachers"), "help", "How to play")
+    await tour.press(
+        await tour.run("settings timezone", "not sure", name="GMT+2"), "zone_picked", "Saved", "Europe/Madrid"
+    )
+
+
+async def _home(tour):
+    """There are more lists than fit a menu by now."""
+    tour.move_on()
+    other = tour.room
+    tour.move_on()
+    shown = await tour.press(await tour.run("scramble help", "for teachers"), "help", "How to play", nth=1)
+    home = await tour.press(shown, "home", "for teachers")
+
+    async def form(action):
+        return await tour.press(await tour.press(home, action, "Which group"), f"{action}_group", "a form")
+
+    upload = await tour.press(home, "upload", "a form")
+    await tour.press(
+        await tour.fill(upload, "Not saved", file=[word_file(9)], name=_long("a")), "draft_save", "Saved"
+    )
+    same = {"list": [_long("a")], "game": ["Meanings"]}
+    mistake = await tour.fill(await form("lesson"), "no unit", **same, units="_" * 200, words="3", seconds="")
+    await tour.fill(await tour.press(mistake, "lesson_again", "a form"), "started", **same, units="1")
+    await tour.room.puzzle(1)
+    await tour.press(home, "home_stop", "Stopped")
+    for due in ("2d", "3d"):
+        await tour.fill(await form("homework"), "Homework set", **same, words="3", due=due)
+    menu = await tour.press(home, "home_homework", "Which homework")
+    await tour.press(menu, "homework_picked", "3 words", _first_option(menu))
+    for _ in range(2):
+        await tour.fill(await form("match"), "Created", **same, length=["5 words, 60 seconds each"])
+    for _ in range(2):
+        panel = await tour.press(home, "home_matches", "")
+        if "Which match" in panel.text:
+            await tour.press(panel, "match_picked", "none yet", _first_option(panel))
+            await tour.press(panel, "match_enter", None, tour.room.channel, other.channel)
+            await until(lambda shown=panel: "#room" in shown.message.text, "the classes are named")
+            await tour.press(await other.shows("0 joined"), "match_start", "has started")
+            await tour.press(panel, "match_standings", "so far")
+            await tour.press(await tour.press(panel, "match_end", "End"), "match_panel", "being played")
+        await tour.press(await tour.press(panel, "match_end", "End"), "match_close", "cancelled", nth=1)
+    await tour.press(home, "home_report", "Report")
+    await tour.press(home, "home_roster", "")
+
+
+def _first_option(shown):
+    return next(part["options"][0]["value"] for part in parts(shown.message.components) if "options" in part)
 
 
 async def _roster(tour):
@@ -346,6 +392,7 @@ async def test_every_command_autocomplete_and_button_suits_discord(database_url)
         for part in (
             _lists,
             _settings,
+            _home,
             _roster,
             _races,
             _meaning_games,

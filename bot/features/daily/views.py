@@ -1,5 +1,7 @@
 """What is said about a channel's word of the day."""
 
+from datetime import datetime
+
 from bot.features.daily.service import Schedule, Status, Trouble
 from bot.language import ENGLISH, say, speaking
 from bot.services.narrowing import passed_over_note
@@ -47,6 +49,25 @@ def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
     elif words.passed_over:
         lines.append(passed_over_note(words.passed_over))
     return "\n".join([*lines, f"-# {zone_note(time_zone)}"])
+
+
+def why_not_today(schedule: Schedule, status: Status, now: datetime) -> str:
+    """For a schedule that has just been set, with `now` on the server's clock. Empty if a word comes today."""
+
+    def is_today(at: float | None) -> bool:
+        return at is not None and datetime.fromtimestamp(at, now.tzinfo).date() == now.date()
+
+    if is_today(status.next_at):
+        return ""
+    if now.weekday() not in schedule.weekdays:
+        cause = "today is not one of its days"
+    elif is_today(schedule.served_at):
+        cause = "this channel has had its turn today"
+    else:
+        cause = f"{schedule.time:%H:%M} has passed"
+    days = (datetime.fromtimestamp(status.next_at, now.tzinfo).date() - now.date()).days
+    until = "tomorrow" if days == 1 else f"{datetime.fromtimestamp(status.next_at, now.tzinfo):%A}"
+    return f"**The next word waits until {'next ' * (days == 7)}{until}**, as {cause}.\n"
 
 
 def stopped(schedule: Schedule, cause: Trouble) -> str:

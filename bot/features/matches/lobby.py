@@ -1,3 +1,4 @@
+import itertools
 from collections.abc import Collection, Iterator
 
 import msgspec
@@ -15,6 +16,7 @@ from bot.features.matches.match import Match
 from bot.language import Phrase
 from bot.services import records
 from bot.services.container import Services
+from bot.services.damage import readable
 from bot.services.heavy import in_thread
 from bot.services.lists import MAX_NAME, WordList, clean_name, name_key
 from bot.services.secret_words import SecretList
@@ -95,6 +97,27 @@ class Lobby:
         raise UserError(
             f'There is no match called "{name[:MAX_NAME]}". Pick one as you type, or use /match create.'
         )
+
+    async def get(self, guild_id: int, match_id: int) -> Match:
+        row = await self._database.read(queries.by_id, match_id)
+        if row is None or row.guild_id != guild_id:
+            raise UserError("That match has been erased. /match create makes another.")
+        return from_row(Match, row)
+
+    async def open_in(self, guild_id: int) -> list[Match]:
+        """The newest first."""
+        found = readable(Match, await self._database.read(queries.open_matches, [guild_id]))
+        return sorted(found, key=lambda each: -each.created_at)
+
+    async def free_name(self, guild_id: int, list_name: str) -> str:
+        """For a match that was given no name: one that no recent match has, so that reports tell them apart."""
+        taken = set(map(name_key, await self.names(guild_id, only_open=False)))
+        endings = (f" match {number}" for number in itertools.count(1))
+        names = (list_name[: MAX_NAME - len(ending)] + ending for ending in endings)
+        return next(name for name in names if name_key(name) not in taken)
+
+    async def class_names(self, match_id: int) -> list[str]:
+        return [each.name for each in await self._database.read(queries.classes, match_id)]
 
     async def add_class(self, match_id: int, channel_id: int, name: str) -> int:
         """Returns the size of the class's roster. A class that is in already stays as it is."""

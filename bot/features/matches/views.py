@@ -65,7 +65,10 @@ def lobby(match: Match, joined: int) -> dict[str, Any]:
     embed = discord.Embed(title=f"🏁 {plain(match.name)}", description="\n".join(lines), colour=GOLD)
     # Translators: A button.
     join = actions.button(say("Join"), "match_join", match.id, style=discord.ButtonStyle.success)
-    return {"embed": embed, "view": actions.view([join])}
+    # Translators: A button on a match's lobby, which only a teacher may press.
+    start = actions.button(say("Start (teacher)"), "match_start", match.id)
+    is_playing = match.is_live and match.status != "lobby"
+    return {"embed": embed, "view": actions.view([join] if is_playing else [join, start])}
 
 
 def class_ending(session: Session) -> Card:

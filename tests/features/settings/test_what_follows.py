@@ -42,3 +42,18 @@ async def test_an_offset_leads_to_a_choice_of_zones_that_outlives_a_restart(scho
     picked = await school.teacher.select(asked.response, ["Europe/Madrid"])
     assert "Time zone: Europe/Madrid" in text_of(picked.response)
     assert school.bot.services.guilds[school.guild.id].time_zone == "Europe/Madrid"
+
+
+async def test_a_daily_word_says_why_it_waits(school):
+    """The clock starts at midnight on a Thursday."""
+
+    async def set_daily(time, days="every day"):
+        return said(await school.teacher.slash(school.channel, "daily set", time=time, days=days))
+
+    await school.env.advance_time(9 * 3600)
+    assert "waits until tomorrow, as 08:00 has passed" in await set_daily("8:00")
+    assert "waits until next Thursday, as 08:00 has passed" in await set_daily("8:00", "thu")
+    assert "waits until Monday, as today is not one of its days" in await set_daily("11:00", "mon")
+    assert "waits" not in await set_daily("10:00")
+    await school.env.advance_time(2 * 3600)
+    assert "waits until tomorrow, as this channel has had its turn today" in await set_daily("17:00")

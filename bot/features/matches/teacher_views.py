@@ -1,0 +1,80 @@
+"""What only a teacher sees of matches: the form that creates one, and the panel that runs it."""
+
+from collections.abc import Sequence
+
+import discord
+
+from bot.features.matches.match import Match
+from bot.features.matches.views import about
+from bot.ui import actions
+from bot.ui.form_fields import Menu, Text
+from bot.ui.text import bold, clip, fit, plain, some_of
+
+_CLASSES_NAMED = 10
+_MOST_PICKED = 10
+_ROOM_FOR_NOTES = 600
+
+# A form has five parts, so these two share one.
+LENGTH = Menu(
+    "length",
+    "Length",
+    default="10 words, 30 seconds each",
+    options={
+        f"{rounds} words, {seconds} seconds each": (rounds, seconds)
+        for rounds in (5, 10, 15, 20, 30)
+        for seconds in (15, 30, 45, 60)
+    },
+)
+DEADLINE = Text(
+    "due",
+    "Deadline",
+    "Leave empty if all play at once. If each plays in its own lesson: friday 5pm, 3d, 15 jan",
+)
+
+
+def panel(
+    match: Match, class_names: Sequence[str], notes: Sequence[str]
+) -> tuple[str, discord.ui.View | None]:
+    if not match.is_open:
+        return f"{bold(match.name)} is over. `/report` shows what was played.", None
+    names = some_of([f"#{plain(name, 30)}" for name in class_names], _CLASSES_NAMED)
+    lines = [
+        f"🏁 {bold(match.name)} on {bold(match.list_name)}",
+        about(match),
+        f"Classes: {names or 'none yet'}",
+    ]
+    if notes:
+        lines.insert(0, fit(notes, _ROOM_FOR_NOTES) + "\n")
+    standings = actions.button("Standings", "match_standings", match.id)
+    end = actions.button("End it", "match_end", match.id)
+    if match.is_live and match.status != "lobby":
+        return "\n".join([*lines, "It is being played now."]), actions.view([standings, end])
+    when = "once, when all are ready" if match.is_live else "on each class's lobby, in its own lesson"
+    lines += ["1. Pick the classes below. Each gets a lobby to join.", f"2. Press **Start** {when}."]
+    channels: discord.ui.ChannelSelect[discord.ui.View] = discord.ui.ChannelSelect(
+        custom_id=actions.action_id("match_enter", match.id),
+        placeholder="Enter classes",
+        channel_types=[discord.ChannelType.text],
+        max_values=_MOST_PICKED,
+    )
+    start = actions.button("Start", "match_start", match.id, style=discord.ButtonStyle.success)
+    return "\n".join(lines), actions.view([channels], [start, standings, end])
+
+
+def match_menu(matches: Sequence[Match]) -> discord.ui.View | None:
+    options = [
+        discord.SelectOption(
+            label=clip(each.name, 100), value=str(each.id), description=clip(each.part or each.list_name, 100)
+        )
+        for each in matches
+    ]
+    return actions.view([discord.ui.Select(custom_id="match_picked", placeholder="Match", options=options)])
+
+
+def ways_to_end(match: Match) -> discord.ui.View | None:
+    danger = discord.ButtonStyle.danger
+    return actions.view(
+        [actions.button("End with standings", "match_close", match.id, 0, style=danger)],
+        [actions.button("Call it off", "match_close", match.id, 1, style=danger)],
+        [actions.button("Back", "match_panel", match.id)],
+    )

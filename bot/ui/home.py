@@ -1,0 +1,174 @@
+"""A teacher's home: buttons and forms, which each cog registers for its own feature.
+
+Nothing is held in memory. After a mistake a message shows the answers, and its button refills the form from them.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import discord
+
+from bot.errors import UserError
+from bot.services.container import Services
+from bot.services.lists import name_key
+from bot.ui import actions, replies
+from bot.ui.access import require_teacher
+from bot.ui.form_fields import LIST, Field
+from bot.ui.scene import Scene
+from bot.ui.text import as_typed, bold, plain, plain_lines
+
+_Handler = Callable[[discord.Interaction], Awaitable[None]]
+Place = tuple[int, int]  # a row from 1 to 4, and the order within it
+
+_LISTS_IN_A_MENU = 25
+_BUTTONS_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What was submitted. Discord has closed the form by then, and keeps no copy."""
+
+    form_name: str
+    embed: discord.Embed
+
+    def button(self) -> actions.Button:
+        """It needs the embed in the same message."""
+        return actions.button(
+            "Back to the form", f"{self.form_name}_again", style=discord.ButtonStyle.primary
+        )
+
+    async def kept_through(self, interaction: discord.Interaction, work: Awaitable[None]) -> None:
+        """If the work is refused, show why beside these answers."""
+        try:
+            await work
+        except UserError as error:
+            view = actions.view([self.button()])
+            await replies.update(interaction, plain_lines(str(error)), embeds=[self.embed], view=view)
+
+
+@dataclass(frozen=True)
+class Form:
+    """Up to five fields, and what to do with them. `check` may refuse before anything has been typed."""
+
+    name: str
+    title: str
+    fields: Sequence[Field]
+    submit: _Handler
+    check: Callable[[discord.Interaction], None] = lambda _: None
+
+    def answers(self, interaction: discord.Interaction) -> Answers:
+        embed = discord.Embed(title=self.title, colour=discord.Colour.blurple())
+        for field in self.fields:
+            if answer := plain(field.text(interaction)):
+                embed.add_field(name=field.label, value=answer)
+        return Answers(self.name, embed)
+
+
+class Home:
+    """The home's buttons. Only a teacher gets past them, and the home stays in place for the next press."""
+
+    def __init__(self, services: Services, router: actions.Actions) -> None:
+        self._services = services
+        self._router = router
+        self._buttons: dict[Place, Callable[[], actions.Button]] = {}
+
+    def add_button(self, place: Place, label: str, action: str, handler: _Handler, **look: Any) -> None:
+        if place in self._buttons:
+            raise ValueError(f"Two buttons at {place}")
+        self._buttons[place] = partial(actions.button, label, action, **look)
+        self._router.add(**{action: partial(self._pressed, handler)})
+
+    def add_form(self, place: Place, form: Form) -> None:
+        opens = partial(self._begin, form)
+        self.add_button(place, form.title, form.name, opens, style=discord.ButtonStyle.primary)
+        steps: dict[str, Callable[..., Awaitable[None]]] = {
+            "group": self._open_at_page,
+            "again": self._open_again,
+            "sent": self._submitted,
+        }
+        self._router.add(**{f"{form.name}_{name}": partial(step, form) for name, step in steps.items()})
+
+    def rows(self) -> list[list[actions.Button]]:
+        rows = groupby(sorted(self._buttons), key=lambda place: place[0])
+        return [[self._buttons[place]() for place in row] for _, row in rows]
+
+    async def _pressed(self, handler: _Handler, interaction: discord.Interaction) -> None:
+        replies.leave_message(interaction)
+        require_teacher(self._services, interaction)
+        await handler(interaction)
+
+    async def _begin(self, form: Form, interaction: discord.Interaction) -> None:
+        form.check(interaction)
+        pages = await self._pages(form, interaction)
+        if len(pages) > 1:
+            await replies.reply(interaction, **_choice_of_pages(form, pages).for_sending())
+        else:
+            await _open(form, interaction, await self._defaults(form, interaction), pages[0], from_home=True)
+
+    async def _open_at_page(self, form: Form, interaction: discord.Interaction, page: int) -> None:
+        pages = await self._pages(form, interaction)
+        names = pages[min(page, len(pages) - 1)]
+        await _open(form, interaction, await self._defaults(form, interaction), names)
+
+    async def _open_again(self, form: Form, interaction: discord.Interaction) -> None:
+        pages = await self._pages(form, interaction)
+        embeds = interaction.message.embeds if interaction.message else []
+        shown = {each.name: as_typed(each.value or "") for embed in embeds for each in embed.fields}
+        answers = {field.name: shown.get(field.label, "") for field in form.fields}
+        key = name_key(answers.get(LIST.name, ""))
+        names = next((page for page in pages if key in map(name_key, page)), pages[0])
+        await _open(form, interaction, answers, names)
+
+    async def _pages(self, form: Form, interaction: discord.Interaction) -> list[list[str]]:
+        """The lists' names, in runs that fit a menu. Only a teacher gets them."""
+        guild_id = require_teacher(self._services, interaction)
+        if LIST not in form.fields:
+            return [[]]
+        names = await self._services.lists.names(guild_id)
+        return [names[start : start + _LISTS_IN_A_MENU] for start in range(0, len(names), _LISTS_IN_A_MENU)]
+
+    async def _defaults(self, form: Form, interaction: discord.Interaction) -> dict[str, str]:
+        guild_id = interaction.guild_id or 0
+        saved = await self._services.lists.saved(guild_id)
+        likely = self._services.guilds[guild_id].default_list or (saved[0].name if len(saved) == 1 else "")
+        return {field.name: field.default for field in form.fields} | {LIST.name: likely}
+
+    async def _submitted(self, form: Form, interaction: discord.Interaction, from_home: int) -> None:
+        if from_home:
+            replies.leave_message(interaction)
+        require_teacher(self._services, interaction)
+        await form.answers(interaction).kept_through(interaction, form.submit(interaction))
+
+
+async def _open(
+    form: Form,
+    interaction: discord.Interaction,
+    answers: Mapping[str, str],
+    list_names: Sequence[str],
+    *,
+    from_home: bool = False,
+) -> None:
+    fields: list[discord.ui.Label[Any]] = [
+        discord.ui.Label(
+            text=each.label, description=each.hint, component=each.draw(answers[each.name], list_names)
+        )
+        for each in form.fields
+    ]
+    await replies.show_modal(
+        interaction, actions.modal(form.title, f"{form.name}_sent", int(from_home), fields=fields)
+    )
+
+
+def _choice_of_pages(form: Form, pages: Sequence[Sequence[str]]) -> Scene:
+    lines = [f"`{number}` {bold(names[0])} to {bold(names[-1])}" for number, names in enumerate(pages, 1)]
+    embed = discord.Embed(
+        title=form.title,
+        description="\n".join(["Which group is your list in? Built-in lists come last.", *lines]),
+        colour=discord.Colour.blurple(),
+    )
+    buttons = [actions.button(f"Group {page + 1}", f"{form.name}_group", page) for page in range(len(pages))]
+    starts = range(0, len(buttons), _BUTTONS_IN_A_ROW)
+    return Scene([embed], actions.view(*(buttons[start : start + _BUTTONS_IN_A_ROW] for start in starts)))

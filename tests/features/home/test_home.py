@@ -1,0 +1,201 @@
+"""A teacher's week by buttons alone. The list is model-written."""
+
+from pathlib import Path
+
+import discord
+import pytest
+
+from tests.school import buttons_of, labels_of, said, text_of, word_file
+
+SPANISH = "Year 9.csv", (Path(__file__).parent / "spanish.csv").read_bytes()
+REFUSAL = "Only a teacher can do that"
+
+
+def fields_of(opened):
+    assert opened.modal, said(opened)
+    return {each["component"]["custom_id"]: each["component"] for each in opened.modal["components"]}
+
+
+def filled_in(opened):
+    """What the form holds as it opens."""
+    found = {}
+    for name, part in fields_of(opened).items():
+        picked = [each["value"] for each in part.get("options", ()) if each.get("default")]
+        if value := picked or part.get("value"):
+            found[name] = value
+    return found
+
+
+async def submit(by, opened, **answers):
+    menus = {name for name, part in fields_of(opened).items() if "options" in part}
+    given = {name: [answer] if name in menus else answer for name, answer in answers.items()}
+    return await by.submit_modal(opened, filled_in(opened) | given)
+
+
+async def home_of(school, by=None, channel=None):
+    return (await (by or school.teacher).slash(channel or school.channel, "scramble help")).response
+
+
+async def press(school, label):
+    return await school.teacher.click(await home_of(school), label=label)
+
+
+async def fill(school, label, **answers):
+    return await submit(school.teacher, await press(school, label), **answers)
+
+
+@pytest.fixture
+async def year_9(school):
+    await school.save_list("Year 9", SPANISH[1].decode())
+
+
+@pytest.mark.slow
+async def test_a_week_from_one_home_with_a_restart_inside_every_form(school):
+    teacher, home = school.teacher, await home_of(school)
+    labels = labels_of(home)
+
+    async def form(label, **answers):
+        opened = await teacher.click(home, label=label)
+        await school.restart()
+        return await submit(teacher, opened, **answers)
+
+    preview = await form("Upload a list", file=SPANISH)
+    assert "Saved Year 9: 18 words" in said(await teacher.click(preview.response, label="Save"))
+
+    started = await form("Start a lesson", units="ciudad", game="Recall", words="4", seconds="45")
+    terms = "Year 9 · 2 En la ciudad · recall · 4 words · 45 s each · everyone answers in private"
+    assert terms in said(started) and not started.response.ephemeral
+    await school.guess(school.ana, "zzzz")
+    assert "already running" in said(await teacher.click(home, label="Start a lesson"))
+    await teacher.click(home, label="Stop the game")
+    assert "was stopped" in school.last_text()
+
+    assert "Homework set" in said(await form("Set homework", units="1", words="5", due="3d"))
+    assert "5 words from Year 9 · 1 La familia" in school.last_text()
+    await school.ben.click(school.last(), label="Start")
+    assert "ben" in said(await teacher.click(home, label="See homework"))
+
+    panel = (await form("Create a match", units="3", length="5 words, 15 seconds each")).response
+    entered = await teacher.select(panel, [school.channel, school.other_channel])
+    assert "Classes: #class-a and #class-b" in said(entered)
+    for student, channel in ((school.ana, school.channel), (school.cy, school.other_channel)):
+        assert "5 words · 15 s each" in school.last_text(channel)
+        await student.click(school.last(channel), label="Join")
+    assert REFUSAL in said(await school.ana.click(school.last(), label="Start (teacher)"))
+    assert "Year 9 match 1 has started" in said(await teacher.click(school.last(), label="Start (teacher)"))
+    assert "Word 1 of 5" in school.last_text(school.other_channel)
+    panel = (await teacher.click(home, label="Run a match")).response
+    assert "Standings so far" in said(await teacher.click(panel, label="Standings"))
+    await teacher.click(panel, label="End it")
+    await teacher.click(panel, label="End with standings")
+    assert "Final standings" in school.last_text(school.other_channel)
+
+    assert "Report: #class-a" in said(await teacher.click(home, label="Report"))
+    assert "ana" in said(await teacher.click(home, label="Roster"))
+    assert labels_of(home) == labels
+
+
+@pytest.mark.parametrize(
+    ("label", "answers", "cause", "mended", "done"),
+    [
+        ("Start a lesson", {"units": "*9* \\ @everyone `x`", "seconds": ""}, "2 En la ciudad", {"units": "2"}, "started"),
+        ("Start a lesson", {"words": "ten", "game": "Quiz, as a race"}, "from 1 to 1,000", {"words": "１０"}, "quiz"),
+        ("Start a lesson", {"seconds": "4", "units": "1. - 2"}, "from 5 to 600", {"seconds": "5", "units": ""}, "5 s"),
+        ("Set homework", {"due": "someday", "units": "1-2", "words": "7"}, "as a date", {"due": "3d"}, "Homework set"),
+        ("Create a match", {"due": "1 jan 2020", "game": "Quiz"}, "passed", {"due": "3d"}, "Closes"),
+    ],
+)  # fmt: skip
+async def test_a_mistake_loses_nothing(school, year_9, label, answers, cause, mended, done):
+    opened = await press(school, label)
+    refused = await submit(school.teacher, opened, **answers)
+    assert cause in said(refused) and school.public() == []
+    await school.restart()
+    again = await school.teacher.click(refused.response, label="Back to the form")
+    typed = {name: [text] if name == "game" else text for name, text in answers.items()}
+    assert filled_in(again) == {name: text for name, text in (filled_in(opened) | typed).items() if text}
+    assert done in said(await submit(school.teacher, again, **mended))
+
+
+async def test_a_refused_file_keeps_its_name(school):
+    refused = await fill(school, "Upload a list", file=word_file(" "), name="Año 9")
+    again = await school.teacher.click(refused.response, label="Back to the form")
+    assert filled_in(again) == {"name": "Año 9"}
+    assert "Año 9" in said(await submit(school.teacher, again, file=SPANISH))
+
+
+async def test_the_answers_stay_with_a_question_about_the_date_and_with_a_refusal_after_it(school, year_9):
+    teacher = school.teacher
+    asked = await fill(school, "Set homework", due="3/4", units="2")
+    assert "Which do you mean" in said(asked)
+    assert filled_in(await teacher.click(asked.response, label="Back to the form"))["due"] == "3/4"
+    await fill(school, "Create a match")
+    refused = await teacher.click(asked.response, label=labels_of(asked.response)[0])
+    assert "in use by an open match" in said(refused)
+    assert filled_in(await teacher.click(refused.response, label="Back to the form"))["units"] == "2"
+
+
+async def test_every_one_of_200_lists_can_be_picked(school):
+    services, names = school.bot.services, [f"Year {number} ".ljust(50, "_") for number in range(200)]
+    await school.save_list(names[0], "perro, dog\ngato, cat")
+    deck = (await services.lists.get(school.guild.id, names[0])).deck
+    for name in names[1:]:
+        await services.lists.save(school.guild.id, name, deck)
+    groups = (await press(school, "Start a lesson")).response
+    forms = [await school.teacher.click(groups, label=label) for label in labels_of(groups)]
+    offered = [each["value"] for form in forms for each in fields_of(form)["list"]["options"]]
+    assert offered[:200] == names and "halloween" in offered
+    refused = await submit(school.teacher, forms[7], list=names[199], words="0")
+    again = await school.teacher.click(refused.response, label="Back to the form")
+    assert f"started {names[199]}" in said(await submit(school.teacher, again, words="2"))
+
+
+async def test_one_of_several_pieces_of_homework_or_matches_is_picked_from_a_menu(school, year_9):
+    assert "no homework" in said(await press(school, "See homework"))
+    assert "No match is open" in said(await press(school, "Run a match"))
+    for unit in "12":
+        await fill(school, "Set homework", units=unit, due="3d")
+        await fill(school, "Create a match", list="halloween", due=f"{unit}d")
+        await school.env.advance_time(60)
+    for label, older in (("See homework", "1 La familia"), ("Run a match", "halloween match 1")):
+        asked = (await press(school, label)).response
+        (menu,) = buttons_of(asked)
+        assert older in said(await school.teacher.select(asked, [menu.options[1].value]))
+
+
+async def test_a_class_that_cannot_be_entered_holds_up_no_other(school, year_9):
+    mute = discord.PermissionOverwrite(attach_files=False)
+    no_files = school.guild.create_text_channel("no-files", overwrites={school.guild.default_role: mute})
+    closed = discord.PermissionOverwrite(send_messages=False)
+    news = school.guild.create_text_channel("news", overwrites={school.guild.default_role: closed})
+    for channel in (school.channel, no_files, news):
+        await school.teacher.slash(school.channel, "settings channels allow", channel=channel)
+    panel = (await fill(school, "Create a match")).response
+    await school.teacher.select(panel, [school.other_channel, no_files, news, school.channel])
+    text = text_of(panel)
+    assert f"<#{school.other_channel.id}>: Games on this server run in" in text
+    assert f"<#{no_files.id}>: I am missing Attach Files" in text
+    assert f"<#{news.id}>: You cannot post" in text
+    assert "Classes: #class-a\n" in text and school.public(school.other_channel) == []
+
+
+async def test_someone_who_is_no_longer_a_teacher_gets_past_no_button_or_form(school, year_9):
+    role = school.guild.create_role("Teachers")
+    await school.teacher.slash(school.channel, "settings role", role=role)
+    former = school.guild.add_member(school.env.create_user("former"), roles=[role])
+    home = await home_of(school, former)
+
+    async def form(label):
+        return await former.click(home, label=label)
+
+    panel = (await submit(former, await form("Create a match"))).response
+    mistake = (await submit(former, await form("Start a lesson"), words="x")).response
+    open_form = await form("Start a lesson")
+    await school.teacher.slash(school.channel, "settings role")
+
+    assert REFUSAL in said(await submit(former, open_form))
+    assert REFUSAL in said(await former.select(panel, [school.channel]))
+    for message in (home, panel, mistake):
+        for label in set(labels_of(message)) - {"All commands", "For students"}:
+            assert REFUSAL in said(await former.click(message, label=label)), label
+    assert school.public() == []
+    assert labels_of(await home_of(school, school.ana)) == []
