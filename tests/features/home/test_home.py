@@ -98,13 +98,37 @@ async def test_a_week_from_one_home_with_a_restart_inside_every_form(school):
 @pytest.mark.parametrize(
     ("label", "answers", "cause", "mended", "done"),
     [
-        ("Start a lesson", {"units": "*9* \\ @everyone `x`", "seconds": ""}, "2 En la ciudad", {"units": "2"}, "started"),
-        ("Start a lesson", {"words": "ten", "game": "Quiz, as a race"}, "from 1 to 1,000", {"words": "１０"}, "quiz"),
-        ("Start a lesson", {"seconds": "4", "units": "1. - 2"}, "from 5 to 600", {"seconds": "5", "units": ""}, "5 s"),
-        ("Set homework", {"due": "someday", "units": "1-2", "words": "7"}, "as a date", {"due": "3d"}, "Homework set"),
+        (
+            "Start a lesson",
+            {"units": "*9* \\ @everyone `x`", "seconds": ""},
+            "2 En la ciudad",
+            {"units": "2"},
+            "started",
+        ),
+        (
+            "Start a lesson",
+            {"words": "ten", "game": "Quiz, as a race"},
+            "from 1 to 1,000",
+            {"words": "１０"},
+            "quiz",
+        ),
+        (
+            "Start a lesson",
+            {"seconds": "4", "units": "1. - 2"},
+            "from 5 to 600",
+            {"seconds": "5", "units": ""},
+            "5 s",
+        ),
+        (
+            "Set homework",
+            {"due": "someday", "units": "1-2", "words": "7"},
+            "as a date",
+            {"due": "3d"},
+            "Homework set",
+        ),
         ("Create a match", {"due": "1 jan 2020", "game": "Quiz"}, "passed", {"due": "3d"}, "Closes"),
     ],
-)  # fmt: skip
+)
 async def test_a_mistake_loses_nothing(school, year_9, label, answers, cause, mended, done):
     opened = await press(school, label)
     refused = await submit(school.teacher, opened, **answers)
