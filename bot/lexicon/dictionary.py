@@ -1,7 +1,7 @@
 import gzip
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.resources import files
 
 from bot.engine.folding import fold
@@ -62,20 +62,25 @@ class Dictionary:
 
 
 def look_up(language: str, words: Iterable[str]) -> dict[str, int]:
-    """The counts of those lower-case words that the language has, without building its `Dictionary`."""
+    """The counts of those lower-case words that the language has."""
+    count_of = word_counter(language)
+    return {word: count for word in with_pauses(words) if (count := count_of(word))}
+
+
+def word_counter(language: str) -> Callable[[str], int]:
+    """Gives a lower-case word's count, or 0, without building the language's `Dictionary`."""
     data = _read(language)
 
     def word_after(offset: int) -> bytes:
         entry = _ENTRY.search(data, offset)
         return entry[1] if entry else b"\xff"
 
-    counts = {}
-    for word in with_pauses(words):
+    def count_of(word: str) -> int:
         wanted = word.encode()
         entry = _ENTRY.search(data, bisect_left(range(len(data)), wanted, key=word_after))
-        if entry and entry[1] == wanted:
-            counts[word] = int(entry[2])
-    return counts
+        return int(entry[2]) if entry and entry[1] == wanted else 0
+
+    return count_of
 
 
 def _entries(language: str) -> Iterator[tuple[str, int]]:

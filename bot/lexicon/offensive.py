@@ -1,6 +1,4 @@
-from functools import cache
 from importlib.resources import files
-from itertools import chain, groupby
 
 import regex
 
@@ -9,9 +7,8 @@ from bot.engine.folding import fold
 _DATA = files("bot.lexicon") / "data"
 _STRONG = "*"
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_WORD_WITH_APOSTROPHES = regex.compile(r"[\p{L}\p{M}\p{N}\p{Cf}'’]+")
-_LONGEST_PHRASE = 4  # in words
-_SHORTEST_PHRASE = 5  # in letters: neighbouring words often spell a shorter term by chance
+_SHORTEST_STEM = 5  # that counts before an ending of any length
+_SHORT_ENDING = 2
 
 
 def languages_with_a_list() -> list[str]:
@@ -43,28 +40,15 @@ class OffensiveWords:
             for start in range(len(key) - length + 1)
         )
 
-    def used_in(self, text: str) -> bool:
-        """As `found_in`, for what a person wrote: `this example` and `button` hold a term only by chance."""
-        if not self.found_in(text):
-            return False
-        words = [fold(word) for word in _WORD_WITH_APOSTROPHES.findall(text)]
-        spelt_out = ("".join(run) for size, run in groupby(words, len) if size == 1)
-        phrases = (
-            "".join(words[start : start + size])
-            for size in range(2, _LONGEST_PHRASE + 1)
-            for start in range(len(words) - size + 1)
-        )
-        whole_words = (word for word in _WORD_WITH_APOSTROPHES.findall(text) if fold(word) not in _harmless())
-        return (
-            fold(text) in self._words
-            or any(map(self.found_in, chain(whole_words, spelt_out)))
-            or any(len(phrase) >= _SHORTEST_PHRASE and phrase in self._words for phrase in phrases)
-        )
+    def is_a_term(self, key: str) -> bool:
+        return key in self._words
 
-
-@cache
-def _harmless() -> frozenset[str]:
-    return frozenset((_DATA / "harmless.words").read_text(encoding="utf-8").split())
+    def is_stem_of(self, key: str) -> bool:
+        """Whether a folded word is a strong term with an ending. Many words open with a short term by chance."""
+        return any(
+            key[:length] in self._strong and (length >= _SHORTEST_STEM or len(key) - length <= _SHORT_ENDING)
+            for length in self._strong_lengths
+        )
 
 
 def _read(language: str) -> frozenset[str]:

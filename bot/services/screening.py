@@ -9,7 +9,7 @@ from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.lexicon import guess_language
-from bot.lexicon.offensive import OffensiveWords
+from bot.lexicon.text_filter import TextFilter
 
 _NAMELESS = "file"
 
@@ -25,16 +25,13 @@ class Screened(NamedTuple):
 def screen(name: str, entries: Sequence[Entry]) -> Screened:
     """An entry goes whole if any of its cells is caught, since any of them can reach a card. Blocks."""
     words, meanings = [each.word for each in entries], [each.meaning for each in entries if each.meaning]
-    filters = [OffensiveWords(language) for language in {guess_language(words), guess_language(meanings)}]
-
-    @cache
-    def is_caught(text: str) -> bool:
-        return any(each.used_in(text) for each in filters)
+    text_filter = TextFilter({guess_language(words), guess_language(meanings)})
+    is_caught = cache(text_filter.catches)
 
     def is_unfit(entry: Entry) -> bool:
         cells = entry.word, entry.meaning, entry.sentence, entry.reading, *entry.units, *entry.also
         # A scramble's letters are set into other word lengths, so there a space separates nothing.
-        in_scramble = entry.scramble and any(each.found_in(entry.scramble) for each in filters)
+        in_scramble = entry.scramble and text_filter.is_in_letters(entry.scramble)
         return bool(in_scramble) or any(map(is_caught, filter(None, cells)))
 
     kept, left_out = [], []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.lexicon.offensive import OffensiveWords
+from bot.lexicon.text_filter import TextFilter
 from tests.school import said, text_of, word_file
 
 
@@ -66,13 +66,28 @@ async def test_a_students_scramble_and_another_language_are_filtered_too(school)
     [
         *(
             (text, True)
-            for text in ("ＦＵＣＫ", "my_shit_list", "sh-it", "fu\u200bck you", "a blow job here")
+            for text in ("ＦＵＣＫ", "my_shit_list", "a sh-it day", "fu\u200bck you", "a blow job here")
         ),
         *((text, False) for text in ("this example", "grapes among spoons", "class assessment", "isn't it")),
     ],
 )
 def test_a_term_is_caught_in_disguise_but_not_by_chance(text, caught):
-    assert OffensiveWords("en").used_in(text) is caught
+    assert TextFilter(["en"]).catches(text) is caught
+
+
+@pytest.mark.parametrize(
+    ("language", "ordinary", "rude"),
+    [
+        ("es", "la cuchara, conocer, los vehículos, Computadora, negro/a", "putas, pornografía, xxmierdaxx"),
+        ("fr", "presque, s’appeler, j'habite, le panier, en retard", "putains, l'enculé, saloperie"),
+        ("de", "zwischen, der Älteste, dick", "gefickt, Arschlöcher, verarscht"),
+        ("it", "vecchio, ho successo, la montagna", "cazzo, stronzate"),
+        ("en", "buttress, Pythagoras", "negro, dick, chickenshit"),
+    ],
+)
+def test_a_languages_ordinary_words_pass_and_its_rude_ones_do_not(language, ordinary, rude):
+    catches = TextFilter([language, "en"]).catches
+    assert [text for text in f"{ordinary}, {rude}".split(", ") if catches(text)] == rude.split(", ")
 
 
 @pytest.mark.parametrize(("pauser", "ends"), [("ana", True), ("teacher", False)])
