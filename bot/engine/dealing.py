@@ -29,7 +29,8 @@ class Secrecy(IntEnum):
     UNREVEALED = 1  # dealt in its turn
     LAST_RESORT = 2  # dealt only when no other word is left
     SHARED = 3  # the same, but as it stays open in another game, never by a mode that shows the word
-    SECRET = 4  # never dealt, and withdrawn if it is open
+    TELLING = 4  # its meaning is another game's open answer: never dealt, but not withdrawn if it is open
+    SECRET = 5  # never dealt, and withdrawn if it is open
 
 
 SecrecyOf = Callable[[Entry], Secrecy]
@@ -92,7 +93,7 @@ def deal(
                 yield position
         for secrecy, position in sorted((known[each], each) for each in waiting if each in known):
             shows_word = _mode_for(rules, entry_at(position)).has_choices
-            if Secrecy.NONE < secrecy < (Secrecy.SHARED if shows_word else Secrecy.SECRET):
+            if Secrecy.NONE < secrecy < (Secrecy.SHARED if shows_word else Secrecy.TELLING):
                 waiting.remove(position)
                 yield position
 

@@ -170,4 +170,12 @@ class GameSecrets(Struct, frozen=True):
         # A teacher's game is never cut short by its equal, or by a student who keeps a word open.
         if self.claim < max(strongest, Claim.ENDLESS):
             return Secrecy.SECRET
-        return Secrecy.SHARED if self.claim == strongest else Secrecy.LAST_RESORT
+        if self.claim > strongest:
+            return Secrecy.LAST_RESORT
+        equals = (each for each in holders if each.claim == strongest)
+        return Secrecy.SHARED if all(self._is_same_word(entry, each) for each in equals) else Secrecy.TELLING
+
+    def _is_same_word(self, entry: Entry, held: OpenWord) -> bool:
+        """If not, it is played from the other side, and its meaning is the held word."""
+        theirs = _recent_answer_keys(held.entry, held.language)
+        return any(theirs & _recent_answer_keys(entry, each) for each in {self.language, held.language})

@@ -102,8 +102,24 @@ def test_a_listed_word_with_the_same_meaning_costs_nothing(meaning, is_good):
 
 
 @pytest.mark.parametrize(
+    ("meaning", "other", "outcome"),
+    [
+        ("a long, curved yellow fruit", "a long, thin green vegetable", Outcome.WRONG),
+        ("a red or green fruit", "a red, juicy berry", Outcome.WRONG),
+        ("a tall, narrow building", "tall", Outcome.WRONG),
+        ("a long, curved yellow fruit", "A long, curved yellow fruit.", Outcome.OTHER_WORD),
+        ("a sofa, a long seat", "a sofa, couch", Outcome.OTHER_WORD),
+    ],
+)
+def test_an_adjective_before_a_comma_is_no_sense_of_its_own(meaning, other, outcome):
+    table = Table(Entry("plátano", meaning), Entry("pepino", other), mode="recall", language="es")
+    assert table.play(moves.Guess("pepino", player=ANA)).outcome is outcome
+
+
+@pytest.mark.parametrize(
     ("asked", "also_right"),
     [
+        (("canapé", "a sofa, long seat"), ("diván", "a sofa, day bed")),
         (("coche", "car"), ("auto", "Car.")),
         (("correr", "to run; to flow"), ("fluir", "flow (of water)")),
         (("grande", "big, large"), ("amplio", "wide / large")),
@@ -245,7 +261,7 @@ def test_entries_with_no_meaning_are_passed_over(mode):
     assert sorted(seen) == ["gato", "perro"] and table.game.finish is Finish.EXHAUSTED
 
 
-@pytest.mark.parametrize("secrecy", [Secrecy.UNREVEALED, Secrecy.LAST_RESORT, Secrecy.SHARED, Secrecy.SECRET])
+@pytest.mark.parametrize("secrecy", list(Secrecy)[1:])
 def test_a_secret_word_lends_no_choice(secrecy):
     for seed in SEEDS:
         game = start(deck_of(*ANIMALS), seed=seed, secrecy_of=lambda e: Secrecy(secrecy * (e.word == "gato")))

@@ -1,4 +1,4 @@
-"""Whether two entries mean the same, judged by their text alone. In doubt, they do."""
+"""Whether two entries mean the same, judged by their text alone. For a quiz, in doubt, they may."""
 
 import re
 from functools import lru_cache
@@ -15,6 +15,7 @@ _WORD = regex.compile(r"[\p{L}\p{N}\p{M}]+")
 _NUMBERING = re.compile(r"^\s*\d[.)]\s+")
 _ARTICLES = "to a an the el la los las le les l un una une il der die das ein eine"
 _LEADING_WORDS = frozenset(_ARTICLES.split())
+_INDEFINITE = ("a", "an")
 _PARTS_OF_SPEECH = "n v m f pl adj adv noun verb adjective adverb"
 _LABELS = frozenset((label,) for label in _PARTS_OF_SPEECH.split())
 _SHORTEST_MENTION = 3  # shorter words turn up in any definition
@@ -22,22 +23,32 @@ _SHORTEST_MENTION = 3  # shorter words turn up in any definition
 _Sense = tuple[str, ...]
 
 
-def _senses(meaning: str | None) -> frozenset[_Sense]:
+def _senses(meaning: str | None, *, join_adjectives: bool = False) -> frozenset[_Sense]:
     """Each sense as its words, without notes or articles: `to run; a race (sport)` has `run` and `race`."""
     text = word_identity((meaning or "").replace("\n", ";"))
     if text.isalpha():
         return frozenset([(text,)])
-    found = set()
+    found: set[_Sense] = set()
     for sense in _BETWEEN_SENSES.split(_NOTE.sub(" ", text)):
         sense = _NUMBERING.sub("", sense)
-        synonyms = [_words(each) for each in _BETWEEN_SYNONYMS.split(sense)]
-        is_definition = len(synonyms) > 1 and max(map(len, synonyms)) > _MOST_WORDS_IN_A_SYNONYM
-        found.update([_words(sense)] if is_definition else synonyms)
+        parts = _BETWEEN_SYNONYMS.split(sense)
+        is_one_sense = _is_a_definition(parts) or (join_adjectives and _is_one_described_noun(parts))
+        found.update([_words(sense)] if is_one_sense else map(_words, parts))
     found.discard(())
     return frozenset(found - _LABELS or found or ([(text,)] if text else ()))
 
 
 _recent_senses = lru_cache(maxsize=4096)(_senses)
+
+
+def _is_a_definition(parts: list[str]) -> bool:
+    return len(parts) > 1 and any(len(_words(part)) > _MOST_WORDS_IN_A_SYNONYM for part in parts)
+
+
+def _is_one_described_noun(parts: list[str]) -> bool:
+    """`a long, thin stick` most likely names one thing. `a sofa, a couch` and `a sofa, couch` give two names."""
+    first, last = (_WORD.findall(part) for part in (parts[0], parts[-1]))
+    return len(first) > 1 and first[0] in _INDEFINITE and len(last) > 1 and last[0] not in _LEADING_WORDS
 
 
 def _words(text: str) -> _Sense:
@@ -46,12 +57,13 @@ def _words(text: str) -> _Sense:
 
 
 def share_a_sense(one: Entry, other: Entry) -> bool:
-    return not _recent_senses(one.meaning).isdisjoint(_recent_senses(other.meaning))
+    ours, theirs = (_recent_senses(each.meaning, join_adjectives=True) for each in (one, other))
+    return not ours.isdisjoint(theirs)
 
 
 def senses_in(entry: Entry) -> frozenset[_Sense]:
     """Two entries share a sense when these overlap."""
-    return _senses(entry.meaning)
+    return _senses(entry.meaning, join_adjectives=True)
 
 
 def may_mean_the_same(one: Entry, other: Entry) -> bool:

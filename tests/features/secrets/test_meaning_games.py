@@ -104,6 +104,20 @@ async def test_a_student_cannot_keep_a_word_from_a_teachers_quiz(school):
     assert "stays secret" in school.last_text(school.other_channel)
 
 
+@pytest.mark.parametrize("mode", ["meanings", *MODES])
+async def test_a_reversed_game_never_deals_the_answer_that_another_teachers_class_is_on(school, mode):
+    await school.start(listing({"huerto": "garden"}), channel=school.other_channel)
+    words = listing({"huerto": "garden", "conejo": "rabbit", "castillo": "castle"})
+    await school.start(words, mode=mode, reverse=True, rounds=3)
+    for _ in range(2):
+        await school.ana.send(school.channel, "?")
+        await school.teacher.slash(school.channel, "scramble skip")
+        await school.env.advance_time(6)
+    assert "The words that are left are secret" in school.last_text()
+    assert not any("huerto" in text_of(each) + repr(parts_of(each)) for each in school.public())
+    assert "You got it" in said(await school.guess(school.ben, "huerto", school.other_channel))
+
+
 async def test_a_quiz_whose_wrong_choices_are_all_secret_says_so(school):
     await open_match(school, list(FREE))
     assert 'in use by the match "Cup"' in said(await school.start(listing(WORDS), mode="quiz"))
