@@ -39,10 +39,8 @@ _FOR_TEACHERS = """\
 `/leaderboard` `/season` a term's points
 `/settings` role, hosts, channels, time zone
 `/privacy erase` a student's data"""
-_HOME = """\
-These buttons are for the class in {channel}. To begin, upload your list, or start a lesson on a built-in one.
-`/scramble help` brings them back.
-Commands do more: `/daily`, `/settings`, and the options of `/homework`, `/match` and `/report`."""
+_HOME = "For the class in {channel}.\n`/scramble help` brings these buttons back."
+_BEYOND_HOME = "Commands do more, such as /daily, /settings, or /report on one student."
 
 
 class Help(Cog):
@@ -50,13 +48,17 @@ class Help(Cog):
 
     async def cog_load(self) -> None:
         self.add_subcommand("help", "How to play, and how points work", self.help)
-        self.bot.actions.add(help=self._show, home=self._home)
+        self.bot.actions.add(help=self._show, home=self._home, home_again=self._new_home)
 
     @handled
     async def help(self, interaction: discord.Interaction) -> None:
         await (
             self._home(interaction) if self.player(interaction).teacher else self._show(interaction, False)
         )
+
+    async def _new_home(self, interaction: discord.Interaction) -> None:
+        replies.leave_message(interaction)
+        await self._home(interaction)
 
     async def _home(self, interaction: discord.Interaction) -> None:
         require_teacher(self.services, interaction)
@@ -65,8 +67,11 @@ class Help(Cog):
             description=_HOME.format(channel=bold(channel_name(interaction, place_of(interaction)[1]))),
             colour=discord.Colour.blurple(),
         )
-        pages = [actions.button("All commands", "help", 1), actions.button("For students", "help", 0)]
-        await replies.update(interaction, embeds=[embed], view=actions.view(*self.bot.home.rows(), pages))
+        rows = self.bot.home.rows()
+        rows[-1].append(actions.button("All commands", "help", 1))
+        await replies.update(
+            interaction, embeds=[embed.set_footer(text=_BEYOND_HOME)], view=actions.view(*rows)
+        )
 
     async def _show(self, interaction: discord.Interaction, for_teachers: int) -> None:
         modes = "\n".join(f"- **{mode.name}**: {mode.summary}" for mode in all_modes().values())
@@ -79,7 +84,10 @@ class Help(Cog):
             colour=discord.Colour.blurple(),
         )
         embed.add_field(name="Points", value=scoring.SUMMARY + f"\n{scoring.ENDLESS_SUMMARY}" * is_endless)
-        back = actions.button("Back", "home")
+        buttons = [
+            actions.button("Back", "home"),
+            *[actions.button("For students", "help", 0)] * for_teachers,
+        ]
         await replies.update(
-            interaction, embeds=[embed], view=actions.view([back] * self.player(interaction).teacher)
+            interaction, embeds=[embed], view=actions.view(buttons * self.player(interaction).teacher)
         )

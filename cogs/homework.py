@@ -17,14 +17,14 @@ from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.due_dates import zone_note
-from bot.ui.home import Form
+from bot.ui.home import Form, home_button
 from bot.ui.replies import handled
 from bot.ui.scene import Scene
 from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, timestamp
 
 _WORDS = form_fields.Number(
-    "words", "Words", "Everyone gets the same ones.", "15", required=True, least=1, most=200
+    "words", "How many words", "Everyone gets the same ones.", "15", required=True, least=1, most=200
 )
 _DUE = form_fields.Text("due", "Due", "Such as friday 5pm, 3d or 15 jan", required=True)
 
@@ -44,6 +44,7 @@ class Homework(Cog):
             homework_stop=self._stop,
             homework_page=self._page,
             homework_picked=self._picked,
+            homework_cancel=self._cancel_pressed,
         )
         fields = form_fields.LIST, form_fields.UNITS, form_fields.GAME, _WORDS, _DUE
         check = partial(require_game_channel, self.services)
@@ -103,7 +104,7 @@ class Homework(Cog):
                 "I could not post here, so no homework was set. Check that I may send messages, and try again."
             ) from None
         await self._homework.posted(homework.id, message_id)
-        lines = [f"Homework set, due {timestamp(due)}. `/homework status` shows who has done it."]
+        lines = [f"Homework set, due {timestamp(due)}."]
         if homework.words < size:
             lines.append(
                 f"It has {count(homework.words, 'word')}: {bold(words.title)} has no more that can be played now."
@@ -112,7 +113,7 @@ class Homework(Cog):
             lines.append(passed_over_note(words.passed_over))
         lines.append(f"-# {zone_note(self.services.guilds[guild_id].time_zone)}")
         progress = actions.button("See how it is going", "homework_page", homework.id, 1)
-        await replies.update(interaction, "\n".join(lines), view=actions.view([progress]))
+        await replies.update(interaction, "\n".join(lines), view=actions.view([progress, home_button()]))
 
     @group.command(description="Teachers: see who has done how much, and how well")
     @app_commands.describe(homework="Which homework (default: this channel's newest)")
@@ -131,10 +132,26 @@ class Homework(Cog):
             raise UserError(
                 "This channel has several pieces of homework open. Pick one in the homework option."
             )
-        await self._homework.cancel(found[0].id)
-        await replies.reply(
-            interaction,
-            f"Cancelled the homework on {bold(found[0].title)}. The work done so far is kept.",
+        await self._cancel(interaction, found[0])
+
+    async def _cancel_pressed(self, interaction: discord.Interaction, homework_id: int, is_sure: int) -> None:
+        homework = await self._homework.get(require_teacher(self.services, interaction), homework_id)
+        if not homework.is_open:
+            await self._show(interaction, homework, 1)
+        elif is_sure:
+            await self._cancel(interaction, homework)
+        else:
+            yes = actions.button(
+                "Call it off", "homework_cancel", homework_id, 1, style=discord.ButtonStyle.danger
+            )
+            question = f"Call off the homework on {bold(homework.title)}? The work done so far is kept."
+            back = actions.button("Back", "homework_page", homework_id, 1)
+            await replies.update(interaction, question, view=actions.view([yes, back]))
+
+    async def _cancel(self, interaction: discord.Interaction, homework: Assignment) -> None:
+        await self._homework.cancel(homework.id)
+        await replies.update(
+            interaction, f"Cancelled the homework on {bold(homework.title)}. The work done so far is kept."
         )
 
     @status.autocomplete("homework")

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from bot.engine import moves
 from bot.engine.lateness import for_the_word_on_show
 from bot.services.session import Session
-from bot.ui import replies
+from bot.ui import actions, replies
 from bot.ui.cog import Cog
+from bot.ui.home import home_button
 from bot.ui.move_handler import sent_before_puzzle
 from bot.ui.replies import handled
 
@@ -32,7 +33,7 @@ class Pace(Cog):
             stop=self._stop,
             more_time=self._more_time,
         )
-        self.bot.home.add_button((1, 2), "Stop the game", "home_stop", self._stop_here)
+        self.bot.home.add_button((1, 2), "Stop the game", "home_stop", self._stop_from_home)
 
     @handled
     async def skip(self, interaction: discord.Interaction) -> None:
@@ -48,10 +49,12 @@ class Pace(Cog):
 
     @handled
     async def stop(self, interaction: discord.Interaction) -> None:
-        await self._stop_here(interaction)
-
-    async def _stop_here(self, interaction: discord.Interaction) -> None:
         await self._command(interaction, moves.Stop(), "Stopped.")
+
+    async def _stop_from_home(self, interaction: discord.Interaction) -> None:
+        session = self.move_handler.here(interaction, running=True)
+        if not await self._play_privately(interaction, session, moves.Stop()):
+            await replies.reply(interaction, "Stopped.", view=actions.view([home_button()]))
 
     @handled
     async def pause(self, interaction: discord.Interaction) -> None:

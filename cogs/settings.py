@@ -9,14 +9,16 @@ from bot.features.settings.time_zones import UnclearZone, read_zone, zone_names
 from bot.features.settings.views import barred_note, describe, zone_menu
 from bot.language import LANGUAGES
 from bot.services.builtin_lists import DEFAULT_LIST
-from bot.ui import actions, choices, replies
+from bot.ui import actions, choices, form_fields, replies
 from bot.ui.access import channel_name, manages_server, require_server, require_teacher
 from bot.ui.cog import Cog
+from bot.ui.home import Form
 from bot.ui.replies import handled
 
 _AUTO = "auto"
 _FEWEST_DAYS = 7
 _MOST_DAYS = 36_500
+_PLACE = form_fields.Text("place", "Your city or country", "Due dates are read on this clock.", required=True)
 
 
 class ServerSettings(Cog):
@@ -32,6 +34,8 @@ class ServerSettings(Cog):
     async def cog_load(self) -> None:
         self._changing_channels = asyncio.Lock()
         self.bot.actions.add(zone_picked=self._zone_picked)
+        form = Form("zone", "Time zone", [_PLACE], lambda sent: self._set_zone(sent, _PLACE.text(sent)))
+        self.bot.home.add_form((5, 1), form, discord.ButtonStyle.secondary)
 
     @settings.command(description="Teachers: see this server's settings")
     @handled
@@ -162,8 +166,8 @@ class ServerSettings(Cog):
         try:
             zone = await asyncio.to_thread(read_zone, name, now)
         except UnclearZone as unclear:
-            text = f"{unclear}\n-# If none is near you, run this again with your city or country."
-            await replies.reply(interaction, text, view=zone_menu(unclear.zones, now))
+            text = f"{unclear}\n-# If none is near you, try again with your city or country."
+            await replies.update(interaction, text, view=zone_menu(unclear.zones, now))
             return
         note = (
             f"It is {now.astimezone(zone):%H:%M on %A} there.\n"

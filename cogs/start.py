@@ -45,10 +45,10 @@ _GAME = form_fields.Menu(
     notes=form_fields.GAME.notes,
 )
 _ROUNDS = form_fields.Number(
-    "words", "Words", "Leave empty to be asked after each.", "10", least=1, most=1000
+    "words", "How many words", "Leave empty to be asked after each.", "10", least=1, most=1000
 )
 _SECONDS = form_fields.Number(
-    "seconds", "Seconds a word", "Leave empty for no limit.", "30", least=5, most=600
+    "seconds", "Seconds for each word", "Leave empty for no limit.", "30", least=5, most=600
 )
 
 

@@ -32,7 +32,7 @@ from bot.services.reading import read_file
 from bot.ui import actions, form_fields, replies
 from bot.ui.access import require_teacher
 from bot.ui.choices import ListName
-from bot.ui.home import Form
+from bot.ui.home import Form, home_button
 from bot.ui.replies import handled
 from bot.ui.text import bold, code_block, plain_lines
 from bot.ui.uploads import download, name_of
@@ -210,8 +210,13 @@ class WordListUpload(WordListCog):
                 notice = "**Not saved: this list has just been changed.** Check again, then press Save."
                 await _show(interaction, draft, notice)
                 return
-        lines = [f"Saved {bold(saved.name)}: {count(saved.size, 'word')}. Play it with `/scramble start`."]
-        await replies.update(interaction, "\n".join(lines + [OWN_COPY] * saved.hides_builtin))
+        how = "Play it from **Home**, or with `/scramble start`."
+        lines = [f"Saved {bold(saved.name)}: {count(saved.size, 'word')}. {how}"]
+        await replies.update(
+            interaction,
+            "\n".join(lines + [OWN_COPY] * saved.hides_builtin),
+            view=actions.view([home_button()]),
+        )
 
     async def _cancel(self, interaction: discord.Interaction, draft_id: int) -> None:
         async with self._using(interaction, draft_id):

@@ -16,7 +16,7 @@ _OPENING_LIST = "easy"
 _OPENING_WORDS = 3
 _WELCOME = (
     "**Welcome!** This is the real bot, in a simulated school. The menu at the top changes who you are, "
-    "and in which class. Type `/` to see the commands."
+    "and in which class. Type `/` to see the commands. As Teacher, `/scramble help` gives you buttons."
 )
 _PLAY = "Press **Answer** to play, or just type the word."
 _START = "Start a game here with `/scramble start`, or bring this class into a match with `/match join`."

@@ -21,7 +21,7 @@ from bot.ui.scene import Scene
 from bot.ui.text import as_typed, bold, plain, plain_lines
 
 _Handler = Callable[[discord.Interaction], Awaitable[None]]
-Place = tuple[int, int]  # a row from 1 to 4, and the order within it
+Place = tuple[int, int]  # a row from 1 to 5, and the order within it
 
 _LISTS_IN_A_MENU = 25
 _BUTTONS_IN_A_ROW = 3
@@ -81,9 +81,10 @@ class Home:
         self._buttons[place] = partial(actions.button, label, action, **look)
         self._router.add(**{action: partial(self._pressed, handler)})
 
-    def add_form(self, place: Place, form: Form) -> None:
-        opens = partial(self._begin, form)
-        self.add_button(place, form.title, form.name, opens, style=discord.ButtonStyle.primary)
+    def add_form(
+        self, place: Place, form: Form, style: discord.ButtonStyle = discord.ButtonStyle.primary
+    ) -> None:
+        self.add_button(place, form.title, form.name, partial(self._begin, form), style=style)
         steps: dict[str, Callable[..., Awaitable[None]]] = {
             "group": self._open_at_page,
             "again": self._open_again,
@@ -141,6 +142,11 @@ class Home:
             replies.leave_message(interaction)
         require_teacher(self._services, interaction)
         await form.answers(interaction).kept_through(interaction, form.submit(interaction))
+
+
+def home_button() -> actions.Button:
+    """For the end of a task, when the home has scrolled out of sight. It sends a new one."""
+    return actions.button("Home", "home_again")
 
 
 async def _open(

@@ -157,7 +157,8 @@ async def _home(tour):
     tour.move_on()
     other = tour.room
     tour.move_on()
-    shown = await tour.press(await tour.run("scramble help", "for teachers"), "help", "How to play", nth=1)
+    shown = await tour.press(await tour.run("scramble help", "for teachers"), "help", "Commands for")
+    await tour.press(shown, "help", "How to play")
     home = await tour.press(shown, "home", "for teachers")
 
     async def form(action):
@@ -176,6 +177,8 @@ async def _home(tour):
         await tour.fill(await form("homework"), "Homework set", **same, words="3", due=due)
     menu = await tour.press(home, "home_homework", "Which homework")
     await tour.press(menu, "homework_picked", "3 words", _first_option(menu))
+    await tour.press(await tour.press(menu, "homework_cancel", "Call off"), "homework_cancel", "Cancelled")
+    await tour.fill(await tour.press(home, "zone", "a form"), "Saved", place="London")
     for _ in range(2):
         await tour.fill(await form("match"), "Created", **same, length=["5 words, 60 seconds each"])
     for _ in range(2):
@@ -185,8 +188,9 @@ async def _home(tour):
             await tour.press(panel, "match_enter", None, tour.room.channel, other.channel)
             await until(lambda shown=panel: "#room" in shown.message.text, "the classes are named")
             await tour.press(await other.shows("0 joined"), "match_start", "has started")
-            await tour.press(panel, "match_standings", "so far")
             await tour.press(await tour.press(panel, "match_end", "End"), "match_panel", "being played")
+            await tour.press(panel, "match_standings", "so far")
+            await tour.press(panel, "home_again", "for teachers")
         await tour.press(await tour.press(panel, "match_end", "End"), "match_close", "cancelled", nth=1)
     await tour.press(home, "home_report", "Report")
     await tour.press(home, "home_roster", "")

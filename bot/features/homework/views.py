@@ -102,6 +102,8 @@ def overview(homework: Assignment, students: Sequence[Work], number: int, kept_s
     note = "/roster shows who is in the class. /report has each word."
     turns = page.buttons("homework_page", homework.id)
     row = [*turns[:1], actions.button("Refresh", "homework_page", homework.id, page.number), *turns[1:]]
+    if homework.is_open:
+        row.append(actions.button("Call it off", "homework_cancel", homework.id, 0))
     return Scene(
         [embed.set_footer(text=page.footer(note))], actions.view([each for each in row if not each.disabled])
     )

@@ -6,8 +6,10 @@ import discord
 
 from bot.features.matches.match import Match
 from bot.features.matches.views import about
+from bot.language import ENGLISH, speaking
 from bot.ui import actions
 from bot.ui.form_fields import Menu, Text
+from bot.ui.home import home_button
 from bot.ui.text import bold, clip, fit, plain, some_of
 
 _CLASSES_NAMED = 10
@@ -32,25 +34,26 @@ DEADLINE = Text(
 )
 
 
+@speaking(ENGLISH)
 def panel(
     match: Match, class_names: Sequence[str], notes: Sequence[str]
 ) -> tuple[str, discord.ui.View | None]:
     if not match.is_open:
         return f"{bold(match.name)} is over. `/report` shows what was played.", None
     names = some_of([f"#{plain(name, 30)}" for name in class_names], _CLASSES_NAMED)
-    lines = [
-        f"🏁 {bold(match.name)} on {bold(match.list_name)}",
-        about(match),
-        f"Classes: {names or 'none yet'}",
+    on_list = "" if match.name.startswith(match.list_name) else f" on {bold(match.list_name)}"
+    lines = [f"🏁 {bold(match.name)}{on_list}", about(match), fit(notes, _ROOM_FOR_NOTES)]
+    lines = [*filter(None, lines), f"**Classes:** {names or 'none yet'}"]
+    has_begun = match.status != "lobby"
+    standings = [actions.button("Standings", "match_standings", match.id)] * has_begun
+    buttons = [*standings, actions.button("End it", "match_end", match.id), home_button()]
+    if match.is_live and has_begun:
+        return "\n".join([*lines, "It is being played now."]), actions.view(buttons)
+    when = "once, when all are ready" if match.is_live else "in each class's channel, in its own lesson"
+    lines += [
+        "1. Pick the classes below, or run `/match join` in each.",
+        f"2. Students join, then you press **Start** {when}.",
     ]
-    if notes:
-        lines.insert(0, fit(notes, _ROOM_FOR_NOTES) + "\n")
-    standings = actions.button("Standings", "match_standings", match.id)
-    end = actions.button("End it", "match_end", match.id)
-    if match.is_live and match.status != "lobby":
-        return "\n".join([*lines, "It is being played now."]), actions.view([standings, end])
-    when = "once, when all are ready" if match.is_live else "on each class's lobby, in its own lesson"
-    lines += ["1. Pick the classes below. Each gets a lobby to join.", f"2. Press **Start** {when}."]
     channels: discord.ui.ChannelSelect[discord.ui.View] = discord.ui.ChannelSelect(
         custom_id=actions.action_id("match_enter", match.id),
         placeholder="Enter classes",
@@ -58,7 +61,7 @@ def panel(
         max_values=_MOST_PICKED,
     )
     start = actions.button("Start", "match_start", match.id, style=discord.ButtonStyle.success)
-    return "\n".join(lines), actions.view([channels], [start, standings, end])
+    return "\n".join(lines), actions.view([channels], [start, *buttons])
 
 
 def match_menu(matches: Sequence[Match]) -> discord.ui.View | None:

@@ -59,6 +59,7 @@ async def test_a_week_from_one_home_with_a_restart_inside_every_form(school):
         await school.restart()
         return await submit(teacher, opened, **answers)
 
+    assert "Time zone: Europe/Madrid" in said(await form("Time zone", place="madrid"))
     preview = await form("Upload a list", file=SPANISH)
     assert "Saved Year 9: 18 words" in said(await teacher.click(preview.response, label="Save"))
 
@@ -73,7 +74,12 @@ async def test_a_week_from_one_home_with_a_restart_inside_every_form(school):
     assert "Homework set" in said(await form("Set homework", units="1", words="5", due="3d"))
     assert "5 words from Year 9 · 1 La familia" in school.last_text()
     await school.ben.click(school.last(), label="Start")
-    assert "ben" in said(await teacher.click(home, label="See homework"))
+    overview = await teacher.click(home, label="See homework")
+    assert "ben" in said(overview)
+    assert "Call off the" in said(await teacher.click(overview.response, label="Call it off"))
+    assert "Cancelled" not in school.last_text()
+    await teacher.click(overview.response, label="Call it off")
+    assert "Cancelled" in school.last_text()
 
     panel = (await form("Create a match", units="3", length="5 words, 15 seconds each")).response
     entered = await teacher.select(panel, [school.channel, school.other_channel])
@@ -92,7 +98,10 @@ async def test_a_week_from_one_home_with_a_restart_inside_every_form(school):
 
     assert "Report: #class-a" in said(await teacher.click(home, label="Report"))
     assert "ana" in said(await teacher.click(home, label="Roster"))
-    assert labels_of(home) == labels
+    assert (
+        labels_of(home) == labels == labels_of((await teacher.click(preview.response, label="Home")).response)
+    )
+    assert "Saved Year 9" in text_of(preview.response)
 
 
 @pytest.mark.parametrize(
@@ -213,13 +222,15 @@ async def test_someone_who_is_no_longer_a_teacher_gets_past_no_button_or_form(sc
 
     panel = (await submit(former, await form("Create a match"))).response
     mistake = (await submit(former, await form("Start a lesson"), words="x")).response
+    await fill(school, "Set homework", list="halloween", due="3d")
+    overview = (await form("See homework")).response
     open_form = await form("Start a lesson")
     await school.teacher.slash(school.channel, "settings role")
 
     assert REFUSAL in said(await submit(former, open_form))
     assert REFUSAL in said(await former.select(panel, [school.channel]))
-    for message in (home, panel, mistake):
-        for label in set(labels_of(message)) - {"All commands", "For students"}:
+    for message in (home, panel, mistake, overview):
+        for label in set(labels_of(message)) - {"All commands"}:
             assert REFUSAL in said(await former.click(message, label=label)), label
-    assert school.public() == []
+    assert [labels_of(each) for each in school.public()] == [["Start"]]
     assert labels_of(await home_of(school, school.ana)) == []

@@ -34,7 +34,7 @@ async def test_nothing_is_kept_until_save(school):
 
     saved = await school.teacher.click(shown.response, label="Save")
     assert "Saved Unit 3: 3 words" in said(saved)
-    assert not labels_of(saved.response)
+    assert labels_of(saved.response) == ["Home"]
     assert [entry.word for entry in await entries_of(school)] == ["apple", "banana", "cherry"]
     assert not school.public()
 
