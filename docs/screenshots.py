@@ -122,6 +122,11 @@ def _endless(page):
     _save("endless", page.picture(page.wait_for("Worth 80 points · 1 vote")))
 
 
+def _home(page):
+    page.command("scramble help")
+    _save("home", page.picture())
+
+
 def _upload(page):
     with TemporaryDirectory() as folder:
         file = Path(folder) / "unit-3.csv"
@@ -185,6 +190,7 @@ _SCENES = {
         _quiz,
         _everyone,
         _endless,
+        _home,
         _upload,
         _homework,
         _match,
