@@ -25,6 +25,7 @@ class Sent(Struct, frozen=True):
     student: User
     text: str | None
     handle: object
+    is_vote: bool = False
 
     @property
     def typed(self):
@@ -44,6 +45,9 @@ class Sent(Struct, frozen=True):
         text = self.handle.answered.text
         if any(refusal in text for refusal in _REFUSALS):
             return "refused"
+        if self.is_vote:
+            assert "You voted" in text or "Skipped" in text, text
+            return "voted"
         if "has just ended. Look" in text:
             return "hint" if self.text is None else "swapped"
         if self.text is None:

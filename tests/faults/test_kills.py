@@ -78,7 +78,10 @@ class Day:
             message = _newest(room)
             # A button may have gone by now, and a form may not open.
             with suppress(TimeoutError):
-                if message and (puzzle := Puzzle.shown_in(message)):
+                if message and "Vote to skip" in message.buttons and rng.random() < 0.3:
+                    vote = self.discord.click(student, message, "Vote to skip")
+                    self.sent[room].append(Sent(student, None, vote, is_vote=True))
+                elif message and (puzzle := Puzzle.shown_in(message)):
                     self.sent[room].append(await self._move(room, student, puzzle, rng, mode, race))
                 elif message and "Yes" in message.buttons:
                     room.say(student, "yes")
@@ -197,6 +200,10 @@ async def test_kills_lose_nothing_and_count_nothing_twice(database_url):
             await room.teach("scramble start", list=LIST, units=_GAME_UNITS, mode=mode, **options)
             rooms.append(room)
             styles.append({"mode": mode, "race": race, "done": lambda: day.over})
+        rooms.append(endless := school.room("endless"))
+        styles.append({"mode": "meanings", "race": True, "done": lambda: day.over})
+        # Letters that show would leave fewer hints than the audit expects.
+        await endless.teach("scramble start", list=LIST, units=_GAME_UNITS, endless=True, seconds=600)
 
         await together(
             day.kill_again_and_again(rooms),
