@@ -177,10 +177,25 @@ def test_wrong_choices_come_from_the_unit_first():
             assert len(choices) == 4 and choices >= {each.meaning for each in ANIMALS[:size]}
 
 
+def _verbs_offered(verbs, asked):
+    entries = [Entry(f"verbo{n}", f"to do{n}") for n in range(verbs)]
+    entries += [Entry(f"cosa{n}", f"a thing{n}") for n in range(12)]
+    deck = deck_of(entries.pop(asked), *entries)
+    return {sum(each.startswith("to ") for each in start(deck, seed=seed).round.choices) for seed in SEEDS}
+
+
+def test_a_verbs_meaning_stands_among_verbs_and_a_nouns_among_nouns():
+    assert (_verbs_offered(6, asked=0), _verbs_offered(6, asked=-1)) == ({4}, {0})
+
+
+def test_a_rare_verb_is_also_offered_when_it_is_wrong():
+    assert _verbs_offered(2, asked=-1) > {0}
+
+
 def test_the_right_choice_is_in_each_place_about_as_often():
     deck = builtin_deck("spanish")
-    places = [start(deck, seed=seed).round.right_choice for seed in range(200)]
-    assert all(35 <= places.count(place) <= 65 for place in range(4))
+    places = [start(deck, seed=seed).round.right_choice for seed in range(400)]
+    assert all(70 <= places.count(place) <= 130 for place in range(4))
 
 
 def test_each_player_has_one_try_and_a_bad_number_is_none():

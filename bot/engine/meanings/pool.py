@@ -7,10 +7,11 @@ from random import Random
 
 from bot.engine.entries import Entry
 from bot.engine.index import Index
-from bot.engine.meanings.senses import senses_in
+from bot.engine.meanings.senses import part_of_speech, senses_in
 from bot.engine.pauses import with_pauses
 
 _MOST_DRAWN = 40  # from an entry's units, and again from the whole list
+_FEWEST_OF_A_KIND = 5  # enough for a word and its wrong choices, with one to spare
 _MOST_SYNONYMS = 2000
 _SPARES_OF_A_UNIT = 12
 _SPARES_OF_THE_LIST = 24
@@ -28,6 +29,8 @@ class MeaningPool:
             for unit in entry.units:
                 by_unit[unit].append(entry)
         self._by_unit = {unit: _distinct(entries) for unit, entries in with_pauses(by_unit.items())}
+        groups = (None, self._distinct), *self._by_unit.items()
+        self._by_kind = {unit: kinds for unit, each in with_pauses(groups) if (kinds := _by_kind(each))}
 
     def __len__(self) -> int:
         return len(self._distinct)
@@ -36,8 +39,13 @@ class MeaningPool:
         """Some entries at random, those of its own units first. They may include itself, and repeat."""
         units = entry.units[:_MOST_DRAWN]
         for unit in rng.sample(units, len(units)):
-            yield from _some(self._by_unit.get(unit, ()), _MOST_DRAWN // len(units), rng)
-        yield from _some(self._distinct, _MOST_DRAWN, rng)
+            yield from self._drawn_from(unit, entry, _MOST_DRAWN // len(units), rng)
+        yield from self._drawn_from(None, entry, _MOST_DRAWN, rng)
+
+    def _drawn_from(self, unit: str | None, entry: Entry, most: int, rng: Random) -> Iterator[Entry]:
+        """Its own kind comes first, or a verb's meaning would often be the only one with `to`."""
+        yield from _some(self._by_kind.get(unit, {}).get(part_of_speech(entry), ()), most // 2, rng)
+        yield from _some(self._distinct if unit is None else self._by_unit.get(unit, ()), most, rng)
 
     def build_index(self) -> None:
         self._by_sense.build()
@@ -65,6 +73,24 @@ class MeaningPool:
 
 def _distinct(entries: Iterable[Entry]) -> list[Entry]:
     return list({entry.meaning: entry for entry in with_pauses(entries)}.values())
+
+
+def _by_kind(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    """By part of speech, or empty if there are too few to divide.
+
+    A rare kind shares the commonest one's list. Left out, it would be offered only when it was right.
+    """
+    if len(entries) < 2 * _FEWEST_OF_A_KIND:
+        return {}
+    kinds: dict[str, list[Entry]] = {}
+    for entry in with_pauses(entries):
+        kinds.setdefault(part_of_speech(entry), []).append(entry)
+    commonest, *others = sorted(kinds, key=lambda kind: -len(kinds[kind]))
+    for kind in others:
+        if len(kinds[kind]) < _FEWEST_OF_A_KIND:
+            kinds[commonest] += kinds[kind]
+            kinds[kind] = kinds[commonest]
+    return kinds if len(kinds[commonest]) < len(entries) else {}
 
 
 def _some(entries: Sequence[Entry], most: int, rng: Random) -> list[Entry]:

@@ -56,6 +56,12 @@ def _words(text: str) -> _Sense:
     return words[1:] if len(words) > 1 and words[0] in _LEADING_WORDS else words
 
 
+def part_of_speech(entry: Entry) -> str:
+    """As far as the meaning's first word shows it."""
+    first = (entry.meaning or "").partition(" ")[0].lower()
+    return "verb" if first == "to" else "noun" if first in _LEADING_WORDS else "other"
+
+
 def share_a_sense(one: Entry, other: Entry) -> bool:
     ours, theirs = (_recent_senses(each.meaning, join_adjectives=True) for each in (one, other))
     return not ours.isdisjoint(theirs)
