@@ -27,7 +27,9 @@ from bot.services.sessions import NewGame
 from bot.ui.announcer import Announcer
 from bot.ui.cards.scenes import Scenes
 from bot.ui.game_messages import GameMessages
+from bot.ui.languages import Languages
 from bot.ui.live_updates import LiveUpdates
+from bot.ui.refusals import Refusals
 from bot.ui.sender import Sender
 from cogs.meanings import Meanings
 from tests.standin import BotProcess
@@ -84,10 +86,11 @@ async def _child(total: int, places: list[tuple[int, int]]) -> None:
         await client.login(os.environ["DISCORD_TOKEN"])
         scenes, sender = Scenes(services.now), _SamplingSender(client, services.deadlines)
         scenes.styles[_RULES.mode] = Meanings  # type: ignore[assignment]  # A public scene needs no instance.
-        messages = GameMessages(sender, scenes, services.tasks)
-        live_updates = LiveUpdates(services, sender, messages)
+        languages = Languages(client, services.guilds)
+        messages = GameMessages(sender, scenes, services.tasks, languages)
+        live_updates = LiveUpdates(services, sender, messages, languages)
         services.sessions.listeners += [
-            Announcer(services, messages).session_changed,
+            Announcer(services, messages, Refusals(sender, languages)).session_changed,
             live_updates.session_changed,
         ]
         played = 0

@@ -5,7 +5,6 @@ from discord import app_commands
 
 from bot.engine import moves
 from bot.engine.pace import round_that_refused
-from bot.engine.phrases import count
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.services.session import Session
@@ -14,6 +13,7 @@ from bot.ui.access import place_of
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
+from bot.wording.english import count
 
 
 class Accept(Cog):

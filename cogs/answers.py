@@ -6,10 +6,13 @@ from discord import app_commands
 from bot.engine import moves
 from bot.engine.modes import mode_of
 from bot.engine.typed import LONGEST_GUESS, read_answer
+from bot.language import say
+from bot.translatable import translatable
 from bot.ui import actions, replies
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import clip, length
+from bot.wording.play import question_of
 
 _LONGEST_LABEL = 45
 _LONGEST_PLACEHOLDER = 100
@@ -19,9 +22,11 @@ class Answers(Cog):
     """A player's commands and buttons that every mode shares."""
 
     async def cog_load(self) -> None:
-        self.add_subcommand("guess", "Answer in private", self.guess)
-        self.add_subcommand("hint", "Get a sentence with a gap, then letters", self.hint)
-        self.add_subcommand("status", "Open your board for the word that is being played", self.status)
+        self.add_subcommand("guess", translatable("Answer in private"), self.guess)
+        self.add_subcommand("hint", translatable("Get a sentence with a gap, then letters"), self.hint)
+        self.add_subcommand(
+            "status", translatable("Open your board for the word that is being played"), self.status
+        )
         self.bot.actions.add(
             answer=self._ask_for_answer,
             answered=self._answered,
@@ -31,7 +36,7 @@ class Answers(Cog):
             leave=self._leave,
         )
 
-    @app_commands.describe(word="Your answer, or ? for the meaning")
+    @app_commands.describe(word=translatable("Your answer, or ? for the meaning"))
     @handled
     async def guess(self, interaction: discord.Interaction, word: str) -> None:
         move = read_answer(word, self.player(interaction))
@@ -54,12 +59,12 @@ class Answers(Cog):
         mode = mode_of(game.rules, game.round)
         # On a phone the form covers the puzzle, so it repeats it.
         letters = mode.show(game.round, game.round.board_of(interaction.user.id))
-        question = mode.question(game.round)
-        label, rest = (question, letters) if question else (letters, "Your answer")
+        question = question_of(mode, game.round)
+        label, rest = (question, letters) if question else (letters, say("Your answer"))
         placeholder = clip(rest if length(label) <= _LONGEST_LABEL else label, _LONGEST_PLACEHOLDER)
         field = actions.text_field("word", label, placeholder=placeholder, max_length=LONGEST_GUESS)
         await replies.show_modal(
-            interaction, actions.modal(mode.form_title, "answered", game_id, round_, fields=[field])
+            interaction, actions.modal(say(mode.form_title), "answered", game_id, round_, fields=[field])
         )
 
     async def _answered(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
@@ -74,5 +79,8 @@ class Answers(Cog):
         move = moves.Leave(player=self.player(interaction), round=round_)
         step = await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
         await replies.update(
-            interaction, "You have quit." + ("" if step.game.over else " The game goes on for the others.")
+            interaction,
+            say("You have quit.")
+            if step.game.over
+            else say("You have quit. The game goes on for the others."),
         )

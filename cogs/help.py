@@ -1,32 +1,16 @@
 import discord
 
-from bot.engine import scoring
 from bot.engine.endless import VOTES_TO_SKIP
 from bot.engine.modes import all_modes
+from bot.language import say
+from bot.translatable import translatable
 from bot.ui import actions, replies
 from bot.ui.access import channel_name, place_of, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
+from bot.wording.points import how_points_work
 
-_FOR_PLAYERS = """\
-`/scramble start` begins a game:
-{modes}
-
-Press **Answer** or use `/scramble guess`. Stuck? Press **Meaning** or **Hint**.
-`/scramble status` your board · also `meaning` `hint` `swap`
-`/scramble skip` `stop` a game of your own
-`/practice` your own words, in private
-`/stats` `/leaderboard` how you are doing
-`/wordlist list` what there is to play
-`/privacy` your data"""
-_FOR_ENDLESS = f"""\
-The game in this channel never ends. Be first with the word: press **Answer**, or use `/scramble guess`.
-Letters show as time passes, and a word waits until someone gets it.
-Stuck? Press **Hint**, or **Vote to skip**: it takes {VOTES_TO_SKIP} votes, or all who are playing.
-`/stats` `/leaderboard` how you are doing
-`/practice` your own words, in private
-`/privacy` your data"""
 _FOR_TEACHERS = """\
 `/scramble start` with a **file** and a **mode**; **answers: everyone** lets all score; **endless** never stops
 `/scramble pause` `resume` `next` `skip` `moretime` `stop` set the pace
@@ -47,7 +31,7 @@ class Help(Cog):
     """`/scramble help`: one phone screen for a student, and a home with buttons for a teacher."""
 
     async def cog_load(self) -> None:
-        self.add_subcommand("help", "How to play, and how points work", self.help)
+        self.add_subcommand("help", translatable("How to play, and how points work"), self.help)
         self.bot.actions.add(help=self._show, home=self._home, home_again=self._new_home)
 
     @handled
@@ -74,16 +58,14 @@ class Help(Cog):
         )
 
     async def _show(self, interaction: discord.Interaction, for_teachers: int) -> None:
-        modes = "\n".join(f"- **{mode.name}**: {mode.summary}" for mode in all_modes().values())
         session = self.services.sessions.running_at(interaction.channel_id)
         is_endless = not for_teachers and session is not None and session.game.rules.endless
-        for_players = _FOR_ENDLESS if is_endless else _FOR_PLAYERS.format(modes=modes)
         embed = discord.Embed(
-            title="Commands for teachers" if for_teachers else "How to play Scramble",
-            description=_FOR_TEACHERS if for_teachers else for_players,
+            title="Commands for teachers" if for_teachers else say("How to play Scramble"),
+            description=_FOR_TEACHERS if for_teachers else _for_players(is_endless),
             colour=discord.Colour.blurple(),
         )
-        embed.add_field(name="Points", value=scoring.SUMMARY + f"\n{scoring.ENDLESS_SUMMARY}" * is_endless)
+        embed.add_field(name=say("Points"), value=how_points_work(endless=is_endless))
         buttons = [
             actions.button("Back", "home"),
             *[actions.button("For students", "help", 0)] * for_teachers,
@@ -91,3 +73,37 @@ class Help(Cog):
         await replies.update(
             interaction, embeds=[embed], view=actions.view(buttons * self.player(interaction).teacher)
         )
+
+
+def _for_players(is_endless: bool) -> str:
+    stats = say("`/stats` `/leaderboard` how you are doing")
+    practice = say("`/practice` your own words, in private")
+    if is_endless:
+        lines = [
+            # Translators: Bold words are buttons. Use the same words as on them.
+            say(
+                "The game in this channel never ends. Be first with the word: press **Answer**, "
+                "or use `/scramble guess`."
+            ),
+            say("Letters show as time passes, and a word waits until someone gets it."),
+            say(
+                "Stuck? Press **Hint**, or **Vote to skip**: it takes {votes} votes, or all who are playing.",
+                votes=VOTES_TO_SKIP,
+            ),
+            stats,
+            practice,
+        ]
+    else:
+        lines = [
+            say("`/scramble start` begins a game:"),
+            *(f"- **{mode.name}**: {say(mode.summary)}" for mode in all_modes().values()),
+            "",
+            # Translators: Bold words are buttons. Use the same words as on them.
+            say("Press **Answer** or use `/scramble guess`. Stuck? Press **Meaning** or **Hint**."),
+            say("`/scramble status` your board · also `meaning` `hint` `swap`"),
+            say("`/scramble skip` `stop` a game of your own"),
+            practice,
+            stats,
+            say("`/wordlist list` what there is to play"),
+        ]
+    return "\n".join([*lines, say("`/privacy` your data")])

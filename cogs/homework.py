@@ -4,7 +4,6 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from bot.engine.phrases import count
 from bot.errors import UserError
 from bot.features.homework import views
 from bot.features.homework.service import Assignment, Finished
@@ -22,6 +21,7 @@ from bot.ui.replies import handled
 from bot.ui.scene import Scene
 from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, timestamp
+from bot.wording.english import count
 
 _WORDS = form_fields.Number(
     "words", "How many words", "Everyone gets the same ones.", "15", required=True, least=1, most=200

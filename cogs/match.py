@@ -23,6 +23,7 @@ from bot.ui.home import Form
 from bot.ui.replies import handled
 from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, plain, some_of
+from bot.wording.errors import explain
 
 _Handler = Callable[..., Awaitable[None]]
 
@@ -163,7 +164,7 @@ class Matches(Cog):
             try:
                 await self._enter(interaction, match, channel_id)
             except UserError as error:
-                refusals.append(f"⚠️ <#{channel_id}>: {plain(str(error))}")
+                refusals.append(f"⚠️ <#{channel_id}>: {plain(explain(error))}")
         await self._show_panel(interaction, match, *refusals)
 
     async def _enter(self, interaction: discord.Interaction, match: Match, channel_id: int) -> None:

@@ -4,6 +4,7 @@ import discord
 
 from bot.engine import moves
 from bot.engine.modes.meanings import MODE
+from bot.translatable import translatable
 from bot.ui.cog import ModeCog
 from bot.ui.replies import handled
 
@@ -15,7 +16,7 @@ class Meanings(ModeCog):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.add_subcommand("meaning", "See what the word means", self.meaning)
+        self.add_subcommand("meaning", translatable("See what the word means"), self.meaning)
         self.bot.actions.add(meaning=partial(self.move_handler.ask, moves.AskMeaning))
 
     @handled

@@ -6,7 +6,14 @@ from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.lateness import for_the_word_on_show
+from bot.language import (
+    Phrase,
+    counted,
+    current_language,
+    speaking,
+)
 from bot.services.session import Session
+from bot.translatable import translatable
 from bot.ui import actions, replies
 from bot.ui.cog import Cog
 from bot.ui.home import home_button
@@ -20,12 +27,16 @@ class Pace(Cog):
     """The host's and the teacher's commands and buttons."""
 
     async def cog_load(self) -> None:
-        self.add_subcommand("skip", "Give up on this word (host or teacher); if endless, vote to", self.skip)
-        self.add_subcommand("next", "End this word and move on (host or teacher)", self.next)
-        self.add_subcommand("stop", "End the game (host or teacher)", self.stop)
-        self.add_subcommand("pause", "Stop the clock (host or teacher)", self.pause)
-        self.add_subcommand("resume", "Go on after a pause (host or teacher)", self.resume)
-        self.add_subcommand("moretime", "Add time to this word (host or teacher)", self.more_time)
+        self.add_subcommand(
+            "skip", translatable("Give up on this word (host or teacher); if endless, vote to"), self.skip
+        )
+        self.add_subcommand("next", translatable("End this word and move on (host or teacher)"), self.next)
+        self.add_subcommand("stop", translatable("End the game (host or teacher)"), self.stop)
+        self.add_subcommand("pause", translatable("Stop the clock (host or teacher)"), self.pause)
+        self.add_subcommand("resume", translatable("Go on after a pause (host or teacher)"), self.resume)
+        self.add_subcommand(
+            "moretime", translatable("Add time to this word (host or teacher)"), self.more_time
+        )
         self.bot.actions.add(
             **{"continue": self._continue},
             next=partial(self._end_word, moves.Next),
@@ -41,15 +52,15 @@ class Pace(Cog):
         if session.game.rules.endless and not player.teacher:
             await self.move_handler.ask(moves.VoteSkip, interaction)
         else:
-            await self._command(interaction, moves.Skip(), "Skipped.")
+            await self._command(interaction, moves.Skip(), Phrase("Skipped."))
 
     @handled
     async def next(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Next(), "Moving on.")
+        await self._command(interaction, moves.Next(), Phrase("Moving on."))
 
     @handled
     async def stop(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Stop(), "Stopped.")
+        await self._command(interaction, moves.Stop(), Phrase("Stopped."))
 
     async def _stop_from_home(self, interaction: discord.Interaction) -> None:
         session = self.move_handler.here(interaction, running=True)
@@ -58,21 +69,23 @@ class Pace(Cog):
 
     @handled
     async def pause(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Pause(), "⏸️ Paused. `/scramble resume` goes on.", public=True)
+        await self._command(
+            interaction, moves.Pause(), Phrase("⏸️ Paused. `/scramble resume` goes on."), public=True
+        )
 
     @handled
     async def resume(self, interaction: discord.Interaction) -> None:
-        await self._command(interaction, moves.Resume(), "▶️ Resumed.", public=True)
+        await self._command(interaction, moves.Resume(), Phrase("▶️ Resumed."), public=True)
 
-    @app_commands.describe(seconds=f"How many seconds to add (default {_MORE_SECONDS})")
+    @app_commands.describe(seconds=translatable("How many seconds to add (default 30)"))
     @handled
     async def more_time(
         self, interaction: discord.Interaction, seconds: app_commands.Range[int, 5, 600] = _MORE_SECONDS
     ) -> None:
-        await self._command(interaction, moves.MoreTime(seconds), f"⏱️ {seconds} more seconds.", public=True)
+        await self._command(interaction, moves.MoreTime(seconds), _added(seconds), public=True)
 
     async def _command(
-        self, interaction: discord.Interaction, move: moves.Move, done: str, *, public: bool = False
+        self, interaction: discord.Interaction, move: moves.Move, done: Phrase, *, public: bool = False
     ) -> None:
         session = self.move_handler.here(interaction, running=True)
         if isinstance(move, moves.Skip | moves.Next):
@@ -80,7 +93,13 @@ class Pace(Cog):
             move = replace(move, player=self.player(interaction), before_puzzle=early)
             move = for_the_word_on_show(session.game, move, self.services.now())
         if not await self._play_privately(interaction, session, move):
-            await replies.reply(interaction, done, public=public)
+            await self._tell(interaction, session, done, public=public)
+
+    async def _tell(
+        self, interaction: discord.Interaction, session: Session, done: Phrase, *, public: bool
+    ) -> None:
+        with speaking(self.bot.languages.of_game(session.origin) if public else current_language()):
+            await replies.reply(interaction, str(done), public=public)
 
     async def _button(self, interaction: discord.Interaction, game_id: int, move: moves.Move) -> None:
         if not await self._play_privately(interaction, self.move_handler.named(game_id), move):
@@ -118,5 +137,10 @@ class Pace(Cog):
 
     async def _more_time(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
         move = moves.MoreTime(_MORE_SECONDS, player=self.player(interaction), round=round_)
-        await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
-        await replies.reply(interaction, f"⏱️ {_MORE_SECONDS} more seconds.", public=True)
+        session = self.move_handler.named(game_id)
+        await self.move_handler.play(interaction, session, move)
+        await self._tell(interaction, session, _added(_MORE_SECONDS), public=True)
+
+
+def _added(seconds: int) -> Phrase:
+    return counted("⏱️ {n} more second.", "⏱️ {n} more seconds.", seconds)

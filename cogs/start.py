@@ -5,12 +5,12 @@ from discord import app_commands
 
 from bot.engine import moves
 from bot.engine.modes import all_modes, default_mode
-from bot.engine.phrases import count
 from bot.engine.state import Player, Rules
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.features.endless import service as endless_games
 from bot.importers import Reading
+from bot.language import Phrase, current_language, listed, say, say_count, speaking
 from bot.services.builtin_lists import ENDLESS_LIST
 from bot.services.decks import weight_of
 from bot.services.heavy import in_thread
@@ -20,12 +20,13 @@ from bot.services.reading import read_file
 from bot.services.screening import screen
 from bot.services.session import CLASS_GAME, Origin, Session
 from bot.services.sessions import ChannelBusy, NewGame
+from bot.translatable import translatable
 from bot.ui import choices, form_fields, replies
 from bot.ui.access import place_of, require_game_channel
 from bot.ui.cog import Cog
 from bot.ui.home import Form
 from bot.ui.replies import handled
-from bot.ui.text import bold, fit, plain, some_of
+from bot.ui.text import bold, fit, plain
 from bot.ui.uploads import download, name_of
 
 _WARNINGS_SHOWN = 5
@@ -56,23 +57,26 @@ class Start(Cog):
     """`/scramble start`, and ending the games of a channel that has gone."""
 
     async def cog_load(self) -> None:
-        self.add_subcommand("start", "Start a game in this channel", self.start)
+        self.add_subcommand("start", translatable("Start a game in this channel"), self.start)
         fields = form_fields.LIST, form_fields.UNITS, _GAME, _ROUNDS, _SECONDS
         self.bot.home.add_form(
             (1, 1), Form("lesson", "Start a lesson", fields, self._submitted, self._require_free)
         )
 
     @app_commands.describe(
-        mode="Which game (default: the one that suits the list)",
-        list_name="A saved or built-in word list",
-        file="Your own word file, for this game only",
-        rounds="How many words (default: ask after each one)",
-        seconds="Time for each word (default: no limit). With endless, between its letters",
-        challenge="Limited guesses with hints; in swap, swaps only",
-        answers="race: the first right answer wins. everyone: all answer in private",
+        mode=translatable("Which game (default: the one that suits the list)"),
+        list_name=translatable("A saved or built-in word list"),
+        file=translatable("Your own word file, for this game only"),
+        rounds=translatable("How many words (default: ask after each one)"),
+        # Translators: "endless" is an option's name, and stays English.
+        seconds=translatable("Time for each word (default: no limit). With endless, between its letters"),
+        # Translators: "swap" is a game's name, and stays English.
+        challenge=translatable("Limited guesses with hints; in swap, swaps only"),
+        # Translators: "race" and "everyone" are the choices, and stay English.
+        answers=translatable("race: the first right answer wins. everyone: all answer in private"),
         units=choices.UNITS_HELP,
         reverse=choices.REVERSE_HELP,
-        endless="Word after word, day and night, until it is stopped (teachers)",
+        endless=translatable("Word after word, day and night, until it is stopped (teachers)"),
     )
     @app_commands.rename(list_name="list")
     @app_commands.choices(mode=choices.MODES)
@@ -138,7 +142,9 @@ class Start(Cog):
         is_students = bool(guild_id) and not host.teacher
         if is_students and self.services.guilds[guild_id].only_teachers_host:
             raise UserError(
-                "Only teachers start games on this server. Try /practice, or /scramble start in a DM with me."
+                Phrase(
+                    "Only teachers start games on this server. Try /practice, or /scramble start in a DM with me."
+                )
             )
         if endless:
             endless_games.check_options(guild_id, host, mode, rounds, everyone=answers == "everyone")
@@ -169,7 +175,9 @@ class Start(Cog):
         try:
             # The puzzle follows as an ordinary message: only replies to those reach a bot without an intent.
             # Anyone can open the command behind a public reply, and with it the file of answers.
-            await replies.reply(interaction, _opening(host, words, rules), public=not (file and guild_id))
+            public = not (file and guild_id)
+            with speaking(self.bot.languages.of_game(session.origin) if public else current_language()):
+                await replies.reply(interaction, _opening(host, words, rules), public=public)
             await self.bot.refusals.note_host(session, interaction)
         finally:
             self.services.sessions.announce(session)
@@ -182,7 +190,9 @@ class Start(Cog):
         """Also returns what to tell the host in private about their file."""
         if name and file:
             raise UserError(
-                "Give either a list or a file, not both. To keep a file as a list, use /wordlist upload."
+                Phrase(
+                    "Give either a list or a file, not both. To keep a file as a list, use /wordlist upload."
+                )
             )
         if not file:
             return await self.services.lists.get(guild_id, name), []
@@ -219,28 +229,51 @@ def _opening(host: Player, words: WordList, rules: Rules) -> str:
     size = len(mode.words(words.deck).entries)
     details = [
         rules.mode,
-        rules.rounds and count(min(rules.rounds, size), "word"),
-        rules.seconds and f"{rules.seconds} s each",
-        rules.endless and f"endless · a letter every {rules.letter_seconds} s",
-        rules.everyone and "everyone answers in private",
+        rules.rounds and say_count("{n} word", "{n} words", min(rules.rounds, size)),
+        # Translators: Seconds for each word.
+        rules.seconds and say("{seconds} s each", seconds=rules.seconds),
+        rules.endless and say("endless · a letter every {seconds} s", seconds=rules.letter_seconds),
+        rules.everyone and say("everyone answers in private"),
     ]
     terms = " · ".join(str(each) for each in details if each)
     note = passed_over_note(words.passed_over)
     if mode.needs_meanings and (bare := len(words.deck.entries) - size):
-        note = f"I passed over {count(bare, 'word')} with no meaning."
-    return f"{bold(host.name)} started {bold(words.title)} · {terms}\n{note}".rstrip()
+        note = say_count(
+            "I passed over {n} word with no meaning.", "I passed over {n} words with no meaning.", bare
+        )
+    # Translators: A player started a game on a word list.
+    started = say("{name} started {list}", name=bold(host.name), list=bold(words.title))
+    return f"{started} · {terms}\n{note}".rstrip()
 
 
 def _left_out(words: list[str]) -> str:
-    named = some_of([plain(word, 40) for word in words], _WARNINGS_SHOWN)
-    return (
-        f"I left out {count(len(words), 'word')} where the filter for offensive words caught something: {named}. "
-        "It can be wrong, and it does not check a teacher's lists."
+    return say_count(
+        "I left out {n} word where the filter for offensive words caught something: {words}. "
+        "It can be wrong, and it does not check a teacher's lists.",
+        "I left out {n} words where the filter for offensive words caught something: {words}. "
+        "It can be wrong, and it does not check a teacher's lists.",
+        len(words),
+        words=listed([plain(word, 40) for word in words], _WARNINGS_SHOWN),
     )
 
 
 def _warnings(reading: Reading) -> str:
-    lines = [f"Line {each.line}: {plain(each.message)}" for each in reading.warnings[:_WARNINGS_SHOWN]]
+    lines = [
+        # Translators: A line of a file.
+        say("Line {number}: {warning}", number=str(each.line), warning=plain(each.message))
+        for each in reading.warnings[:_WARNINGS_SHOWN]
+    ]
     if more := len(reading.warnings[_WARNINGS_SHOWN:]):
-        lines.append(f"and {more} more. `/wordlist upload` shows how the file is read.")
-    return fit([f"I read {count(len(reading.entries), 'word')} from your file. Worth a look:", *lines], 2000)
+        lines.append(
+            say_count(
+                "and {n} more. `/wordlist upload` shows how the file is read.",
+                "and {n} more. `/wordlist upload` shows how the file is read.",
+                more,
+            )
+        )
+    read = say_count(
+        "I read {n} word from your file. Worth a look:",
+        "I read {n} words from your file. Worth a look:",
+        len(reading.entries),
+    )
+    return fit([read, *lines], 2000)

@@ -5,6 +5,7 @@ from bot.engine import moves
 from bot.engine.modes.swap import MODE
 from bot.engine.state import Round
 from bot.services.session import Session
+from bot.translatable import translatable
 from bot.ui.actions import Button, button
 from bot.ui.cards.word import MOST_TILE_BUTTONS
 from bot.ui.cog import ModeCog
@@ -22,7 +23,7 @@ class Swap(ModeCog):
 
     async def cog_load(self) -> None:
         await super().cog_load()
-        self.add_subcommand("swap", "Swap two letters on your board", self.swap)
+        self.add_subcommand("swap", translatable("Swap two letters on your board"), self.swap)
         self.bot.actions.add(tile=self._tile_pressed)
 
     def board_rows(
@@ -41,7 +42,10 @@ class Swap(ModeCog):
         width = -(-len(tiles) // rows)
         return [tiles[at : at + width] for at in range(0, len(tiles), width)]
 
-    @app_commands.describe(first="A letter's index, counted from 0", second="The index to swap it with")
+    @app_commands.describe(
+        first=translatable("A letter's index, counted from 0"),
+        second=translatable("The index to swap it with"),
+    )
     @handled
     async def swap(self, interaction: discord.Interaction, first: int, second: int) -> None:
         session = self.move_handler.here(interaction)

@@ -13,7 +13,9 @@ from bot.engine.moves import Outcome, QuietRefusal, Step
 from bot.engine.state import Phase, Player
 from bot.engine.typed import MessageKind, classify, is_plain_chat, read_move, sieves_of
 from bot.errors import UserError
+from bot.language import say, speaking
 from bot.services.session import Session
+from bot.translatable import translatable
 from bot.ui import actions
 from bot.ui.access import author_of
 from bot.ui.cards.scenes import board_button
@@ -22,10 +24,11 @@ from bot.ui.move_handler import sent_before_puzzle, session_for
 from bot.ui.replies import APOLOGY
 from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import WORDING, plain
+from bot.wording.errors import explain
 
 _log = logging.getLogger(__name__)
 
-_NO_GAME = "No game is running here. Start one with `/scramble start`, or try `/practice`."
+_NO_GAME = translatable("No game is running here. Start one with `/scramble start`, or try `/practice`.")
 _SPOKEN = (discord.MessageType.default, discord.MessageType.reply)
 
 
@@ -79,18 +82,20 @@ class Typed(Cog):
 
     @Cog.listener("on_message")
     async def _message(self, message: discord.Message) -> None:
-        player = author_of(self.services, message)
+        player, languages = author_of(self.services, message), self.bot.languages
         if message.guild is None:
             session = session_for(self.services, message.channel.id, player.id, message.content)
-            if session is None or session.game.over:
-                await self._say(message.channel.id, _NO_GAME)
-            else:
-                await self._play(session, message, player, in_dm=True)
+            with speaking((session and session.origin.language) or languages.in_dm(player.id)):
+                if session is None or session.game.over:
+                    await self._say(message.channel.id, say(_NO_GAME))
+                else:
+                    await self._play(session, message, player, in_dm=True)
         elif meant := self._game_meant(message):
             if meant[1] is MessageKind.NEAR_MISS:
                 await self.bot.live_updates.mark_near(message)
             else:
-                await self._play(meant[0], message, player, in_dm=False)
+                with speaking(languages.public(message.guild.id)):
+                    await self._play(meant[0], message, player, in_dm=False)
 
     def _is_addressed(self, message: discord.Message) -> bool:
         if message.mentions and any(user.id == self._id for user in message.mentions):
@@ -122,10 +127,10 @@ class Typed(Cog):
         except UserError as error:
             if not in_dm and self._goes_unanswered(session, message, error):
                 return
-            problem = plain(str(error))
+            problem = plain(explain(error))
         except Exception:
             _log.exception("Unexpected error in a typed move")
-            problem = APOLOGY
+            problem = say(APOLOGY)
         else:
             await (
                 self._answer_alone(session, step, player)
@@ -159,16 +164,22 @@ class Typed(Cog):
             case Outcome.WRONG:
                 if (limit := mode.guess_limit(rules, step.round)) is not None:
                     out = step.round.play_of(player.id).wrong >= limit
-                    text = "You are out of guesses for this word." if out else "Your hint is on your board."
+                    text = (
+                        say("You are out of guesses for this word.")
+                        if out
+                        else say("Your hint is on your board.")
+                    )
                     live_updates.note(session, player.name, text, board=not out, hurry=out)
                 if not (step.verdict is Verdict.NEAR and await live_updates.mark_near(message)):
-                    await live_updates.mark_wrong(session, message, player.name, mode.wrong)
+                    await live_updates.mark_wrong(session, message, player.name, say(mode.wrong))
             case Outcome.OTHER_WORD | Outcome.VOTED if step.round.ending is None:
                 live_updates.note(session, player.name, WORDING.feedback(step, player.id))
             case Outcome.HINT:
-                live_updates.note(session, player.name, "Your hint is on your board.", board=True)
+                live_updates.note(session, player.name, say("Your hint is on your board."), board=True)
             case Outcome.SWAPPED:
-                live_updates.note(session, player.name, "Swapped. Open your board to see it.", board=True)
+                live_updates.note(
+                    session, player.name, say("Swapped. Open your board to see it."), board=True
+                )
             case Outcome.MEANING:
                 await self._say(message.channel.id, WORDING.feedback(step, player.id))
             case Outcome.NOT_COUNTED:

@@ -3,7 +3,6 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.engine.phrases import count
 from bot.engine.state import Round
 from bot.errors import UserError
 from bot.features.lists import edits, kept_answers
@@ -20,6 +19,7 @@ from bot.ui.access import require_teacher
 from bot.ui.choices import ListName
 from bot.ui.replies import handled
 from bot.ui.text import bold
+from bot.wording.english import count
 
 _ROOM_FOR_AN_ENTRY = 700
 

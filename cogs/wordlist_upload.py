@@ -5,7 +5,6 @@ import discord
 from discord import app_commands
 from msgspec.structs import replace
 
-from bot.engine.phrases import count
 from bot.errors import UserError
 from bot.features.lists.commands import (
     OPTION_HELP,
@@ -36,6 +35,7 @@ from bot.ui.home import Form, home_button
 from bot.ui.replies import handled
 from bot.ui.text import bold, code_block, plain_lines
 from bot.ui.uploads import download, name_of
+from bot.wording.english import count
 
 _NAME_HELP = "A new name, such as Unit 3, or the list to replace"
 _FILE_HELP = "A text, CSV, spreadsheet, Word or Anki file"

@@ -1,7 +1,6 @@
 import discord
 from discord import app_commands
 
-from bot.engine.phrases import count
 from bot.engine.units import Unit, positions_in, runs_of, title_of
 from bot.errors import UserError
 from bot.features.lists.commands import WordListCog, reply_with_file
@@ -20,6 +19,7 @@ from bot.ui.choices import REVERSE_HELP, UNITS_HELP, ListName, UnitsOfName
 from bot.ui.paging import Page
 from bot.ui.replies import handled
 from bot.ui.text import bold, length
+from bot.wording.english import count
 
 _LISTS_A_PAGE = 15
 _WORDS_A_PAGE = 10

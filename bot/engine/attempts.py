@@ -20,6 +20,7 @@ from bot.engine.moves import (
     Swap,
     VoteSkip,
 )
+from bot.engine.reasons import Reason
 from bot.engine.scoring import points_for
 from bot.engine.state import Ending, Finish, Phase, RefusedGuess, Round
 from bot.engine.turn import Turn, is_done, roster_is_done
@@ -29,8 +30,6 @@ _BURST = 5
 _BURST_SECONDS = 10
 _REFUSED_KEPT = 10
 _SHUFFLE_TRIES = 4  # a short word may have no other fit order
-TOO_LATE = "That word is over, so this did not count. Look for the newest message, or use /scramble status."
-PAUSED = "The game is paused. Try again when it resumes."
 
 
 def choose_round(turn: Turn, move: Attempt) -> None:
@@ -38,21 +37,21 @@ def choose_round(turn: Turn, move: Attempt) -> None:
     game = turn.game
     meant = game.round_numbered(move.round or round_meant(game, turn.deck, move, turn.now).number)
     if meant is None:
-        raise QuietRefusal(TOO_LATE)
+        raise QuietRefusal(Reason.TOO_LATE)
     turn.counted_for = meant.number
     if move.in_public and meant.is_answered_in_private(turn.rules) and meant.ending is None:
         return  # It will not count, and a refusal would tell the channel how this player is doing.
     play = meant.play_of(move.player.id)
     if play.solved and meant is game.round:
-        raise QuietRefusal("You have solved this one already.")
+        raise QuietRefusal(Reason.SOLVED_ALREADY)
     in_time = not play.solved and _in_grace(turn, meant) and _solves(turn, meant, move)
     if meant.ending is not None and not in_time:
-        raise QuietRefusal(TOO_LATE)
+        raise QuietRefusal(Reason.TOO_LATE)
     if game.paused_at is not None:
-        raise Refusal(PAUSED)
+        raise Refusal(Reason.PAUSED)
     limit = turn.mode.guess_limit(turn.rules, meant)
     if limit is not None and play.wrong >= limit and not isinstance(move, AskMeaning | VoteSkip):
-        raise Refusal("You are out of guesses for this word. Wait for the next one.")
+        raise Refusal(Reason.OUT_OF_GUESSES)
 
 
 def _in_grace(turn: Turn, round_: Round) -> bool:
@@ -68,19 +67,15 @@ def _solves(turn: Turn, round_: Round, move: Attempt) -> bool:
 
 def guess(turn: Turn, move: Guess) -> Outcome:
     player_id, round_ = move.player.id, turn.round
-    if reason := turn.mode.refuses_guesses(turn.rules):
-        raise Refusal(reason)
+    if turn.mode.refuses_guesses(turn.rules):
+        raise Refusal(Reason.NO_GUESSES, mode=turn.mode.name)
     if round_.choices:
         return _choose(turn, move)
     if not turn.deck.key(move.text):
-        raise Refusal(
-            f"That has no letters in it. Type the word, or ? for its {turn.mode.help_label.lower()}."
-        )
+        raise Refusal(Reason.NO_LETTERS, mode=turn.mode.name)
     recent = tuple(at for at in turn.game.scores[player_id].misses_at if 0 <= turn.now - at < _BURST_SECONDS)
     if turn.rules.limit_bursts and len(recent) >= _BURST:
-        raise Refusal(
-            f"Slow down: {_BURST} guesses in {_BURST_SECONDS} seconds is the limit. Try again shortly."
-        )
+        raise Refusal(Reason.TOO_FAST, guesses=_BURST, seconds=_BURST_SECONDS)
 
     play = round_.play_of(player_id)
     if turn.rules.everyone and not play.answered:
@@ -103,7 +98,7 @@ def _choose(turn: Turn, move: Guess) -> Outcome:
     player_id, round_ = move.player.id, turn.round
     chosen = choice_in(round_, move.text)
     if chosen is None:
-        raise Refusal(f"Pick one of the meanings by its number, from 1 to {len(round_.choices)}.")
+        raise Refusal(Reason.NOT_A_CHOICE, choices=len(round_.choices))
     turn.redraw()
     play = turn.change_play(player_id, chose=chosen)
     if is_right(turn.deck, round_, move.text):
@@ -133,7 +128,7 @@ def _refuse(turn: Turn, player_id: int, refused: RefusedGuess) -> Outcome:
 
 def swap(turn: Turn, move: Swap) -> Outcome:
     if not turn.mode.has_board:
-        raise Refusal("This game has no board to swap on. Answer with /scramble guess.")
+        raise Refusal(Reason.NO_BOARD)
     board = _swapped(turn.round, move)
     before = turn.round.play_of(move.player.id)
     turn.change_play(move.player.id, board=board, swaps=before.swaps + 1, steps=before.steps + 1, left=False)
@@ -148,7 +143,7 @@ def _swapped(round_: Round, move: Swap) -> tuple[str, ...]:
     board = list(round_.board_of(move.player.id))
     first, second = (_index(given, len(board)) for given in (move.first, move.second))
     if first == second:
-        raise Refusal(f"That is the same index twice ({first}). Pick two different ones.")
+        raise Refusal(Reason.SAME_INDEX, index=first)
     board[first], board[second] = board[second], board[first]
     return tuple(board)
 
@@ -157,9 +152,9 @@ def _index(given: int | str, size: int) -> int:
     try:
         index = int(given)
     except ValueError:
-        raise Refusal(f'"{str(given)[:20]}" is not a number. Give two indexes, such as 0 1.') from None
+        raise Refusal(Reason.NOT_AN_INDEX, given=str(given)[:20]) from None
     if not 0 <= index < size:
-        raise Refusal(f"Index {str(index)[:20]} is out of range. Use 0 to {size - 1}.")
+        raise Refusal(Reason.INDEX_OUT_OF_RANGE, given=str(index)[:20], last=size - 1)
     return index
 
 
@@ -211,7 +206,7 @@ def has_hints(round_: Round) -> bool:
 def ask_hint(turn: Turn, move: AskHint) -> Outcome:
     round_ = turn.round
     if not has_hints(round_):
-        raise Refusal("This word has no hints. Just give your best answer.")
+        raise Refusal(Reason.NO_HINTS)
     play = round_.play_of(move.player.id)
     free_letters = play.wrong if turn.mode.guess_limit(turn.rules, round_) is not None else 0
     available = (hint_sentence(round_) is not None) + max(
@@ -223,9 +218,9 @@ def ask_hint(turn: Turn, move: AskHint) -> Outcome:
 
 def shuffle(turn: Turn, move: Shuffle) -> Outcome:
     if turn.mode.has_board:
-        raise Refusal("In this game the letters move only by swaps.")
+        raise Refusal(Reason.MOVES_BY_SWAPS)
     if not turn.mode.shows_scramble(turn.round):
-        raise Refusal("This word shows no letters to shuffle.")
+        raise Refusal(Reason.NOTHING_TO_SHUFFLE)
     round_, play = turn.round, turn.round.play_of(move.player.id)
     before = round_.board_of(move.player.id)
     rng = Random(f"{turn.game.seed}:{round_.number}:{play.shuffles}")
@@ -238,7 +233,7 @@ def shuffle(turn: Turn, move: Shuffle) -> Outcome:
 def leave(turn: Turn, move: Leave) -> Outcome:
     game = turn.game
     if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):
-        raise QuietRefusal(TOO_LATE)
+        raise QuietRefusal(Reason.TOO_LATE)
     if turn.rules.solo:
         turn.close(Ending.STOPPED)
         turn.finish(Finish.DECLINED)

@@ -19,6 +19,7 @@ from bot.engine.entries import Entry
 from bot.engine.marks import was_missed_by_anyone
 from bot.engine.matching import match_key, same_letters
 from bot.engine.moves import Outcome, QuietRefusal, Refusal
+from bot.engine.reasons import Reason
 from bot.engine.scoring import MOST_LETTERS_SHOWN, OTHER_WORD
 from bot.engine.state import IDLE_SECONDS, TIMER_SLACK, Ending, Game, Phase, Player, Round, Score
 from bot.engine.turn import Turn
@@ -26,7 +27,6 @@ from bot.engine.turn import Turn
 LETTER_SECONDS = 20
 VOTES_TO_SKIP = 3
 LEADERS_KEPT = 10
-STILL_SECRET = "The words are still secret. Try again when the match or the other game has ended."
 
 _LATEST_KEPT = 10
 _RECENT_SECONDS = 10 * 60
@@ -102,7 +102,7 @@ class EndlessTurn(Turn):
             self._drop_old_scores()
             self.open()
         elif self.game.phase is Phase.WAITING:
-            raise Refusal(STILL_SECRET)
+            raise Refusal(Reason.STILL_SECRET)
         else:
             self.change(phase=Phase.WAITING)
 
@@ -171,14 +171,14 @@ def _tick(turn: EndlessTurn, _: moves.Tick) -> None:
 
 def _try_again(turn: Turn, move: moves.Continue) -> None:
     if turn.game.phase is not Phase.WAITING or not move.yes:
-        raise QuietRefusal("This game goes on by itself. The newest word is further down.")
+        raise QuietRefusal(Reason.GOES_ON_BY_ITSELF)
     if turn.game.paused_at is not None:
-        raise Refusal(attempts.PAUSED)
+        raise Refusal(Reason.PAUSED)
     turn.move_on()
 
 
 def _more_time(_: Turn, __: moves.MoreTime) -> None:
-    raise Refusal("A word of an endless game has no time limit, so there is no time to add.")
+    raise Refusal(Reason.NO_TIME_LIMIT)
 
 
 # In place of the usual handlers.

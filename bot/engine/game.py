@@ -11,6 +11,7 @@ from bot.engine.deck import Deck
 from bot.engine.lateness import is_right
 from bot.engine.modes import all_modes
 from bot.engine.moves import Move, Outcome, QuietRefusal, Refusal, Step
+from bot.engine.reasons import Reason
 from bot.engine.state import SYSTEM, Game, Phase, Player, Round, Rules
 from bot.engine.turn import Turn
 
@@ -42,8 +43,6 @@ _ENDLESS_HANDLERS = _HANDLERS | endless.HANDLERS
 # Each of these could tell something about the open word, or count it as missed.
 _WITHDRAW_A_SECRET = (moves.Attempt, moves.Skip, moves.Next, moves.Tick, moves.Recheck)
 
-NOT_COUNTED = "Typed answers don't count in this game, as they would give the word away. Use the buttons."
-
 
 def start(
     rules: Rules,
@@ -59,8 +58,8 @@ def start(
     first, drawn, passed_over, position = deal(rules, deck, seed, drawn=0, number=1, secrecy_of=secrecy_of)
     if first is None:
         if passed_over:
-            raise moves.OnlySecrets("Those words are secret.")
-        raise Refusal(all_modes()[rules.mode].why_unplayable(deck))
+            raise moves.OnlySecrets(Reason.ONLY_SECRETS)
+        raise all_modes()[rules.mode].why_unplayable(deck)
     game = Game(rules, host.id, seed, first, drawn, now, position=position, passed_over=passed_over)
     turn = _turn(game, deck, now, secrecy_of)
     turn.change(helped_words=helped_words)
@@ -115,7 +114,7 @@ def _play(turn: Turn, move: Move) -> Outcome:
     # A right answer that was a moment late, and `accept`, still count after the game has ended.
     if game.over and not isinstance(move, moves.Attempt | moves.Accept):
         if by_person:
-            raise QuietRefusal("This game is over. Start another with /scramble start.")
+            raise QuietRefusal(Reason.GAME_OVER)
         return Outcome.DONE
     if by_person:
         turn.change(active_at=turn.now, quiet=False)
@@ -123,7 +122,7 @@ def _play(turn: Turn, move: Move) -> Outcome:
         attempts.choose_round(turn, move)
         if move.in_public and turn.round.is_answered_in_private(game.rules):
             if turn.round.told_not_to_type:
-                raise QuietRefusal(NOT_COUNTED)
+                raise QuietRefusal(Reason.TYPED_IN_PUBLIC)
             turn.change_round(told_not_to_type=True)
             return Outcome.NOT_COUNTED
         turn.admit(move.player)

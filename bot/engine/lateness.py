@@ -6,6 +6,7 @@ from bot.engine.deck import Deck
 from bot.engine.matching import resembles, same_letters
 from bot.engine.meanings.choices import choice_in, is_right_choice
 from bot.engine.moves import Attempt, Guess, Move, QuietRefusal
+from bot.engine.reasons import Reason
 from bot.engine.state import Ending, Game, Phase, Round
 
 _IN_FLIGHT_SECONDS = 5  # the longest that a message takes to reach the bot
@@ -70,7 +71,7 @@ def for_the_word_on_show(game: Game, move: Move, now: float) -> Move:
     if last is not None:
         surprised = has_just_timed_out(last, now) or (is_open and _was_just_won_by_another(last, move, now))
         if (surprised and not (is_open and game.round.plays)) or (is_open and _not_seen_yet(game, move, now)):
-            raise QuietRefusal(f"Word {last.number} had just ended, so I did nothing. To move on, try again.")
+            raise QuietRefusal(Reason.JUST_ENDED, number=last.number)
     return replace(move, round=game.round.number) if is_open else move
 
 

@@ -7,37 +7,46 @@ from bot.engine.board import show_scramble
 from bot.engine.clues import mask_answer
 from bot.engine.deck import Deck
 from bot.engine.entries import Entry, Kind
+from bot.engine.moves import Refusal
+from bot.engine.reasons import Reason
 from bot.engine.scrambling import given_tiles
-from bot.engine.state import Play, Round, Rules
+from bot.engine.state import Round, Rules
+from bot.translatable import translatable
 
 # What a mode is played on when nobody names one: a kind of list, or words of one of these kinds.
 Use = Kind | Literal["unscramblable", "well known"]
 
-_NOTHING_TO_SCRAMBLE = (
-    "No word on this list can be scrambled: each is a single character, or would only spell another. "
-    "If they have meanings, play recall or quiz. If not, add longer words or a column of readings."
-)
-
 
 class Mode:
-    """One game's own rules and wording. Each file in `modes/` defines a subclass."""
+    """One game's own rules and texts. Each file in `modes/` defines a subclass.
+
+    The texts are `translatable`, and are only for `bot.wording` and the cards to show.
+    """
 
     name: str
     summary: str
     prompt: str
+    prompt_with_help: str | None = None  # where the player can type `?`, and would get something
     default_for: Use | None = None
     banner: str | None = None
-    form_title = "Unscramble"
-    wrong = "Wrong, try again"
-    last_wrong = "Wrong, and that was your last guess. You are out for this word."
-    out_of_guesses = "Out of guesses."
-    again = "Do you want to continue [yes or no]"
-    bye = "Goodbye!"
-    challenge = "as many guesses as there are letters, with a hint after each"
-    # For `?`: its button, what comes before the help, and what is said when there is none.
-    help_label = "Meaning"
-    help_intro = "The word means:"
-    no_help = "This word has no meaning on the list. Try a hint instead."
+    no_question = ""  # in place of a question that cannot be shown
+    # Translators: The title of the form in which a player types the word.
+    form_title = translatable("Unscramble")
+    praise: str | tuple[str, str] = translatable("You got it!")  # two forms count the player's steps
+    wrong = translatable("Wrong, try again")
+    last_wrong = translatable("Wrong, and that was your last guess. You are out for this word.")
+    out_of_guesses = translatable("Out of guesses.")
+    no_letters = translatable("That has no letters in it. Type the word, or ? for its meaning.")
+    no_guesses = ""  # for a mode that `refuses_guesses`
+    # Translators: Use your language's own words for yes and no.
+    again = translatable("Do you want to continue [yes or no]")
+    bye = translatable("Goodbye!")
+    challenge = translatable("Challenge: as many guesses as there are letters, with a hint after each")
+    # For `?`: its button, the line with the help, and what is said when there is none.
+    # Translators: A button that shows what the word means.
+    help_label = translatable("Meaning")
+    help_line = translatable("The word means: {help}")
+    no_help = translatable("This word has no meaning on the list. Try a hint instead.")
     uses_given_scramble = False
     needs_meanings = False  # entries without one are never dealt
     has_board = False
@@ -47,31 +56,20 @@ class Mode:
         """The part of the deck that is dealt from."""
         return deck.with_meanings() if self.needs_meanings else deck.with_scrambles()
 
-    def why_unplayable(self, deck: Deck) -> str:
+    def why_unplayable(self, deck: Deck) -> Refusal:
         """For a deck of which no word could be dealt."""
         if not self.needs_meanings:
-            return _NOTHING_TO_SCRAMBLE
-        if not self.words(deck).entries:
-            return (
-                f"The {self.name} game needs meanings, and these words have none. "
-                "Add them, such as: perro, dog. Or pick another list or mode."
-            )
-        return (
-            f"The {self.name} game needs words with different meanings, and these have too few. "
-            "Add more words, or pick another list or mode."
-        )
+            return Refusal(Reason.NOTHING_TO_SCRAMBLE)
+        reason = Reason.TOO_FEW_MEANINGS if self.words(deck).entries else Reason.NO_MEANINGS
+        return Refusal(reason, mode=self.name)
 
     def deal(self, entry: Entry, rng: Random, deck: Deck) -> tuple[str, ...] | None:
         """The puzzle's tiles, or None when it has no fit scramble. `entry.word` is only the part to scramble."""
         given = self.uses_given_scramble and entry.scramble and given_tiles(entry.word, entry.scramble)
         return given or deck.scramble(entry.word, rng)
 
-    def instruction(self, *, offer_help: bool) -> str:
-        """`offer_help` is whether the player can type `?`, and would get something."""
-        return self.prompt
-
     def question(self, round_: Round) -> str:
-        """Any text that stands above the tiles."""
+        """Any of the list's text that stands above the tiles."""
         return ""
 
     def shows_scramble(self, round_: Round) -> bool:
@@ -103,9 +101,5 @@ class Mode:
     def guess_limit(self, rules: Rules, round_: Round) -> int | None:
         return len(round_.tiles) if rules.challenge else None
 
-    def refuses_guesses(self, rules: Rules) -> str | None:
-        """Why a direct answer is not allowed, if it is not."""
-        return None
-
-    def praise(self, play: Play) -> str:
-        return "You got it!"
+    def refuses_guesses(self, rules: Rules) -> bool:
+        return False

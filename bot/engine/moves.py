@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from bot.engine.cells import Verdict
 from bot.engine.entries import Entry
+from bot.engine.reasons import EngineError
 from bot.engine.state import SYSTEM, Game, Player, Round, Standing
-from bot.errors import UserError
 
 
 class Move(Struct, frozen=True, kw_only=True):
@@ -182,7 +182,7 @@ class Step(Struct, frozen=True):
         return self.refusal is None and self.outcome not in (Outcome.NOT_COUNTED, Outcome.WITHDRAWN)
 
 
-class Refusal(UserError):
+class Refusal(EngineError):
     """A move that the rules do not allow. It changes nothing."""
 
 

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from bot.engine import endless, moves
-from bot.engine.attempts import PAUSED, after_solving
+from bot.engine.attempts import after_solving
 from bot.engine.deck import Deck
 from bot.engine.moves import Move, QuietRefusal, Refusal
+from bot.engine.reasons import Reason
 from bot.engine.state import SYSTEM, TIMER_SLACK, Ending, Finish, Game, Phase, Round
 from bot.engine.turn import Turn, roster_is_done
 
@@ -51,31 +52,31 @@ def _sets_the_pace(turn: Turn, move: Move) -> bool:
     return move.player.teacher or move.player.id == turn.game.host
 
 
-def _require_host(turn: Turn, move: Move, action: str) -> None:
+def _require_host(turn: Turn, move: Move, reason: Reason) -> None:
     if not _sets_the_pace(turn, move):
-        raise Refusal(f"Only the host (who started the game) or a teacher can {action}. Ask one of them.")
+        raise Refusal(reason)
     if move.round not in (None, turn.game.round.number):
-        raise QuietRefusal("That word is over already. Use the buttons on the newest message.")
+        raise QuietRefusal(Reason.OLD_BUTTON)
 
 
 def answer_question(turn: Turn, move: moves.Continue) -> None:
     if turn.game.phase is not Phase.ASKING or move.round not in (None, turn.game.round.number):
-        raise QuietRefusal("That has been answered already. The newest word is further down.")
+        raise QuietRefusal(Reason.ANSWERED_ALREADY)
     if move.yes:
         if turn.game.paused_at is not None and not _sets_the_pace(turn, move):
-            raise Refusal(PAUSED)
+            raise Refusal(Reason.PAUSED)
         turn.change(paused_at=None)
         turn.move_on()
     else:
-        _require_host(turn, move, "end the game")
+        _require_host(turn, move, Reason.HOST_ENDS)
         turn.finish(Finish.DECLINED)
 
 
 def next_word(turn: Turn, move: moves.Next | moves.Skip) -> None:
     skipping = isinstance(move, moves.Skip)
-    _require_host(turn, move, "skip a word" if skipping else "move on")
+    _require_host(turn, move, Reason.HOST_SKIPS if skipping else Reason.HOST_MOVES_ON)
     if skipping and turn.game.phase is not Phase.OPEN:
-        raise Refusal("That word is over, so there is nothing to skip. /scramble next brings the next one.")
+        raise Refusal(Reason.NOTHING_TO_SKIP)
     if turn.game.phase is Phase.BREAK and move.round is not None:
         return
     # Also where the word has ended already, or games in lockstep would drift apart.
@@ -88,7 +89,7 @@ def next_word(turn: Turn, move: moves.Next | moves.Skip) -> None:
 
 
 def stop(turn: Turn, move: moves.Stop) -> None:
-    _require_host(turn, move, "stop the game")
+    _require_host(turn, move, Reason.HOST_STOPS)
     _end_early(turn, Finish.STOPPED)
 
 
@@ -105,28 +106,28 @@ def _end_early(turn: Turn, finish: Finish) -> None:
 
 
 def pause(turn: Turn, move: moves.Pause) -> None:
-    _require_host(turn, move, "pause")
+    _require_host(turn, move, Reason.HOST_PAUSES)
     if turn.game.paused_at is not None:
-        raise Refusal("The game is paused already. /scramble resume goes on.")
+        raise Refusal(Reason.PAUSED_ALREADY)
     turn.change(paused_at=turn.now, paused_by_student=not move.player.teacher)
     turn.redraw()
 
 
 def resume(turn: Turn, move: moves.Resume) -> None:
-    _require_host(turn, move, "resume")
+    _require_host(turn, move, Reason.HOST_RESUMES)
     paused_at = turn.game.paused_at
     if paused_at is None:
-        raise Refusal("The game is not paused. /scramble status shows the word.")
+        raise Refusal(Reason.NOT_PAUSED)
     _shift_clock(turn, turn.now - paused_at)
     turn.change(paused_at=None)
     turn.redraw()
 
 
 def more_time(turn: Turn, move: moves.MoreTime) -> None:
-    _require_host(turn, move, "add time")
+    _require_host(turn, move, Reason.HOST_ADDS_TIME)
     deadline = turn.game.deadline
     if turn.game.phase is not Phase.OPEN or deadline is None:
-        raise Refusal("No timer is running, so there is no time to add.")
+        raise Refusal(Reason.NO_TIMER)
     turn.change(deadline=deadline + move.seconds)
     turn.redraw()
 
@@ -197,12 +198,12 @@ def _givers(round_: Round, deck: Deck, key: str) -> list[int]:
 
 def accept(turn: Turn, move: moves.Accept) -> None:
     if not move.player.teacher:
-        raise Refusal("Only a teacher can accept an answer. Ask yours.")
+        raise Refusal(Reason.TEACHER_ACCEPTS)
     game, key = turn.game, turn.deck.key(move.text)
     # With a round named, as across a match, the answer counts from now on even if nobody here has given it.
     round_ = game.round_numbered(move.round) if move.round else round_that_refused(game, turn.deck, move.text)
     if round_ is None:
-        raise Refusal("Nobody gave that answer for this word or the one before. Pick one from the list.")
+        raise Refusal(Reason.NOBODY_GAVE_IT)
     turn.counted_for = round_.number
     turn.change_round(accepted=(*round_.accepted, key))
     credited = _givers(round_, turn.deck, key)

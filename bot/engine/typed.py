@@ -11,14 +11,14 @@ from bot.engine.lateness import is_right
 from bot.engine.matching import match_key, resembles, same_letters
 from bot.engine.meanings.choices import choice_in
 from bot.engine.modes import mode_of
-from bot.engine.state import Game, Phase, Player
+from bot.engine.reasons import Reason
+from bot.engine.state import Ending, Game, Phase, Player
+from bot.engine.typed_words import HINT, SKIP, YES, YES_OR_NO
 
 LONGEST_GUESS = 200
 _SHORTEST_WITH_TYPED_NEAR_MISSES = 5  # chat is full of words one letter from a shorter one
 
 _QUESTION_MARKS = frozenset("?？؟¿")
-_YES = frozenset({"yes", "y", "yeah", "yep"})
-_NO = frozenset({"no", "n", "nope"})
 _TWO_NUMBERS = re.compile(r"(?:1\s*[,:]\s*)?(-?\d{1,9})(?:\s*,\s*|\s+)(-?\d{1,9})")
 _NUMBER_AND_OTHER = re.compile(r"(?=.*(?<!\S)-?\d)(\S+?)(?:\s*,\s*|\s+)(\S+)")
 _MENU_SWAP = re.compile(r"1\s*[,:]\s*([^\s,]+)[\s,]+([^\s,]+)")
@@ -59,7 +59,7 @@ def classify(game: Game, deck: Deck, text: str) -> MessageKind:
     """Chat never costs anything, so a guess counts only if it is right or has exactly the puzzle's letters."""
     if len(text) > LONGEST_GUESS:
         return MessageKind.CHAT
-    if _asks_meaning(text) or (game.phase is Phase.ASKING and match_key(text) in _YES | _NO):
+    if _asks_meaning(text) or (game.phase is Phase.ASKING and match_key(text) in YES_OR_NO):
         return MessageKind.MOVE
     if text[:1].isdigit() and mode_of(game.rules, game.round).has_board and _TWO_NUMBERS.fullmatch(text):
         return MessageKind.MOVE
@@ -110,22 +110,39 @@ def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: b
     # A wrong choice is read as a right one is, or the reply would tell them apart.
     round_ = game.round
     is_answer = choice_in(round_, text) is not None if round_.choices else is_right(deck, round_, text)
-    if game.phase is Phase.ASKING:
-        if key in _YES | _NO:
-            return moves.Continue(key in _YES, player=player, round=game.round.number)
+    if game.phase is Phase.ASKING and not (is_answer and _may_be_late(game, player)):
+        if key in YES_OR_NO:
+            return moves.Continue(key in YES, player=player, round=game.round.number)
         if game.rules.solo or not is_answer:
-            raise moves.QuietRefusal("Please answer yes or no.")
+            raise moves.QuietRefusal(Reason.NOT_YES_OR_NO)
     # Others are still saying yes when the first yes brings the next word.
     was_asked = in_public and game.rules.rounds is None and not game.rules.endless and game.previous
-    if was_asked and key in _YES | _NO and not (is_answer or same_letters(text, word)):
-        return moves.Continue(key in _YES, player=player, round=game.round.number - 1)
-    if key == "hint" and not (is_answer or same_letters(text, word)):
+    if was_asked and key in YES_OR_NO and not (is_answer or same_letters(text, word)):
+        return moves.Continue(key in YES, player=player, round=game.round.number - 1)
+    if key in HINT and not (is_answer or _is_a_try(game, deck, text)):
         return moves.AskHint(player=player, in_public=in_public)
-    if game.rules.endless and key == "skip" and not (is_answer or same_letters(text, word)):
+    if game.rules.endless and key in SKIP and not (is_answer or _is_a_try(game, deck, text)):
         return moves.VoteSkip(player=player, in_public=in_public)
     if mode_of(game.rules, game.round).has_board and not is_answer:
         return _read_board_move(word, text, player, in_public)
     return read_answer(text, player, in_public=in_public)
+
+
+def _may_be_late(game: Game, player: Player) -> bool:
+    """Whether the word ended while this player could still be typing it. It may itself be `no` or `ja`."""
+    round_ = game.round
+    by_another = not game.rules.solo and round_.ending is not Ending.SKIPPED
+    return not round_.play_of(player.id).solved and (by_another or round_.ending is Ending.TIME)
+
+
+def _is_a_try(game: Game, deck: Deck, text: str) -> bool:
+    """At this word, or a late right answer to the last one."""
+    round_, last = game.round, game.previous
+    return (
+        same_letters(text, round_.word)
+        or mode_of(game.rules, round_).is_also_good(round_, deck, text)
+        or (last is not None and not game.rules.solo and is_right(deck, last, text))
+    )
 
 
 def _read_board_move(word: str, text: str, player: Player, in_public: bool) -> moves.Move:
@@ -141,5 +158,5 @@ def _read_board_move(word: str, text: str, player: Player, in_public: bool) -> m
     if pair or (not could_be_the_word and (pair := _NUMBER_AND_OTHER.fullmatch(text))):
         return moves.Swap(pair[1], pair[2], player=player, in_public=in_public)
     if match_key(text).isdecimal() and not could_be_the_word:
-        raise moves.Refusal("A swap takes two indexes, such as 0 1. To solve, type the word.")
+        raise moves.Refusal(Reason.NOT_TWO_INDEXES)
     return read_answer(text, player, in_public=in_public)

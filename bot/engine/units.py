@@ -12,8 +12,8 @@ from msgspec import Struct
 from bot.engine.entries import Entry, word_identity
 from bot.engine.folding import fold
 from bot.engine.pauses import with_pauses
+from bot.engine.reasons import EngineError, Reason
 from bot.engine.unit_numbers import Number, numbers_of, read_number
-from bot.errors import UserError
 
 _WORDS_IN_A_MADE_UNIT = 20
 
@@ -88,7 +88,7 @@ class Units:
         if key in _EVERYTHING and not self._named.get(key):
             return []
         if len(request or "") > _LONGEST_REQUEST:
-            raise UserError(f"That is too long for units. {self._way_out()}")
+            raise self._error(Reason.UNITS_TOO_LONG)
         chosen: set[int] = set()
         pieces = key.split(",")
         while pieces:
@@ -98,12 +98,12 @@ class Units:
             piece, pieces = ",".join(pieces[:taken]), pieces[taken:]
             chosen.update(unit.place for unit in (self._read(piece) if piece else ()))
         if not chosen:
-            raise UserError(f"That names no unit. {self._way_out()}")
+            raise self._error(Reason.NO_UNIT_NAMED)
         return [self.all[place] for place in sorted(chosen)]
 
     def names_for(self, request: str) -> list[str]:
         """The list's own units that this asks for or, if it asks for none, the name of a new one."""
-        with suppress(UserError):
+        with suppress(EngineError):
             if not self.are_made and (chosen := self.choose(request)):
                 return [unit.name for unit in chosen]
         return [_SIZE.sub("", request)]
@@ -114,12 +114,12 @@ class Units:
         before: list[Unit] = []
         start, rest = "", typed
         if comma := _LAST_COMMA.search(typed):
-            with suppress(UserError):
+            with suppress(EngineError):
                 before = self.choose(typed[: comma.start()])
                 start, rest = f"{typed[: comma.start()]}, ", typed[comma.end() :]
         key = _key(rest).removesuffix("-")
         named = []
-        with suppress(UserError):
+        with suppress(EngineError):
             named = self.choose(key)
         if len(named) > 1:
             value = start + rest.strip(" -")
@@ -146,10 +146,8 @@ class Units:
         several = [self._one_or_range(each) for each in _AND.split(piece)]
         if all(several):
             return [unit for units in several for unit in units]
-        shown = piece[:_LONGEST_NAME_SHOWN]
-        if len(self._holding(piece)) > 1:
-            raise UserError(f'More than one unit has "{shown}" in its name. {self._way_out()}')
-        raise UserError(f'This list has no unit "{shown}". {self._way_out()}')
+        reason = Reason.UNIT_UNCLEAR if len(self._holding(piece)) > 1 else Reason.NO_SUCH_UNIT
+        raise self._error(reason, given=piece[:_LONGEST_NAME_SHOWN])
 
     def _one_or_range(self, text: str) -> list[Unit]:
         """`1-2` is a range if the list has a 1 and a 2. Otherwise it may be the number of `Lesson 1-2`."""
@@ -215,14 +213,9 @@ class Units:
             if letters and letters in own and words in _words(key)
         ]
 
-    def _way_out(self) -> str:
-        if self.are_made:
-            made = "only unit 1" if len(self.all) == 1 else f"units 1 to {len(self.all)}"
-            return f"It has no units of its own, so its words come in twenties, as {made}."
-        more = f" and {len(self.all) - _MOST_LISTED:,} more" * (len(self.all) > _MOST_LISTED)
-        return (
-            f"Its units are: {' · '.join(self.listing())}{more}.\n"
-            "Give a name or a number, a range with a dash, or several with commas."
+    def _error(self, reason: Reason, **facts: str) -> EngineError:
+        return EngineError(
+            reason, names=[] if self.are_made else self.listing(), total=len(self.all), **facts
         )
 
 

@@ -18,7 +18,7 @@ _ROOT = Path(__file__).parents[2]
 _SOURCE = [("bot/hosting/**", "ignore"), ("bot/**.py", "python"), ("cogs/**.py", "python")]
 _MARKERS = {
     **dict.fromkeys(("say", "Phrase", "translatable")),
-    **dict.fromkeys(("say_count", "counted"), (1, 2)),
+    **dict.fromkeys(("say_count", "counted", "translatable_count"), (1, 2)),
     "say_as": ((1, "c"), 2),
 }
 TRANSLATED = [each for each in LANGUAGES if each != ENGLISH]

@@ -11,7 +11,6 @@ from bot.engine.entries import Entry
 from bot.engine.mode import Mode
 from bot.engine.modes import all_modes, default_mode, mode_suiting
 from bot.engine.pauses import with_pauses
-from bot.errors import UserError
 from bot.services.decks import StoredDeck
 from bot.services.secrecy import Secrets
 
@@ -57,7 +56,7 @@ def require_playable(deck: Deck, mode_name: str) -> None:
     """Blocks."""
     mode = all_modes()[mode_name]
     if not any(_playable(islice(mode.words(deck).entries, _MOST_PASSED_OVER), deck, [mode_name])):
-        raise UserError(mode.why_unplayable(deck))
+        raise mode.why_unplayable(deck)
 
 
 def select_words(

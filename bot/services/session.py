@@ -13,7 +13,7 @@ from bot.engine.dealing import SecrecyOf, nothing_secret
 from bot.engine.meanings.choices import Votes
 from bot.engine.pace import without_player
 from bot.engine.state import Game, Player, Rules
-from bot.language import say
+from bot.language import current_language, say
 from bot.services.damage import require_mode
 from bot.services.decks import StoredDeck
 from bot.services.narrowing import titled
@@ -54,6 +54,7 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     new_words_from: str | None = None  # a list's name, where `list_name` is not one
     activity: str | None = None  # a `translatable` message, which also takes the place of the list's name
     part: str | None = None  # as a `WordList` has it
+    language: str | None = None  # in a DM, the player's when the game began: a typed move does not tell it
 
     @property
     def heading(self) -> str:
@@ -171,7 +172,8 @@ def begin(new: NewGame, now: float, secrecy_of: GameSecrets) -> Session:
     except moves.OnlySecrets:
         raise moves.OnlySecrets(secrecy_of.secrets.refusal(new.deck)) from None
     unsent = (game,) if new.origin.owner_id is None else ()
-    session = Session(new.id, new.deck, SavedGame(new.origin, game, now, unsent))
+    origin = new.origin if new.origin.guild_id else replace(new.origin, language=current_language())
+    session = Session(new.id, new.deck, SavedGame(origin, game, now, unsent))
     session.secrecy_of = secrecy_of
     return session
 

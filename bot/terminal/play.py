@@ -13,16 +13,18 @@ from bot.engine.cells import Verdict
 from bot.engine.deck import Deck
 from bot.engine.modes import all_modes, default_mode, mode_of
 from bot.engine.moves import Outcome, Refusal, Step
-from bot.engine.phrases import count
+from bot.engine.reasons import EngineError, Reason
 from bot.engine.state import Ending, Game, Phase, Player, Rules
 from bot.engine.typed import read_answer, read_move
-from bot.engine.wording import Wording, farewell, why_it_ended
 from bot.errors import UserError
 from bot.importers import Reading
 from bot.services.builtin_lists import DEFAULT_LIST, builtin_names
 from bot.services.decks import new_deck
 from bot.services.narrowing import narrow, passed_over_note
 from bot.terminal.files import read_named
+from bot.wording.english import count
+from bot.wording.errors import explain
+from bot.wording.play import Wording, farewell, instruction, question_of, why_it_ended
 
 _PLAYER = Player(1, "You")
 _RULE = "-" * 10
@@ -63,14 +65,17 @@ def play_file(
     reading = _ask_for_list() if name is None else read_named(name)
     for warning in reading.warnings:
         print(f"Line {warning.line}: {warning.message}", file=sys.stderr)
-    words = narrow(new_deck(reading.entries), units, reverse=reverse)
-    deck = words.deck
-    if words.part:
-        print(f"{words.part} · {count(len(deck.entries), 'word')}")
-    if words.passed_over:
-        print(passed_over_note(words.passed_over))
     seed = secrets.randbits(62) if seed is None else seed
-    _play(deck, (mode_name or default_mode(deck)).lower(), challenge=challenge, seed=seed)
+    try:
+        words = narrow(new_deck(reading.entries), units, reverse=reverse)
+        deck = words.deck
+        if words.part:
+            print(f"{words.part} · {count(len(deck.entries), 'word')}")
+        if words.passed_over:
+            print(passed_over_note(words.passed_over))
+        _play(deck, (mode_name or default_mode(deck)).lower(), challenge=challenge, seed=seed)
+    except EngineError as error:
+        raise UserError(explain(error)) from None
 
 
 def _ask_for_list() -> Reading:
@@ -100,7 +105,7 @@ def _play(deck: Deck, mode_name: str, *, challenge: bool, seed: int) -> None:
             move = replace(_next_move(game, deck), round=game.round.number)
             step = engine.apply(game, move, deck, time.monotonic())
         except Refusal as refusal:
-            print(refusal)
+            print(explain(refusal))
             continue
         except (EOFError, KeyboardInterrupt):
             print(f"\n{mode.bye}")
@@ -117,8 +122,8 @@ def _next_move(game: Game, deck: Deck) -> moves.Move:
     if not (mode.has_board and game.phase is Phase.OPEN and line in _FOLLOW_UPS):
         return read_move(game, deck, line, _PLAYER)
     if line == "2":
-        if reason := mode.refuses_guesses(game.rules):
-            raise Refusal(reason)
+        if mode.refuses_guesses(game.rules):
+            raise Refusal(Reason.NO_GUESSES, mode=mode.name)
         return read_answer(_ask(_FOLLOW_UPS[line]), _PLAYER)
     indexes = _ask(_FOLLOW_UPS[line]).replace(",", " ").split()
     if len(indexes) == 1 and indexes[0].isdecimal():
@@ -132,13 +137,13 @@ def _puzzle(game: Game) -> str:
     mode, round_ = mode_of(game.rules, game.round), game.round
     beside = filter(None, [Wording().beside(round_)])
     if not mode.has_board:
-        instruction, letters = (
-            mode.instruction(offer_help=mode.has_help(round_)),
+        prompt, letters = (
+            instruction(mode, offer_help=mode.has_help(round_)),
             mode.show(round_, round_.tiles),
         )
-        question = mode.question(round_)
+        question = question_of(mode, round_)
         choices = (f"{number}. {choice}" for number, choice in enumerate(round_.choices, 1))
-        lines = [instruction, question, letters] if question else [f"{instruction} {letters}"]
+        lines = [prompt, question, letters] if question else [f"{prompt} {letters}"]
         return "\n".join(filter(None, (*lines, *beside, *choices)))
     board = index_board(round_.word, round_.board_of(_PLAYER.id), width=_COLUMNS)
     return "\n".join((_RULE, board, *beside, _RULE, _MENU))

@@ -8,6 +8,7 @@ import aiohttp
 import discord
 
 from bot.discord_internals import reply_webhook
+from bot.language import current_language, say, speaking
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui import replies
@@ -22,6 +23,7 @@ class _Sent(NamedTuple):
     message_id: int
     at: float
     round: int | None  # None if it shows no open word
+    language: str
 
 
 class Boards:
@@ -47,13 +49,13 @@ class Boards:
         old = boards.get(user_id)
         if message_id is None:
             if old and interaction.message and old.message_id == interaction.message.id:
-                boards[user_id] = old._replace(round=number)
+                boards[user_id] = old._replace(round=number, language=current_language())
                 if final:
                     del boards[user_id]
             return
         boards.pop(user_id, None)
         if message_id and not final:
-            boards[user_id] = _Sent(interaction.token, message_id, now, number)
+            boards[user_id] = _Sent(interaction.token, message_id, now, number, current_language())
             self.session_changed(session)  # Its word may have ended while it was on its way.
         if old and self._is_usable(old):
             await _try(self._webhook(old).delete_message(old.message_id))
@@ -71,7 +73,8 @@ class Boards:
             round_ = game.round_numbered(board.round)
             # A winner's board is about to show their points.
             if self._is_usable(board) and not (round_ and round_.play_of(user_id).solved):
-                closed = text_scene("-# That word is over.").for_editing()
+                with speaking(board.language):
+                    closed = text_scene("-# " + say("That word is over.")).for_editing()
                 self._services.tasks.start(
                     _try(self._webhook(board).edit_message(board.message_id, **closed))
                 )

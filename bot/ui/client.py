@@ -81,10 +81,10 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         self.scenes = Scenes(services.now)
         boards = Boards(self, services)
         self.sender = Sender(self, services.deadlines)
-        self.refusals = Refusals(self.sender)
+        self.refusals = Refusals(self.sender, self.languages)
         self.move_handler = MoveHandler(services, self.scenes, boards, self.refusals)
-        self.game_messages = GameMessages(self.sender, self.scenes, services.tasks)
-        self.live_updates = LiveUpdates(services, self.sender, self.game_messages)
+        self.game_messages = GameMessages(self.sender, self.scenes, services.tasks, self.languages)
+        self.live_updates = LiveUpdates(services, self.sender, self.game_messages, self.languages)
         # Each may offer a button under the reply to `accept`, given the game, the round and the answer.
         self.accept_offers: list[Callable[[Session, Round, str], Awaitable[Button | None]]] = []
         self.wants_message: Callable[[discord.Message], bool] = lambda _: False

@@ -10,6 +10,7 @@ from discord.ext import commands
 from bot.engine.mode import Mode
 from bot.engine.state import Player, Round
 from bot.services.session import Session
+from bot.translatable import translatable
 from bot.ui.access import player_of
 from bot.ui.actions import Button
 from bot.ui.cards.card import Part
@@ -19,7 +20,7 @@ from bot.ui.client import ScrambleBot
 class Cog(commands.Cog):
     """A cog with the bot's shared parts at hand."""
 
-    shared_group = "scramble", "Play a word game"
+    shared_group = "scramble", translatable("Play a word game")
 
     def __init__(self, bot: ScrambleBot) -> None:
         self.bot = bot

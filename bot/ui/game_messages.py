@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from bot.engine.pace import standings_round, without_player
 from bot.engine.state import Game
+from bot.language import speaking
 from bot.services.session import Session
 from bot.services.tasks import Tasks
 from bot.ui.cards.pictures import Pictures, Tiles, puzzle_tiles
 from bot.ui.cards.scenes import Scenes
+from bot.ui.languages import Languages
 from bot.ui.scene import Scene
 from bot.ui.sender import Gone, Sender, TryLater, Undeliverable
 
@@ -45,7 +47,8 @@ class _Channel:
 class GameMessages:
     """Remembers what each game's latest messages show. After a restart it knows only the last one."""
 
-    def __init__(self, sender: Sender, scenes: Scenes, tasks: Tasks) -> None:
+    def __init__(self, sender: Sender, scenes: Scenes, tasks: Tasks, languages: Languages) -> None:
+        self._languages = languages
         self._sender = sender
         self._scenes = scenes
         self._tasks = tasks
@@ -185,7 +188,8 @@ class GameMessages:
             return self._pictures.find(tiles)
 
         pictures = find if self._wants_pictures(session) else None
-        return self._scenes.public(session, message.game, pictures, past=message.past), undrawn
+        with speaking(self._languages.of_game(session.origin)):
+            return self._scenes.public(session, message.game, pictures, past=message.past), undrawn
 
     async def _draw_pictures(self, session: Session, message: _Message, undrawn: list[Tiles]) -> None:
         game = message.game

@@ -19,6 +19,7 @@ from bot.ui.access import require_teacher
 from bot.ui.form_fields import LIST, Field
 from bot.ui.scene import Scene
 from bot.ui.text import as_typed, bold, plain, plain_lines
+from bot.wording.errors import explain
 
 _Handler = Callable[[discord.Interaction], Awaitable[None]]
 Place = tuple[int, int]  # a row from 1 to 5, and the order within it
@@ -46,7 +47,7 @@ class Answers:
             await work
         except UserError as error:
             view = actions.view([self.button()])
-            await replies.update(interaction, plain_lines(str(error)), embeds=[self.embed], view=view)
+            await replies.update(interaction, plain_lines(explain(error)), embeds=[self.embed], view=view)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Which language a message is in, and the descriptions of commands in each."""
 
+from collections import OrderedDict
 from typing import Any
 
 import discord
@@ -7,7 +8,9 @@ from discord import app_commands
 
 from bot.language import ENGLISH, LANGUAGES, say, speaking
 from bot.services.guilds import Guilds
+from bot.services.session import Origin
 
+_DMS_REMEMBERED = 1000
 _DESCRIPTIONS = (
     app_commands.TranslationContextLocation.command_description,
     app_commands.TranslationContextLocation.group_description,
@@ -21,14 +24,29 @@ class Languages:
     def __init__(self, client: discord.Client, guilds: Guilds) -> None:
         self._client = client
         self._guilds = guilds
+        self._in_dms: OrderedDict[int, str] = OrderedDict()  # by user, from their latest interaction in a DM
 
     def public(self, guild_id: int) -> str:
         guild = self._client.get_guild(guild_id)
         return self._named(guild_id) or (guild and _spoken(guild.preferred_locale)) or ENGLISH
 
+    def of_game(self, origin: Origin) -> str:
+        """For all that a game posts in its channel."""
+        return origin.language or self.public(origin.guild_id)
+
     def private(self, interaction: discord.Interaction) -> str:
         guild_id = interaction.guild_id or 0
-        return self._named(guild_id) or _spoken(interaction.locale) or self.public(guild_id)
+        language = self._named(guild_id) or _spoken(interaction.locale) or self.public(guild_id)
+        if not guild_id:
+            self._in_dms[interaction.user.id] = language
+            self._in_dms.move_to_end(interaction.user.id)
+            if len(self._in_dms) > _DMS_REMEMBERED:
+                self._in_dms.popitem(last=False)
+        return language
+
+    def in_dm(self, user_id: int) -> str:
+        """For a typed message outside any game. Discord tells a user's language only with an interaction."""
+        return self._in_dms.get(user_id, ENGLISH)
 
     def _named(self, guild_id: int) -> str | None:
         language = self._guilds[guild_id].language

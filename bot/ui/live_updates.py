@@ -7,14 +7,16 @@ from functools import partial
 import discord
 
 from bot.engine.state import Phase
+from bot.language import listed, speaking
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.cards.scenes import board_button
 from bot.ui.cards.word import warning_at
 from bot.ui.game_messages import GameMessages
+from bot.ui.languages import Languages
 from bot.ui.sender import Sender, TryLater, Undeliverable
-from bot.ui.text import bold, fit, some_of
+from bot.ui.text import bold, fit
 
 _WRONG, _NEAR = "❌", "🤏"
 _TIMER_SLACK = 0.01
@@ -39,7 +41,10 @@ class _Pending:
 class LiveUpdates:
     """Edits a game's latest message and answers typed moves, as far as the rate limit has room."""
 
-    def __init__(self, services: Services, sender: Sender, messages: GameMessages) -> None:
+    def __init__(
+        self, services: Services, sender: Sender, messages: GameMessages, languages: Languages
+    ) -> None:
+        self._languages = languages
         self._services = services
         self._sender = sender
         self._messages = messages
@@ -174,10 +179,11 @@ class LiveUpdates:
             return True
 
     async def _send_notes(self, session: Session, pending: _Pending) -> None:
-        lines = [
-            f"{some_of([bold(name) for name in names])}: {text}" for text, names in pending.notes.items()
-        ]
-        board = [board_button(session, session.game.round)] if pending.points_to_board else []
+        with speaking(self._languages.of_game(session.origin)):
+            lines = [
+                f"{listed([bold(name) for name in names])}: {text}" for text, names in pending.notes.items()
+            ]
+            board = [board_button(session, session.game.round)] if pending.points_to_board else []
         pending.notes, pending.points_to_board, pending.hurry = {}, False, False
         await self._sender.send(session.origin.channel_id, fit(lines, 2000), view=actions.view(board))
 

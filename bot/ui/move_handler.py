@@ -4,13 +4,15 @@ import discord
 from msgspec.structs import replace
 
 from bot.engine import moves
-from bot.engine.attempts import TOO_LATE
 from bot.engine.lateness import SAME_LETTERS, UNLIKE, has_just_timed_out, likeness
 from bot.engine.moves import Outcome, Step
+from bot.engine.reasons import Reason
 from bot.engine.state import IDLE_SECONDS, Phase
 from bot.errors import UserError
+from bot.language import Phrase, say
 from bot.services.container import Services
 from bot.services.session import Session
+from bot.translatable import translatable
 from bot.ui import replies
 from bot.ui.access import place_of, player_of
 from bot.ui.boards import Boards
@@ -19,8 +21,9 @@ from bot.ui.cards.card import GREEN, Card, scene_of, text_scene
 from bot.ui.cards.scenes import Scenes
 from bot.ui.refusals import Refusals
 from bot.ui.text import WORDING, plain
+from bot.wording.errors import explain
 
-_JUST_ENDED = "That word has just ended. Look for the newest message, or use /scramble status."
+_JUST_ENDED = translatable("That word has just ended. Look for the newest message, or use /scramble status.")
 _LATE_SECONDS = 60  # for this long after a game, a guess that is like its last word is taken to be late
 
 
@@ -74,9 +77,9 @@ class MoveHandler:
             and session.game.over
             and has_just_timed_out(session.game.round, self._services.now())
         ):
-            raise UserError("That game has just ended, so I did nothing.")
+            raise UserError(Phrase("That game has just ended, so I did nothing."))
         if session is None or (running and session.game.over):
-            raise UserError("No game is running here. Start one with /scramble start.")
+            raise UserError(Phrase("No game is running here. Start one with /scramble start."))
         return session
 
     def named(self, game_id: int) -> Session:
@@ -84,7 +87,7 @@ class MoveHandler:
         session = self._services.sessions.get(game_id)
         if session is None:
             raise UserError(
-                "That game is over. Start another with /scramble start, or /practice on your own."
+                Phrase("That game is over. Start another with /scramble start, or /practice on your own.")
             )
         self._require_not_refused(session)
         return session
@@ -98,7 +101,7 @@ class MoveHandler:
         session = self.named(game_id)
         if _is_open(session, round_):
             return session
-        await self._close_board(interaction, session, TOO_LATE)
+        await self._close_board(interaction, session, explain(moves.Refusal(Reason.TOO_LATE)))
         return None
 
     async def play(self, interaction: discord.Interaction, session: Session, move: moves.Move) -> Step:
@@ -117,12 +120,12 @@ class MoveHandler:
         try:
             step = await self.play(interaction, session, move)
         except moves.QuietRefusal as refusal:
-            await self._close_board(interaction, session, plain(str(refusal)))
+            await self._close_board(interaction, session, plain(explain(refusal)))
             return
         except moves.Refusal as refusal:
             if not _is_open(session, move.round or session.game.round.number):
                 raise
-            await self.show_board(interaction, session, note=plain(str(refusal)))
+            await self.show_board(interaction, session, note=plain(explain(refusal)))
             return
         verdict = WORDING.verdict(step, move.player.id)
         goes_on = step.outcome is not Outcome.RIGHT and _is_open(session, step.round.number)
@@ -133,7 +136,7 @@ class MoveHandler:
             card = Card(GREEN, [f"✅ {verdict}", f"**{progress}**", WORDING.spelling(step)])
             await self._boards.show(interaction, session, scene_of(card), final=True)
         else:
-            await self._boards.show(interaction, session, text_scene(verdict or _JUST_ENDED), final=True)
+            await self._boards.show(interaction, session, text_scene(verdict or say(_JUST_ENDED)), final=True)
 
     async def show_board(
         self,

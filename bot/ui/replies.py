@@ -20,6 +20,7 @@ from bot.ui.cards.card import text_scene
 from bot.ui.languages import language_of
 from bot.ui.scene import Scene
 from bot.ui.text import plain_lines
+from bot.wording.errors import explain
 
 _P = ParamSpec("_P")
 _log = logging.getLogger(__name__)
@@ -68,7 +69,7 @@ async def _run(interaction: discord.Interaction, work: Awaitable[None], name: st
         label = say("Add me to this server")
         await _tell_failure(interaction, f"{error}\n[{label}](<{error.link}>)")
     except UserError as error:
-        await _tell_failure(interaction, plain_lines(str(error)))
+        await _tell_failure(interaction, plain_lines(explain(error)))
     except Exception as error:
         if _is_lost_reply(error):
             # What was asked for has been done, so "try again" would be wrong.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bot.engine.wording import Wording
+from bot.wording.play import Wording
 
 _SPECIAL = re.compile(
     r"""[\\*_~|`\[\]<]                              # markdown anywhere

@@ -5,11 +5,17 @@ from bot.engine import moves
 from bot.engine.deck import Deck
 from bot.engine.entries import Entry
 from bot.engine.state import Player, Rules
-from bot.engine.wording import Wording
 from bot.lexicon import load_lexicon
+from bot.wording.errors import explain
+from bot.wording.play import Wording
 
 HOST, ANA, BEN = Player(1, "host"), Player(2, "ana"), Player(3, "ben")
 TEACHER = Player(9, "teacher", teacher=True)
+
+
+def saying(text):
+    """For `pytest.raises(check=...)`: the error, once worded, has this text."""
+    return lambda error: text in explain(error)
 
 
 def deck_of(*entries, strict=False, language="en"):

@@ -13,7 +13,7 @@ from bot.engine.entries import Entry
 from bot.engine.letters import lay_out, tiles_of
 from bot.engine.modes import all_modes
 from bot.engine.state import Finish, Game, Phase, Rules
-from bot.engine.wording import Wording
+from bot.wording.play import Wording
 from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of
 
 ENTRIES = (

@@ -15,7 +15,7 @@ from bot.engine.entries import Entry
 from bot.engine.marks import Mark, mark_of
 from bot.engine.pace import next_deadline
 from bot.engine.state import Game, Phase, Player
-from tests.engine.table import ANA, BEN, HOST, TEACHER, Table
+from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, saying
 
 WORDS = ["garden", "window", "pencil", "rabbit", "castle"]
 CY, DEE = Player(4, "cy"), Player(5, "dee")
@@ -104,7 +104,7 @@ def test_a_player_who_is_out_of_guesses_can_still_vote():
 
 
 def test_an_ordinary_game_takes_no_vote():
-    with pytest.raises(moves.Refusal, match="host"):
+    with pytest.raises(moves.Refusal, check=saying("host")):
         vote(Table(*WORDS), ANA)
 
 

@@ -16,7 +16,8 @@ from bot.engine.moves import Outcome
 from bot.engine.state import Finish, Phase, Rules
 from bot.engine.typed import MessageKind, classify, read_move
 from bot.services.builtin_lists import builtin_deck
-from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of
+from bot.wording.play import question_of
+from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of, saying
 
 ANIMALS = [Entry("perro", "dog"), Entry("gato", "cat"), Entry("vaca", "cow"), Entry("oveja", "sheep")]
 SEEDS = range(12)
@@ -25,7 +26,7 @@ SEEDS = range(12)
 def shown(table):
     round_ = table.game.round
     mode = mode_of(table.game.rules, round_)
-    return mode.question(round_), mode.show(round_, round_.tiles)
+    return question_of(mode, round_), mode.show(round_, round_.tiles)
 
 
 def number_of(table, meaning):
@@ -55,7 +56,7 @@ def test_recall_shows_the_meaning_and_a_blank_for_each_letter(word, meaning, que
 
 def test_recall_gives_the_scramble_for_a_price_and_never_shuffles_it_for_free():
     table = Table(*ANIMALS, mode="recall")
-    with pytest.raises(moves.Refusal, match="no letters to shuffle"):
+    with pytest.raises(moves.Refusal, check=saying("no letters to shuffle")):
         table.play(moves.Shuffle(player=ANA))
     letters = table.says(moves.AskMeaning(player=ANA)).removeprefix("Its letters are: ")
     assert sorted(letters) == sorted("perro") and letters != "perro"
@@ -68,7 +69,7 @@ def test_no_help_shows_a_word_that_has_no_scramble(word):
     table = Table(Entry(word, "it"), mode="recall")
     assert table.says(moves.AskMeaning(player=ANA)) == "I have no more letters to show for this word."
     if len(word) == 1:
-        with pytest.raises(moves.Refusal, match="no hints"):
+        with pytest.raises(moves.Refusal, check=saying("no hints")):
             table.play(moves.AskHint(player=ANA))
     table.guess(word)
     assert table.points() == 100
@@ -201,10 +202,10 @@ def test_the_right_choice_is_in_each_place_about_as_often():
 def test_each_player_has_one_try_and_a_bad_number_is_none():
     table = Table(*ANIMALS, mode="quiz", everyone=True)
     for bad in ("5", "0", "perro", "1 2", ""):
-        with pytest.raises(moves.Refusal, match="from 1 to 4"):
+        with pytest.raises(moves.Refusal, check=saying("from 1 to 4")):
             table.guess(bad)
     assert table.guess(number_of(table, "cat")) == "Not that one, and that was your one try."
-    with pytest.raises(moves.Refusal, match="out of guesses"):
+    with pytest.raises(moves.Refusal, check=saying("out of guesses")):
         table.guess(number_of(table, "dog"))
     assert table.guess("Dog", BEN) == "You got it!"
     table.guess("cow", TEACHER)
@@ -217,7 +218,7 @@ def test_help_in_a_quiz_never_gives_the_meaning():
     assert table.says(moves.AskMeaning(player=ANA)) == "Example: El perro (____) ladra."
     table.guess("dog")
     assert "cat" not in table.says(moves.AskMeaning(player=ANA, round=2))
-    with pytest.raises(moves.Refusal, match="no hints"):
+    with pytest.raises(moves.Refusal, check=saying("no hints")):
         table.play(moves.AskHint(player=ANA, round=2))
     table.guess("cat")
     assert table.points() == 90 + 100
@@ -262,7 +263,7 @@ def test_a_teacher_can_accept_a_choice():
     ],
 )
 def test_a_list_that_cannot_be_played_says_why(mode, entries, cause):
-    with pytest.raises(moves.Refusal, match=cause):
+    with pytest.raises(moves.Refusal, check=saying(cause)):
         Table(*entries, mode=mode)
 
 

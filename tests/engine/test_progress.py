@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.engine import moves
 from bot.engine.lateness import for_the_word_on_show
-from tests.engine.table import ANA, BEN, HOST, TEACHER, Table
+from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, saying
 
 WORDS = ["house", "garden", "window", "pencil", "rabbit", "summer", "jacket", "forest"]
 
@@ -37,7 +37,7 @@ def test_a_shuffle_is_free_private_and_never_the_answer():
     assert table.game.round.board_of(BEN.id) == boards[0]
     table.guess("stop")
     assert table.points() == 100
-    with pytest.raises(moves.Refusal, match="only by swaps"):
+    with pytest.raises(moves.Refusal, check=saying("only by swaps")):
         Table("stop", mode="swap").play(moves.Shuffle(player=ANA))
 
 
@@ -46,7 +46,7 @@ def test_a_move_just_after_the_time_ran_out_is_for_the_old_word(late):
     table = Table(*WORDS, rounds=3, seconds=30)
     table.wait(30)
     table.wait(2)
-    with pytest.raises(moves.QuietRefusal, match="That word is over"):
+    with pytest.raises(moves.QuietRefusal, check=saying("That word is over")):
         table.play(late)
     table.wait(1)
     assert table.play(late).round.number == 2
@@ -56,7 +56,7 @@ def test_a_move_just_after_the_time_ran_out_is_for_the_old_word(late):
 def test_next_just_after_the_time_ran_out_does_nothing(rounds):
     table = Table(*WORDS, rounds=rounds, seconds=30)
     table.wait(30)
-    with pytest.raises(moves.QuietRefusal, match="Word 1 had just ended"):
+    with pytest.raises(moves.QuietRefusal, check=saying("Word 1 had just ended")):
         for_the_word_on_show(table.game, moves.Next(player=HOST), table.now + 2)
     table.wait(3)
     table.play(for_the_word_on_show(table.game, moves.Next(player=HOST), table.now))
@@ -68,5 +68,5 @@ def test_a_host_can_skip_several_words_quickly_but_not_one_that_a_win_has_just_b
     for _ in range(2):
         table.play(for_the_word_on_show(table.game, moves.Skip(player=HOST), table.now))
     table.guess("window")
-    with pytest.raises(moves.QuietRefusal, match="Word 3 had just ended"):
+    with pytest.raises(moves.QuietRefusal, check=saying("Word 3 had just ended")):
         for_the_word_on_show(table.game, moves.Skip(player=HOST), table.now + 1)

@@ -9,7 +9,7 @@ from bot.engine.entries import Entry
 from bot.engine.moves import Refusal
 from bot.engine.state import Finish, Phase
 from bot.engine.typed import read_move
-from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of
+from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of, saying
 
 LETTER = Entry("letter", "a letter in the post", "eltret", "She wrote a letter.")
 
@@ -42,7 +42,7 @@ def test_the_challenge_gives_one_more_letter_for_each_guess_and_never_the_last()
     ]
     assert table.says(moves.AskHint(player=ANA)) == "Hint: z o m b i _"
     assert "You are out for this word" in table.guess("wrong")
-    with pytest.raises(Refusal, match="out of guesses"):
+    with pytest.raises(Refusal, check=saying("out of guesses")):
         table.guess("zombie")
     assert table.guess("zombie", BEN) == "You got it!"
 
@@ -102,9 +102,9 @@ def test_swaps_over_par_cost_and_bad_moves_are_no_steps():
         ((1, 1), "same index"),
         (("a", 1), "not a number"),
     ):
-        with pytest.raises(Refusal, match=cause):
+        with pytest.raises(Refusal, check=saying(cause)):
             table.play(moves.Swap(*bad, player=ANA))
-    with pytest.raises(Refusal, match="swaps only"):
+    with pytest.raises(Refusal, check=saying("swaps only")):
         table.guess("letter")
     said = [table.says(moves.Swap(*pair, player=ANA)) for pair in ((0, 2), (0, 2), (0, 1), (3, 5))]
     assert said[-1] == "Congratulations! You solved the secret in 4 steps."
@@ -117,7 +117,7 @@ def test_a_right_answer_within_two_seconds_of_the_first_also_scores():
     table.wait(2)
     assert table.guess("house", BEN) == "You got it!"
     table.wait(0.1)
-    with pytest.raises(moves.QuietRefusal, match="That word is over"):
+    with pytest.raises(moves.QuietRefusal, check=saying("That word is over")):
         table.guess("house", HOST)
     assert table.game.previous.solvers == (ANA.id, BEN.id)
     assert table.game.round.plays == {}
@@ -144,7 +144,7 @@ def test_a_burst_of_five_guesses_must_wait():
     table = Table("house", limit_bursts=True)
     for _ in range(5):
         table.guess("nope")
-    with pytest.raises(Refusal, match="Slow down"):
+    with pytest.raises(Refusal, check=saying("Slow down")):
         table.guess("house")
     assert table.guess("nope", BEN) == "Wrong, try again"
     table.wait(10)
@@ -173,11 +173,11 @@ def test_accept_credits_all_who_gave_the_answer_as_of_when_they_gave_it():
     table.guess("COLOR", BEN)
     table.guess("colour", BEN)
     table.play(moves.Next(player=HOST))
-    with pytest.raises(Refusal, match="Only a teacher"):
+    with pytest.raises(Refusal, check=saying("Only a teacher")):
         table.play(moves.Accept("color", player=HOST))
     assert set(table.play(moves.Accept("Color", player=TEACHER)).accepted) == {"color", "COLOR"}
     assert (table.points(ANA), table.points(BEN), table.game.scores[BEN.id].solved) == (100, 90, 1)
-    with pytest.raises(Refusal, match="Nobody gave that answer"):
+    with pytest.raises(Refusal, check=saying("Nobody gave that answer")):
         table.play(moves.Accept("color", player=TEACHER))
 
 
@@ -185,7 +185,7 @@ def test_a_word_whose_only_scramble_is_another_word_is_passed_over():
     table = Table("on", "no", "house", rounds=3)
     table.guess("house")
     assert table.game.finish is Finish.EXHAUSTED
-    with pytest.raises(Refusal, match="No word on this list can be scrambled"):
+    with pytest.raises(Refusal, check=saying("No word on this list can be scrambled")):
         Table("on", "no")
 
 
@@ -193,7 +193,7 @@ def test_only_the_host_or_a_teacher_ends_a_pause():
     table = Table("house", "garden")
     table.guess("house")
     table.play(moves.Pause(player=TEACHER))
-    with pytest.raises(Refusal, match="paused"):
+    with pytest.raises(Refusal, check=saying("paused")):
         table.play(moves.Continue(True, player=ANA))
     table.play(moves.Continue(True, player=HOST))
     assert table.guess("garden") == "You got it!"
@@ -219,7 +219,7 @@ def test_a_pause_outlasts_a_word_that_ends_during_it(ending):
 def test_the_last_word_sent_again_is_late_and_not_a_win_on_this_one():
     table = Table("house", "garden", rounds=2)
     table.guess("house")
-    with pytest.raises(moves.QuietRefusal, match="That word is over"):
+    with pytest.raises(moves.QuietRefusal, check=saying("That word is over")):
         table.guess("house")
 
 
@@ -252,5 +252,5 @@ def test_a_typed_swap_is_told_from_a_guess(word, text, meant):
 @pytest.mark.parametrize("text", ["0", "2,", "0 1 2", "0-1", "1, 0 1 2"])
 def test_a_swap_that_cannot_be_read_is_no_guess(text):
     table = Table(LETTER, mode="swap")
-    with pytest.raises(Refusal, match="A swap takes two indexes"):
+    with pytest.raises(Refusal, check=saying("A swap takes two indexes")):
         read_move(table.game, table.deck, text, ANA)

@@ -12,8 +12,10 @@ from bot.engine.matching import same_letters
 from bot.engine.modes import all_modes
 from bot.engine.state import Rules
 from bot.engine.typed import MessageKind, classify, is_plain_chat, read_move, sieves_of
+from bot.engine.typed_words import BY_LANGUAGE, HINT, NO, SKIP, YES
+from bot.language import LANGUAGES
 from bot.services.builtin_lists import builtin_deck, builtin_names
-from tests.engine.table import ANA, BEN, HOST, TEACHER, Table
+from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, saying
 
 LETTER = Entry("letter", "a note", "eltret")
 CHAT = Path(__file__).with_name("chat.txt").read_text("utf-8").splitlines()
@@ -73,7 +75,7 @@ def test_where_answers_are_private_each_word_gets_one_pointer(typed):
     table = Table("house", LETTER, "garden", everyone=True, rounds=3)
     table.play(moves.AskMeaning(player=ANA, in_public=True))
     table.play(moves.Next(player=HOST))
-    with pytest.raises(moves.QuietRefusal, match="That word is over"):
+    with pytest.raises(moves.QuietRefusal, check=saying("That word is over")):
         table.guess("house", in_public=True)
     assert "Use the buttons" in table.says(typed(player=ANA, in_public=True))
     with pytest.raises(moves.QuietRefusal):
@@ -99,3 +101,44 @@ def test_the_quick_filter_drops_only_chat(mode, rounds):
                 dropped += 1
                 assert classify(table.game, table.deck, text) is MessageKind.CHAT, text
     assert dropped > len(CHAT) / 2 or table.game.round.choices
+
+
+@pytest.mark.parametrize(
+    ("text", "yes"),
+    [
+        *((text, True) for text in ("Yes", "sí", "si", "Sim!", "oui", "ja", "はい", "うん", "ハイ。")),
+        *((text, False) for text in ("no", "não", "nao", "Non", "nein", "いいえ")),
+    ],
+)
+def test_yes_and_no_in_every_language(text, yes):
+    table = Table("house", "garden")
+    table.guess("house")
+    assert classify(table.game, table.deck, text) is MessageKind.MOVE
+    assert read_move(table.game, table.deck, text, HOST) == moves.Continue(yes, player=HOST, round=1)
+
+
+def test_each_language_has_words_to_type():
+    assert BY_LANGUAGE.keys() == LANGUAGES.keys()
+    assert all(all(words) for words in BY_LANGUAGE.values())
+    kinds = (YES, NO, HINT, SKIP)
+    assert sum(map(len, kinds)) == len(frozenset().union(*kinds) - {""})
+
+
+@pytest.mark.parametrize("word", ["oui", "nein", "pista", "ヒント"])
+def test_a_right_answer_is_never_taken_for_another_move(word):
+    table = Table(word, "garden")
+    for player in (ANA, BEN):  # Ben is a moment late, and the question has been asked.
+        move = read_move(table.game, table.deck, word, player, in_public=True)
+        assert table.play(move).outcome is moves.Outcome.RIGHT
+
+
+def test_a_word_that_is_yes_still_answers_the_question_for_its_solver():
+    table = Table("oui", "garden")
+    table.guess("oui")
+    assert read_move(table.game, table.deck, "oui", ANA) == moves.Continue(True, player=ANA, round=1)
+
+
+@pytest.mark.parametrize("text", ["hint", "Pista", "dica", "indice", "Tipp", "ヒント"])
+def test_a_hint_in_every_language(text):
+    table = Table("house")
+    assert isinstance(read_move(table.game, table.deck, text, ANA), moves.AskHint)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from bot.engine.entries import Entry
 from bot.engine.units import Units, positions_in, title_of
 from bot.errors import UserError
+from tests.engine.table import saying
 
 TWELVE = "|".join(f"Unit {number}" for number in range(1, 13))
 
@@ -60,7 +61,7 @@ def test_a_request_finds_its_units(names, request_, expected):
     "request_", ["1", "1-6", "5-60", "5,x", ",", "5-", "-", "review 5", "food", "5," * 400]
 )
 def test_a_bad_request_is_told_the_units(request_):
-    with pytest.raises(UserError, match="Its units are: Unit 5: Food · Unit 6: More food"):
+    with pytest.raises(UserError, check=saying("Its units are: Unit 5: Food · Unit 6: More food")):
         units_of("Unit 6: More food|Unit 5: Food").choose(request_)
 
 
@@ -68,7 +69,7 @@ def test_a_list_without_units_comes_in_twenties():
     units = Units([Entry(f"word{number}") for number in range(45)])
     assert positions_in(units.choose("1,3")) == [*range(20), *range(40, 45)]
     assert units.choose("all") == []
-    with pytest.raises(UserError, match="twenties, as units 1 to 3"):
+    with pytest.raises(UserError, check=saying("twenties, as units 1 to 3")):
         units.choose("4")
 
 

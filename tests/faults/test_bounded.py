@@ -21,7 +21,7 @@ from bot.services.session import encode
 from bot.services.sessions import Sessions
 from bot.storage import games
 from bot.storage.tables.servers import decks
-from tests.engine.table import HOST, Table
+from tests.engine.table import HOST, Table, saying
 from tests.school import said
 
 EXPORT = '\ufeff"word","meaning","reading","unit"\r\n'
@@ -37,7 +37,7 @@ def counting(monkeypatch, owner, name):
 @pytest.mark.parametrize("mode", ["meanings", "pairs", "swap"])
 def test_every_ordering_of_a_word_is_refused_without_a_try(mode, monkeypatch):
     tries = counting(monkeypatch, Deck, "forbids_as_scramble")
-    with pytest.raises(Refusal, match="No word on this list can be scrambled"):
+    with pytest.raises(Refusal, check=saying("No word on this list can be scrambled")):
         Table(*map("".join, permutations("planets")), mode=mode, in_order=False)
     assert not tries
 

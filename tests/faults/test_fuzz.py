@@ -19,7 +19,6 @@ from bot.engine.deck import DeckOptions
 from bot.engine.modes import all_modes
 from bot.engine.state import Rules
 from bot.engine.typed import classify
-from bot.engine.wording import Wording
 from bot.errors import UserError
 from bot.importers import is_container, read_word_list
 from bot.importers.limits import MAX_MEANING, MAX_UNITS_A_WORD
@@ -31,6 +30,7 @@ from bot.services.secrecy import Claim, GameSecrets, KeptList, OpenWord, Secrets
 from bot.services.session import NewGame, Origin, begin, encode
 from bot.ui.cards.scenes import Scenes
 from bot.ui.cog import ModeCog
+from bot.wording.play import Wording
 from tests.engine.table import TEACHER
 from tests.faults.fuzz import word_file
 

@@ -19,7 +19,6 @@ import simcord
 from bot.app import create_bot
 from bot.engine import moves
 from bot.engine.state import Player
-from bot.engine.wording import Wording
 from bot.features.leaderboard.ranking import leaderboard
 from bot.features.matches.lobby import Lobby
 from bot.features.matches.runner import MatchRunner
@@ -27,6 +26,7 @@ from bot.features.practice.service import Practice
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
 from bot.services.shards import Shards
+from bot.wording.play import Wording
 
 RELEASED = Path(__file__).parent / "0001.db"
 

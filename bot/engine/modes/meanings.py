@@ -1,16 +1,17 @@
 """Unscramble the word; `?` gives its meaning."""
 
 from bot.engine.mode import Mode
+from bot.translatable import translatable
 
 
 class _Meanings(Mode):
     name = "meanings"
-    summary = "unscramble; ? gives the meaning"
-    prompt = "Unscramble the following letters to form a word:"
+    summary = translatable("unscramble; ? gives the meaning")
+    prompt = translatable("Unscramble the following letters to form a word:")
+    prompt_with_help = translatable(
+        'Unscramble the following letters to form a word. Type "?" for the meaning:'
+    )
     default_for = "meanings"
-
-    def instruction(self, *, offer_help: bool) -> str:
-        return f'{self.prompt[:-1]}. Type "?" for the meaning:' if offer_help else self.prompt
 
 
 MODE = _Meanings()

@@ -3,17 +3,20 @@
 from bot.engine.letters import tiles_of
 from bot.engine.mode import Mode
 from bot.engine.state import Round
+from bot.translatable import translatable
 
 
 class _Pairs(Mode):
     name = "pairs"
-    summary = "solve the list's own scrambles"
-    prompt = "Scrambled word is:"
+    summary = translatable("solve the list's own scrambles")
+    prompt = translatable("Scrambled word is:")
     default_for = "pairs"
-    banner = "Scrambled"
-    wrong = "Wrong answer. Try again!"
-    again = "Another game? (Y/N)"
-    bye = "Bye!"
+    # Translators: The heading of a game of scrambled words.
+    banner = translatable("Scrambled")
+    wrong = translatable("Wrong answer. Try again!")
+    # Translators: Y and N are typed for yes and no. S, O, J, はい and いいえ work too.
+    again = translatable("Another game? (Y/N)")
+    bye = translatable("Bye!")
     uses_given_scramble = True
 
     def shape(self, round_: Round, tiles: tuple[str, ...]) -> str:

@@ -9,27 +9,29 @@ from bot.engine.letters import tiles_of
 from bot.engine.mode import Mode
 from bot.engine.reversal import senses_of
 from bot.engine.state import Round, Rules
+from bot.translatable import translatable
 
 
 class _Quiz(Mode):
     name = "quiz"
-    summary = "pick the word's meaning"
-    prompt = "What does this mean? You have one try."
+    summary = translatable("pick the word's meaning")
+    prompt = translatable("What does this mean? You have one try.")
+    prompt_with_help = translatable('What does this mean? You have one try. Type "?" for an example.')
     default_for = "unscramblable"
-    last_wrong = "Not that one, and that was your one try."
-    out_of_guesses = "Not that one."
-    challenge = "one try, as in every quiz"
-    help_label = "Example"
-    help_intro = "Example:"
-    no_help = "Here the meaning is the answer, and this word has no example. Pick one of the meanings."
+    last_wrong = translatable("Not that one, and that was your one try.")
+    out_of_guesses = translatable("Not that one.")
+    challenge = translatable("Challenge: one try, as in every quiz")
+    # Translators: A button that shows the word in a sentence.
+    help_label = translatable("Example")
+    help_line = translatable("Example: {help}")
+    no_help = translatable(
+        "Here the meaning is the answer, and this word has no example. Pick one of the meanings."
+    )
     needs_meanings = True
     has_choices = True
 
     def deal(self, entry: Entry, rng: Random, deck: Deck) -> tuple[str, ...]:
         return tiles_of(entry.word)
-
-    def instruction(self, *, offer_help: bool) -> str:
-        return f'{self.prompt} Type "?" for an example.' if offer_help else self.prompt
 
     def question(self, round_: Round) -> str:
         """The whole cell, as its note may say which sense is meant. A note may also just translate it."""

@@ -8,19 +8,22 @@ from bot.engine.letters import spell_out, tiles_of
 from bot.engine.meanings.masking import meaning_as_clue
 from bot.engine.mode import Mode
 from bot.engine.state import Round
-
-_SPELLED_ALIKE = "It is spelled like its meaning"
+from bot.translatable import translatable
 
 
 class _Recall(Mode):
     name = "recall"
-    summary = "type the word for a meaning"
-    prompt = "Which word means this?"
+    summary = translatable("type the word for a meaning")
+    prompt = translatable("Which word means this?")
+    prompt_with_help = translatable('Which word means this? Type "?" for its letters.')
+    no_question = translatable("It is spelled like its meaning")
     default_for = "well known"
-    form_title = "Which word is it?"
-    help_label = "Letters"
-    help_intro = "Its letters are:"
-    no_help = "I have no more letters to show for this word."
+    form_title = translatable("Which word is it?")
+    no_letters = translatable("That has no letters in it. Type the word, or ? for its letters.")
+    # Translators: A button that shows the word's letters, scrambled.
+    help_label = translatable("Letters")
+    help_line = translatable("Its letters are: {help}")
+    no_help = translatable("I have no more letters to show for this word.")
     needs_meanings = True
 
     def deal(self, entry: Entry, rng: Random, deck: Deck) -> tuple[str, ...] | None:
@@ -29,11 +32,8 @@ class _Recall(Mode):
             return scrambled
         return tiles_of(entry.word) if meaning_as_clue(entry.meaning or "", (entry.word,)) else None
 
-    def instruction(self, *, offer_help: bool) -> str:
-        return f'{self.prompt} Type "?" for its letters.' if offer_help else self.prompt
-
     def question(self, round_: Round) -> str:
-        return _clue(round_) or _SPELLED_ALIKE
+        return _clue(round_) or ""
 
     def shows_scramble(self, round_: Round) -> bool:
         """Only where the meaning cannot be shown, as it is the word."""

@@ -8,6 +8,7 @@ from bot.engine.modes import all_modes, mode_suiting
 from bot.engine.state import Player, Rules
 from bot.errors import UserError
 from bot.features.endless import queries
+from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.results import game_period
 from bot.services.secrecy import Claim
@@ -20,9 +21,15 @@ def check_options(
     guild_id: int, host: Player, mode: str | None, rounds: int | None, *, everyone: bool
 ) -> None:
     if not guild_id:
-        raise UserError("An endless game is for a server's channel. Here, start without endless.")
+        raise UserError(
+            # Translators: The last "endless" is an option's name, and stays English.
+            Phrase("An endless game is for a server's channel. Here, start without endless.")
+        )
     if not host.teacher:
-        raise UserError("Only a teacher can start an endless game. For a long game of your own, set rounds.")
+        raise UserError(
+            # Translators: "rounds" is an option's name, and stays English.
+            Phrase("Only a teacher can start an endless game. For a long game of your own, set rounds.")
+        )
     if rounds:
         raise UserError("An endless game has no last word. Leave out either rounds or endless.")
     if everyone:

@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 import discord
 
 from bot.engine.marks import percent
-from bot.engine.phrases import count
 from bot.engine.state import Finish
 from bot.features.homework.service import PLACE_KEPT, Assignment, Work
 from bot.language import ENGLISH, say, say_count, speaking
@@ -18,6 +17,7 @@ from bot.ui.cards.scenes import Scenes, any_missed, own_total
 from bot.ui.paging import Page
 from bot.ui.scene import Scene
 from bot.ui.text import PARTLY_ERASED, bold, clip, plain, timestamp
+from bot.wording.english import count
 
 _STUDENTS_A_PAGE = 25
 

@@ -3,7 +3,6 @@
 import discord
 
 from bot.engine.cells import Cell
-from bot.engine.phrases import count
 from bot.features.lists.drafts import Draft
 from bot.features.lists.offered_meanings import MeaningOffer
 from bot.features.lists.previews import Difference, Preview, UnitSummary
@@ -11,6 +10,7 @@ from bot.features.lists.views import entry_lines, list_embed, options_line, titl
 from bot.importers import FEWEST_SIDE_BY_SIDE, NO_COLUMN, Choices, encoding_options
 from bot.ui import actions
 from bot.ui.text import bold, clip, length, plain
+from bot.wording.english import count
 
 EVERY_CELL = "every"
 LINE_BELOW = "below"

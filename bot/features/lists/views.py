@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from bot.engine.deck import DeckOptions, cell_of
 from bot.engine.entries import Entry
-from bot.engine.phrases import count
 from bot.engine.units import Units
 from bot.features.lists.languages import describe_language
 from bot.ui.text import bold, fit, length, plain
+from bot.wording.english import count
 
 OWN_COPY = (
     "This server now has its own copy of the built-in list. `/wordlist delete` brings the original back."

@@ -203,7 +203,7 @@ def _playable_rounds(match: Match, deck: Deck) -> int:
         dealt = deal(match.rules, deck, match.seed, drawn, number + 1)
         if dealt.round is None:
             if number == 0:
-                raise UserError(all_modes()[match.mode].why_unplayable(deck))
+                raise all_modes()[match.mode].why_unplayable(deck)
             return number
         drawn = dealt.drawn
     return match.rounds

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.engine import moves
-from bot.engine.attempts import TOO_LATE
 from bot.engine.pace import round_that_refused, standings_round, word_may_end_at
+from bot.engine.reasons import Reason
 from bot.engine.state import SYSTEM, Phase, Player, Standing
 from bot.errors import UserError
 from bot.features.matches import queries
@@ -214,7 +214,7 @@ class MatchRunner:
         match_id, game = session.origin.parent_id or 0, session.game
         if isinstance(move, moves.Attempt) and not move.in_public and move.player.id not in game.scores:
             if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):
-                raise moves.QuietRefusal(TOO_LATE)
+                raise moves.QuietRefusal(Reason.TOO_LATE)
             if not move.player.teacher:
                 await self._lobby.join(match_id, session.origin.channel_id, move.player)
         if isinstance(move, moves.Accept):

@@ -13,7 +13,6 @@ from bot.documents.charts import Bar, standings_chart
 from bot.engine.entries import Entry
 from bot.engine.marks import percent
 from bot.engine.state import Standing
-from bot.engine.wording import farewell
 from bot.features.matches import queries
 from bot.features.matches.match import Match
 from bot.language import current_language, say, say_count, speaking
@@ -31,6 +30,7 @@ from bot.ui.cards.scenes import Scenes
 from bot.ui.languages import Languages
 from bot.ui.sender import Sender, TryLater, Undeliverable
 from bot.ui.text import bold, clip, fit, plain, timestamp
+from bot.wording.play import farewell
 
 _log = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ import io
 
 import discord
 
-from bot.engine.phrases import count
 from bot.features.reports.figures import HardWord, Helped, Summary, short_date
 from bot.features.reports.job import Report
 from bot.features.reports.service import MadeList
 from bot.ui.text import PARTLY_ERASED, bold, plain, some_of
+from bot.wording.english import count
 
 _CHART = "report.png"
 _TABLE = "report.csv"

@@ -5,13 +5,13 @@ from typing import Any
 
 import discord
 
-from bot.engine.phrases import count
 from bot.features.roster.service import Change
 from bot.language import ENGLISH, say, speaking
 from bot.storage.roster import Student
 from bot.ui import actions
 from bot.ui.paging import Page
 from bot.ui.text import bold, plain, some_of
+from bot.wording.english import count
 
 _MOST_IN_A_MENU = 25  # Discord's limit
 _STUDENTS_A_PAGE = 20

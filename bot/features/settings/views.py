@@ -6,12 +6,12 @@ from zoneinfo import ZoneInfo
 
 import discord
 
-from bot.engine.phrases import count
 from bot.language import LANGUAGES
 from bot.services.builtin_lists import DEFAULT_LIST
 from bot.services.guilds import GuildSettings
 from bot.ui import actions
 from bot.ui.text import bold, plain, some_of
+from bot.wording.english import count
 
 _CHANNELS_NAMED = 12
 _AUTO = "each student's own Discord language in private, and the server's in public"

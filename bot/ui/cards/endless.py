@@ -3,9 +3,9 @@
 import discord
 
 from bot.engine.endless import votes
-from bot.engine.phrases import count
 from bot.engine.scoring import worth
 from bot.engine.state import Game, Round
+from bot.language import say, say_count
 from bot.services.session import Session
 from bot.ui.actions import button
 from bot.ui.cards import results
@@ -16,7 +16,10 @@ _WORDS_BETWEEN_LEADERS = 10
 
 def status(round_: Round) -> list[str]:
     voted = votes(round_)
-    return [f"Worth {worth(round_)} points", f"{count(voted, 'vote')} to skip" if voted else ""]
+    return [
+        say_count("Worth {n} point", "Worth {n} points", worth(round_)),
+        say_count("{n} vote to skip", "{n} votes to skip", voted) if voted else "",
+    ]
 
 
 def after_word(game: Game, round_: Round) -> list[str]:
@@ -26,10 +29,10 @@ def after_word(game: Game, round_: Round) -> list[str]:
         score = game.scores[winner]
         later = 0 if round_ is game.round else game.round.play_of(winner).points
         streak = score.streak_at(round_.number)
-        total = (
-            f"{score.points - later:,} in all" if score.points - later > round_.plays[winner].points else ""
-        )
-        figures = " · ".join(filter(None, [total, f"🔥 {streak} in a row" if streak > 1 else ""]))
+        points = score.points - later
+        # Translators: A player's total of points.
+        total = say("{points} in all", points=points) if points > round_.plays[winner].points else ""
+        figures = " · ".join(filter(None, [total, f"🔥 {results.in_a_row(streak)}" if streak > 1 else ""]))
         lines.append(figures and f"-# {figures}")
     if game.place_of(round_.number) % _WORDS_BETWEEN_LEADERS == 0:
         lines += results.top_three(game, round_)
@@ -38,7 +41,7 @@ def after_word(game: Game, round_: Round) -> list[str]:
 
 def waiting(session: Session, game: Game, *, past: bool) -> Card:
     again = button(
-        "Try again", "continue", session.id, game.round.number, 1, style=discord.ButtonStyle.primary
+        say("Try again"), "continue", session.id, game.round.number, 1, style=discord.ButtonStyle.primary
     )
-    text = "The other words are in use too. When the match or the other game has ended, try again."
+    text = say("The other words are in use too. When the match or the other game has ended, try again.")
     return Card(GREY, [text, None if past else [again]])

@@ -6,11 +6,11 @@ from bot.engine.endless import LEADERS_KEPT
 from bot.engine.marks import percent
 from bot.engine.meanings.choices import Votes
 from bot.engine.modes import mode_of
-from bot.engine.phrases import count, ordinal
 from bot.engine.state import Game, Play, Round, Standing
-from bot.engine.wording import why_it_ended
+from bot.language import decimal, listed, ordinal, say, say_count
 from bot.services.session import Recap
-from bot.ui.text import bold, plain, some_of
+from bot.ui.text import bold, plain
+from bot.wording.play import praise, why_it_ended
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _MOST_ON_PODIUM = 5  # equal points share a place
@@ -22,6 +22,11 @@ _CHOICE = 60
 
 def medal(place: int) -> str:
     return _MEDALS.get(place, f"`{place}`")
+
+
+def in_a_row(streak: int) -> str:
+    # Translators: Right answers, one after another.
+    return say_count("{n} in a row", "{n} in a row", streak)
 
 
 def place_to_tell(points: int, everyone: Sequence[int]) -> int | None:
@@ -36,13 +41,13 @@ def progress(game: Game, round_: Round, player_id: int) -> str:
     place = place_to_tell(score.points, [each.points for each in game.scores.values()])
     if game.rules.endless and place and place > LEADERS_KEPT:
         place = None  # The game no longer holds the scores of all who are ahead.
-    streak = f"{score.streak} in a row" if score.streak >= _SHORTEST_STREAK else ""
+    streak = in_a_row(score.streak) if score.streak >= _SHORTEST_STREAK else ""
     points = f"+{round_.play_of(player_id).points}"
     return _joined(points, streak, ordinal(place) if place and game.rules.rounds != 1 else "")
 
 
 def the_word(word: str, meaning: str | None, sentence: str | None = None) -> list[str]:
-    line = f"The word was {bold(word)}" + (f": {plain(meaning)}" if meaning else "")
+    line = say("The word was {word}", word=bold(word)) + (f": {plain(meaning)}" if meaning else "")
     return [line, f"*{plain(sentence)}*"] if sentence else [line]
 
 
@@ -55,50 +60,72 @@ def how_many_chose(votes: Sequence[Votes]) -> list[str]:
         else f"❌ `{each.players}` {plain(each.choice, _CHOICE)}"
         for each in votes
     )
-    return ["-# How many chose each", *lines]
+    return ["-# " + say("How many chose each"), *lines]
 
 
 def recap(last: Recap) -> str:
-    tally = f"✅ **{last.solved} of {last.tried}** got it" if last.solved else "Nobody got it."
+    tally = _got_it(last.solved, last.tried) if last.solved else say("Nobody got it.")
     meaning = f": {plain(last.meaning)}" if last.meaning else ""
-    return "\n".join([f"The last word was {bold(last.word)}{meaning}", tally, *how_many_chose(last.votes)])
+    word = say("The last word was {word}", word=bold(last.word))
+    return "\n".join([word + meaning, tally, *how_many_chose(last.votes)])
+
+
+def _got_it(solved: int, players: int) -> str:
+    # Translators: How many of the players found the word.
+    return "✅ " + say_count(
+        "**{n} of {players}** got it", "**{n} of {players}** got it", solved, players=players
+    )
 
 
 def who_solved(game: Game, round_: Round, *, before_question: bool) -> list[str]:
     """A lone player's praise is left out `before_question`, since the question opens with it."""
     rules, mode = game.rules, mode_of(game.rules, round_)
     if not round_.solvers and round_.was_solved:
-        return ["✅ Solved"]
+        # Translators: The word was solved.
+        return ["✅ " + say("Solved")]
     if not round_.solvers and rules.solo and (chosen := round_.play_of(game.host).chose) is not None:
-        return [f"❌ You chose: {plain(round_.choices[chosen], _CHOICE)}"]
+        return ["❌ " + say("You chose: {choice}", choice=plain(round_.choices[chosen], _CHOICE))]
     if not round_.solvers:
-        return [_joined(why_it_ended(rules, round_), "" if rules.solo else "Nobody got it.", between=" ")]
+        return [
+            _joined(why_it_ended(rules, round_), "" if rules.solo else say("Nobody got it."), between=" ")
+        ]
     if rules.everyone:
         counted = set(game.students or game.scores)
         return [
-            f"✅ **{len(counted & set(round_.solvers))} of {len(counted)}** got it",
+            _got_it(len(counted & set(round_.solvers)), len(counted)),
             _best_swapper(game, round_),
         ]
     first, *others = round_.solvers
     play = round_.plays[first]
     if rules.solo:
-        praise = "" if before_question else mode.praise(play)
+        said = "" if before_question else praise(mode, play)
         return [
-            _joined("✅", praise, f"**{progress(game, round_, first)}**", between=" "),
+            _joined("✅", said, f"**{progress(game, round_, first)}**", between=" "),
             _steps(round_, play),
         ]
     # The praise is addressed by name, since the whole channel reads it.
-    lines = [f"✅ {bold(game.scores[first].name)}: {mode.praise(play)} +{play.points}", _steps(round_, play)]
+    lines = [f"✅ {bold(game.scores[first].name)}: {praise(mode, play)} +{play.points}", _steps(round_, play)]
     if others:
-        lines.append(f"Also scored: {some_of([plain(game.scores[who].name) for who in others])}")
+        lines.append(
+            say("Also scored: {names}", names=listed([plain(game.scores[who].name) for who in others]))
+        )
     return lines
 
 
 def _steps(round_: Round, play: Play) -> str:
     # A play stored without `direct` was direct if it has no swaps.
     if play.direct or (round_.par is not None and not play.swaps):
-        return "Solved directly"
-    return _joined(count(play.steps, "step"), f"par {round_.par}" if round_.par else "") if play.swaps else ""
+        # Translators: By typing the word, rather than by swapping its letters.
+        return say("Solved directly")
+    if not play.swaps:
+        return ""
+    # Translators: A step is a swap or a guess.
+    return _joined(say_count("{n} step", "{n} steps", play.steps), _par(round_))
+
+
+def _par(round_: Round) -> str:
+    # Translators: The fewest swaps that solve the word, as in golf.
+    return say("par {swaps}", swaps=round_.par) if round_.par else ""
 
 
 def _best_swapper(game: Game, round_: Round) -> str:
@@ -106,7 +133,9 @@ def _best_swapper(game: Game, round_: Round) -> str:
     if not swappers:
         return ""
     best = min(swappers, key=lambda who: round_.plays[who].steps)
-    return f"Best: {bold(game.scores[best].name)} in {_steps(round_, round_.plays[best])}"
+    name, steps = bold(game.scores[best].name), round_.plays[best].steps
+    line = say_count("Best: {name} in {n} step", "Best: {name} in {n} steps", steps, name=name)
+    return _joined(line, _par(round_))
 
 
 def top_three(game: Game, round_: Round) -> list[str]:
@@ -116,7 +145,9 @@ def top_three(game: Game, round_: Round) -> list[str]:
         who: each.points - (later[who].points if who in later else 0) for who, each in game.scores.items()
     }
     top = _top(points)[:_MOST_LEADERS]
-    return [f"{medal(place)} {plain(game.scores[who].name, _NAME)} {points[who]:,}" for place, who in top]
+    return [
+        f"{medal(place)} {plain(game.scores[who].name, _NAME)} {decimal(points[who])}" for place, who in top
+    ]
 
 
 def leaders(game: Game, round_: Round) -> list[str]:
@@ -125,7 +156,7 @@ def leaders(game: Game, round_: Round) -> list[str]:
     streaks = {who: score.streak_at(round_.number) for who, score in game.scores.items()}
     if (longest := max(streaks.values(), default=0)) >= _SHORTEST_STREAK:
         names = [bold(game.scores[who].name, _NAME) for who, streak in streaks.items() if streak == longest]
-        lines.append(f"🔥 {some_of(names, 2)}: {longest} in a row")
+        lines.append(f"🔥 {listed(names, 2)}: {in_a_row(longest)}")
     return lines
 
 
@@ -134,13 +165,17 @@ def podium(game: Game) -> list[str]:
     lines: list[str] = []
     for place, who in top:
         score = game.scores[who]
-        line = f"{medal(place)} {bold(score.name)} {score.points:,}"
+        line = f"{medal(place)} {bold(score.name)} {decimal(score.points)}"
         is_big = place == 1 and len(lines) < _MOST_LEADERS
-        lines.append(f"## {line}" if is_big else f"{line} · {count(score.solved, 'word')}")
+        lines.append(
+            f"## {line}" if is_big else _joined(line, say_count("{n} word", "{n} words", score.solved))
+        )
     if top and game.rules.endless:
-        lines.append("-# `/leaderboard` has everyone")
+        lines.append("-# " + say("`/leaderboard` has everyone"))
     elif top and len(game.scores) > len(top):
-        lines.append(f"-# and {count(len(game.scores) - len(top), 'more player')}")
+        lines.append(
+            "-# " + say_count("and {n} more player", "and {n} more players", len(game.scores) - len(top))
+        )
     return lines
 
 
@@ -163,10 +198,23 @@ def standings(table: Sequence[Standing]) -> list[str]:
     lines = []
     for each in table:
         placed = each.place in _MEDALS and (each.place < lowest or lowest == 1) and each.score
-        figures = f"{percent(each.accuracy)}% right · {each.took_part} of {each.roster} took part"
+        figures = (
+            _joined(
+                # Translators: The share of a class's answers that were right.
+                say("{percent}% right", percent=percent(each.accuracy)),
+                say_count(
+                    "{n} of {students} took part",
+                    "{n} of {students} took part",
+                    each.took_part,
+                    students=each.roster,
+                ),
+            )
+            if each.roster
+            else say("nobody has played")
+        )
         lines.append(
-            f"{medal(each.place) if placed else '▫️'} {bold(each.name, _NAME)} {each.score:,.1f}\n"
-            f"-# {figures if each.roster else 'nobody has played'}"
+            f"{medal(each.place) if placed else '▫️'} {bold(each.name, _NAME)} {decimal(each.score, 1)}\n"
+            f"-# {figures}"
         )
     return lines
 

@@ -11,10 +11,9 @@ from bot.engine.dealing import Secrecy
 from bot.engine.marks import was_missed_by_anyone
 from bot.engine.meanings.choices import votes_on
 from bot.engine.modes import all_modes, mode_of
-from bot.engine.phrases import count
 from bot.engine.state import Ending, Finish, Game, Phase, Round
 from bot.engine.turn import is_done
-from bot.engine.wording import WITHHELD, farewell
+from bot.language import say, say_count
 from bot.services.session import Session
 from bot.ui.actions import Button, button
 from bot.ui.cards import endless, results, word
@@ -23,6 +22,7 @@ from bot.ui.cards.pictures import FindPicture
 from bot.ui.cards.styles import KindStyle, ModeStyle
 from bot.ui.scene import Scene
 from bot.ui.text import plain
+from bot.wording.play import WITHHELD, farewell, instruction, praise, question_of
 
 _PRIMARY = discord.ButtonStyle.primary
 _ROW = 3  # worded buttons that fit across a phone
@@ -53,7 +53,11 @@ class Scenes:
             closed = " · ".join(
                 filter(None, [self._heading(session, game, game.round), _in_brief(session, game)])
             )
-            waiting = "" if past else f"Word {game.round.number} is closed. Waiting for the other classes…"
+            waiting = (
+                ""
+                if past
+                else say("Word {number} is closed. Waiting for the other classes…", number=game.round.number)
+            )
             return scene_of(above, Card(GREY, [closed, waiting]))
         if game.phase is Phase.WAITING:
             return scene_of(reveal, endless.waiting(session, game, past=past))
@@ -73,38 +77,53 @@ class Scenes:
         style = self.styles[mode.name]
         is_out = is_done(game.rules, round_, play := round_.play_of(player_id)) and not play.left
         points = game.scores[player_id].points if player_id in game.scores else 0
-        status = [word.clock(game, self._now(), redrawn=False), f"Your score: {points:,}" if points else ""]
+        status = [
+            word.clock(game, self._now(), redrawn=False),
+            say("Your score: {points}", points=points) if points else "",
+        ]
         parts: list[Part] = [
             *self._opening(session, game, with_instruction=is_own and not round_.plays),
             *word.letters(game, round_.board_of(player_id)),
-            "✅ You have solved this one." if play.solved else "",
+            "✅ " + say("You have solved this one.") if play.solved else "",
             *word.work_so_far(game, player_id, held),
             "\n".join(f"**{line}**" for line in note.splitlines()),
             _small(*status),
         ]
         ids = session.id, round_.number
-        last_row = [button("Skip", "skip", *ids), button("Stop", kind.stop_action, *ids)] if is_own else []
+        last_row = []
+        if is_own:
+            # Translators: A button that gives up on this word.
+            last_row.append(button(say("Skip"), "skip", *ids))
+            # Translators: A button that ends the game.
+            last_row.append(button(say("Stop"), kind.stop_action, *ids))
         row = [] if is_out else _word_buttons(session, game)
         if not is_out:
             parts += style.answer_parts(session, round_)
             parts += style.board_rows(session, round_, player_id, held)
             if mode.shows_scramble(round_) and not mode.has_board:
-                last_row.insert(0, button("Shuffle", "shuffle", *ids))
+                # Translators: A button that mixes the letters again.
+                last_row.insert(0, button(say("Shuffle"), "shuffle", *ids))
             elif mode.has_board and not is_own:
-                last_row.append(button("Quit", "leave", *ids))
+                # Translators: A button with which one player gives up.
+                last_row.append(button(say("Quit"), "leave", *ids))
         parts += _rows(row, last_row)
         last = self._reveal(session, game, None, asks=False) if is_own and not round_.plays else None
         return scene_of(Card(None, [intro]), last, Card(style.colour, parts))
 
     def after_typed_swap(self, game: Game, player_id: int) -> Scene:
         """For a DM. It is never edited, so it has no buttons or clock to outlast its word."""
-        steps = count(game.round.play_of(player_id).steps, "step")
-        parts = [*word.letters(game, game.round.board_of(player_id)), f"{steps} so far"]
+        steps = word.steps_so_far(game.round.play_of(player_id).steps)
+        parts = [*word.letters(game, game.round.board_of(player_id)), steps]
         return scene_of(Card(self.styles[mode_of(game.rules, game.round).name].colour, parts))
 
     def _heading(self, session: Session, game: Game, round_: Round) -> str:
         origin, total = session.origin, _total(session)
-        place = f"Word {game.place_of(round_.number)}" + (f" of {total}" if total else "")
+        number = game.place_of(round_.number)
+        place = (
+            say("Word {number} of {total}", number=number, total=total)
+            if total
+            else say("Word {number}", number=number)
+        )
         return _small(
             "" if self.kinds[origin.source].single_word else place,
             plain(origin.heading, 100),
@@ -122,9 +141,9 @@ class Scenes:
             is_public = session.origin.owner_id is None
             can_type = is_public and not game.round.is_answered_in_private(rules)
             lines += [
-                f"**{mode.banner}**" if mode.banner and is_public else "",
-                _small(f"Challenge: {mode.challenge}") if rules.challenge else "",
-                mode.instruction(offer_help=can_type and mode.has_help(game.round)),
+                f"**{say(mode.banner)}**" if mode.banner and is_public else "",
+                _small(say(mode.challenge)) if rules.challenge else "",
+                instruction(mode, offer_help=can_type and mode.has_help(game.round)),
             ]
         return lines
 
@@ -137,15 +156,20 @@ class Scenes:
             *[board_button(session, round_)] * mode.has_board,
             *_word_buttons(session, game),
         ]
-        pace = [button("Next", "next", *ids), *[button("More time", "more_time", *ids)] * bool(rules.seconds)]
-        status = [f"{answered} answered"] if in_private else endless.status(round_) if rules.endless else []
+        # Translators: A button that moves on to the next word.
+        pace = [button(say("Next"), "next", *ids)]
+        if rules.seconds:
+            pace.append(button(say("More time"), "more_time", *ids))
+        # Translators: How many players have answered.
+        tally = say_count("{n} answered", "{n} answered", answered)
+        status = [tally] if in_private else endless.status(round_) if rules.endless else []
         parts: list[Part] = [
             *self._opening(session, game, with_instruction=True),
             *word.letters(game, round_.tiles, find),
             *self.styles[mode.name].answer_parts(session, round_),
             _small(word.clock(game, self._now(), redrawn=True), *status),
             *_rows(row, pace if in_private and not self.kinds[session.origin.source].single_word else []),
-            [button("Vote to skip", "vote_skip", *ids)] if rules.endless else None,
+            [button(say("Vote to skip"), "vote_skip", *ids)] if rules.endless else None,
         ]
         return Card(self.styles[mode.name].colour, parts)
 
@@ -165,11 +189,11 @@ class Scenes:
                 parts += results.how_many_chose(votes_on(game, round_, session.deck))
             parts += [] if is_own else [Divider()]
         elif round_.number in game.withdrawn:
-            return Card(GREY, [f"{WITHHELD} It counts against nobody."])
+            return Card(GREY, [" ".join([say(WITHHELD), say("It counts against nobody.")])])
         elif round_.withheld:
-            parts.append(WITHHELD)
+            parts.append(say(WITHHELD))
         elif rules.sealed and round_.number == 1:
-            parts.append("The answers stay secret until the match closes.")
+            parts.append(say("The answers stay secret until the match closes."))
         elif is_own:
             return None
         asking = asks and game.phase is Phase.ASKING
@@ -180,13 +204,11 @@ class Scenes:
         elif not (rules.solo or game.over) and (rules.everyone or round_.number > 1):
             parts += results.leaders(game, round_)
         if asking:
-            won_alone = rules.solo and round_.solvers
-            parts.append(
-                f"{mode.praise(round_.plays[round_.solvers[0]])} {mode.again}" if won_alone else mode.again
-            )
+            won_alone, again = rules.solo and round_.solvers, say(mode.again)
+            parts.append(f"{praise(mode, round_.plays[round_.solvers[0]])} {again}" if won_alone else again)
             ids = (session.id, round_.number)
-            yes = button("Yes", "continue", *ids, 1, style=discord.ButtonStyle.success)
-            parts.append([yes, button("No", "continue", *ids, 0)])
+            yes = button(say("Yes"), "continue", *ids, 1, style=discord.ButtonStyle.success)
+            parts.append([yes, button(say("No"), "continue", *ids, 0)])
         return Card(GREEN if round_.was_solved else GREY, parts)
 
     def _ending(self, session: Session, game: Game) -> Card | None:
@@ -223,16 +245,28 @@ def any_missed(game: Game) -> bool:
 
 
 def own_total(game: Game) -> list[str]:
-    played = count(words_played(game), "word")
+    played = words_played(game)
     return [
-        f"You solved {each.solved} of {played} for {count(each.points, 'point')}."
+        # Translators: {points} is a counted noun, such as "90 points".
+        say_count(
+            "You solved {solved} of {n} word for {points}.",
+            "You solved {solved} of {n} words for {points}.",
+            played,
+            solved=each.solved,
+            points=_points(each.points),
+        )
         for each in game.scores.values()
-        if words_played(game)
+        if played
     ]
 
 
+def _points(points: int) -> str:
+    return say_count("{n} point", "{n} points", points)
+
+
 def board_button(session: Session, round_: Round) -> Button:
-    return button("My board", "board", session.id, round_.number, style=_PRIMARY)
+    # Translators: A button that opens a player's private view of the word.
+    return button(say("My board"), "board", session.id, round_.number, style=_PRIMARY)
 
 
 def _total(session: Session) -> int:
@@ -245,7 +279,7 @@ def _in_brief(session: Session, game: Game) -> str:
     round_, mode = game.round, mode_of(game.rules, game.round)
     if mode.shows_scramble(round_):
         return plain(mode.show(round_, round_.tiles))
-    return "" if round_.number in session.game.withdrawn else plain(mode.question(round_), 60)
+    return "" if round_.number in session.game.withdrawn else plain(question_of(mode, round_), 60)
 
 
 def _small(*texts: str) -> str:
@@ -263,17 +297,17 @@ def _word_buttons(session: Session, game: Game) -> list[Button]:
     mode, ids = mode_of(game.rules, game.round), (session.id, game.round.number)
     row = []
     if not (mode.has_choices or mode.refuses_guesses(game.rules)):
-        row.append(
-            button(
-                "Answer", "answer", *ids, style=discord.ButtonStyle.secondary if mode.has_board else _PRIMARY
-            )
-        )
+        style = discord.ButtonStyle.secondary if mode.has_board else _PRIMARY
+        # Translators: A button that opens the form for a player's answer.
+        row.append(button(say("Answer"), "answer", *ids, style=style))
     if mode.has_help(game.round):
-        row.append(button(mode.help_label, "meaning", *ids))
-    return [*row, *[button("Hint", "hint", *ids)] * has_hints(game.round)]
+        row.append(button(say(mode.help_label), "meaning", *ids))
+    # Translators: A button.
+    return [*row, *[button(say("Hint"), "hint", *ids)] * has_hints(game.round)]
 
 
 def _standings(game: Game, *, past: bool) -> Card | None:
     if game.announces == game.rules.rounds:
-        return None if past else Card(GOLD, ["That was the last word. The result comes in a moment…"])
-    return Card(GOLD, [f"**Standings after word {game.announces}**", *results.standings(game.standings)])
+        return None if past else Card(GOLD, [say("That was the last word. The result comes in a moment…")])
+    title = say("Standings after word {number}", number=game.announces)
+    return Card(GOLD, [f"**{title}**", *results.standings(game.standings)])

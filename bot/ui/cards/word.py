@@ -4,12 +4,12 @@ from bot.engine.board import index_board
 from bot.engine.clues import letter_hint
 from bot.engine.letters import is_right_to_left
 from bot.engine.modes import mode_of
-from bot.engine.phrases import count
 from bot.engine.state import TRACKED_ROUNDS, Game, Round
-from bot.engine.wording import guesses_left
+from bot.language import say, say_count
 from bot.ui.cards.card import Part, Picture
 from bot.ui.cards.pictures import FindPicture, answer_tiles, puzzle_tiles
 from bot.ui.text import WORDING, clip, code, code_block, plain, timestamp
+from bot.wording.play import guesses_left, question_of
 
 MOST_TILE_BUTTONS = 20  # four rows of five: more would fill a phone
 _PHONE_COLUMNS = 26
@@ -24,7 +24,7 @@ _SOLVED, _UNSOLVED, _NOW, _TO_COME = "🟩", "⬜", "🟦", "⬛"
 def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None) -> list[Part]:
     """The open word's tiles. They are in the text too, as a client may crop a picture or hide it."""
     round_, mode = game.round, mode_of(game.rules, game.round)
-    text, question = mode.show(round_, tiles), _in_large_type(mode.question(round_))
+    text, question = mode.show(round_, tiles), _in_large_type(question_of(mode, round_))
     if not text:
         return [question]
     data = find and find(puzzle_tiles(game.rules, round_))
@@ -35,11 +35,18 @@ def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None)
     elif mode.shows_scramble(round_):
         shown = f"{'###' if data else '#'} {plain(text)}"
     else:
-        shown = f"{code(text)} · {count(len(tiles), 'letter').replace(' ', _NO_BREAK)}"
-    picture = Picture("puzzle.png", data, f"Letter tiles: {clip(text, 200)}") if data else None
+        size = say_count("{n} letter", "{n} letters", len(tiles))
+        shown = f"{code(text)} · {size.replace(' ', _NO_BREAK)}"
+    picture = Picture("puzzle.png", data, _describe(text)) if data else None
     has_start = round_.shown and mode.shows_scramble(round_)
-    start = f"Starts {code(letter_hint(round_.word, round_.shown))}" if has_start else ""
+    # Translators: The word starts with these letters.
+    start = say("Starts {letters}", letters=code(letter_hint(round_.word, round_.shown))) if has_start else ""
     return [question, picture, shown, WORDING.beside(round_), start]
+
+
+def _describe(text: str) -> str:
+    # Translators: What a screen reader says for a picture.
+    return say("Letter tiles: {letters}", letters=clip(text, 200))
 
 
 def _in_large_type(text: str) -> str:
@@ -50,7 +57,7 @@ def _in_large_type(text: str) -> str:
 
 def answer_picture(round_: Round, find: FindPicture | None) -> Picture | None:
     data = find and not round_.choices and find(answer_tiles(round_, solved=round_.was_solved))
-    return Picture("answer.png", data, f"Letter tiles: {clip(round_.word, 200)}") if data else None
+    return Picture("answer.png", data, _describe(round_.word)) if data else None
 
 
 def progress_bar(game: Game, total: int) -> str:
@@ -79,14 +86,21 @@ def warning_at(game: Game) -> float | None:
 def clock(game: Game, now: float, *, redrawn: bool) -> str:
     """Plain seconds are only for a card that is `redrawn`: on any other they would go stale."""
     if game.paused_at is not None:
-        return "⏸️ Paused"
+        return "⏸️ " + say("Paused")
     if not game.rules.seconds:
         return ""
     # Until the puzzle has been delivered its clock has not started.
     ends = (game.round.opened_at is not None and game.deadline) or now + game.rules.seconds
     if redrawn and round(now) >= int(warning_at(game) or ends):
-        return f"⏱️ **{max(1, round(ends - now))} s left**"
-    return f"⏱️ Ends {timestamp(ends, 'R')}"
+        # Translators: "s" is short for seconds.
+        left = say_count("{n} s left", "{n} s left", max(1, round(ends - now)))
+        return f"⏱️ **{left}**"
+    # Translators: Discord shows {when} as "in 20 seconds".
+    return "⏱️ " + say("Ends {when}", when=timestamp(ends, "R"))
+
+
+def steps_so_far(steps: int) -> str:
+    return say_count("{n} step so far", "{n} steps so far", steps)
 
 
 def work_so_far(game: Game, player_id: int, held: int | None) -> list[str]:
@@ -102,7 +116,7 @@ def work_so_far(game: Game, player_id: int, held: int | None) -> list[str]:
             )
         )
     if mode_of(game.rules, game.round).has_board:
-        how = "tap two letters" if held is None else "now tap another"
-        how = how if len(round_.tiles) <= MOST_TILE_BUTTONS else "use `/scramble swap`"
-        lines.append("" if play.solved else f"{count(play.steps, 'step')} so far · {how}")
+        how = say("tap two letters") if held is None else say("now tap another")
+        how = how if len(round_.tiles) <= MOST_TILE_BUTTONS else say("use `/scramble swap`")
+        lines.append("" if play.solved else f"{steps_so_far(play.steps)} · {how}")
     return [*lines, guesses_left(game.rules, round_, play) or ""]

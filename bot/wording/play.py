@@ -8,18 +8,21 @@ from bot.engine.attempts import hint_sentence
 from bot.engine.cells import Verdict
 from bot.engine.clues import letter_hint
 from bot.engine.endless import votes_missing
-from bot.engine.game import NOT_COUNTED
+from bot.engine.mode import Mode
 from bot.engine.modes import mode_of
-from bot.engine.moves import Outcome, Step
-from bot.engine.phrases import count
+from bot.engine.moves import Outcome, Refusal, Step
+from bot.engine.reasons import Reason
 from bot.engine.state import Ending, Finish, Game, Play, Round, Rules
 from bot.engine.turn import is_done
+from bot.language import say, say_count
+from bot.translatable import translatable
+from bot.wording.errors import explain
 
-WITHHELD = "That word is in use by a match or another game, so it stays secret for now."
-_CLOSE = "You are close!"
+WITHHELD = translatable("That word is in use by a match or another game, so it stays secret for now.")
 _ENDINGS = {
-    Ending.TIME: "Time's up!",
-    Ending.SKIPPED: "Skipped.",
+    Ending.TIME: translatable("Time's up!"),
+    # Translators: The word was skipped.
+    Ending.SKIPPED: translatable("Skipped."),
 }
 
 
@@ -48,32 +51,41 @@ class Wording(Struct, frozen=True):
         play = round_.play_of(player_id)
         match step.outcome:
             case Outcome.RIGHT:
-                return mode.praise(play)
+                return praise(mode, play)
             case Outcome.OTHER_WORD:
                 earned = sum(each.more_points for each in step.scored)
-                gain = f"+{earned} for finding it!" if earned else "It cost you nothing."
-                return f"That's a good word, but not this one. {gain}"
+                if earned:
+                    return say(
+                        "That's a good word, but not this one. +{points} for finding it!", points=earned
+                    )
+                return say("That's a good word, but not this one. It cost you nothing.")
             case Outcome.VOTED if round_.ending:
-                return _ENDINGS[Ending.SKIPPED]
+                return say(_ENDINGS[Ending.SKIPPED])
             case Outcome.VOTED:
-                missing = count(votes_missing(step.game, step.game.active_at), "more vote")
-                return f"You voted to skip. It takes {missing} from those who are playing."
+                return say_count(
+                    "You voted to skip. It takes {n} more vote from those who are playing.",
+                    "You voted to skip. It takes {n} more votes from those who are playing.",
+                    votes_missing(step.game, step.game.active_at),
+                )
             case Outcome.WRONG:
                 if is_done(rules, round_, play):
-                    return mode.last_wrong
-                return f"{mode.wrong}\n{_CLOSE}" if step.verdict is Verdict.NEAR else mode.wrong
+                    return say(mode.last_wrong)
+                close = [say("You are close!")] if step.verdict is Verdict.NEAR else []
+                return "\n".join([say(mode.wrong), *close])
             case Outcome.MEANING if not mode.has_help(round_):
                 return self._help(rules, round_)
             case Outcome.NOT_COUNTED:
-                return NOT_COUNTED
+                return explain(Refusal(Reason.TYPED_IN_PUBLIC))
             case Outcome.WITHDRAWN:
-                return f"{WITHHELD} Your move cost you nothing."
+                return " ".join([say(WITHHELD), say("Your move cost you nothing.")])
         return ""
 
     def spelling(self, step: Step) -> str:
         """For a right answer that was forgiven something."""
         return (
-            f"It is spelled: {self.text(step.round.entry.word)}" if step.verdict is Verdict.FORGIVEN else ""
+            say("It is spelled: {word}", word=self.text(step.round.entry.word))
+            if step.verdict is Verdict.FORGIVEN
+            else ""
         )
 
     def beside(self, round_: Round) -> str:
@@ -90,11 +102,17 @@ class Wording(Struct, frozen=True):
 
     def _help(self, rules: Rules, round_: Round) -> str:
         mode = mode_of(rules, round_)
-        return f"{mode.help_intro} {self.text(mode.help(round_))}" if mode.has_help(round_) else mode.no_help
+        return (
+            say(mode.help_line, help=self.text(mode.help(round_)))
+            if mode.has_help(round_)
+            else say(mode.no_help)
+        )
 
     def _hints(self, rules: Rules, round_: Round, play: Play) -> list[str]:
         sentence = hint_sentence(round_) if play.hints else None
-        return ([f"Hint: {self.text(sentence)}"] if sentence else []) + self._letters(rules, round_, play)
+        return ([say("Hint: {hint}", hint=self.text(sentence))] if sentence else []) + self._letters(
+            rules, round_, play
+        )
 
     def _letters(self, rules: Rules, round_: Round, play: Play) -> list[str]:
         earned = 0 if mode_of(rules, round_).guess_limit(rules, round_) is None else play.wrong
@@ -102,30 +120,43 @@ class Wording(Struct, frozen=True):
         shown = earned + bought
         if round_.choices or not shown:
             return []
-        return [f"Hint: {self.code(letter_hint(round_.word, round_.shown + shown))}"]
+        return [say("Hint: {hint}", hint=self.code(letter_hint(round_.word, round_.shown + shown)))]
+
+
+def instruction(mode: Mode, *, offer_help: bool) -> str:
+    return say((offer_help and mode.prompt_with_help) or mode.prompt)
+
+
+def question_of(mode: Mode, round_: Round) -> str:
+    return mode.question(round_) or say(mode.no_question)
+
+
+def praise(mode: Mode, play: Play) -> str:
+    return say(mode.praise) if isinstance(mode.praise, str) else say_count(*mode.praise, play.steps)
 
 
 def guesses_left(rules: Rules, round_: Round, play: Play) -> str | None:
     limit = None if round_.choices else mode_of(rules, round_).guess_limit(rules, round_)
-    return f"{count(limit - play.wrong, 'guess', 'guesses')} left" if limit and limit > play.wrong else None
+    left = (limit or 0) - play.wrong
+    return say_count("{n} guess left", "{n} guesses left", left) if left > 0 else None
 
 
 def why_it_ended(rules: Rules, round_: Round) -> str:
     if round_.ending is Ending.OUT_OF_GUESSES:
-        return mode_of(rules, round_).out_of_guesses
-    return _ENDINGS.get(round_.ending, "") if round_.ending else ""
+        return say(mode_of(rules, round_).out_of_guesses)
+    return say(_ENDINGS[round_.ending]) if round_.ending in _ENDINGS else ""
 
 
 def farewell(game: Game) -> str:
     match game.finish:
         case Finish.EXHAUSTED:
-            return "All words have been used"
+            return say("All words have been used")
         case Finish.ONLY_SECRETS:
-            return "The words that are left are secret for now"
+            return say("The words that are left are secret for now")
         case Finish.IDLE:
-            return "Nobody has played for a while, so the game has ended"
+            return say("Nobody has played for a while, so the game has ended")
         case Finish.COMPLETED:
-            return "That was the last word"
+            return say("That was the last word")
         case Finish.STOPPED:
-            return "The game was stopped"
-    return mode_of(game.rules, game.round).bye
+            return say("The game was stopped")
+    return say(mode_of(game.rules, game.round).bye)

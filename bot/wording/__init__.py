@@ -1,0 +1,1 @@
+"""Private. The engine's facts as sentences, which Discord and the terminal share."""
