@@ -116,7 +116,7 @@ async def bystander(sizes: Sizes) -> Figures:
         for step in steps:
             began = time.perf_counter()
             busy += await _moves_during(arena, guesses, step())
-            rest = min(time.perf_counter() - began, sizes.turns / 2)
+            rest = min(time.perf_counter() - began, 2 * sizes.turns)
             idle += await _moves_during(arena, guesses, asyncio.sleep(rest))
     figures = latencies("bystander", busy) | latencies("bystander_idle", idle)
     return {
