@@ -82,3 +82,19 @@ async def test_a_game_in_a_dm_keeps_its_players_language_after_a_restart(school,
     for typed, expected in (("zzz", "⟦Wrong, try again⟧"), (FIRST, "⟦You got it!⟧"), ("não", "⟦Goodbye!⟧")):
         await user.send_dm(typed)
         assert expected in school.last_text(user.dm_channel)
+
+
+async def test_an_endless_game_has_no_english(spanish):  # noqa: F811
+    await spanish.start(list="Cosas", mode="meanings", endless=True)
+    await spanish.env.advance_time(25)
+    seen = [
+        (await spanish.ana.slash(spanish.channel, f"scramble {command}")).response
+        for command in ("hint", "help")
+    ]
+    await spanish.ben.send(spanish.channel, FIRST)
+    await spanish.env.advance_time(5)
+    seen.append((await spanish.ana.slash(spanish.channel, "scramble skip")).response)
+    await spanish.env.advance_time(5)
+    assert "⟦1 vote to skip⟧" in spanish.last_text()
+    await spanish.teacher.slash(spanish.channel, "scramble stop")
+    assert not english(*seen, *spanish.public())
