@@ -18,8 +18,8 @@ pytestmark = pytest.mark.slow
 KILLS = int(os.environ.get("KILLS", "10"))
 SEED = os.environ.get("KILL_SEED", "1")
 _MATCH_WORDS = 2
-# A match keeps its words from every other game.
-_MATCH_UNITS, _GAME_UNITS = "1-5", "6-50"
+# A match keeps its words from every other game, and an endless game gives up one that another has dealt.
+_MATCH_UNITS, _ENDLESS_UNITS, _GAME_UNITS = "1-5", "6-20", "21-50"
 # A bot that is killed after deferring never answers. A person then gives up, and tries again.
 _GIVE_UP_SECONDS = 10
 
@@ -203,7 +203,7 @@ async def test_kills_lose_nothing_and_count_nothing_twice(database_url):
         rooms.append(endless := school.room("endless"))
         styles.append({"mode": "meanings", "race": True, "done": lambda: day.over})
         # Letters that show would leave fewer hints than the audit expects.
-        await endless.teach("scramble start", list=LIST, units=_GAME_UNITS, endless=True, seconds=600)
+        await endless.teach("scramble start", list=LIST, units=_ENDLESS_UNITS, endless=True, seconds=600)
 
         await together(
             day.kill_again_and_again(rooms),
