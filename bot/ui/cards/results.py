@@ -52,12 +52,13 @@ def the_word(word: str, meaning: str | None, sentence: str | None = None) -> lis
 
 
 def how_many_chose(votes: Sequence[Votes]) -> list[str]:
+    """A bare count would be read as the number of the choice."""
     if not any(each.players for each in votes):
         return []
     lines = (
-        f"✅ `{each.players}` {bold(each.choice, _CHOICE)}"
+        f"✅ `{each.players}×` {bold(each.choice, _CHOICE)}"
         if each.is_right
-        else f"❌ `{each.players}` {plain(each.choice, _CHOICE)}"
+        else f"❌ `{each.players}×` {plain(each.choice, _CHOICE)}"
         for each in votes
     )
     return ["-# " + say("How many chose each"), *lines]

@@ -63,7 +63,7 @@ async def test_the_daily_word_keeps_its_mode(school, mode):
     await school.restart()
     await school.env.advance_time(DAY)
     assert f"The last word was {word}" in school.last_text() and "1 of 2" in school.last_text()
-    assert (f"✅ `1` {SPANISH[word]}" in school.last_text()) == (mode == "quiz")
+    assert (f"✅ `1×` {SPANISH[word]}" in school.last_text()) == (mode == "quiz")
     assert word_asked(school.last()) != word
     await school.save_list("Animals", "perro\ngato\n")
     await school.env.advance_time(DAY)

@@ -19,7 +19,7 @@ from tests.school import buttons_of, labels_of, pictures_of, said, text_of, word
 
 
 def votes_in(message):
-    return {text: int(votes) for votes, text in re.findall(r"^[✅❌] `(\d+)` (.+)$", text_of(message), re.M)}
+    return {text: int(votes) for votes, text in re.findall(r"^[✅❌] `(\d+)×` (.+)$", text_of(message), re.M)}
 
 
 @pytest.mark.slow
@@ -215,4 +215,4 @@ async def test_a_teacher_accepts_a_choice_by_its_meaning(school, words_in_file_o
     accepted = await school.teacher.slash(school.channel, "scramble accept", answer=wrong)
     assert "for 1 player" in said(accepted) and not labels_of(accepted.response)
     await school.env.advance_time(6)
-    assert f"✅ `1` {wrong}" in school.last_text()
+    assert f"✅ `1×` {wrong}" in school.last_text()
