@@ -44,7 +44,8 @@ def _play(
         str | None, typer.Argument(help="A word file, or a built-in list such as halloween.")
     ] = None,
     mode: Annotated[
-        str | None, typer.Option(help="meanings, pairs or swap. By default, what suits the list.")
+        str | None,
+        typer.Option(help="meanings, pairs, swap, recall or quiz. By default, what suits the list."),
     ] = None,
     challenge: Annotated[
         bool, typer.Option("--challenge", help="Limited guesses; in swap, swaps only.")

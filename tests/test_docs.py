@@ -9,6 +9,7 @@ from typer.main import get_command
 
 from bot import cli
 from bot.config import NAMES, parse_settings
+from bot.engine.typed_words import BY_LANGUAGE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -63,7 +64,25 @@ def test_the_example_settings_are_all_the_settings_at_their_defaults():
     assert [name for name in NAMES if f"`{name}`" not in read("docs/hosting.md")] == []
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)$", read(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_pictures_lead_somewhere(page):
-    targets = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', read(page))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', read(page)):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+
+
+def test_the_readme_leads_to_every_page_and_every_picture_is_shown():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read("README.md")] == []
+    shown = {name for page in PAGES for name in re.findall(r'images/([^"]+)"', read(page))}
+    assert shown == {path.name for path in (ROOT / "docs" / "images").glob("*.png")}
+
+
+def test_the_manual_has_the_typed_words_of_every_language():
+    rows = re.findall(r"^\| [\w ]+ \| (`.+) \|$", read("docs/languages.md"), re.MULTILINE)
+    assert [tuple(re.sub("[`,]", "", row).split(" | ")) for row in rows] == list(BY_LANGUAGE.values())

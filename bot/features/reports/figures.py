@@ -1,4 +1,4 @@
-"""The totals behind a report. docs/classroom.md defines each figure."""
+"""The totals behind a report. docs/reports.md defines each figure."""
 
 from collections import Counter, defaultdict
 from datetime import date, datetime, timedelta
