@@ -240,7 +240,7 @@ class Homework(Cog):
             return views.post(homework)
 
     async def _redraw(self, homework: Assignment) -> None:
-        scene = self._post(homework)
         if homework.message_id:
-            with suppress(TryLater, Undeliverable):
-                await self.bot.sender.edit(homework.channel_id, homework.message_id, **scene.for_editing())
+            sender, parts = self.bot.sender, self._post(homework).for_editing()
+            edit = partial(sender.edit, homework.channel_id, homework.message_id, **parts)
+            await sender.keep_trying((self, homework.id), edit)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.engine.deck import Deck
 from bot.engine.effort import Effort
-from bot.engine.entries import Entry
+from bot.engine.entries import LONGEST_PLAYED_TEXT, Entry
 from bot.engine.letters import tiles_of
 from bot.engine.meanings.choices import draw_choices
 from bot.engine.mode import Mode
@@ -19,7 +19,6 @@ from bot.engine.scrambling import work_to_give_up
 from bot.engine.state import Game, Round, Rules
 
 _MOST_PASSED_OVER = 500  # that a game remembers
-_LONGEST_TEXT = 2000  # no message shows more
 
 
 class Secrecy(IntEnum):
@@ -146,10 +145,10 @@ def _round_of(
 
 
 def _as_played(entry: Entry) -> Entry:
-    """A round is stored with every move, and an earlier release kept text of any length in its lists."""
-    if max(len(entry.meaning or ""), len(entry.sentence or "")) <= _LONGEST_TEXT:
+    """A round is stored with every move, so its text must be bounded."""
+    if max(len(entry.meaning or ""), len(entry.sentence or "")) <= LONGEST_PLAYED_TEXT:
         return entry
-    meaning, sentence = (text and text[:_LONGEST_TEXT] for text in (entry.meaning, entry.sentence))
+    meaning, sentence = (text and text[:LONGEST_PLAYED_TEXT] for text in (entry.meaning, entry.sentence))
     return replace(entry, meaning=meaning, sentence=sentence)
 
 

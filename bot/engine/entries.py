@@ -12,6 +12,9 @@ Kind = Literal["meanings", "pairs", "words"]
 # The limits of `Entry.also`.
 MOST_ADDED_ANSWERS = 20
 LONGEST_ADDED_ANSWER = 100
+# No message shows more of a meaning or sentence, and nothing in play reads more. A list can hold more: an
+# earlier release kept any length, and a reversed list joins all the words that share a meaning.
+LONGEST_PLAYED_TEXT = 2000
 
 
 class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -24,6 +27,10 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     units: tuple[str, ...] = ()
     reading: str | None = None
     also: tuple[str, ...] = ()  # right answers that a teacher added, leaving the word as it is
+
+
+def played_meaning(entry: Entry) -> str:
+    return (entry.meaning or "")[:LONGEST_PLAYED_TEXT]
 
 
 def kind_of(entries: Sequence[Entry]) -> Kind:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import regex
 
 from bot.engine.cells import read_cell
-from bot.engine.entries import Entry, word_identity
+from bot.engine.entries import Entry, played_meaning, word_identity
 from bot.engine.letters import MAX_LETTERS, tiles_of
 from bot.engine.pauses import with_pauses
 
@@ -72,7 +72,7 @@ def _turned(word: str, synonyms: Sequence[Entry]) -> Entry:
 
 
 def senses_of(entry: Entry) -> list[str]:
-    return [sense for sense in map(str.strip, _BETWEEN_SENSES.split(entry.meaning or "")) if sense]
+    return [sense for sense in map(str.strip, _BETWEEN_SENSES.split(played_meaning(entry))) if sense]
 
 
 def _most_words(entries: Sequence[Entry], language: str) -> int:

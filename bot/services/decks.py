@@ -143,6 +143,14 @@ def unpack(row: Any) -> StoredDeck:
         raise DamagedDeck from None
 
 
+def _packed_weight(row: Any) -> int:
+    """As `weight_of`, for a stored deck."""
+    try:
+        return int(max(row.size, len(row.entries) // _PACKED_BYTES_A_WORD))
+    except TypeError:
+        raise DamagedDeck from None
+
+
 def _unpack(row: Any) -> StoredDeck:
     pieces = zlib.decompress(row.entries).splitlines()
     stored = [entry for piece in with_pauses(pieces, every=1) for entry in _DECODER.decode(piece)]
@@ -188,9 +196,7 @@ class Decks:
             return deck
         row = await self._database.read(storage.deck, deck_id)
         try:
-            return self.shared(
-                await in_thread(max(row.size, len(row.entries) // _PACKED_BYTES_A_WORD), unpack, row)
-            )
+            return self.shared(await in_thread(_packed_weight(row), unpack, row))
         except DamagedDeck:
             if not is_damaged(deck_id):
                 _log.warning("The stored words %s are damaged. Run: scramble-bot doctor", deck_id)

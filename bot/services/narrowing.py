@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.deck import DeckOptions
-from bot.engine.entries import Entry
+from bot.engine.entries import Entry, played_meaning
 from bot.engine.pauses import with_pauses
 from bot.engine.reversal import reverse
 from bot.engine.units import Unit, positions_in, title_of
@@ -80,7 +80,7 @@ def _turned_round(deck: StoredDeck, chosen: list[Unit]) -> tuple[StoredDeck, int
     def is_wanted(entry: Entry) -> bool:
         return not chosen or _CHOSEN in entry.units
 
-    language = guess_language([entry.meaning for entry in entries if entry.meaning])
+    language = guess_language([played_meaning(entry) for entry in entries if entry.meaning])
     turned, passed_over = reverse(entries, language)
     wanted = [
         replace(each, units=tuple(filter(None, each.units)))

@@ -5,6 +5,7 @@ from bot.services.damage import require_mode, skipping_if_damaged
 from bot.services.session import SavedGame, decode
 from bot.storage import unreadable_games as storage
 from bot.storage.database import Database
+from bot.storage.games import running_with
 
 KEPT_DAYS = 30
 _DAY = 24 * 60 * 60
@@ -14,7 +15,9 @@ def playable(state: bytes) -> SavedGame:
     """Raises if this version cannot play the stored game."""
     saved = decode(state)
     for game in (saved.game, *saved.unsent):
-        require_mode(game.rules.mode)
+        of_rounds = (each.mode for each in (game.round, game.previous) if each and each.mode)
+        for mode in {game.rules.mode, *(game.rules.word_modes or {}).values(), *of_rounds}:
+            require_mode(mode)
     return saved
 
 
@@ -39,8 +42,10 @@ class UnreadableGames:
 
     async def drop_naming(self, user_id: int, guild_ids: Collection[int]) -> None:
         """One player cannot be taken out of a game that cannot be read, so all of it goes."""
-        if there := [row.id for row in self._rows.values() if row.guild_id in guild_ids]:
-            await self._drop(await self._database.read(storage.naming, there, user_id))
+        if there := {row.id for row in self._rows.values() if row.guild_id in guild_ids}:
+            # A player's name and guesses are stored under their id, so a state without it has none of them.
+            naming = await self._database.read(running_with, user_id)
+            await self._drop(there & {row.game_id for row in naming})
 
     async def _drop(self, game_ids: Collection[int]) -> None:
         if game_ids:

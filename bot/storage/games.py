@@ -4,7 +4,18 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Connection, LargeBinary, bindparam, delete, func, literal, select, text, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    LargeBinary,
+    bindparam,
+    delete,
+    func,
+    literal,
+    select,
+    text,
+    update,
+)
 
 from bot.engine.entries import Entry
 from bot.storage.decks import drop_unused_decks
@@ -46,9 +57,8 @@ def entry_columns(entry: Entry) -> Row:
 
 def entry_in(row: Any) -> Entry:
     """The entry that a row of `rounds` was played on."""
-    return Entry(
-        row.word, row.meaning, sentence=row.sentence, reading=row.reading, also=tuple(row.also or ())
-    )
+    also = tuple(map(str, row.also)) if isinstance(row.also, list) else ()  # It may be null, or damaged.
+    return Entry(row.word, row.meaning, sentence=row.sentence, reading=row.reading, also=also)
 
 
 def store(connection: Connection, changes: Changes) -> None:
@@ -98,19 +108,22 @@ def running(connection: Connection, after_id: int | None = None, most: int | Non
 
 
 def running_with(connection: Connection, user_id: int) -> Sequence[Any]:
-    """The games whose state holds this id. The database does the search, and leaves Python free meanwhile."""
-    state, number = running_games.c.state, literal(b"%d" % user_id, LargeBinary)
-    is_sqlite = connection.dialect.name == "sqlite"
-    place = func.instr(state, number) if is_sqlite else func.pg_catalog.position(state, number)
-    return connection.execute(select(running_games).where(place > 0)).all()
+    """The games whose state holds this id."""
+    return connection.execute(select(running_games).where(_state_holds(connection, b"%d" % user_id))).all()
 
 
 def running_in(connection: Connection, guild_ids: Collection[int], owner_id: int) -> Sequence[Any]:
     """Some servers' public games and one student's private ones, each with its language."""
     query = select(running_games, games.c.language).join(games, games.c.id == running_games.c.game_id)
-    rows = connection.execute(query.where(running_games.c.guild_id.in_(guild_ids)))
     # Most are other students' homework, which is not worth decoding.
-    return [row for row in rows if b'"owner_id":' not in row.state or b"%d" % owner_id in row.state]
+    wanted = ~_state_holds(connection, b'"owner_id":') | _state_holds(connection, b"%d" % owner_id)
+    return connection.execute(query.where(running_games.c.guild_id.in_(guild_ids), wanted)).all()
+
+
+def _state_holds(connection: Connection, piece: bytes) -> ColumnElement[bool]:
+    """The database does the search, and leaves Python free meanwhile."""
+    find = func.instr if connection.dialect.name == "sqlite" else func.pg_catalog.position
+    return find(running_games.c.state, literal(piece, LargeBinary)) > 0
 
 
 def settled_states(connection: Connection, game_ids: Sequence[int]) -> dict[int, bytes]:

@@ -13,12 +13,6 @@ def about(connection: Connection, game_ids: Collection[int]) -> Sequence[Any]:
     return connection.execute(select(games).where(games.c.id.in_(game_ids))).all()
 
 
-def naming(connection: Connection, game_ids: Collection[int], user_id: int) -> list[int]:
-    """A player's name and guesses are stored under their id, so a state without the id has none of them."""
-    rows = connection.execute(select(running_games).where(running_games.c.game_id.in_(game_ids)))
-    return [row.game_id for row in rows if b"%d" % user_id in row.state]
-
-
 def drop(connection: Connection, game_ids: Collection[int], now: float) -> None:
     """Their results stay."""
     connection.execute(delete(running_games).where(running_games.c.game_id.in_(game_ids)))

@@ -4,8 +4,8 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -24,6 +24,7 @@ _OVERALL = 45
 _OVERALL_SECONDS = 1.05
 _OVERALL_SHARE_FOR_UPDATES = 20
 _TIMER_SLACK = 0.001
+_NOTICE_RETRY_SECONDS = 30
 
 
 class Undeliverable(Exception):
@@ -124,6 +125,15 @@ class Sender:
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         async with self._in_turn(channel_id):
             await message.edit(**parts)
+
+    async def keep_trying(self, key: Hashable, request: Callable[[], Awaitable[object]]) -> None:
+        """For a notice that nobody waits for. It may fall due as a laptop wakes, before the network is back."""
+        try:
+            with suppress(Undeliverable):
+                await request()
+        except TryLater:
+            later = self._deadlines.now() + _NOTICE_RETRY_SECONDS
+            self._deadlines.set_date(key, later, partial(self.keep_trying, key, request))
 
     @asynccontextmanager
     async def _in_turn(self, channel_id: int) -> AsyncIterator[None]:

@@ -10,13 +10,15 @@ from sqlalchemy import func, select
 
 from bot.engine import deck as decks_module
 from bot.engine.deck import Deck
-from bot.engine.entries import Entry
+from bot.engine.entries import LONGEST_PLAYED_TEXT, Entry, word_identity
+from bot.engine.meanings import senses
 from bot.engine.moves import Refusal, Skip
 from bot.importers import Choices, read_word_list
 from bot.importers.table import collect
 from bot.services import workers
 from bot.services.decks import Decks
 from bot.services.heavy import Recent, TooBusy, in_thread, own_work, request_by, take_share
+from bot.services.heavy.shares import nobody_waits
 from bot.services.session import encode
 from bot.services.sessions import Sessions
 from bot.storage import games
@@ -86,6 +88,22 @@ def test_an_export_with_bytes_of_another_encoding_is_read(encoding):
 
 def test_a_huge_meaning_from_an_earlier_release_is_not_stored_with_each_move():
     assert len(encode(Table(Entry("planet", "very " * 200_000)).game)) < 3000
+
+
+def test_a_huge_meaning_is_not_stored_as_a_wrong_choice_either():
+    entries = Entry("planet", "a world"), Entry("garden", "very " * 200_000)
+    assert len(encode(Table(*entries, mode="quiz").game)) < 6000
+
+
+async def test_a_list_with_a_huge_meaning_opens_whole_but_is_read_only_in_part(school, monkeypatch):
+    services, read = school.bot.services, []
+    entries = (Entry("planet", "very big; " * 20_000), Entry("garden", "a plot"))
+    await services.lists.save(school.guild.id, "Old", await services.decks.make(entries, "en"))
+    await school.restart()
+    monkeypatch.setattr(senses, "word_identity", lambda text: read.append(len(text)) or word_identity(text))
+    assert "Practice" in said(await school.ana.slash(school.channel, "practice", list="Old"))
+    assert max(read) == LONGEST_PLAYED_TEXT
+    assert (await school.bot.services.lists.get(school.guild.id, "Old")).deck.entries == entries
 
 
 async def test_practice_reads_no_more_of_a_long_list_each_time(school, monkeypatch):
@@ -179,6 +197,11 @@ async def test_light_work_and_the_bots_own_are_never_refused(jobs):
             assert await in_thread(10**6, abs, -2) == 2
         with pytest.raises(TooBusy):
             await in_thread(10**6, abs, -3)
+
+
+async def test_a_thread_does_not_stand_still_for_the_request_that_waits_for_it():
+    with request_by(1, 1), own_work():
+        assert await in_thread(10**6, nobody_waits.is_set)
 
 
 async def test_a_second_heavy_job_is_refused_unfetched_and_the_share_comes_back(school, monkeypatch):

@@ -64,7 +64,8 @@ async def test_a_player_gets_an_answer_whatever_happens_to_its_request(database_
 
     async with open_school(database_url) as school:
         await together(*(meet(school.room(), *trouble) for trouble in _TROUBLES))
-        await together(*(meet_after_deferring(school.room(), status) for status in (500, DROP)))
+        for status in (500, DROP):  # A teacher gets one report at a time.
+            await meet_after_deferring(school.room(), status)
 
 
 async def test_a_channel_that_is_out_of_reach_ends_its_game_with_no_retry(database_url):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from bot.engine.deck import Deck
 from bot.engine.effort import Effort
-from bot.engine.entries import Entry, word_identity
+from bot.engine.entries import Entry, played_meaning, word_identity
 from bot.engine.matching import match_key
 from bot.engine.meanings.masking import meaning_as_clue
 from bot.engine.meanings.senses import may_mean_the_same, share_a_sense
@@ -63,7 +63,7 @@ def _answers(entry: Entry, deck: Deck) -> set[str]:
 
 def _as_choice(entry: Entry, deck: Deck) -> str:
     """Every meaning has its own word masked, or a blank would mark the right one."""
-    meaning = entry.meaning or ""
+    meaning = played_meaning(entry)
     spellings = (*deck.cell(entry).answers, *filter(None, [entry.reading]))
     return " ".join((meaning_as_clue(meaning, spellings) or meaning).split())
 

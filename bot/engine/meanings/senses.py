@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from bot.engine.entries import Entry, word_identity
+from bot.engine.entries import Entry, played_meaning, word_identity
 
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）")
 _BETWEEN_SENSES = re.compile(r"[;；؛\n]")
@@ -23,9 +23,9 @@ _SHORTEST_MENTION = 3  # shorter words turn up in any definition
 _Sense = tuple[str, ...]
 
 
-def _senses(meaning: str | None, *, join_adjectives: bool = False) -> frozenset[_Sense]:
+def _senses(meaning: str, *, join_adjectives: bool = False) -> frozenset[_Sense]:
     """Each sense as its words, without notes or articles: `to run; a race (sport)` has `run` and `race`."""
-    text = word_identity((meaning or "").replace("\n", ";"))
+    text = word_identity(meaning.replace("\n", ";"))
     if text.isalpha():
         return frozenset([(text,)])
     found: set[_Sense] = set()
@@ -58,23 +58,23 @@ def _words(text: str) -> _Sense:
 
 def part_of_speech(entry: Entry) -> str:
     """As far as the meaning's first word shows it."""
-    first = (entry.meaning or "").partition(" ")[0].lower()
+    first = played_meaning(entry).partition(" ")[0].lower()
     return "verb" if first == "to" else "noun" if first in _LEADING_WORDS else "other"
 
 
 def share_a_sense(one: Entry, other: Entry) -> bool:
-    ours, theirs = (_recent_senses(each.meaning, join_adjectives=True) for each in (one, other))
+    ours, theirs = (_recent_senses(played_meaning(each), join_adjectives=True) for each in (one, other))
     return not ours.isdisjoint(theirs)
 
 
 def senses_in(entry: Entry) -> frozenset[_Sense]:
     """Two entries share a sense when these overlap."""
-    return _senses(entry.meaning, join_adjectives=True)
+    return _senses(played_meaning(entry), join_adjectives=True)
 
 
 def may_mean_the_same(one: Entry, other: Entry) -> bool:
     """Also where one meaning says more (`fruit`, `yellow fruit`), or uses the other word (`huge`: `very big`)."""
-    ours, theirs = ([set(sense) for sense in _recent_senses(each.meaning)] for each in (one, other))
+    ours, theirs = ([set(sense) for sense in _recent_senses(played_meaning(each))] for each in (one, other))
     if any(a <= b or b <= a for a in ours for b in theirs):
         return True
     return _is_mentioned(one.word, theirs) or _is_mentioned(other.word, ours)

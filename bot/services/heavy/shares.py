@@ -72,6 +72,7 @@ def _end_quick(request: _Request) -> None:
 @contextmanager
 def own_work() -> Iterator[None]:
     """For what the bot must finish whoever set it off, and so may not refuse."""
+    note_slow()
     task = asyncio.current_task()
     request = _requests.pop(task, None)
     try:

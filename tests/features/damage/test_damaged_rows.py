@@ -34,14 +34,15 @@ _GAME_DAMAGE = {
 }
 
 
-async def damage(school, *statements):
+async def damage(school, *statements, removed_mode="meanings"):
     database = school.bot.services.database
     await school.env.restart_bot(discord.Client(intents=discord.Intents.none()))
     rows = await database.read(
         lambda each: each.exec_driver_sql(f"SELECT state FROM running_games {_ITS_GAME}").all()
     )
     state = bytes(rows[0].state) if rows else b""
-    values = {"renamed": state.replace(b'"meanings"', b'"gone"'), "garbled": state.replace(b"Wea", b"\xff")}
+    renamed = state.replace(f'"{removed_mode}"'.encode(), b'"gone"')
+    values = {"renamed": renamed, "garbled": state.replace(b"Wea", b"\xff")}
     await database.write(lambda connection: [connection.execute(text(each), values) for each in statements])
     database.close()
     await school.env.restart_bot(create_bot())
@@ -198,3 +199,35 @@ async def test_values_of_the_wrong_type_keep_nothing_else_from_loading(lesson):
     )
     found = await diagnosis(lesson)
     assert all(each in found for each in ("daily word", "homework", "match", "channel_ids", "season"))
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])  # An editor's `replace` turns bytes into text.
+async def test_a_student_is_erased_from_a_game_that_was_damaged_by_hand(lesson):
+    zoe = lesson.student(NAME)
+    await lesson.start(list="Weather", by=zoe)
+    await damage(lesson, f"UPDATE running_games SET state = replace(state, 'meanings', 'gone') {_ITS_GAME}")
+    assert "Your data is deleted" in await confirm(zoe, lesson.channel, "privacy delete")
+    assert await holders(lesson, zoe.id, NAME) == set()
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+async def test_a_matchs_words_of_no_size_do_not_stop_the_start(lesson):
+    await lesson.teacher.slash(lesson.channel, "match create", name="Cup", list="Weather")
+    await damage(lesson, "UPDATE decks SET size = 'x' WHERE id IN (SELECT deck_id FROM matches)")
+    assert 'The match "Cup"' in await diagnosis(lesson)
+
+
+async def test_practice_that_asks_one_word_in_a_removed_mode_is_passed_over(lesson):
+    await lesson.save_list("Weather", "word,meaning\n雨,rain\nblizzard,snow\ncyclone,wind")
+    await lesson.ana.slash(lesson.channel, "practice", list="Weather")
+    await damage(lesson, _GAME_DAMAGE["mode"], removed_mode="quiz")
+    assert 'is in the mode "gone"' in await diagnosis(lesson)
+    assert "No game is running" in said(await lesson.guess(lesson.ana, "cyclone"))
+
+
+async def test_a_damaged_answer_in_a_students_history_does_not_stop_practice(lesson):
+    await lesson.start(list="Weather", rounds=1)
+    await lesson.guess(lesson.ana, "nonsense")
+    await lesson.teacher.slash(lesson.channel, "scramble skip")
+    await damage(lesson, "UPDATE rounds SET also = '5'")
+    assert "Practice" in said(await lesson.ana.slash(lesson.channel, "practice"))

@@ -257,3 +257,13 @@ async def test_two_hundred_students_fit_on_pages(school):
         page = (await school.teacher.click(page, label="Next")).response
         seen += re.findall(r"pupil\d+", text_of(page))
     assert seen == [f"pupil{number:03}" for number in range(1, 201)]
+
+
+async def test_a_post_is_closed_although_discord_was_out_of_reach_at_the_due_time(school):
+    await assign(school, due="1h")
+    await school.env.advance_time(HOUR - 1)
+    school.env.inject_error("PATCH", "/channels/*/messages/*", status=503)
+    await school.env.advance_time(2)
+    assert "Start" in labels_of(school.public()[0])
+    await school.env.advance_time(60)
+    assert "Start" not in labels_of(school.public()[0])
