@@ -1,1 +1,1 @@
-"""Private. Charts and printable pages."""
+"""Private. Pictures of tiles, charts, spreadsheets and worksheets."""

@@ -5,7 +5,6 @@ side by side, and its style is only the palette that it is saved with.
 """
 
 import io
-import string
 from collections.abc import Sequence
 from enum import Enum
 from functools import cache, lru_cache
@@ -94,12 +93,6 @@ def draw_tiles(word: str, tiles: Sequence[str], style: Style, *, indexes: bool =
     png = io.BytesIO()
     picture.save(png, "PNG", compress_level=3)
     return png.getvalue()
-
-
-def warm_up() -> None:
-    """Draw the Latin letters and the first indexes now, so that the first game does not wait for them."""
-    for indexes in (False, True):
-        draw_tiles(string.ascii_lowercase, string.ascii_lowercase, Style.PUZZLE, indexes=indexes)
 
 
 def _is_chinese(word: str) -> bool:

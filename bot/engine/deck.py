@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import cells
-from bot.engine.cells import Cell, Verdict, judge, read_cell, right_keys
+from bot.engine.cells import Cell, Sieve, Verdict, judge, read_cell, right_keys, sieve_of
 from bot.engine.entries import Entry, kind_of
 from bot.engine.index import Index
 from bot.engine.letters import MAX_LETTERS, can_scramble, tile_keys
@@ -138,13 +138,16 @@ class Deck:
         self.can_scramble = any(map(can_scramble, with_pauses(words[: len(self.entries)])))
         self._with_meanings: Deck | None = None
         self._with_scrambles: Deck | None = None
-        if len(meant := [entry for entry in with_pauses(self.entries) if entry.meaning]) < len(self.entries):
-            self._with_meanings = self._dealing_only(meant)
+        with_meanings = [entry for entry in with_pauses(self.entries) if entry.meaning]
+        if len(with_meanings) < len(self.entries):
+            self._with_meanings = self._dealing_only(with_meanings)
         pairs = zip(self.entries, words, strict=False)
-        hopeful = [entry for entry, word in with_pauses(pairs) if entry.scramble or self.may_scramble(word)]
-        # Among a majority that can be, a long run of those that cannot is too unlikely to matter.
-        if len(self.entries) - len(hopeful) > max(_MOST_UNSCRAMBLED, len(hopeful)):
-            self._with_scrambles = self._dealing_only(hopeful)
+        scramblable = [
+            entry for entry, word in with_pauses(pairs) if entry.scramble or self.may_scramble(word)
+        ]
+        # If most words can be scrambled, a deal is very unlikely to meet many in a row that cannot.
+        if len(self.entries) - len(scramblable) > max(_MOST_UNSCRAMBLED, len(scramblable)):
+            self._with_scrambles = self._dealing_only(scramblable)
 
     def _dealing_only(self, entries: Sequence[Entry]) -> "Deck":
         view = copy(self)
@@ -172,8 +175,8 @@ class Deck:
             self.cell(entry), guess, language=self.language, strict=self.strict, reading=entry.reading
         )
 
-    def could_be_meant(self, entry: Entry, message: str) -> bool:
-        return cells.could_be_meant(self.cell(entry), message, self.language, entry.reading)
+    def sieve(self, entry: Entry) -> Sieve:
+        return sieve_of(self.cell(entry), self.language, entry.reading)
 
     def key(self, text: str) -> str:
         return match_key(text, strict=self.strict)

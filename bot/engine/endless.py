@@ -62,14 +62,13 @@ class EndlessTurn(Turn):
         self.change(scores={**self.game.scores, player.id: seen})
 
     def start_clock(self) -> None:
-        now = self.now if self.game.paused_at is None else self.game.paused_at
-        self.change(round=replace(self.game.round, opened_at=now))
-        self.plan_next_letter(now)
+        self.change(round=replace(self.game.round, opened_at=self.clock))
+        self.plan_next_letter()
 
-    def plan_next_letter(self, now: float) -> None:
+    def plan_next_letter(self) -> None:
         round_ = self.game.round
         has_more = round_.shown < min(len(round_.tiles) // 2, MOST_LETTERS_SHOWN)
-        self.change(deadline=now + (self.rules.letter_seconds or LETTER_SECONDS) if has_more else None)
+        self.change(deadline=self.clock + (self.rules.letter_seconds or LETTER_SECONDS) if has_more else None)
 
     def end_word(self, ending: Ending) -> None:
         self.close(ending)
@@ -79,10 +78,9 @@ class EndlessTurn(Turn):
     def withdraw(self) -> None:
         """The word comes back at the end of the list. Only the latest is remembered as withdrawn."""
         self.close(Ending.STOPPED)
-        game = self.game
-        position = game.drawn - 1 if game.position is None else game.position
-        self.change(withdrawn=(game.round.number,), passed_over=(position, *game.passed_over))
-        if not game.quiet:
+        self.change(withdrawn=(self.game.round.number,))
+        self.put_word_back()
+        if not self.game.quiet:
             self.announce_result(reveal=False)
             self.move_on()
             return
@@ -163,7 +161,7 @@ def _tick(turn: EndlessTurn, _: moves.Tick) -> None:
     game, now = turn.game, turn.now + TIMER_SLACK
     if game.paused_at is None and game.deadline is not None and now >= game.deadline:
         turn.change_round(shown=game.round.shown + 1)
-        turn.plan_next_letter(turn.now)
+        turn.plan_next_letter()
         turn.redraw()
     if now >= game.active_at + IDLE_SECONDS:
         turn.change(quiet=True)
@@ -181,7 +179,7 @@ def _more_time(_: Turn, __: moves.MoreTime) -> None:
     raise Refusal(Reason.NO_TIME_LIMIT)
 
 
-# In place of the usual handlers.
+# These replace the handlers in `game.py`.
 HANDLERS: dict[type[moves.Move], Callable[[Any, Any], Outcome | None]] = {
     moves.Guess: _guess,
     moves.VoteSkip: _vote,

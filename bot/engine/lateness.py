@@ -35,19 +35,19 @@ def likeness(deck: Deck, round_: Round, text: str) -> int:
 
 
 def round_meant(game: Game, deck: Deck, move: Move, now: float) -> Round:
-    """For a player's move on a word."""
+    """The open word or the one before it, whichever the player was looking at."""
     current, previous = game.round, game.previous
     if previous is None:
         return current
-    has_letters = isinstance(move, Guess) and not current.choices
-    if isinstance(move, Guess) and has_letters:
-        old, new = likeness(deck, previous, move.text), likeness(deck, current, move.text)
+    letters = move.text if isinstance(move, Guess) and not current.choices else None
+    if letters is not None:
+        old, new = likeness(deck, previous, letters), likeness(deck, current, letters)
         if new >= max(old, SAME_LETTERS):
             return current
         if old >= SAME_LETTERS or (old > new and _ended_within(previous, _TYPING_SECONDS, now)):
             return previous
     # After a win, a guess is placed by its letters alone: a quick player's first try must count.
-    just_won = not has_letters and _was_just_won_by_another(previous, move, now)
+    just_won = letters is None and _was_just_won_by_another(previous, move, now)
     surprised = (has_just_timed_out(previous, now) or just_won) and not current.plays
     return previous if surprised or _not_seen_yet(game, move, now) else current
 

@@ -52,7 +52,7 @@ def was_missed_by_anyone(rules: Rules, round_: Round) -> bool:
 
 
 def _is_won_race(rules: Rules, round_: Round) -> bool:
-    return not rules.everyone and (round_.ending is Ending.SOLVED or bool(round_.solvers))
+    return not rules.everyone and round_.was_solved
 
 
 def percent(share: float) -> int:

@@ -158,7 +158,7 @@ class Outcome(StrEnum):
 
 
 class Scored(Struct, frozen=True):
-    """A player's right answer, and the points that it adds to those they had for the word."""
+    """A player's right answer or bonus, and the points that it adds to those they had for the word."""
 
     player_id: int
     round: Round

@@ -172,8 +172,7 @@ def tick(turn: Turn, _: moves.Tick) -> None:
 def reveal(turn: Turn, move: moves.Reveal) -> None:
     if turn.game.phase is Phase.LOCKED and move.round == turn.game.round.number:
         turn.announce_result(reveal=True)
-        starts = turn.now if turn.game.paused_at is None else turn.game.paused_at
-        turn.change(phase=Phase.BREAK, deadline=starts + _BREAK_SECONDS, standings=move.standings)
+        turn.change(phase=Phase.BREAK, deadline=turn.clock + _BREAK_SECONDS, standings=move.standings)
     elif move.round == standings_round(turn.game):
         turn.change(standings=move.standings)
         turn.redraw()
@@ -188,10 +187,10 @@ def standings_round(game: Game) -> int:
 
 def round_that_refused(game: Game, deck: Deck, text: str) -> Round | None:
     rounds = filter(None, (game.round, game.previous))
-    return next((each for each in rounds if _givers(each, deck, deck.key(text))), None)
+    return next((each for each in rounds if _players_who_gave(each, deck, deck.key(text))), None)
 
 
-def _givers(round_: Round, deck: Deck, key: str) -> list[int]:
+def _players_who_gave(round_: Round, deck: Deck, key: str) -> list[int]:
     plays = round_.plays.items() if key else ()  # Choices with no letters cannot be told apart.
     return [who for who, play in plays if any(deck.key(each.text) == key for each in play.refused)]
 
@@ -206,7 +205,7 @@ def accept(turn: Turn, move: moves.Accept) -> None:
         raise Refusal(Reason.NOBODY_GAVE_IT)
     turn.counted_for = round_.number
     turn.change_round(accepted=(*round_.accepted, key))
-    credited = _givers(round_, turn.deck, key)
+    credited = _players_who_gave(round_, turn.deck, key)
     for player_id in credited:
         _credit(turn, player_id, key)
     if credited:
@@ -230,14 +229,14 @@ def _credit(turn: Turn, player_id: int, key: str) -> None:
 
 
 def without_player(game: Game, player_id: int) -> Game:
-    def scrub(round_: Round) -> Round:
+    def without_them(round_: Round) -> Round:
         plays = {who: play for who, play in round_.plays.items() if who != player_id}
         return replace(round_, plays=plays, solvers=tuple(who for who in round_.solvers if who != player_id))
 
     return replace(
         game,
         host=0 if game.host == player_id else game.host,
-        round=scrub(game.round),
-        previous=game.previous and scrub(game.previous),
+        round=without_them(game.round),
+        previous=game.previous and without_them(game.previous),
         scores={who: score for who, score in game.scores.items() if who != player_id},
     )

@@ -250,6 +250,11 @@ class Game(_Value, frozen=True):
     def students(self) -> list[int]:
         return [player_id for player_id, score in self.scores.items() if not score.teacher]
 
+    @property
+    def open_position(self) -> int:
+        """Where the open word stands among those drawn."""
+        return self.drawn - 1 if self.position is None else self.position
+
     def place_of(self, number: int) -> int:
         """A round's number as players count: one that was withdrawn shares it with the next."""
         return number - sum(each < number for each in self.withdrawn)

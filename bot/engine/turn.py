@@ -52,6 +52,11 @@ class Turn:
     def mode(self) -> Mode:
         return mode_of(self.rules, self.round)
 
+    @property
+    def clock(self) -> float:
+        """The time as the game counts it, which stands still during a pause."""
+        return self.now if self.game.paused_at is None else self.game.paused_at
+
     def result(self, outcome: Outcome) -> Step:
         scored, closed = tuple(self._scored), tuple(self._closed)
         return Step(self.game, outcome, self.round, scored, closed, self.accepted, self.verdict)
@@ -87,7 +92,7 @@ class Turn:
             self.change(scene=self._scene + 1, announces=None)
 
     def record(self, player_id: int, **fields: Unpack[PlayChange]) -> None:
-        """Score a player's right answer, with any last changes to their play."""
+        """Change a player's play, and add what it has gained to their score."""
         before = self.round.play_of(player_id)
         play = self.change_play(player_id, **fields)
         more_points, more_solved = play.points - before.points, play.solved - before.solved
@@ -138,14 +143,18 @@ class Turn:
         self.announce_result(reveal=True)
         game, number = self.game, self.round.number
         if not self.round.was_solved:
-            position = game.drawn - 1 if game.position is None else game.position
-            self.change(withdrawn=(*game.withdrawn, number), passed_over=(position, *game.passed_over))
+            self.change(withdrawn=(*game.withdrawn, number))
+            self.put_word_back()
             if self.rules.solo and self.round.play_of(game.host).had_help and not self.round.helped_before:
                 self.change(helped_words=(*game.helped_words, self.round.entry.word))
             for player_id, score in game.scores.items():
                 if score.streak and score.streak_to == number - 1:
                     self.change_score(player_id, streak_to=number)
         self.move_on()
+
+    def put_word_back(self) -> None:
+        """The open word will be dealt again, after those that have not been drawn."""
+        self.change(passed_over=(self.game.open_position, *self.game.passed_over))
 
     def move_on(self) -> None:
         game = self.game
@@ -175,10 +184,8 @@ class Turn:
             self.start_clock()
 
     def start_clock(self) -> None:
-        game = self.game
-        now = self.now if game.paused_at is None else game.paused_at
-        deadline = now + self.rules.seconds if self.rules.seconds else None
-        self.change(round=replace(game.round, opened_at=now), deadline=deadline)
+        deadline = self.clock + self.rules.seconds if self.rules.seconds else None
+        self.change(round=replace(self.game.round, opened_at=self.clock), deadline=deadline)
 
     def finish(self, finish: Finish) -> None:
         # Games in lockstep end together, and their joint result says so.

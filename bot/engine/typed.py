@@ -5,7 +5,7 @@ import unicodedata
 from enum import Enum, auto
 
 from bot.engine import moves
-from bot.engine.cells import Sieve, sieve_of
+from bot.engine.cells import Sieve
 from bot.engine.deck import Deck
 from bot.engine.lateness import is_right
 from bot.engine.matching import match_key, resembles, same_letters
@@ -68,9 +68,9 @@ def classify(game: Game, deck: Deck, text: str) -> MessageKind:
         return MessageKind.MOVE if is_choice else MessageKind.CHAT
     # The last word's own answer may be in time for the grace period.
     last, round_ = game.previous, game.round
-    if last and deck.could_be_meant(last.entry, text) and is_right(deck, last, text):
+    if last and deck.sieve(last.entry).passes(text) and is_right(deck, last, text):
         return MessageKind.MOVE
-    if not (round_.accepted or deck.could_be_meant(round_.entry, text)):
+    if not (round_.accepted or deck.sieve(round_.entry).passes(text)):
         return MessageKind.CHAT
     if is_right(deck, round_, text) or same_letters(text, round_.word):
         return MessageKind.MOVE
@@ -80,7 +80,7 @@ def classify(game: Game, deck: Deck, text: str) -> MessageKind:
         and len(round_.tiles) >= _SHORTEST_WITH_TYPED_NEAR_MISSES
         and deck.judge(round_.entry, text).is_near
     ):
-        # Where answers are private, a reaction would help everyone. As a move it gets the pointer.
+        # Where answers are private, a reaction would help everyone. As a move, it is told to use the buttons.
         return MessageKind.MOVE if game.rules.everyone else MessageKind.NEAR_MISS
     return MessageKind.CHAT
 
@@ -90,7 +90,7 @@ def sieves_of(game: Game, deck: Deck) -> tuple[Sieve, ...]:
     rounds = [each for each in (game.round, game.previous) if each]
     if game.phase is Phase.ASKING or any(each.choices or each.accepted for each in rounds):
         return ()
-    return tuple(sieve_of(deck.cell(each.entry), deck.language, each.entry.reading) for each in rounds)
+    return tuple(deck.sieve(each.entry) for each in rounds)
 
 
 def is_plain_chat(sieves: tuple[Sieve, ...], text: str) -> bool:
@@ -106,25 +106,24 @@ def is_plain_chat(sieves: tuple[Sieve, ...], text: str) -> bool:
 
 def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: bool = False) -> moves.Move:
     text = storable(text)
-    key, word = match_key(text), game.round.word
+    key, round_ = match_key(text), game.round
     # A wrong choice is read as a right one is, or the reply would tell them apart.
-    round_ = game.round
     is_answer = choice_in(round_, text) is not None if round_.choices else is_right(deck, round_, text)
     if game.phase is Phase.ASKING and not (is_answer and _may_be_late(game, player)):
         if key in YES_OR_NO:
-            return moves.Continue(key in YES, player=player, round=game.round.number)
+            return moves.Continue(key in YES, player=player, round=round_.number)
         if game.rules.solo or not is_answer:
             raise moves.QuietRefusal(Reason.NOT_YES_OR_NO)
     # Others are still saying yes when the first yes brings the next word.
     was_asked = in_public and game.rules.rounds is None and not game.rules.endless and game.previous
-    if was_asked and key in YES_OR_NO and not (is_answer or same_letters(text, word)):
-        return moves.Continue(key in YES, player=player, round=game.round.number - 1)
+    if was_asked and key in YES_OR_NO and not (is_answer or same_letters(text, round_.word)):
+        return moves.Continue(key in YES, player=player, round=round_.number - 1)
     if key in HINT and not (is_answer or _is_a_try(game, deck, text)):
         return moves.AskHint(player=player, in_public=in_public)
     if game.rules.endless and key in SKIP and not (is_answer or _is_a_try(game, deck, text)):
         return moves.VoteSkip(player=player, in_public=in_public)
-    if mode_of(game.rules, game.round).has_board and not is_answer:
-        return _read_board_move(word, text, player, in_public)
+    if mode_of(game.rules, round_).has_board and not is_answer:
+        return _read_board_move(round_.word, text, player, in_public)
     return read_answer(text, player, in_public=in_public)
 
 

@@ -1,4 +1,4 @@
-"""The bot's application at Discord: its token, its intent, its invite link, and what goes wrong with them."""
+"""The bot's application at Discord: its token, its intent, and what goes wrong with them."""
 
 import asyncio
 import re
@@ -16,7 +16,7 @@ from bot.hosting.faults import Misconfigured, Unreachable
 from bot.storage.database import cause_of
 
 PORTAL = "https://discord.com/developers/applications"
-HOSTS = "discord.com, discord.gg and cdn.discordapp.com, with their subdomains"
+_HOSTS = "discord.com, discord.gg and cdn.discordapp.com, with their subdomains"
 INTENT_STEPS = f"At {PORTAL}, open the application, then Bot, and turn on Message Content Intent."
 INTENT_REFUSED = (
     "Discord does not allow this application the Message Content intent.\n"
@@ -96,13 +96,13 @@ def explain_discord_faults(client: discord.Client, settings: Settings) -> Iterat
         fix = (
             "Give your user name and password in HTTPS_PROXY, as in http://user:password@host:port."
             if error.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED
-            else f"Ask whoever runs the network to allow {HOSTS}."
+            else f"Ask whoever runs the network to allow {_HOSTS}."
         )
         raise Unreachable(f"Cannot reach Discord: the proxy refused (HTTP {error.status}).\n{fix}") from None
     except aiohttp.WSServerHandshakeError as error:
         raise Unreachable(
             f"Cannot reach Discord's gateway (HTTP {error.status}).\n"
-            f"Ask whoever runs the network to allow WebSockets, and {HOSTS}."
+            f"Ask whoever runs the network to allow WebSockets, and {_HOSTS}."
         ) from None
     except (aiohttp.ClientError, ConnectionError, TimeoutError, discord.GatewayNotFound) as error:
         raise Unreachable(f"Cannot reach Discord: {cause_of(error)}.\nCheck {suspects}.") from None

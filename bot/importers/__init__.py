@@ -1,4 +1,4 @@
-"""Turns the file a teacher already has into entries and warnings."""
+"""Private. Turns the file a teacher already has into entries and warnings."""
 
 from bot.importers.export import export_csv
 from bot.importers.formats.decoding import encoding_options

@@ -71,6 +71,12 @@ def tidy(cell: str) -> str:
     return " ".join(cell.split())
 
 
+def without_empty_end(cells: list[str]) -> tuple[str, ...]:
+    while cells and not cells[-1]:
+        cells.pop()
+    return tuple(cells)
+
+
 def unescaped(cell: str) -> str:
     """Without the apostrophe that kept it from running as a formula."""
     return original_text(cell).lstrip()

@@ -30,7 +30,7 @@ from bot.importers.table.collect import Collector
 from bot.importers.table.headings import is_section
 from bot.importers.table.table_reader import TableSummary, read_table
 from bot.importers.text.text_file import read_export, read_text
-from bot.importers.text.unmarked import SIDE_BY_SIDE
+from bot.importers.text.unmarked import SEVERAL_WORDS
 
 _NO_CHOICES = Choices()
 _KIND_NAMES = {"meanings": "Words with meanings", "pairs": "Scrambles with answers", "words": "Words only"}
@@ -83,7 +83,7 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
         warnings=tuple(warnings),
         description=_description(kind, first),
         columns=first.columns,
-        word_column=layout.word if layout and first.source != SIDE_BY_SIDE else None,
+        word_column=layout.word if layout and first.source != SEVERAL_WORDS else None,
         meaning_column=layout.meaning if layout else None,
         encoding=encoding,
         parts=tuple(

@@ -14,7 +14,7 @@ from bot.services.uptime import Uptime
 from bot.storage.database import Database, StorageUnavailable
 from bot.storage.schema import migrate
 
-_FAREWELL_SECONDS = 5
+_WIND_DOWN_SECONDS = 5
 
 
 class Services:
@@ -48,7 +48,7 @@ class Services:
     async def wind_down(self) -> None:
         """Stop the clocks and finish the work in hand, while Discord can still be reached."""
         self.deadlines.close()
-        await self.tasks.finish(_FAREWELL_SECONDS)
+        await self.tasks.finish(_WIND_DOWN_SECONDS)
         if any(self.uptime.down_since(shard_id) is None for shard_id in self.shards.ids):
             with suppress(StorageUnavailable):
                 await self.uptime.beat()

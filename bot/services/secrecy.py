@@ -95,7 +95,8 @@ class ServerSecrets:
                 self._holders[place] = (*others, word) if held else others
             else:
                 del self._holders[place]
-        counts = {**self._languages, word.language: self._languages.get(word.language, 0) + 2 * held - 1}
+        counts = dict(self._languages)
+        counts[word.language] = counts.get(word.language, 0) + (1 if held else -1)
         self._languages = {language: count for language, count in counts.items() if count}
 
     def lists_with(self, entry: Entry, language: str) -> Iterator[KeptList]:

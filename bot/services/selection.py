@@ -41,10 +41,10 @@ def shuffled(deck: Deck, seed: int) -> Iterator[Entry]:
 def _playable(candidates: Iterable[Entry], deck: Deck, modes: Sequence[str]) -> Iterator[Entry]:
     given_up = 0
     for entry in candidates:
-        hopeful = [mode for mode in modes if _is_worth_trying(all_modes()[mode], entry, deck)]
-        if any(can_deal(mode, entry, deck) for mode in hopeful):
+        worth_trying = [mode for mode in modes if _is_worth_trying(all_modes()[mode], entry, deck)]
+        if any(can_deal(mode, entry, deck) for mode in worth_trying):
             yield entry
-        elif hopeful and (given_up := given_up + 1) == _MOST_GIVEN_UP:
+        elif worth_trying and (given_up := given_up + 1) == _MOST_GIVEN_UP:
             return
 
 

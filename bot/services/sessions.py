@@ -33,7 +33,7 @@ __all__ = ["ChannelBusy", "NewGame", "Sessions"]
 
 _LOADED_AT_ONCE = 50
 # A game in a channel is kept this long after its end, for `accept`.
-_LINGER_SECONDS = 16 * 60
+_KEPT_SECONDS = 16 * 60
 
 
 class ChannelBusy(UserError):
@@ -219,7 +219,7 @@ class Sessions:
                 raise answer
 
     async def load(self) -> None:
-        """Take up this process's stored games. Their clocks stand still until `resume`."""
+        """Load this process's stored games. Their clocks stand still until `resume`."""
         await self.secret_words.load()
         unreadable, last_id = [], None
         # Read all at once, the stored text would leave the process larger by its whole size, for good.
@@ -227,12 +227,12 @@ class Sessions:
             last_id = rows[-1].game_id
             for row in rows:
                 if self._uptime.shards.owns(row.guild_id):
-                    await self._take_up(row)
+                    await self._load_game(row)
                     if row.game_id not in self._by_id:
                         unreadable.append(row.game_id)
         await self.unreadable.add(unreadable)
 
-    async def _take_up(self, row: Any) -> None:
+    async def _load_game(self, row: Any) -> None:
         with skipping_if_damaged(f"game {row.game_id}"):
             saved = playable(row.state)
             session = Session(row.game_id, await self._decks.load(row.deck_id), saved)
@@ -251,8 +251,8 @@ class Sessions:
             self._deadlines.set_no_later(session.id, due, partial(self._tick, session))
             self._uptime.watch(due, closely=session.game.deadline == due)
         elif session.game.over and not session.saved.unsent:
-            linger = _LINGER_SECONDS if session.origin.owner_id is None else 0
-            self._deadlines.set(session.id, session.saved.at + linger, partial(self._expire, session))
+            kept_for = _KEPT_SECONDS if session.origin.owner_id is None else 0
+            self._deadlines.set(session.id, session.saved.at + kept_for, partial(self._expire, session))
         for listener in self.listeners:
             listener(session)
 

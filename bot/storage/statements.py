@@ -1,4 +1,4 @@
-"""Statements that SQLite and PostgreSQL spell differently."""
+"""Reading a row into a struct, and the inserts that SQLite and PostgreSQL spell differently."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache

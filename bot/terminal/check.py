@@ -10,6 +10,7 @@ from bot.engine.cells import read_cell
 from bot.engine.entries import Entry
 from bot.importers import Reading
 from bot.lexicon import guess_language
+from bot.wording.english import count
 
 
 def report(reading: Reading, *, as_json: bool) -> None:
@@ -25,8 +26,7 @@ def report(reading: Reading, *, as_json: bool) -> None:
     for warning in reading.warnings:
         _write(f"Line {warning.line}: {warning.message}", sys.stderr)
     if not as_json:
-        count = len(reading.entries)
-        _write(f"{count:,} {'entry' if count == 1 else 'entries'}. {reading.description}", sys.stderr)
+        _write(f"{count(len(reading.entries), 'entry', 'entries')}. {reading.description}", sys.stderr)
 
 
 def _fields(entry: Entry, language: str) -> dict[str, object]:

@@ -178,8 +178,8 @@ def test_threads_draw_the_same_pictures(uncached):
 
 def test_drawing_loads_neither_matplotlib_nor_numpy():
     script = (
-        "import sys; from bot.documents import tiles; tiles.warm_up();"
-        "assert tiles._tile.cache_info().currsize >= 26;"
+        "import sys; from bot.documents import tiles; "
+        "assert tiles.draw_tiles('lamp', 'palm', tiles.Style.PUZZLE, indexes=True);"
         "assert not {'matplotlib', 'numpy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from bot.engine.cells import Cell, Verdict, as_written, could_be_meant, judge, read_cell, right_keys
+from bot.engine.cells import Cell, Verdict, as_written, judge, read_cell, right_keys, sieve_of
 from bot.engine.entries import Entry
 from bot.engine.folding import fold
 from bot.engine.letters import can_scramble, tile_keys, tiles_of
@@ -173,7 +173,7 @@ def test_guesses_are_judged(language, text, exact, forgiven, near, wrong):
             assert judge(cell, guess, language=language, strict=False) is verdict, guess
             when_strict = Verdict.NEAR if verdict is Verdict.FORGIVEN else verdict
             assert judge(cell, guess, language=language, strict=True) is when_strict, guess
-            assert verdict is Verdict.WRONG or could_be_meant(cell, guess, language), guess
+            assert verdict is Verdict.WRONG or sieve_of(cell, language).passes(guess), guess
 
 
 def test_a_reading_is_right():
@@ -182,7 +182,7 @@ def test_a_reading_is_right():
     assert judge(cell, "ナニ", language="ja", strict=True) is Verdict.WRONG
     school = read_cell("学校", "zh")
     assert judge(school, "xue2xiao4", language="zh", strict=False, reading="xuéxiào") is Verdict.FORGIVEN
-    assert could_be_meant(school, "xue2xiao4", "zh", "xuéxiào")
+    assert sieve_of(school, "zh", "xuéxiào").passes("xue2xiao4")
 
 
 def test_stress_marks_are_on_the_tiles_only_when_they_count():
@@ -200,7 +200,7 @@ def test_right_keys_cover_every_form():
     "chat", ["lol", "good luck", "is anyone doing the homework", "да " * 500, "sack", "не знаю", "😂"]
 )
 def test_chat_is_not_meant_as_a_guess(chat):
-    assert not could_be_meant(read_cell("der Schrank", "de"), chat, "de")
+    assert not sieve_of(read_cell("der Schrank", "de"), "de").passes(chat)
 
 
 def made_up_cells(count):
@@ -225,12 +225,12 @@ def test_any_text_has_a_playable_reading():
         assert judge(cell, text, language=language, strict=strict) is Verdict.EXACT
         for answer in cell.answers:
             assert judge(cell, answer, language=language, strict=strict).is_right, (text, language)
-            assert could_be_meant(cell, answer, language), (text, language)
+            assert sieve_of(cell, language).passes(answer), (text, language)
             assert match_key(answer) in right_keys(cell), (text, language)
             assert not cell.note or fold(answer) not in fold(cell.note), (text, language)
         first, whole = (tile_keys(each.replace("\u0301", "")) for each in (cell.answers[0], text))
         assert Counter(first) <= Counter(whole), (text, language)
-        assert could_be_meant(cell, "".join(reversed(tiles_of(cell.answers[0]))), language), (text, language)
+        assert sieve_of(cell, language).passes("".join(reversed(tiles_of(cell.answers[0])))), (text, language)
 
 
 def test_what_is_dropped_as_chat_is_never_right_or_near():
@@ -245,7 +245,7 @@ def test_what_is_dropped_as_chat_is_never_right_or_near():
         guess = answer[:at] + slip + answer[at + random.randint(0, 2) :]
         if judge(cell, guess, language=language, strict=strict) is not Verdict.WRONG and fold(guess):
             kept += 1
-            assert could_be_meant(cell, guess, language), (text, guess, language)
+            assert sieve_of(cell, language).passes(guess), (text, guess, language)
     assert kept > 500
 
 

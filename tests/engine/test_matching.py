@@ -113,7 +113,7 @@ def test_texts_that_are_no_try_at_it(message):
 def test_a_right_answer_is_a_guess_however_it_is_padded(guess, answer):
     table = Table(answer, "garden")
     if table.game.round.entry.word != answer:  # it cannot be scrambled
-        assert table.deck.could_be_meant(table.deck.entries[0], guess)
+        assert table.deck.sieve(table.deck.entries[0]).passes(guess)
         return
     for message in (guess, "\u3164" * 80 + guess + "!" * 80):
         assert classify(table.game, table.deck, message) is MessageKind.MOVE

@@ -71,10 +71,6 @@ def sieve_of(cell: Cell, language: str, reading: str | None = None) -> Sieve:
     return _target(cell, language, reading).sieve
 
 
-def could_be_meant(cell: Cell, message: str, language: str, reading: str | None = None) -> bool:
-    return sieve_of(cell, language, reading).passes(message)
-
-
 def right_keys(cell: Cell) -> Iterable[str]:
     """The non-strict match keys of the cell's right forms. A key may come more than once."""
     if not cell.forms and cell.text.isascii():

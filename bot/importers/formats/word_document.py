@@ -12,7 +12,7 @@ from docx.oxml.ns import qn
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.importers.cells import tidy, visible
+from bot.importers.cells import tidy, visible, without_empty_end
 from bot.importers.limits import MAX_CELLS, MAX_LINES, MAX_ROWS, MAX_TEXT_RUNS, refuse_count
 from bot.importers.model import Choices, LineWarning, Row, Table
 from bot.importers.table.headings import is_heading
@@ -124,9 +124,7 @@ def _cells(row: _Element) -> tuple[str, ...]:
     for cell in _children(row, _CELL):
         cells.append(tidy("\n".join(map(_paragraph_text, _children(cell, _PARAGRAPH)))))
         cells += [""] * (min(cell.grid_span, _WIDEST_SPAN) - 1)
-    while cells and not cells[-1]:
-        cells.pop()
-    return tuple(cells)
+    return without_empty_end(cells)
 
 
 def _take_caption(lines: list[_Line]) -> str:

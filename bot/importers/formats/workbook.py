@@ -10,7 +10,7 @@ from datetime import time
 from msgspec.structs import replace
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from bot.importers.cells import tidy, visible
+from bot.importers.cells import tidy, visible, without_empty_end
 from bot.importers.limits import MAX_CELLS, MAX_ROWS, oversized_container, refuse_count
 from bot.importers.model import Choices, Row, Table
 from bot.importers.text.text_file import read_cells
@@ -38,11 +38,8 @@ def _rows(sheet: CalamineSheet) -> list[Row]:
         return []
     rows = []
     for line, values in enumerate(sheet.to_python(), sheet.start[0] + 1):
-        cells = [_text(value) for value in values]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            rows.append(Row(line, tuple(cells)))
+        if cells := without_empty_end([_text(value) for value in values]):
+            rows.append(Row(line, cells))
             refuse_count(len(rows), MAX_ROWS, "rows")
     return rows
 

@@ -12,6 +12,7 @@ from bot.errors import UserError
 from bot.importers.cells import LONGEST_WORD_CELL, cut_short, tidy, visible
 from bot.importers.limits import MAX_ENTRIES, MAX_MEANING, MAX_UNITS, MAX_UNITS_A_WORD, refuse_count
 from bot.importers.model import LineWarning, quoted
+from bot.lexicon import load_lexicon
 
 _MOST_SUGGESTIONS = 200  # each one searches the dictionary
 _WORD = re.compile(r"[^\W_]+")
@@ -206,8 +207,6 @@ class Collector:
         return True
 
     def _suggestion(self, scramble: str, word: str) -> str:
-        from bot.lexicon import load_lexicon
-
         self._suggestions += 1
         if self._suggestions > _MOST_SUGGESTIONS or len(scramble) > MAX_LETTERS:
             return ""

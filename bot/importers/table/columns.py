@@ -24,6 +24,7 @@ from bot.importers.table.pairs import pair_columns
 from bot.importers.table.profiles import ARTICLE, Column, article_column, named, played_length
 from bot.importers.table.spills import ENDING, usual_width
 from bot.importers.table.units import unit_column
+from bot.lexicon import load_lexicon
 
 _PRONOUNCED = re.compile(
     rf"{PRONUNCIATION}|[\u3040-\u30ff～, ]+|.*?(?:[ˈˌəɪʊʃʒːǎěǐǒǔāēīōū]|[áà]o|[áàéèóò]ng).*"
@@ -218,8 +219,6 @@ def _first_defines_second(first: Column, second: Column) -> bool:
 
 
 def _is_english(column: Column) -> bool:
-    from bot.lexicon import load_lexicon
-
     english = load_lexicon("en")
     words = [word for value in column.values[:30] for word in re.findall(r"\w{3,}", value.lower())]
     return share([english.is_word(word) for word in words]) > _ENGLISH_SHARE

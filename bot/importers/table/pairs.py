@@ -12,6 +12,7 @@ from bot.engine.matching import same_letters
 from bot.importers.cells import LONGEST_WORD_CELL, bare_word, word_cleaner
 from bot.importers.model import LineWarning, Row, at_least_half, most, share, spread
 from bot.importers.table.profiles import Column, named
+from bot.lexicon import load_lexicon
 
 _INNER_MARK = re.compile(r" ?[,;:=|(–—] ?| -+>? ")
 
@@ -30,8 +31,8 @@ def split_hints_from_pairs(rows: list[Row]) -> list[Row]:
     if most([_starts_with_pair(row) and len(row.cells) > 2 for row in sample]):
         return rows
     for column in (1, 0):
-        cuts = [cut for row in sample if (cut := _cut_cell(row, column)) is not row]
-        if cuts and share([_starts_with_pair(_cut_cell(row, column)) for row in sample]) > _PAIR_SHARE:
+        cut = [_cut_cell(row, column) for row in sample]
+        if cut != sample and share(list(map(_starts_with_pair, cut))) > _PAIR_SHARE:
             return [_cut_cell(row, column) for row in rows]
     return rows
 
@@ -116,8 +117,6 @@ def _is_mistyped_scramble(scramble: str, word: str) -> bool:
 
 
 def _answers_come_first(sides: list[tuple[str, str]]) -> bool:
-    from bot.lexicon import load_lexicon
-
     english = load_lexicon("en")
     left, right = (share([english.is_word(pair[side]) for pair in sides]) for side in (0, 1))
     return left > right + _MORE_REAL_WORDS

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from bot.importers.cells import tidy
+from bot.importers.cells import tidy, without_empty_end
 from bot.importers.limits import MAX_CELLS, MAX_ROWS, refuse_count
 from bot.importers.model import LineWarning, Row
 
@@ -35,17 +35,9 @@ def split_rows(text: str, separator: Separator, warnings: list[LineWarning]) -> 
     refuse_count(re.subn(separator.pattern, "", text, count=MAX_CELLS + 1)[1], MAX_CELLS, "cells")
     rows = []
     for line, parts in _records(text, separator, warnings):
-        cells = [tidy(part) for part in parts[::2]]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            rows.append(
-                Row(
-                    line,
-                    tuple(cells),
-                    _gaps(parts) if len(cells) > 2 or (len(cells) == 2 and not cells[0].isalpha()) else (),
-                )
-            )
+        if cells := without_empty_end([tidy(part) for part in parts[::2]]):
+            may_be_rejoined = len(cells) > 2 or (len(cells) == 2 and not cells[0].isalpha())
+            rows.append(Row(line, cells, _gaps(parts) if may_be_rejoined else ()))
             refuse_count(len(rows), MAX_ROWS, "rows")
     return rows
 

@@ -54,15 +54,17 @@ def repair_rows(rows: list[Row], separator: Separator, text: str, warnings: list
     marks_are_rare = not at_least_half(
         [_SPACED_MARK.search(row.cells[0][:200]) for row in sample if len(row.cells) > 1]
     )
-    return [
-        cut_again(
-            row, separator, warnings, is_one_cell=lines[row.line - 1].rstrip(" ").endswith((",", ";", "\t"))
-        )
-        if (_ANY_MARK if len(row.cells) == 1 else _SPACED_MARK).search(row.cells[0], 0, 200)
-        and (len(row.cells) == 1 or (marks_are_rare and separator is not TAB))
-        else row
-        for row in rows
-    ]
+
+    def has_own_separator(row: Row) -> bool:
+        if len(row.cells) == 1:
+            return bool(_ANY_MARK.search(row.cells[0], 0, 200))
+        return marks_are_rare and separator is not TAB and bool(_SPACED_MARK.search(row.cells[0], 0, 200))
+
+    def cut(row: Row) -> Row:
+        is_one_cell = lines[row.line - 1].rstrip(" ").endswith((",", ";", "\t"))
+        return cut_again(row, separator, warnings, is_one_cell=is_one_cell)
+
+    return [cut(row) if has_own_separator(row) else row for row in rows]
 
 
 def _is_padded(rows: list[Row]) -> bool:

@@ -18,18 +18,8 @@ _HOLDS_WORDS = frozenset(
     {"words", "entries", "cards", "flashcards", "items", "terms", "vocabulary", "vocab", "spellings", "list"}
 )
 _NAMES_GROUP = (
-    "label",
-    "title",
-    "name",
-    "unit",
-    "lesson",
-    "week",
-    "chapter",
-    "topic",
-    "category",
-    "theme",
-    "id",
-)
+    "label", "title", "name", "unit", "lesson", "week", "chapter", "topic", "category", "theme", "id",
+)  # fmt: skip
 _WORDS_IN_A_GROUP = 4  # from this many, the texts under a key are a group of words and not its meanings
 
 _Path = tuple[str, ...]

@@ -86,13 +86,9 @@ def best_separator(lines: Sequence[str]) -> Vote | None:
         for position, strength, separator in marks:
             # A word seldom holds a mark, save a comma as in `go, went, gone`.
             earlier = [power for place, power, _ in marks if place < position and separator is not TAB]
-            weight = (
-                1.0
-                if not earlier
-                else _AFTER_A_COMMA
-                if max(earlier) <= _STRENGTH_IN_PROSE[COMMA]
-                else _AFTER_A_SEPARATOR
-            )
+            weight = 1.0
+            if earlier:
+                weight = _AFTER_A_COMMA if max(earlier) <= _STRENGTH_IN_PROSE[COMMA] else _AFTER_A_SEPARATOR
             votes[separator] += strength * weight
             seen[separator] += 1
     if not votes:

@@ -10,8 +10,10 @@ from bot.importers.model import LineWarning, Row, Table, share, spread
 from bot.importers.table.headers import is_header_name
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import COMMA, SEMICOLON, best_separator, cut_once
+from bot.lexicon import LANGUAGES, guess_language
+from bot.lexicon.dictionary import look_up
 
-MEANINGS_BELOW = "each meaning below its word"
+_MEANINGS_BELOW = "each meaning below its word"
 
 _FEWEST_ENTRIES = 3  # with fewer, a pattern in the lines may be chance
 _MOST_LINES_IN_A_CARD = 4
@@ -58,7 +60,7 @@ def split_alternating(
     rows = {block[0][0]: tuple(without_list_mark(tidy(text)) for _, text in block) for block in blocks}
     used = {number for block in blocks for number, _ in block}
     rows |= {number: (tidy(text),) for number, text in lines if number not in used}
-    return Table([Row(number, cells) for number, cells in sorted(rows.items())], MEANINGS_BELOW)
+    return Table([Row(number, cells) for number, cells in sorted(rows.items())], _MEANINGS_BELOW)
 
 
 def _bare(line: _Line) -> str:
@@ -98,9 +100,6 @@ def _are_definitions(pairs: Sequence[tuple[str, str]]) -> bool:
 
 def _are_translations(pairs: Sequence[tuple[str, str]]) -> bool:
     """Whether every second line is in another script or language."""
-    from bot.lexicon import LANGUAGES, guess_language
-    from bot.lexicon.dictionary import look_up
-
     if len(pairs) < _FEWEST_ENTRIES:
         return False
     if share([script_of(word) != script_of(meaning) for word, meaning in pairs]) >= _FITS:

@@ -28,7 +28,7 @@ from bot.importers.text.separators import (
     named_separator,
 )
 from bot.importers.text.several_lines import split_alternating, split_cards
-from bot.importers.text.unmarked import sample_below_titles, split_side_by_side, split_unmarked
+from bot.importers.text.unmarked import sample_below_titles, split_several_words, split_unmarked
 
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;\t]*(?=\n|$)', re.IGNORECASE)
 _RULE = re.compile(r"^(?=[ \t|:]*[-=_*~+#`─━═]{2})[-=_*~+|:#`─━═ \t]+$|^```\w+$", re.MULTILINE)
@@ -142,7 +142,7 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
     text = "\n".join(line.strip(_PADDING) for line in text.split("\n"))
     rows = split_rows(text, _NO_SEPARATOR, warnings)
     lines = [(row.line, row.cells[0]) for row in rows]
-    table = split_unmarked(lines, None, choices, warnings) or split_side_by_side(lines, choices, warnings)
+    table = split_unmarked(lines, None, choices, warnings) or split_several_words(lines, choices, warnings)
     return table or Table(rows, "")
 
 

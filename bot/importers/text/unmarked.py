@@ -21,8 +21,9 @@ from bot.importers.table.headers import role_of
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import Vote, cut_once
 from bot.importers.text.several_lines import split_alternating
+from bot.lexicon import load_lexicon
 
-SIDE_BY_SIDE = "several words on a line"
+SEVERAL_WORDS = "several words on a line"
 
 # Shares of the lines.
 _SEPARATED = 0.6  # with a separator in more than this, no other form is guessed at
@@ -144,8 +145,6 @@ def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
         )
     if name != "hyphens" or at_least_half([" " in cut[2] or same_letters(cut[1], cut[2]) for cut in cuts]):
         return True
-    from bot.lexicon import load_lexicon
-
     english = load_lexicon("en")
     return not at_least_half([english.is_word(cut[1]) and english.is_word(cut[2]) for cut in cuts[:50]])
 
@@ -160,7 +159,7 @@ def _cut(line: str, usual: regex.Pattern[str], vote: Vote | None) -> tuple[str, 
     return (cut_once(text, vote.separator) if vote else None) or (line,)
 
 
-def split_side_by_side(lines: _Lines, choices: Choices, warnings: list[LineWarning]) -> Table | None:
+def split_several_words(lines: _Lines, choices: Choices, warnings: list[LineWarning]) -> Table | None:
     """Several words on a line, unless the lines look like phrases."""
     first, sample = sample_below_titles(lines)
     if choices.only_words and split_alternating(lines, first, []):
@@ -197,4 +196,4 @@ def split_side_by_side(lines: _Lines, choices: Choices, warnings: list[LineWarni
         words = [line] if is_heading(line) else without_list_mark(line).split(None, MAX_ROWS)
         rows += [Row(number, (word,)) for word in words if not re.fullmatch(r"\d+[.)]|\W", word)]
         refuse_unread_words(len(rows))
-    return Table(rows, SIDE_BY_SIDE)
+    return Table(rows, SEVERAL_WORDS)

@@ -15,9 +15,8 @@ homework = Table(
     Column("list_name", Text, nullable=False),
     Column("words", Integer, nullable=False),
     Column("mode", Text, nullable=False),
-    Column(
-        "deck_id", ForeignKey("decks.id"), index=True
-    ),  # the assigned words come first; cleared at closing
+    # The assigned words come first in it. It is cleared at closing.
+    Column("deck_id", ForeignKey("decks.id"), index=True),
     Column("due", Double, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("status", Text, nullable=False, default=OPEN),

@@ -4,7 +4,7 @@ from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Index, Integer
 
 from bot.storage.tables._base import Id, flag_column, id_column, metadata
 
-# Stands in for the list's name when a game's words come from several.
+# Stands in for the list's name, or the mode's, when a game has several.
 MIXED = "(mixed)"
 # Stands in for a missed word of homework that closed before misses were stored, if nobody had reached it.
 WORD_NOT_KEPT = "(word not kept)"
@@ -26,9 +26,8 @@ games = Table(
     flag_column("as_written"),
     flag_column("is_reversed"),
     Column("units", Text),  # as asked for
-    Column(
-        "source_list", Text
-    ),  # the list that its words or, if MIXED, its new words came from. None for a file
+    # The list that its words or, if MIXED, its new words came from. None for a file.
+    Column("source_list", Text),
     Index(None, "guild_id", "channel_id", "started_at"),
 )
 
