@@ -48,16 +48,14 @@ def _answer_as(page, *students, words=_LIST):
 
 
 def _meanings(page):
-    page.command("scramble start", list=_LIST)
+    page.command("scramble start", list=_LIST, rounds=5)
     page.sit("Student A1")
     page.say(page.solve(_LIST))
-    _save("meanings", page.picture(page.wait_for("Teacher started")))
+    _save("meanings", page.picture(page.wait_for("Word 2 of 5")))
 
 
 def _pairs(page):
     page.command("scramble start", list="halloween", mode="pairs")
-    page.sit("Student A2")
-    page.say(page.solve("halloween"))
     _save("pairs", page.picture(page.wait_for("Teacher started")))
 
 
@@ -127,6 +125,13 @@ def _home(page):
     _save("home", page.picture())
 
 
+def _language(page):
+    page.command("settings language", name="日本語")
+    page.command("scramble start", list=_LIST, rounds=5)
+    page.sit("Student A1")
+    _save("language", page.picture())
+
+
 def _upload(page):
     with TemporaryDirectory() as folder:
         file = Path(folder) / "unit-3.csv"
@@ -191,6 +196,7 @@ _SCENES = {
         _everyone,
         _endless,
         _home,
+        _language,
         _upload,
         _homework,
         _match,

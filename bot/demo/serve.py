@@ -24,9 +24,9 @@ _SLOWEST_ACTION_SECONDS = 90
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 _GREETING = """\
 Scramble's demo is at {url}
-  1. Press Answer to play the first word, or type /scramble start and attach a word file.
+  1. Press Answer to play the first word.
   2. The menu at the top makes you the teacher or a student, in either class.
-  3. For a match: /match create, then /match join in each class, then /match start.
+  3. As the teacher, type /scramble help for buttons: your own word file, a lesson, a match, homework.
 Nothing is sent to Discord, and nothing is kept. Press Ctrl-C to stop."""
 
 

@@ -31,7 +31,7 @@ _LAST_STEPS = """
 4. Invite the bot to your server:
    {link}
 5. Start it from this folder: scramble-bot run (in a clone: python3 start.py)
-6. In a channel, type /scramble start. If Discord does not offer it, press Ctrl+R (on a Mac, Cmd+R),
+6. In a channel, type /scramble help. If Discord does not offer it, press Ctrl+R (on a Mac, Cmd+R),
    or close and reopen the phone app: an open Discord keeps its old list of commands.
 
 Everyone sees the teachers' commands, though only teachers can use them. To hide them, open Server Settings,
