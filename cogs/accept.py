@@ -9,7 +9,7 @@ from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.services.session import Session
 from bot.ui import actions, choices, replies
-from bot.ui.access import place_of
+from bot.ui.access import place_of, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
@@ -26,6 +26,7 @@ class Accept(Cog):
     @app_commands.describe(answer="An answer that was refused for this word or the one before")
     @handled
     async def accept(self, interaction: discord.Interaction, answer: str) -> None:
+        require_teacher(self.services, interaction)
         text, games = storable(answer), self._games(interaction)
         if not games:
             raise UserError(

@@ -58,6 +58,8 @@ class Help(Cog):
         )
 
     async def _show(self, interaction: discord.Interaction, for_teachers: int) -> None:
+        if for_teachers:
+            require_teacher(self.services, interaction)
         session = self.services.sessions.running_at(interaction.channel_id)
         is_endless = not for_teachers and session is not None and session.game.rules.endless
         embed = discord.Embed(

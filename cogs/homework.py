@@ -168,7 +168,9 @@ class Homework(Cog):
         require_teacher(self.services, interaction)
         found = await self._homework.in_channel(*place_of(interaction))
         if not found:
-            raise UserError("This channel has no homework. Set some with /homework set.")
+            raise UserError(
+                'This channel has no homework. Press "Set homework" in /scramble help, or use /homework set.'
+            )
         if choice:
             key = name_key(choices.value_of(choice, self._labels(found)))
             found = [each for each in found if key in (str(each.id), name_key(each.list_name))]

@@ -219,6 +219,9 @@ class Matches(Cog):
         await self._close(interaction, await self._named(interaction, name), cancel=True)
 
     async def _ask_how_to_end(self, interaction: discord.Interaction, match: Match) -> None:
+        if not match.is_open:
+            await self._show_panel(interaction, match)
+            return
         question = f"End {bold(match.name)} now, for every class? This cannot be undone."
         await replies.update(interaction, question, view=teacher_views.ways_to_end(match))
 

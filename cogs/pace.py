@@ -6,15 +6,17 @@ from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.lateness import for_the_word_on_show
+from bot.errors import UserError
 from bot.language import (
     Phrase,
     counted,
     current_language,
     speaking,
 )
-from bot.services.session import Session
+from bot.services.session import CLASS_GAME, Session
 from bot.translatable import translatable
 from bot.ui import actions, replies
+from bot.ui.access import require_teacher
 from bot.ui.cog import Cog
 from bot.ui.home import home_button
 from bot.ui.move_handler import sent_before_puzzle
@@ -43,6 +45,7 @@ class Pace(Cog):
             skip=partial(self._end_word, moves.Skip),
             stop=self._stop,
             more_time=self._more_time,
+            home_stop_sure=self._stop_class,
         )
         self.bot.home.add_button((1, 2), "Stop the game", "home_stop", self._stop_from_home)
 
@@ -63,9 +66,24 @@ class Pace(Cog):
         await self._command(interaction, moves.Stop(), Phrase("Stopped."))
 
     async def _stop_from_home(self, interaction: discord.Interaction) -> None:
-        session = self.move_handler.here(interaction, running=True)
-        if not await self._play_privately(interaction, session, moves.Stop()):
-            await replies.reply(interaction, "Stopped.", view=actions.view([home_button()]))
+        """The class's game, never the teacher's own practice. A stray tap must not end a match or weeks of play."""
+        session = self.services.sessions.running_at(interaction.channel_id)
+        if session is None:
+            raise UserError('No game is running in this channel. Press "Start a lesson" to begin one.')
+        if session.origin.source == CLASS_GAME:
+            await self._stop_class(interaction, session.id)
+            return
+        what = "the endless game" if session.game.rules.endless else "this class's part of the match"
+        stop = actions.button("Stop it", "home_stop_sure", session.id, style=discord.ButtonStyle.danger)
+        await replies.reply(
+            interaction, f"Stop {what}? It cannot be resumed.", view=actions.view([stop, home_button()])
+        )
+
+    async def _stop_class(self, interaction: discord.Interaction, game_id: int) -> None:
+        require_teacher(self.services, interaction)
+        move = moves.Stop(player=self.player(interaction))
+        await self.move_handler.play(interaction, self.move_handler.named(game_id), move)
+        await replies.update(interaction, "Stopped.", view=actions.view([home_button()]))
 
     @handled
     async def pause(self, interaction: discord.Interaction) -> None:

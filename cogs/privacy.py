@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.features.privacy import export as personal_data
 from bot.features.privacy.eraser import Eraser
 from bot.features.privacy.retention import Retention
-from bot.language import ENGLISH, Phrase, say, speaking
+from bot.language import ENGLISH, Phrase, say, switch_to
 from bot.services.deadlines import Action
 from bot.translatable import translatable
 from bot.ui import confirm, replies
@@ -77,8 +77,7 @@ class Privacy(Cog):
         question = (
             f"Delete the name, answers, points and homework of {bold(student.display_name)} on this server?"
         )
-        with speaking(ENGLISH):
-            await _ask(interaction, question, "privacy_erase", student.id)
+        await _ask(interaction, question, "privacy_erase", student.id)
 
     async def _erase(self, interaction: discord.Interaction, asker_id: int, student_id: int) -> None:
         _require_asker(interaction, asker_id)
@@ -95,8 +94,7 @@ class Privacy(Cog):
             "Delete **everything** that I store for this server: word lists, settings, matches, homework "
             "and every student's results? Running games end. `/wordlist export` saves a list first."
         )
-        with speaking(ENGLISH):
-            await _ask(interaction, question, "privacy_erase_server")
+        await _ask(interaction, question, "privacy_erase_server")
 
     async def _erase_server(self, interaction: discord.Interaction, asker_id: int) -> None:
         _require_asker(interaction, asker_id)
@@ -141,4 +139,5 @@ def _require_manager(interaction: discord.Interaction) -> int:
         raise UserError(
             Phrase("Only someone with Manage Server can do that. /privacy delete erases your own data.")
         )
+    switch_to(ENGLISH)
     return guild_id

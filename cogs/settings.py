@@ -54,7 +54,7 @@ class ServerSettings(Cog):
     @app_commands.describe(role="The teachers' role (leave out for none)")
     @handled
     async def role(self, interaction: discord.Interaction, role: discord.Role | None = None) -> None:
-        require_server(interaction)
+        require_teacher(self.services, interaction)
         if not manages_server(interaction):
             raise UserError("Only someone with Manage Server can choose the teacher role. Ask them to.")
         if role and role.is_default():

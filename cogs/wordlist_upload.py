@@ -36,6 +36,7 @@ from bot.ui.replies import handled
 from bot.ui.text import bold, code_block, plain_lines
 from bot.ui.uploads import download, name_of
 from bot.wording.english import count
+from bot.wording.errors import explain
 
 _NAME_HELP = "A new name, such as Unit 3, or the list to replace"
 _FILE_HELP = "A text, CSV, spreadsheet, Word or Anki file"
@@ -127,7 +128,7 @@ class WordListUpload(WordListCog):
         except UserError as error:
             # Discord has closed the form, and this is the only copy of what was typed.
             typed = list_embed("What you typed", code_block(text.encode("utf-8", "replace").decode()))
-            await replies.reply(interaction, plain_lines(str(error)), embed=typed)
+            await replies.reply(interaction, plain_lines(explain(error)), embed=typed)
 
     async def _begin(self, interaction: discord.Interaction, draft: Draft, data: bytes) -> None:
         refusal = await self._drafts.begin(draft, data)
@@ -186,7 +187,7 @@ class WordListUpload(WordListCog):
             try:
                 await self._drafts.correct(draft, corrected(draft))
             except UserError as error:
-                cause = plain_lines(str(error).partition("\n")[0], 800)
+                cause = plain_lines(explain(error).partition("\n")[0], 800)
                 notice = f"**That choice did not work, so I left things as they were.**\n{cause}"
             await _show(interaction, draft, notice)
 

@@ -8,7 +8,7 @@ from bot.features.lists.edits import catalogue, export
 from bot.features.lists.views import entry_lines, list_embed, options_line, titled, units_line
 from bot.features.lists.worksheets import MOST_WORDS, make_worksheet
 from bot.importers import MAX_BYTES
-from bot.language import say, say_count
+from bot.language import ENGLISH, say, say_count, switch_to
 from bot.services import narrowing
 from bot.services.heavy import in_thread
 from bot.services.lists import WordList, name_number
@@ -45,6 +45,8 @@ class WordListView(WordListCog):
         await self._show_lists(interaction, 1)
 
     async def _show_lists(self, interaction: discord.Interaction, number: int) -> None:
+        if is_teacher := self.player(interaction).teacher:
+            switch_to(ENGLISH)
         lists = await catalogue(self.services, interaction.guild_id or 0)
         page = Page(len(lists), _LISTS_A_PAGE, number)
         # Translators: Of a word list that comes with the bot.
@@ -54,7 +56,7 @@ class WordListView(WordListCog):
             for each in lists[page.shown]
         ]
         lines.append("\n" + say("Play one with `/scramble start`."))
-        if self.player(interaction).teacher:
+        if is_teacher:
             lines.append("Add your own with `/wordlist upload`.")
         await _show(interaction, page, list_embed(say("Word lists"), "\n".join(lines)), "lists_page")
 

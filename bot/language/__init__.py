@@ -13,6 +13,7 @@ from bot.language.speech import (
     say_as,
     say_count,
     speaking,
+    switch_to,
 )
 
 __all__ = [
@@ -28,4 +29,5 @@ __all__ = [
     "say_as",
     "say_count",
     "speaking",
+    "switch_to",
 ]

@@ -40,6 +40,11 @@ def speaking(language: str) -> Iterator[None]:
         _language.reset(before)
 
 
+def switch_to(language: str) -> None:
+    """For the rest of the `speaking` block that this is called in."""
+    _language.set(language)
+
+
 def current_language() -> str:
     return _language.get()
 

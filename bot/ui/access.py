@@ -5,7 +5,7 @@ import discord
 from bot.engine.state import Player
 from bot.engine.typed import storable
 from bot.errors import UserError
-from bot.language import Phrase, counted, listed, say
+from bot.language import ENGLISH, Phrase, counted, listed, say, switch_to
 from bot.services.container import Services
 from bot.translatable import translatable
 
@@ -91,7 +91,7 @@ def require_server(interaction: discord.Interaction) -> int:
 
 
 def require_teacher(services: Services, interaction: discord.Interaction) -> int:
-    """Returns the server's id."""
+    """Returns the server's id. What follows is for a teacher alone, so the rest of the reply is in English."""
     guild_id = require_server(interaction)
     if not player_of(services, interaction).teacher:
         raise UserError(
@@ -100,6 +100,7 @@ def require_teacher(services: Services, interaction: discord.Interaction) -> int
                 "/scramble help shows what you can do."
             )
         )
+    switch_to(ENGLISH)
     return guild_id
 
 

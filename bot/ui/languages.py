@@ -11,6 +11,7 @@ from bot.services.guilds import Guilds
 from bot.services.session import Origin
 
 _DMS_REMEMBERED = 1000
+_FOR_TEACHERS = "Teachers: "
 _DESCRIPTIONS = (
     app_commands.TranslationContextLocation.command_description,
     app_commands.TranslationContextLocation.group_description,
@@ -63,6 +64,12 @@ class DescriptionTranslator(app_commands.Translator):
         context: app_commands.TranslationContextTypes,
     ) -> str | None:
         if context.location not in _DESCRIPTIONS:
+            return None
+        # A teacher's command shares some options with a student's, and would be half translated.
+        option = context.data
+        if isinstance(option, app_commands.Parameter) and option.command.description.startswith(
+            _FOR_TEACHERS
+        ):
             return None
         with speaking(_spoken(locale) or ENGLISH):
             translated = say(string.message)

@@ -309,7 +309,8 @@ async def _endless(tour):
     await tour.run("scramble help", "never ends", by=tour.student)
     await tour.press(puzzle, "vote_skip", "Skipped")
     await tour.room.puzzle(2)
-    await tour.run("scramble stop", "Stopped")
+    question = await tour.press(await tour.run("scramble help", "for teachers"), "home_stop", "endless")
+    await tour.press(question, "home_stop_sure", "Stopped")
 
 
 async def _on_ones_own(tour):

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from bot.features.daily.service import Schedule, Status, Trouble
-from bot.language import ENGLISH, say, speaking
+from bot.language import say
 from bot.services.narrowing import passed_over_note
 from bot.translatable import translatable
 from bot.ui.due_dates import zone_note
@@ -26,7 +26,6 @@ _STOPPED = {
 }
 
 
-@speaking(ENGLISH)
 def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
     names = [_DAY_NAMES[day] for day in sorted(schedule.weekdays)]
     days = "every day" if len(names) == len(_DAY_NAMES) else f"on {', '.join(names)}"

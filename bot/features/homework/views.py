@@ -9,7 +9,7 @@ import discord
 from bot.engine.marks import percent
 from bot.engine.state import Finish
 from bot.features.homework.service import PLACE_KEPT, Assignment, Work
-from bot.language import ENGLISH, say, say_count, speaking
+from bot.language import say, say_count
 from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.cards.card import GOLD, GREY, Card, text_scene
@@ -79,13 +79,11 @@ def place_kept(homework_id: int) -> Scene:
     return text_scene(str(PLACE_KEPT), _start_button(homework_id, say("Go on")))
 
 
-@speaking(ENGLISH)
 def label(homework: Assignment, zone: ZoneInfo) -> str:
     due = datetime.fromtimestamp(homework.due, zone)
     return f"{clip(homework.title, 50)} · due {due.day} {due:%b, %H:%M} · {homework.status}"
 
 
-@speaking(ENGLISH)
 def overview(homework: Assignment, students: Sequence[Work], number: int, kept_since: float) -> Scene:
     page = Page(len(students), _STUDENTS_A_PAGE, number)
     is_erased = not homework.is_open and homework.created_at < kept_since

@@ -66,13 +66,15 @@ class MatchRunner:
             classes = await self._database.read(queries.classes, match_id)
             if len(classes) < 2:
                 raise UserError(
-                    "A match needs at least two classes. Run /match join in each class's channel first."
+                    'A match needs at least two classes. Enter them with "Run a match" in /scramble help, '
+                    "or run /match join in each class's channel."
                 )
             if not match.is_live:
                 classes = [each for each in classes if each.channel_id == channel_id]
                 if not classes:
                     raise UserError(
-                        "Each class plays this match in its own lesson: run /match start in its channel."
+                        "Each class plays this match in its own lesson. "
+                        "In its channel, press Start on the lobby or run /match start."
                     )
             if any(each.game_id for each in classes):
                 raise UserError("That has been started already. /match standings shows how it stands.")

@@ -6,7 +6,6 @@ import discord
 
 from bot.features.matches.match import Match
 from bot.features.matches.views import about
-from bot.language import ENGLISH, speaking
 from bot.ui import actions
 from bot.ui.form_fields import Menu, Text
 from bot.ui.home import home_button
@@ -34,7 +33,6 @@ DEADLINE = Text(
 )
 
 
-@speaking(ENGLISH)
 def panel(
     match: Match, class_names: Sequence[str], notes: Sequence[str]
 ) -> tuple[str, discord.ui.View | None]:

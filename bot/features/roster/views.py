@@ -6,7 +6,7 @@ from typing import Any
 import discord
 
 from bot.features.roster.service import Change
-from bot.language import ENGLISH, say, speaking
+from bot.language import say
 from bot.storage.roster import Student
 from bot.ui import actions
 from bot.ui.paging import Page
@@ -19,7 +19,6 @@ _LONGEST_NAME = 40
 _EMPTY = "Nobody yet. Add students below, or post a Join button. Anyone who plays here is added too."
 
 
-@speaking(ENGLISH)
 def roster(students: Sequence[Student], number: int) -> tuple[discord.Embed, discord.ui.View | None]:
     page = Page(len(students), _STUDENTS_A_PAGE, number)
     shown = students[page.shown]

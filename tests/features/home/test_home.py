@@ -211,6 +211,30 @@ async def test_a_class_that_cannot_be_entered_holds_up_no_other(school, year_9):
     assert "Classes: #class-a\n" in text and school.public(school.other_channel) == []
 
 
+async def test_stop_is_for_the_classs_game_and_asks_before_one_that_cannot_be_played_again(school, year_9):
+    teacher, sessions = school.teacher, school.bot.services.sessions
+    await teacher.slash(school.channel, "practice", list="easy")
+    assert "No game is running in this channel" in said(await press(school, "Stop the game"))
+    await fill(school, "Start a lesson")
+    assert said(await press(school, "Stop the game")) == "Stopped."
+    assert [each.origin.source for each in sessions if not each.game.over] == ["practice"]
+
+    await school.start(list="Year 9", endless=True)
+    stale = await press(school, "Stop the game")
+    assert "Stop the endless game?" in said(stale) and sessions.running_at(school.channel.id)
+    panel = (await fill(school, "Create a match")).response
+    await teacher.select(panel, [school.channel, school.other_channel])
+    await teacher.click(panel, label="Start")
+    assert "is over" in said(await teacher.click(stale.response, label="Stop it"))
+    asked = await press(school, "Stop the game")
+    assert "this class's part of the match?" in said(asked)
+    assert said(await teacher.click(asked.response, label="Stop it")) == "Stopped."
+    assert not sessions.running_at(school.channel.id) and sessions.running_at(school.other_channel.id)
+
+    await teacher.slash(school.channel, "match close", name="Year 9 match 1")
+    assert "Year 9 match 1 is over" in said(await teacher.click(panel, label="End it"))
+
+
 async def test_someone_who_is_no_longer_a_teacher_gets_past_no_button_or_form(school, year_9):
     role = school.guild.create_role("Teachers")
     await school.teacher.slash(school.channel, "settings role", role=role)

@@ -1,0 +1,291 @@
+"""A student goes through every command, button and feature with the real catalogues, and meets no English.
+
+simcord refuses a message that is over one of Discord's limits, and the error that the bot logs fails the test.
+"""
+
+import json
+
+import discord
+import pytest
+from discord import app_commands
+
+from bot.engine.modes import all_modes
+from bot.language.update import TRANSLATED
+from tests.cogs.test_teachers_commands import MARK, options_for
+from tests.features.learning import DAY, HOUR
+from tests.language.student import LIST, LISTING, WORDS, WRONG, Student
+from tests.school import word_file
+
+pytestmark = pytest.mark.usefixtures("words_in_file_order")
+_FILE = word_file(LISTING, "вещи.csv")
+_PACE = ("skip", "next", "pause", "resume", "moretime", "stop")
+
+
+def _commands(student):
+    return [
+        each for each in student.school.bot.tree.walk_commands() if isinstance(each, app_commands.Command)
+    ]
+
+
+async def _refusals(student):
+    for command in _commands(student):
+        if command.description.startswith(MARK):
+            await student.run(command.qualified_name, **options_for(command, student.school))
+    for command in ("status", "hint", "meaning", *_PACE):
+        await student.run(f"scramble {command}")
+    for options in (
+        {"list": "Вещ"},
+        {"list": WRONG},
+        {"list": LIST, "file": _FILE},
+        {"list": LIST, "units": WRONG},
+        {"list": "halloween", "units": "99"},
+        {"list": "everyday", "units": "1", "reverse": True},
+        {"file": word_file("окно\nогород", "а.txt"), "mode": "quiz"},
+        {"endless": True},
+    ):
+        await student.run("scramble start", **options)
+        assert not student.school.public(student.channel), options
+    for options in ({}, {"where": "channel"}, {"season": WRONG}, {"season": WRONG, "period": "week"}):
+        await student.run("leaderboard", **options)
+    await student.run("stats")
+
+    await student.teach("settings hosts", who="teachers")
+    await student.run("scramble start")
+    await student.teach("settings hosts", who="everyone")
+    await student.teach("settings channels allow")
+    guild = student.school.guild
+    no_links = {guild.default_role: discord.PermissionOverwrite(embed_links=False)}
+    student.channel = guild.create_text_channel("тихо", overwrites=no_links)
+    await student.run("scramble start")
+    await student.teach("settings channels clear")
+    await student.run("scramble start")
+
+
+async def _reading(student):
+    await student.run("scramble help")
+    for number in range(16):
+        await student.school.save_list(f"Год {number}", "кот,зверь")
+    await student.press(await student.run("wordlist list"), "lists_page", nth=1)
+    for command in ("scramble start", "practice"):
+        await student.offers(command, "list")
+        label, _ = await student.offers(command, "units", list=LIST)
+    await student.press(await student.run("practice", list=LIST, units=label), "stop")
+
+
+async def _race(student, mode):
+    await student.run("scramble start", list=LIST, mode=mode, challenge=mode == "meanings")
+    puzzle = student.last()
+    await student.try_buttons(puzzle, "meaning", "hint")
+    board = await student.run("scramble status")
+    await student.try_buttons(board, "shuffle")
+    for first, second in ((0, 1), (1, 1), (0, 99)):
+        await student.run("scramble swap", first=first, second=second)
+    for text in ("?", "hint", "0 1", student.word()[::-1]):
+        await student.type(text, by=student.other)
+    for word in ("!", WRONG):
+        await student.run("scramble guess", word=word, by=student.friend)
+    if mode == "swap":
+        board = await student.press(puzzle, "board", by=student.friend)
+        for place in (0, 1):
+            await student.press(board, "tile", nth=place, by=student.friend)
+        await student.press(board, "leave", by=student.friend)
+    if mode == "quiz":
+        await student.press(puzzle, "choose")
+    else:
+        await student.press(puzzle, "answer", typed=WORDS[0])
+    await student.run("scramble skip")
+    await student.press(student.last(), "continue", nth=1, by=student.other)
+    await student.press(student.last(), "continue")
+    await student.run("scramble next")
+    await student.run("scramble stop")
+    await student.run("scramble guess", word=WRONG)
+
+
+async def _lesson(student, mode):
+    await student.teach("scramble start", list=LIST, mode=mode, rounds=3, seconds=30, answers="everyone")
+    puzzle = student.last()
+    await student.type(WORDS[0], by=student.other)
+    await student.run("scramble guess", word="1" if mode == "quiz" else WRONG, by=student.friend)
+    for _ in range(2):
+        await student.run("scramble guess", word="1" if mode == "quiz" else WORDS[0])
+    await student.try_buttons(puzzle, "next", "more_time")
+    await student.teach("scramble pause")
+    await student.run("scramble hint", by=student.friend)
+    for command in ("resume", "moretime"):
+        await student.teach(f"scramble {command}")
+    for seconds in (52, 10, 31, 31):
+        await student.wait(seconds)
+    podium = student.last()
+    await student.press(podium, "summary")
+    await student.press(podium, "summary", by=student.other)
+    await student.press(await student.press(podium, "missed"), "stop")
+
+
+async def _hosting(student):
+    await student.run("scramble start", file=_FILE, mode="meanings", seconds=30, rounds=6, reverse=False)
+    await student.run("scramble start")
+    for command in _PACE:
+        await student.run(f"scramble {command}", by=student.friend)
+    for command in ("resume", "pause", "pause", "resume", "moretime", "skip", "skip", "skip", "skip"):
+        await student.run(f"scramble {command}")
+        await student.wait(3)
+    for word in ("сон", *[WRONG + "ж" * size for size in range(7)]):
+        await student.run("scramble guess", word=word)
+    await student.school.restart()
+    for seconds in (40, 31, HOUR):
+        await student.wait(seconds)
+
+
+async def _endless(student):
+    await student.teach("scramble start", list=LIST, mode="meanings", endless=True)
+    await student.run("scramble help")
+    await student.wait(25)
+    await student.type(WORDS[0], by=student.friend)
+    await student.run("scramble guess", word=WRONG, by=student.other)
+    await student.run("scramble skip")
+    for voter in (student.friend, student.other):
+        await student.wait(5)
+        await student.press(student.last(), "vote_skip", by=voter)
+    await student.teach("scramble stop")
+
+
+async def _practice(student):
+    board = await student.run("practice", list=LIST, units="Тело", mode="recall")
+    await student.try_buttons(board, "meaning", "hint")
+    await student.press(board, "answer", typed=WRONG)
+    await student.press(board, "skip")
+    await student.press(board, "stop")
+    await student.press(board, "practice_progress")
+    await student.press(board, "practice_more")
+    await student.run("scramble stop")
+
+
+async def _homework(student):
+    await student.teach("homework set", list=LIST, words=2, due="3d", units="Тело", mode="meanings")
+    post = student.last()
+    board = await student.press(post, "homework_start")
+    await student.press(board, "homework_stop")
+    board = await student.press(board, "homework_start")
+    await student.press(board, "skip")
+    await student.press(board, "skip")
+    await student.press(post, "homework_start")
+    await student.wait(2 * DAY + HOUR)
+    reminder = student.last()
+    await student.wait(DAY)
+    await student.press(reminder, "homework_start", by=student.friend)
+    await student.teach("homework set", list="halloween", words=2, due="3d", units="1")
+    await student.teach("homework cancel")
+
+
+async def _daily_word(student):
+    await student.school.save_list("День", LISTING)
+    await student.teach("daily set", time="8:00", list="День")
+    await student.wait(DAY)
+    await student.run("scramble stop")
+    puzzle, word = student.last(), WORDS[0]
+    await student.type(word, reply_to=puzzle)
+    for typed in (WRONG, word):
+        await student.press(puzzle, "answer", typed=typed)
+    await student.wait(DAY)
+    await student.school.bot.services.lists.delete(student.school.guild.id, "День")
+    await student.wait(DAY)
+
+
+async def _matches(student):
+    first = student.channel
+    student.move_on()
+    for name, options in (("Кубок", {}), ("Лига", {"due": "1d"})):
+        await student.teach("match create", name=name, list=LIST, rounds=2, units="Дом", **options)
+        await student.teacher.slash(first, "match join", name=name)
+        elsewhere = student.school.last(first)
+        lobby = await student.teach("match join", name=name)
+        await student.press(elsewhere, "match_join", by=student.friend)
+        await student.press(lobby, "match_join")
+        await student.press(elsewhere, "match_join")
+        await student.press(lobby, "match_start")
+        await student.run("practice", list=LIST)
+        await student.teach("match start", name=name)
+        await student.run("scramble guess", word=student.word())
+        for seconds in (31, 9, 31, 9, DAY):
+            await student.wait(seconds)
+        await student.press(lobby, "match_join")
+    await student.teach("match create", name="Финал", list=LIST)
+    await student.teach("match join", name="Финал")
+    await student.teach("match cancel", name="Финал")
+
+
+async def _standing(student):
+    await student.teacher.click(await student.teach("roster"), label="Post a Join button")
+    for _ in range(2):
+        await student.press(student.last(), "roster_join")
+    await student.teach("roster", remove=student.me)
+    await student.press(student.last(), "roster_join")
+    await student.teach("scramble start", list=LIST, mode="meanings", answers="everyone", rounds=1)
+    for number in range(12):
+        await student.school.guess(student.school.student(f"Юля {number}"), WORDS[0], student.channel)
+    await student.teach("scramble next")
+    await student.run("stats")
+    for options in ({"who": "classes"}, {"where": "channel", "period": "week"}, {"period": "all time"}):
+        board = await student.run("leaderboard", **options)
+    for reader in (student.me, student.friend):
+        await student.press(board, "leaderboard_page", nth=-1 if reader is student.me else 0, by=reader)
+    await student.teacher.click(await student.teach("season"), label="Start season")
+    for season in await student.offers("leaderboard", "season"):
+        await student.run("leaderboard", season=season)
+
+
+async def _in_a_dm(student):
+    """No server's settings reach a DM, so only the student's own Discord can name the language."""
+    student.set_locale(student.private)
+    await student.run_in_dm("scramble help")
+    await student.run_in_dm("scramble start", endless=True)
+    await student.type_in_dm("привет")
+    for mode in all_modes():
+        await student.run_in_dm("scramble start", file=_FILE, mode=mode)
+        await student.type_in_dm("?", "hint", "0 1", WRONG, "1", WORDS[0], WRONG, "はい")
+        await student.run_in_dm("scramble stop")
+
+
+async def _privacy(student):
+    export = await student.run("privacy export")
+    about = json.loads(await export.attachments[0].read())["about"]
+    student.read(about, student.private)
+    for action in ("privacy_keep", "privacy_delete"):
+        await student.press(await student.run("privacy delete"), action)
+
+
+async def _meets_no_other_language(student):
+    await student.school.save_list(LIST, LISTING)
+    for part in (_refusals, _reading, _hosting, _endless, _practice, _homework, _daily_word, _matches):
+        student.move_on()
+        await part(student)
+    for mode in all_modes():
+        for part in (_race, _lesson):
+            student.move_on()
+            await part(student, mode)
+    for part in (_standing, _in_a_dm, _privacy):
+        student.move_on()
+        await part(student)
+    assert not student.faults, "\n".join(sorted(student.faults))
+    assert {each.qualified_name for each in _commands(student)} - student.commands == set(), (
+        "Add these commands"
+    )
+    assert student.offered - student.pressed == set(), "Add these buttons"
+
+
+@pytest.mark.parametrize(
+    "language", [pytest.param(each, marks=[pytest.mark.slow] * (each != "ja")) for each in TRANSLATED]
+)
+async def test_a_named_language_is_all_that_a_student_meets(school, monkeypatch, language):
+    student = Student(school, monkeypatch, language, language)
+    await student.teach("settings language", name=language)
+    await _meets_no_other_language(student)
+
+
+@pytest.mark.slow
+async def test_on_auto_private_replies_follow_the_student_and_public_ones_the_server(school, monkeypatch):
+    school.guild = school.env.create_guild("Школа", preferred_locale="es-ES")
+    school.ben = school.student("Гена")
+    student = Student(school, monkeypatch, private="ja", public="es")
+    student.set_locale("ja")
+    await _meets_no_other_language(student)
