@@ -24,7 +24,7 @@ def students(count: int) -> list[User]:
 
 
 class Arena:
-    """With no `baseline`, the bot is the unmodified `python -m bot run`."""
+    """A bot to measure, with its stand-in Discord. With no `baseline`, it is the unmodified `python -m bot run`."""
 
     def __init__(
         self,

@@ -2,20 +2,16 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable
 from itertools import permutations
 from random import Random
-from string import ascii_lowercase
 
-from benchmarks.arena import Arena, running, students
-from benchmarks.moves import guess, wrong_guesses
+from benchmarks.arena import Arena, running
+from benchmarks.meanwhile import GAMES, guesses_in, move_times
+from benchmarks.seeding import made_up_words
 from benchmarks.sizes import Figures, Sizes, latencies, require
-from tests.standin import Answer, Channel, File, User
+from tests.standin import Answer, Channel, File
 
-# With this many games and players, nobody reaches the limit of 5 guesses in 10 seconds.
-_GAMES = 10
-_PLAYERS = 30
-_SECONDS_BETWEEN = 0.01
 _UPLOADS = 12
 _PRACTICES = 30
 _BYTES_A_ROW = 95  # so 100,000 rows come to 9.5 MB
@@ -24,10 +20,7 @@ _DISCORD_WAITS_SECONDS = 3
 
 
 def _big_list(rows: int) -> bytes:
-    rng = Random(rows)
-    words: dict[str, None] = {}
-    while len(words) < rows:
-        words["".join(rng.choices(ascii_lowercase, k=rng.randint(5, 11)))] = None
+    words = made_up_words(rows, Random(rows))
     lines = (f"{word},meaning {number} {'as a teacher writes it ' * 4}" for number, word in enumerate(words))
     return "\n".join(["word,meaning", *(line[: _BYTES_A_ROW - 1] for line in lines)]).encode()
 
@@ -86,23 +79,11 @@ class _HeavyUser:
         await self._ask(self._channel, "privacy export")
 
 
-async def _moves_during(
-    arena: Arena, guesses: Iterator[tuple[User, Channel, str]], work: Awaitable[None]
-) -> list[float]:
-    """Guesses go out on a timetable, answered or not, so a stall counts against every move that it holds up."""
-    task, sent = asyncio.ensure_future(work), []
-    while not task.done():
-        sent.append(asyncio.create_task(guess(arena, *next(guesses))))
-        await asyncio.wait([task], timeout=_SECONDS_BETWEEN)
-    task.result()
-    return await asyncio.gather(*sent)
-
-
 async def bystander(sizes: Sizes) -> Figures:
     """Each heavy step is followed by a rest, so that a change in the machine's load falls on both alike."""
-    arena = Arena(_GAMES)
+    arena = Arena(GAMES)
     user = _HeavyUser(arena, sizes.import_rows)
-    guesses = wrong_guesses(arena, students(_PLAYERS))
+    guesses = guesses_in(arena)
     steps = (
         user.send_orderings,
         user.play_long_meaning,
@@ -112,12 +93,12 @@ async def bystander(sizes: Sizes) -> Figures:
     )
     busy, idle = [], []
     async with running(arena):
-        await _moves_during(arena, guesses, asyncio.sleep(0.5))  # Opens the connections, and is not counted.
+        await move_times(arena, guesses, asyncio.sleep(0.5))  # Opens the connections, and is not counted.
         for step in steps:
             began = time.perf_counter()
-            busy += await _moves_during(arena, guesses, step())
+            busy += await move_times(arena, guesses, step())
             rest = min(time.perf_counter() - began, 2 * sizes.turns)
-            idle += await _moves_during(arena, guesses, asyncio.sleep(rest))
+            idle += await move_times(arena, guesses, asyncio.sleep(rest))
     figures = latencies("bystander", busy) | latencies("bystander_idle", idle)
     return {
         "bystander_p99_vs_idle": figures["bystander_p99_ms"] / figures["bystander_idle_p99_ms"],

@@ -91,7 +91,7 @@ async def _lessons(arena: Arena, people: Sequence[User], seconds: float, first_s
     return [wait for waits in await asyncio.gather(*lessons) for wait in waits]
 
 
-async def _one_buried_win(arena: Arena, people: Sequence[User], wrong_guesses: int) -> float:
+async def _win_after_wrong_guesses(arena: Arena, people: Sequence[User], wrong_guesses: int) -> float:
     """The class stops at the win: under steady guessing this baseline falls further behind for ever."""
     class_ = _Class(arena, arena.channels[0], people)
     await class_.type_wrong_guesses(wrong_guesses)
@@ -106,10 +106,10 @@ async def classroom(sizes: Sizes) -> Figures:
     )
     reply_all = Arena(1, "reply_all", latency=_LATENCY)
     async with running(floor, reply_all, bot):
-        waits, floor_waits, buried = await asyncio.gather(
+        waits, floor_waits, reply_all_wait = await asyncio.gather(
             _lessons(bot, people, sizes.class_seconds, 0),
             _lessons(floor, people, sizes.class_seconds, sizes.classes),
-            _one_buried_win(reply_all, people, sizes.wrong_guesses_before_reply_all_win),
+            _win_after_wrong_guesses(reply_all, people, sizes.wrong_guesses_before_reply_all_win),
         )
         won, wrong = (bot.count(f"attempts WHERE outcome = '{outcome}'") for outcome in ("right", "wrong"))
     require(won == len(waits), f"{len(waits)} wins were announced, but {won} were stored")
@@ -125,5 +125,5 @@ async def classroom(sizes: Sizes) -> Figures:
         "class_wrong_guesses_stored": wrong,
         "class_wins_with_pictures_percent": 100 * with_pictures / len(waits),
         **figures,
-        "reply_all_win_ms": 1000 * buried,
+        "reply_all_win_ms": 1000 * reply_all_wait,
     }

@@ -110,4 +110,4 @@ async def history(sizes: Sizes) -> Figures:
             "short_history_attempts": short[0].count("attempts"),
             "report_attempts": year[0].count("attempts"),
         }
-        return figures | (await meanwhile.moves_during("report", year[0], _report(*year)))[1]
+        return figures | await meanwhile.moves_during("report", year[0], _report(*year))

@@ -4,10 +4,10 @@ import asyncio
 import time
 import tracemalloc
 from random import Random
-from string import ascii_lowercase
 
 from benchmarks import meanwhile
 from benchmarks.arena import Arena, running
+from benchmarks.seeding import made_up_words
 from benchmarks.sizes import Figures, Sizes, require
 from bot.importers import read_word_list
 from bot.services.workers import in_worker
@@ -20,9 +20,7 @@ _PATIENCE_SECONDS = 90
 
 def _word_file(rows: int) -> bytes:
     rng = Random(rows)
-    words: dict[str, None] = {}
-    while len(words) < rows:
-        words["".join(rng.choices(ascii_lowercase, k=rng.randint(5, 11)))] = None
+    words = made_up_words(rows, rng)
     lines = (
         f'"{rng.choice(_CELLS).format(word)}","meaning {number}, as a teacher writes it",Unit {number // 25 + 1}'
         for number, word in enumerate(words)
@@ -74,7 +72,7 @@ async def importing(sizes: Sizes) -> Figures:
     file = File("big.csv", _word_file(sizes.import_rows))
     arena = Arena(meanwhile.GAMES)
     async with running(arena):
-        _, at_rest = await meanwhile.moves_during("rest", arena, asyncio.sleep(sizes.turns / 10))
-        _, busy = await meanwhile.moves_during("upload", arena, _upload(arena, file, sizes.import_rows))
+        at_rest = await meanwhile.moves_during("rest", arena, asyncio.sleep(sizes.turns / 10))
+        busy = await meanwhile.moves_during("upload", arena, _upload(arena, file, sizes.import_rows))
     # As in the bot, the importer has a new process to itself.
     return await in_worker(_growth, sizes.import_rows) | at_rest | busy

@@ -2,14 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable
-from typing import TypeVar
+from collections.abc import Awaitable, Iterator
 
 from benchmarks.arena import Arena, students
-from benchmarks.moves import guess, wrong_guesses
+from benchmarks.moves import WrongGuess, guess, wrong_guesses
 from benchmarks.sizes import Figures, latencies
-
-_T = TypeVar("_T")
 
 # With this many games and players, nobody reaches the limit of 5 guesses in 10 seconds.
 GAMES = 10
@@ -17,19 +14,31 @@ _PLAYERS = 30
 _SECONDS_BETWEEN = 0.01
 
 
-async def moves_during(name: str, arena: Arena, work: Awaitable[_T]) -> tuple[_T, Figures]:
+def guesses_in(arena: Arena) -> Iterator[WrongGuess]:
+    return wrong_guesses(arena, students(_PLAYERS))
+
+
+async def move_times(arena: Arena, guesses: Iterator[WrongGuess], work: Awaitable[None]) -> list[float]:
     """Guesses go out on a timetable, answered or not, so a stall counts against every move that it holds up."""
-    began, task = time.perf_counter(), asyncio.ensure_future(work)
-    sent = []
-    for each in wrong_guesses(arena, students(_PLAYERS)):
-        sent.append(asyncio.create_task(guess(arena, *each)))
+    task, sent = asyncio.ensure_future(work), []
+    while not task.done():
+        sent.append(asyncio.create_task(guess(arena, *next(guesses))))
         await asyncio.wait([task], timeout=_SECONDS_BETWEEN)
-        if task.done():
-            break
-    took = time.perf_counter() - began
-    seconds = await asyncio.gather(*sent)
-    return task.result(), {
-        f"{name}_seconds": took,
+    task.result()
+    return await asyncio.gather(*sent)
+
+
+async def moves_during(name: str, arena: Arena, work: Awaitable[None]) -> Figures:
+    figures: Figures = {}
+
+    async def timed() -> None:
+        began = time.perf_counter()
+        await work
+        figures[f"{name}_seconds"] = time.perf_counter() - began
+
+    seconds = await move_times(arena, guesses_in(arena), timed())
+    return {
+        **figures,
         **latencies(f"move_during_{name}", seconds),
         f"move_during_{name}_worst_ms": 1000 * max(seconds),
     }

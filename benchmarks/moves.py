@@ -18,15 +18,17 @@ from tests.standin import Channel, User
 # How many guesses are in flight, with the ending of the keys and the share of a full turn that is played.
 _LOADS = ((100, "", 1.0), (10, "_10_in_flight", 0.3), (1, "_1_in_flight", 0.1))
 
-_Guess = tuple[User, Channel, str]
+WrongGuess = tuple[User, Channel, str]
 
 
 class Pace(Struct, frozen=True):
+    """How many moves a bot answered in a second, and its CPU time for each."""
+
     a_second: float
     cpu_us: float
 
 
-def wrong_guesses(arena: Arena, people: Sequence[User]) -> Iterator[_Guess]:
+def wrong_guesses(arena: Arena, people: Sequence[User]) -> Iterator[WrongGuess]:
     """Every game in a shuffled order, then every game again with the next player."""
     channels = Random(0).sample(arena.channels, len(arena.channels))
     for lap in count():
@@ -41,7 +43,7 @@ async def guess(arena: Arena, user: User, channel: Channel, word: str) -> float:
     return answer.seconds
 
 
-async def _play(arena: Arena, guesses: Iterator[_Guess], in_flight: int) -> float:
+async def _play(arena: Arena, guesses: Iterator[WrongGuess], in_flight: int) -> float:
     async def one_after_another() -> None:
         for each in guesses:
             await guess(arena, *each)
@@ -51,7 +53,9 @@ async def _play(arena: Arena, guesses: Iterator[_Guess], in_flight: int) -> floa
     return time.perf_counter() - began
 
 
-async def take_turns(sizes: Sizes, in_flight: int, guesses: Mapping[Arena, Iterator[_Guess]]) -> list[Pace]:
+async def take_turns(
+    sizes: Sizes, in_flight: int, guesses: Mapping[Arena, Iterator[WrongGuess]]
+) -> list[Pace]:
     arenas = list(guesses)
     for arena in arenas:  # Opens the connections, and is not counted.
         await _play(arena, islice(guesses[arena], 2 * in_flight), in_flight)
@@ -85,7 +89,7 @@ async def moves(sizes: Sizes) -> Figures:
     return figures
 
 
-async def _reply_to(arena: Arena, wrong: _Guess) -> object:
+async def _reply_to(arena: Arena, wrong: WrongGuess) -> object:
     user, channel, word = wrong
     answer = await arena.discord.slash(user, channel, "scramble guess", word=word)
     return answer.message and answer.message.components

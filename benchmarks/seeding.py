@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
 from random import Random
+from string import ascii_lowercase
 
 from bot.engine import moves
 from bot.engine.cells import Verdict
@@ -24,7 +25,7 @@ TEACHER = Player(1, "Teacher", teacher=True)
 
 
 class HandClock:
-    """Stands at the time it was made until `advance` moves it."""
+    """A clock that stands at the time it was made until `advance` moves it."""
 
     def __init__(self) -> None:
         self._now = time.time()
@@ -75,6 +76,13 @@ def wrong_guess(word: str, variant: int = 0) -> str:
             return guess
 
 
+def made_up_words(count: int, rng: Random) -> list[str]:
+    words: dict[str, None] = {}
+    while len(words) < count:
+        words["".join(rng.choices(ascii_lowercase, k=rng.randint(5, 11)))] = None
+    return list(words)
+
+
 def new_games(places: Iterable[tuple[int, int]], rules: Rules, first_seed: int = 0) -> list[NewGame]:
     deck = builtin_deck(DEFAULT_LIST)
     return [
@@ -90,7 +98,7 @@ async def deliver(services: Services, sessions: Sequence[Session]) -> None:
     )
 
 
-async def guess_wrongly(services: Services, sessions: Sequence[Session], user: User, variant: int) -> None:
+async def _guess_wrongly(services: Services, sessions: Sequence[Session], user: User, variant: int) -> None:
     who = player(user)
     guesses = (moves.Guess(wrong_guess(each.game.round.entry.word, variant), player=who) for each in sessions)
     await asyncio.gather(
@@ -109,5 +117,5 @@ async def store_games(
         sessions = await services.sessions.start(*new_games(places, rules))
         await deliver(services, sessions)
         for variant, user in enumerate(wrong_guessers):
-            await guess_wrongly(services, sessions, user, variant)
+            await _guess_wrongly(services, sessions, user, variant)
     return sessions

@@ -10,6 +10,8 @@ Figures = dict[str, float]
 
 
 class Sizes(Struct, frozen=True):
+    """How many games, players and turns the benchmarks use."""
+
     many_games: int = 10_000
     few_games: int = 10
     busy_games: int = 1_000
