@@ -1,14 +1,9 @@
 import discord
 from discord import app_commands
 
-from bot.engine.entries import Entry
-from bot.engine.pauses import with_pauses
-from bot.errors import UserError
-from bot.features.practice.service import Practice as PracticeService
-from bot.features.practice.summary import read_summary
+from bot.features.practice.service import Practice
 from bot.features.practice.views import after_game_buttons, ending, next_review, summary, summary_card
-from bot.language import Phrase, say
-from bot.services.heavy import in_thread
+from bot.language import say
 from bot.services.lists import WordList
 from bot.services.narrowing import passed_over_note
 from bot.translatable import translatable
@@ -20,15 +15,19 @@ from bot.ui.cog import Cog
 from bot.ui.replies import handled
 
 
-class Practice(Cog):
+class PracticeCog(Cog):
     """`/practice`, and the button that practises the words missed in a game."""
 
     async def cog_load(self) -> None:
-        self._practice = PracticeService(self.services)
+        self._practice = Practice(self.services)
         self.bot.scenes.kinds["practice"] = KindStyle(ending)
         self.bot.scenes.follow_ups.append(after_game_buttons)
-        self.bot.actions.add(summary=self._summary)
-        self.bot.actions.add(missed=self._missed, practice_more=self._more, practice_progress=self._progress)
+        self.bot.actions.add(
+            summary=self._summary,
+            missed=self._missed,
+            practice_more=self._more,
+            practice_progress=self._progress,
+        )
 
     @app_commands.command(
         description=translatable("Practise in private: the words that are due, then new ones")
@@ -73,7 +72,9 @@ class Practice(Cog):
             await self.move_handler.show_board(interaction, session, intro=summary(progress))
 
     async def _more(self, interaction: discord.Interaction, game_id: int) -> None:
-        await self._begin(interaction, *await self._practice.like(*place_of(interaction), game_id))
+        await self._begin(
+            interaction, *await self._practice.words_and_mode_of(*place_of(interaction), game_id)
+        )
 
     async def _missed(self, interaction: discord.Interaction, game_id: int) -> None:
         player = self.player(interaction)
@@ -85,16 +86,7 @@ class Practice(Cog):
             )
 
     async def _summary(self, interaction: discord.Interaction, game_id: int) -> None:
-        found = await self.services.database.read(read_summary, game_id, interaction.user.id)
-        if not found.words:
-            raise UserError(
-                Phrase("I have no word of yours from that game. /practice has words for you at any time.")
-            )
-        secrets = await self.services.secret_words.for_student(place_of(interaction)[0], interaction.user.id)
-        free = (
-            each for each in with_pauses(found.words) if not secrets.hides(Entry(each.word, each.meaning))
-        )
-        shown = await in_thread(len(found.words), lambda: list(free))
+        found, shown = await self._practice.summary(place_of(interaction)[0], interaction.user.id, game_id)
         await replies.reply(interaction, **scene_of(summary_card(game_id, found, shown)).for_sending())
 
     async def _progress(self, interaction: discord.Interaction) -> None:

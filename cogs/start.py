@@ -1,56 +1,29 @@
-from typing import Literal
-
 import discord
 from discord import app_commands
 
 from bot.engine import moves
-from bot.engine.modes import all_modes, default_mode
-from bot.engine.state import Player, Rules
+from bot.engine.modes import default_mode
+from bot.engine.state import Rules
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.features.endless import service as endless_games
-from bot.importers import Reading
-from bot.language import Phrase, current_language, listed, say, say_count, speaking
+from bot.features.start import views
+from bot.language import Phrase, current_language, speaking
 from bot.services.builtin_lists import ENDLESS_LIST
 from bot.services.decks import weight_of
 from bot.services.heavy import in_thread
 from bot.services.lists import MAX_NAME, WordList
-from bot.services.narrowing import passed_over_note
 from bot.services.reading import read_file
 from bot.services.screening import screen
 from bot.services.session import CLASS_GAME, Origin, Session
-from bot.services.sessions import ChannelBusy, NewGame
+from bot.services.sessions import NewGame
 from bot.translatable import translatable
 from bot.ui import choices, form_fields, replies
 from bot.ui.access import place_of, require_game_channel
 from bot.ui.cog import Cog
 from bot.ui.home import Form
 from bot.ui.replies import handled
-from bot.ui.text import bold, fit, plain
 from bot.ui.uploads import download, name_of
-
-_WARNINGS_SHOWN = 5
-
-_Answers = Literal["race", "everyone"]
-_PLAYED_AS: dict[_Answers, str] = {"everyone": "", "race": ", as a race"}
-_GAME = form_fields.Menu(
-    "game",
-    "Game",
-    "All answer in private and can score, unless it is a race.",
-    form_fields.GAME.default,
-    options={
-        label + ending: (mode, answers)
-        for answers, ending in _PLAYED_AS.items()
-        for label, mode in form_fields.GAME.options.items()
-    },
-    notes=form_fields.GAME.notes,
-)
-_ROUNDS = form_fields.Number(
-    "words", "How many words", "Leave empty to be asked after each.", "10", least=1, most=1000
-)
-_SECONDS = form_fields.Number(
-    "seconds", "Seconds for each word", "Leave empty for no limit.", "30", least=5, most=600
-)
 
 
 class Start(Cog):
@@ -58,7 +31,7 @@ class Start(Cog):
 
     async def cog_load(self) -> None:
         self.add_subcommand("start", translatable("Start a game in this channel"), self.start)
-        fields = form_fields.LIST, form_fields.UNITS, _GAME, _ROUNDS, _SECONDS
+        fields = form_fields.LIST, form_fields.UNITS, views.GAME, views.ROUNDS, views.SECONDS
         self.bot.home.add_form(
             (1, 1), Form("lesson", "Start a lesson", fields, self._submitted, self._require_free)
         )
@@ -90,7 +63,7 @@ class Start(Cog):
         rounds: app_commands.Range[int, 1, 1000] | None = None,
         seconds: app_commands.Range[int, 5, 600] | None = None,
         challenge: bool = False,
-        answers: _Answers = "race",
+        answers: views.Answers = "race",
         units: choices.UnitsOfList | None = None,
         reverse: bool = False,
         endless: bool = False,
@@ -116,8 +89,8 @@ class Start(Cog):
 
     async def _submitted(self, interaction: discord.Interaction) -> None:
         self._require_free(interaction)
-        mode, answers = _GAME.read(interaction)
-        rounds, seconds = _ROUNDS.read_if_given(interaction), _SECONDS.read_if_given(interaction)
+        mode, answers = views.GAME.read(interaction)
+        rounds, seconds = views.ROUNDS.read_if_given(interaction), views.SECONDS.read_if_given(interaction)
         list_name, units = form_fields.LIST.text(interaction), form_fields.UNITS.text(interaction)
         await self._start(interaction, mode, list_name, rounds, seconds, answers, units or None)
 
@@ -128,7 +101,7 @@ class Start(Cog):
         list_name: str | None,
         rounds: int | None,
         seconds: int | None,
-        answers: _Answers,
+        answers: views.Answers,
         units: str | None,
         *,
         file: discord.Attachment | None = None,
@@ -150,7 +123,7 @@ class Start(Cog):
             endless_games.check_options(guild_id, host, mode, rounds, everyone=answers == "everyone")
             list_name = list_name or (None if file else ENDLESS_LIST)
         if running := self.services.sessions.running_at(channel_id):
-            await _point_at(interaction, running)
+            await replies.reply(interaction, views.already_running(running))
             return
         words, notes = await self._words(guild_id, list_name, file, screened=is_students)
         words = await self.services.lists.narrowed(words, units, reverse)
@@ -177,7 +150,7 @@ class Start(Cog):
             # Anyone can open the command behind a public reply, and with it the file of answers.
             public = not (file and guild_id)
             with speaking(self.bot.languages.of_game(session.origin) if public else current_language()):
-                await replies.reply(interaction, _opening(host, words, rules), public=public)
+                await replies.reply(interaction, views.opening(host, words, rules), public=public)
             await self.bot.refusals.note_host(session, interaction)
         finally:
             self.services.sessions.announce(session)
@@ -198,10 +171,10 @@ class Start(Cog):
             return await self.services.lists.get(guild_id, name), []
         reading = await read_file(await download(file))
         name, entries = storable(name_of(file))[:MAX_NAME] or "file", list(reading.entries)
-        notes = [_warnings(reading)] if reading.warnings else []
+        notes = [views.warnings_note(reading)] if reading.warnings else []
         if screened:
             name, entries, left_out = await in_thread(weight_of(entries), screen, name, entries)
-            notes += [_left_out(left_out)] if left_out else []
+            notes += [views.left_out_note(left_out)] if left_out else []
         return WordList(name, await self.services.decks.make(entries), from_file=True), notes
 
     @Cog.listener("on_channel_gone")
@@ -216,64 +189,3 @@ class Start(Cog):
         for session in sessions:
             self.bot.game_messages.forget(session)
         await self.services.sessions.submit_to_all(sessions, moves.Abandon())
-
-
-async def _point_at(interaction: discord.Interaction, running: Session) -> None:
-    origin, message_id = running.origin, running.saved.message_id
-    link = f"\nhttps://discord.com/channels/{origin.guild_id or '@me'}/{origin.channel_id}/{message_id}"
-    await replies.reply(interaction, f"{ChannelBusy()}{link if message_id else ''}")
-
-
-def _opening(host: Player, words: WordList, rules: Rules) -> str:
-    mode = all_modes()[rules.mode]
-    size = len(mode.words(words.deck).entries)
-    details = [
-        rules.mode,
-        rules.rounds and say_count("{n} word", "{n} words", min(rules.rounds, size)),
-        # Translators: Seconds for each word.
-        rules.seconds and say("{seconds} s each", seconds=rules.seconds),
-        rules.endless and say("endless · a letter every {seconds} s", seconds=rules.letter_seconds),
-        rules.everyone and say("everyone answers in private"),
-    ]
-    terms = " · ".join(str(each) for each in details if each)
-    note = passed_over_note(words.passed_over)
-    if mode.needs_meanings and (bare := len(words.deck.entries) - size):
-        note = say_count(
-            "I passed over {n} word with no meaning.", "I passed over {n} words with no meaning.", bare
-        )
-    # Translators: A player started a game on a word list.
-    started = say("{name} started {list}", name=bold(host.name), list=bold(words.title))
-    return f"{started} · {terms}\n{note}".rstrip()
-
-
-def _left_out(words: list[str]) -> str:
-    return say_count(
-        "I left out {n} word where the filter for offensive words caught something: {words}. "
-        "It can be wrong, and it does not check a teacher's lists.",
-        "I left out {n} words where the filter for offensive words caught something: {words}. "
-        "It can be wrong, and it does not check a teacher's lists.",
-        len(words),
-        words=listed([plain(word, 40) for word in words], _WARNINGS_SHOWN),
-    )
-
-
-def _warnings(reading: Reading) -> str:
-    lines = [
-        # Translators: A line of a file.
-        say("Line {number}: {warning}", number=str(each.line), warning=plain(each.message))
-        for each in reading.warnings[:_WARNINGS_SHOWN]
-    ]
-    if more := len(reading.warnings[_WARNINGS_SHOWN:]):
-        lines.append(
-            say_count(
-                "and {n} more. `/wordlist upload` shows how the file is read.",
-                "and {n} more. `/wordlist upload` shows how the file is read.",
-                more,
-            )
-        )
-    read = say_count(
-        "I read {n} word from your file. Worth a look:",
-        "I read {n} words from your file. Worth a look:",
-        len(reading.entries),
-    )
-    return fit([read, *lines], 2000)

@@ -18,7 +18,7 @@ from bot.services.session import Session
 from bot.translatable import translatable
 from bot.ui import actions
 from bot.ui.access import author_of
-from bot.ui.cards.scenes import board_button
+from bot.ui.cards.buttons import board_button
 from bot.ui.cog import Cog
 from bot.ui.move_handler import sent_before_puzzle, session_for
 from bot.ui.replies import APOLOGY
@@ -39,9 +39,8 @@ class Typed(Cog):
         self.bot.wants_message = self._is_for_a_game
         self._id = self.bot.user.id if self.bot.user else 0
         self._mention = re.compile(rf"<@!?{self._id}>[,:]?")
-        self._sieves: dict[
-            int, tuple[Sieve, ...]
-        ] = {}  # by channel, for those with a class game and no other
+        # By channel, for those with a class game and no other.
+        self._sieves: dict[int, tuple[Sieve, ...]] = {}
         self.services.sessions.listeners.append(self._renew_sieves)
 
     def _renew_sieves(self, changed: Session) -> None:
@@ -87,7 +86,7 @@ class Typed(Cog):
             session = session_for(self.services, message.channel.id, player.id, message.content)
             with speaking((session and session.origin.language) or languages.in_dm(player.id)):
                 if session is None or session.game.over:
-                    await self._say(message.channel.id, say(_NO_GAME))
+                    await self._send(message.channel.id, say(_NO_GAME))
                 else:
                     await self._play(session, message, player, in_dm=True)
         elif meant := self._game_meant(message):
@@ -133,29 +132,31 @@ class Typed(Cog):
             problem = say(APOLOGY)
         else:
             await (
-                self._answer_alone(session, step, player)
+                self._answer_in_dm(session, step, player)
                 if in_dm
-                else self._answer(session, step, player, message)
+                else self._answer_in_channel(session, step, player, message)
             )
             return
         if in_dm:
-            await self._say(message.channel.id, problem)
+            await self._send(message.channel.id, problem)
         else:
             self.bot.live_updates.note(session, player.name, problem)
 
-    async def _answer_alone(self, session: Session, step: Step, player: Player) -> None:
+    async def _answer_in_dm(self, session: Session, step: Step, player: Player) -> None:
         """A word's end is announced for the channel's own game, and must be shown here for a private one."""
         channel_id, ended = session.origin.channel_id, step.round.ending is not None
         if step.outcome is Outcome.SWAPPED:
             scene = self.bot.scenes.after_typed_swap(step.game, player.id)
-            await self._say(channel_id, None, **scene.for_sending())
+            await self._send(channel_id, None, **scene.for_sending())
         elif ended and session.origin.owner_id is not None:
             scene = self.bot.scenes.board(session, player.id)
-            await self._say(channel_id, None, **scene.for_sending())
+            await self._send(channel_id, None, **scene.for_sending())
         elif not ended and (feedback := WORDING.feedback(step, player.id)):
-            await self._say(channel_id, feedback)
+            await self._send(channel_id, feedback)
 
-    async def _answer(self, session: Session, step: Step, player: Player, message: discord.Message) -> None:
+    async def _answer_in_channel(
+        self, session: Session, step: Step, player: Player, message: discord.Message
+    ) -> None:
         if step.game.scene != session.game.scene:
             return
         live_updates, rules = self.bot.live_updates, step.game.rules
@@ -181,11 +182,11 @@ class Typed(Cog):
                     session, player.name, say("Swapped. Open your board to see it."), board=True
                 )
             case Outcome.MEANING:
-                await self._say(message.channel.id, WORDING.feedback(step, player.id))
+                await self._send(message.channel.id, WORDING.feedback(step, player.id))
             case Outcome.NOT_COUNTED:
                 view = actions.view([board_button(session, step.round)])
-                await self._say(message.channel.id, WORDING.feedback(step, player.id), view=view)
+                await self._send(message.channel.id, WORDING.feedback(step, player.id), view=view)
 
-    async def _say(self, channel_id: int, content: str | None, **parts: object) -> None:
+    async def _send(self, channel_id: int, content: str | None, **parts: object) -> None:
         with suppress(TryLater, Undeliverable):
             await self.bot.sender.send(channel_id, content, nonce=None, **parts)

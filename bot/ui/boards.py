@@ -4,7 +4,6 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from typing import NamedTuple
 
-import aiohttp
 import discord
 
 from bot.discord_internals import reply_webhook
@@ -14,6 +13,7 @@ from bot.services.session import Session
 from bot.ui import replies
 from bot.ui.cards.card import text_scene
 from bot.ui.scene import Scene
+from bot.ui.sender import REQUEST_ERRORS
 
 _TOKEN_SECONDS = 14 * 60  # Discord honours an interaction's token for 15 minutes
 
@@ -27,8 +27,9 @@ class _Sent(NamedTuple):
 
 
 class Boards:
-    """A board's own buttons change it in place. Any other move gets a new board, and the old one is deleted.
+    """The private boards that have been sent.
 
+    A board's own buttons change it in place. Any other move gets a new board, and the old one is deleted.
     Editing the old one instead would show nothing to a student who has dismissed it, and Discord does not
     say who has.
     """
@@ -58,7 +59,7 @@ class Boards:
             boards[user_id] = _Sent(interaction.token, message_id, now, number, current_language())
             self.session_changed(session)  # Its word may have ended while it was on its way.
         if old and self._is_usable(old):
-            await _try(self._webhook(old).delete_message(old.message_id))
+            await _ignoring_failure(self._webhook(old).delete_message(old.message_id))
 
     def session_changed(self, session: Session) -> None:
         """A private game's board goes on to its next word. The others close, once the channel has been told."""
@@ -76,7 +77,7 @@ class Boards:
                 with speaking(board.language):
                     closed = text_scene("-# " + say("That word is over.")).for_editing()
                 self._services.tasks.start(
-                    _try(self._webhook(board).edit_message(board.message_id, **closed))
+                    _ignoring_failure(self._webhook(board).edit_message(board.message_id, **closed))
                 )
 
     def _is_usable(self, board: _Sent) -> bool:
@@ -100,7 +101,7 @@ def _open_round(session: Session) -> int | None:
     return round_.number if round_.ending is None else None
 
 
-async def _try(request: Awaitable[object]) -> None:
+async def _ignoring_failure(request: Awaitable[object]) -> None:
     """The student may have dismissed the board, and its buttons refuse a late move anyway."""
-    with suppress(discord.HTTPException, aiohttp.ClientError, OSError):
+    with suppress(*REQUEST_ERRORS):
         await request

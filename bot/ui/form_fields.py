@@ -17,7 +17,7 @@ from bot.ui.text import clip
 
 _T = TypeVar("_T")
 
-LONGEST_ANSWER = 200
+_LONGEST_ANSWER = 200
 _LONGEST_OPTION = 100
 
 
@@ -58,7 +58,7 @@ class Text(Field):
     """A line to type."""
 
     required: bool = False
-    longest: int = LONGEST_ANSWER
+    longest: int = _LONGEST_ANSWER
 
     def draw(self, answer: str, list_names: Sequence[str]) -> discord.ui.Item[Any]:
         return discord.ui.TextInput(

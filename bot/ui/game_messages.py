@@ -87,7 +87,7 @@ class GameMessages:
         """Note which messages the game's latest change may have made stale."""
         saved, game = session.saved, session.game
         if session not in self._channels:
-            # The last release posted embeds, which cannot be edited into cards and are left alone.
+            # Older versions posted embeds, which cannot be edited into cards and are left alone.
             if saved.message_id and saved.is_card and not saved.unsent:
                 self._channels[session] = _Channel([_Message(saved.message_id, game)])
             return
@@ -96,7 +96,7 @@ class GameMessages:
             erased = shown.scores.keys() - game.scores.keys()
             message.stale |= bool(erased)
             if game.rules.endless and shown.scene != game.scene:
-                erased = set()  # It lets go of old scores, which is no reason to take a name off a card.
+                erased = set()  # An endless game drops old scores, but their names stay on its cards.
             if shown.scene == game.scene:
                 message.stale |= (shown.revision, shown.phase) != (game.revision, game.phase)
                 message.game = game

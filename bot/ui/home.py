@@ -30,7 +30,7 @@ _BUTTONS_IN_A_ROW = 3
 
 @dataclass(frozen=True)
 class Answers:
-    """What was submitted. Discord has closed the form by then, and keeps no copy."""
+    """The answers in a submitted form. Discord has closed the form by then, and keeps no copy."""
 
     form_name: str
     embed: discord.Embed

@@ -11,7 +11,7 @@ from bot.language import listed, speaking
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui import actions
-from bot.ui.cards.scenes import board_button
+from bot.ui.cards.buttons import board_button
 from bot.ui.cards.word import warning_at
 from bot.ui.game_messages import GameMessages
 from bot.ui.languages import Languages

@@ -4,6 +4,7 @@ from math import ceil
 
 from bot.language import say, say_as
 from bot.ui.actions import Button, button
+from bot.ui.text import dotted
 
 
 class Page:
@@ -16,7 +17,7 @@ class Page:
 
     def footer(self, note: str = "") -> str | None:
         place = say("Page {page} of {pages}", page=self.number, pages=self._last) if self._last > 1 else ""
-        return " · ".join(filter(None, (place, note))) or None
+        return dotted(place, note) or None
 
     def buttons(self, action: str, *numbers: int) -> list[Button]:
         """Previous and Next, if there is another page. The handler gets `numbers`, then the page wanted."""

@@ -3,13 +3,12 @@
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
-import aiohttp
 import discord
 
 from bot.language import Phrase, speaking
 from bot.services.session import Session
 from bot.ui.languages import Languages
-from bot.ui.sender import ContentRefused, Gone, Sender, TryLater, Undeliverable
+from bot.ui.sender import REQUEST_ERRORS, ContentRefused, Gone, Sender, TryLater, Undeliverable
 
 
 class Refusals:
@@ -46,7 +45,7 @@ class Refusals:
     async def _tell_host(self, session: Session) -> None:
         if (reason := self._reasons.get(session)) and (host := self._hosts.pop(session, None)):
             followup, language = host
-            with suppress(discord.HTTPException, aiohttp.ClientError, OSError), speaking(language):
+            with suppress(*REQUEST_ERRORS), speaking(language):
                 await followup.send(f"⚠️ <#{session.origin.channel_id}>: {reason}", ephemeral=True)
 
 

@@ -19,6 +19,7 @@ from bot.ui.access import NotInServer
 from bot.ui.cards.card import text_scene
 from bot.ui.languages import language_of
 from bot.ui.scene import Scene
+from bot.ui.sender import REQUEST_ERRORS
 from bot.ui.text import plain_lines
 from bot.wording.errors import explain
 
@@ -127,7 +128,7 @@ def _is_lost_reply(error: Exception) -> bool:
 async def _tell_failure(interaction: discord.Interaction, message: str) -> None:
     try:
         await reply(interaction, message)
-    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+    except REQUEST_ERRORS as error:
         _log.warning("Could not answer an interaction: %s", type(error).__name__)
 
 
@@ -142,7 +143,7 @@ async def _defer(interaction: discord.Interaction) -> None:
     try:
         await _respond(interaction, interaction.response.defer, ephemeral=True, thinking=thinking)
         interaction.extras[_THINKING] = thinking
-    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+    except REQUEST_ERRORS as error:
         _log.warning("Could not defer an interaction: %s", type(error).__name__)
 
 

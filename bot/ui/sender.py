@@ -27,6 +27,10 @@ _TIMER_SLACK = 0.001
 _NOTICE_RETRY_SECONDS = 30
 
 
+# What discord.py raises when Discord refuses a request or cannot be reached.
+REQUEST_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+
 class Undeliverable(Exception):
     """Trying again would not help: the channel or the message is gone, or the bot may not post there."""
 

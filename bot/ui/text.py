@@ -65,6 +65,11 @@ def _without_backticks(text: str) -> str:
     return text.replace("`", "'")
 
 
+def dotted(*facts: str) -> str:
+    """Separate facts on one line. Empty ones are left out."""
+    return " · ".join(filter(None, facts))
+
+
 def timestamp(at: float, style: str = "F") -> str:
     """Each reader sees it in their own time zone. Style "R" counts down."""
     return f"<t:{round(at)}:{style}>"

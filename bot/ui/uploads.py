@@ -2,13 +2,13 @@
 
 from pathlib import PurePosixPath
 
-import aiohttp
 import discord
 
 from bot.errors import UserError
 from bot.importers import refuse_size
 from bot.language import Phrase
 from bot.services.reading import admit_file
+from bot.ui.sender import REQUEST_ERRORS
 
 
 def name_of(attachment: discord.Attachment) -> str:
@@ -22,5 +22,5 @@ async def download(attachment: discord.Attachment) -> bytes:
     admit_file(attachment.size)
     try:
         return await attachment.read()
-    except (discord.HTTPException, aiohttp.ClientError, OSError):
+    except REQUEST_ERRORS:
         raise UserError(Phrase("I could not fetch that file from Discord. Please attach it again.")) from None

@@ -1,4 +1,4 @@
-"""What an endless game needs around the engine: its options, and the scores that its state lets go of."""
+"""What an endless game needs around the engine: its options, and the scores that it no longer holds."""
 
 from msgspec.structs import replace
 

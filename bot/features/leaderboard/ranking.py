@@ -34,7 +34,7 @@ def leaderboard(
 ) -> list[Ranked]:
     """Best first, without teachers. Equal points share a place.
 
-    A student who made no move counts in their class's mean, but is not named: the table is public.
+    A student who made no move counts in their class's mean, but is not named: the leaderboard is public.
     """
     people = queries.people(connection, guild_id)
     removed = queries.removed(connection, guild_id) if classes or channel_id else set()

@@ -1,3 +1,5 @@
+"""What the cogs of `/wordlist` share."""
+
 import io
 import re
 from http import HTTPStatus

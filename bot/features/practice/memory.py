@@ -46,7 +46,7 @@ def was_missed(result: Any) -> bool:
     return not result.solved or was_a_struggle(result.wrong, result.hints)
 
 
-def recall(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict[str, Memory]:
+def replay(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict[str, Memory]:
     """From rows of `queries.history`, by `word_identity`. A corrected word keeps its history."""
     from fsrs import Card, Rating, Scheduler
 
@@ -67,10 +67,10 @@ def recall(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict
             at = datetime.fromtimestamp(result.at, UTC)
             card, _ = scheduler.review_card(card, Rating.Again if was_missed(result) else rating, at)
         last, missed = results[-1], was_missed(results[-1])
-        told = next((each for each in reversed(results) if each.meaning or each.reading), last)
+        described = next((each for each in reversed(results) if each.meaning or each.reading), last)
         memories[key] = Memory(
             *now_listed.get(
-                key, Listed(replace(entry_in(told), word=last.word), from_row(DeckOptions, last))
+                key, Listed(replace(entry_in(described), word=last.word), from_row(DeckOptions, last))
             ),
             last.at if missed else card.due.timestamp(),
             missed,

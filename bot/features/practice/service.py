@@ -1,30 +1,31 @@
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.deck import DeckOptions
 from bot.engine.entries import Entry, word_identity
 from bot.engine.modes import all_modes
+from bot.engine.pauses import with_pauses
 from bot.engine.state import Ending, Player
 from bot.errors import UserError
 from bot.features.practice import memory, queries
 from bot.features.practice.current_words import CurrentWords, Listed, Played, Source
-from bot.features.practice.ladder import climbing_rules, modes_to_try
-from bot.features.practice.memory import Memory, Progress
+from bot.features.practice.memory import Progress
+from bot.features.practice.planning import Student, as_listed, due_words, extended, plan
+from bot.features.practice.summary import Summary, read_summary
+from bot.features.practice.word_modes import modes_to_try, rules_by_knowledge
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.decks import StoredDeck
 from bot.services.heavy import in_thread
 from bot.services.lists import WordList
 from bot.services.private_games import PrivateGames, private_rules
-from bot.services.secrecy import Claim, Secrets
-from bot.services.selection import require_playable, select_words, shuffled
+from bot.services.secrecy import Claim
+from bot.services.selection import require_playable, select_words
 from bot.services.session import GameKind, Origin, Session
 from bot.services.sessions import NewGame
 from bot.storage.games import entry_in
@@ -32,17 +33,9 @@ from bot.storage.statements import from_row
 from bot.storage.tables.play import MIXED
 from bot.translatable import translatable
 
-_WORDS_A_GO = 10
-_SPARES = 5
 _MOST_MISSED = 50
 # Translators: A noun, heading a student's private game.
 _PRACTICE = translatable("Practice")
-
-
-class _Student(Struct, frozen=True):
-    memories: dict[str, Memory]
-    secrets: Secrets
-    progress: Progress
 
 
 class Practice:
@@ -74,7 +67,7 @@ class Practice:
             if under_way := await self._under_way(origin, mode, student):
                 return under_way, student.progress
             chosen = await in_thread(
-                len(student.memories), _plan, student, new_words.deck, player.id, services.now(), mode
+                len(student.memories), plan, student, new_words.deck, player.id, services.now(), mode
             )
             if chosen is None:
                 if await in_thread(0, student.secrets.hides_all, new_words.deck):
@@ -85,7 +78,9 @@ class Practice:
             well_known = {key for key, each in student.memories.items() if each.learned}
             return await self._start(origin, chosen, player, mode, well_known), student.progress
 
-    async def like(self, guild_id: int, channel_id: int, game_id: int) -> tuple[WordList | None, str | None]:
+    async def words_and_mode_of(
+        self, guild_id: int, channel_id: int, game_id: int
+    ) -> tuple[WordList | None, str | None]:
         """A game's words as they are today, in the same units and direction, and its mode."""
         lists = self._services.lists
         game = await self._services.database.read(queries.game_in, game_id, channel_id)
@@ -129,7 +124,7 @@ class Practice:
             saved = game.source_list and await services.lists.find(guild_id, game.source_list)
             options = from_row(DeckOptions, game)
             if saved and not game.is_reversed:
-                source = await in_thread(len(missed), lambda: _joined(saved.deck.part(missed), (), options))
+                source = await in_thread(len(missed), lambda: extended(saved.deck.part(missed), (), options))
             else:
                 source = await services.decks.make_with([*missed, *map(entry_in, rows)], options)
             secrets = await services.secret_words.for_student(guild_id, player.id)
@@ -142,6 +137,19 @@ class Practice:
     async def progress(self, guild_id: int, user_id: int) -> Progress:
         return (await self._student(guild_id, user_id, None)).progress
 
+    async def summary(self, guild_id: int, user_id: int, game_id: int) -> tuple[Summary, list[Any]]:
+        """Also returns those of its words that are not secret."""
+        found = await self._services.database.read(read_summary, game_id, user_id)
+        if not found.words:
+            raise UserError(
+                Phrase("I have no word of yours from that game. /practice has words for you at any time.")
+            )
+        secrets = await self._services.secret_words.for_student(guild_id, user_id)
+        free = (
+            each for each in with_pauses(found.words) if not secrets.hides(Entry(each.word, each.meaning))
+        )
+        return found, await in_thread(len(found.words), lambda: list(free))
+
     async def _start(
         self,
         origin: Origin,
@@ -151,12 +159,14 @@ class Practice:
         well_known: Collection[str] = (),
     ) -> Session:
         edits = self._services.lists.edits[origin.guild_id]
-        rules = private_rules(mode, deck) if mode else await in_thread(0, climbing_rules, deck, well_known)
+        rules = (
+            private_rules(mode, deck) if mode else await in_thread(0, rules_by_knowledge, deck, well_known)
+        )
         session = await self._games.start(NewGame(origin, rules, deck, player))
         self._checked[session] = edits
         return session
 
-    async def _under_way(self, origin: Origin, mode: str | None, student: _Student) -> Session | None:
+    async def _under_way(self, origin: Origin, mode: str | None, student: Student) -> Session | None:
         session = self._services.sessions.running_at(self._services.sessions.slot_of(origin))
         if session is None or session.origin != origin:
             return None
@@ -165,7 +175,7 @@ class Practice:
         is_other_mode = mode is not None and (mode != rules.mode or bool(rules.word_modes))
         if session.game.over or is_other_mode or await self._is_outdated(session):
             return None
-        due = _due(student, self._services.now(), rules.mode if rules.word_modes is None else None)
+        due = due_words(student, self._services.now(), rules.mode if rules.word_modes is None else None)
         missed = (each.entry for each in due if each.missed)
         left = session.deck.entries[session.game.drawn - 1 :]
         if any(word_identity(a.word) != word_identity(b.word) for a, b in zip(missed, left, strict=False)):
@@ -197,7 +207,7 @@ class Practice:
         self._checked[session] = edits
         return False
 
-    async def _student(self, guild_id: int, user_id: int, only: WordList | None) -> _Student:
+    async def _student(self, guild_id: int, user_id: int, only: WordList | None) -> Student:
         services = self._services
         history = await services.database.read(queries.history, user_id, guild_id or None)
         secrets = await services.secret_words.for_student(guild_id, user_id)
@@ -207,10 +217,10 @@ class Practice:
 
         current = await self._current.find(map(_played, history))
 
-        def study() -> _Student:
-            memories = memory.recall(history, current)
+        def study() -> Student:
+            memories = memory.replay(history, current)
             if only:
-                memories = _as_listed(memories, only.deck)
+                memories = as_listed(memories, only.deck)
             else:
                 memories = {key: each for key, each in memories.items() if current.get(key, True)}
             memories = {
@@ -218,68 +228,9 @@ class Practice:
                 for key, each in memories.items()
                 if not secrets.hides(each.entry, each.options.language)
             }
-            return _Student(memories, secrets, memory.progress_of(memories.values(), history, now, zone))
+            return Student(memories, secrets, memory.progress_of(memories.values(), history, now, zone))
 
         return await in_thread(len(history), study)
-
-
-def _as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memory]:
-    """Only this list's words, as the list has them today."""
-    return {
-        key: replace(memories[key], entry=entry, options=deck.options, meanings=deck.meanings)
-        for entry in deck.entries_for(memories)
-        if (key := word_identity(entry.word)) in memories
-    }
-
-
-def _due(student: _Student, now: float, mode: str | None) -> list[Memory]:
-    """A word that the mode cannot ask must not keep new ones waiting."""
-    due = memory.due_first(student.memories.values(), now)
-    return [each for each in due if each.entry.meaning] if mode and all_modes()[mode].needs_meanings else due
-
-
-def _plan(
-    student: _Student, deck: StoredDeck, user_id: int, now: float, mode: str | None
-) -> StoredDeck | None:
-    due = _due(student, now, mode)
-    # With no mode, a word that has no scramble is asked by its meaning.
-    dealt_from = (
-        all_modes()[mode].words(deck) if mode else deck if len(deck.meanings) else deck.with_scrambles()
-    )
-    missed = [each for each in due if each.missed]
-    # A game has one set of options: those of the most pressing word. The rest come next time.
-    for options in dict.fromkeys([*(each.options for each in due), deck.options]):
-        review = [each.entry for each in due if each.options == options]
-        known = [each.entry for each in student.memories.values() if each.options == options]
-        listed = shuffled(dealt_from, user_id) if options == deck.options else ()
-        new = (entry for entry in listed if word_identity(entry.word) not in student.memories)
-        wanted: Iterable[Entry] = chain(review, new)
-        if any(each.options != options for each in missed):
-            wanted = [each.entry for each in missed if each.options == options]
-        # A list's own scramble would be learned in place of the word.
-        candidates = (replace(entry, scramble=None) for entry in wanted)
-        related = _related(each for each in due if each.options == options)
-        has_new = options == deck.options and dealt_from.entries
-        source = deck if has_new else StoredDeck(known, options, related=related)
-        modes = [mode] if mode else modes_to_try(source)
-        # A few to spare, in case a word's only scramble is one that the student knows from another list.
-        if some := select_words(candidates, _WORDS_A_GO + _SPARES, source, student.secrets, modes):
-            source = _joined(some, [*known, *related], options)
-            if chosen := select_words(some.entries, _WORDS_A_GO, source, student.secrets, modes):
-                return chosen
-    return None
-
-
-def _related(due: Iterable[Memory]) -> list[Entry]:
-    """The synonyms and spare meanings of the most pressing words, each from its own list."""
-    by_list = defaultdict(list)
-    for each in islice(due, _WORDS_A_GO + _SPARES):
-        by_list[each.meanings].append(each.entry)
-    return [other for pool, entries in by_list.items() if pool for other in pool.related_to(entries)]
-
-
-def _joined(part: StoredDeck, more: Iterable[Entry], options: DeckOptions) -> StoredDeck:
-    return StoredDeck([*part.entries, *more], options, part.others, part.related)
 
 
 def _played(row: Any) -> Played:

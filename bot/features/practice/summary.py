@@ -11,7 +11,7 @@ from bot.storage.tables.play import results, rounds
 
 
 class Summary(Struct, frozen=True):
-    """`words` are those that the student was dealt, in the order of play."""
+    """One student's results in one game. `words` are those that the student was dealt, in the order of play."""
 
     words: list[Any]
     points: int

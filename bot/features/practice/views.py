@@ -14,7 +14,7 @@ from bot.ui import actions
 from bot.ui.cards.card import GOLD, Card
 from bot.ui.cards.results import place_to_tell
 from bot.ui.cards.scenes import words_played
-from bot.ui.text import bold, fit, plain, timestamp
+from bot.ui.text import bold, dotted, fit, plain, timestamp
 
 _ROOM_FOR_WORDS = 3000
 
@@ -95,7 +95,7 @@ def summary_card(game_id: int, summary: Summary, shown: Sequence[Any]) -> Card:
     return Card(
         GOLD,
         [
-            f"**{' · '.join(filter(None, figures))}**",
+            f"**{dotted(*figures)}**",
             f"🔥 {best}" if streak > 1 else "",
             fit(lines, _ROOM_FOR_WORDS),
             f"-# {secret}" if hidden else "",

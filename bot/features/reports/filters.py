@@ -20,7 +20,10 @@ LAST = "last"
 
 
 class Filters(Struct, frozen=True):
-    """A game, match or homework is its id, its name or its list's name (the newest such), or "last"."""
+    """What a teacher gave to /report.
+
+    A game, match or homework is its id, its name or its list's name (the newest such), or "last".
+    """
 
     game: str | None = None
     match: str | None = None

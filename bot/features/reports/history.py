@@ -24,7 +24,7 @@ Work = tuple[str, int]  # a game's source, and the id of the game, match or home
 
 
 class Scope(Struct, frozen=True):
-    """Every field that is set narrows the report."""
+    """Which play a report covers. Every field that is set narrows it."""
 
     guild_id: int
     channel_id: int | None = None
@@ -54,7 +54,7 @@ class Played(Struct, frozen=True, gc=False):
 
 
 class History(Struct, frozen=True):
-    """Each field holds rows with the columns that `read` selects."""
+    """The stored play in a scope. Each field holds rows with the columns that `read` selects."""
 
     games: Sequence[Any]
     rounds: Sequence[Any]

@@ -10,6 +10,7 @@ from bot.services.session import Session
 from bot.ui.actions import button
 from bot.ui.cards import results
 from bot.ui.cards.card import GREY, Card
+from bot.ui.text import dotted
 
 _WORDS_BETWEEN_LEADERS = 10
 
@@ -32,7 +33,7 @@ def after_word(game: Game, round_: Round) -> list[str]:
         points = score.points - later
         # Translators: A player's total of points.
         total = say("{points} in all", points=points) if points > round_.plays[winner].points else ""
-        figures = " · ".join(filter(None, [total, f"🔥 {results.in_a_row(streak)}" if streak > 1 else ""]))
+        figures = dotted(total, f"🔥 {results.in_a_row(streak)}" if streak > 1 else "")
         lines.append(figures and f"-# {figures}")
     if game.place_of(round_.number) % _WORDS_BETWEEN_LEADERS == 0:
         lines += results.top_three(game, round_)

@@ -9,7 +9,7 @@ from bot.engine.modes import mode_of
 from bot.engine.state import Game, Play, Round, Standing
 from bot.language import decimal, listed, ordinal, say, say_count
 from bot.services.session import Recap
-from bot.ui.text import bold, plain
+from bot.ui.text import bold, dotted, plain
 from bot.wording.play import praise, why_it_ended
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -43,7 +43,7 @@ def progress(game: Game, round_: Round, player_id: int) -> str:
         place = None  # The game no longer holds the scores of all who are ahead.
     streak = in_a_row(score.streak) if score.streak >= _SHORTEST_STREAK else ""
     points = f"+{round_.play_of(player_id).points}"
-    return _joined(points, streak, ordinal(place) if place and game.rules.rounds != 1 else "")
+    return dotted(points, streak, ordinal(place) if place and game.rules.rounds != 1 else "")
 
 
 def the_word(word: str, meaning: str | None, sentence: str | None = None) -> list[str]:
@@ -87,9 +87,7 @@ def who_solved(game: Game, round_: Round, *, before_question: bool) -> list[str]
     if not round_.solvers and rules.solo and (chosen := round_.play_of(game.host).chose) is not None:
         return ["❌ " + say("You chose: {choice}", choice=plain(round_.choices[chosen], _CHOICE))]
     if not round_.solvers:
-        return [
-            _joined(why_it_ended(rules, round_), "" if rules.solo else say("Nobody got it."), between=" ")
-        ]
+        return [_spaced(why_it_ended(rules, round_), "" if rules.solo else say("Nobody got it."))]
     if rules.everyone:
         counted = set(game.students or game.scores)
         return [
@@ -101,7 +99,7 @@ def who_solved(game: Game, round_: Round, *, before_question: bool) -> list[str]
     if rules.solo:
         said = "" if before_question else praise(mode, play)
         return [
-            _joined("✅", said, f"**{progress(game, round_, first)}**", between=" "),
+            _spaced("✅", said, f"**{progress(game, round_, first)}**"),
             _steps(round_, play),
         ]
     # The praise is addressed by name, since the whole channel reads it.
@@ -121,7 +119,7 @@ def _steps(round_: Round, play: Play) -> str:
     if not play.swaps:
         return ""
     # Translators: A step is a swap or a guess.
-    return _joined(say_count("{n} step", "{n} steps", play.steps), _par(round_))
+    return dotted(say_count("{n} step", "{n} steps", play.steps), _par(round_))
 
 
 def _par(round_: Round) -> str:
@@ -136,7 +134,7 @@ def _best_swapper(game: Game, round_: Round) -> str:
     best = min(swappers, key=lambda who: round_.plays[who].steps)
     name, steps = bold(game.scores[best].name), round_.plays[best].steps
     line = say_count("Best: {name} in {n} step", "Best: {name} in {n} steps", steps, name=name)
-    return _joined(line, _par(round_))
+    return dotted(line, _par(round_))
 
 
 def top_three(game: Game, round_: Round) -> list[str]:
@@ -169,7 +167,7 @@ def podium(game: Game) -> list[str]:
         line = f"{medal(place)} {bold(score.name)} {decimal(score.points)}"
         is_big = place == 1 and len(lines) < _MOST_LEADERS
         lines.append(
-            f"## {line}" if is_big else _joined(line, say_count("{n} word", "{n} words", score.solved))
+            f"## {line}" if is_big else dotted(line, say_count("{n} word", "{n} words", score.solved))
         )
     if top and game.rules.endless:
         lines.append("-# " + say("`/leaderboard` has everyone"))
@@ -200,7 +198,7 @@ def standings(table: Sequence[Standing]) -> list[str]:
     for each in table:
         placed = each.place in _MEDALS and (each.place < lowest or lowest == 1) and each.score
         figures = (
-            _joined(
+            dotted(
                 # Translators: The share of a class's answers that were right.
                 say("{percent}% right", percent=percent(each.accuracy)),
                 say_count(
@@ -220,5 +218,5 @@ def standings(table: Sequence[Standing]) -> list[str]:
     return lines
 
 
-def _joined(*texts: str, between: str = " · ") -> str:
-    return between.join(filter(None, texts))
+def _spaced(*texts: str) -> str:
+    return " ".join(filter(None, texts))

@@ -6,7 +6,6 @@ from collections.abc import Callable
 import discord
 from msgspec.structs import replace
 
-from bot.engine.attempts import has_hints
 from bot.engine.dealing import Secrecy
 from bot.engine.marks import was_missed_by_anyone
 from bot.engine.meanings.choices import votes_on
@@ -16,20 +15,17 @@ from bot.engine.turn import is_done
 from bot.language import say, say_count
 from bot.services.session import Session
 from bot.ui.actions import Button, button
-from bot.ui.cards import endless, results, word
+from bot.ui.cards import buttons, endless, results, word
 from bot.ui.cards.card import GOLD, GREEN, GREY, Card, Divider, Part, scene_of
 from bot.ui.cards.pictures import FindPicture
 from bot.ui.cards.styles import KindStyle, ModeStyle
 from bot.ui.scene import Scene
-from bot.ui.text import plain
+from bot.ui.text import dotted, plain
 from bot.wording.play import WITHHELD, farewell, instruction, praise, question_of
-
-_PRIMARY = discord.ButtonStyle.primary
-_ROW = 3  # worded buttons that fit across a phone
 
 
 class Scenes:
-    """Draws games."""
+    """Draws a game's messages. Cogs add their modes' styles, and features those of their kinds of game."""
 
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
@@ -50,9 +46,7 @@ class Scenes:
             above = Card(GREY, [results.recap(recap)]) if recap and game.round.number == 1 else reveal
             if game.phase is Phase.OPEN and not past:
                 return scene_of(above, self._puzzle(session, game, find))
-            closed = " · ".join(
-                filter(None, [self._heading(session, game, game.round), _in_brief(session, game)])
-            )
+            closed = dotted(self._heading(session, game, game.round), _in_brief(session, game))
             waiting = (
                 ""
                 if past
@@ -73,8 +67,7 @@ class Scenes:
         if game.phase is not Phase.OPEN:
             return self.public(session, game)
         round_, is_own = game.round, session.origin.owner_id is not None
-        mode = mode_of(game.rules, round_)
-        style = self.styles[mode.name]
+        style = self.styles[mode_of(game.rules, round_).name]
         is_out = is_done(game.rules, round_, play := round_.play_of(player_id)) and not play.left
         points = game.scores[player_id].points if player_id in game.scores else 0
         status = [
@@ -89,24 +82,10 @@ class Scenes:
             "\n".join(f"**{line}**" for line in note.splitlines()),
             _small(*status),
         ]
-        ids = session.id, round_.number
-        last_row = []
-        if is_own:
-            # Translators: A button that gives up on this word.
-            last_row.append(button(say("Skip"), "skip", *ids))
-            # Translators: A button that ends the game.
-            last_row.append(button(say("Stop"), kind.stop_action, *ids))
-        row = [] if is_out else _word_buttons(session, game)
         if not is_out:
             parts += style.answer_parts(session, round_)
             parts += style.board_rows(session, round_, player_id, held)
-            if mode.shows_scramble(round_) and not mode.has_board:
-                # Translators: A button that mixes the letters again.
-                last_row.insert(0, button(say("Shuffle"), "shuffle", *ids))
-            elif mode.has_board and not is_own:
-                # Translators: A button with which one player gives up.
-                last_row.append(button(say("Quit"), "leave", *ids))
-        parts += _rows(row, last_row)
+        parts += buttons.under_board(session, game, kind.stop_action, is_out=is_out)
         last = self._reveal(session, game, None, asks=False) if is_own and not round_.plays else None
         return scene_of(Card(None, [intro]), last, Card(style.colour, parts))
 
@@ -151,15 +130,7 @@ class Scenes:
         rules, round_ = game.rules, game.round
         mode, in_private = mode_of(rules, round_), round_.is_answered_in_private(rules) and not rules.solo
         answered = sum(play.answered for play in round_.plays.values()) if in_private else 0
-        ids = (session.id, round_.number)
-        row = [
-            *[board_button(session, round_)] * mode.has_board,
-            *_word_buttons(session, game),
-        ]
-        # Translators: A button that moves on to the next word.
-        pace = [button(say("Next"), "next", *ids)]
-        if rules.seconds:
-            pace.append(button(say("More time"), "more_time", *ids))
+        sets_pace = in_private and not self.kinds[session.origin.source].single_word
         # Translators: How many players have answered.
         tally = say_count("{n} answered", "{n} answered", answered)
         status = [tally] if in_private else endless.status(round_) if rules.endless else []
@@ -168,8 +139,7 @@ class Scenes:
             *word.letters(game, round_.tiles, find),
             *self.styles[mode.name].answer_parts(session, round_),
             _small(word.clock(game, self._now(), redrawn=True), *status),
-            *_rows(row, pace if in_private and not self.kinds[session.origin.source].single_word else []),
-            [button(say("Vote to skip"), "vote_skip", *ids)] if rules.endless else None,
+            *buttons.under_puzzle(session, game, sets_pace=sets_pace),
         ]
         return Card(self.styles[mode.name].colour, parts)
 
@@ -264,11 +234,6 @@ def _points(points: int) -> str:
     return say_count("{n} point", "{n} points", points)
 
 
-def board_button(session: Session, round_: Round) -> Button:
-    # Translators: A button that opens a player's private view of the word.
-    return button(say("My board"), "board", session.id, round_.number, style=_PRIMARY)
-
-
 def _total(session: Session) -> int:
     rules = session.game.rules
     return min(rules.rounds or 0, len(all_modes()[rules.mode].words(session.deck).entries))
@@ -283,27 +248,7 @@ def _in_brief(session: Session, game: Game) -> str:
 
 
 def _small(*texts: str) -> str:
-    return f"-# {' · '.join(filter(None, texts))}" if any(texts) else ""
-
-
-def _rows(for_word: list[Button], for_game: list[Button]) -> list[Part]:
-    """A lone button for the word shares its row."""
-    if len(for_word) == 1 and len(for_game) < _ROW:
-        return [for_word + for_game]
-    return [for_word[:2], for_word[2:], for_game] if len(for_word) > _ROW else [for_word, for_game]
-
-
-def _word_buttons(session: Session, game: Game) -> list[Button]:
-    mode, ids = mode_of(game.rules, game.round), (session.id, game.round.number)
-    row = []
-    if not (mode.has_choices or mode.refuses_guesses(game.rules)):
-        style = discord.ButtonStyle.secondary if mode.has_board else _PRIMARY
-        # Translators: A button that opens the form for a player's answer.
-        row.append(button(say("Answer"), "answer", *ids, style=style))
-    if mode.has_help(game.round):
-        row.append(button(say(mode.help_label), "meaning", *ids))
-    # Translators: A button.
-    return [*row, *[button(say("Hint"), "hint", *ids)] * has_hints(game.round)]
+    return f"-# {dotted(*texts)}" if any(texts) else ""
 
 
 def _standings(game: Game, *, past: bool) -> Card | None:

@@ -19,7 +19,7 @@ def modes_to_try(deck: StoredDeck, *, is_well_known: bool = False) -> list[str]:
     return [*[hardest] * is_well_known, guessing_mode(deck), mode_suiting("unscramblable"), hardest]
 
 
-def climbing_rules(deck: StoredDeck, well_known: Collection[str]) -> Rules:
+def rules_by_knowledge(deck: StoredDeck, well_known: Collection[str]) -> Rules:
     """`well_known` holds the identities of words. Blocks."""
     rules = private_rules(guessing_mode(deck), deck)
     word_modes = {}

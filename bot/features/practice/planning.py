@@ -1,0 +1,86 @@
+"""Chooses the words of a student's next practice: those that are due, then new ones. All of it blocks."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain, islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.engine.deck import DeckOptions
+from bot.engine.entries import Entry, word_identity
+from bot.engine.modes import all_modes
+from bot.features.practice import memory
+from bot.features.practice.memory import Memory, Progress
+from bot.features.practice.word_modes import modes_to_try
+from bot.services.decks import StoredDeck
+from bot.services.secrecy import Secrets
+from bot.services.selection import select_words, shuffled
+
+_WORDS_A_GAME = 10
+_SPARES = 5
+
+
+class Student(Struct, frozen=True):
+    """What one student knows, by `word_identity`, and which words are secret from them."""
+
+    memories: dict[str, Memory]
+    secrets: Secrets
+    progress: Progress
+
+
+def plan(student: Student, deck: StoredDeck, user_id: int, now: float, mode: str | None) -> StoredDeck | None:
+    due = due_words(student, now, mode)
+    # With no mode, a word that has no scramble is asked by its meaning.
+    dealt_from = (
+        all_modes()[mode].words(deck) if mode else deck if len(deck.meanings) else deck.with_scrambles()
+    )
+    missed = [each for each in due if each.missed]
+    # A game has one set of options: those of the most pressing word. The rest come next time.
+    for options in dict.fromkeys([*(each.options for each in due), deck.options]):
+        review = [each.entry for each in due if each.options == options]
+        known = [each.entry for each in student.memories.values() if each.options == options]
+        listed = shuffled(dealt_from, user_id) if options == deck.options else ()
+        new = (entry for entry in listed if word_identity(entry.word) not in student.memories)
+        wanted: Iterable[Entry] = chain(review, new)
+        if any(each.options != options for each in missed):
+            wanted = [each.entry for each in missed if each.options == options]
+        # A list's own scramble would be learned in place of the word.
+        candidates = (replace(entry, scramble=None) for entry in wanted)
+        related = _related(each for each in due if each.options == options)
+        has_new = options == deck.options and dealt_from.entries
+        source = deck if has_new else StoredDeck(known, options, related=related)
+        modes = [mode] if mode else modes_to_try(source)
+        # A few to spare, in case a word's only scramble is one that the student knows from another list.
+        if some := select_words(candidates, _WORDS_A_GAME + _SPARES, source, student.secrets, modes):
+            source = extended(some, [*known, *related], options)
+            if chosen := select_words(some.entries, _WORDS_A_GAME, source, student.secrets, modes):
+                return chosen
+    return None
+
+
+def due_words(student: Student, now: float, mode: str | None) -> list[Memory]:
+    """A word that the mode cannot ask must not keep new ones waiting."""
+    due = memory.due_first(student.memories.values(), now)
+    return [each for each in due if each.entry.meaning] if mode and all_modes()[mode].needs_meanings else due
+
+
+def as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memory]:
+    """Only this list's words, as the list has them today."""
+    return {
+        key: replace(memories[key], entry=entry, options=deck.options, meanings=deck.meanings)
+        for entry in deck.entries_for(memories)
+        if (key := word_identity(entry.word)) in memories
+    }
+
+
+def _related(due: Iterable[Memory]) -> list[Entry]:
+    """The synonyms and spare meanings of the most pressing words, each from its own list."""
+    by_list = defaultdict(list)
+    for each in islice(due, _WORDS_A_GAME + _SPARES):
+        by_list[each.meanings].append(each.entry)
+    return [other for pool, entries in by_list.items() if pool for other in pool.related_to(entries)]
+
+
+def extended(part: StoredDeck, more: Iterable[Entry], options: DeckOptions) -> StoredDeck:
+    return StoredDeck([*part.entries, *more], options, part.others, part.related)

@@ -1,0 +1,97 @@
+"""The form that starts a lesson, and what is said as a game starts."""
+
+from typing import Literal
+
+from bot.engine.modes import all_modes
+from bot.engine.state import Player, Rules
+from bot.importers import Reading
+from bot.language import listed, say, say_count
+from bot.services.lists import WordList
+from bot.services.narrowing import passed_over_note
+from bot.services.session import Session
+from bot.services.sessions import ChannelBusy
+from bot.ui import form_fields
+from bot.ui.text import bold, fit, plain
+
+_WARNINGS_SHOWN = 5
+Answers = Literal["race", "everyone"]
+_PLAYED_AS: dict[Answers, str] = {"everyone": "", "race": ", as a race"}
+GAME = form_fields.Menu(
+    "game",
+    "Game",
+    "All answer in private and can score, unless it is a race.",
+    form_fields.GAME.default,
+    options={
+        label + ending: (mode, answers)
+        for answers, ending in _PLAYED_AS.items()
+        for label, mode in form_fields.GAME.options.items()
+    },
+    notes=form_fields.GAME.notes,
+)
+ROUNDS = form_fields.Number(
+    "words", "How many words", "Leave empty to be asked after each.", "10", least=1, most=1000
+)
+SECONDS = form_fields.Number(
+    "seconds", "Seconds for each word", "Leave empty for no limit.", "30", least=5, most=600
+)
+
+
+def already_running(running: Session) -> str:
+    origin, message_id = running.origin, running.saved.message_id
+    link = f"\nhttps://discord.com/channels/{origin.guild_id or '@me'}/{origin.channel_id}/{message_id}"
+    return f"{ChannelBusy()}{link if message_id else ''}"
+
+
+def opening(host: Player, words: WordList, rules: Rules) -> str:
+    mode = all_modes()[rules.mode]
+    size = len(mode.words(words.deck).entries)
+    details = [
+        rules.mode,
+        rules.rounds and say_count("{n} word", "{n} words", min(rules.rounds, size)),
+        # Translators: Seconds for each word.
+        rules.seconds and say("{seconds} s each", seconds=rules.seconds),
+        rules.endless and say("endless · a letter every {seconds} s", seconds=rules.letter_seconds),
+        rules.everyone and say("everyone answers in private"),
+    ]
+    terms = " · ".join(str(each) for each in details if each)
+    note = passed_over_note(words.passed_over)
+    if mode.needs_meanings and (bare := len(words.deck.entries) - size):
+        note = say_count(
+            "I passed over {n} word with no meaning.", "I passed over {n} words with no meaning.", bare
+        )
+    # Translators: A player started a game on a word list.
+    started = say("{name} started {list}", name=bold(host.name), list=bold(words.title))
+    return f"{started} · {terms}\n{note}".rstrip()
+
+
+def left_out_note(words: list[str]) -> str:
+    return say_count(
+        "I left out {n} word where the filter for offensive words caught something: {words}. "
+        "It can be wrong, and it does not check a teacher's lists.",
+        "I left out {n} words where the filter for offensive words caught something: {words}. "
+        "It can be wrong, and it does not check a teacher's lists.",
+        len(words),
+        words=listed([plain(word, 40) for word in words], _WARNINGS_SHOWN),
+    )
+
+
+def warnings_note(reading: Reading) -> str:
+    lines = [
+        # Translators: A line of a file.
+        say("Line {number}: {warning}", number=str(each.line), warning=plain(each.message))
+        for each in reading.warnings[:_WARNINGS_SHOWN]
+    ]
+    if more := len(reading.warnings[_WARNINGS_SHOWN:]):
+        lines.append(
+            say_count(
+                "and {n} more. `/wordlist upload` shows how the file is read.",
+                "and {n} more. `/wordlist upload` shows how the file is read.",
+                more,
+            )
+        )
+    read = say_count(
+        "I read {n} word from your file. Worth a look:",
+        "I read {n} words from your file. Worth a look:",
+        len(reading.entries),
+    )
+    return fit([read, *lines], 2000)

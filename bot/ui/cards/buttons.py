@@ -1,0 +1,72 @@
+"""The rows of buttons under an open word."""
+
+import discord
+
+from bot.engine.attempts import has_hints
+from bot.engine.modes import mode_of
+from bot.engine.state import Game, Round
+from bot.language import say
+from bot.services.session import Session
+from bot.ui.actions import Button, button
+from bot.ui.cards.card import Part
+
+_PRIMARY = discord.ButtonStyle.primary
+_ROW = 3  # worded buttons that fit across a phone
+
+
+def under_puzzle(session: Session, game: Game, *, sets_pace: bool) -> list[Part]:
+    ids = session.id, game.round.number
+    has_board = mode_of(game.rules, game.round).has_board
+    for_word = [*[board_button(session, game.round)] * has_board, *_word_buttons(session, game)]
+    # Translators: A button that moves on to the next word.
+    pace = [button(say("Next"), "next", *ids)]
+    if game.rules.seconds:
+        pace.append(button(say("More time"), "more_time", *ids))
+    vote = [button(say("Vote to skip"), "vote_skip", *ids)] if game.rules.endless else None
+    return [*_rows(for_word, pace if sets_pace else []), vote]
+
+
+def under_board(session: Session, game: Game, stop_action: str, *, is_out: bool) -> list[Part]:
+    """A player who `is_out` has no move left on this word."""
+    mode, ids = mode_of(game.rules, game.round), (session.id, game.round.number)
+    is_own = session.origin.owner_id is not None
+    for_game = []
+    if is_own:
+        # Translators: A button that gives up on this word.
+        for_game.append(button(say("Skip"), "skip", *ids))
+        # Translators: A button that ends the game.
+        for_game.append(button(say("Stop"), stop_action, *ids))
+    if is_out:
+        return _rows([], for_game)
+    if mode.shows_scramble(game.round) and not mode.has_board:
+        # Translators: A button that mixes the letters again.
+        for_game.insert(0, button(say("Shuffle"), "shuffle", *ids))
+    elif mode.has_board and not is_own:
+        # Translators: A button with which one player gives up.
+        for_game.append(button(say("Quit"), "leave", *ids))
+    return _rows(_word_buttons(session, game), for_game)
+
+
+def board_button(session: Session, round_: Round) -> Button:
+    # Translators: A button that opens a player's private view of the word.
+    return button(say("My board"), "board", session.id, round_.number, style=_PRIMARY)
+
+
+def _word_buttons(session: Session, game: Game) -> list[Button]:
+    mode, ids = mode_of(game.rules, game.round), (session.id, game.round.number)
+    row = []
+    if not (mode.has_choices or mode.refuses_guesses(game.rules)):
+        style = discord.ButtonStyle.secondary if mode.has_board else _PRIMARY
+        # Translators: A button that opens the form for a player's answer.
+        row.append(button(say("Answer"), "answer", *ids, style=style))
+    if mode.has_help(game.round):
+        row.append(button(say(mode.help_label), "meaning", *ids))
+    # Translators: A button.
+    return [*row, *[button(say("Hint"), "hint", *ids)] * has_hints(game.round)]
+
+
+def _rows(for_word: list[Button], for_game: list[Button]) -> list[Part]:
+    """A lone button for the word shares its row."""
+    if len(for_word) == 1 and len(for_game) < _ROW:
+        return [for_word + for_game]
+    return [for_word[:2], for_word[2:], for_game] if len(for_word) > _ROW else [for_word, for_game]
