@@ -1,7 +1,7 @@
 """Private. Every use of a part of discord.py that its documentation does not promise.
 
-`tests/standin/test_discord_internals.py` checks each one but `chosen_users`, which the roster's tests check,
-and those for certificates, proxies and a refused intent, which `tests/hosting` checks. Run them all before
+`tests/standin/test_discord_internals.py` checks most of them. `tests/features` checks `chosen_users` and
+`uploaded_files`, and `tests/hosting` those for certificates, proxies and a refused intent. Run them all before
 allowing a newer discord.py.
 """
 

@@ -19,7 +19,6 @@ from bot.storage import games
 from bot.storage.guilds import all_settings
 from bot.storage.statements import from_row
 from bot.storage.tables import homework, servers
-from bot.storage.unreadable_games import about
 
 _MOST_LISTED = 20
 _SET_AGAIN = "A teacher can cancel it, and set it up again."
@@ -49,7 +48,9 @@ def _damaged(connection: Connection) -> Iterator[str]:
             yield f'The list "{row.name}" of server {row.guild_id} is damaged. A teacher can upload it again.'
     for row in games.running(connection):
         if cause := fault(row, lambda each: playable(each.state)):
-            place = "".join(f" in channel {each.channel_id}" for each in about(connection, [row.game_id]))
+            place = "".join(
+                f" in channel {each.channel_id}" for each in games.about(connection, [row.game_id])
+            )
             yield f"A game{place} {cause}. It goes when another starts there, or after {KEPT_DAYS} days."
     for row in matches.unfinished(connection):
         if cause := fault(row, lambda each: require_mode(from_row(Match, each).mode)):

@@ -3,9 +3,8 @@ from typing import Any
 
 from bot.services.damage import require_mode, skipping_if_damaged
 from bot.services.session import SavedGame, decode
-from bot.storage import unreadable_games as storage
+from bot.storage import games as storage
 from bot.storage.database import Database
-from bot.storage.games import running_with
 
 KEPT_DAYS = 30
 _DAY = 24 * 60 * 60
@@ -44,7 +43,7 @@ class UnreadableGames:
         """One player cannot be taken out of a game that cannot be read, so all of it goes."""
         if there := {row.id for row in self._rows.values() if row.guild_id in guild_ids}:
             # A player's name and guesses are stored under their id, so a state without it has none of them.
-            naming = await self._database.read(running_with, user_id)
+            naming = await self._database.read(storage.running_with, user_id)
             await self._drop(there & {row.game_id for row in naming})
 
     async def _drop(self, game_ids: Collection[int]) -> None:

@@ -86,6 +86,17 @@ def _drop_states(connection: Connection, game_ids: Collection[int]) -> None:
     drop_unused_decks(connection, deck_ids)
 
 
+def drop(connection: Connection, game_ids: Collection[int], now: float) -> None:
+    """End games without reading their states. Their results stay."""
+    _drop_states(connection, game_ids)
+    unended = games.c.id.in_(game_ids), games.c.ended_at.is_(None)
+    connection.execute(update(games).where(*unended).values(ended_at=now))
+
+
+def about(connection: Connection, game_ids: Collection[int]) -> Sequence[Any]:
+    return connection.execute(select(games).where(games.c.id.in_(game_ids))).all()
+
+
 def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
     """Store new games, each given as its row, its deck's id and its state."""
     if new:
