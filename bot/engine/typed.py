@@ -19,7 +19,7 @@ LONGEST_GUESS = 200
 _SHORTEST_WITH_TYPED_NEAR_MISSES = 5  # chat is full of words one letter from a shorter one
 
 _QUESTION_MARKS = frozenset("?？؟¿")
-_TWO_NUMBERS = re.compile(r"(?:1\s*[,:]\s*)?(-?\d{1,9})(?:\s*,\s*|\s+)(-?\d{1,9})")
+_TWO_NUMBERS = re.compile(r"(?:1\s*[,:]\s*)?(-?\d{1,9})(?:\s*[,，、]\s*|\s+)(-?\d{1,9})")
 _NUMBER_AND_OTHER = re.compile(r"(?=.*(?<!\S)-?\d)(\S+?)(?:\s*,\s*|\s+)(\S+)")
 _MENU_SWAP = re.compile(r"1\s*[,:]\s*([^\s,]+)[\s,]+([^\s,]+)")
 _MENU_SOLVE = re.compile(r"2\s*[,:]\s*(.+)")

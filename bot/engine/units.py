@@ -30,7 +30,10 @@ _LAST_COMMA = re.compile(r"[,;、،，；](?=[^,;、،，；]*$)")
 _DASH = re.compile(r"\s*[-‐‑‒–—−~〜]\s*|(?<=\d)\s*(?:ー|\.\.+)\s*(?=\d)")
 _RANGE_MARK = re.compile(r"-| to ")
 _AND = re.compile(r" ?[+&] ?| and |(?<=\d) (?=\d)")
-_WORD_FOR_A_UNIT = re.compile(r"(?:u|units?|lessons?|chapters?|weeks?|#)\.? ?(?=\d)")
+# With the word that students are shown in each language.
+_WORD_FOR_A_UNIT = re.compile(
+    r"(?:u|units?|lessons?|chapters?|weeks?|#|unidade?|unit[eé]|lektion|ユニット)\.? ?(?=\d)"
+)
 _LABELLED_NUMBER = re.compile(r"(\D+)(\d.*)")
 _WORDS = re.compile(r"[^\s:.()/,-]+")
 
@@ -191,7 +194,7 @@ class Units:
         return self._numbered(text, with_parts=with_parts)
 
     def _numbered(self, text: str, *, with_parts: bool) -> list[Unit]:
-        """By `3`, `unit 3` or the list's own `Lektion 3`. `3A` and `3.1` are parts of 3."""
+        """By `3`, `unit 3` or the list's own `Kapitel 3`. `3A` and `3.1` are parts of 3."""
         label, number = "", read_number(_WORD_FOR_A_UNIT.sub("", text, count=1))
         if not number and (found := _LABELLED_NUMBER.fullmatch(text)):
             label, number = fold(found[1]), read_number(found[2])

@@ -228,6 +228,8 @@ def test_the_last_word_sent_again_is_late_and_not_a_win_on_this_one():
     [
         ("letter", "2, 3", ("2", "3")),
         ("letter", "2,3", ("2", "3")),
+        ("letter", "2、3", ("2", "3")),
+        ("letter", "２，３", ("２", "３")),
         ("letter", "1, 2", ("1", "2")),
         ("letter", "1, 2, 3", ("2", "3")),
         ("letter", "1, a b", ("a", "b")),

@@ -29,7 +29,7 @@ MOST_WORDS_TRIED = 200  # of one list
             ("letter", text, "CHAT")
             for text in ("lol", "yes", "good morning all", "later", "help me", "hint")
         ),
-        *(("letter", text, "MOVE") for text in ("?", "0 1", "||LETTER||", "rettel", "lettre")),
+        *(("letter", text, "MOVE") for text in ("?", "0 1", "０、１", "||LETTER||", "rettel", "lettre")),
         *(("letter", text, "NEAR_MISS") for text in ("better", "leter", "letters")),
         ("that", "what", "CHAT"),
         ("the car, the automobile", "automobile", "MOVE"),

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from bot.engine.entries import Entry
 from bot.engine.units import Units, positions_in, title_of
 from bot.errors import UserError
+from bot.language import LANGUAGES, say, speaking
 from tests.engine.table import saying
 
 TWELVE = "|".join(f"Unit {number}" for number in range(1, 13))
@@ -63,6 +64,13 @@ def test_a_request_finds_its_units(names, request_, expected):
 def test_a_bad_request_is_told_the_units(request_):
     with pytest.raises(UserError, check=saying("Its units are: Unit 5: Food · Unit 6: More food")):
         units_of("Unit 6: More food|Unit 5: Food").choose(request_)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_unit_can_be_asked_for_as_students_are_shown_it(language):
+    with speaking(language):
+        shown = say("Unit {number}", number=3)
+    assert [unit.name for unit in units_of(TWELVE).choose(shown)] == ["Unit 3"]
 
 
 def test_a_list_without_units_comes_in_twenties():
