@@ -6,8 +6,8 @@ from discord import app_commands
 
 from bot.errors import UserError
 from bot.features.homework import views
-from bot.features.homework.service import Assignment, Finished
-from bot.features.homework.service import Homework as HomeworkService
+from bot.features.homework.assignment import Assignment, Finished
+from bot.features.homework.service import Homework
 from bot.language import say_count, speaking
 from bot.services.lists import WordList, name_key
 from bot.services.narrowing import passed_over_note
@@ -29,7 +29,7 @@ _WORDS = form_fields.Number(
 _DUE = form_fields.Text("due", "Due", "Such as friday 5pm, 3d or 15 jan", required=True)
 
 
-class Homework(Cog):
+class HomeworkCog(Cog):
     """`/homework` for teachers, and the buttons with which students do it."""
 
     group = app_commands.Group(
@@ -37,7 +37,7 @@ class Homework(Cog):
     )
 
     async def cog_load(self) -> None:
-        self._homework = HomeworkService(self.services, self._remind, self._redraw)
+        self._homework = Homework(self.services, self._remind, self._redraw)
         self.bot.scenes.kinds["homework"] = KindStyle(partial(views.ending, self.bot.scenes), "homework_stop")
         self.bot.actions.add(
             homework_start=self._start,
@@ -202,15 +202,11 @@ class Homework(Cog):
     async def _show(self, interaction: discord.Interaction, homework: Assignment, page: int) -> None:
         kept_since = self.services.guilds[homework.guild_id].kept_since(self.services.now())
         scene = views.overview(homework, await self._homework.class_work(homework), page, kept_since)
-        await (
-            replies.edit(interaction, content=None, **scene.for_editing())
-            if replies.is_from_private_message(interaction)
-            else replies.reply(interaction, **scene.for_sending())
-        )
+        await replies.update(interaction, embeds=scene.embeds, view=scene.view)
 
     async def _start(self, interaction: discord.Interaction, homework_id: int) -> None:
         player = self.player(interaction)
-        begun = await self._homework.begin(place_of(interaction)[0], homework_id, player)
+        begun = await self._homework.games.begin(place_of(interaction)[0], homework_id, player)
         if isinstance(begun, Finished):
             finished = say_count(
                 "You have finished this homework, with {solved} of {n} word right. `/practice` keeps them fresh.",

@@ -10,8 +10,9 @@ from bot.errors import UserError
 from bot.features.matches import teacher_views, views
 from bot.features.matches.lobby import Lobby
 from bot.features.matches.match import Match
+from bot.features.matches.result_views import ResultSender
 from bot.features.matches.runner import MatchRunner
-from bot.language import say, speaking
+from bot.language import listed, say, speaking
 from bot.services.lists import WordList
 from bot.services.narrowing import passed_over_note
 from bot.ui import actions, choices, form_fields, replies
@@ -22,7 +23,7 @@ from bot.ui.cog import Cog
 from bot.ui.home import Form
 from bot.ui.replies import handled
 from bot.ui.sender import TryLater, Undeliverable
-from bot.ui.text import bold, plain, some_of
+from bot.ui.text import bold, plain
 from bot.wording.errors import explain
 
 _Handler = Callable[..., Awaitable[None]]
@@ -37,9 +38,7 @@ class Matches(Cog):
 
     async def cog_load(self) -> None:
         self._lobby = Lobby(self.services)
-        result_sender = views.ResultSender(
-            self.services, self.bot.sender, self.bot.scenes, self.bot.languages
-        )
+        result_sender = ResultSender(self.services, self.bot.sender, self.bot.scenes, self.bot.languages)
         self.bot.scenes.kinds["match"] = KindStyle(views.class_ending)
         self._runner = MatchRunner(self.services, self._lobby, result_sender.tell)
         self.bot.actions.add(
@@ -185,7 +184,7 @@ class Matches(Cog):
         if not match.is_live:
             require_game_channel(self.services, interaction)
         left_out = await self._runner.start(match.id, place_of(interaction)[1])
-        note = f" Left out, as they are in another match: {some_of([bold(each) for each in left_out])}."
+        note = f" Left out, as they are in another match: {listed([bold(each) for each in left_out])}."
         await replies.reply(interaction, f"{bold(match.name)} has started.{note if left_out else ''}")
         for session in self.services.sessions.in_server(match.guild_id):
             if session.origin.parent_id == match.id:

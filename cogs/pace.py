@@ -7,12 +7,7 @@ from msgspec.structs import replace
 from bot.engine import moves
 from bot.engine.lateness import for_the_word_on_show
 from bot.errors import UserError
-from bot.language import (
-    Phrase,
-    counted,
-    current_language,
-    speaking,
-)
+from bot.language import Phrase, counted, current_language, speaking
 from bot.services.session import CLASS_GAME, Session
 from bot.translatable import translatable
 from bot.ui import actions, replies

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 from bot.errors import UserError
 from bot.features.daily import queries as daily
 from bot.features.daily.service import Schedule
-from bot.features.homework.service import Assignment
+from bot.features.homework.assignment import Assignment
 from bot.features.matches import queries as matches
 from bot.features.matches.match import Match
 from bot.services.damage import RemovedMode, require_mode

@@ -20,7 +20,7 @@ _DESCRIPTIONS = (
 
 
 class Languages:
-    """The language named in a server's settings holds for all. Without one, Discord's own settings decide."""
+    """Picks a message's language: the one named in the server's settings, or else by Discord's own."""
 
     def __init__(self, client: discord.Client, guilds: Guilds) -> None:
         self._client = client
@@ -55,7 +55,7 @@ class Languages:
 
 
 class DescriptionTranslator(app_commands.Translator):
-    """Names stay English. So does a description that the source does not mark as `translatable`."""
+    """Translates the descriptions of commands that are marked as `translatable`. Names stay English."""
 
     async def translate(
         self,

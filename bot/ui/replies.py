@@ -205,7 +205,7 @@ async def update(
     content: str | None = None,
     *,
     embeds: Sequence[discord.Embed] = (),
-    view: discord.ui.View | None = None,
+    view: discord.ui.View | discord.ui.LayoutView | None = None,
 ) -> None:
     """Replace the private message whose button was pressed or, if there is none, send one."""
     if is_from_private_message(interaction) and not is_from_card(interaction):

@@ -1,7 +1,7 @@
 """Users' text, made safe for a Discord message."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from bot.wording.play import Wording
 
@@ -73,13 +73,6 @@ def dotted(*facts: str) -> str:
 def timestamp(at: float, style: str = "F") -> str:
     """Each reader sees it in their own time zone. Style "R" counts down."""
     return f"<t:{round(at)}:{style}>"
-
-
-def some_of(names: Sequence[str], most: int = 5) -> str:
-    """Names that are safe already, as in "A, B and 3 more"."""
-    if len(names) > most:
-        return f"{', '.join(names[:most])} and {len(names) - most} more"
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def fit(lines: Iterable[str], limit: int) -> str:

@@ -1,96 +1,39 @@
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import Any
 
 import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from bot.engine import moves
 from bot.engine.entries import Entry
 from bot.engine.modes import all_modes, default_mode
-from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.homework import closing, queries
+from bot.features.homework.assignment import Assignment, Work
+from bot.features.homework.play import HomeworkGames
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import RemovedMode, readable, require_mode, skipping_if_damaged
 from bot.services.decks import DamagedDeck
 from bot.services.heavy import in_thread
 from bot.services.lists import WordList
-from bot.services.narrowing import titled
-from bot.services.private_games import PrivateGames, private_rules
 from bot.services.secrecy import Claim
 from bot.services.selection import require_playable, select_words, shuffled
-from bot.services.session import GameKind, Origin, Session, new_id
-from bot.services.sessions import NewGame
+from bot.services.session import new_id
 from bot.storage.database import ExtraWrite
 from bot.storage.decks import drop_unused_decks
 from bot.storage.statements import from_row
 from bot.storage.tables.homework import CANCELLED, CLOSED, OPEN
-from bot.translatable import translatable
-
-PLACE_KEPT = Phrase("Your place is saved. Press Start on the homework's post to go on.")
 
 _MOST_OPEN = 10
 _REMINDER_SECONDS = 24 * 60 * 60
 _RETRY_SECONDS = 30
 
 
-class Assignment(Struct, frozen=True):
-    """One piece of homework."""
-
-    id: int
-    guild_id: int
-    channel_id: int
-    list_name: str
-    words: int
-    mode: str
-    deck_id: str | None
-    due: float
-    created_at: float
-    remind_at: float | None
-    status: str = OPEN
-    message_id: int | None = None
-    part: str | None = None
-
-    @property
-    def title(self) -> str:
-        return titled(self.list_name, self.part)
-
-    @property
-    def is_open(self) -> bool:
-        return self.status == OPEN
-
-    @property
-    def was_cancelled(self) -> bool:
-        return self.status == CANCELLED
-
-
-class Work(Struct, frozen=True):
-    """How far one student has come."""
-
-    name: str
-    moved_on: int
-    done: int
-    dealt: int  # those done and, once the homework has closed, the rest
-    solved: int
-    wrong: int
-    hints: int
-
-
-class Finished(Struct, frozen=True):
-    """A student's result, once no word is left."""
-
-    solved: int
-    words: int
-
-
 class Homework:
-    """Sets, plays, and closes homework."""
+    """Sets homework, reminds the class of it, and closes it."""
 
     def __init__(
         self,
@@ -101,10 +44,9 @@ class Homework:
         """`remind` posts the reminder, and returns False if it should be tried again."""
         self._services = services
         self._database = services.database
-        self._games = PrivateGames(services)
+        self.games = HomeworkGames(services)
         self._post_reminder = remind
         self._ended = ended
-        services.sessions.kinds["homework"] = GameKind(self._play, claim=Claim.OWNER, resumable=True)
         services.on_open.append(self._load)
 
     async def _load(self) -> None:
@@ -114,12 +56,8 @@ class Homework:
         ):
             self._set_timers(homework)
         # A crash may have come between closing homework and ending its games.
-        open_ids = {row.id for row in rows}
-        left = [
-            each for each in _homework_games(self._services.sessions) if each.origin.parent_id not in open_ids
-        ]
         with skipping_if_damaged("a game of closed homework"):
-            await self._services.sessions.submit_to_all(left, moves.Abandon())
+            await self.games.end_all_except({row.id for row in rows})
 
     async def create(
         self, guild_id: int, channel_id: int, words: WordList, size: int, mode: str | None, due: float
@@ -194,76 +132,6 @@ class Homework:
         work = (from_row(Work, row) for row in rows)
         return sorted(work, key=lambda each: (each.done, each.moved_on, each.name.casefold()))
 
-    async def begin(self, guild_id: int, homework_id: int, player: Player) -> Session | Finished:
-        with self._games.opening_for(player.id):
-            homework = await self._open(guild_id, homework_id)
-            waiting = next(
-                (each for each in self._running(homework) if each.origin.owner_id == player.id), None
-            )
-            if waiting:
-                await self._services.sessions.withdraw_if_secret(waiting)
-                if not waiting.game.over:
-                    return await self._games.resume(waiting)
-            done = await self._database.read(queries.words_done, homework_id, player.id)
-            deck = await self._services.decks.load(homework.deck_id or "")
-            left = [entry for entry in deck.entries[: homework.words] if entry.word not in done]
-            if not left:
-                return Finished(sum(done.values()), homework.words)
-            chosen = await in_thread(len(left), deck.part, left)
-            origin = Origin(
-                guild_id,
-                homework.channel_id,
-                homework.list_name,
-                "homework",
-                homework_id,
-                player.id,
-                title=homework.list_name,
-                activity=translatable("Homework"),
-                part=homework.part,
-            )
-            rules = replace(private_rules(homework.mode, chosen), idle_seconds=None, ranked="always")
-            helped = await self._database.read(queries.words_helped_with, homework_id, player.id)
-            new = NewGame(origin, rules, chosen, player, helped_words=helped)
-            try:
-                return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
-            except moves.OnlySecrets:
-                raise UserError(
-                    Phrase(
-                        "The words you have left are in use by a match or another game just now. "
-                        "Your place is saved: press Start again when that has ended."
-                    )
-                ) from None
-
-    async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
-        await self._open(session.origin.guild_id, session.origin.parent_id or 0)
-        if isinstance(move, moves.Stop | moves.Leave | moves.Pause):
-            # The game itself goes on, so that its open word keeps its hints and tries.
-            self._services.sessions.put_aside(session)
-            raise UserError(PLACE_KEPT)
-        return await self._games.play(session, move, discord_id)
-
-    async def _open(self, guild_id: int, homework_id: int) -> Assignment:
-        return await self._database.read(partial(self._require_open, guild_id, homework_id))
-
-    def _require_open(self, guild_id: int, homework_id: int, connection: Connection) -> Assignment:
-        row = queries.get(connection, homework_id)
-        if row is None or row.guild_id != guild_id or row.status == CANCELLED:
-            raise UserError(
-                Phrase("That homework was cancelled. You can still play its words with /practice.")
-            )
-        if row.status == CLOSED or row.due <= self._services.now():
-            raise UserError(
-                Phrase(
-                    "That homework has closed, as its due time has passed. "
-                    "You can still play its words with /practice."
-                )
-            )
-        return from_row(Assignment, row)
-
-    def _running(self, homework: Assignment) -> list[Session]:
-        here = _homework_games(self._services.sessions.in_channel(homework.channel_id))
-        return [each for each in here if each.origin.parent_id == homework.id]
-
     def _set_timers(self, homework: Assignment) -> None:
         self._services.deadlines.set_date(
             (self, homework.id), homework.due, partial(self._end, homework.id, CLOSED)
@@ -292,7 +160,7 @@ class Homework:
         row = await self._database.read(queries.get, homework_id)
         if row is None or row.status != OPEN:
             return None
-        await self._services.sessions.submit_to_all(self._running(from_row(Assignment, row)), moves.Abandon())
+        await self.games.end_all(from_row(Assignment, row))
         require_mode(row.mode)
         deck = await self._services.decks.load(row.deck_id)
         secrets = self._services.secret_words.in_server(row.guild_id)
@@ -330,13 +198,7 @@ class Homework:
 
         row = await self._database.write(store)
         if row:
-            await self._services.sessions.submit_to_all(
-                self._running(from_row(Assignment, row)), moves.Abandon()
-            )
+            await self.games.end_all(from_row(Assignment, row))
         self._services.deadlines.cancel((self, homework_id))
         if row:
             await self._ended(from_row(Assignment, row))
-
-
-def _homework_games(sessions: Iterable[Session]) -> list[Session]:
-    return [each for each in sessions if each.origin.source == "homework" and not each.game.over]

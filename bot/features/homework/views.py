@@ -8,15 +8,17 @@ import discord
 
 from bot.engine.marks import percent
 from bot.engine.state import Finish
-from bot.features.homework.service import PLACE_KEPT, Assignment, Work
+from bot.features.homework.assignment import Assignment, Work
+from bot.features.homework.play import PLACE_KEPT
 from bot.language import say, say_count
 from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.cards.card import GOLD, GREY, Card, text_scene
-from bot.ui.cards.scenes import Scenes, any_missed, own_total
+from bot.ui.cards.results import any_missed, own_total
+from bot.ui.cards.scenes import Scenes
 from bot.ui.paging import Page
 from bot.ui.scene import Scene
-from bot.ui.text import PARTLY_ERASED, bold, clip, plain, timestamp
+from bot.ui.text import PARTLY_ERASED, bold, clip, dotted, plain, timestamp
 from bot.wording.english import count
 
 _STUDENTS_A_PAGE = 25
@@ -131,7 +133,7 @@ def _totals(homework: Assignment, students: Sequence[Work]) -> list[str]:
         f"{to_do:,} to do" if to_do else "",
     ]
     if any(figures):
-        lines.append(" · ".join(filter(None, figures)))
+        lines.append(dotted(*figures))
     return lines
 
 
@@ -156,4 +158,4 @@ def _student(homework: Assignment, work: Work) -> str:
         count(work.wrong, "wrong try", "wrong tries") if work.wrong else "",
         count(work.hints, "hint") if work.hints else "",
     ]
-    return f"{'✅' if work.done >= homework.words else '✏️'} {name} {' · '.join(filter(None, figures))}"
+    return f"{'✅' if work.done >= homework.words else '✏️'} {name} {dotted(*figures)}"

@@ -139,7 +139,7 @@ class Lobby:
 
         return await self._database.write(store)
 
-    async def enrol(self, match_id: int, channel_id: int, player: Player) -> tuple[Match, int]:
+    async def _enrol(self, match_id: int, channel_id: int, player: Player) -> tuple[Match, int]:
         """Put a student on a class's roster. Returns the match, and the size of that roster."""
         if player.teacher:
             raise UserError("Teachers are on no roster, so that a class's score is its students' alone.")
@@ -171,8 +171,8 @@ class Lobby:
         return await self._database.write(store)
 
     async def join(self, match_id: int, channel_id: int, player: Player) -> tuple[Match, int]:
-        """As `enrol`, and if the class is playing, its words wait for this student too."""
-        enrolled = await self.enrol(match_id, channel_id, player)
+        """As `_enrol`, and if the class is playing, its words wait for this student too."""
+        enrolled = await self._enrol(match_id, channel_id, player)
         session = self._services.sessions.running_at(channel_id)
         if session and session.origin.parent_id == match_id:
             await self._services.sessions.submit_to_all([session], moves.Join(player=player))

@@ -25,6 +25,7 @@ from bot.services.session import GameKind, Origin, Session
 from bot.services.sessions import NewGame
 from bot.storage.statements import from_row
 
+_TIMER_SLACK = 0.01  # a timer may fire slightly early
 # In a live match these reach every class, whichever class's teacher makes them.
 _SHARED_PACE = moves.Next | moves.Skip | moves.Pause | moves.Resume | moves.MoreTime
 
@@ -166,7 +167,7 @@ class MatchRunner:
             match = from_row(Match, row)
             playing = list(self._playing.get(match_id, ()))
             if match.is_open:
-                if match.due is not None and self._services.now() < match.due - 0.01:
+                if match.due is not None and self._services.now() < match.due - _TIMER_SLACK:
                     self._services.deadlines.set_date(
                         ("match due", match_id), match.due, partial(self.watch, match_id)
                     )
@@ -190,7 +191,7 @@ class MatchRunner:
         at = word_may_end_at([each.game for each in playing])
         if not at:
             return at is not None
-        if at > self._services.now() + 0.01:
+        if at > self._services.now() + _TIMER_SLACK:
             self._services.deadlines.set(("match word", match_id), at, partial(self.watch, match_id))
             return False
         # After downtime, the games are given their time back first.

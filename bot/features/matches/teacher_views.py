@@ -6,10 +6,11 @@ import discord
 
 from bot.features.matches.match import Match
 from bot.features.matches.views import about
+from bot.language import listed
 from bot.ui import actions
 from bot.ui.form_fields import Menu, Text
 from bot.ui.home import home_button
-from bot.ui.text import bold, clip, fit, plain, some_of
+from bot.ui.text import bold, clip, fit, plain
 
 _CLASSES_NAMED = 10
 _MOST_PICKED = 10
@@ -38,7 +39,7 @@ def panel(
 ) -> tuple[str, discord.ui.View | None]:
     if not match.is_open:
         return f"{bold(match.name)} is over. `/report` shows what was played.", None
-    names = some_of([f"#{plain(name, 30)}" for name in class_names], _CLASSES_NAMED)
+    names = listed([f"#{plain(name, 30)}" for name in class_names], _CLASSES_NAMED)
     on_list = "" if match.name.startswith(match.list_name) else f" on {bold(match.list_name)}"
     lines = [f"🏁 {bold(match.name)}{on_list}", about(match), fit(notes, _ROOM_FOR_NOTES)]
     lines = [*filter(None, lines), f"**Classes:** {names or 'none yet'}"]

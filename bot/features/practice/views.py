@@ -12,8 +12,7 @@ from bot.language import ordinal, say, say_count
 from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.cards.card import GOLD, Card
-from bot.ui.cards.results import place_to_tell
-from bot.ui.cards.scenes import words_played
+from bot.ui.cards.results import place_to_tell, words_played
 from bot.ui.text import bold, dotted, fit, plain, timestamp
 
 _ROOM_FOR_WORDS = 3000

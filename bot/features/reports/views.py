@@ -7,7 +7,8 @@ import discord
 from bot.features.reports.figures import HardWord, Helped, Summary, short_date
 from bot.features.reports.job import Report
 from bot.features.reports.service import MadeList
-from bot.ui.text import PARTLY_ERASED, bold, plain, some_of
+from bot.language import listed
+from bot.ui.text import PARTLY_ERASED, bold, plain
 from bot.wording.english import count
 
 _CHART = "report.png"
@@ -40,7 +41,7 @@ def report_message(title: str, report: Report, note: str | None = None) -> disco
             name=f"Needed ? or hints ({len(summary.helped)})", value=_helped(summary), inline=False
         )
     if summary.absent:
-        absent = some_of([plain(name, 32) for name in summary.absent], _ABSENT_SHOWN)
+        absent = listed([plain(name, 32) for name in summary.absent], _ABSENT_SHOWN)
         embed.add_field(name=f"Not taken part ({len(summary.absent)})", value=absent, inline=False)
     if summary.weeks:
         weeks = [

@@ -6,11 +6,11 @@ from typing import Any
 import discord
 
 from bot.features.roster.service import Change
-from bot.language import say
+from bot.language import listed, say
 from bot.storage.roster import Student
 from bot.ui import actions
 from bot.ui.paging import Page
-from bot.ui.text import bold, plain, some_of
+from bot.ui.text import bold, plain
 from bot.wording.english import count
 
 _MOST_IN_A_MENU = 25  # Discord's limit
@@ -72,4 +72,4 @@ def removed(change: Change) -> list[str]:
 
 
 def _line(sentence: str, names: Sequence[str]) -> list[str]:
-    return [sentence.format(some_of([bold(name, _LONGEST_NAME) for name in names]))] if names else []
+    return [sentence.format(listed([bold(name, _LONGEST_NAME) for name in names]))] if names else []

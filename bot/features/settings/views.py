@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 
 import discord
 
-from bot.language import LANGUAGES
+from bot.language import LANGUAGES, listed
 from bot.services.builtin_lists import DEFAULT_LIST
 from bot.services.guilds import GuildSettings
 from bot.ui import actions
-from bot.ui.text import bold, plain, some_of
+from bot.ui.text import bold, plain
 from bot.wording.english import count
 
 _CHANNELS_NAMED = 12
@@ -52,7 +52,7 @@ def barred_note(playing_in: Sequence[str]) -> str:
     rest = "Homework, a match or a word of the day that is set up in a barred channel goes on."
     if not playing_in:
         return f"-# {rest}"
-    names = some_of([plain(name, 40) for name in playing_in])
+    names = listed([plain(name, 40) for name in playing_in])
     return (
         f"A game is running in {names}. It goes on until it ends or someone uses `/scramble stop` there, "
         f"and no new one can start.\n-# {rest}"
@@ -74,4 +74,4 @@ def _channels(channel_ids: tuple[int, ...], guild: discord.Guild | None) -> str:
     names = [f"#{plain(channel.name, 40)}" for channel in found]
     if not names:
         return "no channel, as the allowed ones have been deleted. Use `/settings channels clear`"
-    return f"only {some_of(names, _CHANNELS_NAMED)}"
+    return f"only {listed(names, _CHANNELS_NAMED)}"

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from bot.engine.endless import LEADERS_KEPT
-from bot.engine.marks import percent
+from bot.engine.marks import percent, was_missed_by_anyone
 from bot.engine.meanings.choices import Votes
 from bot.engine.modes import mode_of
-from bot.engine.state import Game, Play, Round, Standing
+from bot.engine.state import Ending, Game, Play, Round, Standing
 from bot.language import decimal, listed, ordinal, say, say_count
 from bot.services.session import Recap
 from bot.ui.text import bold, dotted, plain
@@ -220,3 +220,37 @@ def standings(table: Sequence[Standing]) -> list[str]:
 
 def _spaced(*texts: str) -> str:
     return " ".join(filter(None, texts))
+
+
+def words_played(game: Game) -> int:
+    """A word that was cut off does not count, unless someone had solved it."""
+    round_ = game.round
+    return game.place_of(round_.number) - (round_.ending in (None, Ending.STOPPED) and not round_.solvers)
+
+
+def any_missed(game: Game) -> bool:
+    deals_to_all = game.rules.everyone or game.rules.solo
+    if deals_to_all and any(score.solved < words_played(game) for score in game.scores.values()):
+        return True
+    last_two = filter(None, (game.previous, game.round))
+    return game.had_miss or any(was_missed_by_anyone(game.rules, each) for each in last_two)
+
+
+def own_total(game: Game) -> list[str]:
+    played = words_played(game)
+    return [
+        # Translators: {points} is a counted noun, such as "90 points".
+        say_count(
+            "You solved {solved} of {n} word for {points}.",
+            "You solved {solved} of {n} words for {points}.",
+            played,
+            solved=each.solved,
+            points=_points(each.points),
+        )
+        for each in game.scores.values()
+        if played
+    ]
+
+
+def _points(points: int) -> str:
+    return say_count("{n} point", "{n} points", points)

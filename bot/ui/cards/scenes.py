@@ -7,10 +7,9 @@ import discord
 from msgspec.structs import replace
 
 from bot.engine.dealing import Secrecy
-from bot.engine.marks import was_missed_by_anyone
 from bot.engine.meanings.choices import votes_on
 from bot.engine.modes import all_modes, mode_of
-from bot.engine.state import Ending, Finish, Game, Phase, Round
+from bot.engine.state import Finish, Game, Phase, Round
 from bot.engine.turn import is_done
 from bot.language import say, say_count
 from bot.services.session import Session
@@ -184,9 +183,9 @@ class Scenes:
     def _ending(self, session: Session, game: Game) -> Card | None:
         if own_ending := self.kinds[session.origin.source].ending:
             return own_ending(session)
-        lines = own_total(game) if game.rules.solo else results.podium(game)
-        has_results = game.scores and words_played(game)
-        rows = self.follow_up_rows(session.id, missed=any_missed(game)) if has_results else []
+        lines = results.own_total(game) if game.rules.solo else results.podium(game)
+        has_results = game.scores and results.words_played(game)
+        rows = self.follow_up_rows(session.id, missed=results.any_missed(game)) if has_results else []
         return Card(GOLD, [f"**{farewell(game)}**", *lines, *rows])
 
 
@@ -198,40 +197,6 @@ def _without_secret_reveal(session: Session) -> Game:
         return game
     hidden = replace(last, revealed=False, withheld=True)
     return replace(game, round=hidden) if last is game.round else replace(game, previous=hidden)
-
-
-def words_played(game: Game) -> int:
-    """A word that was cut off does not count, unless someone had solved it."""
-    round_ = game.round
-    return game.place_of(round_.number) - (round_.ending in (None, Ending.STOPPED) and not round_.solvers)
-
-
-def any_missed(game: Game) -> bool:
-    deals_to_all = game.rules.everyone or game.rules.solo
-    if deals_to_all and any(score.solved < words_played(game) for score in game.scores.values()):
-        return True
-    last_two = filter(None, (game.previous, game.round))
-    return game.had_miss or any(was_missed_by_anyone(game.rules, each) for each in last_two)
-
-
-def own_total(game: Game) -> list[str]:
-    played = words_played(game)
-    return [
-        # Translators: {points} is a counted noun, such as "90 points".
-        say_count(
-            "You solved {solved} of {n} word for {points}.",
-            "You solved {solved} of {n} words for {points}.",
-            played,
-            solved=each.solved,
-            points=_points(each.points),
-        )
-        for each in game.scores.values()
-        if played
-    ]
-
-
-def _points(points: int) -> str:
-    return say_count("{n} point", "{n} points", points)
 
 
 def _total(session: Session) -> int:

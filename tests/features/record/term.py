@@ -9,7 +9,8 @@ from bot.engine import moves
 from bot.engine.entries import Entry
 from bot.engine.state import Player, Rules
 from bot.features.daily.service import Daily
-from bot.features.homework.service import Finished, Homework
+from bot.features.homework.assignment import Finished
+from bot.features.homework.service import Homework
 from bot.features.matches.lobby import Lobby
 from bot.features.matches.runner import MatchRunner
 from bot.services.container import Services
@@ -152,7 +153,7 @@ class Term:
             del self.due[work]
             return None
         for student in self.rng.sample([*STUDENTS, TEACHER], 2):
-            session = await self.homework.begin(GUILD, work.id, student)
+            session = await self.homework.games.begin(GUILD, work.id, student)
             self.seen.add((work.channel, student.id))
             while not isinstance(session, Finished) and not session.game.over:
                 number = session.game.round.number

@@ -1,0 +1,115 @@
+from collections.abc import Collection, Iterable
+from functools import partial
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from bot.engine import moves
+from bot.engine.state import Player
+from bot.errors import UserError
+from bot.features.homework import queries
+from bot.features.homework.assignment import Assignment, Finished
+from bot.language import Phrase
+from bot.services.container import Services
+from bot.services.heavy import in_thread
+from bot.services.private_games import PrivateGames, private_rules
+from bot.services.secrecy import Claim
+from bot.services.session import GameKind, Origin, Session
+from bot.services.sessions import NewGame
+from bot.storage.statements import from_row
+from bot.storage.tables.homework import CANCELLED, CLOSED
+from bot.translatable import translatable
+
+PLACE_KEPT = Phrase("Your place is saved. Press Start on the homework's post to go on.")
+
+
+class HomeworkGames:
+    """The private games in which students do their homework."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._database = services.database
+        self._games = PrivateGames(services)
+        services.sessions.kinds["homework"] = GameKind(self._play, claim=Claim.OWNER, resumable=True)
+
+    async def begin(self, guild_id: int, homework_id: int, player: Player) -> Session | Finished:
+        with self._games.opening_for(player.id):
+            homework = await self._open(guild_id, homework_id)
+            waiting = next(
+                (each for each in self._running(homework) if each.origin.owner_id == player.id), None
+            )
+            if waiting:
+                await self._services.sessions.withdraw_if_secret(waiting)
+                if not waiting.game.over:
+                    return await self._games.resume(waiting)
+            done = await self._database.read(queries.words_done, homework_id, player.id)
+            deck = await self._services.decks.load(homework.deck_id or "")
+            left = [entry for entry in deck.entries[: homework.words] if entry.word not in done]
+            if not left:
+                return Finished(sum(done.values()), homework.words)
+            chosen = await in_thread(len(left), deck.part, left)
+            origin = Origin(
+                guild_id,
+                homework.channel_id,
+                homework.list_name,
+                "homework",
+                homework_id,
+                player.id,
+                title=homework.list_name,
+                activity=translatable("Homework"),
+                part=homework.part,
+            )
+            rules = replace(private_rules(homework.mode, chosen), idle_seconds=None, ranked="always")
+            helped = await self._database.read(queries.words_helped_with, homework_id, player.id)
+            new = NewGame(origin, rules, chosen, player, helped_words=helped)
+            try:
+                return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
+            except moves.OnlySecrets:
+                raise UserError(
+                    Phrase(
+                        "The words you have left are in use by a match or another game just now. "
+                        "Your place is saved: press Start again when that has ended."
+                    )
+                ) from None
+
+    async def end_all(self, homework: Assignment) -> None:
+        await self._services.sessions.submit_to_all(self._running(homework), moves.Abandon())
+
+    async def end_all_except(self, homework_ids: Collection[int]) -> None:
+        running = _homework_games(self._services.sessions)
+        others = [each for each in running if each.origin.parent_id not in homework_ids]
+        await self._services.sessions.submit_to_all(others, moves.Abandon())
+
+    async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
+        await self._open(session.origin.guild_id, session.origin.parent_id or 0)
+        if isinstance(move, moves.Stop | moves.Leave | moves.Pause):
+            # The game itself goes on, so that its open word keeps its hints and tries.
+            self._services.sessions.put_aside(session)
+            raise UserError(PLACE_KEPT)
+        return await self._games.play(session, move, discord_id)
+
+    async def _open(self, guild_id: int, homework_id: int) -> Assignment:
+        return await self._database.read(partial(self._require_open, guild_id, homework_id))
+
+    def _require_open(self, guild_id: int, homework_id: int, connection: Connection) -> Assignment:
+        row = queries.get(connection, homework_id)
+        if row is None or row.guild_id != guild_id or row.status == CANCELLED:
+            raise UserError(
+                Phrase("That homework was cancelled. You can still play its words with /practice.")
+            )
+        if row.status == CLOSED or row.due <= self._services.now():
+            raise UserError(
+                Phrase(
+                    "That homework has closed, as its due time has passed. "
+                    "You can still play its words with /practice."
+                )
+            )
+        return from_row(Assignment, row)
+
+    def _running(self, homework: Assignment) -> list[Session]:
+        here = _homework_games(self._services.sessions.in_channel(homework.channel_id))
+        return [each for each in here if each.origin.parent_id == homework.id]
+
+
+def _homework_games(sessions: Iterable[Session]) -> list[Session]:
+    return [each for each in sessions if each.origin.source == "homework" and not each.game.over]

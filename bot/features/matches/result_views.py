@@ -1,0 +1,91 @@
+"""The card that tells each class how a match ended, and its sending."""
+
+import asyncio
+import zlib
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from bot.engine.entries import Entry
+from bot.features.matches import queries
+from bot.features.matches.match import Match
+from bot.features.matches.views import draw_chart, standings_card
+from bot.language import say, speaking
+from bot.services.container import Services
+from bot.storage.statements import from_row
+from bot.ui.cards.card import GREY, Card, Part, scene_of
+from bot.ui.cards.scenes import Scenes
+from bot.ui.languages import Languages
+from bot.ui.sender import Sender, TryLater, Undeliverable
+from bot.ui.text import bold, fit, plain
+
+_RETRY_SECONDS = 15
+
+
+class ResultSender:
+    """Tells each class once how a match ended. A class that cannot be reached holds up no other."""
+
+    def __init__(self, services: Services, sender: Sender, scenes: Scenes, languages: Languages) -> None:
+        self._services = services
+        self._sender = sender
+        self._scenes = scenes
+        self._languages = languages
+        self._telling: set[int] = set()
+
+    async def tell(self, match_id: int) -> None:
+        if match_id in self._telling:
+            return
+        self._telling.add(match_id)
+        try:
+            await self._tell_all(match_id)
+        finally:
+            self._telling.discard(match_id)
+
+    async def _tell_all(self, match_id: int) -> None:
+        database = self._services.database
+        classes = await database.read(queries.classes, match_id)
+        untold = [each for each in classes if not each.told]
+        if not untold:
+            return
+        match = from_row(Match, await database.read(queries.by_id, match_id))
+        words = (
+            [] if match.is_live else await database.read(queries.words_played, [c.game_id for c in classes])
+        )
+        with speaking(self._languages.public(match.guild_id)):
+            chart = await draw_chart(match, match.standings or ())
+            secrets = self._services.secret_words.in_server(match.guild_id)
+            words = [word for word in words if not secrets.hides(Entry(word))]
+            failures = await asyncio.gather(
+                *(self._tell_class(match, c, chart, words) for c in untold), return_exceptions=True
+            )
+        for failure in failures:
+            if isinstance(failure, TryLater):
+                retry = partial(self.tell, match_id)
+                self._services.deadlines.set((self, match_id), self._services.now() + _RETRY_SECONDS, retry)
+            elif failure is not None:
+                raise failure
+
+    async def _tell_class(self, match: Match, class_: Any, chart: bytes | None, words: list[str]) -> None:
+        perfect = any(
+            each.channel_id == class_.channel_id and each.accuracy == 1 for each in match.standings or ()
+        )
+        rows = self._scenes.follow_up_rows(class_.game_id, missed=not perfect) if class_.game_id else []
+        # Standings that `accept` has corrected are a new message, which Discord must not drop as a repeat.
+        nonce = f"{match.id ^ class_.channel_id:x}-{zlib.crc32(repr(match.standings).encode()):x}"
+        # The second try is for a channel where the bot may post but not attach.
+        for picture in dict.fromkeys((chart, None)):
+            with suppress(Undeliverable):
+                scene = scene_of(_result_card(match, picture, words, rows))
+                await self._sender.send(class_.channel_id, nonce=nonce, **scene.for_sending())
+                break
+        await self._services.database.write(queries.change_class, match.id, class_.channel_id, told=True)
+
+
+def _result_card(match: Match, chart: bytes | None, words: list[str], rows: list[Part]) -> Card:
+    in_a_line = fit((plain(word, 80) + "," for word in words), 1000).replace("\n", " ").removesuffix(",")
+    # Translators: A heading, above the words that a match had.
+    heading = say("The words were")
+    more = [f"**{heading}**\n{in_a_line}" if words else "", *rows]
+    if match.standings is None:
+        return Card(GREY, [say("The match {match} was cancelled.", match=bold(match.name)), *more])
+    return standings_card(match, match.standings, chart, *more)
