@@ -1,5 +1,5 @@
-from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 import aiohttp
 import discord
@@ -17,7 +17,6 @@ from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.sender import TryLater, Undeliverable
 
 
 class Daily(Cog):
@@ -104,8 +103,8 @@ class Daily(Cog):
         with speaking(self.bot.languages.public(schedule.guild_id)):
             text = views.stopped(schedule, cause)
         nonce = f"{schedule.channel_id:x}-{int(schedule.set_at):x}"
-        with suppress(TryLater, Undeliverable):
-            await self.bot.sender.send(schedule.channel_id, text, nonce=nonce)
+        send = partial(self.bot.sender.send, schedule.channel_id, text, nonce=nonce)
+        await self.bot.sender.keep_trying((self, nonce), send)
 
     async def _is_deleted(self, channel_id: int) -> bool:
         """Only on Discord's word: the cache also lacks an archived thread, and a server in an outage."""

@@ -1,7 +1,7 @@
 import discord
 from discord import app_commands
 
-from bot.engine.units import Unit, positions_in, runs_of, title_of
+from bot.engine.units import Unit, positions_in, runs_of, title_of, words_in
 from bot.errors import UserError
 from bot.features.lists.commands import WordListCog, reply_with_file
 from bot.features.lists.edits import catalogue, export
@@ -81,7 +81,7 @@ class WordListView(WordListCog):
         if not names:
             raise UserError("That list has been deleted. /wordlist list shows the others.")
         words = await self.services.lists.get(guild_id, names[0])
-        units = (await in_thread(len(words.deck.entries), words.deck.units)).all
+        units = (await in_thread(0, words.deck.units)).all
         runs = zip(ends[::2], ends[1::2], strict=True)
         await _show_words(
             interaction, words, [unit for first, last in runs for unit in units[first : last + 1]], page
@@ -146,7 +146,7 @@ async def _show_words(
     interaction: discord.Interaction, words: WordList, chosen: list[Unit], number: int
 ) -> None:
     deck = words.deck
-    positions = await in_thread(len(deck.entries), positions_in, chosen) or range(len(deck.entries))
+    positions = await in_thread(words_in(chosen), positions_in, chosen) or range(len(deck.entries))
     page = Page(len(positions), _WORDS_A_PAGE, number)
     heading = f"{options_line(deck.options)}\n{units_line(deck.units())}".rstrip()
     entries = [deck.entries[position] for position in positions[page.shown]]

@@ -227,6 +227,11 @@ def positions_in(units: Sequence[Unit]) -> list[int]:
     return sorted({position for unit in units for position in unit.positions})
 
 
+def words_in(units: Sequence[Unit]) -> int:
+    """Without going through them, so a word that is in two counts twice."""
+    return sum(len(unit.positions) for unit in units)
+
+
 def runs_of(units: Sequence[Unit]) -> list[list[Unit]]:
     """In groups that follow one another in the list."""
     runs = groupby(enumerate(units), key=lambda each: each[1].place - each[0])

@@ -95,6 +95,7 @@ class StoredDeck(Deck):
     def build_indexes(self) -> None:
         super().build_indexes()
         self._by_word.build()
+        self.units()
 
     def entries_for(self, words: Iterable[str]) -> list[Entry]:
         """Those of these words that it deals. Blocks, unless its indexes are built and the words are few."""
@@ -104,7 +105,7 @@ class StoredDeck(Deck):
         return next(iter(self.entries_for([word])), None)
 
     def units(self) -> Units:
-        """Blocks the first time."""
+        """Blocks, unless its indexes are built."""
         self._units = self._units or Units(self.entries)
         return self._units
 

@@ -16,6 +16,7 @@ from sqlalchemy.exc import NoResultFound
 
 from bot.engine.entries import Kind
 from bot.engine.typed import storable
+from bot.engine.units import words_in
 from bot.errors import UserError
 from bot.importers import MAX_ENTRIES
 from bot.language import Phrase
@@ -23,7 +24,7 @@ from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
 from bot.services.damage import readable
 from bot.services.decks import DamagedDeck, Decks, StoredDeck, is_damaged
 from bot.services.guilds import Guilds
-from bot.services.heavy import Recent, in_thread
+from bot.services.heavy import MANY_ITEMS, Recent, in_thread
 from bot.services.narrowing import Narrowed, narrow, titled
 from bot.storage import decks as storage
 from bot.storage.database import Database
@@ -32,6 +33,7 @@ _MAX_LISTS = 200
 MAX_NAME = 50
 
 _MOST_WORDS_KEPT = 250_000  # the longest list, from both sides
+_SHORT_REQUEST = 60  # characters of `units`. Each piece of a request is looked for among all the units.
 _UNSEEN = ("Cc", "Cf", "Mn", "Zs")  # controls, direction marks, accents and spaces
 
 
@@ -80,6 +82,14 @@ def name_key(name: str) -> str:
 def name_number(name: str) -> int:
     """Stands for a name in a button, which has no room for one."""
     return int.from_bytes(hashlib.sha256(name_key(name).encode()).digest()[:8])
+
+
+async def _weight_of_units(deck: StoredDeck, units: str) -> int:
+    """A few units are light work on any saved list, so every student of a class may ask for their own."""
+    if deck.weight < MANY_ITEMS or len(units) > _SHORT_REQUEST:
+        return deck.weight
+    chosen = await in_thread(0, lambda: deck.units().choose(units))
+    return deck.weight * words_in(chosen) // len(deck.entries)
 
 
 class Lists:
@@ -174,6 +184,8 @@ class Lists:
         # It is stored with the game, and a database refuses some characters.
         units = units and "".join(letter if letter.isprintable() else " " for letter in units)
         size = words.deck.weight
+        if units and not (reverse or words.from_file):
+            size = await _weight_of_units(words.deck, units)
 
         async def make() -> Narrowed:
             made = await in_thread(size, narrow, words.deck, units, reverse=reverse)

@@ -17,7 +17,7 @@ from bot.importers import Choices, read_word_list
 from bot.importers.table import collect
 from bot.services import workers
 from bot.services.decks import Decks
-from bot.services.heavy import Recent, TooBusy, in_thread, own_work, request_by, take_share
+from bot.services.heavy import MANY_ITEMS, Recent, TooBusy, in_thread, own_work, request_by, take_share
 from bot.services.heavy.shares import nobody_waits
 from bot.services.session import encode
 from bot.services.sessions import Sessions
@@ -214,6 +214,22 @@ async def test_a_second_heavy_job_is_refused_unfetched_and_the_share_comes_back(
         assert not fetched
         assert "all that I store" in said(await school.ben.slash(school.channel, "privacy export"))
     assert "all that I store" in said(await school.ana.slash(school.channel, "privacy export"))
+
+
+async def test_a_unit_or_a_page_of_a_long_list_is_no_heavy_job(school):
+    words = ["".join(each) for each in permutations("abcdefghijklmnop", 4)][:MANY_ITEMS]
+    services = school.bot.services
+    await services.lists.save(school.guild.id, "Big", await services.decks.make([*map(Entry, words)], "und"))
+    page = (await school.teacher.slash(school.channel, "wordlist show", name="Big")).response
+
+    async def practise(units):
+        return said(await school.teacher.slash(school.channel, "practice", list="Big", units=units))
+
+    with request_by(school.teacher.id, school.guild.id):
+        take_share()
+        assert "Unit 7" in await practise("7")
+        assert "still working on your last" in await practise("1-250")
+        assert "Page 2" in said(await school.teacher.click(page, label="Next"))
 
 
 async def test_the_next_heavy_job_may_come_as_soon_as_the_answer_is_out(school, jobs, monkeypatch):

@@ -115,6 +115,14 @@ async def test_the_list_starts_again_follows_edits_and_ends_when_deleted(school)
     assert not await school.rows(select(daily_words))
 
 
+async def test_the_class_hears_that_it_has_stopped_although_discord_was_out_of_reach(school):
+    await schedule(school)
+    await school.bot.services.lists.delete(school.guild.id, "Unit")
+    school.env.inject_error("POST", "/channels/*/messages", status=503)
+    await until(school, "01-01T10:00")
+    assert "was deleted" in school.last_text()
+
+
 async def test_game_commands_and_students_cannot_end_it_and_a_class_game_runs_beside_it(school):
     await schedule(school)
     await until(school, "01-01T09:00")
