@@ -16,7 +16,7 @@ import psutil
 from msgspec.structs import replace
 
 from benchmarks.arena import Arena
-from benchmarks.seeding import RACE, HandClock, new_games, services_on, wrong_guess
+from benchmarks.seeding import RACE, ManualClock, new_games, services_on, wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
 from bot.discord_internals import use_api
 from bot.engine import moves
@@ -58,7 +58,7 @@ class _SamplingSender(Sender):
 
 
 async def _play_through(
-    services: Services, live_updates: LiveUpdates, clock: HandClock, games: list[NewGame]
+    services: Services, live_updates: LiveUpdates, clock: ManualClock, games: list[NewGame]
 ) -> None:
     """A puzzle, a wrong guess and its feedback, a win and its result, always with new players."""
     sessions = await services.sessions.start(*games)
@@ -78,7 +78,7 @@ async def _play_through(
 
 async def _child(total: int, places: list[tuple[int, int]]) -> None:
     use_api(os.environ["DISCORD_API_URL"])
-    clock, turns, samples = HandClock(), cycle(places), []
+    clock, turns, samples = ManualClock(), cycle(places), []
     async with (
         discord.Client(intents=discord.Intents.none()) as client,
         services_on(os.environ["DATABASE_URL"], clock) as services,

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, literal, select, update
 
 from benchmarks import meanwhile
 from benchmarks.arena import Arena, running, students
-from benchmarks.seeding import RACE, HandClock, deliver, new_games, player, services_on, wrong_guess
+from benchmarks.seeding import RACE, ManualClock, deliver, new_games, player, services_on, wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
 from bot.engine import moves
 from bot.services.builtin_lists import DEFAULT_LIST
@@ -63,7 +63,7 @@ def _repeat_week(connection: Connection, weeks: int, now: float) -> None:
 
 async def _school(sizes: Sizes, people: Sequence[User], weeks: int) -> tuple[Arena, Channel, User]:
     """Four classes play a week through the real services. Returns a class and its teacher too."""
-    arena, rng, clock = Arena(meanwhile.GAMES), Random(0), HandClock()
+    arena, rng, clock = Arena(meanwhile.GAMES), Random(0), ManualClock()
     guild = arena.discord.guild()
     classes = [arena.discord.channel(guild) for _ in range(_CLASSES)]
     async with services_on(arena.database_url, clock) as services:

@@ -24,7 +24,7 @@ RACE = Rules("meanings", rounds=100, ranked="always")
 TEACHER = Player(1, "Teacher", teacher=True)
 
 
-class HandClock:
+class ManualClock:
     """A clock that stands at the time it was made until `advance` moves it."""
 
     def __init__(self) -> None:
@@ -51,7 +51,7 @@ class HandClock:
 
 
 @asynccontextmanager
-async def services_on(database_url: str, clock: HandClock) -> AsyncIterator[Services]:
+async def services_on(database_url: str, clock: ManualClock) -> AsyncIterator[Services]:
     services = Services(database_url, clock, Shards())
     try:
         await services.open()
@@ -113,7 +113,7 @@ async def store_games(
     database_url: str, places: Iterable[tuple[int, int]], rules: Rules, wrong_guessers: Sequence[User]
 ) -> list[Session]:
     """A game for each (server, channel), its puzzle delivered, with a wrong guess by each of the guessers."""
-    async with services_on(database_url, HandClock()) as services:
+    async with services_on(database_url, ManualClock()) as services:
         sessions = await services.sessions.start(*new_games(places, rules))
         await deliver(services, sessions)
         for variant, user in enumerate(wrong_guessers):

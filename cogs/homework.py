@@ -187,9 +187,7 @@ class HomeworkCog(Cog):
             discord.SelectOption(label=each.name, value=each.value)
             for each in choices.labelled(self._labels(pieces))
         ]
-        menu: discord.ui.Select[discord.ui.View] = discord.ui.Select(
-            custom_id="homework_picked", placeholder="Homework", options=options
-        )
+        menu = actions.menu("Homework", "homework_picked", options=options)
         await replies.reply(interaction, "Which homework? Open ones come first.", view=actions.view([menu]))
 
     async def _picked(self, interaction: discord.Interaction) -> None:

@@ -12,6 +12,7 @@ from bot.ui.text import clip
 
 _Handler = Callable[..., Awaitable[None]]
 Button = discord.ui.Button[Any]
+Menu = discord.ui.Select[Any]
 
 
 def action_id(action: str, *numbers: int) -> str:
@@ -28,6 +29,13 @@ def button(
     """Pressing it calls the action's handler with the interaction and these numbers."""
     return discord.ui.Button(
         label=clip(label, 80), custom_id=action_id(action, *numbers), style=style, **more
+    )
+
+
+def menu(prompt: str, action: str, *numbers: int, options: list[discord.SelectOption], **more: Any) -> Menu:
+    """As `button`. The handler reads what was picked with `chosen`."""
+    return discord.ui.Select(
+        custom_id=action_id(action, *numbers), placeholder=prompt, options=options, **more
     )
 
 

@@ -14,10 +14,6 @@ _SPECIAL = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PING = re.compile(r"@(?=everyone|here|[!&]?\d)")
-PARTLY_ERASED = (
-    "⚠️ `/settings retention` erases old attempts, so work may be missing here, "
-    "and students who took part may show as absent."
-)
 _DIRECTION_OVERRIDES = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 

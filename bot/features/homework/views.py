@@ -7,19 +7,18 @@ from zoneinfo import ZoneInfo
 import discord
 
 from bot.engine.marks import percent
-from bot.engine.state import Finish
 from bot.features.homework.assignment import Assignment, Work
 from bot.features.homework.play import PLACE_KEPT
 from bot.language import say, say_count
 from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.cards.card import GOLD, GREY, Card, text_scene
-from bot.ui.cards.results import any_missed, own_total
+from bot.ui.cards.results import any_missed, own_total, reached_last_word
 from bot.ui.cards.scenes import Scenes
 from bot.ui.paging import Page
 from bot.ui.scene import Scene
-from bot.ui.text import PARTLY_ERASED, bold, clip, dotted, plain, timestamp
-from bot.wording.english import count
+from bot.ui.text import bold, clip, dotted, plain, timestamp
+from bot.wording.english import PARTLY_ERASED, count
 
 _STUDENTS_A_PAGE = 25
 
@@ -61,10 +60,9 @@ def reminder(homework: Assignment) -> str:
 def ending(scenes: Scenes, session: Session) -> Card:
     """One game may hold only part of the homework, as when a match has the other words."""
     game = session.game
-    complete = game.finish in (Finish.COMPLETED, Finish.EXHAUSTED)
     # Translators: A button that shows whether any of the homework is left.
     check = actions.button(say("Check my homework"), "homework_start", session.origin.parent_id or 0)
-    title = say("That was the last word") if complete else say("That is all for now")
+    title = say("That was the last word") if reached_last_word(game) else say("That is all for now")
     return Card(
         GOLD,
         [

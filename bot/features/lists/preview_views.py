@@ -18,7 +18,6 @@ IN_TWOS = "twos"
 ALL_LINES = "all"
 
 _FIELD = 1024
-_Menu = discord.ui.Select[discord.ui.View]
 
 
 def preview_embeds(draft: Draft) -> list[discord.Embed]:
@@ -136,7 +135,7 @@ def _columns(draft: Draft, role: str) -> dict[str, str]:
     }
 
 
-def _word_menu(draft: Draft) -> _Menu | None:
+def _word_menu(draft: Draft) -> actions.Menu | None:
     menus = draft.menus
     if len(menus.columns) < 2 and (menus.word_column is not None or not draft.preview):
         return None
@@ -145,7 +144,7 @@ def _word_menu(draft: Draft) -> _Menu | None:
     return _menu(draft, "draft_word", "Choose the word column", options, current)
 
 
-def _meaning_menu(draft: Draft) -> _Menu:
+def _meaning_menu(draft: Draft) -> actions.Menu:
     menus = draft.menus
     options = (
         _columns(draft, "Meanings")
@@ -161,14 +160,14 @@ def _meaning_menu(draft: Draft) -> _Menu:
     return _menu(draft, "draft_meaning", "Choose the meaning column", options, current)
 
 
-def _encoding_menu(draft: Draft) -> _Menu | None:
+def _encoding_menu(draft: Draft) -> actions.Menu | None:
     if draft.pasted or not draft.menus.encoding:
         return None
     options = {key: f"Encoding: {name}" for key, name in encoding_options(draft.menus.encoding).items()}
     return _menu(draft, "draft_encoding", "Choose the encoding", options, draft.menus.encoding)
 
 
-def _parts_menu(draft: Draft) -> _Menu | None:
+def _parts_menu(draft: Draft) -> actions.Menu | None:
     options = [
         discord.SelectOption(label=f"Read: {clip(part.name, 60)}", value=str(index), default=part.is_read)
         for index, part in enumerate(draft.menus.parts)
@@ -176,7 +175,7 @@ def _parts_menu(draft: Draft) -> _Menu | None:
     return _several(draft, "draft_parts", "Choose what to read", options, least=1)
 
 
-def _keep_menu(draft: Draft) -> _Menu | None:
+def _keep_menu(draft: Draft) -> actions.Menu | None:
     menus, keeps_all = draft.menus, draft.choices.keep_all_lines
     is_cut = menus.left_out_count > len(menus.left_out)
     options = [
@@ -196,19 +195,17 @@ def _keep_menu(draft: Draft) -> _Menu | None:
 
 def _several(
     draft: Draft, action: str, prompt: str, options: list[discord.SelectOption], least: int
-) -> _Menu | None:
+) -> actions.Menu | None:
     if not options:
         return None
-    custom_id = actions.action_id(action, draft.id)
-    return discord.ui.Select(
-        custom_id=custom_id, placeholder=prompt, options=options, min_values=least, max_values=len(options)
-    )
+    return actions.menu(prompt, action, draft.id, options=options, min_values=least, max_values=len(options))
 
 
-def _menu(draft: Draft, action: str, prompt: str, options: dict[str, str], current: str) -> _Menu:
-    return discord.ui.Select(
-        custom_id=actions.action_id(action, draft.id),
-        placeholder=prompt,
+def _menu(draft: Draft, action: str, prompt: str, options: dict[str, str], current: str) -> actions.Menu:
+    return actions.menu(
+        prompt,
+        action,
+        draft.id,
         options=[
             discord.SelectOption(label=label, value=value, default=bool(draft.preview) and value == current)
             for value, label in options.items()

@@ -70,7 +70,7 @@ def match_menu(matches: Sequence[Match]) -> discord.ui.View | None:
         )
         for each in matches
     ]
-    return actions.view([discord.ui.Select(custom_id="match_picked", placeholder="Match", options=options)])
+    return actions.view([actions.menu("Match", "match_picked", options=options)])
 
 
 def ways_to_end(match: Match) -> discord.ui.View | None:

@@ -5,14 +5,13 @@ from typing import Any
 
 import discord
 
-from bot.engine.state import Finish
 from bot.features.practice.memory import Progress
 from bot.features.practice.summary import Summary
 from bot.language import ordinal, say, say_count
 from bot.services.session import Session
 from bot.ui import actions
 from bot.ui.cards.card import GOLD, Card
-from bot.ui.cards.results import place_to_tell, words_played
+from bot.ui.cards.results import place_to_tell, reached_last_word, words_played
 from bot.ui.text import bold, dotted, fit, plain, timestamp
 
 _ROOM_FOR_WORDS = 3000
@@ -42,9 +41,8 @@ def next_review(progress: Progress) -> list[str]:
 
 def ending(session: Session) -> Card:
     game = session.game
-    complete = game.finish in (Finish.COMPLETED, Finish.EXHAUSTED)
     played, solved = words_played(game), sum(score.solved for score in game.scores.values())
-    title = say("Practice done") if complete else say("Practice stopped")
+    title = say("Practice done") if reached_last_word(game) else say("Practice stopped")
     score = say_count(
         "You solved {solved} of {n} word.", "You solved {solved} of {n} words.", played, solved=solved
     )

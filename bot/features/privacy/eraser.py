@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from bot.engine import moves
 from bot.engine.pauses import with_pauses
 from bot.features.privacy import erase_queries
-from bot.features.privacy.export import running_games_of, undecodable_games_of
+from bot.features.privacy.export_queries import running_games_of
 from bot.services.container import Services
 from bot.services.heavy import in_thread
 from bot.services.session import Session
@@ -78,10 +78,10 @@ class Eraser:
 
     async def _servers_of(self, user_id: int) -> set[int]:
         # A host who has not answered is in a game's state and in no row.
-        stored = await self._database.read(running_games_of, user_id)
+        stored, damaged = await self._database.read(running_games_of, user_id)
         held = [each.saved for each in await _involving(user_id, list(self._sessions))]
         playing = {saved.origin.guild_id for saved in (*stored.values(), *held)}
-        playing |= {each["guild_id"] for each in await self._database.read(undecodable_games_of, user_id)}
+        playing |= {row.guild_id for row in damaged}
         return playing | await self._database.read(erase_queries.servers_of, user_id)
 
     async def _erase_person(self, user_id: int, guild_ids: Collection[int]) -> None:

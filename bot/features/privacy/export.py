@@ -3,11 +3,9 @@
 import io
 import json
 import zipfile
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
-import msgspec
 from sqlalchemy import Connection
 
 from bot.engine.entries import Entry
@@ -17,8 +15,7 @@ from bot.language import current_language, say, say_count, speaking
 from bot.services.container import Services
 from bot.services.heavy import giving_way, in_thread, take_share
 from bot.services.secrecy import Secrets
-from bot.services.session import SavedGame, decode
-from bot.storage import games
+from bot.services.session import SavedGame
 from bot.translatable import translatable
 
 _Sections = dict[str, list[dict[str, Any]]]
@@ -36,26 +33,6 @@ _HIDDEN = translatable("(hidden for now)")
 _GIVE_AWAY_A_WORD = ("word", "key", "meaning", "sentence", "scramble", "entry")
 
 
-def running_games_of(connection: Connection, user_id: int) -> dict[int, SavedGame]:
-    """By id, whichever process runs them."""
-    found = {}
-    for row in games.running_with(connection, user_id):
-        with suppress(ValueError, msgspec.DecodeError):
-            found[row.game_id] = decode(row.state)
-    return {game_id: saved for game_id, saved in found.items() if saved.involves(user_id)}
-
-
-def undecodable_games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
-    """Only where they are: what is left of one cannot be told apart from other players' data."""
-    found = []
-    for row in games.running_with(connection, user_id):
-        try:
-            decode(row.state)
-        except (ValueError, msgspec.DecodeError):
-            found.append({"game_id": row.game_id, "guild_id": row.guild_id, "note": say(_DAMAGED)})
-    return found
-
-
 async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str, bytes]:
     """The file's name and content: JSON, zipped if it would be too large."""
     take_share()
@@ -70,14 +47,17 @@ async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str
 @giving_way()
 def _gather(connection: Connection, user_id: int) -> _Sections:
     sections = export_queries.rows_of(connection, user_id)
-    running = running_games_of(connection, user_id)
+    running, damaged = export_queries.running_games_of(connection, user_id)
     unrevealed = {tuple(row) for row in export_queries.unrevealed_rounds(connection, user_id)}
     for row in sections["results"]:
         if (row["game_id"], row["round"]) in unrevealed:
             _hide_word(row)
     sections["games"] = export_queries.games_of(connection, user_id)
     sections["running_games"] = [_part_in(game_id, saved, user_id) for game_id, saved in running.items()]
-    sections["running_games"] += undecodable_games_of(connection, user_id)
+    # Only where they are: what is left of one cannot be told apart from other players' data.
+    sections["running_games"] += [
+        {"game_id": row.game_id, "guild_id": row.guild_id, "note": say(_DAMAGED)} for row in damaged
+    ]
     return sections
 
 

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from sqlalchemy import Connection, and_, select
 
 from bot.engine.pauses import with_pauses
 from bot.features.privacy.erase_queries import tables_with
+from bot.services.session import SavedGame, decode
+from bot.storage.games import running_with
 from bot.storage.tables.play import games, results, rounds
 
 
@@ -35,3 +38,14 @@ def unrevealed_rounds(connection: Connection, user_id: int) -> Sequence[Any]:
         .where(rounds.c.ending == "stopped", ~results.c.solved)
     )
     return connection.execute(query).all()
+
+
+def running_games_of(connection: Connection, user_id: int) -> tuple[dict[int, SavedGame], list[Any]]:
+    """The games by id, whichever process runs them, and the rows of those that cannot be decoded."""
+    found, damaged = {}, []
+    for row in running_with(connection, user_id):
+        try:
+            found[row.game_id] = decode(row.state)
+        except (ValueError, msgspec.DecodeError):
+            damaged.append(row)
+    return {game_id: saved for game_id, saved in found.items() if saved.involves(user_id)}, damaged

@@ -8,8 +8,8 @@ from bot.features.reports.figures import HardWord, Helped, Summary, short_date
 from bot.features.reports.job import Report
 from bot.features.reports.service import MadeList
 from bot.language import listed
-from bot.ui.text import PARTLY_ERASED, bold, plain
-from bot.wording.english import count
+from bot.ui.text import bold, plain
+from bot.wording.english import PARTLY_ERASED, count
 
 _CHART = "report.png"
 _TABLE = "report.csv"

@@ -42,9 +42,7 @@ def zone_menu(zones: Sequence[str], now: datetime) -> discord.ui.View | None:
         )
         for zone in zones
     ]
-    return actions.view(
-        [discord.ui.Select(custom_id="zone_picked", placeholder="Time zone", options=options)]
-    )
+    return actions.view([actions.menu("Time zone", "zone_picked", options=options)])
 
 
 def barred_note(playing_in: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from bot.engine.endless import LEADERS_KEPT
 from bot.engine.marks import percent, was_missed_by_anyone
 from bot.engine.meanings.choices import Votes
 from bot.engine.modes import mode_of
-from bot.engine.state import Ending, Game, Play, Round, Standing
+from bot.engine.state import Ending, Finish, Game, Play, Round, Standing
 from bot.language import decimal, listed, ordinal, say, say_count
 from bot.services.session import Recap
 from bot.ui.text import bold, dotted, plain
@@ -226,6 +226,10 @@ def words_played(game: Game) -> int:
     """A word that was cut off does not count, unless someone had solved it."""
     round_ = game.round
     return game.place_of(round_.number) - (round_.ending in (None, Ending.STOPPED) and not round_.solvers)
+
+
+def reached_last_word(game: Game) -> bool:
+    return game.finish in (Finish.COMPLETED, Finish.EXHAUSTED)
 
 
 def any_missed(game: Game) -> bool:

@@ -4,7 +4,7 @@ from datetime import datetime, time
 from itertools import count
 from zoneinfo import ZoneInfo
 
-from benchmarks.seeding import HandClock, deliver
+from benchmarks.seeding import ManualClock, deliver
 from bot.engine import moves
 from bot.engine.entries import Entry
 from bot.engine.state import Player, Rules
@@ -37,7 +37,7 @@ async def _done(*_):
 
 class Term:
     def __init__(self, url, rng):
-        self.url, self.rng, self.clock = url, rng, HandClock()
+        self.url, self.rng, self.clock = url, rng, ManualClock()
         self.clock.advance(1_800_000_000 - self.clock.now())
         self.works, self.due, self.matches = [], {}, {}
         self.seen, self.removed = set(), set()  # of (channel, person)

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from benchmarks.seeding import HandClock
+from benchmarks.seeding import ManualClock
 from bot.engine.entries import Entry
 from bot.services.container import Services
 from bot.services.shards import Shards
@@ -171,7 +171,7 @@ async def test_a_process_that_serves_only_dms_knows_the_secrets_of_another(schoo
     await open_match(school, ["window"])
     await school.start("pencil\n")
     count = next(count for count in range(2, 99) if Shards(count).of(school.guild.id))
-    other = Services(migrated_url, HandClock(), Shards(count, (0,)))
+    other = Services(migrated_url, ManualClock(), Shards(count, (0,)))
     other.secret_words.queries += school.bot.services.secret_words.queries
     other.sessions.kinds.update(school.bot.services.sessions.kinds)
     try:
