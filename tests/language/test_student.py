@@ -11,6 +11,7 @@ from discord import app_commands
 
 from bot.engine.modes import all_modes
 from bot.language.update import TRANSLATED
+from bot.services.builtin_lists import builtin_names
 from tests.cogs.test_teachers_commands import MARK, options_for
 from tests.features.learning import DAY, HOUR
 from tests.language.student import LIST, LISTING, WORDS, WRONG, Student
@@ -41,7 +42,9 @@ async def _refusals(student):
         {"list": "halloween", "units": "99"},
         {"list": "everyday", "units": "1", "reverse": True},
         {"file": word_file("окно\nогород", "а.txt"), "mode": "quiz"},
-        {"endless": True},
+        {"file": word_file("окно\nогород", "а.txt"), "reverse": True},
+        {"list": LIST, "units": ","},
+        {"endless": True, "rounds": 3, "answers": "everyone"},
     ):
         await student.run("scramble start", **options)
         assert not student.school.public(student.channel), options
@@ -63,7 +66,7 @@ async def _refusals(student):
 
 async def _reading(student):
     await student.run("scramble help")
-    for number in range(16):
+    for number in range(16 - len(builtin_names())):  # one more than a page
         await student.school.save_list(f"Год {number}", "кот,зверь")
     await student.press(await student.run("wordlist list"), "lists_page", nth=1)
     for command in ("scramble start", "practice"):
@@ -122,7 +125,7 @@ async def _lesson(student, mode):
 
 
 async def _hosting(student):
-    await student.run("scramble start", file=_FILE, mode="meanings", seconds=30, rounds=6, reverse=False)
+    await student.run("scramble start", file=_FILE, mode="meanings", seconds=30, rounds=6)
     await student.run("scramble start")
     for command in _PACE:
         await student.run(f"scramble {command}", by=student.friend)
@@ -134,6 +137,36 @@ async def _hosting(student):
     await student.school.restart()
     for seconds in (40, 31, HOUR):
         await student.wait(seconds)
+
+
+async def _winning(student):
+    """Runs of right answers, near misses, and a list that runs out."""
+    await student.run("scramble start", list=LIST, mode="meanings")
+    for word in WORDS:
+        await student.run("scramble guess", word=word[:-1] + "ж", by=student.friend)
+        await student.run("scramble guess", word=word[::-1], by=student.friend)
+        await student.run("scramble guess", word=word)
+        await student.run("scramble guess", word=word, by=student.other)
+        await student.type("oui")
+    await student.press(student.last(), "summary")
+    await student.press(student.last(), "missed")
+
+    await student.run("scramble start", list=LIST, mode="swap", units="Тело", challenge=True, rounds=1)
+    await student.run("scramble guess", word=WORDS[4])
+    for first, second in ((0, 1), (0, 2)) * 3:
+        await student.run("scramble swap", first=first, second=second)
+    await student.run("scramble stop")
+
+    await student.run("scramble start", list=LIST, mode="meanings", units="Тело", challenge=True)
+    for size in range(4):
+        await student.run("scramble guess", word=WRONG + "ж" * size)
+    await student.wait(HOUR)
+
+    await student.run("scramble start", list=LIST, reverse=True, mode="quiz", challenge=True)
+    await student.run("scramble stop")
+    await student.school.save_list("Часть", "word,meaning\nокно,стекло\nогород,")
+    await student.run("scramble start", list="Часть", mode="recall")
+    await student.run("scramble stop")
 
 
 async def _endless(student):
@@ -158,6 +191,10 @@ async def _practice(student):
     await student.press(board, "practice_progress")
     await student.press(board, "practice_more")
     await student.run("scramble stop")
+    await student.run("practice", list=LIST, units="Тело", mode="meanings", by=student.other)
+    for word in WORDS[4:]:
+        await student.run("scramble guess", word=word, by=student.other)
+    await student.run("practice", list=LIST, units="Тело", by=student.other)
 
 
 async def _homework(student):
@@ -173,8 +210,12 @@ async def _homework(student):
     reminder = student.last()
     await student.wait(DAY)
     await student.press(reminder, "homework_start", by=student.friend)
-    await student.teach("homework set", list="halloween", words=2, due="3d", units="1")
+    await student.school.save_list("Зверь", "кошка,мяукает\nсобака,лает")
+    await student.teach("homework set", list="Зверь", words=2, due="3d", units="1")
+    post = student.last()
+    board = await student.press(post, "homework_start")
     await student.teach("homework cancel")
+    await student.press(board, "skip")
 
 
 async def _daily_word(student):
@@ -203,15 +244,22 @@ async def _matches(student):
         await student.press(lobby, "match_join")
         await student.press(elsewhere, "match_join")
         await student.press(lobby, "match_start")
-        await student.run("practice", list=LIST)
+        await student.run("practice", list=LIST, units="Дом")
         await student.teach("match start", name=name)
         await student.run("scramble guess", word=student.word())
+        await student.wait(3)
         for seconds in (31, 9, 31, 9, DAY):
             await student.wait(seconds)
         await student.press(lobby, "match_join")
-    await student.teach("match create", name="Финал", list=LIST)
-    await student.teach("match join", name="Финал")
-    await student.teach("match cancel", name="Финал")
+    home = await student.teach("scramble help")
+    form = await student.teacher.click(home, label="Create a match")
+    answers = {"list": [LIST], "game": ["Quiz"], "length": ["5 words, 15 seconds each"]}
+    panel = (await student.teacher.submit_modal(form, answers)).response
+    await student.teacher.select(panel, [student.channel])
+    student.look()
+    await student.teacher.click(panel, label="End it")
+    await student.teacher.click(panel, label="Call it off")
+    student.look()
 
 
 async def _standing(student):
@@ -239,6 +287,7 @@ async def _in_a_dm(student):
     student.set_locale(student.private)
     await student.run_in_dm("scramble help")
     await student.run_in_dm("scramble start", endless=True)
+    await student.run_in_dm("scramble accept", answer=WRONG)
     await student.type_in_dm("привет")
     for mode in all_modes():
         await student.run_in_dm("scramble start", file=_FILE, mode=mode)
@@ -263,7 +312,7 @@ async def _meets_no_other_language(student):
         for part in (_race, _lesson):
             student.move_on()
             await part(student, mode)
-    for part in (_standing, _in_a_dm, _privacy):
+    for part in (_winning, _standing, _in_a_dm, _privacy):
         student.move_on()
         await part(student)
     assert not student.faults, "\n".join(sorted(student.faults))

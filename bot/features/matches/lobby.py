@@ -110,9 +110,12 @@ class Lobby:
         return sorted(found, key=lambda each: -each.created_at)
 
     async def free_name(self, guild_id: int, list_name: str) -> str:
-        """For a match that was given no name: one that no recent match has, so that reports tell them apart."""
+        """For a match that was given no name: one that no recent match has, so that reports tell them apart.
+
+        Students of any language read it, so it has no word but the list's name.
+        """
         taken = set(map(name_key, await self.names(guild_id, only_open=False)))
-        endings = (f" match {number}" for number in itertools.count(1))
+        endings = (f" #{number}" for number in itertools.count(1))
         names = (list_name[: MAX_NAME - len(ending)] + ending for ending in endings)
         return next(name for name in names if name_key(name) not in taken)
 

@@ -88,7 +88,7 @@ async def test_a_week_from_one_home_with_a_restart_inside_every_form(school):
         assert "5 words · 15 s each" in school.last_text(channel)
         await student.click(school.last(channel), label="Join")
     assert REFUSAL in said(await school.ana.click(school.last(), label="Start (teacher)"))
-    assert "Year 9 match 1 has started" in said(await teacher.click(school.last(), label="Start (teacher)"))
+    assert "Year 9 #1 has started" in said(await teacher.click(school.last(), label="Start (teacher)"))
     assert "Word 1 of 5" in school.last_text(school.other_channel)
     panel = (await teacher.click(home, label="Run a match")).response
     assert "Standings so far" in said(await teacher.click(panel, label="Standings"))
@@ -189,7 +189,7 @@ async def test_one_of_several_pieces_of_homework_or_matches_is_picked_from_a_men
         await fill(school, "Set homework", units=unit, due="3d")
         await fill(school, "Create a match", list="halloween", due=f"{unit}d")
         await school.env.advance_time(60)
-    for label, older in (("See homework", "1 La familia"), ("Run a match", "halloween match 1")):
+    for label, older in (("See homework", "1 La familia"), ("Run a match", "halloween #1")):
         asked = (await press(school, label)).response
         (menu,) = buttons_of(asked)
         assert older in said(await school.teacher.select(asked, [menu.options[1].value]))
@@ -231,8 +231,8 @@ async def test_stop_is_for_the_classs_game_and_asks_before_one_that_cannot_be_pl
     assert said(await teacher.click(asked.response, label="Stop it")) == "Stopped."
     assert not sessions.running_at(school.channel.id) and sessions.running_at(school.other_channel.id)
 
-    await teacher.slash(school.channel, "match close", name="Year 9 match 1")
-    assert "Year 9 match 1 is over" in said(await teacher.click(panel, label="End it"))
+    await teacher.slash(school.channel, "match close", name="Year 9 #1")
+    assert "Year 9 #1 is over" in said(await teacher.click(panel, label="End it"))
 
 
 async def test_someone_who_is_no_longer_a_teacher_gets_past_no_button_or_form(school, year_9):
