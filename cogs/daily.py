@@ -1,14 +1,12 @@
 from datetime import datetime
 from functools import partial
 
-import aiohttp
 import discord
 from discord import app_commands
 
 from bot.errors import UserError
 from bot.features.daily import views
-from bot.features.daily.service import Daily as DailyService
-from bot.features.daily.service import Schedule, Trouble
+from bot.features.daily.service import Daily, Schedule, Trouble
 from bot.language import ENGLISH, speaking
 from bot.services.dates import read_time_of_day, read_weekdays
 from bot.services.lists import name_key
@@ -17,9 +15,10 @@ from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
+from bot.ui.sender import REQUEST_ERRORS
 
 
-class Daily(Cog):
+class DailyCog(Cog):
     """`/daily`: a word a day in a channel."""
 
     group = app_commands.Group(
@@ -27,7 +26,7 @@ class Daily(Cog):
     )
 
     async def cog_load(self) -> None:
-        self._daily = DailyService(self.services, self._stopped, self._is_deleted)
+        self._daily = Daily(self.services, self._stopped, self._is_deleted)
         self.bot.scenes.kinds["daily"] = KindStyle(lambda _: None, single_word=True)
 
     @group.command(name="set", description="Teachers: post a word a day in this channel")
@@ -67,7 +66,7 @@ class Daily(Cog):
         await self._describe(interaction, just_set=True)
 
     @schedule.autocomplete("units")
-    @choices.quiet
+    @choices.autocompletion
     async def _units(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         guild_id, channel_id = place_of(interaction)
         before = await self._daily.get(channel_id)
@@ -111,7 +110,7 @@ class Daily(Cog):
         try:
             if self.bot.get_channel(channel_id) is None:
                 await self.bot.fetch_channel(channel_id)
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+        except REQUEST_ERRORS as error:
             return isinstance(error, discord.NotFound)
         return False
 

@@ -156,7 +156,7 @@ class HomeworkCog(Cog):
 
     @status.autocomplete("homework")
     @cancel.autocomplete("homework")
-    @choices.quiet
+    @choices.autocompletion
     async def _pieces(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         return choices.labelled(self._labels(await self._named(interaction, None)), typed)
 

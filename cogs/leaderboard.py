@@ -65,7 +65,7 @@ class Leaderboard(Cog):
         await replies.reply(interaction, embed=embed, view=view, public=True)
 
     @leaderboard.autocomplete("season")
-    @choices.quiet
+    @choices.autocompletion
     async def _season_names(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         names = await self._seasons.names(place_of(interaction)[0])
         return choices.matching(map(str, names.values()), typed)

@@ -246,7 +246,7 @@ class Matches(Cog):
     @standings.autocomplete("name")
     @close.autocomplete("name")
     @cancel.autocomplete("name")
-    @choices.quiet
+    @choices.autocompletion
     async def _matches(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         only_open = getattr(interaction.command, "name", "") != "standings"
         return choices.matching(await self._lobby.names(place_of(interaction)[0], only_open=only_open), typed)

@@ -99,22 +99,22 @@ class ReportCog(Cog):
         )
 
     @report.autocomplete("game")
-    @choices.quiet
+    @choices.autocompletion
     async def _games(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         return choices.labelled(await self._game_labels(interaction), typed)
 
     @report.autocomplete("match")
-    @choices.quiet
+    @choices.autocompletion
     async def _matches(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         return choices.labelled(await self._match_labels(interaction), typed)
 
     @report.autocomplete("homework")
-    @choices.quiet
+    @choices.autocompletion
     async def _homework(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         return choices.labelled(await self._homework_labels(interaction), typed)
 
     @report.autocomplete("list_name")
-    @choices.quiet
+    @choices.autocompletion
     async def _lists(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         guild_id = require_teacher(self.services, interaction)
         return choices.matching(await self.services.database.read(queries.played_lists, guild_id), typed)

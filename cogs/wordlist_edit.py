@@ -81,7 +81,7 @@ class WordListEdit(WordListCog):
         edited = await edits.remove_word(self.services, guild_id, name, word)
         await _report(interaction, "Removed from", edited)
 
-    @choices.quiet
+    @choices.autocompletion
     async def _words(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         if not (name := interaction.namespace.name):
             return []
@@ -89,7 +89,7 @@ class WordListEdit(WordListCog):
         entries = words.deck.entries
         return await in_thread(len(entries), choices.matching, (each.word for each in entries), typed)
 
-    @choices.quiet
+    @choices.autocompletion
     async def _kept_answers(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         name, word = interaction.namespace.name, interaction.namespace.word
         if not (name and word):

@@ -5,7 +5,7 @@ from bot.engine.units import Unit, positions_in, runs_of, title_of, words_in
 from bot.errors import UserError
 from bot.features.lists.commands import WordListCog, reply_with_file
 from bot.features.lists.edits import catalogue, export
-from bot.features.lists.views import entry_lines, list_embed, options_line, titled, units_line
+from bot.features.lists.views import entry_lines, list_embed, name_and_size, options_line, units_line
 from bot.features.lists.worksheets import MOST_WORDS, make_worksheet
 from bot.importers import MAX_BYTES
 from bot.language import ENGLISH, say, say_count, switch_to
@@ -151,7 +151,7 @@ async def _show_words(
     heading = f"{options_line(deck.options)}\n{units_line(deck.units())}".rstrip()
     entries = [deck.entries[position] for position in positions[page.shown]]
     embed = list_embed(
-        titled(narrowing.titled(words.name, title_of(chosen)), len(positions)),
+        name_and_size(narrowing.titled(words.name, title_of(chosen)), len(positions)),
         f"{heading}\n\n{entry_lines(entries, _ROOM_FOR_A_PAGE - length(heading), deck.options)}",
     )
     ends = [unit.place for run in runs_of(chosen) for unit in (run[0], run[-1])]

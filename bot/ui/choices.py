@@ -74,8 +74,8 @@ class _Typist:
 _typists: WeakValueDictionary[int, _Typist] = WeakValueDictionary()
 
 
-def quiet(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Coroutine[Any, Any, Offers]]:
-    """An autocomplete cannot show a refusal or a database fault, so it offers nothing."""
+def autocompletion(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Coroutine[Any, Any, Offers]]:
+    """For an autocomplete that may be refused or meet a database fault. It cannot say so, and offers nothing."""
 
     @wraps(callback)
     async def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> Offers:
@@ -123,7 +123,7 @@ def _as_shown(labels: Mapping[str, str]) -> Iterator[app_commands.Choice[str]]:
         yield app_commands.Choice(name=clip(label, _LONGEST - len(number)) + number, value=value)
 
 
-@quiet
+@autocompletion
 async def _list_names(interaction: discord.Interaction[ScrambleBot], typed: str) -> Offers:
     return matching(await interaction.client.services.lists.names(interaction.guild_id or 0), typed)
 
@@ -154,7 +154,7 @@ def _size(words: int) -> str:
     return say_count("{n} word", "{n} words", words)
 
 
-@quiet
+@autocompletion
 async def _units(list_option: str, interaction: discord.Interaction[ScrambleBot], typed: str) -> Offers:
     # Discord does not send an attachment until the command is run.
     if "file" in interaction.namespace:

@@ -6,7 +6,7 @@ from bot.engine.cells import Cell
 from bot.features.lists.drafts import Draft
 from bot.features.lists.offered_meanings import MeaningOffer
 from bot.features.lists.previews import Difference, Preview, UnitSummary
-from bot.features.lists.views import entry_lines, list_embed, options_line, titled
+from bot.features.lists.views import entry_lines, list_embed, name_and_size, options_line
 from bot.importers import FEWEST_SIDE_BY_SIDE, NO_COLUMN, Choices, encoding_options
 from bot.ui import actions
 from bot.ui.text import bold, clip, length, plain
@@ -24,7 +24,7 @@ def preview_embeds(draft: Draft) -> list[discord.Embed]:
     if not (preview := draft.preview):
         return []
     embed = list_embed(
-        titled(preview.name, preview.size),
+        name_and_size(preview.name, preview.size),
         f"{plain(preview.description)}\n{options_line(preview.options)}",
     )
     embed.add_field(name="First words", value=entry_lines(preview.first_entries, 600), inline=False)

@@ -27,7 +27,7 @@ def list_embed(title: str, description: str) -> discord.Embed:
     return discord.Embed(title=title, description=description, colour=discord.Colour.blurple())
 
 
-def titled(name: str, size: int) -> str:
+def name_and_size(name: str, size: int) -> str:
     return f"{plain(name, _LONGEST_TITLE)} · {count(size, 'word')}"
 
 
