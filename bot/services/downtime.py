@@ -2,6 +2,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable
 from functools import partial
+from weakref import WeakSet
 
 from bot.engine import moves
 from bot.engine.state import Game
@@ -38,6 +39,8 @@ class Downtime:
         self._deadlines = deadlines
         self._tasks = tasks
         self._announce = announce
+        # Games that follow a clock that was set back. Unlike time given, that cannot be told from their state.
+        self._set_back: WeakSet[Session] = WeakSet()
         uptime.clock_watch.listeners.append(self._clock_jumped)
 
     async def resume(self, shard_id: int) -> None:
@@ -72,10 +75,18 @@ class Downtime:
         away = self._deadlines.now() - since
         if abs(away) <= _NOTABLE_SECONDS and not _counts_seconds(session.game, since):
             return None
+        if away < 0:
+            if session in self._set_back:
+                return None
+            self._set_back.add(session)
         shift = self._committer.submit(session, moves.Downtime(away), None)
-        # It fails only with the move that follows it, whose caller will hear of that.
-        shift.add_done_callback(asyncio.Future.exception)
+        shift.add_done_callback(partial(self._shift_ended, session))
         return shift
+
+    def _shift_ended(self, session: Session, shift: asyncio.Future[moves.Step]) -> None:
+        # It fails only with the move that follows it, whose caller will hear of that.
+        if shift.cancelled() or shift.exception():
+            self._set_back.discard(session)
 
     def _clock_jumped(self, seconds: float) -> None:
         _log.info("The clock jumped by %.0f s, as after sleep. No game is charged for it.", seconds)
@@ -85,6 +96,7 @@ class Downtime:
             uptime.mark_down(shard_id, seconds_ago=seconds)
         if seconds < 0:
             # At once, and once only: from here on, times on the old clock would be mistaken for the future.
+            self._set_back.clear()
             for session in self._sessions:
                 self.give_back(session)
             for shard_id in uptime.shards.ids:
