@@ -19,7 +19,7 @@ from bot.hosting.faults import explain_database_faults, name_of
 from bot.network import proxy_for
 from bot.storage.database import file_of, parse_url
 from bot.storage.inspection import Schema, connect_as_is, damage_in, schema_of, try_writing
-from bot.ui.access import invite_link
+from bot.ui.access import has_content_intent, invite_link
 
 _NOT_YET = "The bot has not run yet. Start it with: scramble-bot run"
 
@@ -133,7 +133,7 @@ async def _check_discord(report: _Report, settings: Settings, fresh: bool) -> No
         if findings:
             report.say("Portal", f"Those pages are at {portal.PORTAL}/{application.id}", "note")
         with report.checking("Intent"):
-            _check_intent(report, settings, portal.has_content_intent(client))
+            _check_intent(report, settings, has_content_intent(client))
         with report.checking("Commands"), portal.explain_discord_faults(client, settings):
             await _check_commands(report, client, fresh)
         if not application.approximate_guild_count:

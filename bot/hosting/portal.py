@@ -61,11 +61,6 @@ def usable_token(token: str | None) -> str:
     return token
 
 
-def has_content_intent(client: discord.Client) -> bool:
-    flags = client.application_flags
-    return flags.gateway_message_content or flags.gateway_message_content_limited
-
-
 @contextmanager
 def explain_discord_faults(client: discord.Client, settings: Settings) -> Iterator[None]:
     suspects = "DISCORD_API_URL and the connection" if settings.api_url else "the internet connection"

@@ -15,7 +15,7 @@ from bot.hosting import portal
 from bot.hosting.application import review
 from bot.hosting.faults import Misconfigured
 from bot.hosting.files import private_file
-from bot.ui.access import invite_link
+from bot.ui.access import has_content_intent, invite_link
 
 _NAME = "DISCORD_TOKEN"
 _STEPS = f"""Scramble needs a Discord application of its own. It is free.
@@ -81,7 +81,7 @@ async def _check(settings: Settings, token: str) -> str:
     async with portal.logged_in_client(settings, token) as client:
         application = await client.application_info()
         lines = [f'It belongs to the application "{application.name}".']
-        if not portal.has_content_intent(client):
+        if not has_content_intent(client):
             lines.append(
                 "Message Content Intent is off, so typed guesses will not be read. Step 3 turns it on."
             )

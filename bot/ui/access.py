@@ -36,6 +36,11 @@ INVITE_PERMISSIONS = discord.Permissions(
 )
 
 
+def has_content_intent(client: discord.Client) -> bool:
+    flags = client.application_flags
+    return flags.gateway_message_content or flags.gateway_message_content_limited
+
+
 def invite_link(application_id: int) -> str:
     scopes = ("bot", "applications.commands")
     return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS, scopes=scopes)

@@ -20,6 +20,7 @@ from bot.language import say, speaking
 from bot.services.clock_watch import LONG_GAP_SECONDS
 from bot.services.container import Services
 from bot.services.session import Session
+from bot.ui.access import has_content_intent
 from bot.ui.actions import Actions, Button
 from bot.ui.announcer import Announcer
 from bot.ui.boards import Boards
@@ -103,10 +104,8 @@ class ScrambleBot(discord_internals.ReconnectingBot):
     async def setup_hook(self) -> None:
         if self.settings.api_url:
             await discord_internals.discover_gateway(self)
-        if self.settings.chat_guesses == "auto":
-            flags = self.application_flags
-            if flags.gateway_message_content or flags.gateway_message_content_limited:
-                self.request_message_content()
+        if self.settings.chat_guesses == "auto" and has_content_intent(self):
+            self.request_message_content()
         for found in pkgutil.iter_modules(importlib.import_module(_COGS).__path__):
             module = importlib.import_module(f"{_COGS}.{found.name}")
             for _, cog in inspect.getmembers(module, inspect.isclass):
