@@ -23,14 +23,14 @@ from bot.engine import moves
 from bot.engine.modes import all_modes
 from bot.engine.state import Player
 from bot.services.container import Services
-from bot.services.sessions import NewGame
-from bot.ui.announcer import Announcer
+from bot.services.session import NewGame
 from bot.ui.cards.scenes import Scenes
-from bot.ui.game_messages import GameMessages
 from bot.ui.languages import Languages
-from bot.ui.live_updates import LiveUpdates
+from bot.ui.posting.announcer import Announcer
+from bot.ui.posting.game_messages import GameMessages
+from bot.ui.posting.live_updates import LiveUpdates
+from bot.ui.posting.sender import Sender
 from bot.ui.refusals import Refusals
-from bot.ui.sender import Sender
 from cogs.meanings import Meanings
 from tests.standin import BotProcess
 

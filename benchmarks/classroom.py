@@ -12,7 +12,7 @@ from benchmarks.arena import Arena, running, students
 from benchmarks.seeding import wrong_guess
 from benchmarks.sizes import Figures, Sizes, latencies, require
 from bot.engine.dealing import deal
-from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
+from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_deck
 from tests.standin import Channel, User
 
 _LATENCY = 0.05

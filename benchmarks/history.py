@@ -13,10 +13,10 @@ from benchmarks.arena import Arena, running, students
 from benchmarks.seeding import RACE, ManualClock, deliver, new_games, player, services_on, wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
 from bot.engine import moves
-from bot.services.builtin_lists import DEFAULT_LIST
 from bot.services.container import Services
 from bot.services.guilds import GuildSettings
 from bot.services.session import Session
+from bot.services.words.builtin_lists import DEFAULT_LIST
 from bot.storage.tables.play import attempts, games, results, rounds, totals
 from tests.standin import Channel, User
 from tests.standin.model import snowflake

@@ -10,13 +10,12 @@ from string import ascii_lowercase
 
 from bot.engine import moves
 from bot.engine.cells import Verdict
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.engine.state import Player, Rules
-from bot.services.builtin_lists import DEFAULT_LIST, builtin_deck
 from bot.services.container import Services
-from bot.services.session import Origin, Session
-from bot.services.sessions import NewGame
+from bot.services.session import NewGame, Origin, Session
 from bot.services.shards import Shards
+from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_deck
 from tests.standin import User
 from tests.standin.model import snowflake
 

@@ -8,14 +8,14 @@ from bot.errors import UserError
 from bot.features.daily import views
 from bot.features.daily.service import Daily, Schedule, Trouble
 from bot.language import ENGLISH, speaking
-from bot.services.dates import read_time_of_day, read_weekdays
-from bot.services.lists import name_key
+from bot.services.timing.dates import read_time_of_day, read_weekdays
+from bot.services.words.lists import name_key
 from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
+from bot.ui.posting.sender import REQUEST_ERRORS
 from bot.ui.replies import handled
-from bot.ui.sender import REQUEST_ERRORS
 
 
 class DailyCog(Cog):

@@ -9,17 +9,17 @@ from bot.features.homework import views
 from bot.features.homework.assignment import Assignment, Finished
 from bot.features.homework.service import Homework
 from bot.language import say_count, speaking
-from bot.services.lists import WordList, name_key
-from bot.services.narrowing import passed_over_note
+from bot.services.words.lists import WordList, name_key
+from bot.services.words.narrowing import passed_over_note
 from bot.ui import actions, choices, form_fields, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.due_dates import zone_note
 from bot.ui.home import Form, home_button
+from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import handled
 from bot.ui.scene import Scene
-from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, timestamp
 from bot.wording.english import count
 

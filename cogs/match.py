@@ -13,16 +13,16 @@ from bot.features.matches.match import Match
 from bot.features.matches.result_views import ResultSender
 from bot.features.matches.runner import MatchRunner
 from bot.language import listed, say, speaking
-from bot.services.lists import WordList
-from bot.services.narrowing import passed_over_note
+from bot.services.words.lists import WordList
+from bot.services.words.narrowing import passed_over_note
 from bot.ui import actions, choices, form_fields, replies
 from bot.ui.access import place_of, require_game_channel, require_other_game_channel, require_teacher
 from bot.ui.cards.card import scene_of
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.home import Form
+from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import handled
-from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import bold, plain
 from bot.wording.errors import explain
 

@@ -4,8 +4,8 @@ from discord import app_commands
 from bot.features.practice.service import Practice
 from bot.features.practice.views import after_game_buttons, ending, next_review, summary, summary_card
 from bot.language import say
-from bot.services.lists import WordList
-from bot.services.narrowing import passed_over_note
+from bot.services.words.lists import WordList
+from bot.services.words.narrowing import passed_over_note
 from bot.translatable import translatable
 from bot.ui import choices, replies
 from bot.ui.access import place_of

@@ -9,7 +9,7 @@ from bot.features.privacy import export as personal_data
 from bot.features.privacy.eraser import Eraser
 from bot.features.privacy.retention import Retention
 from bot.language import ENGLISH, Phrase, say, switch_to
-from bot.services.deadlines import Action
+from bot.services.timing.deadlines import Action
 from bot.translatable import translatable
 from bot.ui import confirm, replies
 from bot.ui.access import manages_server, require_server, require_teacher

@@ -7,7 +7,7 @@ from bot.features.reports import queries, views
 from bot.features.reports.figures import short_date
 from bot.features.reports.filters import LAST, Filters, Period, scope_of
 from bot.features.reports.service import Reports
-from bot.services.lists import MAX_NAME
+from bot.services.words.lists import MAX_NAME
 from bot.ui import actions, choices, replies
 from bot.ui.access import channel_name, place_of, require_teacher
 from bot.ui.cog import Cog

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.features.settings.time_zones import UnclearZone, read_zone, zone_names
 from bot.features.settings.views import barred_note, describe, zone_menu
 from bot.language import LANGUAGES
-from bot.services.builtin_lists import DEFAULT_LIST
+from bot.services.words.builtin_lists import DEFAULT_LIST
 from bot.ui import actions, choices, form_fields, replies
 from bot.ui.access import channel_name, manages_server, require_server, require_teacher
 from bot.ui.cog import Cog

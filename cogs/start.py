@@ -9,14 +9,13 @@ from bot.errors import UserError
 from bot.features.endless import service as endless_games
 from bot.features.start import views
 from bot.language import Phrase, current_language, speaking
-from bot.services.builtin_lists import ENDLESS_LIST
-from bot.services.decks import weight_of
 from bot.services.heavy import in_thread
-from bot.services.lists import MAX_NAME, WordList
-from bot.services.reading import read_file
-from bot.services.screening import screen
-from bot.services.session import CLASS_GAME, Origin, Session
-from bot.services.sessions import NewGame
+from bot.services.session import CLASS_GAME, NewGame, Origin, Session
+from bot.services.words.builtin_lists import ENDLESS_LIST
+from bot.services.words.decks import weight_of
+from bot.services.words.lists import MAX_NAME, WordList
+from bot.services.words.reading import read_file
+from bot.services.words.screening import screen
 from bot.translatable import translatable
 from bot.ui import choices, form_fields, replies
 from bot.ui.access import place_of, require_game_channel

@@ -21,8 +21,8 @@ from bot.ui.access import author_of
 from bot.ui.cards.buttons import board_button
 from bot.ui.cog import Cog
 from bot.ui.move_handler import sent_before_puzzle, session_for
+from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import APOLOGY
-from bot.ui.sender import TryLater, Undeliverable
 from bot.ui.text import WORDING, plain
 from bot.wording.errors import explain
 

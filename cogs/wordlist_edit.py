@@ -10,10 +10,10 @@ from bot.features.lists.commands import OPTION_HELP, Accents, Language, WordList
 from bot.features.lists.edits import Edited
 from bot.features.lists.views import OWN_COPY, entry_lines, options_line
 from bot.importers import clean_entry
-from bot.services.builtin_lists import DEFAULT_LIST, builtin_names
 from bot.services.heavy import in_thread
-from bot.services.lists import name_key, name_number
 from bot.services.session import Session
+from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_names
+from bot.services.words.lists import name_key, name_number
 from bot.ui import actions, choices, confirm, replies
 from bot.ui.access import require_teacher
 from bot.ui.choices import ListName

@@ -26,8 +26,8 @@ from bot.features.lists.preview_views import (
 from bot.features.lists.views import OWN_COPY, list_embed
 from bot.importers import Choices, LineWarning
 from bot.services.heavy import in_thread
-from bot.services.lists import MAX_NAME, clean_name
-from bot.services.reading import read_file
+from bot.services.words.lists import MAX_NAME, clean_name
+from bot.services.words.reading import read_file
 from bot.ui import actions, form_fields, replies
 from bot.ui.access import require_teacher
 from bot.ui.choices import ListName

@@ -1,7 +1,7 @@
 import discord
 from discord import app_commands
 
-from bot.engine.units import Unit, positions_in, runs_of, title_of, words_in
+from bot.engine.lists.units import Unit, positions_in, runs_of, title_of, words_in
 from bot.errors import UserError
 from bot.features.lists.commands import WordListCog, reply_with_file
 from bot.features.lists.edits import catalogue, export
@@ -9,9 +9,9 @@ from bot.features.lists.views import entry_lines, list_embed, name_and_size, opt
 from bot.features.lists.worksheets import MOST_WORDS, make_worksheet
 from bot.importers import MAX_BYTES
 from bot.language import ENGLISH, say, say_count, switch_to
-from bot.services import narrowing
 from bot.services.heavy import in_thread
-from bot.services.lists import WordList, name_number
+from bot.services.words import narrowing
+from bot.services.words.lists import WordList, name_number
 from bot.translatable import translatable
 from bot.ui import actions, replies
 from bot.ui.access import require_teacher

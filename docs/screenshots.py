@@ -13,7 +13,7 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from bot.services.builtin_lists import builtin_deck
+from bot.services.words.builtin_lists import builtin_deck
 from tests.demo.driver import ROOT, DemoPage, chromium, running_demo
 
 _IMAGES = ROOT / "docs" / "images"

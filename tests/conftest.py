@@ -58,4 +58,6 @@ async def school(migrated_url, charts_in_threads, dictionaries_kept, monkeypatch
 
 @pytest.fixture
 def words_in_file_order(monkeypatch):
-    monkeypatch.setattr("bot.engine.deck.Deck.shuffled", lambda deck, _, position: deck.entries[position])
+    monkeypatch.setattr(
+        "bot.engine.lists.deck.Deck.shuffled", lambda deck, _, position: deck.entries[position]
+    )

@@ -7,7 +7,7 @@ import discord
 import simcord
 
 from bot.app import create_bot
-from bot.engine.matching import same_letters
+from bot.engine.spelling.matching import same_letters
 
 SAMPLES = Path(__file__).parent / "samples"
 

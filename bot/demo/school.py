@@ -6,8 +6,7 @@ import discord
 import simcord
 
 from bot.engine.state import Player, Rules
-from bot.services.session import Origin, Session
-from bot.services.sessions import NewGame
+from bot.services.session import NewGame, Origin, Session
 from bot.ui.client import ScrambleBot
 
 _CLASSES = "AB"

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from bot.engine.spreadsheet_text import safe_cell
+from bot.engine.lists.spreadsheet_text import safe_cell
 
 
 def csv_file(rows: Iterable[Sequence[str | int]]) -> bytes:

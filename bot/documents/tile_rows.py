@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from bot.engine.letters import gaps_of
+from bot.engine.spelling.letters import gaps_of
 
 # Widths are in tiles. Discord stretches a picture to the card, so its width sets the size of a tile:
 # narrower than this, tiles are giant on a desktop; wider than that, letters are no bigger than text on a phone.

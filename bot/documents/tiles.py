@@ -15,7 +15,7 @@ from PIL import Image, ImageColor, ImageDraw
 
 from bot.documents.glyphs import draw_glyph
 from bot.documents.tile_rows import Cell, Kind, break_into_rows, width_of
-from bot.engine.letters import gaps_of, is_right_to_left
+from bot.engine.spelling.letters import gaps_of, is_right_to_left
 
 
 class Style(Enum):

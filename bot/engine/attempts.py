@@ -2,10 +2,7 @@
 
 from random import Random
 
-from bot.engine.clues import gap_sentence
 from bot.engine.lateness import is_right, round_meant
-from bot.engine.letters import tiles_of
-from bot.engine.matching import same_letters
 from bot.engine.meanings.choices import as_recorded, choice_in
 from bot.engine.moves import (
     AskHint,
@@ -22,6 +19,9 @@ from bot.engine.moves import (
 )
 from bot.engine.reasons import Reason
 from bot.engine.scoring import points_for
+from bot.engine.spelling.clues import gap_sentence
+from bot.engine.spelling.letters import tiles_of
+from bot.engine.spelling.matching import same_letters
 from bot.engine.state import Ending, Finish, Phase, RefusedGuess, Round
 from bot.engine.turn import Turn, is_done, roster_is_done
 

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.engine.deck import Deck
-from bot.engine.effort import Effort
-from bot.engine.entries import LONGEST_PLAYED_TEXT, Entry
-from bot.engine.letters import tiles_of
+from bot.engine.lists.deck import Deck
+from bot.engine.lists.entries import LONGEST_PLAYED_TEXT, Entry
 from bot.engine.meanings.choices import draw_choices
 from bot.engine.mode import Mode
 from bot.engine.modes import all_modes
-from bot.engine.par import par
-from bot.engine.scrambling import work_to_give_up
+from bot.engine.spelling.effort import Effort
+from bot.engine.spelling.letters import tiles_of
+from bot.engine.spelling.par import par
+from bot.engine.spelling.scrambling import work_to_give_up
 from bot.engine.state import Game, Round, Rules
 
 _MOST_PASSED_OVER = 500  # that a game remembers

@@ -15,12 +15,12 @@ from msgspec.structs import replace
 
 from bot.engine import attempts, moves
 from bot.engine.dealing import Deal, Secrecy, deal, deal_next
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.engine.marks import was_missed_by_anyone
-from bot.engine.matching import match_key, same_letters
 from bot.engine.moves import Outcome, QuietRefusal, Refusal
 from bot.engine.reasons import Reason
 from bot.engine.scoring import MOST_LETTERS_SHOWN, OTHER_WORD
+from bot.engine.spelling.matching import match_key, same_letters
 from bot.engine.state import IDLE_SECONDS, TIMER_SLACK, Ending, Game, Phase, Player, Round, Score
 from bot.engine.turn import Turn
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from bot.engine import attempts, endless, moves, pace
 from bot.engine.dealing import Secrecy, SecrecyOf, deal, nothing_secret
-from bot.engine.deck import Deck
 from bot.engine.lateness import is_right
+from bot.engine.lists.deck import Deck
 from bot.engine.modes import all_modes
 from bot.engine.moves import Move, Outcome, QuietRefusal, Refusal, Step
 from bot.engine.reasons import Reason

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from bot.engine.deck import Deck
-from bot.engine.matching import resembles, same_letters
+from bot.engine.lists.deck import Deck
 from bot.engine.meanings.choices import choice_in, is_right_choice
 from bot.engine.moves import Attempt, Guess, Move, QuietRefusal
 from bot.engine.reasons import Reason
+from bot.engine.spelling.matching import resembles, same_letters
 from bot.engine.state import Ending, Game, Phase, Round
 
 _IN_FLIGHT_SECONDS = 5  # the longest that a message takes to reach the bot

@@ -3,13 +3,13 @@
 from random import Random
 from typing import Literal
 
-from bot.engine.board import show_scramble
-from bot.engine.clues import mask_answer
-from bot.engine.deck import Deck
-from bot.engine.entries import Entry, Kind
+from bot.engine.lists.deck import Deck
+from bot.engine.lists.entries import Entry, Kind
 from bot.engine.moves import Refusal
 from bot.engine.reasons import Reason
-from bot.engine.scrambling import given_tiles
+from bot.engine.spelling.board import show_scramble
+from bot.engine.spelling.clues import mask_answer
+from bot.engine.spelling.scrambling import given_tiles
 from bot.engine.state import Round, Rules
 from bot.translatable import translatable
 

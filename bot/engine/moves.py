@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from bot.engine.cells import Verdict
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.engine.reasons import EngineError
 from bot.engine.state import SYSTEM, Game, Player, Round, Standing
 

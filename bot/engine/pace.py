@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine import endless, moves
 from bot.engine.attempts import after_solving
-from bot.engine.deck import Deck
+from bot.engine.lists.deck import Deck
 from bot.engine.moves import Move, QuietRefusal, Refusal
 from bot.engine.reasons import Reason
 from bot.engine.state import SYSTEM, TIMER_SLACK, Ending, Finish, Game, Phase, Round

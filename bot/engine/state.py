@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 
 IDLE_SECONDS = 15 * 60
 TRACKED_ROUNDS = 10

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.engine.cells import Verdict
 from bot.engine.changes import GameChange, PlayChange, RoundChange, ScoreChange
 from bot.engine.dealing import Secrecy, SecrecyOf, deal_next
-from bot.engine.deck import Deck
+from bot.engine.lists.deck import Deck
 from bot.engine.marks import was_missed_by_anyone
 from bot.engine.mode import Mode
 from bot.engine.modes import mode_of

@@ -6,12 +6,12 @@ from enum import Enum, auto
 
 from bot.engine import moves
 from bot.engine.cells import Sieve
-from bot.engine.deck import Deck
 from bot.engine.lateness import is_right
-from bot.engine.matching import match_key, resembles, same_letters
+from bot.engine.lists.deck import Deck
 from bot.engine.meanings.choices import choice_in
 from bot.engine.modes import mode_of
 from bot.engine.reasons import Reason
+from bot.engine.spelling.matching import match_key, resembles, same_letters
 from bot.engine.state import Ending, Game, Phase, Player
 from bot.engine.typed_words import HINT, SKIP, YES, YES_OR_NO
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.engine.matching import match_key
+from bot.engine.spelling.matching import match_key
 
 
 class Words(NamedTuple):

@@ -12,9 +12,9 @@ from bot.features.homework.assignment import Assignment
 from bot.features.matches import queries as matches
 from bot.features.matches.match import Match
 from bot.services.damage import RemovedMode, require_mode
-from bot.services.decks import unpack
 from bot.services.guilds import read_settings
 from bot.services.unreadable_games import KEPT_DAYS, playable
+from bot.services.words.decks import unpack
 from bot.storage import games
 from bot.storage.guilds import all_settings
 from bot.storage.statements import from_row

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from bot.engine.spreadsheet_text import original_text
+from bot.engine.lists.spreadsheet_text import original_text
 from bot.importers.model import Row, share
 
 LONGEST_WORD_CELL = 400

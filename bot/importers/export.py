@@ -5,8 +5,8 @@ import io
 from collections.abc import Sequence
 from itertools import product
 
-from bot.engine.entries import Entry
-from bot.engine.spreadsheet_text import safe_cell
+from bot.engine.lists.entries import Entry
+from bot.engine.lists.spreadsheet_text import safe_cell
 
 _COLUMNS = ("scramble", "word", "meaning", "sentence", "reading", "unit", "also")
 _ALWAYS = ("word", "meaning")

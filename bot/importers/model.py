@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from bot.engine.entries import Entry, Kind
+from bot.engine.lists.entries import Entry, Kind
 
 NO_COLUMN = -1
 

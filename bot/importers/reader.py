@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine.entries import Entry, Kind, kind_of
+from bot.engine.lists.entries import Entry, Kind, kind_of
 from bot.importers.export import is_export
 from bot.importers.formats.containers import read_container
 from bot.importers.formats.decoding import decode

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.resources import files
 
-from bot.engine.folding import fold
 from bot.engine.pauses import with_pauses
+from bot.engine.spelling.folding import fold
 
 LANGUAGES: Mapping[str, str] = {
     "ar": "Arabic",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from bot.engine.cells import read_cell
-from bot.engine.folding import plain_form
+from bot.engine.spelling.folding import plain_form
 from bot.lexicon.dictionary import look_up
 
 _SAMPLE_SIZE = 120

@@ -1,7 +1,7 @@
 from functools import cache
 from threading import Lock
 
-from bot.engine.folding import fold
+from bot.engine.spelling.folding import fold
 from bot.lexicon.dictionary import LANGUAGES, Dictionary
 from bot.lexicon.offensive import OffensiveWords, languages_with_a_list
 

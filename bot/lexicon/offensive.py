@@ -2,7 +2,7 @@ from importlib.resources import files
 
 import regex
 
-from bot.engine.folding import fold
+from bot.engine.spelling.folding import fold
 
 _DATA = files("bot.lexicon") / "data"
 _STRONG = "*"

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import regex
 
-from bot.engine.folding import fold, plain_form
+from bot.engine.spelling.folding import fold, plain_form
 from bot.lexicon.dictionary import LANGUAGES, word_counter
 from bot.lexicon.offensive import OffensiveWords
 

@@ -3,14 +3,14 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from bot.services.deadlines import Clock, Deadlines
-from bot.services.decks import Decks
 from bot.services.guilds import Guilds
-from bot.services.lists import Lists
 from bot.services.sessions import Sessions
 from bot.services.shards import Shards
 from bot.services.tasks import Tasks
-from bot.services.uptime import Uptime
+from bot.services.timing.deadlines import Clock, Deadlines
+from bot.services.timing.uptime import Uptime
+from bot.services.words.decks import Decks
+from bot.services.words.lists import Lists
 from bot.storage.database import Database, StorageUnavailable
 from bot.storage.schema import migrate
 

@@ -3,8 +3,8 @@ from collections.abc import Callable, Mapping
 
 from sqlalchemy import Connection
 
-from bot.services.deadlines import Deadlines
 from bot.services.session import SavedGame, Session, decode, encode
+from bot.services.timing.deadlines import Deadlines
 from bot.storage import games as storage
 from bot.storage.database import CommitInDoubt, Database, StorageUnavailable
 

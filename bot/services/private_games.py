@@ -8,9 +8,8 @@ from bot.engine.state import Rules
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.services.container import Services
-from bot.services.decks import StoredDeck
-from bot.services.session import Origin, Session
-from bot.services.sessions import NewGame
+from bot.services.session import NewGame, Origin, Session
+from bot.services.words.decks import StoredDeck
 from bot.storage.database import ExtraWrite
 
 

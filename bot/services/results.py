@@ -13,7 +13,7 @@ from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
 
 from bot.engine import moves
-from bot.engine.entries import word_identity
+from bot.engine.lists.entries import word_identity
 from bot.engine.marks import Mark, is_dealt_to_all, mark_of
 from bot.engine.state import Ending, Game, Round
 from bot.services.guilds import Guilds

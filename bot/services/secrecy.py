@@ -12,10 +12,10 @@ from msgspec import Struct
 
 from bot.engine.cells import right_keys
 from bot.engine.dealing import Secrecy
-from bot.engine.deck import Deck, cell_of
-from bot.engine.entries import Entry
+from bot.engine.lists.deck import Deck, cell_of
+from bot.engine.lists.entries import Entry
+from bot.engine.lists.reversal import senses_of
 from bot.engine.pauses import with_pauses
-from bot.engine.reversal import senses_of
 from bot.language import Phrase
 
 _MOST_TRIED = 5000

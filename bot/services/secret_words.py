@@ -19,12 +19,12 @@ from bot.engine.pauses import with_pauses
 from bot.engine.state import Phase, Rules
 from bot.language import Phrase
 from bot.services.damage import skipping_if_damaged
-from bot.services.deadlines import Deadlines
-from bot.services.decks import DamagedDeck, Decks
 from bot.services.heavy import in_thread, own_work
 from bot.services.secrecy import Claim, GameSecrets, KeptList, OpenWord, Secrets, ServerSecrets, answer_keys
 from bot.services.session import GameKind, Origin, SavedGame, Session, decode
 from bot.services.shards import Shards
+from bot.services.timing.deadlines import Deadlines
+from bot.services.words.decks import DamagedDeck, Decks
 from bot.storage import games
 from bot.storage.database import Database
 from bot.storage.guilds import guilds_of

@@ -15,9 +15,9 @@ from bot.engine.pace import without_player
 from bot.engine.state import Game, Player, Rules
 from bot.language import current_language, say
 from bot.services.damage import require_mode
-from bot.services.decks import StoredDeck
-from bot.services.narrowing import titled
 from bot.services.secrecy import Claim, GameSecrets
+from bot.services.words.decks import StoredDeck
+from bot.services.words.narrowing import titled
 
 CLASS_GAME = "game"  # the source of a game that no feature started
 

@@ -16,20 +16,18 @@ from bot.language import Phrase
 from bot.services import records
 from bot.services.committer import Committer
 from bot.services.damage import skipping_if_damaged
-from bot.services.deadlines import Deadlines
-from bot.services.decks import Decks
-from bot.services.downtime import Downtime
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
 from bot.services.secret_words import SecretWords
 from bot.services.session import GameKind, NewGame, Origin, Session, begin, encode
 from bot.services.tasks import Tasks
+from bot.services.timing.deadlines import Deadlines
+from bot.services.timing.downtime import Downtime
+from bot.services.timing.uptime import Uptime
 from bot.services.unreadable_games import UnreadableGames, playable
-from bot.services.uptime import Uptime
+from bot.services.words.decks import Decks
 from bot.storage import games as storage
 from bot.storage.database import Database, ExtraWrite
-
-__all__ = ["ChannelBusy", "NewGame", "Sessions"]
 
 _LOADED_AT_ONCE = 50
 # A game in a channel is kept this long after its end, for `accept`.

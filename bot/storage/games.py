@@ -17,7 +17,7 @@ from sqlalchemy import (
     update,
 )
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.storage.decks import drop_unused_decks
 from bot.storage.statements import Row, upsert, upsert_together
 from bot.storage.tables.play import attempts, games, heartbeats, results, rounds, running_games, totals

@@ -7,7 +7,7 @@ from typing import TextIO
 import msgspec
 
 from bot.engine.cells import read_cell
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.importers import Reading
 from bot.lexicon import guess_language
 from bot.wording.english import count

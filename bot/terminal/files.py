@@ -5,8 +5,8 @@ from pathlib import Path
 
 from bot.errors import UserError
 from bot.importers import MAX_BYTES, Reading, is_container, read_word_list, refuse_size
-from bot.services.builtin_lists import builtin_file, builtin_names
-from bot.services.reading import read_file
+from bot.services.words.builtin_lists import builtin_file, builtin_names
+from bot.services.words.reading import read_file
 
 
 def read_named(name: str) -> Reading:

@@ -8,19 +8,19 @@ from msgspec.structs import replace
 
 from bot.engine import game as engine
 from bot.engine import moves
-from bot.engine.board import index_board
 from bot.engine.cells import Verdict
-from bot.engine.deck import Deck
+from bot.engine.lists.deck import Deck
 from bot.engine.modes import all_modes, default_mode, mode_of
 from bot.engine.moves import Outcome, Refusal, Step
 from bot.engine.reasons import EngineError, Reason
+from bot.engine.spelling.board import index_board
 from bot.engine.state import Ending, Game, Phase, Player, Rules
 from bot.engine.typed import read_answer, read_move
 from bot.errors import UserError
 from bot.importers import Reading
-from bot.services.builtin_lists import DEFAULT_LIST, builtin_names
-from bot.services.decks import new_deck
-from bot.services.narrowing import narrow, passed_over_note
+from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_names
+from bot.services.words.decks import new_deck
+from bot.services.words.narrowing import narrow, passed_over_note
 from bot.terminal.files import read_named
 from bot.wording.english import count
 from bot.wording.errors import explain

@@ -12,8 +12,8 @@ from bot.services.container import Services
 from bot.services.session import Session
 from bot.ui import replies
 from bot.ui.cards.card import text_scene
+from bot.ui.posting.sender import REQUEST_ERRORS
 from bot.ui.scene import Scene
-from bot.ui.sender import REQUEST_ERRORS
 
 _TOKEN_SECONDS = 14 * 60  # Discord honours an interaction's token for 15 minutes
 

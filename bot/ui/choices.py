@@ -16,9 +16,9 @@ from bot.engine.modes import all_modes
 from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.language import current_language, say_count, speaking
-from bot.services.builtin_lists import ENDLESS_LIST
 from bot.services.heavy import in_thread
-from bot.services.lists import WordList, name_key
+from bot.services.words.builtin_lists import ENDLESS_LIST
+from bot.services.words.lists import WordList, name_key
 from bot.translatable import translatable
 from bot.ui.client import ScrambleBot
 from bot.ui.languages import language_of

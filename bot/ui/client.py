@@ -17,24 +17,24 @@ from bot import discord_internals, network
 from bot.config import Settings
 from bot.engine.state import Round
 from bot.language import say, speaking
-from bot.services.clock_watch import LONG_GAP_SECONDS
 from bot.services.container import Services
 from bot.services.session import Session
+from bot.services.timing.clock_watch import LONG_GAP_SECONDS
 from bot.ui.access import has_content_intent
 from bot.ui.actions import Actions, Button
-from bot.ui.announcer import Announcer
 from bot.ui.boards import Boards
 from bot.ui.cards.scenes import Scenes
 from bot.ui.clock import DiscordClock
 from bot.ui.due_dates import DueDates
-from bot.ui.game_messages import GameMessages
 from bot.ui.home import Home
 from bot.ui.languages import DescriptionTranslator, Languages, language_of
-from bot.ui.live_updates import LiveUpdates
 from bot.ui.move_handler import MoveHandler
+from bot.ui.posting.announcer import Announcer
+from bot.ui.posting.game_messages import GameMessages
+from bot.ui.posting.live_updates import LiveUpdates
+from bot.ui.posting.sender import Sender
 from bot.ui.refusals import Refusals
 from bot.ui.replies import APOLOGY, reply
-from bot.ui.sender import Sender
 
 _log = logging.getLogger(__name__)
 

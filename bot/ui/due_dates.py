@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from bot.errors import UserError
 from bot.services.container import Services
-from bot.services.dates import read_when
 from bot.services.session import new_id
+from bot.services.timing.dates import read_when
 from bot.ui import actions, replies
 from bot.ui.home import Answers
 from bot.ui.text import bold, plain, timestamp

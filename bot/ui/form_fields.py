@@ -11,7 +11,7 @@ from bot.engine.modes import all_modes
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.services.container import Services
-from bot.services.lists import WordList, name_key
+from bot.services.words.lists import WordList, name_key
 from bot.ui import actions
 from bot.ui.text import clip
 

@@ -13,7 +13,7 @@ import discord
 
 from bot.errors import UserError
 from bot.services.container import Services
-from bot.services.lists import name_key
+from bot.services.words.lists import name_key
 from bot.ui import actions, replies
 from bot.ui.access import require_teacher
 from bot.ui.form_fields import LIST, Field

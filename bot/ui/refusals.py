@@ -8,7 +8,7 @@ import discord
 from bot.language import Phrase, speaking
 from bot.services.session import Session
 from bot.ui.languages import Languages
-from bot.ui.sender import REQUEST_ERRORS, ContentRefused, Gone, Sender, TryLater, Undeliverable
+from bot.ui.posting.sender import REQUEST_ERRORS, ContentRefused, Gone, Sender, TryLater, Undeliverable
 
 
 class Refusals:

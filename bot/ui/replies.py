@@ -18,8 +18,8 @@ from bot.translatable import translatable
 from bot.ui.access import NotInServer
 from bot.ui.cards.card import text_scene
 from bot.ui.languages import language_of
+from bot.ui.posting.sender import REQUEST_ERRORS
 from bot.ui.scene import Scene
-from bot.ui.sender import REQUEST_ERRORS
 from bot.ui.text import plain_lines
 from bot.wording.errors import explain
 

@@ -7,8 +7,8 @@ import discord
 from bot.errors import UserError
 from bot.importers import refuse_size
 from bot.language import Phrase
-from bot.services.reading import admit_file
-from bot.ui.sender import REQUEST_ERRORS
+from bot.services.words.reading import admit_file
+from bot.ui.posting.sender import REQUEST_ERRORS
 
 
 def name_of(attachment: discord.Attachment) -> str:

@@ -6,12 +6,12 @@ from msgspec import Struct
 
 from bot.engine.attempts import hint_sentence
 from bot.engine.cells import Verdict
-from bot.engine.clues import letter_hint
 from bot.engine.endless import votes_missing
 from bot.engine.mode import Mode
 from bot.engine.modes import mode_of
 from bot.engine.moves import Outcome, Refusal, Step
 from bot.engine.reasons import Reason
+from bot.engine.spelling.clues import letter_hint
 from bot.engine.state import Ending, Finish, Game, Play, Round, Rules
 from bot.engine.turn import is_done
 from bot.language import say, say_count

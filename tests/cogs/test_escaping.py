@@ -5,7 +5,7 @@ import re
 import discord
 import pytest
 
-from bot.engine.matching import same_letters
+from bot.engine.spelling.matching import same_letters
 from tests.school import parts_of, word_file
 
 pytestmark = pytest.mark.slow

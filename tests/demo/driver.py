@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 from playwright.sync_api import expect, sync_playwright
 
-from bot.engine.matching import same_letters
-from bot.services.builtin_lists import builtin_deck
+from bot.engine.spelling.matching import same_letters
+from bot.services.words.builtin_lists import builtin_deck
 
 ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "bot", "demo"]

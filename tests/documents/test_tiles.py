@@ -10,7 +10,7 @@ from PIL import Image, ImageColor, features
 from bot.documents import glyphs, tiles
 from bot.documents.tile_rows import Kind, break_into_rows, width_of
 from bot.documents.tiles import Style, draw_tiles
-from bot.engine.letters import tiles_of
+from bot.engine.spelling.letters import tiles_of
 
 GROUNDS = ["#313338", "#393a41", "#ffffff", "#fbfbfb"]
 

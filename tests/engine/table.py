@@ -2,8 +2,8 @@
 
 from bot.engine import game as engine
 from bot.engine import moves
-from bot.engine.deck import Deck
-from bot.engine.entries import Entry
+from bot.engine.lists.deck import Deck
+from bot.engine.lists.entries import Entry
 from bot.engine.state import Player, Rules
 from bot.lexicon import load_lexicon
 from bot.wording.errors import explain

@@ -4,10 +4,10 @@ from random import Random
 import pytest
 
 from bot.engine.cells import Cell, Verdict, as_written, judge, read_cell, right_keys, sieve_of
-from bot.engine.entries import Entry
-from bot.engine.folding import fold
-from bot.engine.letters import can_scramble, tile_keys, tiles_of
-from bot.engine.matching import match_key
+from bot.engine.lists.entries import Entry
+from bot.engine.spelling.folding import fold
+from bot.engine.spelling.letters import can_scramble, tile_keys, tiles_of
+from bot.engine.spelling.matching import match_key
 from tests.engine.table import Table
 
 # Language, cell, article, answers, note.

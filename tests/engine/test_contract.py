@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from bot.engine import game as engine
 from bot.engine import moves
-from bot.engine.entries import Entry
-from bot.engine.letters import lay_out, tiles_of
+from bot.engine.lists.entries import Entry
 from bot.engine.modes import all_modes
+from bot.engine.spelling.letters import lay_out, tiles_of
 from bot.engine.state import Finish, Game, Phase, Rules
 from bot.wording.play import Wording
 from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of

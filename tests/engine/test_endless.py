@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from bot.engine import game as engine
 from bot.engine import moves
 from bot.engine.dealing import Secrecy
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.engine.marks import Mark, mark_of
 from bot.engine.pace import next_deadline
 from bot.engine.state import Game, Phase, Player

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from bot.engine import game as engine
 from bot.engine import moves
 from bot.engine.dealing import Secrecy
-from bot.engine.entries import Entry
-from bot.engine.letters import tiles_of
+from bot.engine.lists.entries import Entry
 from bot.engine.meanings.choices import votes_on
 from bot.engine.modes import mode_of
 from bot.engine.moves import Outcome
+from bot.engine.spelling.letters import tiles_of
 from bot.engine.state import Finish, Phase, Rules
 from bot.engine.typed import MessageKind, classify, read_move
-from bot.services.builtin_lists import builtin_deck
+from bot.services.words.builtin_lists import builtin_deck
 from bot.wording.play import question_of
 from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, deck_of, saying
 

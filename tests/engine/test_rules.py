@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.engine import moves
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.engine.moves import Refusal
 from bot.engine.state import Finish, Phase
 from bot.engine.typed import read_move

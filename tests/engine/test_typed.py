@@ -7,14 +7,14 @@ import pytest
 
 from bot.engine import game as engine
 from bot.engine import moves
-from bot.engine.entries import Entry
-from bot.engine.matching import same_letters
+from bot.engine.lists.entries import Entry
 from bot.engine.modes import all_modes
+from bot.engine.spelling.matching import same_letters
 from bot.engine.state import Rules
 from bot.engine.typed import MessageKind, classify, is_plain_chat, read_move, sieves_of
 from bot.engine.typed_words import BY_LANGUAGE, HINT, NO, SKIP, YES
 from bot.language import LANGUAGES
-from bot.services.builtin_lists import builtin_deck, builtin_names
+from bot.services.words.builtin_lists import builtin_deck, builtin_names
 from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, saying
 
 LETTER = Entry("letter", "a note", "eltret")

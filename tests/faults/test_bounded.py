@@ -8,19 +8,19 @@ import discord
 import pytest
 from sqlalchemy import func, select
 
-from bot.engine import deck as decks_module
-from bot.engine.deck import Deck
-from bot.engine.entries import LONGEST_PLAYED_TEXT, Entry, word_identity
+from bot.engine.lists import deck as decks_module
+from bot.engine.lists.deck import Deck
+from bot.engine.lists.entries import LONGEST_PLAYED_TEXT, Entry, word_identity
 from bot.engine.meanings import senses
 from bot.engine.moves import Refusal, Skip
 from bot.importers import Choices, read_word_list
 from bot.importers.table import collect
 from bot.services import workers
-from bot.services.decks import Decks
 from bot.services.heavy import MANY_ITEMS, Recent, TooBusy, in_thread, own_work, request_by, take_share
 from bot.services.heavy.shares import nobody_waits
 from bot.services.session import encode
 from bot.services.sessions import Sessions
+from bot.services.words.decks import Decks
 from bot.storage import games
 from bot.storage.tables.servers import decks
 from tests.engine.table import HOST, Table, saying

@@ -15,7 +15,7 @@ from random import Random
 import pytest
 
 from bot.engine import moves
-from bot.engine.deck import DeckOptions
+from bot.engine.lists.deck import DeckOptions
 from bot.engine.modes import all_modes
 from bot.engine.state import Rules
 from bot.engine.typed import classify
@@ -23,11 +23,11 @@ from bot.errors import UserError
 from bot.importers import is_container, read_word_list
 from bot.importers.limits import MAX_MEANING, MAX_UNITS_A_WORD
 from bot.language import Phrase
-from bot.services.decks import StoredDeck
-from bot.services.narrowing import narrow
-from bot.services.reading import SMALL_FILE
 from bot.services.secrecy import Claim, GameSecrets, KeptList, OpenWord, Secrets, ServerSecrets, answer_keys
 from bot.services.session import NewGame, Origin, begin, encode
+from bot.services.words.decks import StoredDeck
+from bot.services.words.narrowing import narrow
+from bot.services.words.reading import SMALL_FILE
 from bot.ui.cards.scenes import Scenes
 from bot.ui.cog import ModeCog
 from bot.wording.play import Wording

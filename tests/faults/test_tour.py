@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from bot.engine.modes import all_modes
-from bot.services.lists import MAX_NAME
+from bot.services.words.lists import MAX_NAME
 from bot.ui.replies import APOLOGY
 from tests.faults.lesson import LIST, PATIENCE, WORDS, Puzzle, open_school, until, word_file
 from tests.importers.files import xlsx

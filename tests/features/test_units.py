@@ -5,7 +5,7 @@ from itertools import product
 
 from sqlalchemy import select
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.storage.tables.play import games, rounds
 from tests.features.learning import DAY, Board
 from tests.features.lists.steps import attached, run, save

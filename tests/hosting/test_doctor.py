@@ -7,9 +7,9 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from sqlalchemy import inspect, text
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.hosting.doctor import doctor
-from bot.services.decks import new_deck
+from bot.services.words.decks import new_deck
 from bot.storage.database import file_of, open_engine, parse_url
 from bot.storage.decks import put_list
 from bot.storage.inspection import connect_as_is

@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from bot.engine.entries import MOST_ADDED_ANSWERS, Entry
+from bot.engine.lists.entries import MOST_ADDED_ANSWERS, Entry
 from bot.importers import export_csv, read_word_list
 
 LISTS = [

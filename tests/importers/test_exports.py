@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.importers import export_csv
 from tests.importers.files import xlsx
 from tests.importers.reading import read, warned

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.engine.cells import judge
-from bot.engine.deck import cell_of
+from bot.engine.lists.deck import cell_of
 from tests.importers.files import xlsx
 from tests.importers.reading import brief, by_unit, read, warned
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.engine.entries import Entry, word_identity
-from bot.engine.letters import can_scramble
-from bot.engine.spreadsheet_text import original_text, safe_cell
+from bot.engine.lists.entries import Entry, word_identity
+from bot.engine.lists.spreadsheet_text import original_text, safe_cell
+from bot.engine.spelling.letters import can_scramble
 from bot.errors import UserError
 from bot.importers import Choices, clean_entry, export_csv, read_word_list
 

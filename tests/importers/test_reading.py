@@ -5,7 +5,7 @@ import pickle
 
 import pytest
 
-from bot.engine.entries import Entry, word_identity
+from bot.engine.lists.entries import Entry, word_identity
 from bot.errors import UserError
 from bot.importers import MAX_BYTES, MAX_ENTRIES, NO_COLUMN, clean_entry, refuse_size
 from bot.terminal.check import report

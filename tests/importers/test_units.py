@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.importers import export_csv
 from tests.importers.reading import by_unit, read, warned
 

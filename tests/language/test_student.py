@@ -11,7 +11,7 @@ from discord import app_commands
 
 from bot.engine.modes import all_modes
 from bot.language.update import TRANSLATED
-from bot.services.builtin_lists import builtin_names
+from bot.services.words.builtin_lists import builtin_names
 from tests.cogs.test_teachers_commands import MARK, options_for
 from tests.features.learning import DAY, HOUR
 from tests.language.student import LIST, LISTING, WORDS, WRONG, Student

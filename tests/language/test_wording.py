@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from bot.engine.reasons import EngineError, Reason
 from bot.language import say, speaking
-from bot.services.narrowing import worded_part
+from bot.services.words.narrowing import worded_part
 from bot.storage.tables.homework import homework
 from bot.wording.errors import explain
 from tests.features.learning import WORDS, listing

@@ -5,7 +5,7 @@ from functools import cache
 
 from bot.engine.modes import all_modes
 from bot.language.update import forms, read
-from bot.services.builtin_lists import builtin_names
+from bot.services.words.builtin_lists import builtin_names
 from tests.standin.model import embed_texts, parts
 
 _WORD = re.compile(r"[a-zß-öø-ÿœ]{2,}|[\u3040-\u30ff\u4e00-\u9fff]")

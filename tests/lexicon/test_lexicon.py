@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from bot.engine.scrambling import scramble
+from bot.engine.spelling.scrambling import scramble
 from bot.lexicon import LANGUAGES, guess_language, load_lexicon
 from bot.lexicon.dictionary import look_up
 

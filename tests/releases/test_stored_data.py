@@ -24,8 +24,8 @@ from bot.features.matches.lobby import Lobby
 from bot.features.matches.runner import MatchRunner
 from bot.features.practice.service import Practice
 from bot.services.container import Services
-from bot.services.decks import StoredDeck
 from bot.services.shards import Shards
+from bot.services.words.decks import StoredDeck
 from bot.wording.play import Wording
 
 RELEASED = Path(__file__).parent / "0001.db"

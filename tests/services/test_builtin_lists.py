@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import pytest
 
-from bot.engine.clues import gap_sentence
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
+from bot.engine.spelling.clues import gap_sentence
 from bot.importers import read_word_list
 
 LISTS = {

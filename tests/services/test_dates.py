@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import UserError
-from bot.services.dates import (
+from bot.services.timing.dates import (
     next_occurrence,
     read_time_of_day,
     read_weekdays,

@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from bot.engine.clues import mask_answer
+from bot.engine.spelling.clues import mask_answer
 from bot.lexicon import load_lexicon
-from bot.services.builtin_lists import builtin_deck
+from bot.services.words.builtin_lists import builtin_deck
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,7 @@ import re
 
 from bot.engine.cells.articles import articles_of, split_article, take_article
 from bot.engine.cells.endings import with_ending, word_forms
-from bot.engine.folding import fold
+from bot.engine.spelling.folding import fold
 
 
 def _keys(phrases: str) -> frozenset[str]:

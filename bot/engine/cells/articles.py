@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.engine.folding import fold
+from bot.engine.spelling.folding import fold
 
 # A group is a definite article and the others that go with the same words.
 _GROUPS = {

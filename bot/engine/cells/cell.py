@@ -19,8 +19,8 @@ from bot.engine.cells.notes import NOTE_WORDS, take_notes
 from bot.engine.cells.readings import PINYIN_AFTER, is_reading
 from bot.engine.cells.shorthand import without_shorthand
 from bot.engine.cells.spellings import without_stress
-from bot.engine.folding import fold, plain_form
-from bot.engine.letters import can_scramble
+from bot.engine.spelling.folding import fold, plain_form
+from bot.engine.spelling.letters import can_scramble
 
 _LONGEST_READ = 200  # A longer cell is prose. Playing it as written also bounds the work.
 _SHORTEST_RESPELLING = 4  # `grey (gray)` is one word spelled twice, and `cat (pet)` is not.

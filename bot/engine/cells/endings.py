@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine.folding import fold
+from bot.engine.spelling.folding import fold
 
 # For each ending, how a word that takes it ends, and how it ends afterwards. The first that fits is used.
 _ROMANCE = {

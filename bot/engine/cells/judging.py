@@ -12,8 +12,8 @@ from bot.engine.cells.articles import agreeing_articles, articles_of, take_artic
 from bot.engine.cells.cell import Cell, read_cell
 from bot.engine.cells.sieve import Sieve
 from bot.engine.cells.spellings import has_tone_numbers, keyboard_keys, tones_agree
-from bot.engine.folding import ascii_letters, fold, plain_form
-from bot.engine.matching import has_more_letters, match_key
+from bot.engine.spelling.folding import ascii_letters, fold, plain_form
+from bot.engine.spelling.matching import has_more_letters, match_key
 
 _SHORTEST_WITH_NEAR_MISSES = 4  # One letter away from `cat` are dozens of unrelated words.
 _LONGEST_ARTICLE = 5

@@ -3,8 +3,8 @@
 import regex
 from msgspec import Struct
 
-from bot.engine.folding import ascii_letters
-from bot.engine.matching import has_more_letters
+from bot.engine.spelling.folding import ascii_letters
+from bot.engine.spelling.matching import has_more_letters
 
 # A letter that no folding turns into an ASCII one, or removes.
 _OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Common}\p{Default_Ignorable_Code_Point}\ufb50-\ufeff]]"

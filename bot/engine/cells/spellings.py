@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from bot.engine.folding import fold, plain_form
-from bot.engine.matching import match_key
+from bot.engine.spelling.folding import fold, plain_form
+from bot.engine.spelling.matching import match_key
 
 # Only after vowels, and only the acute and grave: `й` and the Macedonian `ѓ` are letters of their own.
 _STRESS = re.compile(r"(?<=[аеёиоуыэюяіїєАЕЁИОУЫЭЮЯІЇЄ])[\u0300\u0301]")

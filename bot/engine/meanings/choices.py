@@ -7,12 +7,12 @@ from random import Random
 
 from msgspec import Struct
 
-from bot.engine.deck import Deck
-from bot.engine.effort import Effort
-from bot.engine.entries import Entry, played_meaning, word_identity
-from bot.engine.matching import match_key
+from bot.engine.lists.deck import Deck
+from bot.engine.lists.entries import Entry, played_meaning, word_identity
 from bot.engine.meanings.masking import meaning_as_clue
 from bot.engine.meanings.senses import may_mean_the_same, share_a_sense
+from bot.engine.spelling.effort import Effort
+from bot.engine.spelling.matching import match_key
 from bot.engine.state import Game, Round
 
 _MOST_WRONG = 3

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from bot.engine.clues import mask_answer
 from bot.engine.meanings.senses import has_content
+from bot.engine.spelling.clues import mask_answer
 
 _MASKED_WORD = re.compile(r"[a-z]*_{4}[a-z]*", re.I)
 

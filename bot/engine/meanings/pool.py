@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from random import Random
 
-from bot.engine.entries import Entry
-from bot.engine.index import Index
+from bot.engine.lists.entries import Entry
+from bot.engine.lists.index import Index
 from bot.engine.meanings.senses import part_of_speech, senses_in
 from bot.engine.pauses import with_pauses
 

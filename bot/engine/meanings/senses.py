@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from bot.engine.entries import Entry, played_meaning, word_identity
+from bot.engine.lists.entries import Entry, played_meaning, word_identity
 
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）")
 _BETWEEN_SENSES = re.compile(r"[;；؛\n]")

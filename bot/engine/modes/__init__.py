@@ -5,7 +5,7 @@ import pkgutil
 from collections.abc import Mapping
 from functools import cache
 
-from bot.engine.deck import Deck
+from bot.engine.lists.deck import Deck
 from bot.engine.mode import Mode, Use
 from bot.engine.state import Round, Rules
 

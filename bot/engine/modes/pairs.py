@@ -1,7 +1,7 @@
 """Solve the file's own `scrambled:answer` pairs."""
 
-from bot.engine.letters import tiles_of
 from bot.engine.mode import Mode
+from bot.engine.spelling.letters import tiles_of
 from bot.engine.state import Round
 from bot.translatable import translatable
 

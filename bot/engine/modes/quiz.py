@@ -2,12 +2,12 @@
 
 from random import Random
 
-from bot.engine.clues import mask_answer
-from bot.engine.deck import Deck
-from bot.engine.entries import Entry
-from bot.engine.letters import tiles_of
+from bot.engine.lists.deck import Deck
+from bot.engine.lists.entries import Entry
+from bot.engine.lists.reversal import senses_of
 from bot.engine.mode import Mode
-from bot.engine.reversal import senses_of
+from bot.engine.spelling.clues import mask_answer
+from bot.engine.spelling.letters import tiles_of
 from bot.engine.state import Round, Rules
 from bot.translatable import translatable
 

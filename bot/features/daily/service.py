@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bot.engine import moves
-from bot.engine.entries import word_identity
+from bot.engine.lists.entries import word_identity
 from bot.engine.meanings.choices import votes_on
 from bot.engine.modes import all_modes
 from bot.engine.state import SYSTEM, Ending, Round, Rules
@@ -20,14 +20,13 @@ from bot.features.daily import queries
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import readable, require_mode, skipping_if_damaged
-from bot.services.dates import next_occurrence
-from bot.services.decks import StoredDeck
 from bot.services.heavy import in_thread
-from bot.services.lists import WordList
 from bot.services.secrecy import Claim, Secrets
-from bot.services.selection import guessing_mode, require_playable, select_words, shuffled
-from bot.services.session import ChangeRecap, GameKind, Origin, Recap, Session, new_id
-from bot.services.sessions import NewGame
+from bot.services.session import ChangeRecap, GameKind, NewGame, Origin, Recap, Session, new_id
+from bot.services.timing.dates import next_occurrence
+from bot.services.words.decks import StoredDeck
+from bot.services.words.lists import WordList
+from bot.services.words.selection import guessing_mode, require_playable, select_words, shuffled
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 from bot.translatable import translatable

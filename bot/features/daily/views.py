@@ -4,7 +4,7 @@ from datetime import datetime
 
 from bot.features.daily.service import Schedule, Status, Trouble
 from bot.language import say
-from bot.services.narrowing import passed_over_note
+from bot.services.words.narrowing import passed_over_note
 from bot.translatable import translatable
 from bot.ui.due_dates import zone_note
 from bot.ui.text import bold, timestamp

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bot.services.narrowing import titled
+from bot.services.words.narrowing import titled
 from bot.storage.tables.homework import CANCELLED, OPEN
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import asdict
 from sqlalchemy import Connection
 
-from bot.engine.deck import DeckOptions
-from bot.engine.entries import Entry
+from bot.engine.lists.deck import DeckOptions
+from bot.engine.lists.entries import Entry
 from bot.engine.state import Ending, Round
 from bot.features.homework import queries
 from bot.services.guilds import Guilds

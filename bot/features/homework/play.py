@@ -14,8 +14,7 @@ from bot.services.container import Services
 from bot.services.heavy import in_thread
 from bot.services.private_games import PrivateGames, private_rules
 from bot.services.secrecy import Claim
-from bot.services.session import GameKind, Origin, Session
-from bot.services.sessions import NewGame
+from bot.services.session import GameKind, NewGame, Origin, Session
 from bot.storage.statements import from_row
 from bot.storage.tables.homework import CANCELLED, CLOSED
 from bot.translatable import translatable

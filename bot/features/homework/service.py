@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.engine.modes import all_modes, default_mode
 from bot.errors import UserError
 from bot.features.homework import closing, queries
@@ -16,12 +16,12 @@ from bot.features.homework.play import HomeworkGames
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import RemovedMode, readable, require_mode, skipping_if_damaged
-from bot.services.decks import DamagedDeck
 from bot.services.heavy import in_thread
-from bot.services.lists import WordList
 from bot.services.secrecy import Claim
-from bot.services.selection import require_playable, select_words, shuffled
 from bot.services.session import new_id
+from bot.services.words.decks import DamagedDeck
+from bot.services.words.lists import WordList
+from bot.services.words.selection import require_playable, select_words, shuffled
 from bot.storage.database import ExtraWrite
 from bot.storage.decks import drop_unused_decks
 from bot.storage.statements import from_row

@@ -6,7 +6,7 @@ from bot.features.leaderboard import queries
 from bot.language import LANGUAGES, Phrase, speaking
 from bot.services.container import Services
 from bot.services.guilds import ALL_TIME, season_period
-from bot.services.lists import MAX_NAME, clean_name, name_key
+from bot.services.words.lists import MAX_NAME, clean_name, name_key
 
 # A span is a season's number, or one of these.
 THIS_WEEK, EVER = -1, 0

@@ -9,14 +9,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.errors import UserError
 from bot.features.lists.offered_meanings import with_offered_meanings
 from bot.features.lists.previews import Menus, Preview, make_preview, menus_of
 from bot.importers import Choices, Reading
 from bot.services.container import Services
 from bot.services.heavy import TooBusy, in_thread
-from bot.services.reading import SMALL_FILE, read_file
+from bot.services.words.reading import SMALL_FILE, read_file
 
 _KEPT_MINUTES = 30
 _MOST_BYTES = 64 * 1024 * 1024

@@ -6,18 +6,18 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.entries import MOST_ADDED_ANSWERS, Entry, word_identity
+from bot.engine.lists.entries import MOST_ADDED_ANSWERS, Entry, word_identity
 from bot.errors import UserError
 from bot.importers import MAX_ENTRIES, export_csv, read_word_list
 from bot.importers.cells import visible
 from bot.importers.limits import MAX_UNIT_NAME, MAX_UNITS, MAX_UNITS_A_WORD
 from bot.importers.model import quoted
 from bot.importers.table.units import units_in
-from bot.services.builtin_lists import DEFAULT_LIST, builtin_file, builtin_names
 from bot.services.container import Services
-from bot.services.decks import StoredDeck
 from bot.services.heavy import in_thread
-from bot.services.lists import WordList, name_key
+from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_file, builtin_names
+from bot.services.words.decks import StoredDeck
+from bot.services.words.lists import WordList, name_key
 from bot.services.workers import in_worker
 
 # The CSV writer keeps every other thread waiting, so a longer list is written in another process.

@@ -1,7 +1,7 @@
 """An answer that was accepted in one game, kept on the list for all later ones."""
 
-from bot.engine.entries import LONGEST_ADDED_ANSWER
-from bot.engine.matching import match_key
+from bot.engine.lists.entries import LONGEST_ADDED_ANSWER
+from bot.engine.spelling.matching import match_key
 from bot.engine.state import Round
 from bot.errors import UserError
 from bot.features.lists import edits, queries
@@ -9,8 +9,8 @@ from bot.features.lists.edits import Edited
 from bot.importers.cells import visible
 from bot.services.container import Services
 from bot.services.heavy import own_work
-from bot.services.lists import name_number
 from bot.services.session import Session
+from bot.services.words.lists import name_number
 
 # What a player may put around a guess.
 _DECORATION = ' *_|~`"“”«»'

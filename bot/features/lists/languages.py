@@ -2,7 +2,7 @@
 
 from bot.errors import UserError
 from bot.lexicon import LANGUAGES
-from bot.services.lists import clean_name, name_key
+from bot.services.words.lists import clean_name, name_key
 
 _UNKNOWN = "und"
 # The languages after the first line have no dictionary, but their offensive words are kept out of scrambles.

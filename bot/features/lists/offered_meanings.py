@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.cells import Cell, read_cell
-from bot.engine.entries import Entry, word_identity
+from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.pauses import with_pauses
 from bot.importers import read_word_list
 from bot.lexicon import is_surely_english
-from bot.services.builtin_lists import builtin_file, builtin_language, builtin_names
+from bot.services.words.builtin_lists import builtin_file, builtin_language, builtin_names
 
 _PLAINEST_LIST = "general"  # It has a word's usual sense, where `science` may have a special one.
 _SHOWN = 3

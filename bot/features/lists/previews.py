@@ -8,14 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.cells import Cell, read_cell
-from bot.engine.deck import DeckOptions
-from bot.engine.entries import Entry, word_identity
-from bot.engine.letters import can_scramble
+from bot.engine.lists.deck import DeckOptions
+from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.pauses import with_pauses
+from bot.engine.spelling.letters import can_scramble
 from bot.features.lists.offered_meanings import MeaningOffer, offer_for, with_offered_meanings
 from bot.importers import LeftOutLine, LineWarning, Part, Reading
 from bot.lexicon import guess_language
-from bot.services.lists import WordList
+from bot.services.words.lists import WordList
 
 _MENU_SIZE = 25
 _MOST_COLUMNS = _MENU_SIZE - 3  # three are for other choices

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import discord
 from msgspec.structs import replace
 
-from bot.engine.deck import DeckOptions, cell_of
-from bot.engine.entries import Entry
-from bot.engine.units import Units
+from bot.engine.lists.deck import DeckOptions, cell_of
+from bot.engine.lists.entries import Entry
+from bot.engine.lists.units import Units
 from bot.features.lists.languages import describe_language
 from bot.ui.text import bold, fit, length, plain
 from bot.wording.english import count

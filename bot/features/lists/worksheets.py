@@ -5,13 +5,13 @@ from random import Random
 
 from bot.documents.worksheet import Puzzle, worksheet_html
 from bot.engine.cells import Cell
-from bot.engine.clues import mask_answer
-from bot.engine.deck import Deck
-from bot.engine.entries import Entry
-from bot.engine.letters import spell_out
-from bot.engine.scrambling import given_tiles
+from bot.engine.lists.deck import Deck
+from bot.engine.lists.entries import Entry
+from bot.engine.spelling.clues import mask_answer
+from bot.engine.spelling.letters import spell_out
+from bot.engine.spelling.scrambling import given_tiles
 from bot.errors import UserError
-from bot.services.selection import shuffled
+from bot.services.words.selection import shuffled
 
 MOST_WORDS = 200
 

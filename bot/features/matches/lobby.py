@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from bot.engine import moves
 from bot.engine.dealing import deal
-from bot.engine.deck import Deck
+from bot.engine.lists.deck import Deck
 from bot.engine.modes import all_modes, default_mode
 from bot.engine.state import Player
 from bot.errors import UserError
@@ -18,9 +18,9 @@ from bot.services import records
 from bot.services.container import Services
 from bot.services.damage import readable
 from bot.services.heavy import in_thread
-from bot.services.lists import MAX_NAME, WordList, clean_name, name_key
 from bot.services.secret_words import SecretList
 from bot.services.session import new_id
+from bot.services.words.lists import MAX_NAME, WordList, clean_name, name_key
 from bot.storage import games
 from bot.storage.statements import from_row
 from bot.storage.tables.matches import OPEN

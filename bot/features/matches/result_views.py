@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.features.matches import queries
 from bot.features.matches.match import Match
 from bot.features.matches.views import draw_chart, standings_card
@@ -16,7 +16,7 @@ from bot.storage.statements import from_row
 from bot.ui.cards.card import GREY, Card, Part, scene_of
 from bot.ui.cards.scenes import Scenes
 from bot.ui.languages import Languages
-from bot.ui.sender import Sender, TryLater, Undeliverable
+from bot.ui.posting.sender import Sender, TryLater, Undeliverable
 from bot.ui.text import bold, fit, plain
 
 _RETRY_SECONDS = 15

@@ -19,10 +19,9 @@ from bot.features.matches.match import Match, standings
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import readable, require_mode
-from bot.services.decks import StoredDeck
 from bot.services.secrecy import Claim
-from bot.services.session import GameKind, Origin, Session
-from bot.services.sessions import NewGame
+from bot.services.session import GameKind, NewGame, Origin, Session
+from bot.services.words.decks import StoredDeck
 from bot.storage.statements import from_row
 
 _TIMER_SLACK = 0.01  # a timer may fire slightly early

@@ -11,9 +11,9 @@ from bot.engine.state import Standing
 from bot.features.matches.match import Match
 from bot.language import current_language, say, say_count
 from bot.services.heavy import TooBusy
-from bot.services.lists import WordList
-from bot.services.narrowing import worded_part
 from bot.services.session import Session
+from bot.services.words.lists import WordList
+from bot.services.words.narrowing import worded_part
 from bot.services.workers import in_worker
 from bot.ui import actions
 from bot.ui.cards import results

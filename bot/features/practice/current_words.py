@@ -7,15 +7,15 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot.engine.deck import DeckOptions
-from bot.engine.entries import Entry, word_identity
+from bot.engine.lists.deck import DeckOptions
+from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.meanings.pool import MeaningPool
 from bot.engine.pauses import with_pauses
 from bot.errors import UserError
-from bot.services.builtin_lists import builtin_names
-from bot.services.decks import is_damaged
 from bot.services.heavy import Recent, in_thread
-from bot.services.lists import Lists, SavedList, name_key
+from bot.services.words.builtin_lists import builtin_names
+from bot.services.words.decks import is_damaged
+from bot.services.words.lists import Lists, SavedList, name_key
 
 _MOST_WORDS_KEPT = 250_000
 _CORRECTION_SIMILARITY = 0.6  # from here, a word with the same meaning is a correction and not a synonym

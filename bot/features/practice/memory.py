@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.deck import DeckOptions
-from bot.engine.entries import Entry, word_identity
+from bot.engine.lists.deck import DeckOptions
+from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.marks import was_a_struggle
 from bot.engine.meanings.pool import MeaningPool
 from bot.engine.pauses import with_pauses

@@ -7,15 +7,15 @@ from itertools import chain, islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.deck import DeckOptions
-from bot.engine.entries import Entry, word_identity
+from bot.engine.lists.deck import DeckOptions
+from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.modes import all_modes
 from bot.features.practice import memory
 from bot.features.practice.memory import Memory, Progress
 from bot.features.practice.word_modes import modes_to_try
-from bot.services.decks import StoredDeck
 from bot.services.secrecy import Secrets
-from bot.services.selection import select_words, shuffled
+from bot.services.words.decks import StoredDeck
+from bot.services.words.selection import select_words, shuffled
 
 _WORDS_A_GAME = 10
 _SPARES = 5

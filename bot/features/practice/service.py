@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from bot.engine import moves
-from bot.engine.deck import DeckOptions
-from bot.engine.entries import Entry, word_identity
+from bot.engine.lists.deck import DeckOptions
+from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.modes import all_modes
 from bot.engine.pauses import with_pauses
 from bot.engine.state import Ending, Player
@@ -20,14 +20,13 @@ from bot.features.practice.summary import Summary, read_summary
 from bot.features.practice.word_modes import modes_to_try, rules_by_knowledge
 from bot.language import Phrase
 from bot.services.container import Services
-from bot.services.decks import StoredDeck
 from bot.services.heavy import in_thread
-from bot.services.lists import WordList
 from bot.services.private_games import PrivateGames, private_rules
 from bot.services.secrecy import Claim
-from bot.services.selection import require_playable, select_words
-from bot.services.session import GameKind, Origin, Session
-from bot.services.sessions import NewGame
+from bot.services.session import GameKind, NewGame, Origin, Session
+from bot.services.words.decks import StoredDeck
+from bot.services.words.lists import WordList
+from bot.services.words.selection import require_playable, select_words
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 from bot.storage.tables.play import MIXED

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from bot.engine.dealing import can_deal
-from bot.engine.entries import word_identity
+from bot.engine.lists.entries import word_identity
 from bot.engine.modes import mode_suiting
 from bot.engine.state import Rules
-from bot.services.decks import StoredDeck
 from bot.services.private_games import private_rules
-from bot.services.selection import guessing_mode
+from bot.services.words.decks import StoredDeck
+from bot.services.words.selection import guessing_mode
 
 
 def modes_to_try(deck: StoredDeck, *, is_well_known: bool = False) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.engine.pauses import with_pauses
 from bot.features.privacy import export_queries
 from bot.language import current_language, say, say_count, speaking

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.engine.deck import DeckOptions
-from bot.engine.entries import Entry, word_identity
+from bot.engine.lists.deck import DeckOptions
+from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.marks import Mark, percent
 from bot.features.reports.history import POOLED, History, Played, Scope, work_of
 from bot.storage.games import entry_in

@@ -12,7 +12,7 @@ from bot.errors import UserError
 from bot.features.reports import queries
 from bot.features.reports.figures import monday_of, short_date
 from bot.features.reports.history import Scope
-from bot.services.lists import MAX_NAME, name_key
+from bot.services.words.lists import MAX_NAME, name_key
 
 Period = Literal["today", "this week", "last week", "last 30 days", "last 90 days", "all time"]
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from bot.engine.entries import word_identity
+from bot.engine.lists.entries import word_identity
 from bot.engine.marks import Mark
 from bot.features.reports.figures import Figures, id_text, short_date
 from bot.features.reports.history import POOLED, History, Work, work_of

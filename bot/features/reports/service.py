@@ -7,7 +7,7 @@ from statistics import mode
 import msgspec
 from msgspec import Struct
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.errors import UserError
 from bot.features.reports import queries
 from bot.features.reports.figures import HardWord, short_date

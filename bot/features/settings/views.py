@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 import discord
 
 from bot.language import LANGUAGES, listed
-from bot.services.builtin_lists import DEFAULT_LIST
 from bot.services.guilds import GuildSettings
+from bot.services.words.builtin_lists import DEFAULT_LIST
 from bot.ui import actions
 from bot.ui.text import bold, plain
 from bot.wording.english import count

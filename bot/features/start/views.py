@@ -6,10 +6,10 @@ from bot.engine.modes import all_modes
 from bot.engine.state import Player, Rules
 from bot.importers import Reading
 from bot.language import listed, say, say_count
-from bot.services.lists import WordList
-from bot.services.narrowing import passed_over_note
 from bot.services.session import Session
 from bot.services.sessions import ChannelBusy
+from bot.services.words.lists import WordList
+from bot.services.words.narrowing import passed_over_note
 from bot.ui import form_fields
 from bot.ui.text import bold, fit, plain
 

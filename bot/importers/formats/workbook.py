@@ -1,7 +1,7 @@
 """Excel and LibreOffice workbooks.
 
 Calamine allocates the whole rectangle around a sheet's cells, so a tiny file can ask for gigabytes and abort
-the process. Read a user's workbook through `bot.services.reading`, which caps the memory.
+the process. Read a user's workbook through `bot.services.words.reading`, which caps the memory.
 """
 
 import io

@@ -5,9 +5,9 @@ import re
 from msgspec.structs import replace
 
 from bot.engine.cells import read_cell
-from bot.engine.entries import LONGEST_ADDED_ANSWER, MOST_ADDED_ANSWERS, Entry, word_identity
-from bot.engine.letters import MAX_LETTERS, can_scramble, tiles_of
-from bot.engine.matching import same_letters
+from bot.engine.lists.entries import LONGEST_ADDED_ANSWER, MOST_ADDED_ANSWERS, Entry, word_identity
+from bot.engine.spelling.letters import MAX_LETTERS, can_scramble, tiles_of
+from bot.engine.spelling.matching import same_letters
 from bot.errors import UserError
 from bot.importers.cells import LONGEST_WORD_CELL, cut_short, tidy, visible
 from bot.importers.limits import MAX_ENTRIES, MAX_MEANING, MAX_UNITS, MAX_UNITS_A_WORD, refuse_count

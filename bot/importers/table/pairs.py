@@ -8,7 +8,7 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from bot.engine.matching import same_letters
+from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import LONGEST_WORD_CELL, bare_word, word_cleaner
 from bot.importers.model import LineWarning, Row, at_least_half, most, share, spread
 from bot.importers.table.profiles import Column, named

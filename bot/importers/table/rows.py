@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.engine.cells import read_cell
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.engine.pauses import with_pauses
 from bot.importers.cells import (
     LONGEST_WORD_CELL,

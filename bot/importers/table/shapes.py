@@ -5,7 +5,7 @@ from statistics import median_high
 
 from msgspec.structs import replace
 
-from bot.engine.matching import same_letters
+from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import bare_word, is_part_of_speech, script_of
 from bot.importers.limits import refuse_unread_words
 from bot.importers.model import LineWarning, Row, Table, most, share, spread

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.engine.matching import same_letters
+from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import tidy
 from bot.importers.limits import MAX_ROWS, refuse_count, refuse_unread_words
 from bot.importers.model import Row, Table, at_least_half, quoted, share, spread

@@ -6,8 +6,8 @@ from statistics import median
 
 import regex
 
-from bot.engine.letters import MAX_LETTERS
-from bot.engine.matching import same_letters
+from bot.engine.spelling.letters import MAX_LETTERS
+from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import (
     PART_OF_SPEECH,
     PRONUNCIATION,

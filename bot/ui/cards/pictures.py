@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from bot.documents.tiles import Style, draw_tiles
 from bot.engine.dealing import SecrecyOf, deal_next
-from bot.engine.deck import Deck
-from bot.engine.letters import tiles_of
+from bot.engine.lists.deck import Deck
 from bot.engine.modes import mode_of
+from bot.engine.spelling.letters import tiles_of
 from bot.engine.state import Game, Phase, Round, Rules
 
 _KEPT = 1200  # three for each game in play, at about 5 kB each

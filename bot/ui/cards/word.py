@@ -1,9 +1,9 @@
 """The pieces of the cards about one word: its puzzle, a player's board and its reveal."""
 
-from bot.engine.board import index_board
-from bot.engine.clues import letter_hint
-from bot.engine.letters import is_right_to_left
 from bot.engine.modes import mode_of
+from bot.engine.spelling.board import index_board
+from bot.engine.spelling.clues import letter_hint
+from bot.engine.spelling.letters import is_right_to_left
 from bot.engine.state import TRACKED_ROUNDS, Game, Round
 from bot.language import say, say_count
 from bot.ui.cards.card import Part, Picture

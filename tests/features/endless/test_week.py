@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import event, select
 
 from bot.engine import game as engine
-from bot.services.builtin_lists import builtin_deck
+from bot.services.words.builtin_lists import builtin_deck
 from bot.storage.tables.play import attempts, rounds, running_games
 from tests.features.learning import DAY, HOUR, listing
 from tests.school import said

@@ -1,4 +1,4 @@
-from bot.services.builtin_lists import builtin_deck
+from bot.services.words.builtin_lists import builtin_deck
 from tests.features.learning import HOUR, Board
 
 EVERYDAY = [entry.word for entry in builtin_deck("everyday").entries]

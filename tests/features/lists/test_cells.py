@@ -2,8 +2,8 @@
 
 import re
 
-from bot.engine.entries import Entry
-from bot.engine.matching import same_letters
+from bot.engine.lists.entries import Entry
+from bot.engine.spelling.matching import same_letters
 from tests.features.learning import Board
 from tests.features.lists.steps import attached, entries_of, run, save
 from tests.school import answer_to, labels_of, said, scramble_in

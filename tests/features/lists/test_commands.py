@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.features.lists import edits
 from tests.features.lists.steps import (
     FRUIT,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.services.builtin_lists import builtin_deck
+from bot.services.words.builtin_lists import builtin_deck
 from tests.features.lists.steps import FRUIT, assert_harmless, entries_of, pick, run, upload
 from tests.school import labels_of, said
 

@@ -1,6 +1,6 @@
 """What the preview shows of units and cells, and its menus for sheets, lines and ambiguous files."""
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from tests.features.lists.steps import HOSTILE, assert_harmless, attached, entries_of, menu, pick, run, upload
 from tests.importers.files import xlsx
 from tests.school import said

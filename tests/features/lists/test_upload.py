@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.errors import UserError
 from bot.features.lists import drafts as list_drafts
 from bot.storage.tables.play import games, results

@@ -1,6 +1,6 @@
 from sqlalchemy import select
 
-from bot.services.builtin_lists import builtin_deck
+from bot.services.words.builtin_lists import builtin_deck
 from bot.storage.tables.play import totals
 from tests.features.learning import DAY, HOUR, WORDS, Board, close_match, listing, open_match, results_from
 from tests.school import School, answer_to, said, text_of

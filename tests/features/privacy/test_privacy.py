@@ -12,8 +12,7 @@ from bot.features.privacy import erase_queries
 from bot.features.privacy import export as personal_data
 from bot.features.privacy.eraser import Eraser
 from bot.services.container import Services
-from bot.services.session import Origin
-from bot.services.sessions import NewGame
+from bot.services.session import NewGame, Origin
 from bot.services.shards import Shards
 from bot.storage.tables.play import games
 from bot.ui import actions

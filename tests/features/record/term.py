@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from benchmarks.seeding import ManualClock, deliver
 from bot.engine import moves
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.engine.state import Player, Rules
 from bot.features.daily.service import Daily
 from bot.features.homework.assignment import Finished
@@ -14,8 +14,7 @@ from bot.features.homework.service import Homework
 from bot.features.matches.lobby import Lobby
 from bot.features.matches.runner import MatchRunner
 from bot.services.container import Services
-from bot.services.session import Origin
-from bot.services.sessions import NewGame
+from bot.services.session import NewGame, Origin
 from bot.services.shards import Shards
 from bot.storage import roster
 from tests.features.record.register import Go, HomeworkWord, Word, Work

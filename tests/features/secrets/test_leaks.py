@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from benchmarks.seeding import ManualClock
-from bot.engine.entries import Entry
+from bot.engine.lists.entries import Entry
 from bot.services.container import Services
 from bot.services.shards import Shards
 from bot.storage.tables.play import results

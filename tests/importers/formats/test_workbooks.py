@@ -8,7 +8,7 @@ import xlwt
 
 from bot.errors import UserError
 from bot.importers import is_container
-from bot.services.reading import read_file
+from bot.services.words.reading import read_file
 from tests.importers.files import saved, xlsx, zipped
 from tests.importers.reading import brief, by_unit, read, warned
 

@@ -1,0 +1,1 @@
+"""A word's letters: folding, comparing, scrambling and showing them."""

@@ -1,0 +1,1 @@
+"""Dates, deadlines, and the time that the bot was away."""

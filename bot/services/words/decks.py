@@ -1,0 +1,205 @@
+"""Decks with a stored identity, shared in memory by all who use them."""
+
+import hashlib
+import logging
+import zlib
+from collections.abc import Iterable, Sequence
+from typing import Any, get_args
+from weakref import WeakValueDictionary
+
+import msgspec
+from msgspec.structs import asdict
+from sqlalchemy import Connection
+
+from bot.engine.lists.deck import Deck, DeckOptions
+from bot.engine.lists.entries import Entry, Kind, word_identity
+from bot.engine.lists.index import Index
+from bot.engine.lists.units import Units
+from bot.engine.pauses import with_pauses
+from bot.errors import UserError
+from bot.language import Phrase
+from bot.lexicon import guess_language, load_lexicon
+from bot.services.heavy import MANY_ITEMS, in_thread
+from bot.storage import decks as storage
+from bot.storage.database import Database
+from bot.storage.statements import from_row
+
+_log = logging.getLogger(__name__)
+
+# Entries are encoded and decoded in pieces, so that the thread lets the event loop run between them.
+_PIECE = 2000
+_BYTES_A_WORD, _PACKED_BYTES_A_WORD = 100, 20
+_DECODER = msgspec.json.Decoder(list[Entry])
+# The same words always get the same id, so storing them again must replace a damaged row.
+_found_damaged: set[str] = set()
+
+
+class DamagedDeck(UserError):
+    """A stored deck cannot be read."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            Phrase("My copy of those words is damaged. A teacher can cancel this, and set it up again.")
+        )
+
+
+def is_damaged(deck_id: str) -> bool:
+    """As far as this process has found."""
+    return deck_id in _found_damaged
+
+
+class StoredDeck(Deck):
+    """A deck named by a hash of its content. Making one blocks, as it may load a dictionary."""
+
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        options: DeckOptions,
+        others: Sequence[str] = (),
+        related: Sequence[Entry] = (),
+    ) -> None:
+        language, strict = options.language, options.strict
+        super().__init__(
+            entries,
+            load_lexicon(language),
+            language,
+            strict=strict,
+            as_written=options.as_written,
+            others=others,
+            related=related,
+        )
+        self.options = options
+        self._units: Units | None = None
+        self._by_word = Index(self.entries, lambda entry: [word_identity(entry.word)])
+        # The other words are stored after the entries, and the deck's size says where they begin.
+        # Among them, the related entries are those with a meaning.
+        stored = (*self.entries, *map(Entry, others), *related)
+        encoded = b"\n".join(
+            msgspec.json.encode(stored[at : at + _PIECE])
+            for at in with_pauses(range(0, len(stored), _PIECE), every=1)
+        )
+        content = hashlib.sha256(f"{language} {strict} ".encode() + encoded)
+        # A deck that uses none of these has the id that every release has given it.
+        if options.as_written or options.is_reversed or others:
+            content.update(f" {options.as_written} {options.is_reversed} {len(others)}".encode())
+        if related:
+            content.update(f" {len(related)} related".encode())
+        self.id = content.hexdigest()[:32]
+        self.weight = max(len(stored), len(encoded) // _BYTES_A_WORD)  # see `weight_of`
+        self._packed = zlib.compress(encoded, 1)
+
+    def part(self, entries: Sequence[Entry]) -> "StoredDeck":
+        """Deals only these entries. The rest are still good words, and never scrambles. Blocks."""
+        return StoredDeck(entries, self.options, self.anagrams_of(entries), self.meanings.related_to(entries))
+
+    def build_indexes(self) -> None:
+        super().build_indexes()
+        self._by_word.build()
+        self.units()
+
+    def entries_for(self, words: Iterable[str]) -> list[Entry]:
+        """Those of these words that it deals. Blocks, unless its indexes are built and the words are few."""
+        return list(self._by_word.find(map(word_identity, words)))
+
+    def find(self, word: str) -> Entry | None:
+        return next(iter(self.entries_for([word])), None)
+
+    def units(self) -> Units:
+        """Blocks, unless its indexes are built."""
+        self._units = self._units or Units(self.entries)
+        return self._units
+
+    def store(self, connection: Connection) -> None:
+        """Call this in the transaction that refers to the deck: unused decks are dropped."""
+        about = {**asdict(self.options), "kind": self.kind, "size": len(self.entries)}
+        row = {"id": self.id, "entries": self._packed, **about}
+        if is_damaged(self.id):
+            storage.replace_deck(connection, row)
+            _found_damaged.discard(self.id)
+        elif not storage.has_deck(connection, self.id):
+            storage.add_deck(connection, row)
+
+
+def weight_of(entries: Sequence[Entry]) -> int:
+    """How many ordinary words would be as much work: a short list may have very long cells."""
+    if len(entries) >= MANY_ITEMS:
+        return len(entries)
+    cells = (len(each.word) + len(each.meaning or "") + sum(map(len, each.also)) for each in entries)
+    return max(len(entries), sum(cells) // _BYTES_A_WORD)
+
+
+def new_deck(
+    entries: Sequence[Entry], language: str | None = None, *, strict: bool = False, as_written: bool = False
+) -> StoredDeck:
+    """With no language given, the words decide. Blocks."""
+    language = language or guess_language([entry.word for entry in entries])
+    return StoredDeck(entries, DeckOptions(language, strict, as_written))
+
+
+def unpack(row: Any) -> StoredDeck:
+    """Blocks."""
+    try:
+        return _unpack(row)
+    except (zlib.error, msgspec.DecodeError, ValueError, TypeError):
+        raise DamagedDeck from None
+
+
+def _packed_weight(row: Any) -> int:
+    """As `weight_of`, for a stored deck."""
+    try:
+        return int(max(row.size, len(row.entries) // _PACKED_BYTES_A_WORD))
+    except TypeError:
+        raise DamagedDeck from None
+
+
+def _unpack(row: Any) -> StoredDeck:
+    pieces = zlib.decompress(row.entries).splitlines()
+    stored = [entry for piece in with_pauses(pieces, every=1) for entry in _DECODER.decode(piece)]
+    if not 0 < row.size <= len(stored) or row.kind not in get_args(Kind):
+        raise DamagedDeck
+    others = [entry.word for entry in stored[row.size :] if not entry.meaning]
+    related = [entry for entry in stored[row.size :] if entry.meaning]
+    deck = StoredDeck(stored[: row.size], from_row(DeckOptions, row), others, related)
+    deck.id = row.id  # it stays what it was, even if entries have come to be encoded otherwise
+    return deck
+
+
+class Decks:
+    """Makes and loads decks, keeping one copy of each in memory."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._in_use: WeakValueDictionary[str, StoredDeck] = WeakValueDictionary()
+
+    async def make(
+        self,
+        entries: Sequence[Entry],
+        language: str | None = None,
+        *,
+        strict: bool = False,
+        as_written: bool = False,
+    ) -> StoredDeck:
+        """A deck that is not stored yet. With no language given, the words decide."""
+        deck = await in_thread(
+            len(entries), new_deck, entries, language, strict=strict, as_written=as_written
+        )
+        return self.shared(deck)
+
+    async def make_with(self, entries: Sequence[Entry], options: DeckOptions) -> StoredDeck:
+        return self.shared(await in_thread(weight_of(entries), StoredDeck, entries, options))
+
+    def shared(self, deck: StoredDeck) -> StoredDeck:
+        """The copy that is in use, if there is one."""
+        return self._in_use.setdefault(deck.id, deck)
+
+    async def load(self, deck_id: str) -> StoredDeck:
+        if deck := self._in_use.get(deck_id):
+            return deck
+        row = await self._database.read(storage.deck, deck_id)
+        try:
+            return self.shared(await in_thread(_packed_weight(row), unpack, row))
+        except DamagedDeck:
+            if not is_damaged(deck_id):
+                _log.warning("The stored words %s are damaged. Run: scramble-bot doctor", deck_id)
+            _found_damaged.add(deck_id)
+            raise

@@ -1,0 +1,255 @@
+"""Find a word list by name: the server's own first, then the built-in ones."""
+
+import asyncio
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from difflib import get_close_matches
+from weakref import WeakValueDictionary
+
+from msgspec import Struct
+from msgspec.structs import replace
+from sqlalchemy import Connection
+from sqlalchemy.exc import NoResultFound
+
+from bot.engine.lists.entries import Kind
+from bot.engine.lists.units import words_in
+from bot.engine.typed import storable
+from bot.errors import UserError
+from bot.importers import MAX_ENTRIES
+from bot.language import Phrase
+from bot.services.damage import readable
+from bot.services.guilds import Guilds
+from bot.services.heavy import MANY_ITEMS, Recent, in_thread
+from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
+from bot.services.words.decks import DamagedDeck, Decks, StoredDeck, is_damaged
+from bot.services.words.narrowing import Narrowed, narrow, titled
+from bot.storage import decks as storage
+from bot.storage.database import Database
+
+_MAX_LISTS = 200
+MAX_NAME = 50
+
+_MOST_WORDS_KEPT = 250_000  # the longest list, from both sides
+_SHORT_REQUEST = 60  # characters of `units`. Each piece of a request is looked for among all the units.
+_UNSEEN = ("Cc", "Cf", "Mn", "Zs")  # controls, direction marks, accents and spaces
+
+
+class WordList(Struct, frozen=True):
+    """A list's name and its words: all of them, or what `units` and `reverse` have made of them."""
+
+    name: str
+    deck: StoredDeck
+    builtin: bool = False
+    units: str | None = None  # as asked for
+    part: str | None = None  # such as `Unit 3 · reversed`: see `worded_part`
+    passed_over: int = 0  # entries that could not be reversed
+    from_file: bool = False  # for one game only, so nothing made of it is kept
+
+    @property
+    def title(self) -> str:
+        return titled(self.name, self.part)
+
+
+class SavedList(Struct, frozen=True):
+    """What is known of a saved list without loading its words."""
+
+    name: str
+    key: str
+    deck_id: str
+    kind: Kind
+    size: int
+    language: str
+    strict: bool
+
+
+def clean_name(name: str) -> str:
+    """A name that a teacher gives to a list or a match."""
+    name = " ".join(unicodedata.normalize("NFC", storable(name)).split())
+    # Discord refuses a whole menu for one name that shows as nothing.
+    shows = any(unicodedata.category(letter) not in _UNSEEN for letter in name)
+    if not shows or len(name) > MAX_NAME:
+        raise UserError(f"A name needs 1 to {MAX_NAME} characters, such as: Unit 3")
+    return name
+
+
+def name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", storable(name)).casefold().split())
+
+
+def name_number(name: str) -> int:
+    """Stands for a name in a button, which has no room for one."""
+    return int.from_bytes(hashlib.sha256(name_key(name).encode()).digest()[:8])
+
+
+async def _weight_of_units(deck: StoredDeck, units: str) -> int:
+    """A few units are light work on any saved list, so every student of a class may ask for their own."""
+    if deck.weight < MANY_ITEMS or len(units) > _SHORT_REQUEST:
+        return deck.weight
+    chosen = await in_thread(0, lambda: deck.units().choose(units))
+    return deck.weight * words_in(chosen) // len(deck.entries)
+
+
+class Lists:
+    """Finds, saves and deletes word lists."""
+
+    def __init__(self, database: Database, decks: Decks, guilds: Guilds) -> None:
+        self._database = database
+        self._decks = decks
+        self._guilds = guilds
+        # How often each server has changed a list in this process. Under 0, for DMs, how often any has.
+        self.edits: Counter[int] = Counter()
+        # A server belongs to one process, so a lock in memory is enough to put its edits in a row.
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._recent: Recent[Narrowed] = Recent(
+            _MOST_WORDS_KEPT, lambda made: min(made.deck.weight, MAX_ENTRIES)
+        )
+        self._just_saved: StoredDeck | None = None  # held, so that its first use need not read it back
+
+    def _lock(self, guild_id: int) -> asyncio.Lock:
+        return self._locks.setdefault(guild_id, asyncio.Lock())
+
+    async def saved(self, guild_id: int) -> list[SavedList]:
+        rows = await self._database.read(storage.lists_of, guild_id)
+        # Unit 2 comes before Unit 10.
+        rows = sorted(rows, key=lambda row: re.sub(r"\d+", lambda number: number[0].zfill(MAX_NAME), row.key))
+        return readable(SavedList, rows)
+
+    async def names(self, guild_id: int) -> list[str]:
+        saved = {each.key: each.name for each in await self.saved(guild_id)}
+        return [*saved.values(), *(name for name in builtin_names() if name not in saved)]
+
+    async def saved_as(self, guild_id: int, name: str) -> SavedList | None:
+        key = name_key(name)
+        return next((each for each in await self.saved(guild_id) if each.key == key), None)
+
+    async def find(self, guild_id: int, name: str) -> WordList | None:
+        """None also for a list that is damaged."""
+        key = name_key(name)
+        if saved := await self.saved_as(guild_id, name):
+            try:
+                return WordList(saved.name, await self._open(saved))
+            except NoResultFound:  # replaced or deleted between the two reads
+                return await self.find(guild_id, name)
+            except DamagedDeck:
+                return None
+        if key in builtin_names():
+            return WordList(key, await in_thread(0, builtin_deck, key), builtin=True)
+        return None
+
+    async def _open(self, saved: SavedList) -> StoredDeck:
+        async def load() -> Narrowed:
+            deck = await self._decks.load(saved.deck_id)
+            if deck is self._just_saved:
+                self._just_saved = None
+            await in_thread(deck.weight, deck.build_indexes)
+            return Narrowed(deck)
+
+        return (await self._recent.get(saved.deck_id, saved.size, load)).deck
+
+    async def get(self, guild_id: int, name: str | None) -> WordList:
+        """The named list or, with no name, the server's default."""
+        if found := await self.find(guild_id, name or self._guilds[guild_id].default_list or DEFAULT_LIST):
+            return found
+        if not name:
+            return await self.get(guild_id, DEFAULT_LIST)
+        if saved := await self.saved_as(guild_id, name):
+            raise UserError(
+                Phrase(
+                    'My copy of "{name}" is damaged. A teacher can /wordlist upload it again under that name.',
+                    name=saved.name,
+                )
+            )
+        names = await self.names(guild_id)
+        asked = storable(name)[:MAX_NAME]
+        if close := get_close_matches(name, names, n=1):
+            raise UserError(
+                Phrase(
+                    'There is no list called "{name}". Did you mean "{other}"?', name=asked, other=close[0]
+                )
+            )
+        raise UserError(
+            Phrase(
+                'There is no list called "{name}". Pick one as you type, such as {other}.',
+                name=asked,
+                other=names[0],
+            )
+        )
+
+    async def narrowed(self, words: WordList, units: str | None, reverse: bool = False) -> WordList:
+        if not (units or reverse):
+            return words
+        # It is stored with the game, and a database refuses some characters.
+        units = units and "".join(letter if letter.isprintable() else " " for letter in units)
+        size = words.deck.weight
+        if units and not (reverse or words.from_file):
+            size = await _weight_of_units(words.deck, units)
+
+        async def make() -> Narrowed:
+            made = await in_thread(size, narrow, words.deck, units, reverse=reverse)
+            deck = self._decks.shared(made.deck)
+            await in_thread(deck.weight, deck.build_indexes)
+            return replace(made, deck=deck)
+
+        key = words.deck.id, units, reverse
+        made = await (make() if words.from_file else self._recent.get(key, size, make))
+        return replace(words, deck=made.deck, units=units, part=made.part, passed_over=made.passed_over)
+
+    async def change(
+        self, guild_id: int, name: str, edit: Callable[[WordList], Awaitable[StoredDeck]]
+    ) -> tuple[WordList, StoredDeck]:
+        """Save what `edit` makes of a list, with no other edit in between. Returns the old and the new."""
+        async with self._lock(guild_id):
+            before = await self.get(guild_id, name)
+            deck = await edit(before)
+            await self._store(guild_id, before.name, deck)
+        return before, deck
+
+    async def save(self, guild_id: int, name: str, deck: StoredDeck) -> None:
+        async with self._lock(guild_id):
+            await self._store(guild_id, name, deck)
+
+    async def save_over(self, guild_id: int, name: str, deck: StoredDeck, old_deck_id: str | None) -> bool:
+        """Save only if the name still stands for that deck or, given None, for no list of the server's."""
+        async with self._lock(guild_id):
+            if await self._deck_id(guild_id, name) != old_deck_id:
+                return False
+            await self._store(guild_id, name, deck)
+        return True
+
+    async def _deck_id(self, guild_id: int, name: str) -> str | None:
+        saved = await self.saved_as(guild_id, name)
+        return saved.deck_id if saved and not is_damaged(saved.deck_id) else None
+
+    async def _store(self, guild_id: int, name: str, deck: StoredDeck) -> None:
+        name = clean_name(name)
+        key = name_key(name)
+
+        def store(connection: Connection) -> None:
+            if sum(row.key != key for row in storage.lists_of(connection, guild_id)) >= _MAX_LISTS:
+                raise UserError(
+                    f"This server has {_MAX_LISTS} lists, the most it can. Free one with /wordlist delete."
+                )
+            deck.store(connection)
+            storage.put_list(connection, guild_id, key, name, deck.id)
+            storage.drop_unused_decks(connection)
+
+        await self._database.write(store)
+        self._just_saved = deck
+        self._note_edit(guild_id)
+
+    def _note_edit(self, guild_id: int) -> None:
+        self.edits.update({guild_id, 0})
+
+    async def delete(self, guild_id: int, name: str) -> bool:
+        def drop(connection: Connection) -> bool:
+            dropped = storage.drop_list(connection, guild_id, name_key(name))
+            storage.drop_unused_decks(connection)
+            return dropped
+
+        async with self._lock(guild_id):
+            dropped = await self._database.write(drop)
+        self._note_edit(guild_id)
+        return dropped

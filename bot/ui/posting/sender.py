@@ -1,0 +1,198 @@
+"""Requests to a channel. Announcements go at once; live updates first ask whether the rate limit has room."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.services.timing.deadlines import Deadlines
+
+_log = logging.getLogger(__name__)
+
+# Discord allows about 5 messages in 5 seconds for a channel, and 50 requests a second in all.
+_CHANNEL_SECONDS = 5
+_CHANNEL_SHARE_FOR_UPDATES = 3
+_REACTIONS = 3
+_OVERALL = 45
+_OVERALL_SECONDS = 1.05
+_OVERALL_SHARE_FOR_UPDATES = 20
+_TIMER_SLACK = 0.001
+_NOTICE_RETRY_SECONDS = 30
+
+
+# What discord.py raises when Discord refuses a request or cannot be reached.
+REQUEST_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+
+class Undeliverable(Exception):
+    """Trying again would not help: the channel or the message is gone, or the bot may not post there."""
+
+
+class Gone(Undeliverable):
+    """The channel or the message has been deleted."""
+
+
+class ContentRefused(Undeliverable):
+    """Discord objects to this message, and may take another."""
+
+
+class TryLater(Exception):
+    """Discord or the network is in trouble."""
+
+
+@contextmanager
+def _sorting_failures(channel_id: int) -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        _log.warning("Discord answered %d (code %d) for channel %d", error.status, error.code, channel_id)
+        if error.status >= 500 or error.status in (401, 429):
+            raise TryLater from error
+        raise {400: ContentRefused, 404: Gone}.get(error.status, Undeliverable) from error
+    except (aiohttp.ClientError, OSError, discord.RateLimited) as error:
+        _log.warning("Could not reach channel %d: %s", channel_id, type(error).__name__)
+        raise TryLater from error
+
+
+class _RateWindow:
+    """The times of the latest requests under one limit, on the monotonic clock, which is never set back."""
+
+    __slots__ = ("_seconds", "_times")
+
+    def __init__(self, seconds: float, size: int) -> None:
+        self._seconds = seconds
+        self._times: deque[float] = deque(maxlen=size)
+
+    def note(self, at: float) -> None:
+        self._times.append(at)
+
+    def free_at(self, share: int) -> float:
+        """The time from which fewer than `share` requests are in the window."""
+        return self._times[-share] + self._seconds if len(self._times) >= share else 0.0
+
+
+class Sender:
+    """Posts, edits and reacts in channels, within Discord's rate limits."""
+
+    def __init__(self, client: discord.Client, deadlines: Deadlines) -> None:
+        self._client = client
+        self._deadlines = deadlines
+        self._overall = _RateWindow(_OVERALL_SECONDS, _OVERALL)
+        self._channels: dict[int, tuple[_RateWindow, _RateWindow]] = {}
+        self._sending = 0
+        self._awaited: dict[object, asyncio.Future[int]] = {}
+        self._requests: set[asyncio.Task[int]] = set()
+
+    async def send(
+        self, channel_id: int, content: str | None = None, *, nonce: str | None = None, **parts: Any
+    ) -> int:
+        """Post a message, and return its id. With the same nonce (25 characters), Discord drops a repeat."""
+        sending = self._send(channel_id, content, {**parts, "nonce": nonce})
+        if nonce is None:
+            return await sending
+        # After the last message that a channel's limit allows, discord.py sleeps for up to 5 seconds before
+        # it returns. Players can see the message by then, and the gateway says so.
+        request = asyncio.create_task(sending)
+        self._requests.add(request)
+        request.add_done_callback(self._request_ended)
+        shown = self._awaited[nonce] = asyncio.get_running_loop().create_future()
+        try:
+            await asyncio.wait([request, shown], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._awaited.pop(nonce, None)
+        return (shown if shown.done() else request).result()
+
+    def saw(self, message: discord.Message) -> None:
+        """For every message that the gateway brings."""
+        if message.nonce in self._awaited and message.author == self._client.user:
+            self._awaited.pop(message.nonce).set_result(message.id)
+
+    def _request_ended(self, request: asyncio.Task[int]) -> None:
+        self._requests.discard(request)
+        if not request.cancelled():
+            request.exception()  # Marks it as handled: the gateway has shown that the message arrived.
+
+    async def _send(self, channel_id: int, content: str | None, parts: dict[str, Any]) -> int:
+        parts = {name: part for name, part in parts.items() if part is not None}
+        async with self._in_turn(channel_id):
+            message = await self._client.get_partial_messageable(channel_id).send(content, **parts)
+        return message.id
+
+    async def edit(self, channel_id: int, message_id: int, **parts: Any) -> None:
+        message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+        async with self._in_turn(channel_id):
+            await message.edit(**parts)
+
+    async def keep_trying(self, key: Hashable, request: Callable[[], Awaitable[object]]) -> None:
+        """For a notice that nobody waits for. It may fall due as a laptop wakes, before the network is back."""
+        try:
+            with suppress(Undeliverable):
+                await request()
+        except TryLater:
+            later = self._deadlines.now() + _NOTICE_RETRY_SECONDS
+            self._deadlines.set_date(key, later, partial(self.keep_trying, key, request))
+
+    @asynccontextmanager
+    async def _in_turn(self, channel_id: int) -> AsyncIterator[None]:
+        now = time.monotonic()
+        # Only requests side by side can outrun the overall limit; one after another, the network paces them.
+        turn = max(now, self._overall.free_at(_OVERALL)) if self._sending else now
+        self._overall.note(turn)
+        self._windows(channel_id, turn - now)[0].note(turn)
+        self._sending += 1
+        try:
+            if turn > now:
+                await asyncio.sleep(turn - now)
+            with _sorting_failures(channel_id):
+                yield
+        finally:
+            self._sending -= 1
+
+    def may_attach(self, channel_id: int) -> bool:
+        """True unless the bot is known to lack Attach Files there."""
+        channel = self._client.get_channel(channel_id)
+        if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or channel.guild.me is None:
+            return True
+        try:
+            return channel.permissions_for(channel.guild.me).attach_files
+        except discord.ClientException:  # a thread whose channel is not known
+            return True
+
+    def room_for_update_at(self, channel_id: int) -> float:
+        windows = self._channels.get(channel_id)
+        here = windows[0].free_at(_CHANNEL_SHARE_FOR_UPDATES) if windows else 0.0
+        wait = max(here, self._overall.free_at(_OVERALL_SHARE_FOR_UPDATES)) - time.monotonic()
+        return self._deadlines.now() + wait if wait > _TIMER_SLACK else 0.0
+
+    async def react(self, message: discord.Message, emoji: str) -> bool:
+        """False if there is no room for a reaction, or it cannot be made."""
+        now, channel_id = time.monotonic(), message.channel.id
+        reactions = self._windows(channel_id)[1]
+        if now < max(reactions.free_at(_REACTIONS), self._overall.free_at(_OVERALL_SHARE_FOR_UPDATES)):
+            return False
+        reactions.note(now)
+        self._overall.note(now)
+        try:
+            with _sorting_failures(channel_id):
+                await message.add_reaction(emoji)
+        except (Undeliverable, TryLater):
+            return False
+        return True
+
+    def _windows(self, channel_id: int, wait: float = 0) -> tuple[_RateWindow, _RateWindow]:
+        if channel_id not in self._channels:
+            messages = _RateWindow(_CHANNEL_SECONDS, _CHANNEL_SHARE_FOR_UPDATES)
+            self._channels[channel_id] = (messages, _RateWindow(_CHANNEL_SECONDS, _REACTIONS))
+        unused_at = self._deadlines.now() + wait + _CHANNEL_SECONDS
+        self._deadlines.set((self, channel_id), unused_at, partial(self._forget, channel_id))
+        return self._channels[channel_id]
+
+    def _forget(self, channel_id: int) -> None:
+        self._channels.pop(channel_id, None)
