@@ -1,6 +1,8 @@
 """What a class sees: cards, one private board each, progress and the podium."""
 
+import gc
 import re
+import weakref
 
 import discord
 import pytest
@@ -255,3 +257,14 @@ async def test_a_race_offers_practice_only_if_someone_missed_a_word(school, firs
     ):
         await school.guess(student, word)
     assert ("Practise the words I missed" in labels_of(school.last())) is bool(first_try)
+
+
+async def test_edits_that_never_find_room_do_not_keep_a_finished_game(school, monkeypatch):
+    await school.start("garden\n", rounds=1)
+    services = school.bot.services
+    monkeypatch.setattr(school.bot.sender, "room_for_update_at", lambda _: services.now() + 120)
+    session = weakref.ref(services.sessions.at(school.channel.id))
+    await school.guess(school.ana, "garden")
+    await school.env.advance_time(25 * 60)
+    gc.collect()
+    assert session() is None

@@ -25,6 +25,8 @@ _RETRY_SECONDS = 5
 _MOST_NOTES = 6
 # Notes wait for an unsent scene, but not for long: with the database down, it is never marked as sent.
 _SECONDS_BEHIND_SCENE = 2
+# A bot that is always busy has no room for edits, and those of finished games would pile up.
+_SECONDS_AFTER_RELEASE = 60
 
 
 @dataclass
@@ -127,6 +129,12 @@ class LiveUpdates:
         if pending.busy:
             return
         now = self._services.now()
+        if (
+            self._services.sessions.get(session.id) is None
+            and now > session.saved.at + _SECONDS_AFTER_RELEASE
+        ):
+            del self._pending[session]
+            return
         # The clock may have been set back.
         pending.quiet_until = min(pending.quiet_until, now + _SECONDS_BETWEEN)
         wanted = bool(pending.notes) or self._needs_edits(session)
