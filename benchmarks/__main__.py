@@ -48,7 +48,10 @@ async def _measure(names: Sequence[str], sizes: Sizes) -> Figures:
     began = time.perf_counter()
     for name in names:
         print(f"{time.perf_counter() - began:4.0f} s  {name}", file=sys.stderr)
-        figures |= await _PARTS[name](sizes)
+        figures |= (part := await _PARTS[name](sizes))
+        # Shown at once, so that a later part's failure does not lose them.
+        for key in filter(_GOALS.__contains__, part):
+            print(f"        {_line(key, round(part[key], 3))}", file=sys.stderr)
     figures["run_seconds"] = time.perf_counter() - began
     return {key: round(value, 3) for key, value in figures.items()}
 

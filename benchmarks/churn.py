@@ -1,7 +1,7 @@
 """Memory over many finished games.
 
-The real process posts 45 messages a second, which would take over an hour. So a child process wires the real
-services, scenes and senders together on a clock that runs fast, and posts every tenth message to the stand-in.
+The real process posts 45 messages a second, which would take too long. So a child process wires the real
+services, scenes and senders together on a clock that runs fast, and posts one message in 100 to the stand-in.
 """
 
 import asyncio
@@ -36,7 +36,7 @@ from tests.standin import BotProcess
 
 _CHANNELS = 1000
 _AT_ONCE = 200
-_ONE_POSTED_IN = 10
+_ONE_POSTED_IN = 100
 _SECONDS_A_STEP = 30
 _UNTIL_GAMES_ARE_LET_GO = 20 * 60
 _SAMPLES = 10

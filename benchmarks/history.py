@@ -27,6 +27,7 @@ _SHARE_OF_WEEKS_IN_A_SCHOOL_YEAR = 0.4
 _RULES = replace(RACE, rounds=10, everyone=True)
 _WRONG_GUESSES = (0, 0, 0, 0, 1, 1, 2, 2, 3, 3)
 _SOLVING = 0.9
+_SECONDS_A_WORD = 10
 _LEADERBOARDS_A_TURN = 5
 _PATIENCE_SECONDS = 90
 
@@ -64,6 +65,8 @@ def _repeat_week(connection: Connection, weeks: int, now: float) -> None:
 async def _school(sizes: Sizes, people: Sequence[User], weeks: int) -> tuple[Arena, Channel, User]:
     """Four classes play a week through the real services. Returns a class and its teacher too."""
     arena, rng, clock = Arena(meanwhile.GAMES), Random(0), ManualClock()
+    # The lessons must end before now, or the bot would take its own clock to have been set back.
+    clock.advance(-sizes.games_a_week * _CLASSES * (_RULES.rounds or 0) * _SECONDS_A_WORD)
     guild = arena.discord.guild()
     classes = [arena.discord.channel(guild) for _ in range(_CLASSES)]
     async with services_on(arena.database_url, clock) as services:
@@ -74,7 +77,7 @@ async def _school(sizes: Sizes, people: Sequence[User], weeks: int) -> tuple[Are
                 while not session.game.over:
                     await _play_word(services, session, people[number::_CLASSES], rng)
                     await deliver(services, [session])
-                    clock.advance(10)
+                    clock.advance(_SECONDS_A_WORD)
         await services.database.write(_repeat_week, weeks, clock.now())
     return arena, classes[0], arena.discord.member(guild, "Teacher", teacher=True)
 

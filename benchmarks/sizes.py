@@ -29,7 +29,7 @@ class Sizes(Struct, frozen=True):
     import_rows: int = 100_000
     weeks: int = 100
     games_a_week: int = 4
-    finished_games: int = 100_000
+    finished_games: int = 30_000
 
 
 FULL = Sizes()
