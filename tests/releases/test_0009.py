@@ -1,7 +1,8 @@
 """`0009.db` opens whole. Never change or regenerate it.
 
-It was played through the real bot, in Spanish at the end: a list with units and a kept answer, a finished game, closed
-and open homework, practice, two seasons, a daily word, an endless game, a quiz, and a live match in its first word.
+It was played through the real bot, in Spanish at the end: a list with units and a kept answer, a finished
+game, closed and open homework, practice, two seasons, a daily word, an endless game, a quiz, and a live match
+in its first word.
 """
 
 import json
