@@ -6,10 +6,10 @@ from collections.abc import Awaitable
 from itertools import permutations
 from random import Random
 
-from benchmarks.arena import Arena, running
 from benchmarks.meanwhile import GAMES, guesses_in, move_times
 from benchmarks.seeding import made_up_words
 from benchmarks.sizes import Figures, Sizes, latencies, require
+from benchmarks.testbed import Testbed, running
 from tests.standin import Answer, Channel, File
 
 _UPLOADS = 12
@@ -28,8 +28,8 @@ def _big_list(rows: int) -> bytes:
 class _HeavyUser:
     """A teacher in a server of their own, as anyone can be."""
 
-    def __init__(self, arena: Arena, rows: int) -> None:
-        self._discord = discord = arena.discord
+    def __init__(self, testbed: Testbed, rows: int) -> None:
+        self._discord = discord = testbed.discord
         guild = discord.guild()
         self._user = discord.member(guild, "Heavy", teacher=True)
         self._channel, self._dm = discord.channel(guild), discord.dm(self._user)
@@ -81,9 +81,9 @@ class _HeavyUser:
 
 async def bystander(sizes: Sizes) -> Figures:
     """Each heavy step is followed by a rest, so that a change in the machine's load falls on both alike."""
-    arena = Arena(GAMES)
-    user = _HeavyUser(arena, sizes.import_rows)
-    guesses = guesses_in(arena)
+    testbed = Testbed(GAMES)
+    user = _HeavyUser(testbed, sizes.import_rows)
+    guesses = guesses_in(testbed)
     steps = (
         user.send_orderings,
         user.play_long_meaning,
@@ -92,13 +92,13 @@ async def bystander(sizes: Sizes) -> Figures:
         user.practise_beside_a_match,
     )
     busy, idle = [], []
-    async with running(arena):
-        await move_times(arena, guesses, asyncio.sleep(0.5))  # Opens the connections, and is not counted.
+    async with running(testbed):
+        await move_times(testbed, guesses, asyncio.sleep(0.5))  # Opens the connections, and is not counted.
         for step in steps:
             began = time.perf_counter()
-            busy += await move_times(arena, guesses, step())
+            busy += await move_times(testbed, guesses, step())
             rest = min(time.perf_counter() - began, 2 * sizes.turns)
-            idle += await move_times(arena, guesses, asyncio.sleep(rest))
+            idle += await move_times(testbed, guesses, asyncio.sleep(rest))
     figures = latencies("bystander", busy) | latencies("bystander_idle", idle)
     return {
         "bystander_p99_vs_idle": figures["bystander_p99_ms"] / figures["bystander_idle_p99_ms"],

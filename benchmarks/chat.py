@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
-from benchmarks.arena import Arena, students
 from benchmarks.sizes import Figures, Sizes, require
+from benchmarks.testbed import Testbed, students
 
 # Model-written. A message is one to eight of these, and most are one or two.
 _PHRASES = (
@@ -27,22 +27,22 @@ def _chatter(rng: Random) -> Iterator[str]:
         yield " ".join(rng.choices(_PHRASES, k=rng.choice(_LENGTHS)))
 
 
-async def chat(sizes: Sizes, bot: Arena, floor: Arena, wait_for: Arena) -> Figures:
+async def chat(sizes: Sizes, bot: Testbed, floor: Testbed, wait_for: Testbed) -> Figures:
     """All three hear the same messages. None is left out, even if the bot answers it."""
     rng, people = Random(0), students(sizes.students)
     chatter = _chatter(rng)
     each_turn = {bot: sizes.chat_a_turn, floor: sizes.chat_a_turn, wait_for: sizes.wait_for_chat_a_turn}
     attempts = bot.count("attempts")
-    began = {arena: arena.bot.cpu_seconds for arena in each_turn}
+    began = {testbed: testbed.bot.cpu_seconds for testbed in each_turn}
     for _ in range(sizes.turns):
         messages = [(rng.randrange(len(bot.channels)), next(chatter)) for _ in range(sizes.chat_a_turn)]
-        for arena, count in each_turn.items():
+        for testbed, count in each_turn.items():
             for place, text in messages[:count]:
-                arena.discord.say(rng.choice(people), arena.channels[place], text)
-            await arena.discord.gateway.caught_up()
+                testbed.discord.say(rng.choice(people), testbed.channels[place], text)
+            await testbed.discord.gateway.caught_up()
     cost = {
-        arena: 1e6 * (arena.bot.cpu_seconds - began[arena]) / (count * sizes.turns)
-        for arena, count in each_turn.items()
+        testbed: 1e6 * (testbed.bot.cpu_seconds - began[testbed]) / (count * sizes.turns)
+        for testbed, count in each_turn.items()
     }
     taken_for_guesses = bot.count("attempts") - attempts
     require(cost[floor], "Too little chat to time")

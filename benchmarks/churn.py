@@ -15,9 +15,9 @@ import discord
 import psutil
 from msgspec.structs import replace
 
-from benchmarks.arena import Arena
 from benchmarks.seeding import RACE, ManualClock, new_games, services_on, wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
+from benchmarks.testbed import Testbed
 from bot.discord_internals import use_api
 from bot.engine import moves
 from bot.engine.modes import all_modes
@@ -107,18 +107,18 @@ async def _child(total: int, places: list[tuple[int, int]]) -> None:
 
 
 async def churn(sizes: Sizes) -> Figures:
-    total, arena = sizes.finished_games, Arena(_CHANNELS)
-    arena.discord.limits = False
-    arena.bot = BotProcess(
-        arena.discord, "-m", __name__, str(total), stdin=json.dumps(arena.places), wait=False
+    total, testbed = sizes.finished_games, Testbed(_CHANNELS)
+    testbed.discord.limits = False
+    testbed.bot = BotProcess(
+        testbed.discord, "-m", __name__, str(total), stdin=json.dumps(testbed.places), wait=False
     )
-    async with arena.discord, arena.bot:
-        require(await arena.bot.wait(_PATIENCE_SECONDS) == 0, "The games were not played to their end")
-        finished = arena.count("games WHERE ended_at IS NOT NULL") - arena.count("running_games")
+    async with testbed.discord, testbed.bot:
+        require(await testbed.bot.wait(_PATIENCE_SECONDS) == 0, "The games were not played to their end")
+        finished = testbed.count("games WHERE ended_at IS NOT NULL") - testbed.count("running_games")
         require(finished == total, f"{finished} of {total} games finished")
-        posted = arena.discord.rest.counts["create_message"]
+        posted = testbed.discord.rest.counts["create_message"]
         require(posted >= 2 * total // _ONE_POSTED_IN, "Some messages were not posted")
-        samples = json.loads(arena.bot.logs.splitlines()[-1])
+        samples = json.loads(testbed.bot.logs.splitlines()[-1])
     return {
         "finished_games": total,
         "mb_after_a_tenth_of_finished_games": samples[0] / 1e6,

@@ -8,9 +8,9 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks import baselines
-from benchmarks.arena import Arena, running, students
 from benchmarks.seeding import wrong_guess
 from benchmarks.sizes import Figures, Sizes, latencies, require
+from benchmarks.testbed import Testbed, running, students
 from bot.engine.dealing import deal
 from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_deck
 from tests.standin import Channel, User
@@ -28,10 +28,10 @@ class _Win(NamedTuple):
     has_pictures: bool
 
 
-def _words(arena: Arena, channel: Channel) -> Iterator[str]:
-    if arena.baseline:
+def _words(testbed: Testbed, channel: Channel) -> Iterator[str]:
+    if testbed.baseline:
         yield from repeat(baselines.ANSWER)
-    game = arena.games[channel]
+    game = testbed.games[channel]
     round_, drawn = game.round, game.drawn
     while True:
         yield round_.entry.word
@@ -41,13 +41,13 @@ def _words(arena: Arena, channel: Channel) -> Iterator[str]:
 
 
 class _Class:
-    def __init__(self, arena: Arena, channel: Channel, people: Sequence[User]) -> None:
-        self._discord = arena.discord
+    def __init__(self, testbed: Testbed, channel: Channel, people: Sequence[User]) -> None:
+        self._discord = testbed.discord
         self._channel = channel
         self._people = people
         # One who has guessed every 2 s is at the limit of 5 guesses in 10 s, so the winner is someone else.
         self._winner = User("Winner")
-        self._words = _words(arena, channel)
+        self._words = _words(testbed, channel)
         self._word = next(self._words)
 
     async def type_wrong_guesses(self, total: float = float("inf")) -> None:
@@ -83,17 +83,17 @@ class _Class:
         return waits
 
 
-async def _lessons(arena: Arena, people: Sequence[User], seconds: float, first_seed: int) -> list[_Win]:
+async def _lessons(testbed: Testbed, people: Sequence[User], seconds: float, first_seed: int) -> list[_Win]:
     lessons = (
-        _Class(arena, channel, people).lesson(seconds, Random(seed))
-        for seed, channel in enumerate(arena.channels, first_seed)
+        _Class(testbed, channel, people).lesson(seconds, Random(seed))
+        for seed, channel in enumerate(testbed.channels, first_seed)
     )
     return [wait for waits in await asyncio.gather(*lessons) for wait in waits]
 
 
-async def _win_after_wrong_guesses(arena: Arena, people: Sequence[User], wrong_guesses: int) -> float:
+async def _win_after_wrong_guesses(testbed: Testbed, people: Sequence[User], wrong_guesses: int) -> float:
     """The class stops at the win: under steady guessing this baseline falls further behind for ever."""
-    class_ = _Class(arena, arena.channels[0], people)
+    class_ = _Class(testbed, testbed.channels[0], people)
     await class_.type_wrong_guesses(wrong_guesses)
     return (await class_.win()).seconds
 
@@ -102,9 +102,9 @@ async def classroom(sizes: Sizes) -> Figures:
     people = students(sizes.students)
     # A server each, or a word that is open in one class would be passed over where `_words` expects it.
     bot, floor = (
-        Arena(sizes.classes, name, latency=_LATENCY, channels_a_server=1) for name in (None, "floor")
+        Testbed(sizes.classes, name, latency=_LATENCY, channels_a_server=1) for name in (None, "floor")
     )
-    reply_all = Arena(1, "reply_all", latency=_LATENCY)
+    reply_all = Testbed(1, "reply_all", latency=_LATENCY)
     async with running(floor, reply_all, bot):
         waits, floor_waits, reply_all_wait = await asyncio.gather(
             _lessons(bot, people, sizes.class_seconds, 0),

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, literal, select, update
 
 from benchmarks import meanwhile
-from benchmarks.arena import Arena, running, students
 from benchmarks.seeding import RACE, ManualClock, deliver, new_games, player, services_on, wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
+from benchmarks.testbed import Testbed, running, students
 from bot.engine import moves
 from bot.services.container import Services
 from bot.services.guilds import GuildSettings
@@ -62,14 +62,14 @@ def _repeat_week(connection: Connection, weeks: int, now: float) -> None:
     connection.execute(update(totals).where(totals.c.period.not_like("week:%")).values(sums))
 
 
-async def _school(sizes: Sizes, people: Sequence[User], weeks: int) -> tuple[Arena, Channel, User]:
+async def _school(sizes: Sizes, people: Sequence[User], weeks: int) -> tuple[Testbed, Channel, User]:
     """Four classes play a week through the real services. Returns a class and its teacher too."""
-    arena, rng, clock = Arena(meanwhile.GAMES), Random(0), ManualClock()
+    testbed, rng, clock = Testbed(meanwhile.GAMES), Random(0), ManualClock()
     # The lessons must end before now, or the bot would take its own clock to have been set back.
     clock.advance(-sizes.games_a_week * _CLASSES * (_RULES.rounds or 0) * _SECONDS_A_WORD)
-    guild = arena.discord.guild()
-    classes = [arena.discord.channel(guild) for _ in range(_CLASSES)]
-    async with services_on(arena.database_url, clock) as services:
+    guild = testbed.discord.guild()
+    classes = [testbed.discord.channel(guild) for _ in range(_CLASSES)]
+    async with services_on(testbed.database_url, clock) as services:
         for lesson in range(sizes.games_a_week):
             new = new_games([(guild.id, each.id) for each in classes], _RULES, lesson * _CLASSES)
             for number, session in enumerate(await services.sessions.start(*new)):
@@ -79,18 +79,18 @@ async def _school(sizes: Sizes, people: Sequence[User], weeks: int) -> tuple[Are
                     await deliver(services, [session])
                     clock.advance(_SECONDS_A_WORD)
         await services.database.write(_repeat_week, weeks, clock.now())
-    return arena, classes[0], arena.discord.member(guild, "Teacher", teacher=True)
+    return testbed, classes[0], testbed.discord.member(guild, "Teacher", teacher=True)
 
 
-async def _leaderboard(arena: Arena, channel: Channel, user: User) -> float:
-    answer = await arena.discord.slash(user, channel, "leaderboard", period="all time")
+async def _leaderboard(testbed: Testbed, channel: Channel, user: User) -> float:
+    answer = await testbed.discord.slash(user, channel, "leaderboard", period="all time")
     require("Student " in answer.text, f"The leaderboard was {answer.text!r}")
     return answer.seconds
 
 
-async def _report(arena: Arena, channel: Channel, teacher: User) -> None:
+async def _report(testbed: Testbed, channel: Channel, teacher: User) -> None:
     """Naming the list takes in every class."""
-    answer = await arena.discord.slash(teacher, channel, "report", list=DEFAULT_LIST).answer(
+    answer = await testbed.discord.slash(teacher, channel, "report", list=DEFAULT_LIST).answer(
         _PATIENCE_SECONDS
     )
     require(answer.message and len(answer.message.files) == 3, f"The report was {answer.text!r}")

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from benchmarks.arena import OWN_SETTINGS, students
 from benchmarks.sizes import Figures, Sizes, require
+from benchmarks.testbed import OWN_SETTINGS, students
 from tests.standin import BotProcess, StandIn
 
 _SETTLE_SECONDS = 2

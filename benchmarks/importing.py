@@ -6,9 +6,9 @@ import tracemalloc
 from random import Random
 
 from benchmarks import meanwhile
-from benchmarks.arena import Arena, running
 from benchmarks.seeding import made_up_words
 from benchmarks.sizes import Figures, Sizes, require
+from benchmarks.testbed import Testbed, running
 from bot.importers import read_word_list
 from bot.services.workers import in_worker
 from tests.standin import File
@@ -59,8 +59,8 @@ def _growth(rows: int) -> Figures:
     }
 
 
-async def _upload(arena: Arena, file: File, rows: int) -> None:
-    discord, guild = arena.discord, arena.guilds[0]
+async def _upload(testbed: Testbed, file: File, rows: int) -> None:
+    discord, guild = testbed.discord, testbed.guilds[0]
     teacher, channel = discord.member(guild, "Teacher", teacher=True), discord.channel(guild)
     asked = discord.slash(teacher, channel, "wordlist upload", name="Big", file=file)
     preview = await asked.answer(_PATIENCE_SECONDS)
@@ -70,9 +70,9 @@ async def _upload(arena: Arena, file: File, rows: int) -> None:
 
 async def importing(sizes: Sizes) -> Figures:
     file = File("big.csv", _word_file(sizes.import_rows))
-    arena = Arena(meanwhile.GAMES)
-    async with running(arena):
-        at_rest = await meanwhile.moves_during("rest", arena, asyncio.sleep(sizes.turns / 10))
-        busy = await meanwhile.moves_during("upload", arena, _upload(arena, file, sizes.import_rows))
+    testbed = Testbed(meanwhile.GAMES)
+    async with running(testbed):
+        at_rest = await meanwhile.moves_during("rest", testbed, asyncio.sleep(sizes.turns / 10))
+        busy = await meanwhile.moves_during("upload", testbed, _upload(testbed, file, sizes.import_rows))
     # As in the bot, the importer has a new process to itself.
     return await in_worker(_growth, sizes.import_rows) | at_rest | busy

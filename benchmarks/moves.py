@@ -10,9 +10,9 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from benchmarks.arena import Arena, running, students
 from benchmarks.seeding import wrong_guess
 from benchmarks.sizes import Figures, Sizes, require
+from benchmarks.testbed import Testbed, running, students
 from tests.standin import Channel, User
 
 # How many guesses are in flight, with the ending of the keys and the share of a full turn that is played.
@@ -28,25 +28,25 @@ class Pace(Struct, frozen=True):
     cpu_us: float
 
 
-def wrong_guesses(arena: Arena, people: Sequence[User]) -> Iterator[WrongGuess]:
+def wrong_guesses(testbed: Testbed, people: Sequence[User]) -> Iterator[WrongGuess]:
     """Every game in a shuffled order, then every game again with the next player."""
-    channels = Random(0).sample(arena.channels, len(arena.channels))
+    channels = Random(0).sample(testbed.channels, len(testbed.channels))
     for lap in count():
         for channel in channels:
-            yield people[lap % len(people)], channel, wrong_guess(arena.word(channel), lap)
+            yield people[lap % len(people)], channel, wrong_guess(testbed.word(channel), lap)
 
 
-async def guess(arena: Arena, user: User, channel: Channel, word: str) -> float:
+async def guess(testbed: Testbed, user: User, channel: Channel, word: str) -> float:
     """The seconds until the bot said that it was wrong."""
-    answer = await arena.discord.slash(user, channel, "scramble guess", word=word)
-    require(arena.wrong in answer.text, f"A wrong guess was answered with {answer.text!r}")
+    answer = await testbed.discord.slash(user, channel, "scramble guess", word=word)
+    require(testbed.wrong in answer.text, f"A wrong guess was answered with {answer.text!r}")
     return answer.seconds
 
 
-async def _play(arena: Arena, guesses: Iterator[WrongGuess], in_flight: int) -> float:
+async def _play(testbed: Testbed, guesses: Iterator[WrongGuess], in_flight: int) -> float:
     async def one_after_another() -> None:
         for each in guesses:
-            await guess(arena, *each)
+            await guess(testbed, *each)
 
     began = time.perf_counter()
     await asyncio.gather(*(one_after_another() for _ in range(in_flight)))
@@ -54,28 +54,28 @@ async def _play(arena: Arena, guesses: Iterator[WrongGuess], in_flight: int) -> 
 
 
 async def take_turns(
-    sizes: Sizes, in_flight: int, guesses: Mapping[Arena, Iterator[WrongGuess]]
+    sizes: Sizes, in_flight: int, guesses: Mapping[Testbed, Iterator[WrongGuess]]
 ) -> list[Pace]:
-    arenas = list(guesses)
-    for arena in arenas:  # Opens the connections, and is not counted.
-        await _play(arena, islice(guesses[arena], 2 * in_flight), in_flight)
-    stored = {arena: arena.count("attempts") for arena in arenas if not arena.baseline}
-    cpu = {arena: arena.bot.cpu_seconds for arena in arenas}
-    seconds = dict.fromkeys(arenas, 0.0)
+    testbeds = list(guesses)
+    for testbed in testbeds:  # Opens the connections, and is not counted.
+        await _play(testbed, islice(guesses[testbed], 2 * in_flight), in_flight)
+    stored = {testbed: testbed.count("attempts") for testbed in testbeds if not testbed.baseline}
+    cpu = {testbed: testbed.bot.cpu_seconds for testbed in testbeds}
+    seconds = dict.fromkeys(testbeds, 0.0)
     for _ in range(sizes.turns):
-        for arena in arenas:
-            seconds[arena] += await _play(arena, islice(guesses[arena], sizes.moves_a_turn), in_flight)
+        for testbed in testbeds:
+            seconds[testbed] += await _play(testbed, islice(guesses[testbed], sizes.moves_a_turn), in_flight)
     played = sizes.turns * sizes.moves_a_turn
-    paces = [Pace(played / seconds[a], 1e6 * (a.bot.cpu_seconds - cpu[a]) / played) for a in arenas]
-    for arena, before in stored.items():
-        added = arena.count("attempts") - before
+    paces = [Pace(played / seconds[a], 1e6 * (a.bot.cpu_seconds - cpu[a]) / played) for a in testbeds]
+    for testbed, before in stored.items():
+        added = testbed.count("attempts") - before
         require(added == played, f"{played} guesses were answered, but {added} were stored")
     return paces
 
 
 async def moves(sizes: Sizes) -> Figures:
-    floor, bot = Arena(sizes.busy_games, "floor"), Arena(sizes.busy_games)
-    guesses = {arena: wrong_guesses(arena, students(sizes.students)) for arena in (floor, bot)}
+    floor, bot = Testbed(sizes.busy_games, "floor"), Testbed(sizes.busy_games)
+    guesses = {testbed: wrong_guesses(testbed, students(sizes.students)) for testbed in (floor, bot)}
     figures: Figures = {}
     async with running(bot):
         card = await _reply_to(bot, next(guesses[bot]))
@@ -89,9 +89,9 @@ async def moves(sizes: Sizes) -> Figures:
     return figures
 
 
-async def _reply_to(arena: Arena, wrong: WrongGuess) -> object:
+async def _reply_to(testbed: Testbed, wrong: WrongGuess) -> object:
     user, channel, word = wrong
-    answer = await arena.discord.slash(user, channel, "scramble guess", word=word)
+    answer = await testbed.discord.slash(user, channel, "scramble guess", word=word)
     return answer.message and answer.message.components
 
 

@@ -23,7 +23,7 @@ def students(count: int) -> list[User]:
     return [User(f"Student {number}") for number in range(1, count + 1)]
 
 
-class Arena:
+class Testbed:
     """A bot to measure, with its stand-in Discord. With no `baseline`, it is the unmodified `python -m bot run`."""
 
     def __init__(
@@ -81,16 +81,16 @@ class Arena:
 
 
 @asynccontextmanager
-async def running(*arenas: Arena) -> AsyncIterator[None]:
+async def running(*testbeds: Testbed) -> AsyncIterator[None]:
     """Start the bots side by side, and wait until all are idle."""
     async with AsyncExitStack() as stack:
         # A pass of the collector over the stand-ins' worlds would be timed as the bot's delay.
         gc.disable()
         stack.callback(gc.enable)
         async with asyncio.TaskGroup() as starts:
-            for arena in arenas:
-                await arena._seed()  # One at a time: Alembic keeps its state in a global.
-                starts.create_task(arena._start(stack))
+            for testbed in testbeds:
+                await testbed._seed()  # One at a time: Alembic keeps its state in a global.
+                starts.create_task(testbed._start(stack))
         gc.freeze()
         gc.enable()
         stack.callback(gc.unfreeze)
