@@ -181,6 +181,7 @@ async def _play_one_more_word_and_stop(day, room):
                 break
         else:
             await room.teach("scramble next")
+        await asyncio.sleep(0.5)  # For 3 seconds after a word's time is up, a guess is taken to be late.
     else:
         raise AssertionError(f"The game in {room.channel.name} does not go on")
     await room.teach("scramble stop")

@@ -59,7 +59,7 @@ class Snoop:
             *({"list": "Everything", "mode": mode} for mode in ("quiz", "recall")),
         ]
         needed |= {"mode": self.mode} if self.mode and "mode" in names else {}
-        for way in [each for each in ways if each.keys() <= names] or [{}]:
+        for way in [*(each for each in ways if each.keys() <= names), {}]:
             await self.run(name, **{**needed, **way, **({"rounds": 9} if "rounds" in names else {})})
             await self.press_everything()
         for each in command.parameters:
@@ -144,6 +144,7 @@ async def test_no_command_or_button_shows_a_secret_word(school, place, mode):
     seen = "\n".join(dict.fromkeys(snoop.seen)).lower()
     assert [line for line in seen.splitlines() if any(word in line for word in SECRETS)] == []
     assert f"the word was {FREE}" in seen and '"about"' in seen
-    pressed = ("Hint", "Answer", "fortress" if mode == "quiz" else "Skip")
+    free_meaning = "d" if place == "DM" else "fortress"  # A DM has only the student's own file.
+    pressed = ("Hint", "Answer", free_meaning if mode == "quiz" else "Skip")
     assert snoop.ran == set(offered) and all(snoop.pressed[label] for label in pressed)
     assert mode is None or {"recall": "which word means this", "quiz": "what does this mean"}[mode] in seen
