@@ -15,7 +15,7 @@ from tests.standin import File
 
 _CELLS = ("{0}", "{0}", "el {0}", "el {0}, la {0}a", "{0}o/a", "{0} (formal)")
 _TURNS = 3
-_PATIENCE_SECONDS = 90
+_PATIENCE_SECONDS = 300  # Saving gives way to the moves, so a slow computer may take minutes.
 
 
 def _word_file(rows: int) -> bytes:
@@ -44,11 +44,18 @@ def _peak_bytes(data: bytes) -> int:
         tracemalloc.stop()
 
 
-def _growth(rows: int) -> Figures:
-    big, small = _word_file(rows), _word_file(rows // 10)
+def _turn(big: bytes, small: bytes, rows: int) -> tuple[float, float]:
     read_word_list(small)  # Loads what the importer loads once.
-    turns = [(_cpu_seconds(big, rows, 1), _cpu_seconds(small, rows // 10, 10)) for _ in range(_TURNS)]
+    return _cpu_seconds(big, rows, 1), _cpu_seconds(small, rows // 10, 10)
+
+
+async def _growth(rows: int) -> Figures:
+    big, small = _word_file(rows), _word_file(rows // 10)
+    # As in the bot, the importer has a new process to itself.
+    turns = [await in_worker(_turn, big, small, rows) for _ in range(_TURNS)]
     big_seconds, small_seconds = (sum(each) / _TURNS for each in zip(*turns, strict=True))
+    # Not in a worker: tracing slows the importer past a worker's time limit.
+    read_word_list(small)
     peak = _peak_bytes(big)
     return {
         "import_time_100000_vs_10000": big_seconds / small_seconds,
@@ -74,5 +81,4 @@ async def importing(sizes: Sizes) -> Figures:
     async with running(testbed):
         at_rest = await meanwhile.moves_during("rest", testbed, asyncio.sleep(sizes.turns / 10))
         busy = await meanwhile.moves_during("upload", testbed, _upload(testbed, file, sizes.import_rows))
-    # As in the bot, the importer has a new process to itself.
-    return await in_worker(_growth, sizes.import_rows) | at_rest | busy
+    return await _growth(sizes.import_rows) | at_rest | busy

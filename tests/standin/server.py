@@ -168,6 +168,6 @@ class StandIn(World):
         self, kind: int, user: User, channel: Channel, data: Json, source: Message | None = None
     ) -> Interaction:
         interaction = Interaction(kind, user, channel, source)
-        self.remember(self.interactions, interaction.token, interaction)
+        self.remember_interaction(interaction)
         self.gateway.dispatch("INTERACTION_CREATE", interaction.json(self, data), channel.guild)
         return interaction

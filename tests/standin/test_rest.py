@@ -175,3 +175,13 @@ async def test_without_history_nothing_piles_up_and_waiting_still_works(
     await post()
     assert ((await reaction).reaction, (await posted).text) == ("❌", "hi")
     assert (channel.messages, standin.rest.log, len(standin.interactions)) == ([], [], 5000)
+
+
+async def test_without_history_a_deferred_interaction_can_still_be_answered(standin, channel, student, http):
+    standin.history = False
+    asked = standin.slash(student, channel, "ping")
+    await http("POST", f"interactions/{asked.id}/{asked.token}/callback", {"type": 5})
+    for _ in range(6000):
+        standin.slash(student, channel, "ping")
+    await http("PATCH", f"webhooks/{standin.bot.id}/{asked.token}/messages/@original", {"content": "late"})
+    assert (await asked).text == "late"

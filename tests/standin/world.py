@@ -50,6 +50,13 @@ class World:
         if not self.history and len(table) > _KEPT_WITHOUT_HISTORY:
             table.popitem(last=False)
 
+    def remember_interaction(self, interaction: "Interaction") -> None:
+        """A deferred one is not the next to be forgotten: the bot has 15 minutes to answer it."""
+        oldest = next(iter(self.interactions.values()), None)
+        if oldest and oldest.acknowledged_after is not None and not oldest.answered:
+            self.interactions.move_to_end(oldest.token)
+        self.remember(self.interactions, interaction.token, interaction)
+
     def host(self, file: File) -> Json:
         """Offer a file for download, and describe it as an attachment."""
         file_id = str(snowflake())
