@@ -15,7 +15,7 @@ from tests.standin import Answer, Channel, File
 _UPLOADS = 12
 _PRACTICES = 30
 _BYTES_A_ROW = 95  # so 100,000 rows come to 9.5 MB
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 300
 _DISCORD_WAITS_SECONDS = 3
 
 
