@@ -2,7 +2,6 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping
 
-from msgspec import Struct
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
@@ -11,6 +10,7 @@ from bot.language import Phrase
 from bot.services import records
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
+from bot.services.move_queue import MoveQueue, QueuedMove
 from bot.services.results import ResultWriter
 from bot.services.session import GameKind, SavedGame, Session, encode
 from bot.services.tasks import Tasks
@@ -18,16 +18,6 @@ from bot.storage import games as storage
 from bot.storage.database import Database, StorageUnavailable
 
 _log = logging.getLogger(__name__)
-
-_LARGEST_BATCH = 500
-
-
-class _Waiting(Struct):
-    session: Session
-    move: moves.Move
-    discord_id: int | None
-    now: float
-    answer: asyncio.Future[moves.Step]
 
 
 class Committer:
@@ -50,8 +40,8 @@ class Committer:
         self._now = now
         self._tasks = tasks
         self._changed = changed
-        self._queue: list[_Waiting] = []
-        self._latest: asyncio.Future[moves.Step] | None = None
+        self._queue = MoveQueue()
+        self._batch: list[QueuedMove] = []  # the one being stored
         self._draining = False
         self.moves_stored = 0
         self.commits = 0
@@ -60,8 +50,8 @@ class Committer:
     def submit(
         self, session: Session, move: moves.Move, discord_id: int | None
     ) -> asyncio.Future[moves.Step]:
-        answer = self._latest = asyncio.get_running_loop().create_future()
-        self._queue.append(_Waiting(session, move, discord_id, self._now(), answer))
+        answer: asyncio.Future[moves.Step] = asyncio.get_running_loop().create_future()
+        self._queue.add(QueuedMove(session, move, discord_id, self._now(), answer))
         if not self._draining:
             self._draining = True
             self._tasks.start(self._drain())
@@ -69,24 +59,20 @@ class Committer:
 
     async def flush(self) -> None:
         """Wait until every move submitted so far has been stored or refused."""
-        if self._latest and not self._latest.done():
-            await asyncio.wait([self._latest])
+        if answers := [*(each.answer for each in self._batch), *self._queue.hurry()]:
+            await asyncio.wait(answers)
 
     async def _drain(self) -> None:
         try:
-            while True:
-                # Moves given to several games at once, as a match's are, stay together.
-                size = _LARGEST_BATCH
-                while size < len(self._queue) and self._queue[size].move is self._queue[size - 1].move:
-                    size += 1
-                batch, self._queue = self._queue[:size], self._queue[size:]
-                await self._store_batch(batch)
-                if not self._queue:
-                    return
+            # An idle bot gathers nothing: only moves that arrive during a commit wait for others.
+            while self._queue:
+                self._batch = self._queue.take()
+                await self._store_batch(self._batch)
+                await self._queue.gather()
         finally:
-            self._draining = False
+            self._batch, self._draining = [], False
 
-    async def _store_batch(self, batch: list[_Waiting]) -> None:
+    async def _store_batch(self, batch: list[QueuedMove]) -> None:
         try:
             await self._writer.clear_doubts()
             try:
@@ -105,7 +91,7 @@ class Committer:
             else:
                 _resolve(batch[0], error)
 
-    async def _commit(self, batch: list[_Waiting]) -> None:
+    async def _commit(self, batch: list[QueuedMove]) -> None:
         changes, results = storage.Changes(), ResultWriter(self._guilds)
         copies: dict[Session, SavedGame] = {}
         answers = [
@@ -142,7 +128,7 @@ class Committer:
 
     def _play(
         self,
-        waiting: _Waiting,
+        waiting: QueuedMove,
         copies: dict[Session, SavedGame],
         changes: storage.Changes,
         results: ResultWriter,
@@ -164,7 +150,7 @@ class Committer:
         results.note_move(session.id, before.game, saved, move, step)
         return step.refusal or step
 
-    async def _without_repeats(self, batch: list[_Waiting]) -> list[_Waiting]:
+    async def _without_repeats(self, batch: list[QueuedMove]) -> list[QueuedMove]:
         """Discord may deliver an event twice."""
         keys = [(waiting.session.id, waiting.discord_id) for waiting in batch if waiting.discord_id]
         seen = await self._database.read(storage.stored_attempts, keys)
@@ -176,10 +162,13 @@ class Committer:
         return batch
 
 
-def _resolve(waiting: _Waiting, answer: moves.Step | Exception) -> None:
+def _resolve(waiting: QueuedMove, answer: moves.Step | Exception) -> None:
     if waiting.answer.done():
         return
-    if isinstance(answer, Exception):
+    if isinstance(answer, moves.Refusal):
+        # Its traceback leads back to the batch, which only the garbage collector could then free.
+        waiting.answer.set_exception(answer.with_traceback(None))
+    elif isinstance(answer, Exception):
         waiting.answer.set_exception(answer)
     else:
         waiting.answer.set_result(answer)
