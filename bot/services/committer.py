@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 class Committer:
-    """Plays moves in order on copies of their games, and stores those that arrive together in one commit."""
+    """Plays moves in order on copies of their games, and stores each batch of them in one commit."""
 
     def __init__(
         self,
@@ -40,8 +40,8 @@ class Committer:
         self._now = now
         self._tasks = tasks
         self._changed = changed
-        self._queue = MoveQueue()
-        self._batch: list[QueuedMove] = []  # the one being stored
+        self.queue = MoveQueue()
+        self._batch: list[QueuedMove] = []  # the latest, which may still be on its way to the database
         self._draining = False
         self.moves_stored = 0
         self.commits = 0
@@ -51,7 +51,7 @@ class Committer:
         self, session: Session, move: moves.Move, discord_id: int | None
     ) -> asyncio.Future[moves.Step]:
         answer: asyncio.Future[moves.Step] = asyncio.get_running_loop().create_future()
-        self._queue.add(QueuedMove(session, move, discord_id, self._now(), answer))
+        self.queue.add(QueuedMove(session, move, discord_id, self._now(), answer))
         if not self._draining:
             self._draining = True
             self._tasks.start(self._drain())
@@ -59,16 +59,16 @@ class Committer:
 
     async def flush(self) -> None:
         """Wait until every move submitted so far has been stored or refused."""
-        if answers := [*(each.answer for each in self._batch), *self._queue.hurry()]:
+        if answers := [*(each.answer for each in self._batch), *self.queue.hurry()]:
             await asyncio.wait(answers)
 
     async def _drain(self) -> None:
         try:
             # An idle bot gathers nothing: only moves that arrive during a commit wait for others.
-            while self._queue:
-                self._batch = self._queue.take()
+            while self.queue:
+                self._batch = self.queue.take()
                 await self._store_batch(self._batch)
-                await self._queue.gather()
+                await self.queue.gather()
         finally:
             self._batch, self._draining = [], False
 

@@ -10,7 +10,6 @@ from bot.engine.lateness import is_right
 from bot.services.session import Session
 
 _LARGEST_BATCH = 500
-_GATHER_SECONDS = 0.1
 
 
 class QueuedMove(Struct):
@@ -24,17 +23,19 @@ class QueuedMove(Struct):
 
 
 class MoveQueue:
-    """Keeps each game's moves in order. A game that someone is waiting on goes ahead of the others.
+    """Keeps each game's moves in order, and gathers typed wrong guesses for up to `gather_seconds`.
 
-    A class types far more wrong guesses than anything else, and these get a reaction at most. In a busy bot
-    they are gathered for a moment, so that they take few commits and a win seldom waits behind one.
+    A class types far more of those than anything else, and can do without quick feedback on them. Gathered,
+    they take few commits, so a win seldom waits behind one. While they gather, a game with any other move goes
+    ahead. After that, all moves go in the order they came.
     """
 
     def __init__(self) -> None:
+        self.gather_seconds = 0.0
         self._moves: list[QueuedMove] = []
         self._urgent: set[Session] = set()
         self._gathering_ends = 0.0  # on the event loop's clock, for the oldest move
-        self._hurried = asyncio.Event()
+        self._stop_gathering = asyncio.Event()
 
     def __bool__(self) -> bool:
         return bool(self._moves)
@@ -42,24 +43,24 @@ class MoveQueue:
     def add(self, queued: QueuedMove) -> None:
         if not _can_wait(queued):
             self._urgent.add(queued.session)
-            self._hurried.set()
+            self._stop_gathering.set()
         if not self._moves:
-            self._gathering_ends = asyncio.get_running_loop().time() + _GATHER_SECONDS
+            self._gathering_ends = asyncio.get_running_loop().time() + self.gather_seconds
         self._moves.append(queued)
 
     def hurry(self) -> list[asyncio.Future[moves.Step]]:
         """Let no queued move wait any longer, and give their answers."""
         self._gathering_ends = 0.0
-        self._hurried.set()
+        self._stop_gathering.set()
         return [each.answer for each in self._moves]
 
     async def gather(self) -> None:
         """Wait for more moves, as long as all that are queued can wait."""
         if self._moves and not self._urgent and self._is_gathering():
-            self._hurried.clear()
+            self._stop_gathering.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(self._gathering_ends):
-                    await self._hurried.wait()
+                    await self._stop_gathering.wait()
 
     def take(self) -> list[QueuedMove]:
         due, later = self._moves, []
@@ -79,11 +80,11 @@ class MoveQueue:
 
 
 def _can_wait(queued: QueuedMove) -> bool:
-    move, game = queued.move, queued.session.game
+    move, game, deck = queued.move, queued.session.game, queued.session.deck
     return (
         isinstance(move, moves.Guess)
         and move.in_public
-        # There, a quicker reply to a right answer would tell the channel that it is right.
+        # Where answers are private, a quicker reply would tell the channel that one is right.
         and not game.round.is_answered_in_private(game.rules)
-        and not is_right(queued.session.deck, game.round, move.text)
+        and not any(is_right(deck, each, move.text) for each in (game.round, game.previous) if each)
     )

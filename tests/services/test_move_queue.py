@@ -21,13 +21,14 @@ _ids = count(100)
 @pytest.fixture
 async def services(migrated_url):
     async with services_on(migrated_url, ManualClock()) as services:
+        services.sessions.committer.queue.gather_seconds = 0.1
         yield services
 
 
 @pytest.fixture
-def endless_gathering(monkeypatch):
+def endless_gathering(services):
     """So that a gathered move is stored only when something other than time calls for it."""
-    monkeypatch.setattr(move_queue, "_GATHER_SECONDS", 3600)
+    services.sessions.committer.queue.gather_seconds = 3600
 
 
 def without_hanging(awaitable):
@@ -91,8 +92,13 @@ async def test_gathered_guesses_share_one_commit(services, endless_gathering):
     assert committer.commits == before + 1
 
 
-@pytest.mark.parametrize(("rules", "typed"), [(RACE, False), (replace(RACE, everyone=True), True)])
-async def test_a_wrong_guess_that_gets_a_reply_is_not_gathered(services, endless_gathering, rules, typed):
+@pytest.mark.parametrize(
+    ("rules", "typed"),
+    [(RACE, False), (replace(RACE, everyone=True), True), (replace(RACE, mode="quiz"), True)],
+)
+async def test_a_guess_by_command_or_on_a_word_with_private_answers_is_not_gathered(
+    services, endless_gathering, rules, typed
+):
     ours, theirs = await start(services, 2, rules)
     first = guess(services, theirs, typed=False)
     await asyncio.sleep(0)
@@ -106,7 +112,8 @@ async def test_a_gathered_guess_is_stored_beside_an_unbroken_run_of_urgent_moves
     (gathered,) = await during_a_commit(services, busy, quiet)
     async with asyncio.timeout(60):
         while not gathered.done():
-            await services.sessions.submit(busy, moves.Tick())
+            services.sessions.submit(busy, moves.Tick())
+            await asyncio.sleep(0)
     assert await stored(services, quiet) == [(1, "wrong")]
 
 
@@ -115,6 +122,49 @@ async def test_a_gathered_guess_is_stored_when_nothing_follows_it(services):
     (gathered,) = await during_a_commit(services, game, game)
     assert (await without_hanging(gathered)).outcome is moves.Outcome.WRONG
     assert await stored(services, game) == [(1, "wrong")] * 2
+
+
+async def test_a_right_answer_in_the_grace_period_is_not_gathered(services, endless_gathering):
+    (game,) = await start(services, 1)
+    late = moves.Guess(game.game.round.entry.word, player=Player(7, "Student"), in_public=True)
+    await guess(services, game, right=True)
+    services.sessions.submit(game, moves.Tick())
+    await asyncio.sleep(0)
+    assert (await without_hanging(services.sessions.submit(game, late))).outcome is moves.Outcome.RIGHT
+
+
+async def test_flush_waits_for_the_commit_under_way(services):
+    (game,) = await start(services, 1)
+    answer = guess(services, game)
+    await asyncio.sleep(0)
+    await services.sessions.committer.flush()
+    assert answer.done()
+
+
+async def test_a_full_batch_splits_no_shared_move_and_leaves_the_rest_urgent(
+    services, endless_gathering, monkeypatch
+):
+    monkeypatch.setattr(move_queue, "_LARGEST_BATCH", 2)
+    *classes, other = await start(services, 4)
+    before, shared = services.sessions.committer.commits, moves.Tick()
+    together = [services.sessions.submit(each, shared) for each in classes]
+    last = guess(services, other, typed=False)
+    await together[0]
+    assert all(each.done() for each in together)
+    await without_hanging(last)
+    assert services.sessions.committer.commits == before + 2
+
+
+@pytest.mark.parametrize("turns", range(1, 6))
+async def test_the_simulator_comes_to_rest_after_overlapping_guesses(school, turns):
+    await school.start("pumpkin\nlantern")
+    (game,) = school.bot.services.sessions
+    for student in (school.ana, school.ben):
+        school.env.backend.create_message(school.channel.id, student.id, wrong_guess(game.game.round.word))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+    await school.env.settle()
+    assert await stored(school.bot.services, game) == [(1, "wrong")] * 2
 
 
 @pytest.mark.parametrize("seed", range(5))
