@@ -100,8 +100,9 @@ async def test_a_guess_by_command_or_on_a_word_with_private_answers_is_not_gathe
     services, endless_gathering, rules, typed
 ):
     ours, theirs = await start(services, 2, rules)
-    first = guess(services, theirs, typed=False)
+    first = services.sessions.submit(theirs, moves.Tick())
     await asyncio.sleep(0)
+    assert not first.done()
     step = await without_hanging(guess(services, ours, typed=typed))
     assert first.done()
     assert step.outcome is (moves.Outcome.NOT_COUNTED if typed else moves.Outcome.WRONG)
