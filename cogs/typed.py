@@ -6,12 +6,12 @@ import discord
 from msgspec.structs import replace
 
 from bot.engine import moves
-from bot.engine.cells import Sieve, Verdict
+from bot.engine.cells import Verdict
 from bot.engine.lateness import as_reply_to_old_message
 from bot.engine.modes import mode_of
 from bot.engine.moves import Outcome, QuietRefusal, Step
 from bot.engine.state import Phase, Player
-from bot.engine.typed import MessageKind, classify, is_plain_chat, read_move, sieves_of
+from bot.engine.typed import MessageKind, classify, read_move
 from bot.errors import UserError
 from bot.language import say, speaking
 from bot.services.session import Session
@@ -39,29 +39,15 @@ class Typed(Cog):
         self.bot.wants_message = self._is_for_a_game
         self._id = self.bot.user.id if self.bot.user else 0
         self._mention = re.compile(rf"<@!?{self._id}>[,:]?")
-        # By channel, for those with a class game and no other.
-        self._sieves: dict[int, tuple[Sieve, ...]] = {}
-        self.services.sessions.listeners.append(self._renew_sieves)
-
-    def _renew_sieves(self, changed: Session) -> None:
-        sessions, channel_id = self.services.sessions, changed.origin.channel_id
-        session = sessions.running_at(channel_id)
-        if session and session.origin.guild_id and not sessions.running_beside(channel_id):
-            self._sieves[channel_id] = sieves_of(session.game, session.deck)
-        else:
-            self._sieves.pop(channel_id, None)
 
     def _is_for_a_game(self, message: discord.Message) -> bool:
-        """Every message comes through here, and most are chat."""
-        sieves = self._sieves.get(message.channel.id)
-        if sieves and not (message.mentions or message.reference) and is_plain_chat(sieves, message.content):
-            return False
+        """Tell whether a message needs a handler. Every message comes through here, and most are chat."""
         if message.guild is not None and self._game_meant(message) is None:
             return False
         return bool(message.content) and not message.author.bot and message.type in _SPOKEN
 
     def _game_meant(self, message: discord.Message) -> tuple[Session, MessageKind] | None:
-        """For a message in a server."""
+        """Find the game that a message in a server is for, and what it is to that game."""
         sessions, channel_id = self.services.sessions, message.channel.id
         text = self._text_of(message) if message.mentions else message.content
         session, beside = sessions.at(channel_id), sessions.running_beside(channel_id)

@@ -9,7 +9,7 @@ from bot.features.lists.views import entry_lines, list_embed, name_and_size, opt
 from bot.features.lists.worksheets import MOST_WORDS, make_worksheet
 from bot.importers import MAX_BYTES
 from bot.language import ENGLISH, say, say_count, switch_to
-from bot.services.heavy import in_thread
+from bot.services.heavy import in_light_thread, in_thread
 from bot.services.words import narrowing
 from bot.services.words.lists import WordList, name_number
 from bot.translatable import translatable
@@ -81,7 +81,7 @@ class WordListView(WordListCog):
         if not names:
             raise UserError("That list has been deleted. /wordlist list shows the others.")
         words = await self.services.lists.get(guild_id, names[0])
-        units = (await in_thread(0, words.deck.units)).all
+        units = (await in_light_thread(words.deck.units)).all
         runs = zip(ends[::2], ends[1::2], strict=True)
         await _show_words(
             interaction, words, [unit for first, last in runs for unit in units[first : last + 1]], page

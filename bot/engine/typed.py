@@ -5,7 +5,6 @@ import unicodedata
 from enum import Enum, auto
 
 from bot.engine import moves
-from bot.engine.cells import Sieve
 from bot.engine.lateness import is_right
 from bot.engine.lists.deck import Deck
 from bot.engine.meanings.choices import choice_in
@@ -83,25 +82,6 @@ def classify(game: Game, deck: Deck, text: str) -> MessageKind:
         # Where answers are private, a reaction would help everyone. As a move, it is told to use the buttons.
         return MessageKind.MOVE if game.rules.everyone else MessageKind.NEAR_MISS
     return MessageKind.CHAT
-
-
-def sieves_of(game: Game, deck: Deck) -> tuple[Sieve, ...]:
-    """For `is_plain_chat`. There are none while a game reads more than guesses, `?` and numbers."""
-    rounds = [each for each in (game.round, game.previous) if each]
-    if game.phase is Phase.ASKING or any(each.choices or each.accepted for each in rounds):
-        return ()
-    return tuple(deck.sieve(each.entry) for each in rounds)
-
-
-def is_plain_chat(sieves: tuple[Sieve, ...], text: str) -> bool:
-    """True of most of what `classify` calls chat, and of nothing else. It needs no look at the game."""
-    first = text[:1]
-    if first.isdigit() or first in _QUESTION_MARKS:
-        return False
-    for sieve in sieves:
-        if sieve.passes(text):
-            return False
-    return bool(sieves)
 
 
 def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: bool = False) -> moves.Move:

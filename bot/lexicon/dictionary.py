@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.resources import files
 
-from bot.engine.pauses import with_pauses
 from bot.engine.spelling.folding import fold
 
 LANGUAGES: Mapping[str, str] = {
@@ -47,7 +46,7 @@ class Dictionary:
     def __init__(self, language: str) -> None:
         least_count = {} if language in _TOO_FEW_COUNTS_TO_JUDGE else _LEAST_COUNT_BY_LENGTH
         self._buckets = [""] * _BUCKETS
-        for word, count in with_pauses(_entries(language)):
+        for word, count in _entries(language):
             letters = _sorted_letters(word)
             if count >= least_count.get(len(letters), 0) and not word.endswith("'s"):
                 self._buckets[hash(letters) % _BUCKETS] += f"{letters}\t{count}\t{word}\n"
@@ -64,7 +63,7 @@ class Dictionary:
 def look_up(language: str, words: Iterable[str]) -> dict[str, int]:
     """The counts of those lower-case words that the language has."""
     count_of = word_counter(language)
-    return {word: count for word in with_pauses(words) if (count := count_of(word))}
+    return {word: count for word in words if (count := count_of(word))}
 
 
 def word_counter(language: str) -> Callable[[str], int]:

@@ -2,6 +2,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Mapping
 
+from msgspec import Struct
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
@@ -10,7 +11,6 @@ from bot.language import Phrase
 from bot.services import records
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
-from bot.services.move_queue import MoveQueue, QueuedMove
 from bot.services.results import ResultWriter
 from bot.services.session import GameKind, SavedGame, Session, encode
 from bot.services.tasks import Tasks
@@ -18,6 +18,18 @@ from bot.storage import games as storage
 from bot.storage.database import Database, StorageUnavailable
 
 _log = logging.getLogger(__name__)
+
+_LARGEST_BATCH = 500
+
+
+class QueuedMove(Struct):
+    """A move that has not been played yet, and where its result goes."""
+
+    session: Session
+    move: moves.Move
+    discord_id: int | None
+    now: float
+    answer: asyncio.Future[moves.Step]
 
 
 class Committer:
@@ -40,7 +52,7 @@ class Committer:
         self._now = now
         self._tasks = tasks
         self._changed = changed
-        self.queue = MoveQueue()
+        self._queue: list[QueuedMove] = []
         self._batch: list[QueuedMove] = []  # the latest, which may still be on its way to the database
         self._draining = False
         self.moves_stored = 0
@@ -51,7 +63,7 @@ class Committer:
         self, session: Session, move: moves.Move, discord_id: int | None
     ) -> asyncio.Future[moves.Step]:
         answer: asyncio.Future[moves.Step] = asyncio.get_running_loop().create_future()
-        self.queue.add(QueuedMove(session, move, discord_id, self._now(), answer))
+        self._queue.append(QueuedMove(session, move, discord_id, self._now(), answer))
         if not self._draining:
             self._draining = True
             self._tasks.start(self._drain())
@@ -59,18 +71,24 @@ class Committer:
 
     async def flush(self) -> None:
         """Wait until every move submitted so far has been stored or refused."""
-        if answers := [*(each.answer for each in self._batch), *self.queue.hurry()]:
+        if answers := [each.answer for each in (*self._batch, *self._queue)]:
             await asyncio.wait(answers)
 
     async def _drain(self) -> None:
         try:
-            # An idle bot gathers nothing: only moves that arrive during a commit wait for others.
-            while self.queue:
-                self._batch = self.queue.take()
+            while self._queue:
+                self._batch = self._take_batch()
                 await self._store_batch(self._batch)
-                await self.queue.gather()
         finally:
             self._batch, self._draining = [], False
+
+    def _take_batch(self) -> list[QueuedMove]:
+        """Take the oldest moves. One that several games were given at once, as in a match, is never split."""
+        queue, size = self._queue, _LARGEST_BATCH
+        while size < len(queue) and queue[size].move is queue[size - 1].move:
+            size += 1
+        self._queue = queue[size:]
+        return queue[:size]
 
     async def _store_batch(self, batch: list[QueuedMove]) -> None:
         try:

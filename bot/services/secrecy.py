@@ -15,7 +15,6 @@ from bot.engine.dealing import Secrecy
 from bot.engine.lists.deck import Deck, cell_of
 from bot.engine.lists.entries import Entry
 from bot.engine.lists.reversal import senses_of
-from bot.engine.pauses import with_pauses
 from bot.language import Phrase
 
 _MOST_TRIED = 5000
@@ -125,7 +124,7 @@ class Secrets(Struct, frozen=True):
     def hides_all(self, deck: Deck) -> bool:
         """Of a very long list it tries an even sample. Blocks."""
         sample = deck.entries[:: len(deck.entries) // _MOST_TRIED + 1]
-        return all(self.hides(entry, deck.language) for entry in with_pauses(sample))
+        return all(self.hides(entry, deck.language) for entry in sample)
 
     def lists_with(self, entry: Entry, language: str) -> Iterator[KeptList]:
         return (kept for server in self.servers for kept in server.lists_with(entry, language))

@@ -15,7 +15,6 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import NoResultFound
 
 from bot.engine.moves import Recheck
-from bot.engine.pauses import with_pauses
 from bot.engine.state import Phase, Rules
 from bot.language import Phrase
 from bot.services.damage import skipping_if_damaged
@@ -160,9 +159,7 @@ class SecretWords:
         if answers is None:
             with own_work():
                 deck = await self._decks.load(secret.deck_id)
-                keys = (
-                    key for entry in with_pauses(deck.entries) for key in answer_keys(entry, deck.language)
-                )
+                keys = (key for entry in deck.entries for key in answer_keys(entry, deck.language))
                 answers = deck.language, await in_thread(deck.weight, frozenset, keys)
         self._answers[secret.deck_id] = answers
         if len(self._answers) > _MOST_LISTS_REMEMBERED:

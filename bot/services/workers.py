@@ -20,7 +20,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from bot.engine.pauses import pause
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.services.heavy import giving_way, take_share
@@ -85,8 +84,6 @@ class _YieldingBuffer(io.BytesIO):
     """Lets the event loop run during a long pickle, which holds the GIL except when it calls Python code."""
 
     def read(self, size: int | None = -1, /) -> bytes:
-        if stand_still := pause.get():
-            stand_still()
         return super().read(size)
 
     def write(self, data: Any, /) -> int:

@@ -13,7 +13,6 @@ import discord
 from discord import app_commands
 
 from bot.engine.modes import all_modes
-from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.language import current_language, say_count, speaking
 from bot.services.heavy import in_thread
@@ -94,8 +93,8 @@ def autocompletion(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Co
 
 def matching(names: Iterable[str], typed: str) -> Offers:
     key = name_key(typed)
-    found = [name for name in with_pauses(names) if key in name_key(name) and length(name) <= _LONGEST]
-    starting = islice((name for name in with_pauses(found) if name_key(name).startswith(key)), _MOST_OFFERS)
+    found = [name for name in names if key in name_key(name) and length(name) <= _LONGEST]
+    starting = islice((name for name in found if name_key(name).startswith(key)), _MOST_OFFERS)
     first = islice(dict.fromkeys([*starting, *found[:_MOST_OFFERS]]), _MOST_OFFERS)
     return [app_commands.Choice(name=clip(name, _LONGEST), value=name) for name in first]
 

@@ -39,7 +39,6 @@ from bot.ui.replies import APOLOGY, reply
 _log = logging.getLogger(__name__)
 
 _COGS = "cogs"
-_GATHER_SECONDS = 0.1
 _WITH_CUSTOM_ID = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
@@ -125,8 +124,6 @@ class ScrambleBot(discord_internals.ReconnectingBot):
             await self.tree.sync()
 
     async def connect(self, *, reconnect: bool = True) -> None:
-        # Only on a real connection: a simulator stops the clock until every move has been answered.
-        self.services.sessions.committer.queue.gather_seconds = _GATHER_SECONDS
         watching = asyncio.create_task(self.services.uptime.clock_watch.run())
         try:
             await super().connect(reconnect=reconnect)

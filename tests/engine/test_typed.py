@@ -1,6 +1,5 @@
 """What a typed message is to a game. `chat.txt` is model-written classroom chat."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -8,14 +7,13 @@ import pytest
 from bot.engine import game as engine
 from bot.engine import moves
 from bot.engine.lists.entries import Entry
-from bot.engine.modes import all_modes
 from bot.engine.spelling.matching import same_letters
 from bot.engine.state import Rules
-from bot.engine.typed import MessageKind, classify, is_plain_chat, read_move, sieves_of
+from bot.engine.typed import MessageKind, classify, read_move
 from bot.engine.typed_words import BY_LANGUAGE, HINT, NO, SKIP, YES
 from bot.language import LANGUAGES
 from bot.services.words.builtin_lists import builtin_deck, builtin_names
-from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, saying
+from tests.engine.table import ANA, BEN, HOST, Table, saying
 
 LETTER = Entry("letter", "a note", "eltret")
 CHAT = Path(__file__).with_name("chat.txt").read_text("utf-8").splitlines()
@@ -81,26 +79,6 @@ def test_where_answers_are_private_each_word_gets_one_pointer(typed):
     with pytest.raises(moves.QuietRefusal):
         table.play(typed(player=BEN, in_public=True))
     assert table.game.round.plays == {}
-
-
-@pytest.mark.parametrize("rounds", [None, 9])
-@pytest.mark.parametrize("mode", all_modes())
-def test_the_quick_filter_drops_only_chat(mode, rounds):
-    entries = [Entry("el coche, el carro", "car"), Entry("niño", "child"), LETTER, Entry("ねこ", "cat")]
-    table = Table(*entries, mode=mode, rounds=rounds, language="es")
-    tries = ["?", "？", "0 1", "2", "yes", "no", "carro", "coch", "NINO", "ネコ", "rettel", "car", "auto"]
-    dropped = 0
-    for move in [moves.Guess("auto", player=ANA), moves.Accept("auto", player=TEACHER)] + [
-        moves.Skip(player=HOST)
-    ] * 6:
-        with suppress(moves.Refusal):
-            table.play(move)
-        sieves = sieves_of(table.game, table.deck)
-        for text in (*tries, *CHAT):
-            if is_plain_chat(sieves, text):
-                dropped += 1
-                assert classify(table.game, table.deck, text) is MessageKind.CHAT, text
-    assert dropped > len(CHAT) / 2 or table.game.round.choices
 
 
 @pytest.mark.parametrize(

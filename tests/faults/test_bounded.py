@@ -17,7 +17,6 @@ from bot.importers import Choices, read_word_list
 from bot.importers.table import collect
 from bot.services import workers
 from bot.services.heavy import MANY_ITEMS, Recent, TooBusy, in_thread, own_work, request_by, take_share
-from bot.services.heavy.shares import nobody_waits
 from bot.services.session import encode
 from bot.services.sessions import Sessions
 from bot.services.words.decks import Decks
@@ -197,11 +196,6 @@ async def test_light_work_and_the_bots_own_are_never_refused(jobs):
             assert await in_thread(10**6, abs, -2) == 2
         with pytest.raises(TooBusy):
             await in_thread(10**6, abs, -3)
-
-
-async def test_a_thread_does_not_stand_still_for_the_request_that_waits_for_it():
-    with request_by(1, 1), own_work():
-        assert await in_thread(10**6, nobody_waits.is_set)
 
 
 async def test_a_second_heavy_job_is_refused_unfetched_and_the_share_comes_back(school, monkeypatch):

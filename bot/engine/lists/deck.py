@@ -17,7 +17,6 @@ from bot.engine.lists.entries import Entry, kind_of
 from bot.engine.lists.index import Index
 from bot.engine.meanings.pool import MeaningPool
 from bot.engine.meanings.senses import share_a_sense
-from bot.engine.pauses import with_pauses
 from bot.engine.spelling.letters import MAX_LETTERS, can_scramble, tile_keys
 from bot.engine.spelling.matching import match_key, same_letters
 from bot.engine.spelling.scrambling import count_arrangements, scramble
@@ -118,7 +117,7 @@ class Deck:
         words = []
         self._keys: dict[str, Entry] = {}
         self._sharing_keys: dict[str, list[Entry]] = {}  # the further entries of a key, which are rare
-        for entry in with_pauses(chain(self.entries, self.related)):
+        for entry in chain(self.entries, self.related):
             cell = cell_of(entry, language, strict, as_written)
             words.append(cell.answers[0])
             for key in right_keys(cell):
@@ -130,21 +129,17 @@ class Deck:
         self.meanings = MeaningPool(chain(self.entries, self.related))
         listed = [*self._keys, *(key for key in self._other_keys if key not in self._keys)]
         self._by_letters = Index(listed, _letters_of)
-        anagrams = Counter(map(_sorted_letters, with_pauses(listed)))
-        self._anagram_counts = {
-            letters: count for letters, count in with_pauses(anagrams.items()) if count > 1
-        }
+        anagrams = Counter(map(_sorted_letters, listed))
+        self._anagram_counts = {letters: count for letters, count in anagrams.items() if count > 1}
         # Whether any word has letters to move.
-        self.can_scramble = any(map(can_scramble, with_pauses(words[: len(self.entries)])))
+        self.can_scramble = any(map(can_scramble, words[: len(self.entries)]))
         self._with_meanings: Deck | None = None
         self._with_scrambles: Deck | None = None
-        with_meanings = [entry for entry in with_pauses(self.entries) if entry.meaning]
+        with_meanings = [entry for entry in self.entries if entry.meaning]
         if len(with_meanings) < len(self.entries):
             self._with_meanings = self._dealing_only(with_meanings)
         pairs = zip(self.entries, words, strict=False)
-        scramblable = [
-            entry for entry, word in with_pauses(pairs) if entry.scramble or self.may_scramble(word)
-        ]
+        scramblable = [entry for entry, word in pairs if entry.scramble or self.may_scramble(word)]
         # If most words can be scrambled, a deal is very unlikely to meet many in a row that cannot.
         if len(self.entries) - len(scramblable) > max(_MOST_UNSCRAMBLED, len(scramblable)):
             self._with_scrambles = self._dealing_only(scramblable)
@@ -197,7 +192,7 @@ class Deck:
         """The listed words that a puzzle on one of these entries could spell, besides their own answers."""
         own: set[str] = set()
         letters = set()
-        for entry in with_pauses(entries):
+        for entry in entries:
             cell = cell_of(entry, self.language, self.strict, self.as_written)
             own.update(right_keys(cell))
             letters.add(_sorted_letters(match_key(cell.answers[0])))

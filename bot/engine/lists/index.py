@@ -2,8 +2,6 @@ from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
-from bot.engine.pauses import with_pauses
-
 _T = TypeVar("_T")
 
 _ITEMS_A_BUCKET = 8
@@ -20,8 +18,8 @@ class Index(Generic[_T]):
     def build(self) -> None:
         """Goes through all the items, unless that has been done. `find` calls it if nobody has."""
         if not self._buckets:
-            buckets = [array("I") for _ in with_pauses(range(len(self._items) // _ITEMS_A_BUCKET + 1))]
-            for position, item in enumerate(with_pauses(self._items)):
+            buckets = [array("I") for _ in range(len(self._items) // _ITEMS_A_BUCKET + 1)]
+            for position, item in enumerate(self._items):
                 for key in self._keys_of(item):
                     buckets[hash(key) % len(buckets)].append(position)
             self._buckets = buckets
@@ -32,5 +30,5 @@ class Index(Generic[_T]):
         wanted = set(keys)
         buckets = {hash(key) % len(self._buckets) for key in wanted}
         positions = sorted({position for bucket in buckets for position in self._buckets[bucket]})
-        items = (self._items[position] for position in with_pauses(positions))
+        items = (self._items[position] for position in positions)
         return (item for item in items if not wanted.isdisjoint(self._keys_of(item)))

@@ -7,7 +7,6 @@ import regex
 
 from bot.engine.cells import read_cell
 from bot.engine.lists.entries import Entry, played_meaning, word_identity
-from bot.engine.pauses import with_pauses
 from bot.engine.spelling.letters import MAX_LETTERS, tiles_of
 
 # A semicolon or line break outside brackets.
@@ -48,7 +47,7 @@ def reverse(entries: Sequence[Entry], language: str = "und") -> tuple[list[Entry
     words: dict[str, str] = {}
     synonyms: dict[str, list[Entry]] = {}
     passed_over = []
-    for entry in with_pauses(entries):
+    for entry in entries:
         senses = senses_of(entry)
         short = [sense for sense in senses if _is_short(sense, entry.word, most_words, language)]
         # After a definition, a short sense is more often a remark than a synonym.
@@ -60,7 +59,7 @@ def reverse(entries: Sequence[Entry], language: str = "und") -> tuple[list[Entry
             synonyms.setdefault(key, []).append(entry)
         else:
             words[key], firsts[key] = word, entry
-    turned = [_turned(words[key], [firsts[key], *synonyms.get(key, ())]) for key in with_pauses(words)]
+    turned = [_turned(words[key], [firsts[key], *synonyms.get(key, ())]) for key in words]
     return turned, passed_over
 
 

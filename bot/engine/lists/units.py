@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.lists.unit_numbers import Number, numbers_of, read_number
-from bot.engine.pauses import with_pauses
 from bot.engine.reasons import EngineError, Reason
 from bot.engine.spelling.folding import fold
 
@@ -62,16 +61,16 @@ class Units:
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         by_name: defaultdict[str, list[int]] = defaultdict(list)
-        for position, entry in enumerate(with_pauses(entries)):
+        for position, entry in enumerate(entries):
             for name in entry.units:
                 by_name[name].append(position)
         self.are_made = not by_name
         self.words_in_none = sum(not entry.units for entry in entries) if by_name else 0
         if self.are_made:
-            for position in with_pauses(range(len(entries))):
+            for position in range(len(entries)):
                 by_name[f"Unit {position // _WORDS_IN_A_MADE_UNIT + 1}"].append(position)
 
-        keys = {name: _key(name) for name in with_pauses(by_name)}
+        keys = {name: _key(name) for name in by_name}
         numbers = numbers_of(list(keys.values()))
         self.are_counted = not any(numbers)  # `Food` and `Sport` are then 1 and 2
         if self.are_counted:

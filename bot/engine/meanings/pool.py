@@ -8,7 +8,6 @@ from random import Random
 from bot.engine.lists.entries import Entry
 from bot.engine.lists.index import Index
 from bot.engine.meanings.senses import part_of_speech, senses_in
-from bot.engine.pauses import with_pauses
 
 _MOST_DRAWN = 40  # from an entry's units, and again from the whole list
 _FEWEST_OF_A_KIND = 5  # enough for a word and its wrong choices, with one to spare
@@ -21,16 +20,16 @@ class MeaningPool:
     """The entries that have a meaning. Of those whose meanings are written alike, only one is ever drawn."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self._entries = [entry for entry in with_pauses(entries) if entry.meaning]
+        self._entries = [entry for entry in entries if entry.meaning]
         self._distinct = _distinct(self._entries)
         self._by_sense = Index(self._entries, senses_in)
         by_unit = defaultdict(list)
-        for entry in with_pauses(self._entries):
+        for entry in self._entries:
             for unit in entry.units:
                 by_unit[unit].append(entry)
-        self._by_unit = {unit: _distinct(entries) for unit, entries in with_pauses(by_unit.items())}
+        self._by_unit = {unit: _distinct(entries) for unit, entries in by_unit.items()}
         groups = (None, self._distinct), *self._by_unit.items()
-        self._by_kind = {unit: kinds for unit, each in with_pauses(groups) if (kinds := _by_kind(each))}
+        self._by_kind = {unit: kinds for unit, each in groups if (kinds := _by_kind(each))}
 
     def __len__(self) -> int:
         return len(self._distinct)
@@ -72,7 +71,7 @@ class MeaningPool:
 
 
 def _distinct(entries: Iterable[Entry]) -> list[Entry]:
-    return list({entry.meaning: entry for entry in with_pauses(entries)}.values())
+    return list({entry.meaning: entry for entry in entries}.values())
 
 
 def _by_kind(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
@@ -83,7 +82,7 @@ def _by_kind(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
     if len(entries) < 2 * _FEWEST_OF_A_KIND:
         return {}
     kinds: dict[str, list[Entry]] = {}
-    for entry in with_pauses(entries):
+    for entry in entries:
         kinds.setdefault(part_of_speech(entry), []).append(entry)
     commonest, *others = sorted(kinds, key=lambda kind: -len(kinds[kind]))
     for kind in others:

@@ -20,7 +20,7 @@ from bot.features.daily import queries
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import readable, require_mode, skipping_if_damaged
-from bot.services.heavy import in_thread
+from bot.services.heavy import in_light_thread
 from bot.services.secrecy import Claim, Secrets
 from bot.services.session import ChangeRecap, GameKind, NewGame, Origin, Recap, Session, new_id
 from bot.services.timing.dates import next_occurrence
@@ -114,7 +114,7 @@ class Daily:
         mode: str | None,
     ) -> None:
         """An open word stays open, and a day that has had its word gets no other."""
-        await in_thread(0, require_playable, words.deck, mode or guessing_mode(words.deck))
+        await in_light_thread(require_playable, words.deck, mode or guessing_mode(words.deck))
         where = {"guild_id": guild_id, "channel_id": channel_id, "list_name": words.name}
         part = {"units": words.units, "is_reversed": words.deck.options.is_reversed, "mode": mode}
         when = {"time": at, "weekdays": sorted(weekdays), "set_at": self._services.now()}
@@ -134,7 +134,8 @@ class Daily:
             self._next_at(schedule),
             session.game.round if session else None,
             words,
-            all_secret=not isinstance(words, Trouble) and await in_thread(0, secrets.hides_all, words.deck),
+            all_secret=not isinstance(words, Trouble)
+            and await in_light_thread(secrets.hides_all, words.deck),
         )
 
     async def _words(self, schedule: Schedule) -> WordList | Trouble:
@@ -147,7 +148,7 @@ class Daily:
         try:
             words = await lists.narrowed(words, schedule.units, schedule.is_reversed)
             if schedule.mode:
-                await in_thread(0, require_playable, words.deck, schedule.mode)
+                await in_light_thread(require_playable, words.deck, schedule.mode)
         except UserError:
             return Trouble.CHANGED
         return words
@@ -202,7 +203,7 @@ class Daily:
         last = self._open_word(channel_id)
         used += [last.game.round.entry.word] if last else []
         mode = schedule.mode or guessing_mode(words.deck)
-        chosen = await in_thread(0, _least_recent, words.deck, used, secrets, mode)
+        chosen = await in_light_thread(_least_recent, words.deck, used, secrets, mode)
         if chosen is None:
             await self._database.write(queries.change, channel_id, served_at=served_at)
             return

@@ -16,7 +16,7 @@ from bot.features.homework.play import HomeworkGames
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import RemovedMode, readable, require_mode, skipping_if_damaged
-from bot.services.heavy import in_thread
+from bot.services.heavy import in_light_thread, in_thread
 from bot.services.secrecy import Claim
 from bot.services.session import new_id
 from bot.services.words.decks import DamagedDeck
@@ -71,7 +71,7 @@ class Homework:
         candidates = shuffled(all_modes()[mode].words(words.deck), seed)
         chosen = await in_thread(size, select_words, candidates, size, words.deck, secrets, [mode])
         if chosen is None:
-            await in_thread(0, require_playable, words.deck, mode)
+            await in_light_thread(require_playable, words.deck, mode)
             raise UserError(
                 "No word on that list can be set: each that can be played is in use by an open match. "
                 "Pick another list, or wait for the match to end."

@@ -14,7 +14,7 @@ from bot.importers.limits import MAX_UNIT_NAME, MAX_UNITS, MAX_UNITS_A_WORD
 from bot.importers.model import quoted
 from bot.importers.table.units import units_in
 from bot.services.container import Services
-from bot.services.heavy import in_thread
+from bot.services.heavy import in_light_thread, in_thread
 from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_file, builtin_names
 from bot.services.words.decks import StoredDeck
 from bot.services.words.lists import WordList, name_key
@@ -46,7 +46,7 @@ async def catalogue(services: Services, guild_id: int) -> list[Listed]:
     """The server's own lists, then the built-in ones that they do not replace."""
     saved = await services.lists.saved(guild_id)
     own = {each.key for each in saved}
-    builtin = [each for each in await in_thread(0, _builtin_lists) if each.name not in own]
+    builtin = [each for each in await in_light_thread(_builtin_lists) if each.name not in own]
     return [*(Listed(each.name, each.size, False) for each in saved), *builtin]
 
 

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from bot.engine.cells import Cell, read_cell
 from bot.engine.lists.entries import Entry, word_identity
-from bot.engine.pauses import with_pauses
 from bot.importers import read_word_list
 from bot.lexicon import is_surely_english
 from bot.services.words.builtin_lists import builtin_file, builtin_language, builtin_names
@@ -42,7 +41,7 @@ def offer_for(entries: Sequence[Entry], language: str, *, language_was_given: bo
 
 def with_offered_meanings(entries: Sequence[Entry]) -> list[Entry]:
     """The same entries, with the gaps filled that can be. A teacher's own meaning always stays. Blocks."""
-    return [entry if entry.meaning else _filled(entry) for entry in with_pauses(entries)]
+    return [entry if entry.meaning else _filled(entry) for entry in entries]
 
 
 def _filled(entry: Entry) -> Entry:

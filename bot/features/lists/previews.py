@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from bot.engine.cells import Cell, read_cell
 from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, word_identity
-from bot.engine.pauses import with_pauses
 from bot.engine.spelling.letters import can_scramble
 from bot.features.lists.offered_meanings import MeaningOffer, offer_for, with_offered_meanings
 from bot.importers import LeftOutLine, LineWarning, Part, Reading
@@ -146,7 +145,7 @@ def make_preview(
 def _cells_to_show(entries: Sequence[Entry], language: str) -> tuple[Cell, ...]:
     """One of each kind that is not scrambled whole: with an article, alternatives, a note or a reading."""
     by_kind: dict[tuple[bool, ...], Cell] = {}
-    for entry in with_pauses(entries[:_CELLS_SEARCHED]):
+    for entry in entries[:_CELLS_SEARCHED]:
         cell = read_cell(entry.word, language)
         if entry.reading and not can_scramble(cell.answers[0]):
             by_kind.setdefault((), Cell(entry.word, (entry.reading[:_LONGEST_CELL],)))
@@ -156,7 +155,7 @@ def _cells_to_show(entries: Sequence[Entry], language: str) -> tuple[Cell, ...]:
 
 
 def _units(entries: Sequence[Entry]) -> UnitSummary:
-    sizes = Counter(unit for entry in with_pauses(entries) for unit in entry.units)
+    sizes = Counter(unit for entry in entries for unit in entry.units)
     first = tuple(islice(sizes.items(), _UNITS_SHOWN))
     return UnitSummary(len(sizes), first, sum(not entry.units for entry in entries))
 
@@ -167,9 +166,9 @@ def _cut_short(entry: Entry) -> Entry:
 
 
 def _difference(before: Sequence[Entry], after: Sequence[Entry]) -> Difference:
-    left = {word_identity(entry.word): entry for entry in with_pauses(before)}
+    left = {word_identity(entry.word): entry for entry in before}
     added, changed = [], []
-    for entry in with_pauses(after):
+    for entry in after:
         old = left.pop(word_identity(entry.word), None)
         if old is None:
             added.append(entry)

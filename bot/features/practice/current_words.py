@@ -10,9 +10,8 @@ from rapidfuzz.distance import OSA
 from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.meanings.pool import MeaningPool
-from bot.engine.pauses import with_pauses
 from bot.errors import UserError
-from bot.services.heavy import Recent, in_thread
+from bot.services.heavy import Recent, in_light_thread, in_thread
 from bot.services.words.builtin_lists import builtin_names
 from bot.services.words.decks import is_damaged
 from bot.services.words.lists import Lists, SavedList, name_key
@@ -52,9 +51,9 @@ class _Index:
     ) -> None:
         self._meanings = meanings
         self._options = options
-        self.by_word = {word_identity(entry.word): entry for entry in with_pauses(entries)}
+        self.by_word = {word_identity(entry.word): entry for entry in entries}
         self._by_meaning: defaultdict[str | None, list[str]] = defaultdict(list)
-        for word, entry in with_pauses(self.by_word.items()):
+        for word, entry in self.by_word.items():
             self._by_meaning[entry.meaning].append(word)
 
     def find(self, played: Entry) -> Listed | None:
@@ -84,7 +83,7 @@ class CurrentWords:
 
     async def find(self, played: Iterable[Played]) -> dict[str, Listed | None]:
         """By `word_identity`, given the oldest first. None means gone, and a file's words are left out."""
-        origins = await in_thread(0, _by_word, played)
+        origins = await in_light_thread(_by_word, played)
         sources = {each.source for found in origins.values() for each in found}
         saved = {
             guild_id: {each.key: each for each in await self._lists.saved(guild_id)}
@@ -94,7 +93,7 @@ class CurrentWords:
 
         def look_up() -> dict[str, Listed | None]:
             current = {}
-            for word, found in with_pauses(origins.items()):
+            for word, found in origins.items():
                 listed = (index.find(each.entry) for each in found if (index := indexes[each.source]))
                 first = next(filter(None, listed), None)
                 if first or all(each.source.list_name for each in found):
@@ -128,7 +127,7 @@ class CurrentWords:
 def _by_word(played: Iterable[Played]) -> dict[str, list[Played]]:
     """Each word once for each of its sources, the newest first."""
     found: defaultdict[str, dict[Source, Played]] = defaultdict(dict)
-    for each in with_pauses(played):
+    for each in played:
         sources = found[word_identity(each.entry.word)]
         if not (each.is_mixed and sources):
             earlier = sources.pop(each.source, None)

@@ -12,7 +12,6 @@ from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.marks import was_a_struggle
 from bot.engine.meanings.pool import MeaningPool
-from bot.engine.pauses import with_pauses
 from bot.features.practice.current_words import Listed
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
@@ -53,14 +52,14 @@ def replay(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict
     scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
     plays: dict[str, list[Any]] = {}
     now_listed = {}
-    for result in with_pauses(history):
+    for result in history:
         key = word_identity(result.word)
         if listed := current.get(key):
             key = word_identity(listed.entry.word)
             now_listed[key] = listed
         plays.setdefault(key, []).append(result)
     memories = {}
-    for key, results in with_pauses(plays.items()):
+    for key, results in plays.items():
         card = Card(card_id=0)
         for result in results:
             rating = Rating.Hard if result.wrong or result.hints else Rating.Good

@@ -9,7 +9,6 @@ from bot.engine import moves
 from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.modes import all_modes
-from bot.engine.pauses import with_pauses
 from bot.engine.state import Ending, Player
 from bot.errors import UserError
 from bot.features.practice import memory, queries
@@ -20,7 +19,7 @@ from bot.features.practice.summary import Summary, read_summary
 from bot.features.practice.word_modes import modes_to_try, rules_by_knowledge
 from bot.language import Phrase
 from bot.services.container import Services
-from bot.services.heavy import in_thread
+from bot.services.heavy import in_light_thread, in_thread
 from bot.services.private_games import PrivateGames, private_rules
 from bot.services.secrecy import Claim
 from bot.services.session import GameKind, NewGame, Origin, Session
@@ -69,10 +68,10 @@ class Practice:
                 len(student.memories), plan, student, new_words.deck, player.id, services.now(), mode
             )
             if chosen is None:
-                if await in_thread(0, student.secrets.hides_all, new_words.deck):
+                if await in_light_thread(student.secrets.hides_all, new_words.deck):
                     raise UserError(student.secrets.refusal(new_words.deck))
                 if mode:
-                    await in_thread(0, require_playable, new_words.deck, mode)
+                    await in_light_thread(require_playable, new_words.deck, mode)
                 return None, student.progress
             well_known = {key for key, each in student.memories.items() if each.learned}
             return await self._start(origin, chosen, player, mode, well_known), student.progress
@@ -144,9 +143,7 @@ class Practice:
                 Phrase("I have no word of yours from that game. /practice has words for you at any time.")
             )
         secrets = await self._services.secret_words.for_student(guild_id, user_id)
-        free = (
-            each for each in with_pauses(found.words) if not secrets.hides(Entry(each.word, each.meaning))
-        )
+        free = (each for each in found.words if not secrets.hides(Entry(each.word, each.meaning)))
         return found, await in_thread(len(found.words), lambda: list(free))
 
     async def _start(
@@ -159,7 +156,7 @@ class Practice:
     ) -> Session:
         edits = self._services.lists.edits[origin.guild_id]
         rules = (
-            private_rules(mode, deck) if mode else await in_thread(0, rules_by_knowledge, deck, well_known)
+            private_rules(mode, deck) if mode else await in_light_thread(rules_by_knowledge, deck, well_known)
         )
         session = await self._games.start(NewGame(origin, rules, deck, player))
         self._checked[session] = edits

@@ -3,11 +3,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from bot.engine import moves
-from bot.engine.pauses import with_pauses
 from bot.features.privacy import erase_queries
 from bot.features.privacy.export_queries import running_games_of
 from bot.services.container import Services
-from bot.services.heavy import in_thread
+from bot.services.heavy import in_light_thread
 from bot.services.session import Session
 from bot.storage.database import StorageUnavailable
 from bot.storage.decks import drop_unused_decks
@@ -136,6 +135,4 @@ class Eraser:
 
 
 async def _involving(user_id: int, sessions: Sequence[Session]) -> list[Session]:
-    return await in_thread(
-        0, lambda: [each for each in with_pauses(sessions) if each.saved.involves(user_id)]
-    )
+    return await in_light_thread(lambda: [each for each in sessions if each.saved.involves(user_id)])

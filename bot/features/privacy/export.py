@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import Connection
 
 from bot.engine.lists.entries import Entry
-from bot.engine.pauses import with_pauses
 from bot.features.privacy import export_queries
 from bot.language import current_language, say, say_count, speaking
 from bot.services.container import Services
@@ -96,11 +95,9 @@ def _write(user_id: int, sections: _Sections, secrets: Secrets, most_bytes: int)
     about = json.dumps(say(_ABOUT), ensure_ascii=False)
     parts = [f'"about": {about}', f'"user_id": "{user_id}"']
     for name, rows in sections.items():
-        for row in with_pauses(rows):
+        for row in rows:
             _hide_secrets(row, secrets)
-        lines = ",".join(
-            f"\n  {json.dumps(_readable(row), ensure_ascii=False, default=str)}" for row in with_pauses(rows)
-        )
+        lines = ",".join(f"\n  {json.dumps(_readable(row), ensure_ascii=False, default=str)}" for row in rows)
         parts.append(f'"{name}": [{lines}\n]')
     content = ("{\n" + ",\n".join(parts) + "\n}\n").encode()
     if len(content) <= most_bytes:

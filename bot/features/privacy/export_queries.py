@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, and_, select
 
-from bot.engine.pauses import with_pauses
 from bot.features.privacy.erase_queries import tables_with
 from bot.services.session import SavedGame, decode
 from bot.storage.games import running_with
@@ -18,14 +17,14 @@ def rows_of(connection: Connection, user_id: int) -> dict[str, list[dict[str, An
     for table in sorted(tables_with("user_id"), key=lambda table: table.name):
         order = [table.c.at] if "at" in table.c else []
         query = select(table).where(table.c.user_id == user_id).order_by(*order, *table.primary_key)
-        found[table.name] = [dict(row) for row in with_pauses(connection.execute(query).mappings())]
+        found[table.name] = [dict(row) for row in connection.execute(query).mappings()]
     return found
 
 
 def games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
     played = select(results.c.game_id).where(results.c.user_id == user_id)
     query = select(games).where(games.c.id.in_(played)).order_by(games.c.started_at)
-    return [dict(row) for row in with_pauses(connection.execute(query).mappings())]
+    return [dict(row) for row in connection.execute(query).mappings()]
 
 
 def unrevealed_rounds(connection: Connection, user_id: int) -> Sequence[Any]:

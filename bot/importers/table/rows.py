@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from bot.engine.cells import read_cell
 from bot.engine.lists.entries import Entry
-from bot.engine.pauses import with_pauses
 from bot.importers.cells import (
     LONGEST_WORD_CELL,
     bare_word,
@@ -35,7 +34,7 @@ def collect_cells(rows: Sequence[Row], header: Row | None, collector: Collector)
     """Every cell is a word. The names in a header, such as `Week 1,Week 2`, are their units."""
     refuse_unread_words(sum(row.filled for row in rows))
     units = dict(enumerate(map(units_named, header.cells))) if header and header.filled > 1 else {}
-    for row in with_pauses(rows):
+    for row in rows:
         last = row.cells[-1]
         if row.filled > 2:
             # A list written as a sentence ends `…, and owl.`
@@ -47,7 +46,7 @@ def collect_cells(rows: Sequence[Row], header: Row | None, collector: Collector)
 
 def collect_exported(rows: Sequence[Row], layout: Layout, collector: Collector) -> None:
     """Takes each cell as it is, so that the list comes back the same."""
-    for row in with_pauses(rows):
+    for row in rows:
         word, meaning, scramble, sentence, reading = (
             unescaped(row.cell(column)) or None
             for column in (layout.word, layout.meaning, layout.scramble, layout.sentence, layout.reading)
@@ -72,7 +71,7 @@ def collect_rows(rows: Sequence[Row], header: Row | None, layout: Layout, collec
     # A Kotoba deck lists every answer that it accepts.
     lists_answers = header is not None and header.cell(layout.word).lower() == "answers"
     _warn_of_articles_in_names(spread(rows), layout.word, warnings)
-    for row in with_pauses(rows):
+    for row in rows:
         word, scramble = row.cell(layout.word), row.cell(layout.scramble)
         if scramble and not word:
             warnings.append(LineWarning(row.line, f"{quoted(scramble)} has no answer, so I left it out."))

@@ -2,7 +2,7 @@
 
 from bot.services.heavy.recent import Recent
 from bot.services.heavy.shares import MANY_ITEMS, TooBusy, give_back_share, own_work, request_by, take_share
-from bot.services.heavy.threads import giving_way, in_thread
+from bot.services.heavy.threads import giving_way, in_light_thread, in_thread
 
 __all__ = [
     "MANY_ITEMS",
@@ -10,6 +10,7 @@ __all__ = [
     "TooBusy",
     "give_back_share",
     "giving_way",
+    "in_light_thread",
     "in_thread",
     "own_work",
     "request_by",

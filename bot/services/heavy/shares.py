@@ -8,7 +8,6 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from threading import Event
 
 from bot.errors import UserError
 from bot.language import Phrase
@@ -36,43 +35,23 @@ class _Request:
 # By task rather than in a context variable, which the timers and tasks that a request starts would inherit.
 _requests: dict[asyncio.Task[object] | None, _Request] = {}
 _with_a_share: dict[int, _Request] = {}  # by user
-_quick: set[_Request] = set()  # those that have waited for no thread or file, as a move never does
-
-# Threads stand still for a moment while this is clear.
-nobody_waits = Event()
-nobody_waits.set()
 
 
 @contextmanager
 def request_by(user_id: int, guild_id: int) -> Iterator[None]:
+    """Charge the heavy work that the current task does to this user and server."""
     task = asyncio.current_task()
     request = _requests.setdefault(task, _Request(user_id, guild_id))
-    _quick.add(request)
-    nobody_waits.clear()
     try:
         yield
     finally:
-        _end_quick(request)
         _give_back(request)
         _requests.pop(task, None)
 
 
-def note_slow() -> None:
-    """The current request is about to wait for a thread, so no thread should wait for it."""
-    if request := _requests.get(asyncio.current_task()):
-        _end_quick(request)
-
-
-def _end_quick(request: _Request) -> None:
-    _quick.discard(request)
-    if not _quick:
-        nobody_waits.set()
-
-
 @contextmanager
 def own_work() -> Iterator[None]:
-    """For what the bot must finish whoever set it off, and so may not refuse."""
-    note_slow()
+    """Charge heavy work to nobody: the bot must finish it whoever set it off, and so may not refuse it."""
     task = asyncio.current_task()
     request = _requests.pop(task, None)
     try:
@@ -83,7 +62,7 @@ def own_work() -> Iterator[None]:
 
 
 def take_share(file_bytes: int = 0) -> None:
-    """Raises `TooBusy` at once, or lets the current request do heavy work until it answers."""
+    """Let the current request do heavy work until it answers, or raise `TooBusy` at once."""
     request = _requests.get(asyncio.current_task())
     if request is None or request.places:
         return
@@ -98,13 +77,15 @@ def take_share(file_bytes: int = 0) -> None:
     in_server = sum(each.places for each in others if each.guild_id == request.guild_id)
     if places + in_server > _PLACES_A_SERVER or places + sum(each.places for each in others) > _PLACES:
         raise TooBusy(Phrase("I have too many files and reports to work on just now. Try again in a minute."))
-    _end_quick(request)
     request.places = places
     _with_a_share[request.user_id] = request
 
 
 def give_back_share() -> None:
-    """Call this before answering: the user's next press can arrive before Discord has confirmed the answer."""
+    """Free the current request's share.
+
+    Call it before answering: the user's next press can arrive before Discord has confirmed the answer.
+    """
     if request := _requests.get(asyncio.current_task()):
         _give_back(request)
 

@@ -15,7 +15,6 @@ from bot.engine.lists.deck import Deck, DeckOptions
 from bot.engine.lists.entries import Entry, Kind, word_identity
 from bot.engine.lists.index import Index
 from bot.engine.lists.units import Units
-from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.lexicon import guess_language, load_lexicon
@@ -75,8 +74,7 @@ class StoredDeck(Deck):
         # Among them, the related entries are those with a meaning.
         stored = (*self.entries, *map(Entry, others), *related)
         encoded = b"\n".join(
-            msgspec.json.encode(stored[at : at + _PIECE])
-            for at in with_pauses(range(0, len(stored), _PIECE), every=1)
+            msgspec.json.encode(stored[at : at + _PIECE]) for at in range(0, len(stored), _PIECE)
         )
         content = hashlib.sha256(f"{language} {strict} ".encode() + encoded)
         # A deck that uses none of these has the id that every release has given it.
@@ -154,7 +152,7 @@ def _packed_weight(row: Any) -> int:
 
 def _unpack(row: Any) -> StoredDeck:
     pieces = zlib.decompress(row.entries).splitlines()
-    stored = [entry for piece in with_pauses(pieces, every=1) for entry in _DECODER.decode(piece)]
+    stored = [entry for piece in pieces for entry in _DECODER.decode(piece)]
     if not 0 < row.size <= len(stored) or row.kind not in get_args(Kind):
         raise DamagedDeck
     others = [entry.word for entry in stored[row.size :] if not entry.meaning]

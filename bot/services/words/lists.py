@@ -22,7 +22,7 @@ from bot.importers import MAX_ENTRIES
 from bot.language import Phrase
 from bot.services.damage import readable
 from bot.services.guilds import Guilds
-from bot.services.heavy import MANY_ITEMS, Recent, in_thread
+from bot.services.heavy import MANY_ITEMS, Recent, in_light_thread, in_thread
 from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_deck, builtin_names
 from bot.services.words.decks import DamagedDeck, Decks, StoredDeck, is_damaged
 from bot.services.words.narrowing import Narrowed, narrow, titled
@@ -88,7 +88,7 @@ async def _weight_of_units(deck: StoredDeck, units: str) -> int:
     """A few units are light work on any saved list, so every student of a class may ask for their own."""
     if deck.weight < MANY_ITEMS or len(units) > _SHORT_REQUEST:
         return deck.weight
-    chosen = await in_thread(0, lambda: deck.units().choose(units))
+    chosen = await in_light_thread(lambda: deck.units().choose(units))
     return deck.weight * words_in(chosen) // len(deck.entries)
 
 
@@ -136,7 +136,7 @@ class Lists:
             except DamagedDeck:
                 return None
         if key in builtin_names():
-            return WordList(key, await in_thread(0, builtin_deck, key), builtin=True)
+            return WordList(key, await in_light_thread(builtin_deck, key), builtin=True)
         return None
 
     async def _open(self, saved: SavedList) -> StoredDeck:

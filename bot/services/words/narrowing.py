@@ -9,7 +9,6 @@ from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, played_meaning
 from bot.engine.lists.reversal import reverse
 from bot.engine.lists.units import Unit, positions_in, title_of
-from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.language import Phrase, counted, say, say_count
 from bot.lexicon import guess_language
@@ -82,11 +81,7 @@ def _turned_round(deck: StoredDeck, chosen: list[Unit]) -> tuple[StoredDeck, int
 
     language = guess_language([played_meaning(entry) for entry in entries if entry.meaning])
     turned, passed_over = reverse(entries, language)
-    wanted = [
-        replace(each, units=tuple(filter(None, each.units)))
-        for each in with_pauses(turned)
-        if is_wanted(each)
-    ]
+    wanted = [replace(each, units=tuple(filter(None, each.units))) for each in turned if is_wanted(each)]
     if not wanted:
         has_meanings = any(entry.meaning for entry in entries if is_wanted(entry))
         raise UserError(

@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 from bot.engine.lists.entries import Entry
-from bot.engine.pauses import with_pauses
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.lexicon import guess_language
@@ -35,7 +34,7 @@ def screen(name: str, entries: Sequence[Entry]) -> Screened:
         return bool(in_scramble) or any(map(is_caught, filter(None, cells)))
 
     kept, left_out = [], []
-    for entry in with_pauses(entries):
+    for entry in entries:
         if is_unfit(entry):
             left_out.append(entry.word)
         else:

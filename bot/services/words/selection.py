@@ -10,7 +10,6 @@ from bot.engine.lists.deck import Deck
 from bot.engine.lists.entries import Entry
 from bot.engine.mode import Mode
 from bot.engine.modes import all_modes, default_mode, mode_suiting
-from bot.engine.pauses import with_pauses
 from bot.services.secrecy import Secrets
 from bot.services.words.decks import StoredDeck
 
@@ -64,6 +63,6 @@ def select_words(
 ) -> StoredDeck | None:
     """The first candidates that one of the modes can play, as a part of `source`. Blocks."""
     looked_at = islice(candidates, most + _MOST_PASSED_OVER)
-    free = (entry for entry in with_pauses(looked_at) if not secrets.hides(entry, source.language))
+    free = (entry for entry in looked_at if not secrets.hides(entry, source.language))
     chosen = list(islice(_playable(free, source, modes), most))
     return source.part(chosen) if chosen else None
