@@ -1,3 +1,9 @@
+"""The one dispatcher of timed work, and the one policy for trying again.
+
+An action that raises `TryLater` or `StorageUnavailable` is run again after 1, 2, 4… seconds, until it ends in
+any other way. So an action must be safe to repeat: a post has a nonce, and a write checks what is stored.
+"""
+
 import heapq
 import itertools
 from collections.abc import Awaitable, Callable, Hashable
@@ -6,7 +12,9 @@ from typing import NamedTuple, Protocol
 from bot.services.tasks import Tasks
 from bot.storage.database import StorageUnavailable
 
-_RETRY_SECONDS = 5
+LONGEST_RETRY_SECONDS = 60
+# Asking the database costs no rate limit, and players are waiting for it.
+_LONGEST_STORAGE_RETRY_SECONDS = 5
 # Of Discord's 50 requests a second, this leaves most to live play.
 _DATES_A_SECOND = 12
 # A timer drifts from the wall clock, so that is read at least this often.
@@ -15,20 +23,30 @@ _LONGEST_SLEEP = 6 * 60 * 60
 Action = Callable[[], Awaitable[object] | None]
 
 
+class TryLater(Exception):
+    """Discord or the network is in trouble."""
+
+
 class Clock(Protocol):
     """The time, and timers. Tests and benchmarks supply their own."""
 
     def now(self) -> float: ...
 
     def call_later(self, seconds: float, callback: Callable[[], None]) -> Callable[[], None]:
-        """Returns a function that cancels the call."""
+        """Call `callback` after `seconds`, and return a function that cancels the call."""
+
+
+class _Job(NamedTuple):
+    action: Action
+    is_date: bool = False
+    failures: int = 0  # in a row
+    longest_wait: float = LONGEST_RETRY_SECONDS
 
 
 class _Deadline(NamedTuple):
     when: float
     order: int
-    action: Action
-    is_date: bool
+    job: _Job
 
 
 class Deadlines:
@@ -43,20 +61,20 @@ class Deadlines:
         self._order = itertools.count()
         self._alarm: tuple[float, Callable[[], None]] | None = None
         self._closed = False
-        self._dates_waiting: dict[Hashable, Action] = {}
+        self._dates_waiting: dict[Hashable, _Job] = {}
         self._dates_this_second = 0
 
     def set(self, key: Hashable, when: float, action: Action) -> None:
-        """Run `action` at `when`, in place of what `key` had. If the database is down, it is run again."""
-        self._set(key, _Deadline(when, next(self._order), action, is_date=False))
+        """Run `action` at `when`, in place of what `key` had."""
+        self._set(key, when, _Job(action))
 
     def set_date(self, key: Hashable, when: float, action: Action) -> None:
-        """As `set`, for a time on the calendar. Hundreds may share one, so only a few are run each second."""
-        self._set(key, _Deadline(when, next(self._order), action, is_date=True))
+        """Run `action` at a time on the calendar. Hundreds may have the same, so only a few start each second."""
+        self._set(key, when, _Job(action, is_date=True))
 
-    def _set(self, key: Hashable, deadline: _Deadline) -> None:
+    def _set(self, key: Hashable, when: float, job: _Job) -> None:
         self._dates_waiting.pop(key, None)
-        self._due[key] = deadline
+        deadline = self._due[key] = _Deadline(when, next(self._order), job)
         heapq.heappush(self._heap, (deadline.when, deadline.order, key))
         if len(self._heap) > 2 * len(self._due) + 64:
             self._rebuild_heap()
@@ -66,18 +84,22 @@ class Deadlines:
         self._heap = sorted((each.when, each.order, key) for key, each in self._due.items())
 
     def set_no_later(self, key: Hashable, when: float, action: Action) -> None:
-        if key not in self._due or when < self._due[key].when:
+        """Run `action` at `when`, unless `key` is due sooner."""
+        if self._is_sooner(key, when):
             self.set(key, when, action)
+
+    def _is_sooner(self, key: Hashable, when: float) -> bool:
+        return key not in self._due or when < self._due[key].when
 
     def cancel(self, key: Hashable) -> None:
         self._due.pop(key, None)
         self._dates_waiting.pop(key, None)
 
     def clock_jumped(self, seconds: float) -> None:
-        """The alarm counts seconds, so it must be set anew. A clock that is set back puts off only dates."""
+        """Set the alarm anew, since it counts seconds. A clock that is set back puts off only dates."""
         if seconds < 0:
             for key, each in self._due.items():
-                if not each.is_date:
+                if not each.job.is_date:
                     self._due[key] = each._replace(when=each.when + seconds)
             self._rebuild_heap()
         if self._alarm:
@@ -106,40 +128,44 @@ class Deadlines:
         while self._heap and self._heap[0][0] <= now:
             _, order, key = heapq.heappop(self._heap)
             if key in self._due and self._due[key].order == order:
-                ready.append((key, self._due.pop(key)))
+                ready.append((key, self._due.pop(key).job))
         self._alarm = None
         self._arm()
-        for key, each in ready:
-            if each.is_date:
-                self._dates_waiting[key] = each.action
+        for key, job in ready:
+            if job.is_date:
+                self._dates_waiting[key] = job
             else:
-                self._tasks.start(self.run(key, each.action))
+                self._tasks.start(self._run(key, job))
         self._start_dates()
 
     def _start_dates(self) -> None:
         for key in list(itertools.islice(self._dates_waiting, _DATES_A_SECOND - self._dates_this_second)):
             self._dates_this_second += 1
-            self._tasks.start(self._run_date(key, self._dates_waiting.pop(key)))
+            self._tasks.start(self._run(key, self._dates_waiting.pop(key)))
             self.set_no_later(self, self.now() + 1, self._next_second)
 
     def _next_second(self) -> None:
         self._dates_this_second = 0
         self._start_dates()
 
-    async def _run_date(self, key: Hashable, action: Action) -> None:
-        if not await _was_done(action):
-            self.set_date(key, self.now() + _RETRY_SECONDS, action)
+    async def run(self, key: Hashable, action: Action, longest_wait: float = LONGEST_RETRY_SECONDS) -> None:
+        """Run `action` now and, if it must be tried later, again under `key`."""
+        failures = self._due[key].job.failures if key in self._due else 0
+        await self._run(key, _Job(action, failures=failures, longest_wait=longest_wait))
 
-    async def run(self, key: Hashable, action: Action) -> None:
-        """Run `action` now and, if the database is down, again later."""
-        if not await _was_done(action):
-            self.set_no_later(key, self.now() + _RETRY_SECONDS, action)
+    async def _run(self, key: Hashable, job: _Job) -> None:
+        try:
+            if (waiting := job.action()) is not None:
+                await waiting
+        except (TryLater, StorageUnavailable) as trouble:
+            job = job._replace(failures=job.failures + 1)
+            wait = min(retry_wait(job.failures), job.longest_wait)
+            if isinstance(trouble, StorageUnavailable):
+                wait = min(wait, _LONGEST_STORAGE_RETRY_SECONDS)
+            if self._is_sooner(key, when := self.now() + wait):
+                self._set(key, when, job)
 
 
-async def _was_done(action: Action) -> bool:
-    try:
-        if (waiting := action()) is not None:
-            await waiting
-    except StorageUnavailable:
-        return False
-    return True
+def retry_wait(failures: int) -> float:
+    """The seconds to wait after this many failures in a row."""
+    return min(1 << (failures - 1), LONGEST_RETRY_SECONDS)

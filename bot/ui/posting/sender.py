@@ -13,18 +13,18 @@ import aiohttp
 import discord
 
 from bot.services.timing.deadlines import Deadlines
+from bot.services.timing.deadlines import TryLater as TryLater
 
 _log = logging.getLogger(__name__)
 
 # Discord allows about 5 messages in 5 seconds for a channel, and 50 requests a second in all.
 _CHANNEL_SECONDS = 5
-_CHANNEL_SHARE_FOR_UPDATES = 3
+_CHANNEL_BUDGET_FOR_UPDATES = 3
 _REACTIONS = 3
 _OVERALL = 45
 _OVERALL_SECONDS = 1.05
-_OVERALL_SHARE_FOR_UPDATES = 20
+_OVERALL_BUDGET_FOR_UPDATES = 20
 _TIMER_SLACK = 0.001
-_NOTICE_RETRY_SECONDS = 30
 
 
 # What discord.py raises when Discord refuses a request or cannot be reached.
@@ -43,12 +43,9 @@ class ContentRefused(Undeliverable):
     """Discord objects to this message, and may take another."""
 
 
-class TryLater(Exception):
-    """Discord or the network is in trouble."""
-
-
 @contextmanager
 def _sorting_failures(channel_id: int) -> Iterator[None]:
+    """Turn a request's failure into `TryLater` or a kind of `Undeliverable`."""
     try:
         yield
     except discord.HTTPException as error:
@@ -73,9 +70,9 @@ class _RateWindow:
     def note(self, at: float) -> None:
         self._times.append(at)
 
-    def free_at(self, share: int) -> float:
-        """The time from which fewer than `share` requests are in the window."""
-        return self._times[-share] + self._seconds if len(self._times) >= share else 0.0
+    def free_at(self, budget: int) -> float:
+        """The time from which fewer than `budget` requests are in the window."""
+        return self._times[-budget] + self._seconds if len(self._times) >= budget else 0.0
 
 
 class Sender:
@@ -110,7 +107,7 @@ class Sender:
         return (shown if shown.done() else request).result()
 
     def saw(self, message: discord.Message) -> None:
-        """For every message that the gateway brings."""
+        """End the wait for a post, if this message from the gateway is that post."""
         if message.nonce in self._awaited and message.author == self._client.user:
             self._awaited.pop(message.nonce).set_result(message.id)
 
@@ -126,21 +123,23 @@ class Sender:
         return message.id
 
     async def edit(self, channel_id: int, message_id: int, **parts: Any) -> None:
+        """Edit one of the bot's messages."""
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         async with self._in_turn(channel_id):
             await message.edit(**parts)
 
     async def keep_trying(self, key: Hashable, request: Callable[[], Awaitable[object]]) -> None:
-        """For a notice that nobody waits for. It may fall due as a laptop wakes, before the network is back."""
-        try:
+        """Send a notice that nobody waits for: now, or else when Discord is back. If undeliverable, drop it."""
+
+        async def attempt() -> None:
             with suppress(Undeliverable):
                 await request()
-        except TryLater:
-            later = self._deadlines.now() + _NOTICE_RETRY_SECONDS
-            self._deadlines.set_date(key, later, partial(self.keep_trying, key, request))
+
+        await self._deadlines.run(key, attempt)
 
     @asynccontextmanager
     async def _in_turn(self, channel_id: int) -> AsyncIterator[None]:
+        """Wait for room under the overall limit, and count the request that is made inside."""
         now = time.monotonic()
         # Only requests side by side can outrun the overall limit; one after another, the network paces them.
         turn = max(now, self._overall.free_at(_OVERALL)) if self._sending else now
@@ -156,7 +155,7 @@ class Sender:
             self._sending -= 1
 
     def may_attach(self, channel_id: int) -> bool:
-        """True unless the bot is known to lack Attach Files there."""
+        """Whether to send files to a channel: yes, unless the bot is known to lack Attach Files there."""
         channel = self._client.get_channel(channel_id)
         if not isinstance(channel, discord.abc.GuildChannel | discord.Thread) or channel.guild.me is None:
             return True
@@ -166,16 +165,17 @@ class Sender:
             return True
 
     def room_for_update_at(self, channel_id: int) -> float:
+        """When the rate limits next have room for a live update in a channel, or 0 if they have now."""
         windows = self._channels.get(channel_id)
-        here = windows[0].free_at(_CHANNEL_SHARE_FOR_UPDATES) if windows else 0.0
-        wait = max(here, self._overall.free_at(_OVERALL_SHARE_FOR_UPDATES)) - time.monotonic()
+        here = windows[0].free_at(_CHANNEL_BUDGET_FOR_UPDATES) if windows else 0.0
+        wait = max(here, self._overall.free_at(_OVERALL_BUDGET_FOR_UPDATES)) - time.monotonic()
         return self._deadlines.now() + wait if wait > _TIMER_SLACK else 0.0
 
     async def react(self, message: discord.Message, emoji: str) -> bool:
-        """False if there is no room for a reaction, or it cannot be made."""
+        """Add a reaction if the rate limits have room, and return whether it was added."""
         now, channel_id = time.monotonic(), message.channel.id
         reactions = self._windows(channel_id)[1]
-        if now < max(reactions.free_at(_REACTIONS), self._overall.free_at(_OVERALL_SHARE_FOR_UPDATES)):
+        if now < max(reactions.free_at(_REACTIONS), self._overall.free_at(_OVERALL_BUDGET_FOR_UPDATES)):
             return False
         reactions.note(now)
         self._overall.note(now)
@@ -187,8 +187,9 @@ class Sender:
         return True
 
     def _windows(self, channel_id: int, wait: float = 0) -> tuple[_RateWindow, _RateWindow]:
+        """A channel's latest messages and reactions. They are forgotten once they limit nothing."""
         if channel_id not in self._channels:
-            messages = _RateWindow(_CHANNEL_SECONDS, _CHANNEL_SHARE_FOR_UPDATES)
+            messages = _RateWindow(_CHANNEL_SECONDS, _CHANNEL_BUDGET_FOR_UPDATES)
             self._channels[channel_id] = (messages, _RateWindow(_CHANNEL_SECONDS, _REACTIONS))
         unused_at = self._deadlines.now() + wait + _CHANNEL_SECONDS
         self._deadlines.set((self, channel_id), unused_at, partial(self._forget, channel_id))
