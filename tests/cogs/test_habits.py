@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.ui.replies import APOLOGY
-from tests.school import labels_of, parts_of, said, word_file
+from tests.school import buttons_of, labels_of, parts_of, said, text_of, word_file
 
 WORDS = "pumpkin,a gourd\nwindow,a pane\nlantern,a light"
 _SERVER_INSTALL, _SERVER, _BOT_DM = 0, 0, 1
@@ -110,6 +110,40 @@ async def test_a_forms_text_is_inside_a_label(school, form):
     (label,) = opened.modal["components"]
     assert label["type"] == discord.ComponentType.label.value
     assert not label["component"].get("label")
+
+
+async def test_each_opening_of_a_form_has_its_own_id(school):
+    """A phone shows what it first saw under an id."""
+    teacher = school.teacher
+    await school.start(WORDS)
+    home = (await teacher.slash(school.channel, "scramble help")).response
+    ids = []
+    for _ in range(2):
+        opened = [await teacher.click(home, label=each) for each in ("Set homework", "Upload a list")]
+        opened.append(await teacher.slash(school.channel, "wordlist paste", name="New"))
+        opened.append(await school.ana.click(school.last(), label="Answer"))
+        ids += [each.modal["custom_id"] for each in opened]
+        await school.restart()
+    assert len(set(ids)) == 8 and max(map(len, ids)) <= 100
+    assert "Wrong" in said(await school.ana.submit_modal(opened[-1], {"word": "zzz"}))
+
+
+async def test_a_redrawn_menu_has_a_new_id_and_takes_a_repeated_pick_calmly(school):
+    """A desktop keeps the picks that were made under an id, and sends them again with the next."""
+    teacher, here = school.teacher, school.channel
+    for command, options, picks, outcome in [
+        ("roster", {}, [school.ana], "On the roster already: ana"),
+        ("match create", {"name": "Cup", "list": "easy"}, [here], "Classes: #class-a\n"),
+        ("wordlist upload", {"name": "New", "file": word_file(WORDS)}, ["0"], "3 words"),
+    ]:
+        shown = (await teacher.slash(here, command, **options)).response
+        ids = []
+        for _ in range(3):
+            menus = [each.custom_id for each in buttons_of(shown) if isinstance(each, discord.SelectMenu)]
+            ids += menus
+            await teacher.select(shown, picks, custom_id=menus[0])
+        assert len(set(ids)) == len(ids), command
+        assert outcome in text_of(shown)
 
 
 async def test_the_fullest_board_has_at_most_40_components(school):

@@ -37,6 +37,7 @@ DEADLINE = Text(
 def panel(
     match: Match, class_names: Sequence[str], notes: Sequence[str]
 ) -> tuple[str, discord.ui.View | None]:
+    """The text and buttons with which a teacher enters a match's classes, starts it and ends it."""
     if not match.is_open:
         return f"{bold(match.name)} is over. `/report` shows what was played.", None
     names = listed([f"#{plain(name, 30)}" for name in class_names], _CLASSES_NAMED)
@@ -53,9 +54,11 @@ def panel(
         "1. Pick the classes below, or run `/match join` in each.",
         f"2. Students join, then you press **Start** {when}.",
     ]
-    channels: discord.ui.ChannelSelect[discord.ui.View] = discord.ui.ChannelSelect(
-        custom_id=actions.action_id("match_enter", match.id),
-        placeholder="Enter classes",
+    channels = actions.picker(
+        discord.ui.ChannelSelect,
+        "Enter classes",
+        "match_enter",
+        match.id,
         channel_types=[discord.ChannelType.text],
         max_values=_MOST_PICKED,
     )
@@ -64,6 +67,7 @@ def panel(
 
 
 def match_menu(matches: Sequence[Match]) -> discord.ui.View | None:
+    """A menu that leads to the panel of one of these matches."""
     options = [
         discord.SelectOption(
             label=clip(each.name, 100), value=str(each.id), description=clip(each.part or each.list_name, 100)
@@ -74,6 +78,7 @@ def match_menu(matches: Sequence[Match]) -> discord.ui.View | None:
 
 
 def ways_to_end(match: Match) -> discord.ui.View | None:
+    """The buttons under the question whether to end a match."""
     danger = discord.ButtonStyle.danger
     return actions.view(
         [actions.button("End with standings", "match_close", match.id, 0, style=danger)],

@@ -35,9 +35,7 @@ def roster(students: Sequence[Student], number: int) -> tuple[discord.Embed, dis
 
 
 def _picker(label: str, action: str, page: Page) -> discord.ui.UserSelect[Any]:
-    return discord.ui.UserSelect(
-        custom_id=actions.action_id(action, page.number), placeholder=label, max_values=_MOST_IN_A_MENU
-    )
+    return actions.picker(discord.ui.UserSelect, label, action, page.number, max_values=_MOST_IN_A_MENU)
 
 
 def invitation() -> str:

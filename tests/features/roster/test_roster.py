@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from bot.storage.tables.servers import members
 from tests.features.learning import listing
-from tests.school import said, text_of
+from tests.school import buttons_of, said, text_of
 
 
 async def roster(school, channel=None, **options):
@@ -16,7 +16,9 @@ async def names(school, channel=None):
 
 
 async def pick(school, shown, action, *people, page=1):
-    return await school.teacher.select(shown.response, people, custom_id=f"roster_{action}:{page}")
+    ids = [each.custom_id for each in buttons_of(shown.response)]
+    (menu,) = [each for each in ids if each.startswith(f"roster_{action}:{page}:")]
+    return await school.teacher.select(shown.response, people, custom_id=menu)
 
 
 async def post_join(school):
