@@ -2,13 +2,14 @@ import discord
 
 from bot.engine.endless import VOTES_TO_SKIP
 from bot.engine.modes import all_modes
+from bot.errors import UserError
 from bot.language import say
 from bot.translatable import translatable
 from bot.ui import actions, replies
-from bot.ui.access import channel_name, place_of, require_teacher
+from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.text import bold
+from bot.ui.text import channel_link, error_text
 from bot.wording.points import how_points_work
 
 _FOR_TEACHERS = """\
@@ -45,11 +46,15 @@ class Help(Cog):
         await self._home(interaction)
 
     async def _home(self, interaction: discord.Interaction) -> None:
+        """Show a teacher's buttons, under whatever keeps a game from being posted in this channel."""
         require_teacher(self.services, interaction)
+        text = _HOME.format(channel=channel_link(place_of(interaction)[1]))
+        try:
+            require_game_channel(self.services, interaction)
+        except UserError as error:
+            text = f"⚠️ {error_text(error)}\n\n{text}"
         embed = discord.Embed(
-            title="Scramble for teachers",
-            description=_HOME.format(channel=bold(channel_name(interaction, place_of(interaction)[1]))),
-            colour=discord.Colour.blurple(),
+            title="Scramble for teachers", description=text, colour=discord.Colour.blurple()
         )
         rows = self.bot.home.rows()
         rows[-1].append(actions.button("All commands", "help", 1))
@@ -68,13 +73,10 @@ class Help(Cog):
             colour=discord.Colour.blurple(),
         )
         embed.add_field(name=say("Points"), value=how_points_work(endless=is_endless))
-        buttons = [
-            actions.button("Back", "home"),
-            *[actions.button("For students", "help", 0)] * for_teachers,
-        ]
-        await replies.update(
-            interaction, embeds=[embed], view=actions.view(buttons * self.player(interaction).teacher)
-        )
+        buttons = [actions.button("Back", "home")] if self.player(interaction).teacher else []
+        if for_teachers:
+            buttons.append(actions.button("For students", "help", 0))
+        await replies.update(interaction, embeds=[embed], view=actions.view(buttons))
 
 
 def _for_players(is_endless: bool) -> str:

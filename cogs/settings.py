@@ -10,7 +10,7 @@ from bot.features.settings.views import barred_note, describe, zone_menu
 from bot.language import LANGUAGES
 from bot.services.words.builtin_lists import DEFAULT_LIST
 from bot.ui import actions, choices, form_fields, replies
-from bot.ui.access import channel_name, manages_server, require_server, require_teacher
+from bot.ui.access import manages_server, require_server, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.home import Form
 from bot.ui.replies import handled
@@ -141,7 +141,7 @@ class ServerSettings(Cog):
                 sessions.running_at(channel_id)
                 and (thread.parent_id if thread else channel_id) not in allowed
             ):
-                playing_in.append(channel_name(interaction, channel_id))
+                playing_in.append(channel_id)
         return barred_note(sorted(playing_in))
 
     @channels.command(description="Teachers: let games run in any channel")
@@ -201,7 +201,7 @@ class ServerSettings(Cog):
 
 
 def _id_of(channel: choices.Channel | None, interaction: discord.Interaction) -> int:
-    """A thread goes by its channel."""
+    """The id of the channel that was named, or else of this one. A thread goes by its channel."""
     if channel:
         return channel.id
     here = interaction.channel

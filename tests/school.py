@@ -105,6 +105,16 @@ class School:
     def student(self, name):
         return self.guild.add_member(self.env.create_user(name))
 
+    async def channel_denying_bot(self, permission):
+        """A new channel where the bot alone lacks this. One that it may not view is named as Discord names it."""
+        made = self.guild.create_text_channel("___hidden___" if permission == "view_channel" else "closed")
+        await self.env.settle()
+        with self.env.time_context():
+            channel = self.bot.get_channel(made.id)
+            await channel.set_permissions(channel.guild.me, **{permission: False})
+        await self.env.settle()
+        return made
+
     def public(self, channel=None):
         """The bot's messages that everyone in the channel can see, oldest first."""
         history = (channel or self.channel).history()

@@ -8,10 +8,9 @@ from bot.errors import UserError
 from bot.language import ENGLISH, Phrase, counted, listed, say, switch_to
 from bot.services.container import Services
 from bot.translatable import translatable
+from bot.ui.text import FormattedError, channel_link
 
 _PERMISSION_NAMES = {
-    # Translators: A permission, as Discord's own settings name it.
-    "view_channel": translatable("View Channel"),
     # Translators: A permission, as Discord's own settings name it.
     "send_messages": translatable("Send Messages"),
     # Translators: A permission, as Discord's own settings name it.
@@ -23,6 +22,9 @@ _PERMISSION_NAMES = {
     # Translators: The permission to enter a voice channel, as Discord's own settings name it.
     "connect": translatable("Connect"),
 }
+
+# What Discord calls every channel that the bot may not view.
+_HIDDEN_NAME = "___hidden___"
 
 INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -37,6 +39,7 @@ INVITE_PERMISSIONS = discord.Permissions(
 
 
 def has_content_intent(client: discord.Client) -> bool:
+    """Whether Discord's portal lets this application read what people type."""
     flags = client.application_flags
     return flags.gateway_message_content or flags.gateway_message_content_limited
 
@@ -44,19 +47,6 @@ def has_content_intent(client: discord.Client) -> bool:
 def invite_link(application_id: int) -> str:
     scopes = ("bot", "applications.commands")
     return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS, scopes=scopes)
-
-
-class NotInServer(UserError):
-    """A server has the commands but not the bot, as after an install link without the `bot` scope."""
-
-    def __init__(self, application_id: int) -> None:
-        super().__init__(
-            Phrase(
-                "This server has my commands, but I am not a member of it, so I cannot post here. "
-                "Someone with Manage Server can add me or, if I am a private bot, whoever hosts me."
-            )
-        )
-        self.link = invite_link(application_id)
 
 
 def place_of(interaction: discord.Interaction) -> tuple[int, int]:
@@ -73,14 +63,17 @@ def _player(services: Services, user: discord.User | discord.Member, manages_ser
 
 
 def player_of(services: Services, interaction: discord.Interaction) -> Player:
+    """Whoever ran the command or pressed the button, as a player."""
     return _player(services, interaction.user, manages_server(interaction))
 
 
 def author_of(services: Services, message: discord.Message) -> Player:
+    """Whoever typed the message, as a player."""
     return as_player(services, message.author)
 
 
 def as_player(services: Services, user: discord.User | discord.Member) -> Player:
+    """Anyone as a player. They are a teacher if they have Manage Server or the teachers' role."""
     return _player(services, user, isinstance(user, discord.Member) and user.guild_permissions.manage_guild)
 
 
@@ -90,13 +83,14 @@ def manages_server(interaction: discord.Interaction) -> bool:
 
 
 def require_server(interaction: discord.Interaction) -> int:
+    """Refuse a DM, and return the server's id."""
     if interaction.guild_id is None:
         raise UserError(Phrase("That only works in a server. Here, try /scramble start or /practice."))
     return interaction.guild_id
 
 
 def require_teacher(services: Services, interaction: discord.Interaction) -> int:
-    """Returns the server's id. What follows is for a teacher alone, so the rest of the reply is in English."""
+    """Refuse anyone but a teacher, and return the server's id. The rest of the reply is then in English."""
     guild_id = require_server(interaction)
     if not player_of(services, interaction).teacher:
         raise UserError(
@@ -120,8 +114,8 @@ def _require_allowed(services: Services, interaction: discord.Interaction, *chan
     allowed = services.guilds[interaction.guild_id or 0].channel_ids
     if allowed and set(allowed).isdisjoint(channel_ids):
         found = (interaction.guild.get_channel(each) for each in allowed) if interaction.guild else ()
-        if names := listed([f"#{each.name}" for each in found if each]):
-            raise UserError(
+        if names := listed([channel_link(each.id) for each in found if each]):
+            raise FormattedError(
                 Phrase(
                     "Games on this server run in {channels}. A teacher can change that in /settings.",
                     channels=names,
@@ -141,14 +135,13 @@ def require_game_channel(
     """
     if interaction.guild_id is None:
         return
-    if interaction.client.get_guild(interaction.guild_id) is None:
-        raise NotInServer(interaction.application_id)
+    _require_membership(interaction)
     require_allowed_channel(services, interaction)
     channel = interaction.channel
     needed = _needed(files)
     if isinstance(channel, discord.Thread):
         _require_open_thread(interaction, channel)
-        needed[1] = "send_messages_in_threads"
+        needed[0] = "send_messages_in_threads"
     elif isinstance(channel, discord.VoiceChannel | discord.StageChannel):
         # Without Connect, Discord keeps the bot out of such a channel's text too.
         needed.append("connect")
@@ -158,22 +151,49 @@ def require_game_channel(
 def require_other_game_channel(
     services: Services, interaction: discord.Interaction, channel_id: int, *, files: bool = False
 ) -> discord.TextChannel:
-    """As `require_game_channel`, for one picked from a menu. Whoever picked it must be able to post there too."""
-    guild = interaction.client.get_guild(interaction.guild_id or 0)
-    if guild is None:
-        raise NotInServer(interaction.application_id)
+    """Find a channel that was picked from a menu, and refuse it as `require_game_channel` would.
+
+    Whoever picked it must be able to post there too.
+    """
+    guild = _require_membership(interaction)
     channel, user = guild.get_channel(channel_id), interaction.user
     if not isinstance(channel, discord.TextChannel):
         raise UserError("I cannot find that channel. Pick another.")
+    granted = channel.permissions_for(guild.me)
+    # Discord withholds a hidden channel's permissions too, so nothing is known of the teacher's.
+    if not granted.view_channel:
+        raise _cannot_see()
     if not (isinstance(user, discord.Member) and channel.permissions_for(user).send_messages):
         raise UserError("You cannot post in that channel. Ask a teacher who can.")
     _require_allowed(services, interaction, channel.id)
-    _require_permissions(channel.permissions_for(guild.me), _needed(files))
+    _require_permissions(granted, _needed(files))
     return channel
 
 
+def _require_membership(interaction: discord.Interaction) -> discord.Guild:
+    """Refuse a server that has the commands but not the bot, as after a link without the `bot` scope."""
+    if guild := interaction.client.get_guild(interaction.guild_id or 0):
+        return guild
+    cause = say(
+        "This server has my commands, but I am not a member of it, so I cannot post here. "
+        "Someone with Manage Server can add me or, if I am a private bot, whoever hosts me."
+    )
+    label = say("Add me to this server")
+    raise FormattedError(f"{cause}\n[{label}](<{invite_link(interaction.application_id)}>)")
+
+
+def _cannot_see() -> UserError:
+    # Translators: The capitalised names are those in Discord's own settings.
+    return UserError(
+        Phrase(
+            "I cannot see this channel. Someone who manages it can let me in: "
+            "under Edit Channel, Permissions, add me and allow View Channel."
+        )
+    )
+
+
 def _needed(files: bool) -> list[str]:
-    return ["view_channel", "send_messages", "embed_links", *["attach_files"] * files]
+    return ["send_messages", "embed_links", *(["attach_files"] if files else [])]
 
 
 def _require_open_thread(interaction: discord.Interaction, thread: discord.Thread) -> None:
@@ -189,8 +209,12 @@ def _require_open_thread(interaction: discord.Interaction, thread: discord.Threa
 
 
 def _require_permissions(granted: discord.Permissions, needed: list[str]) -> None:
+    if granted.administrator:
+        return
+    if not granted.view_channel:
+        raise _cannot_see()
     missing = [say(_PERMISSION_NAMES[name]) for name in needed if not getattr(granted, name)]
-    if missing and not granted.administrator:
+    if missing:
         raise UserError(
             counted(
                 "I am missing {permissions} in this channel. Someone who manages it can allow that "
@@ -204,6 +228,18 @@ def _require_permissions(granted: discord.Permissions, needed: list[str]) -> Non
 
 
 def channel_name(interaction: discord.Interaction, channel_id: int) -> str:
+    """Name a channel where Discord draws no `channel_link`, as in a title, a file or a command's choices."""
     channel = interaction.guild and interaction.guild.get_channel_or_thread(channel_id)
-    # Translators: Stands in a leaderboard for the name of a channel that has been deleted.
-    return f"#{channel.name}" if channel else say("a closed channel")
+    if channel is None:
+        # Translators: Stands in a leaderboard for the name of a channel that has been deleted.
+        return say("a closed channel")
+    # Translators: Stands for the name of a channel that the bot may not view.
+    return say("a private channel") if channel.name == _HIDDEN_NAME else f"#{channel.name}"
+
+
+def class_name(channel: object) -> str:
+    """The name to store for a channel's class. Refuses while Discord withholds it."""
+    name = getattr(channel, "name", "")
+    if name == _HIDDEN_NAME:
+        raise _cannot_see()
+    return storable(name) or "class"

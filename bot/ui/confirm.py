@@ -9,7 +9,10 @@ from bot.ui import actions, replies
 async def ask(
     interaction: discord.Interaction, question: str, action: str, *numbers: int, cancel: str
 ) -> None:
-    """Delete leads to `action`. The cog registers `cancelled` under the name `cancel`."""
+    """Ask a question with Delete, which leads to `action`, and Cancel, which leads to `cancel`.
+
+    The cog registers `cancelled` under that second name.
+    """
     # Translators: A button.
     delete = actions.button(say("Delete"), action, *numbers, style=discord.ButtonStyle.danger)
     # Translators: A button.
@@ -18,4 +21,5 @@ async def ask(
 
 
 async def cancelled(interaction: discord.Interaction) -> None:
+    """Answer a press of Cancel."""
     await replies.update(interaction, say("Cancelled. Nothing was deleted."))

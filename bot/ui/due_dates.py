@@ -30,6 +30,7 @@ class _Question(Struct, frozen=True):
 
 
 def zone_note(time_zone: str) -> str:
+    """Say on which clock dates are read, and how to set it if nobody has."""
     advice = " Set your own with `/settings timezone`." if time_zone == "UTC" else ""
     return f"This server's time zone is {plain(time_zone)}.{advice}"
 
@@ -48,7 +49,7 @@ class DueDates:
         """Call `then` with the date: at once if it is clear, or else with the press of the button that picks it.
 
         That press has been answered already, and may come minutes later: `then` should check rights again.
-        If the date came from a form, its `answers` stay with the question, and with any refusal after it.
+        If the date came from a form, its `answers` stay with the question, and with any error after it.
         """
         now, settings = self._services.now(), self._services.guilds[interaction.guild_id or 0]
         found = read_when(text, datetime.fromtimestamp(now, UTC), settings.zone)

@@ -31,6 +31,7 @@ class Field:
     default: str = ""
 
     def draw(self, answer: str, list_names: Sequence[str]) -> discord.ui.Item[Any]:
+        """Make the field's box or menu, holding `answer`."""
         raise NotImplementedError
 
     def text(self, interaction: discord.Interaction) -> str:
@@ -74,6 +75,7 @@ class Number(Text):
     most: int
 
     def read(self, interaction: discord.Interaction) -> int:
+        """The number that was typed. Anything else is refused, with the limits."""
         text = self.text(interaction)
         if not (text.isdecimal() and self.least <= int(text) <= self.most):
             raise UserError(f'"{self.label}" takes a number from {self.least} to {self.most:,}.')
@@ -94,6 +96,7 @@ class Menu(Field, Generic[_T]):
         return self._menu({label: self.notes.get(label) for label in self.options}, answer)
 
     def read(self, interaction: discord.Interaction) -> _T:
+        """What the picked label stands for."""
         if (label := self.text(interaction)) not in self.options:
             raise UserError(f'Pick one of the options under "{self.label}".')
         return self.options[label]
@@ -134,6 +137,6 @@ GAME: Menu[str | None] = Menu(
 
 
 async def chosen_words(services: Services, interaction: discord.Interaction) -> WordList:
-    """What `LIST` and `UNITS` ask for."""
+    """Fetch the list and the units that a form's `LIST` and `UNITS` name."""
     words = await services.lists.get(interaction.guild_id or 0, LIST.text(interaction))
     return await services.lists.narrowed(words, UNITS.text(interaction) or None)

@@ -18,8 +18,7 @@ from bot.ui import actions, replies
 from bot.ui.access import require_teacher
 from bot.ui.form_fields import LIST, Field
 from bot.ui.scene import Scene
-from bot.ui.text import as_typed, bold, plain, plain_lines
-from bot.wording.errors import explain
+from bot.ui.text import as_typed, bold, error_text, plain
 
 _Handler = Callable[[discord.Interaction], Awaitable[None]]
 Place = tuple[int, int]  # a row from 1 to 5, and the order within it
@@ -36,18 +35,18 @@ class Answers:
     embed: discord.Embed
 
     def button(self) -> actions.Button:
-        """It needs the embed in the same message."""
+        """The button that opens the form again, filled from the embed, which must be in the same message."""
         return actions.button(
             "Back to the form", f"{self.form_name}_again", style=discord.ButtonStyle.primary
         )
 
     async def kept_through(self, interaction: discord.Interaction, work: Awaitable[None]) -> None:
-        """If the work is refused, show why beside these answers."""
+        """Await the work and, if it is refused, show why beside these answers."""
         try:
             await work
         except UserError as error:
             view = actions.view([self.button()])
-            await replies.update(interaction, plain_lines(explain(error)), embeds=[self.embed], view=view)
+            await replies.update(interaction, error_text(error), embeds=[self.embed], view=view)
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,7 @@ class Form:
     check: Callable[[discord.Interaction], None] = lambda _: None
 
     def answers(self, interaction: discord.Interaction) -> Answers:
+        """Read what was submitted, to show it again after a mistake."""
         embed = discord.Embed(title=self.title, colour=discord.Colour.blurple())
         for field in self.fields:
             if answer := plain(field.text(interaction)):
@@ -77,6 +77,7 @@ class Home:
         self._buttons: dict[Place, Callable[[], actions.Button]] = {}
 
     def add_button(self, place: Place, label: str, action: str, handler: _Handler, **look: Any) -> None:
+        """Put a button on the home. Its handler is called only for a teacher, and answers in a new message."""
         if place in self._buttons:
             raise ValueError(f"Two buttons at {place}")
         self._buttons[place] = partial(actions.button, label, action, **look)
@@ -85,6 +86,7 @@ class Home:
     def add_form(
         self, place: Place, form: Form, style: discord.ButtonStyle = discord.ButtonStyle.primary
     ) -> None:
+        """Put a button on the home that opens this form."""
         self.add_button(place, form.title, form.name, partial(self._begin, form), style=style)
         steps: dict[str, Callable[..., Awaitable[None]]] = {
             "group": self._open_at_page,
@@ -94,6 +96,7 @@ class Home:
         self._router.add(**{f"{form.name}_{name}": partial(step, form) for name, step in steps.items()})
 
     def rows(self) -> list[list[actions.Button]]:
+        """Draw the home's buttons."""
         rows = groupby(sorted(self._buttons), key=lambda place: place[0])
         return [[self._buttons[place]() for place in row] for _, row in rows]
 
@@ -125,7 +128,7 @@ class Home:
         await _open(form, interaction, answers, names)
 
     async def _pages(self, form: Form, interaction: discord.Interaction) -> list[list[str]]:
-        """The lists' names, in runs that fit a menu. Only a teacher gets them."""
+        """Fetch the lists' names in runs that fit a menu, refusing anyone but a teacher."""
         guild_id = require_teacher(self._services, interaction)
         if LIST not in form.fields:
             return [[]]
@@ -146,7 +149,7 @@ class Home:
 
 
 def home_button() -> actions.Button:
-    """For the end of a task, when the home has scrolled out of sight. It sends a new one."""
+    """A button that sends a new home, for the end of a task, when the old one has scrolled out of sight."""
     return actions.button("Home", "home_again")
 
 

@@ -1,9 +1,9 @@
 """Which language a message is in, and the descriptions of commands in each."""
 
-from collections import OrderedDict
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 
 from bot.language import ENGLISH, LANGUAGES, say, speaking
@@ -25,28 +25,28 @@ class Languages:
     def __init__(self, client: discord.Client, guilds: Guilds) -> None:
         self._client = client
         self._guilds = guilds
-        self._in_dms: OrderedDict[int, str] = OrderedDict()  # by user, from their latest interaction in a DM
+        # By user, from their latest interaction in a DM.
+        self._in_dms: LRUCache[int, str] = LRUCache(_DMS_REMEMBERED)
 
     def public(self, guild_id: int) -> str:
+        """The language of a post that a whole channel reads."""
         guild = self._client.get_guild(guild_id)
         return self._named(guild_id) or (guild and _spoken(guild.preferred_locale)) or ENGLISH
 
     def of_game(self, origin: Origin) -> str:
-        """For all that a game posts in its channel."""
+        """The language of all that a game posts in its channel."""
         return origin.language or self.public(origin.guild_id)
 
     def private(self, interaction: discord.Interaction) -> str:
+        """The language of a reply that one person reads. In a DM it is remembered for `in_dm`."""
         guild_id = interaction.guild_id or 0
         language = self._named(guild_id) or _spoken(interaction.locale) or self.public(guild_id)
         if not guild_id:
             self._in_dms[interaction.user.id] = language
-            self._in_dms.move_to_end(interaction.user.id)
-            if len(self._in_dms) > _DMS_REMEMBERED:
-                self._in_dms.popitem(last=False)
         return language
 
     def in_dm(self, user_id: int) -> str:
-        """For a typed message outside any game. Discord tells a user's language only with an interaction."""
+        """The language for answering a typed DM. Discord tells a user's language only with an interaction."""
         return self._in_dms.get(user_id, ENGLISH)
 
     def _named(self, guild_id: int) -> str | None:
@@ -77,7 +77,7 @@ class DescriptionTranslator(app_commands.Translator):
 
 
 def language_of(interaction: discord.Interaction[Any]) -> str:
-    """For a private reply."""
+    """The language of a private reply to this interaction."""
     languages: Languages = interaction.client.languages
     return languages.private(interaction)
 

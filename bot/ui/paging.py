@@ -16,11 +16,12 @@ class Page:
         self.shown = slice((self.number - 1) * a_page, self.number * a_page)
 
     def footer(self, note: str = "") -> str | None:
+        """Say which page this is, if there are several, and add the note."""
         place = say("Page {page} of {pages}", page=self.number, pages=self._last) if self._last > 1 else ""
         return dotted(place, note) or None
 
     def buttons(self, action: str, *numbers: int) -> list[Button]:
-        """Previous and Next, if there is another page. The handler gets `numbers`, then the page wanted."""
+        """Make Previous and Next, if there is another page. The handler gets `numbers`, then the page wanted."""
         # Translators: A button that turns to the page before.
         back = say_as("page", "Previous"), self.number - 1
         # Translators: A button that turns to the page after.

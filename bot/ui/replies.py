@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from functools import partial, wraps
 from typing import Any, ParamSpec
@@ -10,18 +9,17 @@ from weakref import WeakKeyDictionary
 
 import aiohttp
 import discord
+from cachetools import FIFOCache
 
 from bot.errors import UserError
 from bot.language import Phrase, say, speaking
 from bot.services.heavy import give_back_share, request_by
 from bot.translatable import translatable
-from bot.ui.access import NotInServer
 from bot.ui.cards.card import text_scene
 from bot.ui.languages import language_of
 from bot.ui.posting.sender import REQUEST_ERRORS
 from bot.ui.scene import Scene
-from bot.ui.text import plain_lines
-from bot.wording.errors import explain
+from bot.ui.text import error_text
 
 _P = ParamSpec("_P")
 _log = logging.getLogger(__name__)
@@ -39,11 +37,11 @@ _EXPIRED = 10062
 _ANSWERED_ALREADY = 40060
 _REMEMBERED = 1000
 
-_seen: WeakKeyDictionary[discord.Client, OrderedDict[int, None]] = WeakKeyDictionary()
+_seen: WeakKeyDictionary[discord.Client, FIFOCache[int, None]] = WeakKeyDictionary()
 
 
 def handled(callback: Callable[_P, Awaitable[None]]) -> Callable[_P, Coroutine[Any, Any, None]]:
-    """For every command: shows a `UserError` in private, apologises for any other, and defers slow work."""
+    """Wrap a command so that it shows a `UserError` in private, apologises for any other, and defers if slow."""
 
     @wraps(callback)
     async def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> None:
@@ -66,11 +64,8 @@ def handled(callback: Callable[_P, Awaitable[None]]) -> Callable[_P, Coroutine[A
 async def _run(interaction: discord.Interaction, work: Awaitable[None], name: str) -> None:
     try:
         await work
-    except NotInServer as error:
-        label = say("Add me to this server")
-        await _tell_failure(interaction, f"{error}\n[{label}](<{error.link}>)")
     except UserError as error:
-        await _tell_failure(interaction, plain_lines(explain(error)))
+        await _tell_failure(interaction, error_text(error))
     except Exception as error:
         if _is_lost_reply(error):
             # What was asked for has been done, so "try again" would be wrong.
@@ -81,18 +76,19 @@ async def _run(interaction: discord.Interaction, work: Awaitable[None], name: st
 
 
 def _is_repeat(interaction: discord.Interaction) -> bool:
-    """Discord may deliver an event twice, and a second Skip would skip a second word."""
-    seen = _seen.setdefault(interaction.client, OrderedDict())
+    """Note an interaction, and tell whether it came before: a Skip delivered twice would skip two words."""
+    seen = _seen.setdefault(interaction.client, FIFOCache(_REMEMBERED))
     if interaction.id in seen:
         return True
     seen[interaction.id] = None
-    if len(seen) > _REMEMBERED:
-        seen.popitem(last=False)
     return False
 
 
 async def _request_twice(request: Callable[..., Awaitable[object]], **parts: Any) -> Any:
-    """discord.py tries again after a 5xx, but not after a cut connection. Unanswered, a player moves twice."""
+    """Make a request, and once more if its connection is cut.
+
+    discord.py tries again only after a 5xx, and a player who gets no answer moves twice.
+    """
     give_back_share()
     try:
         return await request(**parts)
@@ -148,7 +144,7 @@ async def _defer(interaction: discord.Interaction) -> None:
 
 
 async def _is_answered(interaction: discord.Interaction) -> bool:
-    """Wait for a deferral that is under way, and keep another from starting."""
+    """Whether the first response has gone. Waits for a deferral under way, and keeps another from starting."""
     if deferring := interaction.extras.setdefault(_DEFERRING, None):
         await deferring
     return _ANSWERED in interaction.extras or interaction.response.is_done()
@@ -225,11 +221,12 @@ async def show(interaction: discord.Interaction, cards: Scene) -> int | None:
 
 
 def is_from_card(interaction: discord.Interaction) -> bool:
-    """A message of cards can hold nothing else, and no other message is turned into one."""
+    """Whether the pressed button is on a message of cards, which can never hold text or embeds."""
     return interaction.message is not None and interaction.message.flags.components_v2
 
 
 def is_from_private_message(interaction: discord.Interaction) -> bool:
+    """Whether the pressed button is on a private message that the answer may replace."""
     message = None if _LEAVES_MESSAGE in interaction.extras else interaction.message
     return message is not None and message.flags.ephemeral
 
@@ -240,6 +237,7 @@ def leave_message(interaction: discord.Interaction) -> None:
 
 
 async def show_modal(interaction: discord.Interaction, modal: discord.ui.Modal) -> None:
+    """Open a form. Discord takes one only as the first response, so a deferred interaction is refused."""
     if await _is_answered(interaction):
         raise UserError(Phrase("That took too long to open. Please try again."))
     await _respond(interaction, partial(interaction.response.send_modal, modal))

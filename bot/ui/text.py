@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from bot.errors import UserError
+from bot.wording.errors import explain
 from bot.wording.play import Wording
 
 _SPECIAL = re.compile(
@@ -17,13 +19,22 @@ _PING = re.compile(r"@(?=everyone|here|[!&]?\d)")
 _DIRECTION_OVERRIDES = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 
+class FormattedError(UserError):
+    """An error whose text is Discord's markdown, such as a link. It must hold nothing that a user wrote."""
+
+
+def error_text(error: UserError) -> str:
+    """Word an error for a Discord message."""
+    return str(error) if isinstance(error, FormattedError) else plain_lines(explain(error))
+
+
 def length(text: str) -> int:
-    """As Discord may count it: an emoji is two."""
+    """Count characters as Discord may: an emoji is two."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
 def clip(text: str, limit: int) -> str:
-    """One line of at most `limit` characters, for a place that shows no markdown, such as a label."""
+    """Cut text to one line of at most `limit` characters, for a place that shows no markdown, such as a label."""
     text = " ".join(text.translate(_DIRECTION_OVERRIDES).split())
     if length(text) <= limit:
         return text
@@ -31,17 +42,17 @@ def clip(text: str, limit: int) -> str:
 
 
 def plain(text: str, limit: int = 300) -> str:
-    """One line that shows as it was typed. It is cut to `limit` first, so it takes at most twice that."""
+    """Escape text so that it shows as typed, on one line. It is first cut to `limit`, and may then double."""
     return _PING.sub("@\u200b", _SPECIAL.sub(r"\\\g<0>", clip(text, limit)))
 
 
 def as_typed(shown: str) -> str:
-    """Undoes `plain`."""
+    """Take the escapes out of what `plain` returned."""
     return re.sub(r"\\(.)", r"\1", shown.replace("@\u200b", "@"))
 
 
 def plain_lines(text: str, limit: int = 900) -> str:
-    """As `plain`, keeping the line breaks."""
+    """Escape text as `plain` does, but keep its line breaks."""
     return fit((plain(line, limit) for line in text.splitlines()), 2 * limit)
 
 
@@ -62,17 +73,22 @@ def _without_backticks(text: str) -> str:
 
 
 def dotted(*facts: str) -> str:
-    """Separate facts on one line. Empty ones are left out."""
+    """Join facts on one line with dots between, leaving out the empty ones."""
     return " · ".join(filter(None, facts))
 
 
 def timestamp(at: float, style: str = "F") -> str:
-    """Each reader sees it in their own time zone. Style "R" counts down."""
+    """Write an instant so that each reader sees it in their own time zone. Style "R" counts down."""
     return f"<t:{round(at)}:{style}>"
 
 
+def channel_link(channel_id: int) -> str:
+    """Mention a channel. Discord shows its name to those who may see it, even if the bot may not."""
+    return f"<#{channel_id}>"
+
+
 def fit(lines: Iterable[str], limit: int) -> str:
-    """As many whole lines as fit, so that no formatting is cut in half."""
+    """Join as many whole lines as fit in `limit`, so that no formatting is cut in half."""
     kept: list[str] = []
     room = limit - 2
     for line in lines:

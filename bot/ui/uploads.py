@@ -12,12 +12,13 @@ from bot.ui.posting.sender import REQUEST_ERRORS
 
 
 def name_of(attachment: discord.Attachment) -> str:
-    """As its owner knows it, with no extension. Discord drops spaces and accents from `filename`."""
+    """A file's name as its owner knows it, less the extension. Discord's `filename` lacks spaces and accents."""
     path = PurePosixPath(attachment.filename)
     return attachment.title.removesuffix(path.suffix) if attachment.title else path.stem
 
 
 async def download(attachment: discord.Attachment) -> bytes:
+    """Fetch an attached file, unless it is too big or must wait its turn."""
     refuse_size(attachment.size)
     admit_file(attachment.size)
     try:

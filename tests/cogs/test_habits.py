@@ -146,6 +146,24 @@ async def test_a_redrawn_menu_has_a_new_id_and_takes_a_repeated_pick_calmly(scho
         assert outcome in text_of(shown)
 
 
+async def test_a_channel_that_the_bot_cannot_see_is_never_called_by_discords_name_for_it(school):
+    teacher, here, hidden = school.teacher, school.channel, await school.channel_denying_bot("view_channel")
+    panel = (await teacher.slash(here, "match create", name="Cup", list="easy")).response
+    await teacher.select(panel, [hidden])
+    assert f"<#{hidden.id}>: I cannot see this channel" in text_of(panel)
+    assert "I cannot see this channel" in said(await teacher.slash(hidden, "match join", name="Cup"))
+    for channel, command in [
+        (hidden, "settings channels allow"),
+        (hidden, "scramble help"),
+        (here, "settings show"),
+        (here, "scramble start"),
+    ]:
+        text = said(await teacher.slash(channel, command))
+        assert f"<#{hidden.id}>" in text and "hidden" not in text, command
+    for command in ("report", "leaderboard", "roster", "stats"):
+        assert "hidden" not in said(await teacher.slash(hidden, command)), command
+
+
 async def test_the_fullest_board_has_at_most_40_components(school):
     await school.save_list("Long", "abcdefghijklmnopqrst,first\nbcdefghijklmnopqrstu,second")
     board = (await school.ana.slash(school.channel, "practice", list="Long", mode="swap")).response

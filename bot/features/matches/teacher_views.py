@@ -16,7 +16,7 @@ _CLASSES_NAMED = 10
 _MOST_PICKED = 10
 _ROOM_FOR_NOTES = 600
 
-# A form has five parts, so these two share one.
+# A form has five parts, so the words and the seconds are one menu.
 LENGTH = Menu(
     "length",
     "Length",
@@ -45,7 +45,7 @@ def panel(
     lines = [f"🏁 {bold(match.name)}{on_list}", about(match), fit(notes, _ROOM_FOR_NOTES)]
     lines = [*filter(None, lines), f"**Classes:** {names or 'none yet'}"]
     has_begun = match.status != "lobby"
-    standings = [actions.button("Standings", "match_standings", match.id)] * has_begun
+    standings = [actions.button("Standings", "match_standings", match.id)] if has_begun else []
     buttons = [*standings, actions.button("End it", "match_end", match.id), home_button()]
     if match.is_live and has_begun:
         return "\n".join([*lines, "It is being played now."]), actions.view(buttons)

@@ -55,7 +55,7 @@ class UnclearZone(UserError):
 
 
 def read_zone(text: str, now: datetime) -> ZoneInfo:
-    """The zone with this name, city or country, in any case."""
+    """Find the zone with this name, city or country, in any case. Raises `UnclearZone` if several may be meant."""
     key = _key(text)
     zones = () if key in _SUGGESTED else _zones_by_key().get(key, ())
     if len(zones) == 1:
@@ -91,7 +91,7 @@ def zone_names(typed: str, now: datetime) -> list[str]:
 
 
 def _zones_at(offset: timedelta, now: datetime) -> list[str]:
-    """An offset says nothing of summer time, so this offers every kind of year that has it."""
+    """The zones to offer for an offset, which tells nothing of summer time: one for each kind of year."""
     known = [*_COMMON.split(), *_LARGE.split(), *(zone for zones in _SUGGESTED.values() for zone in zones)]
     others = [zone for _, _, zone, *_ in _table("zone.tab") if not zone.startswith("Antarctica/")]
     years = set()

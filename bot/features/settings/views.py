@@ -10,7 +10,7 @@ from bot.language import LANGUAGES, listed
 from bot.services.guilds import GuildSettings
 from bot.services.words.builtin_lists import DEFAULT_LIST
 from bot.ui import actions
-from bot.ui.text import bold, plain
+from bot.ui.text import bold, channel_link, plain
 from bot.wording.english import count
 
 _CHANNELS_NAMED = 12
@@ -34,6 +34,7 @@ def describe(settings: GuildSettings, guild: discord.Guild | None) -> dict[str, 
 
 
 def zone_menu(zones: Sequence[str], now: datetime) -> discord.ui.View | None:
+    """A menu of these time zones, each with the time that it is there."""
     options = [
         discord.SelectOption(
             label=zone.replace("_", " "),
@@ -45,12 +46,12 @@ def zone_menu(zones: Sequence[str], now: datetime) -> discord.ui.View | None:
     return actions.view([actions.menu("Time zone", "zone_picked", options=options)])
 
 
-def barred_note(playing_in: Sequence[str]) -> str:
-    """What follows when channels are barred, given the names of those in which a game is running."""
+def barred_note(playing_in: Sequence[int]) -> str:
+    """Say what goes on in channels that have been barred, given those in which a game is running."""
     rest = "Homework, a match or a word of the day that is set up in a barred channel goes on."
     if not playing_in:
         return f"-# {rest}"
-    names = listed([plain(name, 40) for name in playing_in])
+    names = listed([channel_link(each) for each in playing_in])
     return (
         f"A game is running in {names}. It goes on until it ends or someone uses `/scramble stop` there, "
         f"and no new one can start.\n-# {rest}"
@@ -69,7 +70,7 @@ def _channels(channel_ids: tuple[int, ...], guild: discord.Guild | None) -> str:
     if not channel_ids:
         return "any channel"
     found = filter(None, map(guild.get_channel, channel_ids)) if guild else ()
-    names = [f"#{plain(channel.name, 40)}" for channel in found]
+    names = [channel_link(channel.id) for channel in found]
     if not names:
         return "no channel, as the allowed ones have been deleted. Use `/settings channels clear`"
     return f"only {listed(names, _CHANNELS_NAMED)}"

@@ -211,6 +211,25 @@ async def test_a_class_that_cannot_be_entered_holds_up_no_other(school, year_9):
     assert "Classes: #class-a\n" in text and school.public(school.other_channel) == []
 
 
+async def test_the_home_says_how_to_let_the_bot_in(school):
+    assert text_of(await home_of(school)).splitlines()[1] == f"For the class in <#{school.channel.id}>."
+    for denied, advice in [
+        ("view_channel", "I cannot see this channel. Someone who manages it can let me in"),
+        ("send_messages", "I am missing Send Messages in this channel"),
+    ]:
+        home = await home_of(school, channel=await school.channel_denying_bot(denied))
+        assert text_of(home).splitlines()[1].startswith(f"⚠️ {advice}")
+        assert "Edit Channel, Permissions" in text_of(home) and "Upload a list" in labels_of(home)
+
+
+async def test_a_channel_in_a_forms_error_is_a_link_but_one_that_was_typed_is_text(school, year_9):
+    link = f"<#{school.other_channel.id}>"
+    assert f"\\{link}" in (await fill(school, "Start a lesson", units=link)).response.content
+    opened = await press(school, "Set homework")
+    await school.teacher.slash(school.channel, "settings channels allow", channel=school.other_channel)
+    assert f"run in {link}." in (await submit(school.teacher, opened, due="3d")).response.content
+
+
 async def test_stop_is_for_the_classs_game_and_asks_before_one_that_cannot_be_played_again(school, year_9):
     teacher, sessions = school.teacher, school.bot.services.sessions
     await teacher.slash(school.channel, "practice", list="easy")

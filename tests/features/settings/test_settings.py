@@ -56,14 +56,15 @@ async def test_the_default_list_is_played(school):
 
 
 async def test_games_run_only_in_the_allowed_channels(school):
+    a, b = f"<#{school.channel.id}>", f"<#{school.other_channel.id}>"
     assert "any channel now" in await settings(school, "channels remove")
     for _ in range(2):
-        assert "only #class-b" in await settings(school, "channels allow", channel=school.other_channel)
-    assert "run in #class-b" in said(await school.start(FRUIT))
+        assert f"only {b}" in await settings(school, "channels allow", channel=school.other_channel)
+    assert f"run in {b}" in (await school.start(FRUIT)).response.content
     assert "not among the allowed" in await settings(school, "channels remove")
-    assert "only #class-b and #class-a" in await settings(school, "channels allow")
+    assert f"only {b} and {a}" in await settings(school, "channels allow")
     assert "started" in said(await school.start(FRUIT))
-    assert "only #class-a" in await settings(school, "channels remove", channel=school.other_channel)
+    assert f"only {a}" in await settings(school, "channels remove", channel=school.other_channel)
     assert "no longer limited" in await settings(school, "channels remove")
     await settings(school, "channels allow")
     assert "any channel" in await settings(school, "channels clear")

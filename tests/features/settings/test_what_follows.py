@@ -24,12 +24,14 @@ async def test_deleting_the_default_list_names_the_next_default(school, name, su
 async def test_barring_a_channel_says_that_its_game_goes_on(school):
     teacher, other = school.teacher, school.other_channel
     await school.start(WORDS, rounds=3)
-    assert "A game is running in #class-a" in said(await teacher.slash(other, "settings channels allow"))
+    assert f"A game is running in <#{school.channel.id}>" in said(
+        await teacher.slash(other, "settings channels allow")
+    )
     assert "running" not in said(await teacher.slash(school.channel, "settings channels allow"))
     assert "running" not in said(await teacher.slash(other, "settings channels remove"))
     await teacher.slash(other, "settings channels allow")
     removed = await teacher.slash(school.channel, "settings channels remove")
-    assert "A game is running in #class-a. It goes on" in said(removed)
+    assert f"A game is running in <#{school.channel.id}>. It goes on" in said(removed)
     assert "Wrong" in said(await school.guess(school.ana, "zzzz"))
 
 
