@@ -37,7 +37,7 @@ Acting. Each acts at once and returns a handle; await it, or its `.answer(timeou
 
 Watching
     await channel.wait_for(text_or_predicate, after=None, timeout=60)     the bot's public messages and edits
-    channel.messages   channel.bot_messages   message.text (all of it), .is_card, .buttons, .files, .reactions, .at
+    channel.messages   channel.bot_messages   message.text (all of it), .is_card, .buttons, .files, .uploads, .at
     await gateway.caught_up()          the bot has read every event so far; call it between large bursts
     rest.log   rest.counts[route]   rest.statuses[404]   rate_limited   logins   commands
     gateway.identifies   gateway.resumes   await gateway.wait_until(lambda: ...)

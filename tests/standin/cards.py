@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from .model import COMPONENTS_V2, Json, parts
+from .model import COMPONENTS_V2, Json, media_in, parts
 
 _ACTION_ROW, _SECTION, _TEXT_DISPLAY, _CONTAINER = 1, 9, 10, 17
 _MOST_COMPONENTS = 40
@@ -31,12 +31,6 @@ def problems(
         yield "the message has over 40 components"
     if sum(len(part["content"]) for part in every if part["type"] == _TEXT_DISPLAY) > _MOST_TEXT:
         yield "the components' text is over 4,000 characters"
-    for url in (media["url"] for part in every for media in _media(part)):
+    for url in (media["url"] for media in media_in(components)):
         if url.startswith(_ATTACHED) and url.removeprefix(_ATTACHED) not in file_names:
             yield f"{url} names no file of the message"
-
-
-def _media(part: Json) -> Iterator[Json]:
-    """Of a thumbnail, a file or a gallery."""
-    for holder in (part, *part.get("items", ())):
-        yield from (holder[key] for key in ("media", "file") if key in holder)

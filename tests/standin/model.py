@@ -1,6 +1,7 @@
 """The things in the stand-in's world, and the JSON that Discord gives for each."""
 
 import asyncio
+import copy
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -52,6 +53,13 @@ def parts(components: Iterable[Json]) -> Iterator[Json]:
         yield part
         yield from parts(part.get("components", ()))
         yield from parts(part[key] for key in ("component", "accessory") if key in part)
+
+
+def media_in(components: Iterable[Json]) -> Iterator[Json]:
+    """What each thumbnail, file and gallery shows."""
+    for part in parts(components):
+        for holder in (part, *part.get("items", ())):
+            yield from (holder[key] for key in ("media", "file") if key in holder)
 
 
 def embed_texts(embeds: Iterable[Json]) -> Iterator[str]:
@@ -177,6 +185,7 @@ class Message:
     embeds: list[Json] = field(default_factory=list)
     components: list[Json] = field(default_factory=list)
     files: list[File] = field(default_factory=list, repr=False)
+    uploads: list[File] = field(default_factory=list, repr=False)  # by its post and all its edits
     reactions: list[str] = field(default_factory=list)
     flags: int = 0
     deleted: bool = False
@@ -202,6 +211,14 @@ class Message:
         return "\n".join(filter(None, [self.content, *embed_texts(self.embeds), *displays]))
 
     def json(self) -> Json:
+        """As on Discord, a file that a component shows is described there, and left out of `attachments`."""
+        attached = {f"attachment://{each['filename']}": each for each in self.extra.get("attachments", ())}
+        components, shown = copy.deepcopy(self.components) if attached else self.components, set()
+        for media in media_in(components) if attached else ():
+            if attachment := attached.get(media["url"]):
+                shown.add(attachment["id"])
+                url = attachment["url"]
+                media |= {"url": url, "proxy_url": url, "attachment_id": attachment["id"]}
         return {
             "id": str(self.id),
             "channel_id": str(self.channel.id),
@@ -209,8 +226,7 @@ class Message:
             "type": 0,
             "content": self.content,
             "embeds": self.embeds,
-            "components": self.components,
-            "attachments": (),
+            "components": components,
             "flags": self.flags,
             "mentions": (),
             "mention_roles": (),
@@ -220,4 +236,5 @@ class Message:
             "timestamp": datetime.fromtimestamp(((self.id >> 22) + DISCORD_EPOCH) / 1000, UTC),
             "edited_timestamp": None,
             **self.extra,
+            "attachments": [each for each in self.extra.get("attachments", ()) if each["id"] not in shown],
         }

@@ -229,7 +229,7 @@ class Routes:
     def _message(self, call: Call, channel: Channel, likely_author: User) -> Message:
         message_id = int(call.path["message_id"])
         if not self._world.history:
-            return Message(channel, likely_author, id=message_id)
+            return self._world.with_files.get(message_id) or Message(channel, likely_author, id=message_id)
         if message_id not in channel.kept:
             raise Refusal(404, 10008, "Unknown Message")
         return channel.kept[message_id]
@@ -274,6 +274,9 @@ class Routes:
         message.flags = flags
         message.extra["attachments"] = [attachment for attachment, _ in attached]
         message.files = [file for _, file in attached]
+        if files:
+            self._world.remember(self._world.with_files, message.id, message)
+            message.uploads += files
         if new:
             message.at = time.perf_counter()
         else:

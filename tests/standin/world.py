@@ -31,6 +31,8 @@ class World:
         self.violations: list[str] = []
         self.interactions: OrderedDict[str, Interaction] = OrderedDict()
         self.nonces: OrderedDict[tuple[int, str], Message] = OrderedDict()
+        # The bot's messages that have files. An edit may keep those, so they are known without `history` too.
+        self.with_files: OrderedDict[int, Message] = OrderedDict()
         self.files: OrderedDict[str, File] = OrderedDict()
 
     @property
