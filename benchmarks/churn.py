@@ -48,12 +48,12 @@ _ids = count(2)
 class _SamplingSender(Sender):
     _sent = count()
 
-    async def send(self, channel_id: int, content: str | None = None, **parts: Any) -> int:
+    async def send(self, channel_id: int, content: str | None = None, **parts: Any) -> Any:
         if next(self._sent) % _ONE_POSTED_IN:
-            return next(_ids)
+            return discord.Object(next(_ids))
         return await super().send(channel_id, content, **parts)
 
-    async def edit(self, channel_id: int, message_id: int, **parts: Any) -> None:
+    async def edit(self, channel_id: int, message_id: int, **parts: Any) -> Any:
         """Most of the messages were never posted."""
 
 

@@ -18,6 +18,7 @@ from discord.ext import commands
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from discord.shard import EventItem, EventType, Shard
+from msgspec import Struct
 
 from bot.errors import UserError
 
@@ -100,6 +101,20 @@ def reply_webhook(client: discord.Client, token: str) -> discord.Webhook:
     webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
     webhook.proxy = client.http.proxy
     return webhook
+
+
+class KeptAttachment(Struct, frozen=True):
+    """Stands in an edit's `attachments` for a file that the message already has.
+
+    discord.py wants an `Attachment` there and only calls its `to_dict`, but Discord describes none for a
+    file that a card shows.
+    """
+
+    id: int
+    filename: str
+
+    def to_dict(self) -> dict[str, str]:
+        return {"id": str(self.id), "filename": self.filename}
 
 
 def silence_voice_warnings() -> None:

@@ -95,7 +95,7 @@ class HomeworkCog(Cog):
         homework = await self._homework.create(*place_of(interaction), words, size, mode, due)
         scene = self._post(homework)
         try:
-            message_id = await self.bot.sender.send(
+            posted = await self.bot.sender.send(
                 homework.channel_id, **scene.for_sending(), nonce=f"{homework.id:x}"
             )
         except (TryLater, Undeliverable):
@@ -103,7 +103,7 @@ class HomeworkCog(Cog):
             raise UserError(
                 "I could not post here, so no homework was set. Check that I may send messages, and try again."
             ) from None
-        await self._homework.posted(homework.id, message_id)
+        await self._homework.posted(homework.id, posted.id)
         lines = [f"Homework set, due {timestamp(due)}."]
         if homework.words < size:
             lines.append(

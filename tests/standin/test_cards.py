@@ -4,6 +4,7 @@ import discord
 import pytest
 from discord import ui
 
+from bot.ui.cards.card import GREY, Card, Picture, scene_of
 from tests.standin.model import COMPONENTS_V2
 from tests.standin.test_rest import needs_description
 
@@ -73,6 +74,20 @@ async def test_an_edit_may_keep_a_picture_but_not_drop_one_that_it_shows(standin
         await sent.edit(view=pictured(), attachments=[])
     assert "names no file" in standin.violations.pop()
     assert [file.name for file in channel.messages[0].files] == ["tiles.png"]
+
+
+@pytest.mark.parametrize("history", [True, False])
+async def test_a_picture_is_kept_by_the_id_that_its_gallery_gives(standin, channel, connect, history):
+    standin.history = history
+    scene = scene_of(Card(GREY, [Picture("tiles.png", b"picture", "Tiles")]))
+    seen, posted = (await connect()).get_channel(channel.id), channel.wait_for()
+    sent = await seen.send(view=scene.view, file=picture())
+    assert sent.attachments == []
+    attached = scene.attachments_on(sent)
+    assert scene.attachments_on(await sent.edit(**scene.for_editing(attached))) == attached != {}
+    assert len((await posted).uploads) == 1
+    await sent.edit(**scene.for_editing())
+    assert len((await posted).uploads) == 2
 
 
 async def test_posts_and_edits_need_attach_files_only_for_a_new_file(standin, channel, connect):

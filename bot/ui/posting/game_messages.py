@@ -67,15 +67,13 @@ class GameMessages:
         scene, undrawn = self._draw(session, message)
         nonce = f"{session.id:x}-{game.scene}"
         try:
-            message.id = await self._sender.send(
-                session.origin.channel_id, nonce=nonce, **scene.for_sending()
-            )
+            posted = await self._sender.send(session.origin.channel_id, nonce=nonce, **scene.for_sending())
         except Undeliverable as refusal:
             if isinstance(refusal, Gone) or not scene.files:
                 raise
             channel.takes_pictures = False
             return await self.post(session, game)
-        message.fingerprint = scene.fingerprint()
+        message.id, message.fingerprint = posted.id, scene.fingerprint()
         older, latest = channel.messages[: 1 - _MOST_FOLLOWED], channel.messages[1 - _MOST_FOLLOWED :]
         awaiting = [each for each in older if each.stale or each.failed_edits][-_MOST_AWAITING_EDITS:]
         channel.messages = [*awaiting, *latest, message]

@@ -23,7 +23,7 @@ _CHANNEL_BUDGET_FOR_UPDATES = 3
 _REACTIONS = 3
 _OVERALL = 45
 _OVERALL_SECONDS = 1.05
-_OVERALL_BUDGET_FOR_UPDATES = 20
+_OVERALL_BUDGET_FOR_UPDATES = 38
 _TIMER_SLACK = 0.001
 
 
@@ -84,13 +84,13 @@ class Sender:
         self._overall = _RateWindow(_OVERALL_SECONDS, _OVERALL)
         self._channels: dict[int, tuple[_RateWindow, _RateWindow]] = {}
         self._sending = 0
-        self._awaited: dict[object, asyncio.Future[int]] = {}
-        self._requests: set[asyncio.Task[int]] = set()
+        self._awaited: dict[object, asyncio.Future[discord.Message]] = {}
+        self._requests: set[asyncio.Task[discord.Message]] = set()
 
     async def send(
         self, channel_id: int, content: str | None = None, *, nonce: str | None = None, **parts: Any
-    ) -> int:
-        """Post a message, and return its id. With the same nonce (25 characters), Discord drops a repeat."""
+    ) -> discord.Message:
+        """Post a message. With the same nonce (25 characters), Discord drops a repeat."""
         sending = self._send(channel_id, content, {**parts, "nonce": nonce})
         if nonce is None:
             return await sending
@@ -109,24 +109,23 @@ class Sender:
     def saw(self, message: discord.Message) -> None:
         """End the wait for a post, if this message from the gateway is that post."""
         if message.nonce in self._awaited and message.author == self._client.user:
-            self._awaited.pop(message.nonce).set_result(message.id)
+            self._awaited.pop(message.nonce).set_result(message)
 
-    def _request_ended(self, request: asyncio.Task[int]) -> None:
+    def _request_ended(self, request: asyncio.Task[discord.Message]) -> None:
         self._requests.discard(request)
         if not request.cancelled():
             request.exception()  # Marks it as handled: the gateway has shown that the message arrived.
 
-    async def _send(self, channel_id: int, content: str | None, parts: dict[str, Any]) -> int:
+    async def _send(self, channel_id: int, content: str | None, parts: dict[str, Any]) -> discord.Message:
         parts = {name: part for name, part in parts.items() if part is not None}
         async with self._in_turn(channel_id):
-            message = await self._client.get_partial_messageable(channel_id).send(content, **parts)
-        return message.id
+            return await self._client.get_partial_messageable(channel_id).send(content, **parts)
 
-    async def edit(self, channel_id: int, message_id: int, **parts: Any) -> None:
+    async def edit(self, channel_id: int, message_id: int, **parts: Any) -> discord.Message:
         """Edit one of the bot's messages."""
         message = self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
         async with self._in_turn(channel_id):
-            await message.edit(**parts)
+            return await message.edit(**parts)
 
     async def keep_trying(self, key: Hashable, request: Callable[[], Awaitable[object]]) -> None:
         """Send a notice that nobody waits for: now, or else when Discord is back. If undeliverable, drop it."""
