@@ -1,10 +1,9 @@
 FROM python:3.11-slim
 
 # Charts and tiles take other scripts from these fonts. Add fonts-noto-cjk for Chinese, Japanese and Korean.
-# Pillow needs libfribidi0 to join a letter and its marks, as in Hindi or Thai.
 ARG FONTS="fonts-noto-core fonts-noto-color-emoji"
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends libfribidi0 $FONTS \
+    && apt-get install -y --no-install-recommends $FONTS \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --home-dir /data --no-create-home scramble \
     && install -d -o scramble -g scramble -m 700 /data

@@ -103,6 +103,16 @@ def test_it_loads_every_cog_and_plays_a_built_in_list(source, request):
     assert "The word means:" in run(scripts / "scramble-bot", "play", "halloween", input="?\n")
 
 
+def test_the_wheel_draws_with_its_own_fonts_and_carries_their_licence(wheel):
+    script = (
+        "from bot.documents import fonts, tiles; fonts._folders = list; "
+        "print(bool(tiles.draw_tiles('lamp', 'palm', tiles.Style.PUZZLE)), fonts.font_for('ж', 400).path)"
+    )
+    drawn, font = run(wheel / "python", "-c", script).strip().split(maxsplit=1)
+    assert drawn == "True" and Path(font).is_relative_to(wheel.parent)
+    assert "Bitstream" in Path(font).with_name("LICENSE").read_text()
+
+
 async def test_the_wheel_runs_every_documented_command(wheel, tmp_path):
     async def ready_line(*arguments, marker):
         """For a command that runs until it is stopped."""

@@ -1,4 +1,4 @@
-"""Charts as PNG bytes, laid out for a phone. They take a second or so: draw them off the event loop.
+"""Charts as PNG bytes, laid out for a phone. Draw them off the event loop.
 
 Rows keep their order. A label that no installed font can draw is shown as its row's number, counted
 from 1, so the message that carries a chart should list the same rows as text.
@@ -6,14 +6,11 @@ from 1, so the message that carries a chart should list the same rows as text.
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from bot.documents.canvas import Canvas
 from bot.language import ENGLISH, decimal, say, speaking
-
-if TYPE_CHECKING:
-    from bot.documents.canvas import Canvas
 
 _WIDTH = 360
 _LEFT, _RIGHT = 12, 348
@@ -44,22 +41,22 @@ class Bar(msgspec.Struct, frozen=True):
 
 
 def standings_chart(title: str, bars: Sequence[Bar], language: str = ENGLISH) -> bytes:
-    """Classes by score. Those with the top score get gold and a star; the rest all look alike."""
+    """Draw classes by score. Those with the top score get gold and a star; the rest all look alike."""
     best = max((bar.value for bar in bars), default=0)
     with speaking(language):
         # Translators: The title of a chart of how the classes in a match stand.
         canvas = _titled_canvas(title, say("Standings"), len(bars) * _ROW_HEIGHT)
         for index, bar in enumerate(bars):
-            share = bar.value / best if best > 0 else 0
+            fraction = bar.value / best if best > 0 else 0
             top = _TITLE_HEIGHT + index * _ROW_HEIGHT
             score = decimal(bar.value, 1 if round(bar.value, 1) % 1 else 0)
-            leads = math.isclose(share, 1)
-            _draw_row(canvas, top, index + 1, bar, score, share, mark="★" if leads else "•", leads=leads)
+            leads = math.isclose(fraction, 1)
+            _draw_row(canvas, top, index + 1, bar, score, fraction, mark="★" if leads else "•", leads=leads)
     return canvas.png()
 
 
 def report_chart(title: str, hardest: Sequence[Bar], weeks: Sequence[Bar]) -> bytes:
-    """The hardest words, then the trend from the oldest week to the newest. Values are percentages."""
+    """Draw the hardest words, then the trend from the oldest week to the newest. Values are percentages."""
     words_height = _HEADING_HEIGHT + len(hardest) * _ROW_HEIGHT
     trend_height = _HEADING_HEIGHT + _TREND_HEIGHT if weeks else 0
     canvas = _titled_canvas(title, "Report", words_height + trend_height)
@@ -74,9 +71,7 @@ def report_chart(title: str, hardest: Sequence[Bar], weeks: Sequence[Bar]) -> by
     return canvas.png()
 
 
-def _titled_canvas(title: str, plain_title: str, body_height: int) -> "Canvas":
-    from bot.documents.canvas import Canvas  # loads matplotlib
-
+def _titled_canvas(title: str, plain_title: str, body_height: int) -> Canvas:
     canvas = Canvas(_WIDTH, _TITLE_HEIGHT + body_height + _FOOT, _BACKGROUND)
     for text in (title, plain_title):
         if canvas.text(text, _LEFT, 26, size=16, colour=_INK, room=_RIGHT - _LEFT):
@@ -84,17 +79,17 @@ def _titled_canvas(title: str, plain_title: str, body_height: int) -> "Canvas":
     return canvas
 
 
-def _draw_heading(canvas: "Canvas", top: float, text: str) -> None:
+def _draw_heading(canvas: Canvas, top: float, text: str) -> None:
     canvas.text(text, _LEFT, top + 13, size=12, colour=_GOLD, room=_RIGHT - _LEFT)
 
 
 def _draw_row(
-    canvas: "Canvas",
+    canvas: Canvas,
     top: float,
     number: int,
     bar: Bar,
     value: str,
-    share: float,
+    fraction: float,
     *,
     mark: str,
     leads: bool = False,
@@ -111,12 +106,12 @@ def _draw_row(
             break
     start, end = _ROWS_LEFT + 3, _RIGHT - 3
     canvas.line([(start, middle), (end, middle)], _TRACK, 6)
-    if share > 0:
-        tip = start + min(share, 1) * (end - start)
+    if fraction > 0:
+        tip = start + min(fraction, 1) * (end - start)
         canvas.line([(start, middle), (tip, middle)], _GOLD if leads else _BLUE, 6)
 
 
-def _draw_trend(canvas: "Canvas", top: float, weeks: Sequence[Bar]) -> None:
+def _draw_trend(canvas: Canvas, top: float, weeks: Sequence[Bar]) -> None:
     axis, first, last = 50, 72, _RIGHT - 22
     zero, height = top + _TREND_HEIGHT - 28, _TREND_HEIGHT - 42
     for percent in (0, 50, 100):

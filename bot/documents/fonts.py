@@ -1,118 +1,153 @@
-"""Finds installed fonts for a piece of text, without matplotlib's index of every font on the host."""
+"""Finds a font for a letter, for tiles and charts alike.
 
-import contextlib
+DejaVu comes with the bot, so Latin, Greek and Cyrillic look the same on every host. Other scripts take the host's
+best font, and DejaVu if it has none: that covers plain Arabic, Hebrew, Armenian and Georgian.
+"""
+
 import os
-import re
 import sys
+import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 import regex
-from PIL import Image, ImageDraw, ImageFont, features
+import uharfbuzz
+
+REGULAR, BOLD = 400, 700
+
+_BUNDLED_SCRIPTS = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\x00-\xff\u2000-\u2bff]")
+_HAN = regex.compile(r"\p{Han}")
+
+# The best families of Linux, macOS and Windows. Any other installed font comes after them.
+_JAPANESE = ("Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic")
+_CHINESE = ("Noto Sans CJK SC", "Heiti SC", "Microsoft YaHei", "WenQuanYi Zen Hei", "WenQuanYi Micro Hei")
+_OTHERS = (
+    *("Apple SD Gothic Neo", "Arial", "Thonburi", "Kohinoor Devanagari", "Arial Unicode MS"),
+    *("Malgun Gothic", "Segoe UI", "Leelawadee UI", "Nirmala UI", "Ebrima", "NanumGothic", "FreeSans"),
+)
+_EMOJI = ("Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji")
+# These draw a labelled box, or nothing, for any character at all.
+_PLACEHOLDERS = regex.compile(r"last.?resort|blank|sample", regex.IGNORECASE)
+_OUTLINE_TABLES = {"glyf", "CFF ", "CFF2"}
 
 
-@contextlib.contextmanager
-def _bundled_fonts_only() -> Iterator[None]:
-    """Make matplotlib's first import index only its own fonts, and keep that index in our own folder."""
-    home = Path(os.environ.get("MPLCONFIGDIR") or platformdirs.user_cache_dir())
-    settings = {"MPL_IGNORE_SYSTEM_FONTS": "1", "MPLCONFIGDIR": str(home / "scramble-bot" / "matplotlib")}
-    if "matplotlib" in sys.modules:
-        settings = {}  # it has chosen its folder, and other programs read the index there
-    before = {name: os.environ[name] for name in settings if name in os.environ}
-    os.environ.update(settings)
+class Font(NamedTuple):
+    """One face in a font file."""
+
+    path: Path
+    face: int = 0
+    family: str = ""
+    weight: float = REGULAR
+    italic: bool = False
+
+    def open(self) -> uharfbuzz.Font:
+        """Map the file into memory. Each use opens its own, so threads share none and no big file stays."""
+        font = uharfbuzz.Font(uharfbuzz.Face(uharfbuzz.Blob.from_file_path(self.path), self.face))
+        font.set_variations({"wght": self.weight})
+        return font
+
+
+_BUNDLED = Path(__file__).with_name("dejavu")
+_DEJAVU = {REGULAR: Font(_BUNDLED / "DejaVuSans.ttf"), BOLD: Font(_BUNDLED / "DejaVuSans-Bold.ttf")}
+# On a tile, the plain face's `l` is a bar that passes for `I`. This face gives it a tail.
+_TAILED_L = Font(_BUNDLED / "DejaVuSansMono-Bold.ttf")
+
+
+@lru_cache(maxsize=1024)
+def font_for(letter: str, weight: int, chinese: bool = False) -> Font | None:
+    """The best font that has every part of a letter, or None if this host has none.
+
+    Chinese and Japanese write some of the same characters differently, and `chinese` chooses.
+    """
+    return next((font for font in _candidates(letter, weight, chinese) if _has(font, letter)), None)
+
+
+def colour_font_for(emoji: str) -> Font | None:
+    """An installed font that has the emoji in colour, if there is one."""
+    return next((font for font in _installed() if font.family in _EMOJI and _has(font, emoji)), None)
+
+
+def is_chinese(text: str) -> bool:
+    """Whether text has a character that Japanese lacks, which is the only sign: a list names no language."""
+    return any(not character.encode("shift_jis", "ignore") for character in _HAN.findall(text))
+
+
+def script_of(letter: str) -> str:
+    """The first word of a letter's Unicode name, such as "Thai". Noto names its families by the same word."""
+    return unicodedata.name(letter[0], "").partition(" ")[0].title()
+
+
+def shape(text: str, font: uharfbuzz.Font, *, right_to_left: bool = False) -> uharfbuzz.Buffer:
+    """The font's glyphs for text in one script and direction: joined up, and placed from left to right."""
+    buffer = uharfbuzz.Buffer()
+    buffer.add_str(text)
+    if right_to_left:
+        buffer.direction = "rtl"
+    buffer.guess_segment_properties()
+    uharfbuzz.shape(font, buffer)
+    return buffer
+
+
+def _has(font: Font, letter: str) -> bool:
     try:
-        yield
-    finally:
-        for name in settings:
-            del os.environ[name]
-        os.environ.update(before)
+        return all(glyph.codepoint for glyph in shape(letter, font.open()).glyph_infos)
+    except uharfbuzz.HarfBuzzError:  # it has been uninstalled since it was listed
+        return False
 
 
-with _bundled_fonts_only():
-    from matplotlib import font_manager, get_data_path
-    from matplotlib.ft2font import FT2Font
-
-_BUNDLED_FAMILY = "DejaVu Sans"
-_NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-_EMOJI_FONTS = ("NotoColorEmoji.ttf", "Apple Color Emoji.ttc", "seguiemj.ttf")
-# Bitmap emoji fonts open only at their own sizes: Noto's, then Apple's.
-_EMOJI_SIZES = (109, 96)
-
-
-def families_for(text: str) -> list[str] | None:
-    """Font families that between them have every glyph of the text, or None if this host has none."""
-    needed = set(_NEEDS_NO_GLYPH.sub("", text))
-    bundled = _open(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"))
-    missing = needed - _covered(bundled, needed)
-    families = []
-    for path in _installed() if missing else ():
-        font = _open(path)
-        if font and font.scalable and (found := _covered(font, missing)):
-            # Ahead of DejaVu, so that a word it only partly covers is still joined up in one font.
-            families.append(_register(path))
-            missing -= found
-            if not missing:
-                break
-    return None if missing else [*families, _BUNDLED_FAMILY]
-
-
-@lru_cache(maxsize=128)
-def emoji_picture(emoji: str) -> Image.Image | None:
-    """One emoji in colour, which matplotlib cannot draw, or None if no installed font has it."""
-    needed = set(_NEEDS_NO_GLYPH.sub("", emoji))
-    if len(needed) > 1 and not features.check("raqm"):
-        return None  # without raqm, a flag or a family is drawn as its separate parts
-    for path in _installed():
-        if path.name in _EMOJI_FONTS and _covered(_open(path), needed) == needed:
-            for size in _EMOJI_SIZES:
-                with contextlib.suppress(OSError):
-                    font = ImageFont.truetype(path, size)
-                    picture = Image.new("RGBA", (4 * size, 2 * size))
-                    ImageDraw.Draw(picture).text((0, 0), emoji, font=font, embedded_color=True)
-                    if box := picture.getbbox():
-                        return picture.crop(box)
-    return None
-
-
-def _covered(font: FT2Font | None, characters: set[str]) -> set[str]:
-    return {character for character in characters if font and font.get_char_index(ord(character))}
-
-
-@lru_cache(maxsize=128)  # each open font holds a file open
-def _open(path: Path) -> FT2Font | None:
-    try:
-        return FT2Font(str(path))
-    except (OSError, RuntimeError):
-        return None
+def _candidates(letter: str, weight: int, chinese: bool) -> Iterator[Font]:
+    """Fonts in the order to try them. The host's are listed only when DejaVu will not do."""
+    if (letter, weight) == ("l", BOLD):
+        yield _TAILED_L
+    if _BUNDLED_SCRIPTS.match(letter):
+        yield _DEJAVU[weight]
+    script = script_of(letter)
+    east_asian = _CHINESE + _JAPANESE if chinese else _JAPANESE + _CHINESE
+    best = (f"Noto Sans {script}", f"Noto Serif {script}", "Noto Sans", *east_asian, *_OTHERS)
+    installed = sorted(
+        (font for font in _installed() if font.family not in _EMOJI),
+        key=lambda font: (font.italic, abs(font.weight - weight), "Sans" not in font.family),
+    )
+    yield from (font for family in best for font in installed if font.family == family)
+    yield _DEJAVU[weight]
+    yield from (font for font in installed if font.family not in best)
 
 
 @cache
-def _register(path: Path) -> str:
-    family = f"fallback {len(font_manager.fontManager.ttflist)}"
-    entry = font_manager.FontEntry(fname=str(path), name=family, weight=400, size="scalable")
-    font_manager.fontManager.ttflist.append(entry)
-    return family
+def _installed() -> list[Font]:
+    """Every usable font in the host's font folders."""
+    paths = (path for folder in _folders() for path in sorted(Path(folder).rglob("*.[oOtT][tT][fFcC]")))
+    return [font for path in paths for font in _fonts_in(path) if not _PLACEHOLDERS.search(font.family)]
 
 
-@cache
-def _installed() -> list[Path]:
-    """Font files, the plainest first. Reading the folders is far quicker than asking macOS for a list."""
-    if os.environ.get("MPL_IGNORE_SYSTEM_FONTS"):
-        return []
+def _fonts_in(path: Path) -> Iterator[Font]:
+    """The faces of a file. One of variable weight counts as a regular and a bold."""
+    try:
+        blob = uharfbuzz.Blob.from_file_path(path)
+    except (uharfbuzz.HarfBuzzError, UnicodeError):
+        return
+    names, styles = uharfbuzz.OTNameIdPredefined, uharfbuzz.StyleTag
+    for index in range(uharfbuzz.Face(blob).count):
+        face = uharfbuzz.Face(blob, index)
+        family = face.get_name(names.TYPOGRAPHIC_FAMILY) or face.get_name(names.FONT_FAMILY) or ""
+        if family in _EMOJI or _OUTLINE_TABLES & set(face.table_tags):
+            style = uharfbuzz.Font(face).get_style_value
+            is_variable = any(axis.tag == "wght" for axis in face.axis_infos)
+            for weight in (REGULAR, BOLD) if is_variable else (style(styles.WEIGHT),):
+                yield Font(path, index, family, weight, bool(style(styles.ITALIC)))
+
+
+def _folders() -> list[str]:
+    own = platformdirs.user_fonts_dir()
     if sys.platform == "win32":
-        folders = [font_manager.win32FontDirectory(), *font_manager.MSUserFontDirectories]
-    else:
-        folders = [*font_manager.X11FontDirectories, *font_manager.OSXFontDirectories]
-    paths = map(Path, font_manager.findSystemFonts([*folders]))
-    # These draw a labelled box for any character at all.
-    usable = (path for path in paths if not re.search(r"last.?resort|blank|sample", path.name, re.IGNORECASE))
-    return sorted(usable, key=_plainness)
-
-
-def _plainness(path: Path) -> tuple[bool, bool, bool, str]:
-    name = path.stem.lower()
-    styled = re.search("bold|italic|oblique|light|thin|black|medium|condensed|mono", name)
-    likely = re.search("cjk|arabic|hebrew|devanagari|thai|bengali|tamil", name)
-    return bool(styled), "sans" not in name, not likely, name
+        return [os.path.expandvars(r"%WINDIR%\Fonts"), own]
+    if sys.platform == "darwin":
+        return ["/System/Library/Fonts", "/Library/Fonts", own]
+    return [
+        *platformdirs.site_data_dir("fonts", multipath=True).split(os.pathsep),
+        own,
+        os.path.expanduser("~/.fonts"),
+    ]

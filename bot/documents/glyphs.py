@@ -1,108 +1,85 @@
-"""Draws one grapheme in a bold font that has it. Pillow alone does this, so matplotlib stays unloaded."""
+"""Turns text into pixels.
 
-import importlib.util
-import unicodedata
+HarfBuzz does this rather than Pillow, whose wheels join letters and marks only where the host has FriBiDi.
+Windows and macOS do not, and would show Arabic, Hebrew and Hindi in pieces or back to front.
+"""
+
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 
-import regex
-from PIL import Image, ImageDraw, ImageFont, features
+import uharfbuzz
+from PIL import Image
 
-_BUNDLED_SCRIPTS = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\x00-\xff\u2000-\u2bff]")
-_NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-_NOT_A_CHARACTER = "\U0010ffff"
-# The plain face's `l` is a bar that passes for `I`. This face gives it a tail.
-_BUNDLED_EXCEPTIONS = {"l": "DejaVuSansMono-Bold.ttf"}
+from bot.documents.fonts import Font, colour_font_for, shape
 
-# Pillow finds a file by its name in the font folders of Linux, macOS and Windows.
-# A number picks one face out of a collection.
-_Face = tuple[str, int]
-_JAPANESE: tuple[_Face, ...] = (
-    ("NotoSansCJK-Bold.ttc", 0),
-    ("NotoSansCJK-Regular.ttc", 0),
-    ("ヒラギノ角ゴシック W6.ttc", 0),
-    (unicodedata.normalize("NFD", "ヒラギノ角ゴシック W6.ttc"), 0),
-    ("YuGothB.ttc", 0),
-)
-_CHINESE: tuple[_Face, ...] = (
-    ("NotoSansCJK-Bold.ttc", 2),
-    ("NotoSansCJK-Regular.ttc", 2),
-    ("STHeiti Medium.ttc", 1),
-    ("msyhbd.ttc", 0),
-    ("wqy-zenhei.ttc", 0),
-    ("wqy-microhei.ttc", 0),
-)
-_OTHERS = (
-    *("AppleSDGothicNeo.ttc", "Arial Bold.ttf", "Thonburi.ttc", "Kohinoor.ttc", "Arial Unicode.ttf"),
-    *("malgunbd.ttf", "segoeuib.ttf", "LeelaUIb.ttf", "NirmalaB.ttf", "Nirmala.ttc", "ebrimabd.ttf"),
-    *("NanumGothicBold.ttf", "DroidSansFallbackFull.ttf", "FreeSansBold.ttf", "FreeSerif.ttf"),
-)
+# HarfBuzz places glyphs in whole units, so each is this fraction of a pixel.
+_UNIT = 1 / 64
+_EMOJI_SIZE = 96
 
 
 @dataclass(frozen=True, slots=True)
-class Glyph:
-    """A grapheme's ink, cropped, and how far its top stands above the baseline."""
+class Ink:
+    """Drawn text, cropped. All is in pixels, measured from the start of its baseline."""
 
     mask: Image.Image
+    left: int
     ascent: int
+    advance: float
 
 
-def draw_glyph(grapheme: str, size: int, *, chinese: bool = False) -> Glyph | None:
-    """None if no font has the grapheme, or if its parts cannot be put together on this host.
+def draw_text(text: str, font: Font, size: float, *, right_to_left: bool = False) -> Ink:
+    """Draw text that is all in one script and direction. The mask of a space is empty."""
+    opened, pen = _sized(font, size), uharfbuzz.RasterDraw()
+    shaped = shape(text, opened, right_to_left=right_to_left)
+    for glyph in _placed(shaped, pen):
+        pen.draw_glyph(opened, glyph)
+    drawn = pen.render()
+    mask = _picture(drawn, "L", "L")
+    left, top, _, _ = box = mask.getbbox() or (0, 0, 0, 0)
+    return Ink(
+        mask.crop(box),
+        left=drawn.extents.x_origin + left,
+        ascent=drawn.extents.y_origin + mask.height - top,
+        advance=sum(place.x_advance for place in shaped.glyph_positions) * _UNIT,
+    )
 
-    Chinese and Japanese write some of the same characters differently, and `chinese` chooses.
-    """
-    characters = _NEEDS_NO_GLYPH.sub("", grapheme)
-    if not characters or (len(characters) > 1 and not features.check("raqm")):
+
+def draw_emoji(emoji: str) -> Image.Image | None:
+    """Draw one emoji in colour, cropped, at whatever size its font has. None if no font has it."""
+    font = colour_font_for(emoji)
+    if font is None:
         return None
-    for name, index in _faces_for(characters[0], chinese):
-        path = _locate(name, index)
-        if path and _has_all(path, index, characters):
-            # A font is opened for each glyph, so threads share none and no large file stays in memory.
-            return _draw(grapheme, ImageFont.truetype(path, size, index))
-    return None
+    opened = _sized(font, _EMOJI_SIZE)
+    shaped = shape(emoji, opened)
+    # Apple's and some of Noto's are stored as pictures, and the rest as outlines.
+    if png := opened.get_glyph_color_png(shaped.glyph_infos[0].codepoint).data:
+        picture = Image.open(io.BytesIO(png)).convert("RGBA")
+    else:
+        pen = uharfbuzz.RasterPaint()
+        pen.extents = uharfbuzz.RasterExtents(0, -_EMOJI_SIZE // 2, 4 * _EMOJI_SIZE, 2 * _EMOJI_SIZE)
+        for glyph in _placed(shaped, pen):
+            pen.paint_glyph(opened, glyph)
+        picture = _picture(pen.render(), "RGBA", "BGRa")
+    box = picture.getbbox()
+    return picture.crop(box) if box else None
 
 
-def _faces_for(character: str, chinese: bool) -> Iterator[_Face]:
-    bundled = (_bundled(_BUNDLED_EXCEPTIONS.get(character, "DejaVuSans-Bold.ttf")), 0)
-    if _BUNDLED_SCRIPTS.match(character):
-        yield bundled
-    # Noto names a file after its script, which is also the first word of a letter's name.
-    script = unicodedata.name(character, "").partition(" ")[0].title()
-    for family in (f"NotoSans{script}", f"NotoSerif{script}", "NotoSans"):
-        yield from ((f"{family}-{weight}.ttf", 0) for weight in ("Bold", "Regular"))
-    yield from (_CHINESE + _JAPANESE if chinese else _JAPANESE + _CHINESE)
-    yield from ((name, 0) for name in _OTHERS)
-    yield bundled
+def _sized(font: Font, size: float) -> uharfbuzz.Font:
+    opened = font.open()
+    opened.scale = (round(size / _UNIT),) * 2
+    return opened
 
 
-@lru_cache
-def _bundled(name: str) -> str:
-    package = importlib.util.find_spec("matplotlib")
-    assert package and package.origin
-    return str(Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / name)
+def _placed(shaped: uharfbuzz.Buffer, pen: uharfbuzz.RasterDraw | uharfbuzz.RasterPaint) -> Iterator[int]:
+    """Each glyph, once the pen has been moved to its place."""
+    x = 0
+    for glyph, place in zip(shaped.glyph_infos, shaped.glyph_positions, strict=True):
+        pen.transform = (_UNIT, 0, 0, _UNIT, (x + place.x_offset) * _UNIT, place.y_offset * _UNIT)
+        yield glyph.codepoint
+        x += place.x_advance
 
 
-@lru_cache(maxsize=512)
-def _locate(name: str, index: int) -> str | None:
-    try:
-        return str(ImageFont.truetype(name, index=index).path)
-    except (OSError, UnicodeError):
-        return None
-
-
-def _has_all(path: str, index: int, characters: str) -> bool:
-    """A font draws every character that it lacks as the same box, or as nothing."""
-    font = ImageFont.truetype(path, 24, index, layout_engine=ImageFont.Layout.BASIC)
-    lacking = _draw(_NOT_A_CHARACTER, font)
-    return all(_draw(character, font) not in (None, lacking) for character in characters)
-
-
-def _draw(text: str, font: ImageFont.FreeTypeFont) -> Glyph | None:
-    left, top, right, bottom = map(int, font.getbbox(text, anchor="ls"))
-    mask = Image.new("L", (right - left, bottom - top))
-    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor="ls")
-    ink = mask.getbbox()
-    return Glyph(mask.crop(ink), -top - ink[1]) if ink else None
+def _picture(drawn: uharfbuzz.RasterImage, mode: str, layout: str) -> Image.Image:
+    size = (drawn.extents.width, drawn.extents.height)
+    return Image.frombytes(mode, size, drawn.buffer, "raw", layout, drawn.extents.stride, -1)

@@ -13,7 +13,8 @@ from itertools import pairwise
 import regex
 from PIL import Image, ImageColor, ImageDraw
 
-from bot.documents.glyphs import draw_glyph
+from bot.documents.fonts import BOLD, font_for, is_chinese
+from bot.documents.glyphs import Ink, draw_text
 from bot.documents.tile_rows import Cell, Kind, break_into_rows, width_of
 from bot.engine.spelling.letters import gaps_of, is_right_to_left
 
@@ -54,7 +55,6 @@ _SETTINGS = (
     (regex.compile(""), 74, 71),
 )
 
-_HAN = regex.compile(r"\p{Han}")
 _MIRRORED = str.maketrans("()[]{}<>«»↩", ")(][}{><»«↪")
 
 
@@ -68,7 +68,7 @@ def draw_tiles(word: str, tiles: Sequence[str], style: Style, *, indexes: bool =
     if not tiles:
         return None
     rows, columns = break_into_rows(word)
-    backwards, chinese = is_right_to_left(word), _is_chinese(word)
+    backwards, chinese = is_right_to_left(word), is_chinese(word)
     row_pitch = _FACE_HEIGHT + (_INDEX_LIP if indexes else _LIP) + _ROW_SPACING
     size = (int(columns * _PITCH) + 2 * _MARGIN, len(rows) * row_pitch - _ROW_SPACING + 2 * _MARGIN)
     picture = Image.new("L", size, _CLEAR)
@@ -93,11 +93,6 @@ def draw_tiles(word: str, tiles: Sequence[str], style: Style, *, indexes: bool =
     png = io.BytesIO()
     picture.save(png, "PNG", compress_level=3)
     return png.getvalue()
-
-
-def _is_chinese(word: str) -> bool:
-    """A list does not name its language. A character that Japanese lacks is the only sign."""
-    return any(not character.encode("shift_jis", "ignore") for character in _HAN.findall(word))
 
 
 @lru_cache(maxsize=256)  # about 10 kB each
@@ -128,7 +123,7 @@ def _mark(text: str, width: int) -> Image.Image | None:
 def _ink(grapheme: str, width: int, chinese: bool = False) -> Image.Image | None:
     """A mask as tall as a tile's face. A wide or tall cluster shrinks until it fits, and keeps its baseline."""
     size, baseline = next((size, line) for script, size, line in _SETTINGS if script.match(grapheme))
-    while size >= _SMALLEST_LETTER_SIZE and (glyph := draw_glyph(grapheme, size, chinese=chinese)):
+    while size >= _SMALLEST_LETTER_SIZE and (glyph := _glyph(grapheme, size, chinese)):
         top = baseline - glyph.ascent
         if glyph.mask.width <= width and _INK_INSET <= top <= _FACE_HEIGHT - _OUTLINE - glyph.mask.height:
             return glyph.mask.crop((0, -top, glyph.mask.width, _FACE_HEIGHT - top))
@@ -136,11 +131,18 @@ def _ink(grapheme: str, width: int, chinese: bool = False) -> Image.Image | None
     return None
 
 
+def _glyph(grapheme: str, size: int, chinese: bool = False) -> Ink | None:
+    """A grapheme in bold, or None if no font shows anything for it."""
+    font = font_for(grapheme, BOLD, chinese)
+    glyph = draw_text(grapheme, font, size) if font else None
+    return glyph if glyph and glyph.mask.width else None
+
+
 @lru_cache(maxsize=64)
 def _index_lip(index: int) -> Image.Image:
     """The foot of a tile, deep enough to carry its index, which so has the same ground on every theme."""
     tile = _blank(_INDEX_LIP).copy()
-    digits = [glyph for digit in str(index) if (glyph := draw_glyph(digit, _INDEX_SIZE))]
+    digits = [glyph for digit in str(index) if (glyph := _glyph(digit, _INDEX_SIZE))]
     left = (tile.width - sum(digit.mask.width + 3 for digit in digits) + 3) // 2
     for digit in digits:
         shades = Image.new("L", digit.mask.size, _INDEX_RIM)

@@ -1,18 +1,10 @@
 import io
-import json
-import os
-import subprocess
-import sys
 
 import pytest
 from PIL import Image, ImageChops
 
 from bot.documents.charts import Bar, report_chart, standings_chart
-from bot.documents.fonts import emoji_picture, families_for
-from bot.services.workers import in_worker
-
-# matplotlib warns whenever it draws a box in place of a glyph.
-pytestmark = pytest.mark.filterwarnings("error:Glyph")
+from bot.documents.fonts import REGULAR, colour_font_for, font_for
 
 GOLD, BLUE = (255, 200, 61), (127, 156, 245)
 SCRIPTS = ["الصف السابع", "שָׁלוֹם", "हिन्दी", "ภาษาไทย", "日本語", "한국어", "اردو ہے", "🍎 8b 🇬🇧", "❤️"]
@@ -81,9 +73,9 @@ def test_a_label_that_no_font_has_is_shown_as_its_number():
     assert with_label("class \U0010fffd") == with_label("No. 2") != with_label("class")
 
 
-def test_dollar_signs_are_not_mathematics():
-    # As mathematics, the braces would vanish and the two would look the same.
-    assert with_label("$x$") != with_label("${x}$")
+@pytest.mark.parametrize("label", ["", " ", "\u200d", "\u200b \u200b"])
+def test_a_label_that_shows_nothing_is_shown_as_its_number(label):
+    assert with_label(label) == with_label("No. 2")
 
 
 def test_a_long_label_is_cut_short_of_the_note():
@@ -92,7 +84,7 @@ def test_a_long_label_is_cut_short_of_the_note():
     assert with_label("w" * 60) == with_label("w" * 70)
 
 
-def test_no_text_gives_an_empty_box():
+def test_any_text_can_be_drawn():
     bars = [Bar(text, 50, text) for text in SCRIPTS + ODD_TEXT]
     weeks = [Bar(text, 30 * index, "") for index, text in enumerate(SCRIPTS[2:6])]
     assert len(bars_in(report_chart(" ".join(SCRIPTS), bars, weeks))) == len(bars)
@@ -100,27 +92,13 @@ def test_no_text_gives_an_empty_box():
 
 @pytest.mark.parametrize("label", ["हिन्दी", "ภาษาไทย", "日本語", "🍎"])
 def test_installed_fonts_are_used(label):
-    if not (families_for(label) or emoji_picture(label)):
+    if not (font_for(label[0], REGULAR) or colour_font_for(label)):
         pytest.skip("no installed font has this script")
     assert with_label(label) not in (with_label("No. 2"), with_label("…"))
 
 
-@pytest.mark.slow
-async def test_a_host_without_fonts_shows_numbers_but_keeps_what_it_can(monkeypatch):
-    monkeypatch.setenv("MPL_IGNORE_SYSTEM_FONTS", "1")
-    bare = await in_worker(standings_chart, "七", [Bar("日本語", 2, ""), Bar("שלום🍎", 1, "")])
+def test_a_host_without_fonts_shows_numbers_but_keeps_what_it_can(no_system_fonts):
+    bare = standings_chart("七", [Bar("日本語", 2, ""), Bar("שלום🍎", 1, "")])
     assert bare == standings_chart("Standings", [Bar("No. 1", 2, ""), Bar("שלום", 1, "")])
-
-
-@pytest.mark.slow
-def test_matplotlib_loads_late_and_indexes_only_its_own_fonts(tmp_path):
-    script = (
-        "import sys; from bot.documents.charts import report_chart\n"
-        "assert 'matplotlib' not in sys.modules; report_chart('日本語', [], [])"
-    )
-    subprocess.run(
-        [sys.executable, "-c", script], env=os.environ | {"MPLCONFIGDIR": str(tmp_path)}, check=True
-    )
-    (index,) = tmp_path.rglob("fontlist*.json")
-    assert index.parent != tmp_path
-    assert {os.path.isabs(font["fname"]) for font in json.loads(index.read_text())["ttflist"]} == {False}
+    for label in ("người", "Τάξη", "щёлочь", "שלום", "الصف السابع"):
+        assert with_label(label) != with_label("No. 2")

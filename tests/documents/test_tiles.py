@@ -1,13 +1,11 @@
 import io
 import random
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from PIL import Image, ImageColor, features
+from PIL import Image, ImageColor
 
-from bot.documents import glyphs, tiles
+from bot.documents import fonts, tiles
 from bot.documents.tile_rows import Kind, break_into_rows, width_of
 from bot.documents.tiles import Style, draw_tiles
 from bot.engine.spelling.letters import tiles_of
@@ -42,18 +40,6 @@ def contrast(*colours):
         return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
 
     return max(map(luminance, colours)) / min(map(luminance, colours))
-
-
-@pytest.fixture
-def uncached():
-    tiles._tile.cache_clear()
-    yield
-    tiles._tile.cache_clear()
-
-
-@pytest.fixture
-def no_system_fonts(monkeypatch, uncached):
-    monkeypatch.setattr(glyphs, "_locate", lambda name, index: name if "mpl-data" in name else None)
 
 
 @pytest.mark.parametrize("style", Style)
@@ -137,27 +123,24 @@ def test_a_character_that_no_font_has_is_not_a_box():
     assert draw_tiles("a\u0378b", "ab", Style.PUZZLE) is None
 
 
-@pytest.mark.parametrize(
-    ("word", "font"),
-    [
-        ("きょうりゅう", "NotoSansCJK-Bold.ttc"),
-        ("图书馆", "NotoSansCJK-Bold.ttc"),
-        ("도서관", "NotoSansCJK-Bold.ttc"),
-        ("น้ำแข็ง", "NotoSansThai-Bold.ttf"),
-        ("विद्यार्थी", "NotoSansDevanagari-Bold.ttf"),
-    ],
-)
-def test_installed_fonts_draw_other_scripts(word, font):
-    if not (glyphs._locate(font, 0) and features.check("raqm")):
-        pytest.skip(f"needs {font}, and Pillow with raqm")
+@pytest.mark.parametrize("word", ["きょうりゅう", "图书馆", "도서관", "น้ำแข็ง", "विद्यार्थी"])
+def test_installed_fonts_draw_other_scripts(word):
+    if not fonts.font_for(word[0], fonts.BOLD):
+        pytest.skip("no installed font has this script")
     letters = set(tiles_of(word))
     assert len({picture(letter).tobytes() for letter in letters}) == len(letters)
 
 
-def test_without_shaping_a_cluster_is_not_drawn_in_pieces(monkeypatch, uncached):
-    monkeypatch.setattr(features, "check", lambda feature: False)
-    assert draw_tiles("שָׁלוֹם", tiles_of("שָׁלוֹם"), Style.PUZZLE) is None
-    assert ink_box(picture("שלום"))
+def test_a_letter_and_its_marks_are_one_picture(no_system_fonts):
+    bare, pointed = (ink_box(picture(letter)) for letter in ("ש", "שָׁ"))
+    assert pointed[1] < bare[1] and pointed[3] > bare[3]
+    assert pointed[2] - pointed[0] < 1.25 * (bare[2] - bare[0])
+
+
+def test_chinese_and_japanese_write_a_character_each_in_its_own_way():
+    if not fonts.font_for("直", fonts.BOLD):
+        pytest.skip("no installed font has Chinese characters")
+    assert picture("直图", "直直").tobytes() != picture("直す", "直直").tobytes()
 
 
 def test_tiles_must_fit_the_word():
@@ -165,21 +148,13 @@ def test_tiles_must_fit_the_word():
         draw_tiles("cat", "ca", Style.PUZZLE)
 
 
-def test_threads_draw_the_same_pictures(uncached):
+def test_threads_draw_the_same_pictures():
     def draw(word):
         return draw_tiles(word, tiles_of(word), Style.SOLVED, indexes=True)
 
     words = ["penury", "щёлочь", "ice cream", "שלום"] * 4
+    tiles._tile.cache_clear()
     with ThreadPoolExecutor(8) as pool:
         together = list(pool.map(draw, words))
     tiles._tile.cache_clear()
     assert all(together) and together == list(map(draw, words))
-
-
-def test_drawing_loads_neither_matplotlib_nor_numpy():
-    script = (
-        "import sys; from bot.documents import tiles; "
-        "assert tiles.draw_tiles('lamp', 'palm', tiles.Style.PUZZLE, indexes=True);"
-        "assert not {'matplotlib', 'numpy'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)

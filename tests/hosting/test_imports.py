@@ -5,7 +5,7 @@ import pytest
 from tests.hosting.lessons import Lesson
 from tests.standin import BotProcess
 
-_UNUSED = {"alembic", "chardet", "docx", "matplotlib", "numpy", "prometheus_client", "pydantic", "psycopg"}
+_UNUSED = {"alembic", "chardet", "docx", "prometheus_client", "pydantic", "psycopg"}
 
 
 @pytest.mark.slow

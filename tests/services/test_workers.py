@@ -56,10 +56,10 @@ async def test_a_slow_child_is_stopped(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
-async def test_memory_is_capped_above_what_numpy_needs():
+async def test_memory_is_capped_above_what_a_big_file_needs():
     with pytest.raises(UserError, match="too much memory"):
         await in_worker(bytes, 1100 * 1024**2)
-    assert await in_worker(jobs.multiply_matrices) == 300
+    assert await in_worker(jobs.reserve, 700 * 1024**2) == 700 * 1024**2
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no niceness")

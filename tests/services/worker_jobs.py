@@ -34,10 +34,8 @@ def nap(seconds):
     return start, time.time()
 
 
-def multiply_matrices():
-    import numpy
-
-    return float((numpy.ones((300, 300)) @ numpy.ones((300, 300)))[0, 0])
+def reserve(size):
+    return len(bytes(size))
 
 
 def home_of_bot():

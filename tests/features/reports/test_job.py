@@ -72,7 +72,7 @@ def test_a_spreadsheet_over_the_upload_limit_is_left_out(engine):
 
 
 def test_a_failed_chart_costs_only_the_chart(engine, monkeypatch):
-    monkeypatch.setitem(sys.modules, "bot.documents.canvas", None)
+    monkeypatch.setattr("bot.documents.charts.Canvas", None)
     report = build(engine)
     embed = report_message("Class", report)
     assert [file.filename for file in report_files(report)] == ["report.csv", "gradebook.csv"]
@@ -94,10 +94,10 @@ def test_only_all_or_none_is_100_or_0(solved, goes, percent):
     assert Share(solved, goes).percent == percent
 
 
-def test_the_child_imports_nothing_heavy_until_it_draws():
+def test_the_child_imports_nothing_heavy():
     code = "import sys, bot.features.reports.job; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-c", code], cwd=Path(__file__).parents[3], text=True
     ).split()
     assert "bot.features.reports.job" in loaded
-    assert not {"discord", "matplotlib", "alembic", "bot.lexicon", "bot.importers"} & set(loaded)
+    assert not {"discord", "alembic", "bot.lexicon", "bot.importers"} & set(loaded)
