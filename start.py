@@ -7,7 +7,6 @@ python3 start.py COMMAND ...  any scramble-bot command, such as: play halloween
 
 import hashlib
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -24,18 +23,6 @@ except UserError as error:
     raise SystemExit(str(error))
 print("token" * bool(settings.token), "postgres" * settings.database_url.startswith("postgres"))
 """
-_NO_DEMO = """
-The browser demo cannot be installed: one of its packages has no ready-made version (wheel)
-for Python {version} on this computer. Everything else works:
-
-  python3 start.py setup            put the bot on Discord
-  python3 start.py play halloween   play in this window
-  python3 start.py check FILE       see how a word file is read
-
-For the demo, delete .venv and run this with another Python, such as the release before the newest."""
-_NOT_FOUND = re.compile("No matching distribution|ResolutionImpossible|requires a different Python")
-# pip also finds nothing when it cannot connect, but then it has said so.
-_NOT_CONNECTED = re.compile("Retrying|Could not fetch|ConnectionError|ProxyError|SSLError")
 
 
 def _make_venv() -> None:
@@ -45,11 +32,6 @@ def _make_venv() -> None:
     print("Making .venv ...", flush=True)
     if subprocess.call([sys.executable, "-m", "venv", "--clear", str(_VENV)]):
         sys.exit("Could not make .venv. On Debian or Ubuntu, run: sudo apt install python3-venv")
-
-
-def _python_version() -> str:
-    """Of the Python in `.venv`, which another may have made."""
-    return subprocess.check_output([str(_PYTHON), "--version"], text=True).split()[-1]
 
 
 def _install(*extras: str) -> None:
@@ -65,20 +47,7 @@ def _install(*extras: str) -> None:
     )
     target = f".[{','.join(extras)}]" if extras else "."
     pip = [str(_PYTHON), "-m", "pip", "--disable-pip-version-check", "--quiet"]
-    is_demo = extras == ("demo",)
-    # Building the demo's video library from source takes minutes, and then fails on most computers.
-    options = ["--constraint", "constraints.txt", *["--only-binary", ":all:"] * is_demo]
-    done = subprocess.run(
-        [*pip, "install", *options, "--editable", target],
-        stderr=subprocess.PIPE,
-        text=True,
-        errors="replace",
-        check=False,
-    )
-    print(done.stderr, end="", file=sys.stderr)
-    if done.returncode:
-        if is_demo and _NOT_FOUND.search(done.stderr) and not _NOT_CONNECTED.search(done.stderr):
-            sys.exit(_NO_DEMO.format(version=_python_version()))
+    if subprocess.call([*pip, "install", "--constraint", "constraints.txt", "--editable", target]):
         sys.exit("The install failed: see above. Check your connection, then run this again.")
     for stamp in stamps:
         stamp.write_text(digest)
