@@ -41,7 +41,7 @@ def database_url(backend, new_database, monkeypatch):
 
 
 @pytest.fixture
-async def school(migrated_url, charts_in_threads, dictionaries_kept, monkeypatch, caplog):
+async def school(migrated_url, reports_in_threads, dictionaries_kept, monkeypatch, caplog):
     """The real bot in simcord. An error that it logs fails the test, unless the test clears `caplog`."""
     monkeypatch.setenv("DATABASE_URL", migrated_url)
     monkeypatch.setenv("CHAT_GUESSES", "on")

@@ -6,7 +6,6 @@ import os
 import pickle
 import shutil
 import sys
-import threading
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -17,9 +16,6 @@ from bot.lexicon import dictionary
 from bot.storage.database import open_engine, parse_url
 from bot.storage.schema import migrate
 
-# Each of these would start a process that spends two seconds importing matplotlib.
-_MODULES_THAT_DRAW = ("bot.features.reports.service", "bot.features.matches.views")
-_ONE_DRAWING_AT_A_TIME = threading.Lock()
 _HOUR = 60 * 60
 _read_once = cache(dictionary._read)
 
@@ -79,18 +75,16 @@ def _repeatable(request, monkeypatch):
 async def _in_thread(function, /, *args, **kwargs):
     def work():
         job, values, options = pickle.loads(pickle.dumps((function, args, kwargs)))
-        with _ONE_DRAWING_AT_A_TIME:
-            return pickle.loads(pickle.dumps(job(*values, **options)))
+        return pickle.loads(pickle.dumps(job(*values, **options)))
 
     return await asyncio.to_thread(work)
 
 
 @pytest.fixture
-def charts_in_threads(request, monkeypatch):
-    """Reports and charts are pickled as for a worker process, but only a slow test starts one."""
+def reports_in_threads(request, monkeypatch):
+    """Reports are pickled as for a worker, but only a slow test starts one: each takes most of a second."""
     if not request.node.get_closest_marker("slow"):
-        for module in _MODULES_THAT_DRAW:
-            monkeypatch.setattr(f"{module}.in_worker", _in_thread)
+        monkeypatch.setattr("bot.features.reports.service.in_worker", _in_thread)
 
 
 @pytest.fixture

@@ -42,10 +42,6 @@ _CRASHED = Phrase(
 )
 
 _BOOTSTRAP = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import _serve; _serve(sys.argv[1])"
-# Every BLAS thread reserves its own buffers, which would use up the memory cap on a big host.
-_ONE_THREAD = dict.fromkeys(
-    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
 if sys.platform == "win32":
     _CREATION_FLAGS = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
 else:
@@ -72,7 +68,7 @@ async def in_worker(function: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.
 
 
 async def in_worker_for_long(function: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
-    """As `in_worker`, but these run one after another, which leaves a worker free for reports and charts."""
+    """As `in_worker`, but these run one after another, which leaves a worker free for reports."""
     take_share()
     call = partial(function, *args, **kwargs)
     return await asyncio.get_running_loop().run_in_executor(
@@ -126,7 +122,7 @@ def _import_path() -> list[str]:
 
 def _environment() -> dict[str, str]:
     inherited = (name for name in os.environ if "TOKEN" not in name.upper() and name != "PYTHONPATH")
-    return {name: os.environ[name] for name in inherited} | _ONE_THREAD
+    return {name: os.environ[name] for name in inherited}
 
 
 def _serve(time_limit: str) -> None:

@@ -10,11 +10,10 @@ from bot.engine.marks import percent
 from bot.engine.state import Standing
 from bot.features.matches.match import Match
 from bot.language import current_language, say, say_count
-from bot.services.heavy import TooBusy
+from bot.services.heavy import in_light_thread
 from bot.services.session import Session
 from bot.services.words.lists import WordList
 from bot.services.words.narrowing import worded_part
-from bot.services.workers import in_worker
 from bot.ui import actions
 from bot.ui.cards import results
 from bot.ui.cards.card import GOLD, Card, Part, Picture
@@ -87,9 +86,7 @@ async def draw_chart(match: Match, table: tuple[Standing, ...]) -> bytes | None:
         for each in table
     ]
     try:
-        return await in_worker(standings_chart, clip(match.name, 100), bars, current_language())
-    except TooBusy:
-        return None
+        return await in_light_thread(standings_chart, clip(match.name, 100), bars, current_language())
     except Exception:
         _log.exception("Could not draw a match's chart")
         return None
