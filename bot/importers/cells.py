@@ -72,13 +72,14 @@ def tidy(cell: str) -> str:
 
 
 def without_empty_end(cells: list[str]) -> tuple[str, ...]:
+    """A row's cells, less the empty ones at its end."""
     while cells and not cells[-1]:
         cells.pop()
     return tuple(cells)
 
 
 def unescaped(cell: str) -> str:
-    """Without the apostrophe that kept it from running as a formula."""
+    """The cell without the apostrophe that kept it from running as a formula."""
     return original_text(cell).lstrip()
 
 
@@ -103,11 +104,12 @@ def without_list_mark(text: str) -> str:
 
 
 def without_notes(text: str) -> str:
-    """`dive v., n.` and `dive /daɪv/` are the word `dive`."""
+    """Take labels and pronunciations off a word: `dive v., n.` and `dive /daɪv/` are `dive`."""
     return _NOTES_AFTER.sub("", text) if text[-1:] in ".)]/12" else text
 
 
 def bare_word(cell: str) -> str:
+    """The word in a cell, without a list's number or bullet, notes, or the marks around it."""
     if cell.isalpha() or len(cell) > LONGEST_WORD_CELL:
         return cell
     word = without_list_mark(unescaped(cell).replace("\n", " ")).rstrip(",;:، ")
@@ -118,13 +120,16 @@ def bare_word(cell: str) -> str:
 
 
 def split_furigana(word: str, reading: str) -> tuple[str, str]:
-    """Anki writes a word and its reading as one: `食[た]べる`. Otherwise `reading` stays as it is."""
+    """Part a word from the reading that Anki writes into it: `食[た]べる`. A given `reading` is kept."""
     plain, found = _FURIGANA.subn(r"\1", word)
     return (plain, reading or _FURIGANA.sub(r"\2", word)) if found else (word, reading)
 
 
 def on_one_line(cell: str) -> str:
-    """`swim` above `swam, swum` is a word and a note, and `ice` above `cream` is a word that wraps."""
+    """Join a cell's lines.
+
+    `swim` above `swam, swum` is a word and a note, and `ice` above `cream` is a word that wraps.
+    """
     word, *below = cell.split("\n")
     note = ", ".join(below)
     is_set_off = note[0] in "([/" or word[-1] in ",;/" or is_part_of_speech(note)

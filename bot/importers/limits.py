@@ -21,6 +21,7 @@ _EXAMPLE = "A good file looks like this:\nopulence,great wealth\nfrugal,careful 
 
 
 def refusal(cause: str) -> UserError:
+    """Make the error for a file that cannot be read: its cause, and an example of a good one."""
     return UserError(f"{cause}\n{_EXAMPLE}")
 
 
@@ -40,12 +41,13 @@ def oversized_container() -> UserError:
 
 
 def refuse_unread_words(count: int) -> None:
-    """For words that may yet prove to be repeats or headings, and so are allowed as many as rows are."""
+    """Refuse far too many words. Some may yet prove to be repeats or headings, so the limit is that of rows."""
     if count > MAX_ROWS:
         refuse_count(count, MAX_ENTRIES, "words")
 
 
 def refuse_count(count: int, limit: int, things: str) -> None:
+    """Refuse a file that has more than `limit` of these things."""
     if count > limit:
         raise refusal(
             f"This file has too many {things}: the limit is {limit:,}. Split it into smaller lists."

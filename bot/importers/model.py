@@ -90,6 +90,7 @@ class Row(Struct, frozen=True, gc=False):
 
     @property
     def filled(self) -> int:
+        """How many cells are not empty."""
         return len(self.cells) - self.cells.count("")
 
     @property
@@ -165,5 +166,6 @@ def quoted(text: str) -> str:
 
 
 def shortened(text: str) -> str:
+    """The text on one line, cut short enough to quote."""
     text = " ".join(text[:200].split())
     return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"

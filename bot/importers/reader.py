@@ -43,7 +43,7 @@ _LINES_IN_A_TITLE = 2
 
 
 def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
-    """Blocking and pure. Any bytes give a reading or a UserError."""
+    """Read a file's bytes into entries. It blocks, and any bytes give either a reading or a UserError."""
     refuse_size(len(data))
     tables, encoding = _tables_of(data, choices)
     if not tables:

@@ -94,7 +94,10 @@ def _decks_and_note_types(
 
 
 def _header(fields: list[str]) -> Row | None:
-    """`Front` and `Back` say nothing about which side is the word."""
+    """The fields' names as a header, if they tell anything.
+
+    `Front` and `Back` say nothing about which side is the word.
+    """
     names = tuple(tidy(visible(name)) for name in fields)
     return (
         Row(0, names) if any(name.lower() not in _STOCK_FIELDS and role_of(name) for name in names) else None

@@ -7,7 +7,10 @@ from bot.importers.limits import MAX_UNPACKED_BYTES, refusal
 
 
 def open_archive(data: bytes) -> zipfile.ZipFile:
-    """Raises BadZipFile if it is damaged. zipfile never reads past the sizes that are added up here."""
+    """Open a ZIP file, unless it is too big when unpacked.
+
+    Raises BadZipFile if it is damaged. zipfile never reads past the sizes that are added up here.
+    """
     archive = zipfile.ZipFile(io.BytesIO(data))
     refuse_unpacked_size(sum(part.file_size for part in archive.infolist()))
     return archive

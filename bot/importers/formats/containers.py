@@ -19,7 +19,10 @@ _DAMAGED_PACKAGE = "This Anki package is damaged. Export it again, or export “
 
 
 def read_container(data: bytes, choices: Choices) -> list[Table]:
-    """Each library is imported only for a file that needs it."""
+    """Read a workbook, a Word document or an Anki package into tables.
+
+    Each library is imported only for a file that needs it.
+    """
     cause = _OLD_OFFICE_FILE
     try:
         if data.startswith(ZIP):

@@ -36,12 +36,14 @@ def is_container(data: bytes) -> bool:
 
 
 def refuse_other_formats(data: bytes) -> None:
+    """Refuse a file of a known kind that holds no list, and name that kind."""
     for name, signature in _NOT_LISTS.items():
         if re.match(signature, data[:1024], re.DOTALL):
             raise refusal(f"This is {name}, which I cannot read. {COPY_THE_WORDS}")
 
 
 def refuse_other_archives(archive: ZipFile) -> None:
+    """Refuse a ZIP file that is not a workbook, and say what it is."""
     names = set(archive.namelist())
     for name, cause in _OTHER_ARCHIVES.items():
         if name in names:

@@ -37,7 +37,10 @@ class _Line(Struct, frozen=True, gc=False):
 
 
 def read_document(data: bytes, archive: ZipFile, choices: Choices) -> list[Table]:
-    """Each line of a paragraph, and each row of a table, counts as a line."""
+    """Read a Word document's text and tables.
+
+    Each line of a paragraph, and each row of a table, counts as a line.
+    """
     for name in archive.namelist():
         if name.startswith("word/document"):
             # Counted before parsing, which takes seconds and gigabytes for a file over the limit.
@@ -73,7 +76,7 @@ def read_document(data: bytes, archive: ZipFile, choices: Choices) -> list[Table
 
 
 def _children(parent: _Element, *tags: str) -> Iterator[_Element]:
-    """Also those inside wrappers, such as a link, a content control or a tracked insertion."""
+    """The children with these tags, also those inside a link, a content control or a tracked insertion."""
     for child in parent:
         if child.tag in tags:
             yield child

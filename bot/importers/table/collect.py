@@ -83,7 +83,7 @@ class Collector:
         self._has_too_many_units = False
 
     def add(self, line: int, entry: Entry) -> bool:
-        """Whether the word is new to the list and playable. Long text is cut."""
+        """Add an entry, cutting long text. False if it is a repeat or cannot be played."""
         if not self._is_playable(line, entry):
             return False
         if max(len(entry.meaning or ""), len(entry.sentence or "")) > MAX_MEANING:
@@ -151,7 +151,7 @@ class Collector:
         return replace(entry, also=also)
 
     def _spelled_alike(self, line: int, units: tuple[str, ...]) -> tuple[str, ...]:
-        """`unit 1` is the `Unit 1` that came before it."""
+        """Spell units as they were first spelled: `unit 1` is the `Unit 1` that came before it."""
         spellings, kept = self._unit_spellings, []
         for unit in units[:MAX_UNITS_A_WORD]:
             if len(spellings) < MAX_UNITS or unit.casefold() in spellings:

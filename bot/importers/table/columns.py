@@ -65,6 +65,7 @@ def choose_layout(
     choices: Choices,
     warnings: list[LineWarning],
 ) -> Layout:
+    """Decide which column holds the words, and which the meanings and the rest."""
     for chosen, lowest in ((choices.word_column, 0), (choices.meaning_column, NO_COLUMN)):
         if chosen is not None and not lowest <= chosen < len(columns):
             raise refusal(f"This file has no column {chosen + 1}. Choose one from 1 to {len(columns)}.")
@@ -297,11 +298,11 @@ def _meaning_column(
 
 
 def _are_about_form(column: Column) -> bool:
-    """Pronunciations, or endings such as plurals."""
+    """Whether a column holds pronunciations, or endings such as plurals."""
     return at_least_half([_PRONOUNCED.fullmatch(v) or ENDING.fullmatch(v) for v in column.values])
 
 
 def _are_labels(column: Column) -> bool:
-    """Symbols can be meanings (`oxygen,O`), but not levels or parts of speech."""
+    """Whether a column holds levels or parts of speech. Symbols do not count, as they can be meanings."""
     labels = [is_part_of_speech(v) or re.fullmatch(rf"[ABC][12]|{PRONUNCIATION}", v) for v in column.values]
     return share(labels) > _LABEL_SHARE

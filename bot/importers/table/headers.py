@@ -88,11 +88,15 @@ def _role_of_short(cell: str, exactly: bool) -> Role | None:
 
 
 def is_header_name(cell: str) -> bool:
+    """Whether every word of the cell is one by which a column is named."""
     return role_of(cell, exactly=True) is not None
 
 
 def find_header(rows: Sequence[Row], keeps: Callable[[Row], bool], warnings: list[LineWarning]) -> Header:
-    """`keeps` tells which rows the teacher has said are entries."""
+    """Find the row that names the columns, if there is one.
+
+    `keeps` tells which rows the teacher has said are entries.
+    """
     wide = any(row.filled > 1 and not is_heading(row.joined(0, 2)) for row in rows[1 : _ROWS_SEARCHED + 1])
     wide = wide or len(rows) == 1
     unsure: list[Row] = []
@@ -127,7 +131,10 @@ def find_header(rows: Sequence[Row], keeps: Callable[[Row], bool], warnings: lis
 
 
 def _continues_a_list(row: Row, below: Sequence[Row]) -> bool:
-    """In a list that starts `Test`, `Word`, `Apple`, the second line is a word like the others."""
+    """Whether a row that could be a header is only another entry.
+
+    In a list that starts `Test`, `Word`, `Apple`, the second line is a word like the others.
+    """
     if row.filled == 1 and not _is_capitalised_above(row, below):
         return True
     return {role_of(cell) for cell in row.cells} == {"language"}
@@ -176,7 +183,7 @@ def _is_second_header(row: Row, header: Row, below: Sequence[Row]) -> bool:
 
 
 def _aligned_with_numbering(header: Row, below: Sequence[Row]) -> Row:
-    """A header typed above a numbered list has no name for the numbers."""
+    """Move a header one column right if it was typed above a numbered list, with no name for the numbers."""
     is_wider = [is_numbered(row) and len(row.cells) > len(header.cells) for row in below]
     may_name_numbers = role_of(header.cells[0]) in (None, "other", "question", "unit", "topic")
     if not may_name_numbers and share(is_wider) > _NUMBERED_ROWS:

@@ -141,7 +141,7 @@ class _EntryStyle:
         return self._lower and len(starts) > 1 and starts[0] == 0 and are_groups
 
     def _count_title_lines(self, words: list[str]) -> int:
-        """A few capitalised phrases, and then an empty line, above single words."""
+        """Count the lines of a title: a few capitalised phrases, and then an empty line, above single words."""
         count = next((index + 1 for index in range(_TITLE_LINES) if self._gap_after(index)), 0)
         phrases = all(" " in row.cells[0] and row.cells[0][0].isupper() for row in self._rows[:count])
         rest = words[count:]

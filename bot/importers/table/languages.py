@@ -17,7 +17,10 @@ _PINYIN = re.compile(rf"(?i)(?=.{{1,40}}$)(?:{_SYLLABLE}[ '’-]?)+")
 def studied_column(
     first: Column, columns: Sequence[Column], line: int, warnings: list[LineWarning]
 ) -> Column:
-    """`first` is the first column named for a language. The teacher is asked unless the header is plain."""
+    """Pick the column of the language that is being learned.
+
+    `first` is the first column named for a language. The teacher is asked unless the header is plain.
+    """
     before = [
         c
         for c in columns
@@ -67,7 +70,7 @@ def _is_kana(column: Column) -> bool:
 
 
 def _is_pinyin(column: Column) -> bool:
-    """Tone marks or numbers tell it from short English words."""
+    """Whether a column holds pinyin. Tone marks or numbers tell it from short English words."""
     return most(
         [_PINYIN.fullmatch(v) and not (v.isascii() and v.replace(" ", "").isalpha()) for v in column.values]
     )
@@ -82,7 +85,7 @@ def _has_own_name(column: Column) -> bool:
 
 
 def _is_named(column: Column) -> bool:
-    """A code such as `es` shows nothing about its writer."""
+    """Whether a column's language is named in words. A code such as `es` shows nothing about its writer."""
     return not re.fullmatch(r"(?i)[a-z]{2,3}|source|target", column.name)
 
 

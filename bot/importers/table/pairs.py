@@ -90,7 +90,10 @@ def _side(sample: Sequence[Row], column: Column) -> list[str]:
 
 
 def _are_pairs(sides: list[tuple[str, str]]) -> bool:
-    """Typing slips and equal sides are allowed for, but translations often look alike too."""
+    """Whether one side scrambles the other.
+
+    Typing slips and equal sides are allowed for, but translations often look alike too.
+    """
     unequal = [(a, b) for a, b in sides if a != b]
     exact = [same_letters(a, b, strict=True) for a, b in unequal]
     if at_least_half(exact) or (

@@ -64,6 +64,7 @@ def sample_rows(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def profile_columns(sample: Sequence[Row], header: Row | None) -> list[Column]:
+    """Describe each column by its name and a sample of its cells."""
     widest = min(_MOST_COLUMNS, max(len(row.cells) for row in (*sample, header or sample[0])))
     columns = [_profile(index, sample, header.cell(index) if header else "") for index in range(widest)]
     languages = [column for column in columns if column.name.lower() in ("source", "target")]
@@ -76,6 +77,7 @@ def named(columns: Sequence[Column], *roles: Role) -> Column | None:
 
 
 def article_column(columns: Sequence[Column], meaning: int | None) -> int | None:
+    """The index of a column that holds only the words' articles, if there is one."""
     articles = (c for c in columns if c.index != meaning and most(list(map(ARTICLE.fullmatch, c.values))))
     return next((column.index for column in articles), None)
 

@@ -31,7 +31,7 @@ def has_partners(rows: Sequence[Row], layout: Layout) -> bool:
 
 
 def collect_cells(rows: Sequence[Row], header: Row | None, collector: Collector) -> None:
-    """Every cell is a word. The names in a header, such as `Week 1,Week 2`, are their units."""
+    """Collect every cell as a word. The names in a header, such as `Week 1,Week 2`, are their units."""
     refuse_unread_words(sum(row.filled for row in rows))
     units = dict(enumerate(map(units_named, header.cells))) if header and header.filled > 1 else {}
     for row in rows:
@@ -64,6 +64,7 @@ def collect_exported(rows: Sequence[Row], layout: Layout, collector: Collector) 
 
 
 def collect_rows(rows: Sequence[Row], header: Row | None, layout: Layout, collector: Collector) -> None:
+    """Collect an entry from each row, by the layout's columns."""
     warnings = collector.warnings
     needs_meaning = layout.scramble is None and has_partners(rows, layout)
     clean = word_cleaner([row.cell(layout.word) for row in spread(rows)])
@@ -100,7 +101,10 @@ def collect_rows(rows: Sequence[Row], header: Row | None, layout: Layout, collec
 
 
 def _warn_of_articles_in_names(sample: Sequence[Row], column: int, warnings: list[LineWarning]) -> None:
-    """One cell cannot tell `El Perro` from `La Paz`, but a list that is full of them is worth a question."""
+    """Warn if many words are capitalised after their article.
+
+    One cell cannot tell `El Perro` from `La Paz`, but a list that is full of them is worth a question.
+    """
     with_article = [row for row in sample if ARTICLE.fullmatch(row.cell(column).partition(" ")[0])]
     with_article = [row for row in with_article if " " in row.cell(column)]
     names = [
@@ -124,7 +128,7 @@ def _added_answers(cell: str) -> tuple[str, ...]:
 
 
 def _with_article(article: str, word: str) -> tuple[str, ...]:
-    """The word stays as its own column has it, and is right with its article too."""
+    """The word with its article, as a further right answer. The word itself stays as its column has it."""
     if not ARTICLE.fullmatch(article) or word.lower().startswith(f"{article.lower()} "):
         return ()
     return (f"{article} {word}" if article[-1].isalpha() else article + word,)

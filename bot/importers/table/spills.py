@@ -15,7 +15,7 @@ ENDING = re.compile(r"[-–¨]{1,3}[^\W\d_]{0,5}")
 
 
 def with_endings_joined(rows: list[Row], header: Row | None) -> list[Row]:
-    """In `der Tisch, -e, table` and `alto, -a, tall` the ending is part of the word."""
+    """Join a word to an ending that was split from it, as in `der Tisch, -e, table` and `alto, -a, tall`."""
     named = len(header.cells) if header else 0
     return [_with_ending(row) if len(row.cells) > max(2, named) and row.gaps else row for row in rows]
 
@@ -65,6 +65,7 @@ def usual_width(
 
 
 def rejoined(rows: list[Row], layout: Layout, *, loose: bool, warnings: list[LineWarning]) -> list[Row]:
+    """Put back together the meanings that were split at a separator inside them."""
     width, meaning = layout.width, layout.meaning
     if width is None or meaning is None:
         return rows
@@ -82,7 +83,10 @@ def rejoined(rows: list[Row], layout: Layout, *, loose: bool, warnings: list[Lin
 def _at_punctuation(
     row: Row, layout: Layout, width: int, units: set[str], warnings: list[LineWarning]
 ) -> Row:
-    """In a table whose separators have no space after them, a comma that has one is punctuation."""
+    """Join cells that were split at punctuation.
+
+    In a table whose separators have no space after them, a comma that has one is punctuation.
+    """
     cells, gaps = [[row.cells[0]]], []
     extra = len(row.cells) - width
     last_tight = max(
@@ -112,7 +116,7 @@ def _at_punctuation(
 
 
 def _to_width(row: Row, layout: Layout, width: int, start: int, warnings: list[LineWarning]) -> Row:
-    """The cells by which a row is too wide belong to its meaning, or to the sentence after it."""
+    """Join the cells by which a row is too wide to its meaning, or to the sentence after it."""
     end = len(row.cells)
     if "" in row.cells[start:]:
         # An empty cell shows real columns.

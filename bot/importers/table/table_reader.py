@@ -44,7 +44,10 @@ def read_table(
     first: TableSummary | None,
     collector: Collector,
 ) -> TableSummary | None:
-    """None if there is only a header. The teacher's columns are those of the `first` table that was read."""
+    """Read one table's entries.
+
+    None if there is only a header. The teacher's columns are those of the `first` table that was read.
+    """
     warnings = collector.warnings
     if quiz := read_quiz(table, warnings):
         table = replace(quiz, unit=table.unit)
@@ -184,5 +187,5 @@ def _split_at_headings(
 
 
 def _as_entry(row: Row, word: int) -> Row:
-    """A kept heading is a word, in whichever column it stood."""
+    """Make a kept heading a word, in whichever column it stood."""
     return replace(row, cells=(*[""] * word, row.text.lstrip("# ")), gaps=()) if row.filled == 1 else row

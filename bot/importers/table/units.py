@@ -63,7 +63,10 @@ def _never_falls(values: Sequence[str]) -> bool:
 def with_column_units(
     rows: Sequence[Row], column: int, warnings: list[LineWarning], *, fill_down: bool
 ) -> list[Row]:
-    """Merged cells, like many teachers, name a unit only on its first row."""
+    """Give each row the units that a column names.
+
+    Merged cells, like many teachers, name a unit only on its first row.
+    """
     cells = [unescaped(row.cell(column)) for row in rows]
     names = list(filter(None, cells))
     fill_down = fill_down and any(cells[:1]) and 1 < len(names) <= len(cells) / 2

@@ -30,6 +30,7 @@ _SURELY_MARKUP = re.compile(
 
 
 def read_anki(text: str, warnings: list[LineWarning]) -> Table | None:
+    """Read Anki's text export. None if the text is not one."""
     settings: dict[str, str] = {}
     position = len(text) - len(text.lstrip())
     while found := _DIRECTIVE.match(text, position):
@@ -65,7 +66,7 @@ def read_anki(text: str, warnings: list[LineWarning]) -> Table | None:
 
 
 def has_markup(text: str) -> bool:
-    """Older exports hold HTML without saying so."""
+    """Whether the text surely holds HTML, as older exports do without saying so."""
     return _SURELY_MARKUP.search(text) is not None
 
 

@@ -30,6 +30,7 @@ _SINGLE_QUOTED = r"|'((?:[^'\n]|'(?=\w))*)'"
 
 
 def split_rows(text: str, separator: Separator, warnings: list[LineWarning]) -> list[Row]:
+    """Split text into rows of cells at a separator, minding quotes."""
     # A spreadsheet may pad the file with a million empty rows.
     text = text[: text.find("\n", len(text.rstrip(",;\t\n "))) + 1 or None]
     refuse_count(re.subn(separator.pattern, "", text, count=MAX_CELLS + 1)[1], MAX_CELLS, "cells")

@@ -45,6 +45,7 @@ def with_plain_numbering(text: str) -> str:
 
 
 def repair_rows(rows: list[Row], separator: Separator, text: str, warnings: list[LineWarning]) -> list[Row]:
+    """Mend what typing by hand does to rows: padding, wrapped lines, and a line with another separator."""
     sample, lines = spread(rows), text.split("\n")
     if separator is TAB and _is_padded(rows):
         rows = [Row(row.line, tuple(filter(None, row.cells))) if row.cells[0] else row for row in rows]

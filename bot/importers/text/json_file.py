@@ -26,7 +26,10 @@ _Path = tuple[str, ...]
 
 
 def read_json(text: str, choices: Choices, warnings: list[LineWarning]) -> Table | None:
-    """Rows are numbered by their place in the list, since JSON may be all on one line."""
+    """Read JSON into a table. None if the text is not JSON.
+
+    Rows are numbered by their place in the list, since JSON may be all on one line.
+    """
     if not re.match(r'\s*(?:\[\s*[\[{"]|\{\s*")', text):
         return None
     refuse_count(text.count(",") + text.count("["), MAX_CELLS, "cells")
@@ -85,7 +88,10 @@ class _Walk:
                 yield ({"word": word} | value if isinstance(value, dict) else [word, value]), path
 
     def _keys_are_units(self, node: dict[str, Any]) -> bool:
-        """`{"pets": ["cat", "dog"]}` has the shape of `{"big": ["large", "huge"]}`."""
+        """Guess whether an object's keys name units or are words.
+
+        `{"pets": ["cat", "dog"]}` has the shape of `{"big": ["large", "huge"]}`.
+        """
         if not node or not all(isinstance(value, list) for value in node.values()):
             return False
         if self._word_column is not None:
@@ -126,7 +132,10 @@ def _has_fields(node: dict[str, Any]) -> bool:
 
 
 def _is_group(item: dict[str, Any]) -> bool:
-    """An entry may hold objects too, such as its examples."""
+    """Whether an object holds entries rather than being one.
+
+    An entry may hold objects too, such as its examples.
+    """
     if _word_lists(item):
         return True
     return any(map(_holds_objects, item.values())) and not any(

@@ -38,6 +38,7 @@ _FITS_EVERY_CARD = 0.9
 
 
 def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Table | None:
+    """Split lines that each hold several entries. None if they do not."""
     evidence = [line[:_EVIDENCE_LENGTH] for line in sample[:20]]
     if _holds_numbered_items(evidence):
         return _numbered_items(lines)
@@ -73,7 +74,10 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
 
 
 def _custom_marks(lines: list[str]) -> tuple[str, Separator] | None:
-    """Quizlet lets any mark end a word and any other end a card, and then writes the set on one line."""
+    """Find the marks between cards and within them.
+
+    Quizlet lets any mark end a word and any other end a card, and then writes the set on one line.
+    """
     marks = Counter(_MARK.findall(lines[0]) if len(lines) == 1 and not _QUOTED_CELL.search(lines[0]) else ())
     if len(marks) < 2 or next(iter(marks)) == "/":
         return None
@@ -106,7 +110,10 @@ def _listed_words(line: str) -> list[str]:
 
 
 def _holds_numbered_items(lines: list[str]) -> bool:
-    """Unlike the numbered senses of a meaning, the numbers of items never repeat."""
+    """Whether lines hold several numbered items each.
+
+    Unlike the numbered senses of a meaning, the numbers of items never repeat.
+    """
     numbers = [re.findall(_ITEM_NUMBER, line) for line in lines if re.match(rf"\s*{_ITEM_NUMBER}", line)]
     flat = [number for found in numbers for number in found]
     crowded = sum(len(found) > 1 for found in numbers)

@@ -79,6 +79,7 @@ def _marks_in(line: str) -> list[tuple[int, float, Separator]]:
 
 
 def best_separator(lines: Sequence[str]) -> Vote | None:
+    """Find the mark that most likely separates the cells of these lines."""
     votes: defaultdict[Separator, float] = defaultdict(float)
     seen: Counter[Separator] = Counter()
     for line in lines:

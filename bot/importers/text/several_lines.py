@@ -76,7 +76,7 @@ def _cut_at(lines: Sequence[_Line], starts: list[int]) -> list[_Block]:
 
 
 def _marked_blocks(lines: Sequence[_Line]) -> list[_Block]:
-    """As empty lines or, failing that, numbers set them apart."""
+    """Group lines into blocks, as empty lines or, failing that, numbers set them apart."""
     blocks = _paragraphs(lines)
     if len(blocks) == 1 and LIST_MARK.match(lines[0][1]):
         return _cut_at(lines, [index for index, (_, text) in enumerate(lines) if LIST_MARK.match(text)])
@@ -84,7 +84,10 @@ def _marked_blocks(lines: Sequence[_Line]) -> list[_Block]:
 
 
 def _in_twos(section: Sequence[_Line]) -> list[_Block]:
-    """A line too many is a title if it is first and has a capital, unlike the word after it."""
+    """Group lines in twos.
+
+    A line too many is a title if it is first and has a capital, unlike the word after it.
+    """
     is_titled = len(section) % 2 and len(section) > 1 and section[0][1][0].isupper()
     is_titled = is_titled and (
         is_header_name(section[0][1]) or not section[1][1][0].isupper() or " " in section[0][1]

@@ -48,6 +48,7 @@ _COVERAGE_OF_CARDS = 0.9  # below it, the other lines may belong to the entries 
 
 
 def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
+    """Read text of any form into a table."""
     text = visible(text)
     if table := read_json(text, choices, warnings) or read_anki(text, warnings):
         return table
@@ -63,7 +64,10 @@ def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table
 
 
 def read_export(text: str, warnings: list[LineWarning]) -> Table:
-    """An export quotes every cell, so a line that starts with no quote mark was added by hand."""
+    """Read a file that the bot exported.
+
+    An export quotes every cell, so a line that starts with no quote mark was added by hand.
+    """
     text = visible(text)
     doubts: list[LineWarning] = []
     header, *rows = split_rows(text, COMMA, doubts)
@@ -91,7 +95,7 @@ def read_cells(table: Table, choices: Choices) -> Table:
 
 
 def _split_single_column(table: Table, choices: Choices, warnings: list[LineWarning]) -> Table:
-    """A list that was pasted into one column still has its separators inside the cells."""
+    """Split a list that was pasted into one column, and so still has its separators inside the cells."""
     sample = spread(table.rows)
     if share([row.filled - is_numbered(row) == 1 for row in sample]) < _ONE_COLUMN:
         return table
@@ -147,7 +151,7 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
 
 
 def _separator_of_header(lines: list[str]) -> Separator | None:
-    """A header that is beyond doubt shows the separator, however many other marks the cells hold."""
+    """The separator of a header that is beyond doubt, however many other marks the cells hold."""
     for separator in (COMMA, SEMICOLON, TAB):
         mark = re.compile(separator.pattern)
         for line in lines[:_LINES_UP_TO_A_HEADER]:
