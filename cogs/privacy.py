@@ -116,7 +116,7 @@ class Privacy(Cog):
         await self._run_until_stored(f"server {guild.id}", partial(self._retention.review_server, guild.id))
 
     def _is_in(self, guild_id: int) -> bool:
-        """A server in an outage is still known, as unavailable."""
+        """Whether the bot is in a server. One in an outage is still known, as unavailable."""
         return self.bot.get_guild(guild_id) is not None
 
     async def _run_until_stored(self, name: str, action: Action) -> None:

@@ -57,7 +57,7 @@ class Mode:
         return deck.with_meanings() if self.needs_meanings else deck.with_scrambles()
 
     def why_unplayable(self, deck: Deck) -> Refusal:
-        """For a deck of which no word could be dealt."""
+        """The refusal for a deck of which no word could be dealt."""
         if not self.needs_meanings:
             return Refusal(Reason.NOTHING_TO_SCRAMBLE)
         reason = Reason.TOO_FEW_MEANINGS if self.words(deck).entries else Reason.NO_MEANINGS
@@ -73,6 +73,7 @@ class Mode:
         return ""
 
     def shows_scramble(self, round_: Round) -> bool:
+        """Whether the puzzle shows the word's tiles out of order."""
         return True
 
     def faces(self, round_: Round, tiles: tuple[str, ...]) -> tuple[str, ...]:
@@ -88,6 +89,7 @@ class Mode:
         return show_scramble(self.shape(round_, tiles), tiles)
 
     def has_help(self, round_: Round) -> bool:
+        """Whether `?` has anything to give for this word."""
         return bool(round_.entry.meaning)
 
     def help(self, round_: Round) -> str:
@@ -99,7 +101,9 @@ class Mode:
         return False
 
     def guess_limit(self, rules: Rules, round_: Round) -> int | None:
+        """How many wrong guesses put a player out, or None if there is no limit."""
         return len(round_.tiles) if rules.challenge else None
 
     def refuses_guesses(self, rules: Rules) -> bool:
+        """Whether the word may not simply be typed under these rules."""
         return False

@@ -32,7 +32,10 @@ def _catalogue(language: str) -> gettext.NullTranslations:
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """Tasks and timers inherit this, so whatever posts in public must set the server's language itself."""
+    """Set the language of all that is said inside the block.
+
+    Tasks and timers inherit it, so whatever posts in public must set the server's language itself.
+    """
     before = _language.set(language)
     try:
         yield
@@ -41,7 +44,7 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def switch_to(language: str) -> None:
-    """For the rest of the `speaking` block that this is called in."""
+    """Change the language for the rest of the `speaking` block that this is called in."""
     _language.set(language)
 
 
@@ -50,23 +53,23 @@ def current_language() -> str:
 
 
 def say(message: str, /, **values: object) -> str:
-    """A whole sentence or label, with `{name}` for each value. Whole numbers get their thousands marked."""
+    """Translate a whole sentence or label, and fill in each `{name}`. Whole numbers get their thousands marked."""
     # The empty message is the key of a catalogue's own header.
     return message and _fill(_catalogue(_language.get()).gettext(message), values)
 
 
 def say_as(context: str, message: str, /, **values: object) -> str:
-    """For English that is translated in two ways, as "Answer" the button and "Answer" the heading."""
+    """Translate English that has two senses, such as `Answer` the button and the heading, by its context."""
     return _fill(_catalogue(_language.get()).pgettext(context, message), values)
 
 
 def say_count(one: str, many: str, n: int, /, **values: object) -> str:
-    """The form that suits the number, which stands in for `{n}`."""
+    """Translate a sentence in the form that suits the number, which stands in for `{n}`."""
     return _fill(_catalogue(_language.get()).ngettext(one, many, n), {"n": n, **values})
 
 
 class Phrase:
-    """As `say`, but translated when it is made a `str`. An error is raised far from its reader."""
+    """A sentence that is translated only when it is made a `str`, since an error is raised far from its reader."""
 
     def __init__(self, message: str, /, **values: object) -> None:
         self._message = message
@@ -87,11 +90,12 @@ class _CountedPhrase(Phrase):
 
 
 def counted(one: str, many: str, n: int, /, **values: object) -> Phrase:
-    """The `Phrase` for `say_count`."""
+    """Make a `Phrase` that has a plural, as `say_count` has."""
     return _CountedPhrase(one, many, n, values)
 
 
 def decimal(number: float, places: int = 0) -> str:
+    """Write a number with the language's marks for thousands and decimals."""
     text = f"{number:,.{places}f}"
     if len(text) < 4 and not places:
         return text
@@ -100,7 +104,7 @@ def decimal(number: float, places: int = 0) -> str:
 
 
 def ordinal(n: int) -> str:
-    """A place in a ranking."""
+    """Write a place in a ranking, such as 2nd."""
     if n == 1:
         return say("1st")  # French has 1er, but 21e.
     last = 0 if n % 100 in (11, 12, 13) else n % 10
@@ -112,7 +116,7 @@ def ordinal(n: int) -> str:
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:
-    """As in "A, B and 3 more"."""
+    """Join names as a sentence does, such as `A, B and 3 more`."""
     comma = say_as("between names", ", ")
     if (more := len(names) - most) > 0:
         return say_count("{names} and {n} more", "{names} and {n} more", more, names=comma.join(names[:most]))

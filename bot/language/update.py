@@ -25,6 +25,7 @@ TRANSLATED = [each for each in LANGUAGES if each != ENGLISH]
 
 
 def messages_in_source() -> Catalog:
+    """Collect every message that the source marks for translation."""
     found = Catalog()
     for _, _, message, notes, context in extract_from_dir(
         _ROOT,
@@ -39,6 +40,7 @@ def messages_in_source() -> Catalog:
 
 
 def read(language: str) -> Catalog:
+    """Read a language's `.po` file, or start an empty catalogue if it has none."""
     path = CATALOGUES / f"{language}.po"
     if not path.exists():
         header = "# Scramble's messages to students."
@@ -48,12 +50,13 @@ def read(language: str) -> Catalog:
 
 
 def compiled(catalogue: Catalog) -> bytes:
+    """The bytes of a catalogue's `.mo` file."""
     write_mo(data := BytesIO(), catalogue)
     return data.getvalue()
 
 
 def forms(text: str | Sequence[str] | None) -> list[str]:
-    """A message has one form, or one for each plural."""
+    """List a message's forms: it has one, or one for each plural."""
     return [text or ""] if text is None or isinstance(text, str) else list(text)
 
 

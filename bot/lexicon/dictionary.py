@@ -1,3 +1,5 @@
+"""The real words of each language, and how common they are."""
+
 import gzip
 import re
 from bisect import bisect_left
@@ -67,7 +69,7 @@ def look_up(language: str, words: Iterable[str]) -> dict[str, int]:
 
 
 def word_counter(language: str) -> Callable[[str], int]:
-    """Gives a lower-case word's count, or 0, without building the language's `Dictionary`."""
+    """Make a function that gives a lower-case word's count, or 0, without building a `Dictionary`."""
     data = _read(language)
 
     def word_after(offset: int) -> bytes:

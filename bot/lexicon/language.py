@@ -19,15 +19,15 @@ _CANDIDATES_BY_SCRIPT = {
 }
 # Scripts that name a language by themselves. These have offensive words but no dictionary.
 _LANGUAGE_BY_SCRIPT = {r"[\p{Hiragana}\p{Katakana}]": "ja", r"\p{Hangul}": "ko", r"\p{Thai}": "th"}
-# Above these shares of the sample, a script decides the language, or the candidates for it.
-_OWN_SCRIPT_SHARE = 1 / 3
-_MAIN_SCRIPT_SHARE = 1 / 2
-# Shares of the sample that a dictionary must know: to end the search, and to be chosen.
+# Above these fractions of the sample, a script decides the language, or the candidates for it.
+_OWN_SCRIPT_FRACTION = 1 / 3
+_MAIN_SCRIPT_FRACTION = 1 / 2
+# Fractions of the sample that a dictionary must know: to end the search, and to be chosen.
 _CERTAINLY_ENGLISH = 0.9
-_LEAST_ENGLISH_SHARE = 0.5
-_LEAST_SHARE = 0.6
-# Another language is as likely as English if it knows this share of what English knows.
-_RIVAL_SHARE = 0.9
+_LEAST_ENGLISH_FRACTION = 0.5
+_LEAST_FRACTION = 0.6
+# Another language is as likely as English if it knows this fraction of what English knows.
+_RIVAL_FRACTION = 0.9
 
 
 def guess_language(words: Sequence[str]) -> str:
@@ -37,22 +37,25 @@ def guess_language(words: Sequence[str]) -> str:
     if not sample:
         return "und"
     for script, language in _LANGUAGE_BY_SCRIPT.items():
-        if _share_in_script(sample, script) > _OWN_SCRIPT_SHARE:
+        if _fraction_in_script(sample, script) > _OWN_SCRIPT_FRACTION:
             return language
     for script, candidates in _CANDIDATES_BY_SCRIPT.items():
-        if _share_in_script(sample, script) > _MAIN_SCRIPT_SHARE:
+        if _fraction_in_script(sample, script) > _MAIN_SCRIPT_FRACTION:
             return _best_fit(sample, cells, candidates)
     return "und"
 
 
 def is_surely_english(words: Sequence[str]) -> bool:
-    """Stricter than the guess, where English wins ties: `pain`, `table` and `lion` are French too. Blocks."""
+    """Whether no other language fits the words nearly as well as English. Blocks.
+
+    `guess_language` lets English win ties, but `pain`, `table` and `lion` are French too.
+    """
     cells = _spread(words)
     sample = _sample(cells)
     english, *others = (
         len(look_up(language, sample)) + _count_signs(cells, language) for language in _LATIN_CANDIDATES
     )
-    return max(others) < _RIVAL_SHARE * english
+    return max(others) < _RIVAL_FRACTION * english
 
 
 def _spread(words: Sequence[str]) -> Sequence[str]:
@@ -67,7 +70,7 @@ def _sample(cells: Sequence[str]) -> set[str]:
     return {max(phrase, key=len) for phrase in phrases if phrase}
 
 
-def _share_in_script(sample: set[str], script: str) -> float:
+def _fraction_in_script(sample: set[str], script: str) -> float:
     return sum(bool(regex.search(script, word)) for word in sample) / len(sample)
 
 
@@ -83,7 +86,7 @@ def _best_fit(sample: set[str], cells: Sequence[str], candidates: Sequence[str])
             break
     best = max(known, key=known.__getitem__)
     # The + 1 is stricter on a short list, whose few words may be in a large dictionary by chance.
-    needed = _LEAST_ENGLISH_SHARE * len(sample) if best == "en" else _LEAST_SHARE * (len(sample) + 1)
+    needed = _LEAST_ENGLISH_FRACTION * len(sample) if best == "en" else _LEAST_FRACTION * (len(sample) + 1)
     return best if known[best] >= needed else "und"
 
 

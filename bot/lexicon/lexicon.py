@@ -1,3 +1,5 @@
+"""A language's dictionary and its offensive words, loaded once."""
+
 from functools import cache
 from threading import Lock
 
@@ -35,7 +37,7 @@ class Lexicon:
 
 
 def load_lexicon(language: str) -> Lexicon:
-    """Blocks for up to a few seconds the first time. An unknown code gives a lexicon with no dictionary."""
+    """Get a language's lexicon, which for an unknown code has no dictionary. The first call blocks for seconds."""
     code = language.lower().replace("_", "-").partition("-")[0]
     if code not in _LOCKS:
         code = "und"

@@ -1,3 +1,5 @@
+"""The lists of offensive words."""
+
 from importlib.resources import files
 
 import regex
@@ -41,6 +43,7 @@ class OffensiveWords:
         )
 
     def is_a_term(self, key: str) -> bool:
+        """Whether a folded text is on the English list or the language's own."""
         return key in self._words
 
     def is_stem_of(self, key: str) -> bool:

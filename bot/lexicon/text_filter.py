@@ -19,7 +19,7 @@ _SHORTEST_PHRASE = 5  # in letters: neighbouring words often spell a shorter ter
 
 
 class TextFilter:
-    """For a text in English and any of these languages. Blocks."""
+    """Judges text in English and any of these languages. Making and using one both block."""
 
     def __init__(self, languages: Collection[str]) -> None:
         self._languages = {"en", *languages}
@@ -28,10 +28,11 @@ class TextFilter:
         self._harmless = {fold(word) for file in lists for word in file.read_text(encoding="utf-8").split()}
 
     def is_in_letters(self, text: str) -> bool:
-        """For a scramble, which has no words to judge."""
+        """Whether an offensive term is among the letters, even by chance. This is the test for a scramble."""
         return any(each.found_in(text) for each in self._lists)
 
     def catches(self, text: str) -> bool:
+        """Whether the text has an offensive word or phrase, other than inside an ordinary word."""
         if not self.is_in_letters(text) or fold(text) in self._harmless:
             return False
         written = [_ELIDED.sub("", word) for word in _WORD.findall(plain_form(text).lower())]

@@ -14,7 +14,7 @@ from bot.wording.english import count
 
 
 def report(reading: Reading, *, as_json: bool) -> None:
-    """Entries go to stdout; warnings and the summary go to stderr."""
+    """Print a reading: its entries to stdout, and its warnings and summary to stderr."""
     if as_json:
         language = guess_language([entry.word for entry in reading.entries])
         entries = [_fields(entry, language) for entry in reading.entries]

@@ -10,7 +10,7 @@ from bot.services.words.reading import read_file
 
 
 def read_named(name: str) -> Reading:
-    """A file or, where there is none of that name, a built-in list."""
+    """Read the file of this name or, where there is none, the built-in list."""
     # A path dragged into a terminal comes in quotes.
     path = Path(name if Path(name).exists() else name.strip("\"' ")).expanduser()
     if not path.is_file() and name.lower() in builtin_names():

@@ -42,7 +42,7 @@ _BANNERS = {
 
 
 def _ask(question: str = "") -> str:
-    """A line from the player. Raises EOFError when there are no more."""
+    """Read a line from the player. Raises EOFError when there are no more."""
     if question:
         print(question)
     line = input("> ")
@@ -60,6 +60,7 @@ def play_file(
     units: str | None = None,
     reverse: bool = False,
 ) -> None:
+    """Play a file or a built-in list until the player stops, asking for one if none is named."""
     if mode_name is not None and mode_name.lower() not in all_modes():
         raise UserError(f'There is no mode called "{mode_name}". Use one of: {", ".join(all_modes())}.')
     reading = _ask_for_list() if name is None else read_named(name)

@@ -38,7 +38,7 @@ _FIGURE_IN_BRACKETS = re.compile(r" \(([^()\d]*\d[^()]*)\)")
 
 
 class _Channels(app_commands.Transformer[discord.Client]):
-    """discord.py's own channel options also name media channels, which Discord's API description lacks."""
+    """A channel option. discord.py's own also name media channels, which Discord's API description lacks."""
 
     def __init__(self, *more: discord.ChannelType) -> None:
         self._kinds = [_KIND.text, _KIND.news, _KIND.voice, _KIND.forum, *more]
@@ -74,7 +74,7 @@ _typists: WeakValueDictionary[int, _Typist] = WeakValueDictionary()
 
 
 def autocompletion(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Coroutine[Any, Any, Offers]]:
-    """For an autocomplete that may be refused or meet a database fault. It cannot say so, and offers nothing."""
+    """Wrap an autocomplete so that only a person's latest keystroke is worked on, and an error offers nothing."""
 
     @wraps(callback)
     async def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> Offers:
@@ -92,6 +92,7 @@ def autocompletion(callback: Callable[_P, Awaitable[Offers]]) -> Callable[_P, Co
 
 
 def matching(names: Iterable[str], typed: str) -> Offers:
+    """Offer the names that hold what was typed, those that start with it first."""
     key = name_key(typed)
     found = [name for name in names if key in name_key(name) and length(name) <= _LONGEST]
     starting = islice((name for name in found if name_key(name).startswith(key)), _MOST_OFFERS)
@@ -100,20 +101,20 @@ def matching(names: Iterable[str], typed: str) -> Offers:
 
 
 def labelled(labels: Mapping[str, str], typed: str = "") -> Offers:
-    """The values whose labels hold what was typed, in the order given."""
+    """Offer the values whose labels hold what was typed, in the order given."""
     key = name_key(typed)
     found = (each for each in _as_shown(labels) if key in name_key(each.name))
     return list(islice(found, _MOST_OFFERS))
 
 
 def value_of(sent: str, labels: Mapping[str, str]) -> str:
-    """Some clients send the label that was picked in place of its value. Any other text comes back as it is."""
+    """Turn a picked label, which some clients send, into its value. Any other text comes back as it is."""
     key = name_key(sent)
     return next((each.value for each in _as_shown(labels) if name_key(each.name) == key), sent)
 
 
 def _as_shown(labels: Mapping[str, str]) -> Iterator[app_commands.Choice[str]]:
-    """Labels that would look alike are numbered, so that each stands for one value."""
+    """Make the choices, numbering labels that would look alike so that each stands for one value."""
     seen: Counter[str] = Counter()
     for value, label in labels.items():
         key = name_key(clip(label, _LONGEST))
@@ -128,6 +129,7 @@ async def _list_names(interaction: discord.Interaction[ScrambleBot], typed: str)
 
 
 async def unit_offers(words: WordList, typed: str) -> Offers:
+    """Offer ways to finish a request for a list's units, each with its number of words."""
     typed = _without_sizes(typed)
 
     @speaking(current_language())
@@ -140,7 +142,7 @@ async def unit_offers(words: WordList, typed: str) -> Offers:
 
 
 def _without_sizes(units: str) -> str:
-    """Some clients send a unit's label in place of its value, and its size is in the sender's language."""
+    """Take the sizes off units' labels, which some clients send in place of their values."""
 
     def kept(found: re.Match[str]) -> str:
         digits = "".join(filter(str.isdecimal, found[1]))

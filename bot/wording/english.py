@@ -1,4 +1,4 @@
-"""For what stays English: the terminal, and pages that only teachers see."""
+"""Wording that stays English: that of the terminal, and of pages that only teachers see."""
 
 PARTLY_ERASED = (
     "⚠️ `/settings retention` erases old attempts, so work may be missing here, "
@@ -7,4 +7,5 @@ PARTLY_ERASED = (
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
+    """Write a number with its noun, such as `1 word` or `1,200 words`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -5,7 +5,6 @@ spells out its endings. Where a cell is ambiguous it is read so that no right an
 """
 
 from bot.engine.cells.cell import Cell, as_written, read_cell
-from bot.engine.cells.judging import Verdict, judge, right_keys, sieve_of
-from bot.engine.cells.sieve import Sieve
+from bot.engine.cells.judging import Sieve, Verdict, judge, right_keys, sieve_of
 
 __all__ = ["Cell", "Sieve", "Verdict", "as_written", "judge", "read_cell", "right_keys", "sieve_of"]

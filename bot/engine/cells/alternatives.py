@@ -52,10 +52,12 @@ _SMALL_WORDS = _DETERMINERS | _keys(
 
 
 def has_or(text: str, language: str) -> bool:
+    """Whether the text holds the language's word for `or`, between spaces."""
     return _OR_BY_LANGUAGE.get(language, " or ") in text
 
 
 def is_sentence(text: str) -> bool:
+    """Whether the text ends as a sentence does, so that its punctuation parts no alternatives."""
     # A full stop after one or two words is as likely to end an abbreviation.
     return bool(_SENTENCE_END.search(text)) and (
         not text.endswith(".") or (" " in text and text[0].isupper())
@@ -63,7 +65,7 @@ def is_sentence(text: str) -> bool:
 
 
 def split_alternatives(text: str, language: str) -> list[str]:
-    """Each alternative with its article, and with its endings attached as in `alto/-a`."""
+    """Split a cell into its alternatives, each with its article, and with its endings attached as in `alto/-a`."""
     alternatives = []
     if " -" in text:
         text = _SPACED_ENDING.sub(lambda found: _attached(found, language), text)
@@ -78,7 +80,7 @@ def split_alternatives(text: str, language: str) -> list[str]:
 
 
 def _attached(found: re.Match[str], language: str) -> str:
-    """`alto -a` as `alto/-a`, if the word is known to take that ending."""
+    """Rewrite `alto -a` as `alto/-a`, if the word is known to take that ending."""
     return f"{found[1]}/-{found[2]}" if with_ending(found[1], found[2], language) else found[0]
 
 
@@ -144,7 +146,7 @@ def _split_inside_words(text: str, language: str) -> list[str]:
         before, after = words[:index], words[index + 1 :]
         options = _options(word, language)
         starts_anew = bool(before and take_article(" ".join([options[-1], *after]), language)[0])
-        if is_sentence(text) or (not starts_anew and _shares_phrase(before, options, after)):
+        if is_sentence(text) or (not starts_anew and _options_take_the_phrase(before, options, after)):
             return [" ".join([*before, option, *after]) for option in options]
         if len(options) == 1:
             continue
@@ -162,7 +164,7 @@ def _is_one_word(word: str, language: str) -> bool:
 
 
 def _options(word: str, language: str) -> list[str]:
-    """`bonito/a/lindo/a` as `bonito/a` and `lindo/a`."""
+    """Split a word at its slashes, keeping endings: `bonito/a/lindo/a` is `bonito/a` and `lindo/a`."""
     options: list[str] = []
     for piece in filter(None, word.split("/")):
         if options and (piece[0] == "-" or with_ending(options[-1], piece, language)):
@@ -172,8 +174,8 @@ def _options(word: str, language: str) -> list[str]:
     return options or [word]
 
 
-def _shares_phrase(before: list[str], options: list[str], after: list[str]) -> bool:
-    """`turn on/off` and `take a bath/shower` do, and `gas pedal/accelerator` does not."""
+def _options_take_the_phrase(before: list[str], options: list[str], after: list[str]) -> bool:
+    """Whether each option takes the rest of the phrase: so in `turn on/off`, not in `gas pedal/accelerator`."""
     if all(fold(option) in _SMALL_WORDS for option in options):
         return True
     if before and after:
@@ -184,7 +186,7 @@ def _shares_phrase(before: list[str], options: list[str], after: list[str]) -> b
 
 
 def one_word_choices(text: str, language: str) -> list[str]:
-    """The other reading of a slash in a phrase: `tener hambre/sed` may well mean `tener sed`."""
+    """Read a slash in a phrase as a choice of one word: `tener hambre/sed` may well mean `tener sed`."""
     found = re.fullmatch(r"([^/,;]* )?([^\s/,;]+(?:/[^\s/,;]+)+)( [^/,;]*)?", text)
     if not found or not (found[1] or found[3]) or _is_one_word(found[2], language):
         return []

@@ -70,17 +70,18 @@ _OF_ANY_LANGUAGE = _compile(",".join(_GROUPS.values()).split(","), _UNSAFE_ANYWH
 
 
 def articles_of(language: str) -> Articles:
+    """A language's articles or, for an unknown one, those that are safe to assume in any."""
     return _BY_LANGUAGE.get(language, _OF_ANY_LANGUAGE)
 
 
 def take_article(text: str, language: str) -> tuple[str, str]:
-    """Whatever looks like an article at the start, or "", and the rest."""
+    """Split off whatever looks like an article at the start. The article is empty if there is none."""
     found = articles_of(language).leading.match(text)
     return (found[1] or found[2], text[found.end() :]) if found else ("", text)
 
 
 def split_article(text: str, language: str) -> tuple[str, str]:
-    """The article and the word, or "" and the whole of a name, a fixed phrase or a sentence."""
+    """Split a text into its article and its word. A name, a fixed phrase or a sentence stays whole."""
     article, rest = take_article(text, language)
     if not article or _belongs_to_phrase(article, rest, language) or _FIXED_PHRASE.fullmatch(_plain(text)):
         return "", text
@@ -101,13 +102,14 @@ def _belongs_to_phrase(article: str, rest: str, language: str) -> bool:
 
 
 def each_article(written: str, language: str) -> list[str]:
-    """`el/la` as `el` and `la`, and `un(e)` as `un` and `une`."""
+    """List the articles that are written as one: `el/la` is `el` and `la`, and `un(e)` is `un` and `une`."""
     first, *others = (word.strip() for word in re.findall(r"[^/()]+", _plain(written)))
     known = articles_of(language).words
     return [first, *(word if word in known else first + word for word in others if word)]
 
 
 def feminine_articles(articles: Iterable[str], language: str) -> list[str]:
+    """The feminine of each article, or the article itself if it has none."""
     tables = [_FEMININE[language]] if language in _FEMININE else _FEMININE.values()
     return [
         feminine
@@ -117,7 +119,7 @@ def feminine_articles(articles: Iterable[str], language: str) -> list[str]:
 
 
 def possible_articles(beside: Iterable[str], language: str) -> list[str]:
-    """For an alternative that has no article of its own, and whose gender is therefore unknown."""
+    """The articles that may go with an alternative that has none of its own, and so no known gender."""
     before_verbs = [article for article in beside if article in _BEFORE_VERBS]
     return before_verbs or sorted(articles_of(language).words - _BEFORE_VERBS)
 

@@ -15,9 +15,7 @@ from bot.engine.cells.articles import (
     split_article,
 )
 from bot.engine.cells.endings import phrase_forms
-from bot.engine.cells.notes import NOTE_WORDS, take_notes
-from bot.engine.cells.readings import PINYIN_AFTER, is_reading
-from bot.engine.cells.shorthand import without_shorthand
+from bot.engine.cells.notes import NOTE_WORDS, PINYIN_AFTER, is_reading, take_notes, without_shorthand
 from bot.engine.cells.spellings import without_stress
 from bot.engine.spelling.folding import fold, plain_form
 from bot.engine.spelling.letters import can_scramble
@@ -43,12 +41,12 @@ class Cell(Struct, frozen=True, gc=False):
 
 
 def as_written(text: str, *, strict: bool = False) -> Cell:
-    """The whole text as the one answer. Stress marks stay on its tiles only if the list is strict."""
+    """Make a cell whose whole text is the one answer. Stress marks stay on its tiles only if the list is strict."""
     return Cell(text, (text if strict else without_stress(text),))
 
 
 def read_cell(text: str, language: str, *, strict: bool = False) -> Cell:
-    """Any text has a reading. Stress marks stay on the answers, and so the tiles, only if the list is strict."""
+    """Read any text into its answers, article and note. Stress marks stay on the answers only if `strict`."""
     if text.isalpha():
         return Cell(text, (text,))
     if len(text) > _LONGEST_READ:
@@ -82,7 +80,7 @@ def read_cell(text: str, language: str, *, strict: bool = False) -> Cell:
 
 
 def _is_only_words(text: str, language: str) -> bool:
-    """Most cells of several words are, and need no more than their article taken off."""
+    """Whether a cell needs no more than its article taken off, as most cells of several words do."""
     return (
         _WORDS.fullmatch(text) is not None
         and NOTE_WORDS.isdisjoint(text.split())
@@ -137,7 +135,7 @@ def _fitting(articles: list[str], index: int, spellings: list[str], language: st
 
 
 def _spelled_out(text: str) -> list[str]:
-    """`look after sb` as a player would type it."""
+    """The ways in which a player would type a phrase such as `look after sb`."""
     found = _ABBREVIATED.search(text)
     if not found:
         return []

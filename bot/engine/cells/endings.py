@@ -82,7 +82,7 @@ def with_ending(word: str, ending: str, language: str) -> str | None:
 
 
 def with_marked_ending(word: str, ending: str, language: str) -> str:
-    """The same for what a hyphen shows to be an ending. An unknown one starts where it overlaps the word."""
+    """The word's other form, where a hyphen marks the ending. An unknown one starts where it overlaps the word."""
     if known := with_ending(word, ending, language):
         return known
     if len(ending) > 1:
@@ -109,7 +109,7 @@ def word_forms(word: str, language: str) -> list[str]:
 
 
 def phrase_forms(phrase: str, language: str) -> list[str]:
-    """Words agree, so `el/la mejor amigo/a mío/a` has two forms rather than every combination."""
+    """The forms that a phrase stands for. Words agree, so `mejor amigo/a mío/a` has two rather than four."""
     words = [word_forms(word, language) for word in phrase.split(" ")]
     count = max(map(len, words))
     return [" ".join(forms[min(index, len(forms) - 1)] for forms in words) for index in range(count)]

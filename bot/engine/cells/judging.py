@@ -1,4 +1,4 @@
-"""Whether a guess at a cell is right, close or wrong."""
+"""Whether a guess at a cell is right, close or wrong, and whether a message could be a guess at all."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -6,11 +6,12 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
+from msgspec import Struct
 from rapidfuzz.distance import OSA
 
 from bot.engine.cells.articles import agreeing_articles, articles_of, take_article
 from bot.engine.cells.cell import Cell, read_cell
-from bot.engine.cells.sieve import Sieve
 from bot.engine.cells.spellings import has_tone_numbers, keyboard_keys, tones_agree
 from bot.engine.spelling.folding import ascii_letters, fold, plain_form
 from bot.engine.spelling.matching import has_more_letters, match_key
@@ -19,6 +20,9 @@ _SHORTEST_WITH_NEAR_MISSES = 4  # One letter away from `cat` are dozens of unrel
 _LONGEST_ARTICLE = 5
 _TONE_NUMBERS = b"012345"
 _DECORATION = ' *_|~`"“”«»'
+# A letter that no folding turns into an ASCII one, or removes.
+_OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Common}\p{Default_Ignorable_Code_Point}\ufb50-\ufeff]]"
+_IN_ANOTHER_SCRIPT = regex.compile(rf"{_OTHER_SCRIPT}{{3}}", regex.V1)
 
 
 class Verdict(StrEnum):
@@ -38,6 +42,29 @@ class Verdict(StrEnum):
         return self is Verdict.NEAR
 
 
+class Sieve(Struct, frozen=True, gc=False):
+    """A quick test by letters alone. It stops most chat, but no right or near guess, and no anagram."""
+
+    text: str  # the cell as it was written
+    most_letters: int
+    fewest_ascii_letters: int
+    ascii_alphabet: bytes
+    is_latin: bool
+
+    def passes(self, message: str) -> bool:
+        """Whether the message could be a try at the cell."""
+        letters = ascii_letters(message)
+        # A near miss may have one letter that the cell lacks, or lack one of its own.
+        if len(letters) > self.most_letters or len(letters.translate(None, self.ascii_alphabet)) > 1:
+            return False
+        if message.isascii():
+            return len(letters) >= self.fewest_ascii_letters - 1
+        if self.is_latin and _IN_ANOTHER_SCRIPT.search(message):
+            return False
+        has_letters = any(map(str.isalnum, message)) or message == self.text
+        return has_letters and not has_more_letters(message, self.most_letters)
+
+
 class _Target(NamedTuple):
     """What guesses at one cell are compared with, worked out once."""
 
@@ -50,7 +77,10 @@ class _Target(NamedTuple):
 
 @lru_cache(maxsize=512)  # One typed guess is judged several times on its way to being played.
 def judge(cell: Cell, guess: str, *, language: str, strict: bool, reading: str | None = None) -> Verdict:
-    """A reading (`ねこ` for `猫`) is right too. What only a lenient list forgives is NEAR on a strict one."""
+    """Compare a guess with a cell, or with its reading (`ねこ` for `猫`).
+
+    What only a lenient list forgives is NEAR on a strict one.
+    """
     if guess == cell.text:
         return Verdict.EXACT
     target = _target(cell, language, reading)
@@ -68,6 +98,7 @@ def judge(cell: Cell, guess: str, *, language: str, strict: bool, reading: str |
 
 
 def sieve_of(cell: Cell, language: str, reading: str | None = None) -> Sieve:
+    """The `Sieve` that tells tries at this cell from chat."""
     return _target(cell, language, reading).sieve
 
 

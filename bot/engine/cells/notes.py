@@ -1,4 +1,8 @@
-"""Taking off what a cell says about its word: brackets, parts of speech, `sb/sth` and German plurals."""
+"""What a cell says about its word, besides the word itself.
+
+That is a note (brackets, a part of speech, `sb/sth`, a German plural), a reading (`猫（ねこ）`),
+or a German textbook's shorthand (`auf|stehen`, `r Tisch`).
+"""
 
 import re
 
@@ -6,7 +10,6 @@ import regex
 
 from bot.engine.cells.articles import articles_of, take_article
 from bot.engine.cells.endings import with_ending
-from bot.engine.cells.readings import PINYIN_AFTER
 
 _BRACKETS = re.compile(r"( ?)[(\[{【〔〈《]((?:[^()\[\]{}【】〔〕〈〉《》]|\([^()]*\))*)(?:[)\]}】〕〉》]|$)")
 _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{M}]")
@@ -34,9 +37,29 @@ _GERMAN_NOUN = re.compile(r"(?:der|die|das)\b", re.I)
 # The only notes that need no punctuation.
 NOTE_WORDS = frozenset(f"{_NEEDS_NO_DOT}|{_STANDS_FOR_OBJECT}|m|f|n".split("|"))
 
+_TONE_MARKS = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
+_PINYIN = rf"(?i:(?=.*(?:[{_TONE_MARKS}]|[a-z][1-5]))[a-zü{_TONE_MARKS}][a-zü{_TONE_MARKS}1-5'’ -]*)"
+_IS_PINYIN = regex.compile(_PINYIN)
+PINYIN_AFTER = regex.compile(rf"(?<=\p{{Han}}) ({_PINYIN})$")
+_CHARACTER = regex.compile(r"\p{Han}")
+_KANA = regex.compile(r"[\p{Hiragana}ー]+")
+_KANA_AT_END = regex.compile(r"\p{Hiragana}*$")
+# What a list says goes with a word: `勉強（する）`, `変（な）`, `（お）金`.
+_GRAMMAR = frozenset({"する", "をする", "します", "な", "の", "に", "を", "が", "と", "で", "へ", "お", "ご"})
+
+_SEPARABLE = (
+    "ab|an|auf|aus|bei|dar|durch|ein|fern|fest|fort|frei|her|heraus|herein|herunter|hin|hinaus|hoch|kennen|los"
+    "|mit|nach|rein|raus|statt|teil|um|vor|vorbei|weg|weh|weiter|wieder|zu|zurück|zusammen"
+)
+# These end as a verb does, but are alternatives: `auf/offen`, `vor/zwischen`, `ein/aussteigen`.
+_NOT_VERBS = r"oben|neben|zwischen|offen|gegen|wegen|geschlossen|von|hinten|unten|(?:ab|auf|aus|ein|zu)\w+"
+_SPLIT_VERB = re.compile(rf"\b((?i:{_SEPARABLE}))[|/·](?!(?:{_NOT_VERBS})\b)(?=[a-zäöüß]{{2,}}n\b)")
+_SHORT_ARTICLE = re.compile(r"^[res](?= [A-ZÄÖÜ]\w)")
+_ARTICLES = {"r": "der", "e": "die", "s": "das"}
+
 
 def take_notes(text: str, language: str) -> tuple[str, list[str]]:
-    """The text without its notes, and the notes. Brackets that hold an article or an ending stay."""
+    """Split a text into what is left and its notes. Brackets that hold an article or an ending stay."""
     notes: list[str] = []
 
     def take(found: re.Match[str] | regex.Match[str]) -> str:
@@ -79,7 +102,7 @@ def _read_brackets(found: re.Match[str], language: str, notes: list[str]) -> str
 
 
 def _is_article_put_last(inside: str, before: str, language: str) -> bool:
-    """As in `Schrank (der)`, but not `listen (to)` or the Portuguese `alto (a)`."""
+    """Whether brackets hold the word's article: `Schrank (der)`, but not `listen (to)` or `alto (a)`."""
     return (
         inside.lower() in articles_of(language).words
         and inside != "to"
@@ -107,3 +130,21 @@ def _is_part_of_word(word: str, inside: str, after: str, language: str, *, is_at
             or (letters[0] == "a" and word.endswith(("o", "or")))
         )
     return is_attached and len(letters) <= _LONGEST_OPTIONAL_END and letters not in _BRACKETED_LABELS
+
+
+def is_reading(note: str, word: str) -> bool:
+    """Whether a note is the kana or pinyin of a word that is written in characters."""
+    if not _CHARACTER.search(word):
+        return False
+    if not _KANA.fullmatch(note):
+        return _IS_PINYIN.fullmatch(note) is not None
+    # A reading is no shorter than its word, and ends in the same kana.
+    ending = _KANA_AT_END.search(word)
+    return note not in _GRAMMAR and len(note) >= len(word) and note.endswith(ending[0] if ending else "")
+
+
+def without_shorthand(text: str, language: str) -> str:
+    """Write German shorthand in full: `auf|stehen` as `aufstehen`, and `r Tisch` as `der Tisch`."""
+    if language not in ("de", "und"):
+        return text
+    return _SHORT_ARTICLE.sub(lambda found: _ARTICLES[found[0]], _SPLIT_VERB.sub(r"\1", text))

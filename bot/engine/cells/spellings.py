@@ -18,6 +18,7 @@ _SYLLABLE_END = re.compile(r"[aeiou]+(?:ng?)?r?$")
 
 
 def without_stress(text: str) -> str:
+    """Take the stress marks off Cyrillic vowels."""
     return _STRESS.sub("", text) if "\u0301" in text or "\u0300" in text else text
 
 
@@ -31,6 +32,7 @@ def keyboard_keys(text: str) -> set[str]:
 
 
 def has_tone_numbers(key: str) -> bool:
+    """Whether a match key is pinyin with numbers for its tones, such as `xue2xiao4`."""
     return not key.isalpha() and _NUMBERED_PINYIN.fullmatch(key) is not None
 
 

@@ -26,7 +26,7 @@ _MOST_ALIKE = 20  # entries with one spelling that a guess is compared with
 # A deal looks past this many words that cannot be scrambled. A list with more is dealt without them.
 _MOST_UNSCRAMBLED = 50
 _LONGEST_ADDED_CELL = 40  # a longer added answer is taken as written, which bounds the work on one entry
-_CROWDED = 0.98  # from this share of a word's arrangements being listed, no scramble is looked for
+_CROWDED = 0.98  # from this fraction of a word's arrangements being listed, no scramble is looked for
 
 
 class Dictionary(Protocol):
@@ -47,7 +47,7 @@ class DeckOptions(Struct, frozen=True):
 
 
 def cell_of(entry: Entry, language: str, strict: bool = False, as_written: bool = False) -> Cell:
-    """How an entry plays. The cell's first answer is the one to scramble."""
+    """Read an entry as it plays, with its added answers. The cell's first answer is the one to scramble."""
     cell = _own_cell(entry, language, strict, as_written)
     for text in entry.also:
         added = _own_cell(Entry(text), language, strict, as_written or len(text) > _LONGEST_ADDED_CELL)
@@ -91,7 +91,7 @@ _recent_cell_of = lru_cache(maxsize=16384)(cell_of)
 
 
 class Deck:
-    """A list's entries with its dictionary. It never changes, and all the games on one list share it.
+    """A list's entries with its dictionary. It never changes, and all the games on one list use it.
 
     A deck that holds part of a list has `others`: words of the rest, which it lists but never deals.
     It also has the `related` entries of the rest, for their meanings.
@@ -116,13 +116,13 @@ class Deck:
         self.related = tuple(related)
         words = []
         self._keys: dict[str, Entry] = {}
-        self._sharing_keys: dict[str, list[Entry]] = {}  # the further entries of a key, which are rare
+        self._more_by_key: dict[str, list[Entry]] = {}  # the further entries of a key, which are rare
         for entry in chain(self.entries, self.related):
             cell = cell_of(entry, language, strict, as_written)
             words.append(cell.answers[0])
             for key in right_keys(cell):
                 if self._keys.setdefault(key, entry) is not entry:
-                    self._sharing_keys.setdefault(key, []).append(entry)
+                    self._more_by_key.setdefault(key, []).append(entry)
         self.others = tuple(others)
         self._other_keys = frozenset(map(match_key, others))
         self.kind = kind_of(self.entries)
@@ -150,7 +150,7 @@ class Deck:
         return view
 
     def build_indexes(self) -> None:
-        """Goes through the whole list, so that taking a part of it never has to."""
+        """Index the whole list now, so that taking a part of it never has to."""
         self._by_letters.build()
         self.meanings.build_index()
 
@@ -163,9 +163,11 @@ class Deck:
         return self._with_meanings or self
 
     def cell(self, entry: Entry) -> Cell:
+        """Read an entry as it plays with this deck's options."""
         return _recent_cell_of(entry, self.language, self.strict, self.as_written)
 
     def judge(self, entry: Entry, guess: str) -> Verdict:
+        """Compare a guess with an entry."""
         return judge(
             self.cell(entry), guess, language=self.language, strict=self.strict, reading=entry.reading
         )
@@ -174,18 +176,18 @@ class Deck:
         return sieve_of(self.cell(entry), self.language, entry.reading)
 
     def key(self, text: str) -> str:
+        """The text as this deck compares it: with its accents only if it is strict."""
         return match_key(text, strict=self.strict)
 
     def lists(self, text: str) -> bool:
+        """Whether the text is a right form of any word of the list, dealt or not."""
         key = match_key(text)
         return key in self._keys or key in self._other_keys
 
     def lists_as_synonym(self, entry: Entry, text: str) -> bool:
         """Whether the text is a listed word with one of the entry's senses."""
         key = match_key(text)
-        listed = (
-            [self._keys[key], *self._sharing_keys.get(key, ())[:_MOST_ALIKE]] if key in self._keys else []
-        )
+        listed = [self._keys[key], *self._more_by_key.get(key, ())[:_MOST_ALIKE]] if key in self._keys else []
         return any(share_a_sense(entry, each) and self.judge(each, text).is_right for each in listed)
 
     def anagrams_of(self, entries: Sequence[Entry]) -> list[str]:
@@ -199,13 +201,15 @@ class Deck:
         return sorted(key for key in self._by_letters.find(letters) if key not in own)
 
     def knows(self, text: str) -> bool:
+        """Whether the text is a word of the list or of the dictionary."""
         return self.lists(text) or self._dictionary.is_word(text)
 
     def forbids_as_scramble(self, text: str) -> bool:
+        """Whether a puzzle must not spell this text, as it is another word of the list or is offensive."""
         return self.lists(text) or self._dictionary.is_offensive(text)
 
     def may_scramble(self, word: str) -> bool:
-        """False where that is plain without trying: it is too long, or the list has all its arrangements."""
+        """Whether a scramble is worth looking for: not if the word is too long, or all its orders are listed."""
         tiles = tile_keys(word)
         if len(tiles) > MAX_LETTERS or not can_scramble(word):
             return False
@@ -214,7 +218,7 @@ class Deck:
         return not listed or listed < _CROWDED * count_arrangements(tiles)
 
     def scramble(self, word: str, rng: Random) -> tuple[str, ...] | None:
-        """A scramble that is a real word looks solved already, so it is the last resort."""
+        """Scramble a word, or return None. A real word looks solved already, so it is the last resort."""
         if not self.may_scramble(word):
             return None
         return scramble(word, rng, self.forbids_as_scramble, self._dictionary.is_word)

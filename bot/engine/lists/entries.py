@@ -30,11 +30,12 @@ class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 def played_meaning(entry: Entry) -> str:
+    """As much of an entry's meaning as play reads. Empty if it has none."""
     return (entry.meaning or "")[:LONGEST_PLAYED_TEXT]
 
 
 def kind_of(entries: Sequence[Entry]) -> Kind:
-    """From the entries alone, so that an export reads back as the same kind."""
+    """Tell what kind of list this is from its entries alone, so that an export reads back as the same kind."""
     if any(entry.scramble for entry in entries):
         return "pairs"
     return "meanings" if any(entry.meaning for entry in entries) else "words"

@@ -1,3 +1,5 @@
+"""A compact index, for finding a few entries of a long list."""
+
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
@@ -16,7 +18,7 @@ class Index(Generic[_T]):
         self._buckets: list[array[int]] = []
 
     def build(self) -> None:
-        """Goes through all the items, unless that has been done. `find` calls it if nobody has."""
+        """Index all the items, unless that has been done. `find` calls it if nobody has."""
         if not self._buckets:
             buckets = [array("I") for _ in range(len(self._items) // _ITEMS_A_BUCKET + 1)]
             for position, item in enumerate(self._items):

@@ -29,7 +29,7 @@ _LONGEST_UNSPACED_WORD = (
     (regex.compile(r"\p{Han}"), 5),
 )
 # A list of translations has one word for most meanings; a list of definitions seldom has.
-_LEAST_SHARE_OF_SINGLE_WORDS = 0.6
+_LEAST_FRACTION_OF_SINGLE_WORDS = 0.6
 _FEWEST_TO_TELL = 10
 _SAMPLE_SIZE = 200
 # The most words in a short meaning, in a list of definitions, one too small to tell, and one of translations.
@@ -64,18 +64,19 @@ def reverse(entries: Sequence[Entry], language: str = "und") -> tuple[list[Entry
 
 
 def _turned(word: str, synonyms: Sequence[Entry]) -> Entry:
-    """A scramble, sentence, reading or added answer belongs to the other side, and is left behind."""
+    """Make the entry for a meaning. A scramble, sentence, reading or added answer stays on the other side."""
     meanings = dict.fromkeys(entry.word for entry in synonyms)
     units = dict.fromkeys(unit for entry in synonyms for unit in entry.units)
     return Entry(word, "; ".join(meanings), units=tuple(units))
 
 
 def senses_of(entry: Entry) -> list[str]:
+    """Split an entry's meaning at the semicolons and line breaks outside brackets."""
     return [sense for sense in map(str.strip, _BETWEEN_SENSES.split(played_meaning(entry))) if sense]
 
 
 def _most_words(entries: Sequence[Entry], language: str) -> int:
-    """`ice cream` and `sudden fear` look alike, so the rest of the list decides."""
+    """How many words a short meaning may have. `ice cream` and `sudden fear` look alike, so the list decides."""
     with_meanings = [entry for entry in entries if entry.meaning]
     sample = with_meanings[:: max(1, len(with_meanings) // _SAMPLE_SIZE)]
     # Phrases are translated by phrases, and say nothing either way.
@@ -83,7 +84,7 @@ def _most_words(entries: Sequence[Entry], language: str) -> int:
     if len(sample) < _FEWEST_TO_TELL:
         return _WORDS_WHEN_UNSURE
     single = sum(_count_words(sense, language) == 1 for entry in sample for sense in senses_of(entry)[:1])
-    is_translated = single >= _LEAST_SHARE_OF_SINGLE_WORDS * len(sample)
+    is_translated = single >= _LEAST_FRACTION_OF_SINGLE_WORDS * len(sample)
     return _WORDS_AMONG_TRANSLATIONS if is_translated else _WORDS_AMONG_DEFINITIONS
 
 

@@ -12,5 +12,5 @@ def safe_cell(text: str) -> str:
 
 
 def original_text(cell: str) -> str:
-    """The inverse of `safe_cell`."""
+    """Take off the apostrophe that `safe_cell` added."""
     return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell) else cell

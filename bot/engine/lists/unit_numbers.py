@@ -15,13 +15,13 @@ _FIRST_LETTER = 10**9
 
 
 def read_number(text: str) -> Number | None:
-    """For text in lower case that is a number and nothing else."""
+    """Read lower-case text that is a unit's number and nothing else. None for any other."""
     found = _NUMBER.fullmatch(text)
     return _value(found) if found else None
 
 
 def numbers_of(names: Sequence[str]) -> list[Number | None]:
-    """For names in lower case. A number that all of them begin with (`Year 7, Unit 3`) is passed over."""
+    """Find the number in each lower-case name. One that all begin with (`Year 7, Unit 3`) is passed over."""
     found = [[_value(each) for each in _NUMBER.finditer(_HAN.sub(_han_digits, name))] for name in names]
     numbered = [each for each in found if each]
     if not numbered:

@@ -47,12 +47,13 @@ class Unit(Struct, frozen=True):
 
     @property
     def short_name(self) -> str:
-        """It asks for this unit too."""
+        """The name, cut short enough to show. A request may name the unit by it."""
         name = " ".join(self.name.split())
         return name if len(name) <= _LONGEST_NAME_SHOWN else f"{name[: _LONGEST_NAME_SHOWN - 1].rstrip()}…"
 
     @property
     def title(self) -> str:
+        """The short name, with `Unit` before a bare number."""
         return f"Unit {self.short_name}" if read_number(_key(self.name)) else self.short_name
 
 
@@ -152,7 +153,7 @@ class Units:
         raise self._error(reason, given=piece[:_LONGEST_NAME_SHOWN])
 
     def _one_or_range(self, text: str) -> list[Unit]:
-        """`1-2` is a range if the list has a 1 and a 2. Otherwise it may be the number of `Lesson 1-2`."""
+        """Find one unit or a run. `1-2` is a run if the list has a 1 and a 2, and otherwise may be `Lesson 1-2`."""
         return (
             self._by_name(text)
             or self._range(text, with_parts=False)
@@ -162,7 +163,10 @@ class Units:
         )
 
     def _by_name(self, text: str) -> list[Unit]:
-        """`3` is also the `Unit 3` of other rows, but not a `Book 3` whose words have numbers of their own."""
+        """Find the units of this name.
+
+        `3` is also the `Unit 3` of other rows, but not a `Book 3` whose words have numbers of their own.
+        """
         named = self._named.get(text, [])
         if not (named and read_number(text)):
             return named
@@ -193,7 +197,7 @@ class Units:
         return self._numbered(text, with_parts=with_parts)
 
     def _numbered(self, text: str, *, with_parts: bool) -> list[Unit]:
-        """By `3`, `unit 3` or the list's own `Kapitel 3`. `3A` and `3.1` are parts of 3."""
+        """Find units by `3`, `unit 3` or the list's own `Kapitel 3`. `3A` and `3.1` are parts of 3."""
         label, number = "", read_number(_WORD_FOR_A_UNIT.sub("", text, count=1))
         if not number and (found := _LABELLED_NUMBER.fullmatch(text)):
             label, number = fold(found[1]), read_number(found[2])
@@ -227,18 +231,18 @@ def positions_in(units: Sequence[Unit]) -> list[int]:
 
 
 def words_in(units: Sequence[Unit]) -> int:
-    """Without going through them, so a word that is in two counts twice."""
+    """Add up the units' sizes, so that a word that is in two counts twice."""
     return sum(len(unit.positions) for unit in units)
 
 
 def runs_of(units: Sequence[Unit]) -> list[list[Unit]]:
-    """In groups that follow one another in the list."""
+    """Group units that follow one another in the list."""
     runs = groupby(enumerate(units), key=lambda each: each[1].place - each[0])
     return [[unit for _, unit in run] for _, run in runs]
 
 
 def title_of(units: Sequence[Unit]) -> str:
-    """Such as `Unit 3`, `Unit 1 – Unit 4` or `Food, Sport`."""
+    """Name some units in brief, such as `Unit 3`, `Unit 1 – Unit 4` or `Food, Sport`."""
     parts = []
     for run in runs_of(units):
         parts += [f"{run[0].title} – {run[-1].title}"] if len(run) > 2 else [unit.title for unit in run]

@@ -42,7 +42,7 @@ class MeaningPool:
         yield from self._drawn_from(None, entry, _MOST_DRAWN, rng)
 
     def _drawn_from(self, unit: str | None, entry: Entry, most: int, rng: Random) -> Iterator[Entry]:
-        """Its own kind comes first, or a verb's meaning would often be the only one with `to`."""
+        """Draw entries of a unit, or of the list. The entry's own kind comes first, or `to` would mark a verb's."""
         yield from _some(self._by_kind.get(unit, {}).get(part_of_speech(entry), ()), most // 2, rng)
         yield from _some(self._distinct if unit is None else self._by_unit.get(unit, ()), most, rng)
 
@@ -75,9 +75,9 @@ def _distinct(entries: Iterable[Entry]) -> list[Entry]:
 
 
 def _by_kind(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
-    """By part of speech, or empty if there are too few to divide.
+    """Group entries by part of speech. Empty if there are too few to divide.
 
-    A rare kind shares the commonest one's list. Left out, it would be offered only when it was right.
+    A rare kind joins the commonest one's list. Left out, it would be offered only when it was right.
     """
     if len(entries) < 2 * _FEWEST_OF_A_KIND:
         return {}

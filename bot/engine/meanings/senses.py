@@ -46,7 +46,7 @@ def _is_a_definition(parts: list[str]) -> bool:
 
 
 def _is_one_described_noun(parts: list[str]) -> bool:
-    """`a long, thin stick` most likely names one thing. `a sofa, a couch` and `a sofa, couch` give two names."""
+    """Whether the parts name one thing, as `a long, thin stick` does and `a sofa, couch` does not."""
     first, last = (_WORD.findall(part) for part in (parts[0], parts[-1]))
     return len(first) > 1 and first[0] in _INDEFINITE and len(last) > 1 and last[0] not in _LEADING_WORDS
 
@@ -57,7 +57,7 @@ def _words(text: str) -> _Sense:
 
 
 def part_of_speech(entry: Entry) -> str:
-    """As far as the meaning's first word shows it."""
+    """Guess `verb`, `noun` or `other` from the meaning's first word."""
     first = played_meaning(entry).partition(" ")[0].lower()
     return "verb" if first == "to" else "noun" if first in _LEADING_WORDS else "other"
 
@@ -68,12 +68,16 @@ def share_a_sense(one: Entry, other: Entry) -> bool:
 
 
 def senses_in(entry: Entry) -> frozenset[_Sense]:
-    """Two entries share a sense when these overlap."""
+    """An entry's senses, each as its words, by which its synonyms are found."""
     return _senses(played_meaning(entry), join_adjectives=True)
 
 
 def may_mean_the_same(one: Entry, other: Entry) -> bool:
-    """Also where one meaning says more (`fruit`, `yellow fruit`), or uses the other word (`huge`: `very big`)."""
+    """Whether two entries could be taken for each other.
+
+    They could if they have a sense in common, if one meaning only says more (`fruit`, `yellow fruit`), or if
+    one uses the other word (`huge`: `very big`).
+    """
     ours, theirs = ([set(sense) for sense in _recent_senses(played_meaning(each))] for each in (one, other))
     if any(a <= b or b <= a for a in ours for b in theirs):
         return True

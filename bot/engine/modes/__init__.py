@@ -12,6 +12,7 @@ from bot.engine.state import Round, Rules
 
 @cache
 def all_modes() -> Mapping[str, Mode]:
+    """Every mode, by its name."""
     modules = (
         importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
     )
@@ -19,13 +20,16 @@ def all_modes() -> Mapping[str, Mode]:
 
 
 def mode_of(rules: Rules, round_: Round) -> Mode:
+    """The mode in which a round is played, which may not be its game's."""
     return all_modes()[round_.mode or rules.mode]
 
 
 def default_mode(deck: Deck) -> str:
+    """The name of the mode that suits a deck, for when nobody names one."""
     has_only_meanings = not deck.can_scramble and deck.with_meanings().entries
     return mode_suiting("unscramblable" if has_only_meanings else deck.kind)
 
 
 def mode_suiting(use: Use) -> str:
+    """The name of the mode that is the default for this use."""
     return next(mode.name for mode in all_modes().values() if mode.default_for == use)

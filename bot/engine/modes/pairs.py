@@ -20,7 +20,7 @@ class _Pairs(Mode):
     uses_given_scramble = True
 
     def shape(self, round_: Round, tiles: tuple[str, ...]) -> str:
-        """The file's own scramble keeps its own spacing."""
+        """Set the file's own scramble in its own spacing, and any other order in the word's."""
         given = round_.entry.scramble
         return given if given and tiles_of(given) == tiles else round_.word
 

@@ -27,7 +27,7 @@ class _Recall(Mode):
     needs_meanings = True
 
     def deal(self, entry: Entry, rng: Random, deck: Deck) -> tuple[str, ...] | None:
-        """A word that has no scramble keeps its own tiles, which are never shown."""
+        """Scramble the word for its help. One that has no scramble keeps its own tiles, which are never shown."""
         if scrambled := deck.scramble(entry.word, rng):
             return scrambled
         return tiles_of(entry.word) if meaning_as_clue(entry.meaning or "", (entry.word,)) else None
@@ -36,7 +36,7 @@ class _Recall(Mode):
         return _clue(round_) or ""
 
     def shows_scramble(self, round_: Round) -> bool:
-        """Only where the meaning cannot be shown, as it is the word."""
+        """Whether the letters stand in for a meaning that cannot be shown, as it is the word."""
         return not _clue(round_) and _is_scrambled(round_)
 
     def faces(self, round_: Round, tiles: tuple[str, ...]) -> tuple[str, ...]:

@@ -60,7 +60,7 @@ def _words(word: str, tiles: Sequence[str], tile_width: int) -> list[list[_Colum
 
 
 def _wrap(words: list[list[_Column]], width: int, spacing: int) -> Iterator[list[_Column]]:
-    """Rows break between words, and inside only a word that is too long for a row of its own."""
+    """Break words into rows. A word is itself broken only if it is too long for a row of its own."""
 
     def fits(columns: list[_Column]) -> bool:
         return sum(column.width + spacing for column in columns) - spacing <= width

@@ -93,7 +93,7 @@ class _FoldedText:
         return [(self._sources[match.start()][0], self._sources[match.end() - 1][1]) for match in matches]
 
     def spans_of_letters(self, letters: str) -> list[tuple[int, int]]:
-        """Wherever they stand in a row, even across spaces or inside another word."""
+        """Find where these letters stand in a row, even across spaces or inside another word."""
         sources = [source for source, key in zip(self._sources, self.folded, strict=True) if key != " "]
         spans, start = [], self.letters.find(letters) if letters else -1
         while start >= 0:

@@ -28,6 +28,7 @@ class Effort:
         self._left -= work
 
     def spend_on(self, entry: Entry) -> None:
+        """Charge for reading and comparing one entry."""
         text = ";".join(filter(None, (entry.word, entry.meaning, entry.reading, *entry.also)))[:_ALLOWED]
         work = len(unicodedata.normalize("NFKD", text).encode()) + _FOR_A_MARK * len(_MARK.findall(text))
         self._left -= _FOR_AN_ENTRY + work * (1 if text.isascii() else _BEYOND_ASCII)

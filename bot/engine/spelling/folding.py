@@ -43,7 +43,7 @@ def plain_form(text: str) -> str:
 
 
 def fold(text: str, *, strict: bool = False) -> str:
-    """Only the letters and digits, in one case and width, and without accents unless strict."""
+    """Reduce text to its letters and digits, in one case and width, and without accents unless strict."""
     if text.isascii():
         return text.lower() if text.isalnum() else ascii_letters(text).decode().lower()
     return _fold_unicode(text, strict)

@@ -36,6 +36,7 @@ def tile_keys(word: str, *, strict: bool = False) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8192)
 def tile_key(tile: str, strict: bool = False) -> str:
+    """One tile as it is compared."""
     return fold(tile, strict=strict)
 
 

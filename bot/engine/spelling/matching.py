@@ -10,11 +10,11 @@ from bot.engine.spelling.letters import tile_keys
 # After a lone first letter these signs are part of a name, not punctuation: `C++` and `C#` are not `C`.
 _SIGNED_LETTER = regex.compile(r"[^\p{L}\p{N}]*+[A-Za-z]([+#]+)")
 _LETTER = regex.compile(LETTER, regex.V1)
-_ALIKE_SHARE = 0.7  # of their letters, above which two texts are tries at the same word
+_ALIKE_FRACTION = 0.7  # of their letters, above which two texts are tries at the same word
 
 
 def match_key(text: str, *, strict: bool = False) -> str:
-    """A guess is right when its key equals the answer's and is not empty. If strict, accents count."""
+    """Reduce text to what is compared. A guess is right when its key equals the answer's and is not empty."""
     key = fold(text, strict=strict)
     text = plain_form(text)
     if ("+" in text or "#" in text) and (signed := _SIGNED_LETTER.match(text)):
@@ -31,10 +31,11 @@ def same_letters(a: str, b: str, *, strict: bool = False) -> bool:
 def resembles(a: str, b: str) -> bool:
     """Whether they have most of their tiles in common, in any order."""
     ours, theirs = Counter(tile_keys(a)), Counter(tile_keys(b))
-    return (ours & theirs).total() > _ALIKE_SHARE * max(ours.total(), theirs.total())
+    return (ours & theirs).total() > _ALIKE_FRACTION * max(ours.total(), theirs.total())
 
 
 def has_more_letters(message: str, limit: int) -> bool:
+    """Whether a message is seen, from its start, to have more letters than `limit`."""
     if len(message) <= limit:
         return False
     # The start of an ordinary long message is enough to tell; one that is mostly padding is read in full.

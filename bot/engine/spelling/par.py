@@ -1,4 +1,4 @@
-"""The fewest swaps that solve a board.
+"""The fewest swaps that put a word's tiles in order.
 
 Each misplaced tile is an arrow from the letter that is there to the letter that should be. A cycle of n
 arrows takes n - 1 swaps, so par is the number of arrows less the most cycles they can be split into.
@@ -47,7 +47,7 @@ class _Search:
         return cycles + self._known[rest]
 
     def _most_long_cycles(self, arrows: tuple[_Arrow, ...]) -> int:
-        """An arrow's cycle goes on by some arrow out of its letter, so try joining it to each in turn."""
+        """Count the most cycles that these arrows split into, by joining one to each that could follow it."""
         ways_on: dict[str, list[str]] = {}
         for letter, following in dict.fromkeys(arrows):
             ways_on.setdefault(letter, []).append(following)
@@ -64,7 +64,7 @@ class _Search:
 
 
 def _take_short_cycles(arrows: list[_Arrow]) -> tuple[int, tuple[_Arrow, ...]]:
-    """Cycles of one or two arrows are always part of some best split. Count them and return what is left."""
+    """Count the cycles of one or two arrows, which some best split always has, and return what is left."""
     cycles = 0
     rest: list[_Arrow] = []
     for here, wanted in arrows:

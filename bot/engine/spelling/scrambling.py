@@ -47,6 +47,7 @@ def work_to_give_up(word: str) -> int:
 
 
 def count_arrangements(tiles: Sequence[str]) -> int:
+    """In how many different orders the tiles can stand."""
     return factorial(len(tiles)) // prod(map(factorial, Counter(tiles).values()))
 
 

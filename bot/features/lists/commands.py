@@ -1,4 +1,4 @@
-"""What the cogs of `/wordlist` share."""
+"""What the cogs of `/wordlist` have in common."""
 
 import io
 import re
@@ -43,6 +43,7 @@ Language = app_commands.Transform[str, choices.Offering(_languages)]
 async def reply_with_file(
     interaction: discord.Interaction, content: str, data: bytes, *, title: str, ending: str, if_too_big: str
 ) -> None:
+    """Send a file named after `title`. If Discord finds it too big, say so with the advice in `if_too_big`."""
     too_big = UserError(
         f"That file would be {len(data) / 2**20:.1f} MB, which is more than Discord takes here. {if_too_big}"
     )

@@ -45,7 +45,7 @@ class Draft:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def with_word_column(self, column: int) -> Choices:
-        """Taking the meaning's column swaps the two."""
+        """The choices with the words in this column. Taking the meaning's column swaps the two."""
         swaps = column == self.menus.meaning_column
         meaning = self.menus.word_column if swaps else self.choices.meaning_column
         return replace(self.choices, word_column=column, meaning_column=meaning, only_words=False)
@@ -53,6 +53,7 @@ class Draft:
     def with_no_columns(
         self, *, only_words: bool = False, meanings_below: bool = False, side_by_side: bool = False
     ) -> Choices:
+        """The choices with one of the layouts that have no word column or meaning column."""
         return replace(
             self.choices,
             word_column=None,
@@ -63,7 +64,7 @@ class Draft:
         )
 
     def with_parts(self, parts: Iterable[int]) -> Choices:
-        """The chosen columns were those of the first part that was read, so they go if it does."""
+        """The choices with these parts read. Chosen columns belong to the first part, and go if it does."""
         chosen = self.menus.parts_read_beyond_menu.union(parts)
         first = next((index for index, part in enumerate(self.menus.parts) if part.is_read), None)
         same = (
@@ -74,6 +75,7 @@ class Draft:
         return replace(same, parts=chosen)
 
     def with_meaning_column(self, column: int) -> Choices:
+        """The choices with the meanings in this column. Taking the word's column swaps the two."""
         word = self.menus.word_column
         if column == word:
             word = self.menus.meaning_column
@@ -88,6 +90,7 @@ class Drafts:
         self._drafts: dict[int, Draft] = {}  # the longest untouched first
 
     def keep(self, draft: Draft) -> None:
+        """Hold a draft, or renew its time."""
         self._drafts.pop(draft.id, None)
         self._drafts[draft.id] = draft
         expiry = self._services.now() + 60 * _KEPT_MINUTES
@@ -111,7 +114,7 @@ class Drafts:
 
     @asynccontextmanager
     async def using(self, draft_id: int, guild_id: int, user_id: int) -> AsyncIterator[Draft]:
-        """The author's draft, for one press at a time: Save waits for a correction that is being read."""
+        """Lend a draft to its author, for one press at a time: Save waits for a correction that is being read."""
         draft = self._drafts.get(draft_id)
         if draft and (draft.guild_id, draft.user_id) == (guild_id, user_id):
             async with draft.lock:
@@ -125,8 +128,8 @@ class Drafts:
         )
 
     async def begin(self, draft: Draft, data: bytes) -> str | None:
-        """Read and keep a file. A refusal is raised or, if a correction could overcome it, returned."""
-        draft.data, refusal = data, None
+        """Read and keep a file. If it cannot be read but a correction might help, return why; otherwise raise."""
+        draft.data, cause = data, None
         try:
             reading = await read_file(data)
         except TooBusy:
@@ -134,14 +137,14 @@ class Drafts:
         except UserError as error:
             if not (menus := await _menus_for_refused(data)):
                 raise
-            draft.menus, refusal = menus, str(error)
+            draft.menus, cause = menus, str(error)
         else:
             await self._describe(draft, reading)
         self.keep(draft)
-        return refusal
+        return cause
 
     async def correct(self, draft: Draft, choices: Choices) -> None:
-        """If the file cannot be read that way, this raises and the draft stays as it was."""
+        """Read the file again with other choices. If that fails, this raises and the draft stays as it was."""
         await self._describe(draft, await read_file(draft.data, choices))
         draft.choices = choices
 
@@ -166,7 +169,7 @@ class Drafts:
         draft.menus = await in_thread(len(reading.left_out), menus_of, reading)
 
     async def save(self, draft: Draft) -> Preview | None:
-        """What was saved. None if the list has changed since the preview, which is then made anew."""
+        """Save the draft and return its preview, or None if the list has changed and the preview is made anew."""
         if not (preview := draft.preview):
             raise UserError("There is nothing to save yet. Choose the column that holds the words.")
         reading = await read_file(draft.data, draft.choices)
@@ -182,8 +185,8 @@ class Drafts:
 
 
 async def _menus_for_refused(data: bytes) -> Menus | None:
-    """If any cell of the file can be played, the fault may be in the guess at its columns or its encoding."""
-    # A big file is not read again, so that its refusal stays quick.
+    """The menus for a refused file of which some cell can be played: its columns or encoding may be misread."""
+    # A big file is not read again, so that it is refused quickly.
     if len(data) <= SMALL_FILE:
         for encoding in (None, "cp1252"):
             with suppress(UserError):

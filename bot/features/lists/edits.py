@@ -59,7 +59,7 @@ def _builtin_lists() -> list[Listed]:
 async def add_word(
     services: Services, guild_id: int, name: str, entry: Entry, unit: str | None = None
 ) -> Edited:
-    """A word that is there already takes what is given, and keeps the rest."""
+    """Add a word to a list. One that is there already takes what is given, and keeps the rest."""
     unit = " ".join(visible(unit or "").split())
     if len(unit) > MAX_UNIT_NAME:
         raise UserError(f"A unit's name can have at most {MAX_UNIT_NAME} characters, such as: Unit 3")
@@ -109,7 +109,7 @@ async def remove_word(services: Services, guild_id: int, name: str, word: str) -
 
 
 async def keep_answer(services: Services, guild_id: int, name: str, word: str, answer: str) -> Edited:
-    """The word itself stays as it is, and so keeps its history."""
+    """Add a right answer to a word. The word itself stays as it is, and so keeps its history."""
 
     def change(deck: StoredDeck, old: Entry | None) -> Entry:
         if old is None:
@@ -127,6 +127,8 @@ async def keep_answer(services: Services, guild_id: int, name: str, word: str, a
 
 
 async def remove_answer(services: Services, guild_id: int, name: str, word: str, answer: str) -> Edited:
+    """Take a kept answer off a word."""
+
     def change(_: StoredDeck, old: Entry | None) -> Entry:
         old = _require(old, word)
         also = tuple(each for each in old.also if word_identity(each) != word_identity(answer))
@@ -151,7 +153,10 @@ async def _change_entry(
     word: str,
     change: Callable[[StoredDeck, Entry | None], Entry | None],
 ) -> Edited:
-    """`change` gets the word's entry or None, and gives the one to take its place or None. It may block."""
+    """Save a list with one word's entry added, replaced or removed.
+
+    `change` gets the entry or None, and gives the one to take its place or None. It may block.
+    """
     old = new = None
     is_first_unit = False
 
@@ -182,7 +187,7 @@ async def set_options(
     strict: bool | None,
     as_written: bool | None,
 ) -> Edited:
-    """None leaves an option as it is."""
+    """Change how a list is played. None leaves an option as it is."""
     given = {"language": language, "strict": strict, "as_written": as_written}
 
     async def edit(words: WordList) -> StoredDeck:
@@ -195,16 +200,19 @@ async def set_options(
 
 
 async def delete_list(services: Services, guild_id: int, name: str) -> None:
+    """Delete a list. It stops being the server's default, unless a built-in list takes its place."""
     await services.lists.delete(guild_id, name)
     if is_default(services, guild_id, name) and name_key(name) not in builtin_names():
         await services.guilds.change(guild_id, default_list=None)
 
 
 def is_default(services: Services, guild_id: int, name: str) -> bool:
+    """Whether this is the list that is played when none is named."""
     return name_key(name) == name_key(services.guilds[guild_id].default_list or DEFAULT_LIST)
 
 
 async def export(entries: Sequence[Entry]) -> bytes:
+    """Write entries as a CSV file, away from the event loop."""
     if len(entries) > _MOST_EXPORTED_IN_A_THREAD:
         return await in_worker(export_csv, entries)
     return await in_thread(len(entries), export_csv, entries)

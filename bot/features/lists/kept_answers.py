@@ -17,11 +17,12 @@ _DECORATION = ' *_|~`"“”«»'
 
 
 def answer_number(text: str) -> int:
-    """Stands for an answer in a button, however it was typed."""
+    """The number that stands for an answer in a button, however it was typed."""
     return name_number(match_key(text))
 
 
 async def can_keep(services: Services, session: Session, round_: Round, text: str) -> bool:
+    """Whether an accepted answer could be added to its word on a saved or built-in list."""
     origin = session.origin
     if (
         origin.from_file
@@ -39,7 +40,7 @@ async def can_keep(services: Services, session: Session, round_: Round, text: st
 
 
 async def keep(services: Services, guild_id: int, game_id: int, round_number: int, number: int) -> Edited:
-    """It goes by the stored guesses, so it works after the game has ended and after a restart."""
+    """Add an accepted answer to its list. It is found among the stored guesses, so this outlasts the game."""
     rows = await services.database.read(queries.accepted_in, guild_id, game_id, round_number)
     row = next((row for row in rows if answer_number(row.text) == number), None)
     if row is None:
@@ -52,5 +53,5 @@ async def keep(services: Services, guild_id: int, game_id: int, round_number: in
 
 
 def _tidy(text: str) -> str:
-    """An export puts semicolons between answers, and punctuation never counts in a guess."""
+    """Strip a guess of decoration, and of semicolons, which an export puts between answers."""
     return " ".join(visible(text).replace(";", " ").split()).strip(_DECORATION)

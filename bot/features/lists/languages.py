@@ -47,5 +47,6 @@ def read_language(text: str) -> str:
 
 
 def describe_language(language: str) -> str:
+    """Name a language for a teacher, and say if it has no dictionary."""
     name = "Other language" if language == _UNKNOWN else LANGUAGE_NAMES.get(language, language)
     return name if language in LANGUAGES else f"{name} (no dictionary; it still plays)"

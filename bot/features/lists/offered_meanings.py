@@ -27,7 +27,7 @@ class MeaningOffer(Struct, frozen=True):
 
 
 def offer_for(entries: Sequence[Entry], language: str, *, language_was_given: bool) -> MeaningOffer | None:
-    """None unless the list is English and lacks some meanings. Blocks."""
+    """Find the meanings to offer. None unless the list is English and lacks some. Blocks."""
     bare = [entry for entry in entries if not entry.meaning]
     if language != "en" or not bare:
         return None
@@ -52,7 +52,7 @@ def _filled(entry: Entry) -> Entry:
 
 
 def _suits(meaning: str, cell: Cell) -> bool:
-    """`to train` is no line of carriages, and a note, as in `bank (river)`, may name another sense."""
+    """Whether a meaning fits the cell: `to train` is no railway, and `bank (river)` may name another sense."""
     if cell.note:
         return False
     if cell.article.lower() == "to":

@@ -21,6 +21,7 @@ _FIELD = 1024
 
 
 def preview_embeds(draft: Draft) -> list[discord.Embed]:
+    """The embed that shows how a draft was read. There is none until it can be saved."""
     if not (preview := draft.preview):
         return []
     embed = list_embed(
@@ -76,15 +77,15 @@ def _offer_lines(offer: MeaningOffer, *, is_taken: bool) -> list[str]:
 
 
 def _unit_line(units: UnitSummary) -> str:
-    names = [f"{bold(name, 26)}: {count(size, 'word')}" for name, size in units.first] + ["…"] * (
-        units.count > len(units.first)
-    )
+    names = [f"{bold(name, 26)}: {count(size, 'word')}" for name, size in units.first]
+    if units.count > len(units.first):
+        names.append("…")
     in_none = f"\nIn no unit: {count(units.words_in_none, 'word')}" if units.words_in_none else ""
     return " · ".join(names) + in_none
 
 
 def _warning_lines(preview: Preview) -> list[str]:
-    """As many as fit in a field."""
+    """The first warnings, as many as fit in a field."""
     lines = [f"Line {each.line}: {plain(each.message, 250)}" for each in preview.first_warnings]
     while length("\n".join(lines)) > _FIELD:
         lines.pop()
@@ -95,13 +96,16 @@ def _changes(difference: Difference) -> str:
     kinds = {"added": difference.added, "removed": difference.removed, "changed": difference.changed}
     lines = []
     for verb, some in kinds.items():
-        words = [plain(word, 28) for word in some.first] + ["…"] * (some.count > len(some.first))
+        words = [plain(word, 28) for word in some.first]
+        if some.count > len(some.first):
+            words.append("…")
         if words:
             lines.append(f"{some.count:,} {verb}: {', '.join(words)}")
     return "\n".join(lines) or "No word changes."
 
 
 def preview_view(draft: Draft) -> discord.ui.View | None:
+    """The menus that correct a draft, and its buttons."""
     # A message holds five rows. Only a text file has an encoding, and it never has parts.
     menus = (
         _word_menu(draft),

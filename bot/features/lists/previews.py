@@ -88,6 +88,7 @@ class Preview(Struct, frozen=True):
 
 
 def menus_of(reading: Reading) -> Menus:
+    """Take from a reading what its preview's menus need, cut to what a menu holds."""
     columns = tuple(label[:_LONGEST_CELL] for label in reading.columns[:_MOST_COLUMNS])
     parts = tuple(replace(part, name=part.name[:_LONGEST_CELL]) for part in reading.parts[:_MENU_SIZE])
     beyond = frozenset(
@@ -114,7 +115,10 @@ def make_preview(
     strict: bool | None,
     wants_meanings: bool,
 ) -> Preview:
-    """Blocks. A list of the server's own keeps its name's spelling, and any option that is not given."""
+    """Summarise a reading as it would be saved. Blocks.
+
+    A list of the server's own keeps its name's spelling, and any option that is not given.
+    """
     own = existing.deck if existing and not existing.builtin else None
     entries: Sequence[Entry] = reading.entries
     language = given_language or (own.language if own else guess_language([each.word for each in entries]))

@@ -32,13 +32,14 @@ def name_and_size(name: str, size: int) -> str:
 
 
 def options_line(options: DeckOptions) -> str:
+    """Say in one line how a list is played: its language, its accents and its cells."""
     accents = "required" if options.strict else "optional"
-    cells = " · cells played as written" * options.as_written
+    cells = " · cells played as written" if options.as_written else ""
     return f"{plain(describe_language(options.language))} · accents {accents}{cells}"
 
 
 def units_line(units: Units) -> str:
-    """Empty for a list that is too short to have any."""
+    """Name a list's units with their sizes. Empty for a list that is too short to have any."""
     if units.are_made:
         made = f"No units of its own: `units` takes its words in twenties, 1 to {len(units.all):,}."
         return made if len(units.all) > 1 else ""
@@ -47,12 +48,12 @@ def units_line(units: Units) -> str:
     shown = fit(parts, _ROOM_FOR_UNITS).split("\n")
     if len(units.all) > _UNITS_SHOWN and shown[-1] != "…":
         shown.append("…")
-    in_none = f"\nIn no unit: {count(units.words_in_none, 'word')}" * bool(units.words_in_none)
+    in_none = f"\nIn no unit: {count(units.words_in_none, 'word')}" if units.words_in_none else ""
     return f"**{count(len(units.all), 'unit')}:** {' · '.join(shown)}{in_none}"
 
 
 def entry_lines(entries: Sequence[Entry], room: int, options: DeckOptions | None = None) -> str:
-    """With `options`, they also say how each cell plays."""
+    """Show entries in `room` characters, cutting their cells to fit. With `options`, also say how each plays."""
     for limit in _CELL_LIMITS:
         lines = [_entry_line(entry, options, limit) for entry in entries]
         if length("\n".join(lines)) < room - 2:

@@ -42,13 +42,14 @@ class Rows:
 
 
 def tables_with(column: str) -> list[Table]:
-    """Children come before their parents."""
+    """The tables that have this column, children before their parents."""
     return [
         table for table in reversed(metadata.sorted_tables) if column in table.c and table is not erasures
     ]
 
 
 def of_person(user_id: int, guild_ids: Collection[int]) -> list[Rows]:
+    """Every row about a person on these servers."""
     return [
         Rows(table, table.c.user_id == user_id, table.c.guild_id.in_(guild_ids))
         for table in tables_with("user_id")
@@ -74,7 +75,7 @@ def of_matches(guild_id: int) -> list[Rows]:
 
 
 def of_server(guild_id: int) -> list[Rows]:
-    """The settings go last: they hold the date of removal, from which an interrupted erasing starts again."""
+    """Every row of a server. The settings go last, as their date of removal restarts an interrupted erasing."""
     tables = sorted(tables_with("guild_id"), key=lambda table: table is guilds)
     return [Rows(table, table.c.guild_id == guild_id) for table in tables]
 
@@ -98,8 +99,8 @@ def older_than(guild_id: int, cutoff: float) -> list[Rows]:
     return [_misses_beside_old_work(done_with, cutoff), *old]
 
 
-def _misses_beside_old_work(done_with: Select[Any], cutoff: float) -> Rows:
-    """Homework's misses date from its due time. Left without the work before them, they would read as 0%."""
+def _misses_beside_old_work(done_with: Select[tuple[int]], cutoff: float) -> Rows:
+    """Homework's misses whose work is being erased. They date from the due time, and alone would read as 0%."""
     work = results.alias("work")
     has_old_work = exists().where(
         games.c.parent_id == results.c.game_id,
@@ -112,6 +113,7 @@ def _misses_beside_old_work(done_with: Select[Any], cutoff: float) -> Rows:
 
 
 def keys_of(connection: Connection, rows: Rows, after: _Key | None, limit: int) -> Sequence[_Key]:
+    """Find the primary keys of some of these rows, in order, starting after a key."""
     key = list(rows.table.primary_key)
     query = select(*key).where(*rows.conditions).order_by(*key).limit(limit)
     if after is not None:
@@ -131,17 +133,19 @@ def servers_of(connection: Connection, user_id: int) -> set[int]:
 
 
 def known_servers(connection: Connection) -> set[int]:
-    """A game's history is large, and names no server that `games` does not."""
+    """Every server with stored data. History is not searched: it is large, and `games` names its servers."""
     tables = (table for table in tables_with("guild_id") if table not in _HISTORY)
     return set(connection.scalars(union(*(select(table.c.guild_id) for table in tables)))) - {0}
 
 
 def add_requests(connection: Connection, user_id: int, guild_ids: Collection[int]) -> None:
+    """Store that a person is to be erased, so that a crash or another process does not forget it."""
     insert_new(connection, erasures, [{"guild_id": each, "user_id": user_id} for each in guild_ids])
 
 
-def requests(connection: Connection) -> Sequence[Any]:
-    return connection.execute(select(erasures)).all()
+def requests(connection: Connection) -> list[tuple[int, int]]:
+    """The erasures that are not finished, each as a server's id and a person's."""
+    return [(row.guild_id, row.user_id) for row in connection.execute(select(erasures))]
 
 
 def drop_requests(connection: Connection, user_id: int, guild_ids: Collection[int]) -> None:
@@ -151,7 +155,7 @@ def drop_requests(connection: Connection, user_id: int, guild_ids: Collection[in
 
 
 def empty_log(connection: Connection) -> bool:
-    """SQLite's write-ahead log holds old copies of pages. False if a reader kept it from being emptied."""
+    """Empty SQLite's write-ahead log, which holds old copies of pages. False if a reader prevented it."""
     if connection.dialect.name != "sqlite":
         return True
     run = connection.exec_driver_sql

@@ -27,7 +27,7 @@ class Eraser:
         self._sessions = services.sessions
 
     async def erase_person(self, user_id: int, guild_id: int | None = None) -> bool:
-        """From one server, or from everywhere. False if another process has yet to do its part."""
+        """Erase someone from one server, or from everywhere. False if another process has yet to do its part."""
         await self._sessions.committer.flush()
         guild_ids = {guild_id} if guild_id is not None else await self._servers_of(user_id)
         await self._database.write(erase_queries.add_requests, user_id, guild_ids)
@@ -44,9 +44,9 @@ class Eraser:
         if len(shards.ids) < shards.count:
             self._look_for_requests_soon()
         asked = defaultdict(set)
-        for request in await self._database.read(erase_queries.requests):
-            if shards.owns(request.guild_id):
-                asked[request.user_id].add(request.guild_id)
+        for guild_id, user_id in await self._database.read(erase_queries.requests):
+            if shards.owns(guild_id):
+                asked[user_id].add(guild_id)
         for user_id, guild_ids in asked.items():
             await self._erase_person(user_id, guild_ids)
 
@@ -63,11 +63,12 @@ class Eraser:
         await self.drop_leftovers()
 
     async def drop_leftovers(self) -> None:
-        """Words that nothing uses any more, and what the database's log still holds of deleted rows."""
+        """Delete words that nothing uses any more, and what the database's log still holds of deleted rows."""
         await self._database.write(drop_unused_decks)
         await self._empty_log()
 
     async def erase_history(self, guild_id: int, before: float) -> None:
+        """Erase a server's attempts and results from before a time, except those of work that is still open."""
         if await self._delete(erase_queries.older_than(guild_id, before)):
             await self._empty_log()
 
@@ -99,6 +100,7 @@ class Eraser:
         await self.drop_leftovers()
 
     async def _leave_games(self, user_id: int, guild_ids: Collection[int]) -> bool:
+        """End someone's private games and take them out of the others. False if they were in none."""
         await self._sessions.committer.flush()
         theirs = await _involving(user_id, [s for each in guild_ids for s in self._sessions.in_server(each)])
         private = [s for s in theirs if s.origin.owner_id == user_id or not s.origin.guild_id]
@@ -116,7 +118,7 @@ class Eraser:
         await self._sessions.committer.flush()
 
     async def _delete(self, row_sets: Iterable[erase_queries.Rows]) -> int:
-        """Readers do the searching, so that moves wait only for a few deletes by key."""
+        """Delete rows and count them. Readers do the searching, so moves wait only for a few deletes by key."""
         deleted = 0
         for rows in row_sets:
             last = None

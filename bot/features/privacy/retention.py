@@ -1,3 +1,5 @@
+"""Erasing that happens by itself, as time passes."""
+
 from collections.abc import Callable
 from functools import partial
 
