@@ -49,7 +49,6 @@ class Answers(Cog):
     @handled
     async def status(self, interaction: discord.Interaction) -> None:
         session = self.move_handler.here(interaction, running=True)
-        await self.services.sessions.withdraw_if_secret(session)
         await self.move_handler.show_board(interaction, session)
 
     async def _ask_for_answer(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:

@@ -107,7 +107,7 @@ class HomeworkCog(Cog):
         lines = [f"Homework set, due {timestamp(due)}."]
         if homework.words < size:
             lines.append(
-                f"It has {count(homework.words, 'word')}: {bold(words.title)} has no more that can be played now."
+                f"It has {count(homework.words, 'word')}: {bold(words.title)} has no more that can be played."
             )
         if words.passed_over:
             lines.append(passed_over_note(words.passed_over))

@@ -131,10 +131,8 @@ class Pace(Cog):
         move = moves.Continue(bool(yes), player=self.player(interaction), round=round_)
         session = self.move_handler.named(game_id)
         await self.move_handler.play(interaction, session, move)
-        # Only a card in the channel loses its question with the next message.
-        if not replies.is_from_card(interaction):
-            await replies.edit(interaction, view=None)
-        elif replies.is_from_private_message(interaction):
+        # A card in the channel loses its question with the next message.
+        if replies.is_from_private_message(interaction):
             await self.move_handler.show_board(interaction, session)
         else:
             await replies.defer(interaction)

@@ -86,8 +86,8 @@ class PracticeCog(Cog):
             )
 
     async def _summary(self, interaction: discord.Interaction, game_id: int) -> None:
-        found, shown = await self._practice.summary(place_of(interaction)[0], interaction.user.id, game_id)
-        await replies.reply(interaction, **scene_of(summary_card(game_id, found, shown)).for_sending())
+        found = await self._practice.summary(interaction.user.id, game_id)
+        await replies.reply(interaction, **scene_of(summary_card(game_id, found)).for_sending())
 
     async def _progress(self, interaction: discord.Interaction) -> None:
         progress = await self._practice.progress(place_of(interaction)[0], interaction.user.id)

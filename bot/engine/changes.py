@@ -23,13 +23,9 @@ class GameChange(TypedDict, total=False):
     standings: tuple[Standing, ...]
     had_miss: bool
     unsolved: tuple[int, ...]
-    position: int | None
-    passed_over: tuple[int, ...]
-    withdrawn: tuple[int, ...]
     seed: int
     paused_by_student: bool
     quiet: bool
-    helped_words: tuple[str, ...]
 
 
 class RoundChange(TypedDict, total=False):
@@ -44,7 +40,6 @@ class RoundChange(TypedDict, total=False):
     ending: Ending
     closed_at: float
     revealed: bool
-    withheld: bool
     given_away: bool
     shown: int
     other_words: tuple[str, ...]

@@ -1,8 +1,7 @@
 """A race that never ends by itself.
 
 A word has no time limit. Its first letters show one by one, and then it waits until it is solved or voted
-away. After the last word the list is shuffled again. Only a player's move ever posts a message: if a word
-has to go while the channel is quiet, the next takes its place in the same one.
+away. After the last word the list is shuffled again. Only a player's move ever posts a message.
 
 The state stays small however long the game runs. It keeps the scores of the leaders and the latest players
 only, and the caller says what a returning player had (`Player.points`).
@@ -14,14 +13,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.engine import attempts, moves
-from bot.engine.dealing import Deal, Secrecy, deal, deal_next
-from bot.engine.lists.entries import Entry
+from bot.engine.dealing import Deal, deal_next
 from bot.engine.marks import was_missed_by_anyone
-from bot.engine.moves import Outcome, QuietRefusal, Refusal
+from bot.engine.moves import Outcome, Refusal
 from bot.engine.reasons import Reason
 from bot.engine.scoring import MOST_LETTERS_SHOWN, OTHER_WORD
 from bot.engine.spelling.matching import match_key, same_letters
-from bot.engine.state import IDLE_SECONDS, TIMER_SLACK, Ending, Game, Phase, Player, Round, Score
+from bot.engine.state import IDLE_SECONDS, TIMER_SLACK, Ending, Finish, Game, Player, Round, Score
 from bot.engine.turn import Turn
 
 LETTER_SECONDS = 20
@@ -75,56 +73,29 @@ class EndlessTurn(Turn):
         self.announce_result(reveal=True)
         self.move_on()
 
-    def withdraw(self) -> None:
-        """The word comes back at the end of the list. Only the latest is remembered as withdrawn."""
-        self.close(Ending.STOPPED)
-        self.change(withdrawn=(self.game.round.number,))
-        self.put_word_back()
-        if not self.game.quiet:
-            self.announce_result(reveal=False)
-            self.move_on()
-            return
-        self.redraw()
-        if self._deal():
-            self.start_clock()  # No message is posted, so there is no delivery to wait for.
-        else:
-            self.change(phase=Phase.WAITING)
-
     def move_on(self) -> None:
         last = self.game.round
-        if self._deal():
-            self.new_scene()
-            if self.game.previous and was_missed_by_anyone(self.rules, self.game.previous):
-                self.change(had_miss=True)
-            self.change(previous=last)
-            self._drop_old_scores()
-            self.open()
-        elif self.game.phase is Phase.WAITING:
-            raise Refusal(Reason.STILL_SECRET)
-        else:
-            self.change(phase=Phase.WAITING)
-
-    def _deal(self) -> bool:
-        """Put the next word in place of this one. False if all that could come are secret."""
-        game, last = self.game, self.game.round
-
-        def secrecy_of(entry: Entry) -> Secrecy:
-            return Secrecy.SECRET if entry == last.entry else self.secrecy_of(entry)
-
-        def from_the_top(secrecy_of: Callable[[Entry], Secrecy]) -> Deal:
-            return deal(self.rules, self.deck, game.seed + 1, 0, last.number + 1, secrecy_of=secrecy_of)
-
-        dealt, seed = deal_next(game, self.deck, secrecy_of), game.seed
+        dealt = deal_next(self.game, self.deck)
         if dealt.round is None:
-            dealt, seed = from_the_top(secrecy_of), seed + 1
-            has_no_other = dealt.round is None and len(dealt.passed_over) == 1
-            if has_no_other and (last.ending is not Ending.STOPPED or game.phase is Phase.WAITING):
-                dealt = from_the_top(self.secrecy_of)
+            dealt = self._deal_from_the_top()
         if dealt.round is None:
-            return False
-        self.change(round=dealt.round, seed=seed, drawn=dealt.drawn)
-        self.change(position=dealt.position, passed_over=dealt.passed_over)
-        return True
+            self.finish(Finish.EXHAUSTED)
+            return
+        self.new_scene()
+        if self.game.previous and was_missed_by_anyone(self.rules, self.game.previous):
+            self.change(had_miss=True)
+        self.change(previous=last, round=dealt.round, drawn=dealt.drawn)
+        self._drop_old_scores()
+        self.open()
+
+    def _deal_from_the_top(self) -> Deal:
+        """Shuffle the list again. The word just played comes first only if there is no other."""
+        self.change(seed=self.game.seed + 1, drawn=0)
+        first = deal_next(self.game, self.deck)
+        if first.round is None or first.round.entry != self.game.round.entry:
+            return first
+        second = deal_next(replace(self.game, drawn=first.drawn), self.deck)
+        return second if second.round else first
 
     def _drop_old_scores(self) -> None:
         """Those who played the last word stay too, as a late answer or `accept` can still change it."""
@@ -167,14 +138,6 @@ def _tick(turn: EndlessTurn, _: moves.Tick) -> None:
         turn.change(quiet=True)
 
 
-def _try_again(turn: Turn, move: moves.Continue) -> None:
-    if turn.game.phase is not Phase.WAITING or not move.yes:
-        raise QuietRefusal(Reason.GOES_ON_BY_ITSELF)
-    if turn.game.paused_at is not None:
-        raise Refusal(Reason.PAUSED)
-    turn.move_on()
-
-
 def _more_time(_: Turn, __: moves.MoreTime) -> None:
     raise Refusal(Reason.NO_TIME_LIMIT)
 
@@ -184,6 +147,5 @@ HANDLERS: dict[type[moves.Move], Callable[[Any, Any], Outcome | None]] = {
     moves.Guess: _guess,
     moves.VoteSkip: _vote,
     moves.Tick: _tick,
-    moves.Continue: _try_again,
     moves.MoreTime: _more_time,
 }

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.engine import attempts, endless, moves, pace
-from bot.engine.dealing import Secrecy, SecrecyOf, deal, nothing_secret
+from bot.engine.dealing import deal
 from bot.engine.lateness import is_right
 from bot.engine.lists.deck import Deck
 from bot.engine.modes import all_modes
@@ -35,13 +35,10 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.Accept: pace.accept,
     moves.Delivered: pace.delivered,
     moves.Tick: pace.tick,
-    moves.Recheck: lambda turn, move: None,
     moves.Downtime: pace.downtime,
     moves.Reveal: pace.reveal,
 }
 _ENDLESS_HANDLERS = _HANDLERS | endless.HANDLERS
-# Each of these could tell something about the open word, or count it as missed.
-_WITHDRAW_A_SECRET = (moves.Attempt, moves.Skip, moves.Next, moves.Tick, moves.Recheck)
 
 
 def start(
@@ -52,17 +49,12 @@ def start(
     seed: int,
     now: float,
     roster: Sequence[Player] = (),
-    secrecy_of: SecrecyOf = nothing_secret,
-    helped_words: tuple[str, ...] = (),
 ) -> Game:
-    first, drawn, passed_over, position = deal(rules, deck, seed, drawn=0, number=1, secrecy_of=secrecy_of)
+    """Deal the first word. Raises a `Refusal` if the mode can play none of the deck's."""
+    first, drawn = deal(rules, deck, seed, drawn=0, number=1)
     if first is None:
-        if passed_over:
-            raise moves.OnlySecrets(Reason.ONLY_SECRETS)
         raise all_modes()[rules.mode].why_unplayable(deck)
-    game = Game(rules, host.id, seed, first, drawn, now, position=position, passed_over=passed_over)
-    turn = _turn(game, deck, now, secrecy_of)
-    turn.change(helped_words=helped_words)
+    turn = _turn(Game(rules, host.id, seed, first, drawn, now), deck, now)
     for player in (host,) if rules.solo else roster:
         turn.admit(player)
     turn.new_scene()
@@ -70,16 +62,13 @@ def start(
     return turn.game
 
 
-def apply(game: Game, move: Move, deck: Deck, now: float, secrecy_of: SecrecyOf = nothing_secret) -> Step:
+def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
     """Play one move. A `Refusal` leaves the game as it was."""
     if isinstance(move, moves.Forget):
         game = pace.without_player(game, move.player_id)
         return Step(game, Outcome.DONE, game.round)
-    turn = _turn(game, deck, now, secrecy_of)
+    turn = _turn(game, deck, now)
     is_open = game.phase is Phase.OPEN
-    if is_open and _must_withdraw(game.round, move, secrecy_of):
-        turn.withdraw()
-        return turn.result(Outcome.WITHDRAWN)
     try:
         outcome = _play(turn, move)
     except Refusal as refusal:
@@ -92,14 +81,8 @@ def apply(game: Game, move: Move, deck: Deck, now: float, secrecy_of: SecrecyOf 
     return turn.result(outcome)
 
 
-def _turn(game: Game, deck: Deck, now: float, secrecy_of: SecrecyOf) -> Turn:
-    return (endless.EndlessTurn if game.rules.endless else Turn)(game, deck, now, secrecy_of)
-
-
-def _must_withdraw(round_: Round, move: Move, secrecy_of: SecrecyOf) -> bool:
-    if isinstance(move, moves.Recheck) and move.give_up == round_.entry:
-        return True
-    return isinstance(move, _WITHDRAW_A_SECRET) and secrecy_of(round_.entry) is Secrecy.SECRET
+def _turn(game: Game, deck: Deck, now: float) -> Turn:
+    return (endless.EndlessTurn if game.rules.endless else Turn)(game, deck, now)
 
 
 def _gives_away(move: Move, deck: Deck, round_: Round) -> bool:

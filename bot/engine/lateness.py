@@ -71,7 +71,7 @@ def for_the_word_on_show(game: Game, move: Move, now: float) -> Move:
     if last is not None:
         surprised = has_just_timed_out(last, now) or (is_open and _was_just_won_by_another(last, move, now))
         if (surprised and not (is_open and game.round.plays)) or (is_open and _not_seen_yet(game, move, now)):
-            raise QuietRefusal(Reason.JUST_ENDED, number=game.place_of(last.number))
+            raise QuietRefusal(Reason.JUST_ENDED, number=last.number)
     return replace(move, round=game.round.number) if is_open else move
 
 

@@ -22,7 +22,7 @@ def mark_of(rules: Rules, round_: Round, player_id: int) -> Mark | None:
     """For a player of the game. None if the word was not dealt to them, or is still open to them."""
     play = round_.play_of(player_id)
     if play.solved:
-        return Mark.HELPED if play.had_help or round_.helped_before or round_.shown else Mark.UNAIDED
+        return Mark.HELPED if play.had_help or round_.shown else Mark.UNAIDED
     if round_.ending in (None, Ending.STOPPED):
         return None
     if rules.endless:

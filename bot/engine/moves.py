@@ -5,7 +5,6 @@ from enum import StrEnum
 from msgspec import Struct
 
 from bot.engine.cells import Verdict
-from bot.engine.lists.entries import Entry
 from bot.engine.reasons import EngineError
 from bot.engine.state import SYSTEM, Game, Player, Round, Standing
 
@@ -110,12 +109,6 @@ class Tick(Move, frozen=True):
     """A deadline may have passed. A stale tick does nothing."""
 
 
-class Recheck(Move, frozen=True):
-    """The open word may have become secret. If it has not, nothing happens."""
-
-    give_up: Entry | None = None  # a word that another game needs, although it is no secret from this one
-
-
 class Downtime(Move, frozen=True):
     """Time for which the bot was away, to be given back to the players."""
 
@@ -153,7 +146,6 @@ class Outcome(StrEnum):
     SHUFFLED = "shuffled"
     VOTED = "voted"
     NOT_COUNTED = "not_counted"
-    WITHDRAWN = "withdrawn"  # the word had become secret, so the move was not played
     DONE = "done"
 
 
@@ -179,15 +171,11 @@ class Step(Struct, frozen=True):
 
     @property
     def was_played(self) -> bool:
-        return self.refusal is None and self.outcome not in (Outcome.NOT_COUNTED, Outcome.WITHDRAWN)
+        return self.refusal is None and self.outcome is not Outcome.NOT_COUNTED
 
 
 class Refusal(EngineError):
     """A move that the rules do not allow. It changes nothing."""
-
-
-class OnlySecrets(Refusal):
-    """A game cannot start, as every word that it could deal is secret."""
 
 
 class QuietRefusal(Refusal):

@@ -12,7 +12,6 @@ class Reason(Enum):
     NOTHING_TO_SCRAMBLE = auto()
     NO_MEANINGS = auto()  # mode
     TOO_FEW_MEANINGS = auto()  # mode
-    ONLY_SECRETS = auto()
 
     # A player's moves
     GAME_OVER = auto()
@@ -54,8 +53,6 @@ class Reason(Enum):
     NOBODY_GAVE_IT = auto()
 
     # An endless game
-    STILL_SECRET = auto()
-    GOES_ON_BY_ITSELF = auto()
     NO_TIME_LIMIT = auto()
 
     # Choosing units. Each has `names`, the first of the list's own, and `total`.

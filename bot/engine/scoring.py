@@ -23,7 +23,7 @@ def points_for(rules: Rules, round_: Round, play: Play, now: float) -> int:
     over_par = 0 if round_.par is None else max(0, play.swaps - round_.par)
     # Nobody pays for a meaning that the whole channel can read.
     asked = play.asked and not round_.meaning_posted
-    cost = HELP_OR_MISS * (play.wrong + play.hints + asked + round_.helped_before) + SWAP_OVER_PAR * over_par
+    cost = HELP_OR_MISS * (play.wrong + play.hints + asked) + SWAP_OVER_PAR * over_par
     points = max(LEAST, worth(round_) - cost)
     if rules.speed_bonus:
         taken = 0.0 if round_.opened_at is None else max(0.0, now - round_.opened_at)

@@ -75,8 +75,6 @@ class Play(_Value, frozen=True):
     solved: bool = False
     points: int = 0
     left: bool = False
-    recorded: bool = False  # this and `ranked` are set only in games that the first release stored
-    ranked: bool = False
     shuffles: int = 0
     direct: bool = False  # solved by a guess rather than a swap
     chose: int | None = None  # an index into the round's choices
@@ -124,9 +122,7 @@ class Round(_Value, frozen=True):
     answers: tuple[str, ...] = ()
     article: str = ""
     note: str = ""
-    withheld: bool = False  # it ended unrevealed, as it was secret
     given_away: bool = False  # its answer has been typed where everyone can read it
-    helped_before: bool = False  # its one player had help with it, before it was withdrawn and dealt again
     mode: str = ""  # if it is not the game's
     choices: tuple[str, ...] = ()  # the meanings to pick from, if the mode has any
     right_choice: int = 0
@@ -199,7 +195,6 @@ class Phase(StrEnum):
     ASKING = "asking"  # whether to continue
     LOCKED = "locked"  # lockstep: the word has ended here, and not yet everywhere
     BREAK = "break"  # lockstep: between a reveal and the next word
-    WAITING = "waiting"  # endless: the words that could come next are secret
     OVER = "over"
 
 
@@ -211,7 +206,6 @@ class Finish(StrEnum):
     EXHAUSTED = "exhausted"
     STOPPED = "stopped"
     IDLE = "idle"
-    ONLY_SECRETS = "only_secrets"  # the words that are left are secret
 
 
 class Game(_Value, frozen=True):
@@ -234,11 +228,7 @@ class Game(_Value, frozen=True):
     announces: int | None = None  # the round whose result this scene gives
     standings: tuple[Standing, ...] = ()
     unsolved: tuple[int, ...] = ()  # of the first `TRACKED_ROUNDS`, those before `previous` that nobody got
-    position: int | None = None  # of the open word among those drawn, unless it was the last of them
     had_miss: bool = False  # in a round before `previous`
-    passed_over: tuple[int, ...] = ()  # the positions of secret words, which come back at the end
-    withdrawn: tuple[int, ...] = ()  # rounds that count for nothing, as their word became secret
-    helped_words: tuple[str, ...] = ()  # withdrawn from a solo game after its player had help with them
     paused_by_student: bool = False  # of the latest pause
     quiet: bool = False  # endless: nobody has played for `IDLE_SECONDS`
 
@@ -251,17 +241,8 @@ class Game(_Value, frozen=True):
         return [player_id for player_id, score in self.scores.items() if not score.teacher]
 
     @property
-    def open_position(self) -> int:
-        """Where the open word stands among those drawn."""
-        return self.drawn - 1 if self.position is None else self.position
-
-    def place_of(self, number: int) -> int:
-        """A round's number as players count: one that was withdrawn shares it with the next."""
-        return number - sum(each < number for each in self.withdrawn)
-
-    @property
     def is_on_last_word(self) -> bool:
-        return self.place_of(self.round.number + 1) - 1 == self.rules.rounds
+        return self.round.number == self.rules.rounds
 
     def round_numbered(self, number: int | None) -> Round | None:
         if number == self.round.number:

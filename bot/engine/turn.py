@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine.cells import Verdict
 from bot.engine.changes import GameChange, PlayChange, RoundChange, ScoreChange
-from bot.engine.dealing import Secrecy, SecrecyOf, deal_next
+from bot.engine.dealing import deal_next
 from bot.engine.lists.deck import Deck
 from bot.engine.marks import was_missed_by_anyone
 from bot.engine.mode import Mode
@@ -30,8 +30,7 @@ def roster_is_done(game: Game) -> bool:
 class Turn:
     """One move being played: it holds the changing game, and collects what must be stored."""
 
-    def __init__(self, game: Game, deck: Deck, now: float, secrecy_of: SecrecyOf) -> None:
-        self.secrecy_of = secrecy_of
+    def __init__(self, game: Game, deck: Deck, now: float) -> None:
         self.game = game
         self.deck = deck
         self.now = now
@@ -120,9 +119,7 @@ class Turn:
 
     def announce_result(self, *, reveal: bool) -> None:
         self.new_scene()
-        reveal = reveal and not self.rules.sealed
-        withheld = reveal and self.secrecy_of(self.round.entry) is not Secrecy.NONE
-        self.change_round(revealed=reveal and not withheld, withheld=withheld)
+        self.change_round(revealed=reveal and not self.rules.sealed)
         self.change(announces=self.round.number)
 
     def end_word(self, ending: Ending) -> None:
@@ -132,53 +129,32 @@ class Turn:
             self.redraw()
             return
         self.announce_result(reveal=True)
-        if self.rules.rounds is None and deal_next(self.game, self.deck, self.secrecy_of).round:
+        if self.rules.rounds is None and deal_next(self.game, self.deck).round:
             self.change(phase=Phase.ASKING)
         else:
             self.move_on()
-
-    def withdraw(self) -> None:
-        """Take back the open word, which has become secret. Unless someone has solved it, it comes back."""
-        self.close(Ending.STOPPED)
-        self.announce_result(reveal=True)
-        game, number = self.game, self.round.number
-        if not self.round.was_solved:
-            self.change(withdrawn=(*game.withdrawn, number))
-            self.put_word_back()
-            if self.rules.solo and self.round.play_of(game.host).had_help and not self.round.helped_before:
-                self.change(helped_words=(*game.helped_words, self.round.entry.word))
-            for player_id, score in game.scores.items():
-                if score.streak and score.streak_to == number - 1:
-                    self.change_score(player_id, streak_to=number)
-        self.move_on()
-
-    def put_word_back(self) -> None:
-        """The open word will be dealt again, after those that have not been drawn."""
-        self.change(passed_over=(self.game.open_position, *self.game.passed_over))
 
     def move_on(self) -> None:
         game = self.game
         if game.is_on_last_word:
             self.finish(Finish.COMPLETED)
             return
-        dealt = deal_next(game, self.deck, self.secrecy_of)
+        dealt = deal_next(game, self.deck)
         if dealt.round is None:
-            self.finish(Finish.ONLY_SECRETS if dealt.passed_over else Finish.EXHAUSTED)
+            self.finish(Finish.EXHAUSTED)
             return
-        if (last := game.previous) and not last.was_solved and game.place_of(last.number) <= TRACKED_ROUNDS:
+        if (last := game.previous) and not last.was_solved and last.number <= TRACKED_ROUNDS:
             self.change(unsolved=(*game.unsolved, last.number))
         if last and was_missed_by_anyone(game.rules, last):
             self.change(had_miss=True)
         self.new_scene()
         self.change(previous=game.round, round=dealt.round, drawn=dealt.drawn)
-        self.change(position=dealt.position, passed_over=dealt.passed_over)
         self.open()
 
     def open(self) -> None:
         rules = self.rules
         waits = rules.roster and bool(self.game.students)
-        helped_before = self.game.round.entry.word in self.game.helped_words
-        opened = replace(self.game.round, waits_for_roster=waits, helped_before=helped_before)
+        opened = replace(self.game.round, waits_for_roster=waits)
         self.change(phase=Phase.OPEN, round=opened, deadline=None)
         if rules.instant:
             self.start_clock()

@@ -154,7 +154,7 @@ class Committer:
         session, move = waiting.session, waiting.move
         before = copies.get(session, session.saved)
         try:
-            saved, step = before.after(move, session.deck, waiting.now, session.secrecy_of)
+            saved, step = before.after(move, session.deck, waiting.now)
         except Exception as error:
             return error
         copies[session] = saved

@@ -33,7 +33,6 @@ class Services:
         self.sessions = Sessions(
             self.database, self.decks, self.guilds, self.deadlines, self.tasks, self.uptime
         )
-        self.secret_words = self.sessions.secret_words
         # Features add what they must do at start-up, once the stored games are loaded.
         self.on_open: list[Callable[[], Awaitable[None]]] = []
 

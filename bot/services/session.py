@@ -9,13 +9,11 @@ from msgspec.structs import replace
 
 from bot.engine import game as engine
 from bot.engine import moves
-from bot.engine.dealing import SecrecyOf, nothing_secret
 from bot.engine.meanings.choices import Votes
 from bot.engine.pace import without_player
 from bot.engine.state import Game, Player, Rules
 from bot.language import current_language, say
 from bot.services.damage import require_mode
-from bot.services.secrecy import Claim, GameSecrets
 from bot.services.words.decks import StoredDeck
 from bot.services.words.narrowing import titled
 
@@ -76,7 +74,6 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
     # The game as it was at each scene that has not been posted yet.
     unsent: tuple[Game, ...] = msgspec.field(default=(), name="owed")
     message_id: int | None = None  # the latest announcement, until the game is abandoned
-    is_card: bool = False  # whether that message is made of cards rather than embeds
 
     @property
     def finished(self) -> bool:
@@ -87,9 +84,7 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
         played = any(game.host == user_id or user_id in game.scores for game in (self.game, *self.unsent))
         return played or self.origin.owner_id == user_id
 
-    def after(
-        self, move: moves.Move, deck: StoredDeck, now: float, secrecy_of: SecrecyOf
-    ) -> tuple["SavedGame", moves.Step]:
+    def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["SavedGame", moves.Step]:
         if isinstance(move, moves.Downtime):
             # What came before the last move has been given back already.
             move = replace(move, seconds=min(move.seconds, now - self.at))
@@ -97,7 +92,7 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
             game = replace(self.game, revision=self.game.revision + 1)
             changed = replace(self, origin=replace(self.origin, recap=move.recap), game=game)
             return changed, moves.Step(game, moves.Outcome.DONE, game.round)
-        step = engine.apply(self.game, move, deck, now, secrecy_of)
+        step = engine.apply(self.game, move, deck, now)
         unsent, message_id = self.unsent, self.message_id
         if isinstance(move, moves.Abandon):
             unsent, message_id = (), message_id if move.stays_stored else None
@@ -107,10 +102,7 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
             unsent = tuple(without_player(each, move.player_id) for each in unsent)
         elif step.game.scene != self.game.scene and self.origin.owner_id is None:
             unsent = (*unsent, step.game)
-        is_card = self.is_card or isinstance(move, moves.Delivered)
-        return replace(
-            self, game=step.game, at=now, unsent=unsent, message_id=message_id, is_card=is_card
-        ), step
+        return replace(self, game=step.game, at=now, unsent=unsent, message_id=message_id), step
 
 
 encode = msgspec.json.Encoder().encode
@@ -125,13 +117,12 @@ def new_id() -> int:
 class Session:
     """A game in memory, with its deck. `saved` only ever holds what the database has."""
 
-    __slots__ = ("__weakref__", "deck", "id", "saved", "secrecy_of")
+    __slots__ = ("__weakref__", "deck", "id", "saved")
 
     def __init__(self, game_id: int, deck: StoredDeck, saved: SavedGame) -> None:
         self.id = game_id
         self.deck = deck
         self.saved = saved
-        self.secrecy_of: SecrecyOf = nothing_secret
 
     @property
     def game(self) -> Game:
@@ -152,30 +143,15 @@ class NewGame(Struct, frozen=True):
     seed: int = msgspec.field(default_factory=new_id)
     roster: tuple[Player, ...] = ()
     id: int = msgspec.field(default_factory=new_id)
-    helped_words: tuple[str, ...] = ()  # as in `Game`, carried over from an earlier game
 
 
-def begin(new: NewGame, now: float, secrecy_of: GameSecrets) -> Session:
-    """A game with its first word dealt, not yet stored."""
+def begin(new: NewGame, now: float) -> Session:
+    """Deal a game's first word. Nothing is stored yet."""
     require_mode(new.rules.mode)
-    try:
-        game = engine.start(
-            new.rules,
-            new.deck,
-            host=new.host,
-            seed=new.seed,
-            now=now,
-            roster=new.roster,
-            secrecy_of=secrecy_of,
-            helped_words=new.helped_words,
-        )
-    except moves.OnlySecrets:
-        raise moves.OnlySecrets(secrecy_of.secrets.refusal(new.deck)) from None
+    game = engine.start(new.rules, new.deck, host=new.host, seed=new.seed, now=now, roster=new.roster)
     unsent = (game,) if new.origin.owner_id is None else ()
     origin = new.origin if new.origin.guild_id else replace(new.origin, language=current_language())
-    session = Session(new.id, new.deck, SavedGame(origin, game, now, unsent))
-    session.secrecy_of = secrecy_of
-    return session
+    return Session(new.id, new.deck, SavedGame(origin, game, now, unsent))
 
 
 class GameKind(Struct, frozen=True):
@@ -183,7 +159,6 @@ class GameKind(Struct, frozen=True):
 
     # Takes each move that a person makes, with its Discord id, and submits it or refuses it.
     play: Callable[[Session, moves.Move, int | None], Awaitable[moves.Step]] | None = None
-    claim: Claim | None = None  # on its open word; by default, a class game's
     runs_beside: bool = False  # a public game that leaves the channel free for another
     resumable: bool = False  # a private game that waits, rather than ends, when its player begins another
     joins_class: bool = True  # playing it makes a student one of the channel's class

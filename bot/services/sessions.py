@@ -9,7 +9,6 @@ from typing import Any
 from sqlalchemy import Connection
 
 from bot.engine import moves
-from bot.engine.dealing import Secrecy
 from bot.engine.pace import next_deadline
 from bot.errors import UserError
 from bot.language import Phrase
@@ -18,7 +17,6 @@ from bot.services.committer import Committer
 from bot.services.damage import skipping_if_damaged
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
-from bot.services.secret_words import SecretWords
 from bot.services.session import GameKind, NewGame, Origin, Session, begin, encode
 from bot.services.tasks import Tasks
 from bot.services.timing.deadlines import Deadlines
@@ -68,7 +66,6 @@ class Sessions:
         self._starting: set[Hashable] = set()
         # By `Origin.source`. A feature adds its own before the games are loaded.
         self.kinds: defaultdict[str, GameKind] = defaultdict(GameKind)
-        self.secret_words = SecretWords(database, decks, deadlines, uptime.shards, self.kinds, self._recheck)
         self.unreadable = UnreadableGames(database, deadlines.now)
         self._writer = GameWriter(database, deadlines, self._recovered)
         self.committer = Committer(
@@ -130,17 +127,13 @@ class Sessions:
         """Start all of the games or none. With `announce` off, the caller must call `announce` for each."""
         await self._writer.clear_doubts()
         await self.unreadable.drop_in({new.origin.channel_id for new in games})
-        secrets = [
-            await self.secret_words.for_game(new.id, new.origin, new.rules, new.host.id, new.deck.language)
-            for new in games
-        ]
         slots = {self.slot_of(new.origin) for new in games}
         for slot in slots:
             if slot in self._starting or self.running_at(slot):
                 raise ChannelBusy
         self._uptime.clock_watch.look()
         now = self._deadlines.now()
-        sessions = [begin(new, now, each) for new, each in zip(games, secrets, strict=True)]
+        sessions = [begin(new, now) for new in games]
         self._starting |= slots
         try:
             store = partial(self._store_new, games, sessions, extra_write)
@@ -181,24 +174,7 @@ class Sessions:
 
     async def play(self, session: Session, move: moves.Move, discord_id: int | None = None) -> moves.Step:
         """A person's move. It is stored by the time the result arrives; a `UserError` means it did not count."""
-        if not session.origin.guild_id:
-            await self._look_up_secrets(session)
         return await (self.kinds[session.origin.source].play or self.submit)(session, move, discord_id)
-
-    async def withdraw_if_secret(self, session: Session) -> None:
-        """Call this before showing a game that may have stood still for a while."""
-        await self._look_up_secrets(session)
-        if session.secrecy_of(session.game.round.entry) is Secrecy.SECRET:
-            await self._recheck([session.id], moves.Recheck())
-
-    async def _recheck(self, game_ids: list[int], move: moves.Recheck) -> None:
-        await self.submit_to_all(filter(None, map(self.get, game_ids)), move)
-
-    async def _look_up_secrets(self, session: Session) -> None:
-        game = session.game
-        session.secrecy_of = await self.secret_words.for_game(
-            session.id, session.origin, game.rules, game.host, session.deck.language
-        )
 
     def submit(
         self, session: Session, move: moves.Move, discord_id: int | None = None
@@ -218,7 +194,6 @@ class Sessions:
 
     async def load(self) -> None:
         """Load this process's stored games. Their clocks stand still until `resume`."""
-        await self.secret_words.load()
         unreadable, last_id = [], None
         # Read all at once, the stored text would leave the process larger by its whole size, for good.
         while rows := await self._database.read(storage.running, last_id, _LOADED_AT_ONCE):
@@ -234,8 +209,6 @@ class Sessions:
         with skipping_if_damaged(f"game {row.game_id}"):
             saved = playable(row.state)
             session = Session(row.game_id, await self._decks.load(row.deck_id), saved)
-            if row.guild_id:
-                await self._look_up_secrets(session)
             self._add(session)
             self._uptime.was_up(row.guild_id, saved.at)
 
@@ -243,7 +216,6 @@ class Sessions:
         """Bring the session's timer, and all who listen, up to date with it."""
         if session.id not in self._by_id:
             return
-        self.secret_words.follow(session)
         if (due := next_deadline(session.game)) is not None:
             # An early tick is harmless, so the timer need not move each time a player puts off idling.
             self._deadlines.set_no_later(session.id, due, partial(self._tick, session))
@@ -258,7 +230,6 @@ class Sessions:
         """Let a finished game go from memory."""
         self._unlist(session.id)
         self._deadlines.cancel(session.id)
-        self.secret_words.forget(session)
         self.put_aside(session)
 
     def _unlist(self, game_id: int) -> None:
@@ -270,7 +241,6 @@ class Sessions:
 
     def _add(self, session: Session) -> None:
         slot = self.slot_of(session.origin)
-        self.secret_words.follow(session)
         self._unlist(session.id)
         self._by_id[session.id] = self._by_server[session.origin.guild_id][session.id] = session
         self._by_channel[session.origin.channel_id].append(session)
@@ -290,5 +260,4 @@ class Sessions:
 
     async def _tick(self, session: Session) -> None:
         if self._uptime.is_up(session.origin.guild_id):
-            await self._look_up_secrets(session)
             await self.submit(session, moves.Tick())

@@ -23,7 +23,6 @@ _SENTENCES = {
         "The {mode} game needs words with different meanings, and these have too few. "
         "Add more words, or pick another list or mode."
     ),
-    Reason.ONLY_SECRETS: translatable("Those words are secret."),
     Reason.GAME_OVER: translatable("This game is over. Start another with /scramble start."),
     Reason.TOO_LATE: translatable(
         "That word is over, so this did not count. Look for the newest message, or use /scramble status."
@@ -81,10 +80,6 @@ _SENTENCES = {
     Reason.NO_TIMER: translatable("No timer is running, so there is no time to add."),
     Reason.TEACHER_ACCEPTS: translatable("Only a teacher can accept an answer. Ask yours."),
     Reason.NOBODY_GAVE_IT: "Nobody gave that answer for this word or the one before. Pick one from the list.",
-    Reason.STILL_SECRET: translatable(
-        "The words are still secret. Try again when the match or the other game has ended."
-    ),
-    Reason.GOES_ON_BY_ITSELF: translatable("This game goes on by itself. The newest word is further down."),
     Reason.NO_TIME_LIMIT: translatable(
         "A word of an endless game has no time limit, so there is no time to add."
     ),

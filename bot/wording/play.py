@@ -18,7 +18,6 @@ from bot.language import say, say_count
 from bot.translatable import translatable
 from bot.wording.errors import explain
 
-WITHHELD = translatable("That word is in use by a match or another game, so it stays secret for now.")
 _ENDINGS = {
     Ending.TIME: translatable("Time's up!"),
     # Translators: The word was skipped.
@@ -76,17 +75,13 @@ class Wording(Struct, frozen=True):
                 return self._help(rules, round_)
             case Outcome.NOT_COUNTED:
                 return explain(Refusal(Reason.TYPED_IN_PUBLIC))
-            case Outcome.WITHDRAWN:
-                return " ".join([say(WITHHELD), say("Your move cost you nothing.")])
         return ""
 
     def spelling(self, step: Step) -> str:
-        """For a right answer that was forgiven something."""
-        return (
-            say("It is spelled: {word}", word=self.text(step.round.entry.word))
-            if step.verdict is Verdict.FORGIVEN
-            else ""
-        )
+        """Give the true spelling of a right answer that was forgiven something."""
+        if step.verdict is not Verdict.FORGIVEN or step.game.rules.sealed:
+            return ""
+        return say("It is spelled: {word}", word=self.text(step.round.entry.word))
 
     def beside(self, round_: Round) -> str:
         """The article and the note that are shown with the letters, as in `der … (furniture)`."""
@@ -151,8 +146,6 @@ def farewell(game: Game) -> str:
     match game.finish:
         case Finish.EXHAUSTED:
             return say("All words have been used")
-        case Finish.ONLY_SECRETS:
-            return say("The words that are left are secret for now")
         case Finish.IDLE:
             return say("Nobody has played for a while, so the game has ended")
         case Finish.COMPLETED:

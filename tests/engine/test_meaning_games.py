@@ -7,13 +7,12 @@ from msgspec.structs import replace
 
 from bot.engine import game as engine
 from bot.engine import moves
-from bot.engine.dealing import Secrecy
 from bot.engine.lists.entries import Entry
 from bot.engine.meanings.choices import votes_on
 from bot.engine.modes import mode_of
 from bot.engine.moves import Outcome
 from bot.engine.spelling.letters import tiles_of
-from bot.engine.state import Finish, Phase, Rules
+from bot.engine.state import Finish, Rules
 from bot.engine.typed import MessageKind, classify, read_move
 from bot.services.words.builtin_lists import builtin_deck
 from bot.wording.play import question_of
@@ -33,9 +32,9 @@ def number_of(table, meaning):
     return str(table.game.round.choices.index(meaning) + 1)
 
 
-def start(deck, mode="quiz", seed=1, secrecy_of=lambda _: Secrecy.NONE, in_order=True):
+def start(deck, mode="quiz", seed=1, in_order=True):
     rules = Rules(mode, in_order=in_order, instant=True)
-    return engine.start(rules, deck, host=HOST, seed=seed, now=0, secrecy_of=secrecy_of)
+    return engine.start(rules, deck, host=HOST, seed=seed, now=0)
 
 
 @pytest.mark.parametrize(
@@ -275,27 +274,6 @@ def test_entries_with_no_meaning_are_passed_over(mode):
         seen.append(table.game.round.word)
         table.play(moves.Skip(player=HOST))
     assert sorted(seen) == ["gato", "perro"] and table.game.finish is Finish.EXHAUSTED
-
-
-@pytest.mark.parametrize("secrecy", list(Secrecy)[1:])
-def test_a_secret_word_lends_no_choice(secrecy):
-    for seed in SEEDS:
-        game = start(deck_of(*ANIMALS), seed=seed, secrecy_of=lambda e: Secrecy(secrecy * (e.word == "gato")))
-        assert sorted(game.round.choices) == ["cow", "dog", "sheep"]
-
-
-def test_a_word_whose_wrong_choices_are_all_secret_waits_for_them():
-    deck, secret = deck_of(*ANIMALS), set()
-
-    def secrecy_of(entry):
-        return Secrecy.SECRET if entry.word in secret else Secrecy.NONE
-
-    game = start(deck, secrecy_of=secrecy_of)
-    secret |= {"gato", "vaca", "oveja"}
-    with pytest.raises(moves.OnlySecrets):
-        start(deck, secrecy_of=secrecy_of)
-    secret.clear()
-    assert engine.apply(game, moves.Skip(player=HOST), deck, 0, secrecy_of).game.phase is Phase.ASKING
 
 
 @pytest.mark.parametrize("mode", ["recall", "quiz"])

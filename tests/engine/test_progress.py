@@ -63,15 +63,6 @@ def test_next_just_after_the_time_ran_out_does_nothing(rounds):
     assert table.game.round.number == (3 if rounds else 2)
 
 
-def test_the_word_that_just_ended_has_the_number_on_its_card_after_one_was_withdrawn():
-    table = Table(*WORDS, rounds=3, seconds=30)
-    table.play(moves.Recheck(table.game.round.entry))
-    table.wait(30)
-    assert table.game.previous.number == 2
-    with pytest.raises(moves.QuietRefusal, check=saying("Word 1 had just ended")):
-        for_the_word_on_show(table.game, moves.Next(player=HOST), table.now + 2)
-
-
 def test_a_host_can_skip_several_words_quickly_but_not_one_that_a_win_has_just_brought():
     table = Table(*WORDS, rounds=5)
     for _ in range(2):

@@ -119,31 +119,6 @@ async def test_reverse_says_what_it_passed_over_and_refuses_when_nothing_is_left
     assert [row.language for row in await school.rows(select(games))] == ["en"]
 
 
-async def test_a_match_is_secret_from_either_side_and_leaves_the_other_units_open(school):
-    await keep(school)
-    for reverse in (False, True):
-        options = {"name": "Cup", "list": "Spanish", "units": "1", "reverse": reverse}
-        await school.teacher.slash(school.other_channel, "match create", **options)
-        for side in (False, True):
-            refused = await school.start(list="Spanish", units="1", reverse=side, by=school.ana)
-            assert 'in use by the match "Cup"' in said(refused)
-        await school.start(list="Spanish", units="2,4", reverse=not reverse, rounds=9, by=school.ana)
-        assert await play_out(school) == (
-            ["leche", "libro", "queso"] if reverse else ["book", "cheese", "milk"]
-        )
-        board = await practise(school, list="Spanish", units="1,3", reverse=not reverse)
-        assert sorted(await board.finish()) == (["rojo", "sobremesa"] if reverse else ["red"])
-        await school.teacher.slash(school.other_channel, "match cancel", name="Cup")
-
-
-async def test_a_word_missed_in_reverse_waits_for_a_match_on_its_other_side(school):
-    await keep(school)
-    await (await practise(school, list="Spanish", units="3", reverse=True)).press("Skip")
-    assert "1 due" in said(await school.ana.user.slash("practice"))
-    await school.teacher.slash(school.other_channel, "match create", name="Cup", list="Spanish", units="3")
-    assert "0 due" in said(await school.ana.user.slash("practice"))
-
-
 async def test_a_match_deals_only_its_units(school):
     await keep(school)
     options = {"name": "Cup", "list": "Spanish", "units": "3", "reverse": True}

@@ -1,7 +1,6 @@
 """The meanings that a player picks from: how they are drawn, and which one an answer names."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import lru_cache
 from random import Random
 
@@ -28,10 +27,8 @@ class Votes(Struct, frozen=True):
     is_right: bool
 
 
-def draw_choices(
-    entry: Entry, rng: Random, deck: Deck, may_show: Callable[[Entry], bool], effort: Effort
-) -> tuple[tuple[str, ...], int] | None:
-    """The choices and the right one's index, or None if no meaning that may be shown is surely wrong."""
+def draw_choices(entry: Entry, rng: Random, deck: Deck, effort: Effort) -> tuple[tuple[str, ...], int] | None:
+    """Draw the choices, and give the right one's index. None means that no other meaning is surely wrong."""
     own_answers = _answers(entry, deck)
     right = _as_choice(entry, deck)
     wrong: dict[str, Entry] = {}
@@ -42,7 +39,7 @@ def draw_choices(
         if may_mean_the_same(entry, other) or not own_answers.isdisjoint(_answers(other, deck)):
             continue
         # Two choices that mean the same could both be ruled out.
-        if any(share_a_sense(other, each) for each in wrong.values()) or not may_show(other):
+        if any(share_a_sense(other, each) for each in wrong.values()):
             continue
         text = _as_choice(other, deck)
         effort.spend(_WORK_OF_A_BLANK * min(text.count("____"), _MOST_WRONG))

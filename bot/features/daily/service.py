@@ -21,18 +21,15 @@ from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import readable, require_mode, skipping_if_damaged
 from bot.services.heavy import in_light_thread
-from bot.services.secrecy import Claim, Secrets
 from bot.services.session import ChangeRecap, GameKind, NewGame, Origin, Recap, Session, new_id
 from bot.services.timing.dates import next_occurrence
 from bot.services.words.decks import StoredDeck
 from bot.services.words.lists import WordList
 from bot.services.words.selection import guessing_mode, require_playable, select_words, shuffled
-from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 from bot.translatable import translatable
 
 _TITLE = translatable("Word of the day")
-_WORDS_CHOSEN = 5  # one for the day, and others in case that one is or becomes secret
 
 
 class Schedule(Struct, frozen=True):
@@ -69,7 +66,6 @@ class Status(Struct, frozen=True):
     next_at: float
     open_word: Round | None
     words: WordList | Trouble
-    all_secret: bool
 
 
 class Daily:
@@ -89,7 +85,7 @@ class Daily:
         self._is_deleted = is_deleted
         # A channel's timer and its teacher's commands must not overlap.
         self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
-        services.sessions.kinds["daily"] = GameKind(self._play, claim=Claim.ALL_DAY, runs_beside=True)
+        services.sessions.kinds["daily"] = GameKind(self._play, runs_beside=True)
         services.on_open.append(self._load)
         services.guilds.listeners.append(self._settings_changed)
 
@@ -128,15 +124,8 @@ class Daily:
 
     async def status(self, schedule: Schedule) -> Status:
         words = await self._words(schedule)
-        secrets = self._services.secret_words.in_server(schedule.guild_id, lists_only=True)
         session = self._open_word(schedule.channel_id)
-        return Status(
-            self._next_at(schedule),
-            session.game.round if session else None,
-            words,
-            all_secret=not isinstance(words, Trouble)
-            and await in_light_thread(secrets.hides_all, words.deck),
-        )
+        return Status(self._next_at(schedule), session.game.round if session else None, words)
 
     async def _words(self, schedule: Schedule) -> WordList | Trouble:
         """The words as the list has them today, or what has become of it."""
@@ -198,12 +187,11 @@ class Daily:
             await self._stop(channel_id)
             await self._stopped(schedule, words)
             return
-        secrets = self._services.secret_words.in_server(guild_id, lists_only=True)
         used = list(await self._database.read(queries.words_used, guild_id, channel_id))
         last = self._open_word(channel_id)
         used += [last.game.round.entry.word] if last else []
         mode = schedule.mode or guessing_mode(words.deck)
-        chosen = await in_light_thread(_least_recent, words.deck, used, secrets, mode)
+        chosen = await in_light_thread(_least_recent, words.deck, used, mode)
         if chosen is None:
             await self._database.write(queries.change, channel_id, served_at=served_at)
             return
@@ -249,18 +237,13 @@ class Daily:
         # A word that ended in any other way never reached the channel.
         if row is None or row.ending != Ending.NEXT:
             return None
-        comes_again = any(entry.word == row.word for entry in following.entries)
-        if comes_again or self._services.secret_words.in_server(schedule.guild_id).hides(
-            entry_in(row), row.language
-        ):
+        if following.entries[0].word == row.word:
             return None
         return Recap(row.word, row.meaning, row.solved, row.tried)
 
     async def _stop(self, channel_id: int) -> None:
         if session := self._open_word(channel_id):
-            step = await self._sessions.submit(session, moves.Next())
-            if not step.game.over:  # a secret word has given way to another
-                await self._sessions.submit(session, moves.Abandon())
+            await self._sessions.submit(session, moves.Next())
         await self._database.write(queries.drop, channel_id)
         self._services.deadlines.cancel((self, channel_id))
 
@@ -285,13 +268,12 @@ class Daily:
         return step
 
 
-def _least_recent(deck: StoredDeck, used: Sequence[str], secrets: Secrets, mode: str) -> StoredDeck | None:
-    """Words that have not been used or, once all have, those used longest ago."""
+def _least_recent(deck: StoredDeck, used: Sequence[str], mode: str) -> StoredDeck | None:
+    """Choose a word that has not been used or, once all have, the one used longest ago."""
     last_use = {word_identity(word): place for place, word in enumerate(used)}
     dealt_from = all_modes()[mode].words(deck)
     unused = (entry for entry in shuffled(dealt_from, new_id()) if word_identity(entry.word) not in last_use)
     before = sorted(deck.entries_for(last_use), key=lambda entry: last_use[word_identity(entry.word)])
     # The last word is about to be revealed, so it comes again only if there is no other.
     fresh = chain(unused, (entry for entry in before if entry.word not in used[-1:]))
-    chosen = select_words(fresh, _WORDS_CHOSEN, deck, secrets, [mode])
-    return chosen or select_words(before, 1, deck, secrets, [mode])
+    return select_words(fresh, 1, deck, [mode]) or select_words(before, 1, deck, [mode])

@@ -43,8 +43,6 @@ def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
         lines.append("⚠️ I could not post the last word. Check that I may send messages here.")
     if isinstance(words, Trouble):
         lines.append(f"⚠️ That list {words}. Pick another with `/daily set`.")
-    elif status.all_secret:
-        lines.append("⚠️ A match is using that list's words, so no word is posted until it ends.")
     elif words.passed_over:
         lines.append(passed_over_note(words.passed_over))
     return "\n".join([*lines, f"-# {zone_note(time_zone)}"])

@@ -11,7 +11,6 @@ from bot.features.endless import queries
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.results import game_period
-from bot.services.secrecy import Claim
 from bot.services.session import GameKind, Session
 
 SOURCE = "endless"
@@ -59,7 +58,7 @@ class Endless:
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        services.sessions.kinds[SOURCE] = GameKind(self._play, claim=Claim.ENDLESS)
+        services.sessions.kinds[SOURCE] = GameKind(self._play)
 
     async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
         if isinstance(move, moves.Attempt):

@@ -13,7 +13,6 @@ from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.heavy import in_thread
 from bot.services.private_games import PrivateGames, private_rules
-from bot.services.secrecy import Claim
 from bot.services.session import GameKind, NewGame, Origin, Session
 from bot.storage.statements import from_row
 from bot.storage.tables.homework import CANCELLED, CLOSED
@@ -29,7 +28,7 @@ class HomeworkGames:
         self._services = services
         self._database = services.database
         self._games = PrivateGames(services)
-        services.sessions.kinds["homework"] = GameKind(self._play, claim=Claim.OWNER, resumable=True)
+        services.sessions.kinds["homework"] = GameKind(self._play, resumable=True)
 
     async def begin(self, guild_id: int, homework_id: int, player: Player) -> Session | Finished:
         with self._games.opening_for(player.id):
@@ -38,9 +37,7 @@ class HomeworkGames:
                 (each for each in self._running(homework) if each.origin.owner_id == player.id), None
             )
             if waiting:
-                await self._services.sessions.withdraw_if_secret(waiting)
-                if not waiting.game.over:
-                    return await self._games.resume(waiting)
+                return await self._games.resume(waiting)
             done = await self._database.read(queries.words_done, homework_id, player.id)
             deck = await self._services.decks.load(homework.deck_id or "")
             left = [entry for entry in deck.entries[: homework.words] if entry.word not in done]
@@ -59,17 +56,8 @@ class HomeworkGames:
                 part=homework.part,
             )
             rules = replace(private_rules(homework.mode, chosen), idle_seconds=None, ranked="always")
-            helped = await self._database.read(queries.words_helped_with, homework_id, player.id)
-            new = NewGame(origin, rules, chosen, player, helped_words=helped)
-            try:
-                return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
-            except moves.OnlySecrets:
-                raise UserError(
-                    Phrase(
-                        "The words you have left are in use by a match or another game just now. "
-                        "Your place is saved: press Start again when that has ended."
-                    )
-                ) from None
+            new = NewGame(origin, rules, chosen, player)
+            return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
 
     async def end_all(self, homework: Assignment) -> None:
         await self._services.sessions.submit_to_all(self._running(homework), moves.Abandon())

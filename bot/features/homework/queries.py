@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, and_, func, or_, select, update
+from sqlalchemy import Connection, and_, func, select, update
 
 from bot.storage import roster
 from bot.storage.results import DEALT, IS_DEALT, MOVED_ON, SOLVED
@@ -46,15 +46,6 @@ def words_done(connection: Connection, homework_id: int, user_id: int) -> dict[s
     query = select(results.c.word, results.c.solved).select_from(_WITH_GAMES)
     query = query.where(_of(homework_id), results.c.user_id == user_id, IS_DEALT)
     return {row.word: row.solved for row in connection.execute(query)}
-
-
-def words_helped_with(connection: Connection, homework_id: int, user_id: int) -> tuple[str, ...]:
-    """Words that the student had help with, and that were then withdrawn as secret."""
-    had_help = or_(results.c.wrong > 0, results.c.hints > 0, results.c.asked)
-    query = select(results.c.word).distinct().select_from(_WITH_GAMES)
-    return tuple(
-        connection.scalars(query.where(_of(homework_id), results.c.user_id == user_id, had_help, ~IS_DEALT))
-    )
 
 
 def students(connection: Connection, homework_id: int, guild_id: int, channel_id: int) -> Sequence[Any]:

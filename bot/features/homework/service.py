@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection
 
-from bot.engine.lists.entries import Entry
 from bot.engine.modes import all_modes, default_mode
 from bot.errors import UserError
 from bot.features.homework import closing, queries
@@ -16,12 +15,11 @@ from bot.features.homework.play import HomeworkGames
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import RemovedMode, readable, require_mode, skipping_if_damaged
-from bot.services.heavy import in_light_thread, in_thread
-from bot.services.secrecy import Claim
+from bot.services.heavy import in_thread
 from bot.services.session import new_id
 from bot.services.words.decks import DamagedDeck
 from bot.services.words.lists import WordList
-from bot.services.words.selection import require_playable, select_words, shuffled
+from bot.services.words.selection import select_words, shuffled
 from bot.storage.database import ExtraWrite
 from bot.storage.decks import drop_unused_decks
 from bot.storage.statements import from_row
@@ -66,16 +64,11 @@ class Homework:
         now, homework_id = self._services.now(), new_id()
         # Classes that are set the same homework on one day get the same words, so that their marks compare.
         seed = guild_id + datetime.fromtimestamp(now, self._services.guilds[guild_id].zone).toordinal()
-        secrets = self._services.secret_words.in_server(guild_id, lists_only=True)
         mode = mode or default_mode(words.deck)
         candidates = shuffled(all_modes()[mode].words(words.deck), seed)
-        chosen = await in_thread(size, select_words, candidates, size, words.deck, secrets, [mode])
+        chosen = await in_thread(size, select_words, candidates, size, words.deck, [mode])
         if chosen is None:
-            await in_light_thread(require_playable, words.deck, mode)
-            raise UserError(
-                "No word on that list can be set: each that can be played is in use by an open match. "
-                "Pick another list, or wait for the match to end."
-            )
+            raise all_modes()[mode].why_unplayable(words.deck)
         new = Assignment(
             homework_id,
             guild_id,
@@ -163,21 +156,11 @@ class Homework:
         await self.games.end_all(from_row(Assignment, row))
         require_mode(row.mode)
         deck = await self._services.decks.load(row.deck_id)
-        secrets = self._services.secret_words.in_server(row.guild_id)
-
-        def is_excused(entry: Entry) -> bool:
-            # Not by a student's game, or opening a word at the due time would spare the class its miss.
-            claims = (each.claim for each in secrets.games_with(entry, deck.language))
-            return any(secrets.lists_with(entry, deck.language)) or any(c >= Claim.TEACHER for c in claims)
-
-        entries = await in_thread(
-            row.words, lambda: [each for each in deck.entries[: row.words] if not is_excused(each)]
-        )
         return partial(
             closing.record_misses,
             guilds=self._services.guilds,
             homework=row,
-            entries=entries,
+            entries=deck.entries[: row.words],
             options=deck.options,
         )
 

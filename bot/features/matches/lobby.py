@@ -1,5 +1,4 @@
 import itertools
-from collections.abc import Collection, Iterator
 
 import msgspec
 from msgspec.structs import replace
@@ -18,7 +17,6 @@ from bot.services import records
 from bot.services.container import Services
 from bot.services.damage import readable
 from bot.services.heavy import in_thread
-from bot.services.secret_words import SecretList
 from bot.services.session import new_id
 from bot.services.words.lists import MAX_NAME, WordList, clean_name, name_key
 from bot.storage import games
@@ -35,7 +33,6 @@ class Lobby:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._database = services.database
-        services.secret_words.queries.append(_secret_lists)
 
     async def create(
         self,
@@ -80,11 +77,7 @@ class Lobby:
             words.deck.store(connection)
             queries.add(connection, msgspec.structs.asdict(match))
 
-        try:
-            await self._database.write(store)
-        finally:
-            # Also after a failure, as a commit that was cut off may have gone through.
-            await self._services.secret_words.refresh(guild_id)
+        await self._database.write(store)
         return match
 
     async def names(self, guild_id: int, *, only_open: bool) -> list[str]:
@@ -187,16 +180,6 @@ def require_open(connection: Connection, match_id: int) -> Match:
     if row is None or row.status not in OPEN:
         raise UserError(Phrase("That match is over. A teacher can make another with /match create."))
     return from_row(Match, row)
-
-
-def _secret_lists(connection: Connection, guild_ids: Collection[int] | None) -> Iterator[SecretList]:
-    for row in queries.open_matches(connection, guild_ids):
-        refusal = Phrase(
-            'Those words are in use by the match "{name}". Pick others, or come back when it has ended.',
-            name=row.name,
-        )
-        # The whole list: were only the words that it deals passed over, that would show which they are.
-        yield SecretList(row.guild_id, row.id, row.deck_id, refusal)
 
 
 def _playable_rounds(match: Match, deck: Deck) -> int:

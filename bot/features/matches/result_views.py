@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from bot.engine.lists.entries import Entry
 from bot.features.matches import queries
 from bot.features.matches.match import Match
 from bot.features.matches.views import draw_chart, standings_card
@@ -53,8 +52,6 @@ class ResultSender:
         )
         with speaking(self._languages.public(match.guild_id)):
             chart = await draw_chart(match, match.standings or ())
-            secrets = self._services.secret_words.in_server(match.guild_id)
-            words = [word for word in words if not secrets.hides(Entry(word))]
             failures = await asyncio.gather(
                 *(self._tell_class(match, c, chart, words) for c in untold), return_exceptions=True
             )

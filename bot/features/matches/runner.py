@@ -19,7 +19,6 @@ from bot.features.matches.match import Match, standings
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import readable, require_mode
-from bot.services.secrecy import Claim
 from bot.services.session import GameKind, NewGame, Origin, Session
 from bot.services.words.decks import StoredDeck
 from bot.storage.statements import from_row
@@ -41,7 +40,7 @@ class MatchRunner:
         self._tell = tell
         self._playing: defaultdict[int, set[Session]] = defaultdict(set)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._sessions.kinds["match"] = GameKind(self._play, claim=Claim.FIXED)
+        self._sessions.kinds["match"] = GameKind(self._play)
         self._sessions.listeners.append(self._session_changed)
         services.on_open.append(self.load)
 
@@ -152,10 +151,7 @@ class MatchRunner:
                 connection, match.id, "cancelled" if cancel else "settled", standings=final, deck_id=None
             )
 
-        try:
-            await self._database.write(store)
-        finally:
-            await self._services.secret_words.refresh(match.guild_id)
+        await self._database.write(store)
         self._services.deadlines.cancel(("match due", match.id))
 
     async def _advance(self, match_id: int) -> None:

@@ -13,7 +13,6 @@ from bot.engine.modes import all_modes
 from bot.features.practice import memory
 from bot.features.practice.memory import Memory, Progress
 from bot.features.practice.word_modes import modes_to_try
-from bot.services.secrecy import Secrets
 from bot.services.words.decks import StoredDeck
 from bot.services.words.selection import select_words, shuffled
 
@@ -22,10 +21,9 @@ _SPARES = 5
 
 
 class Student(Struct, frozen=True):
-    """What one student knows, by `word_identity`, and which words are secret from them."""
+    """What one student knows, by `word_identity`."""
 
     memories: dict[str, Memory]
-    secrets: Secrets
     progress: Progress
 
 
@@ -52,9 +50,9 @@ def plan(student: Student, deck: StoredDeck, user_id: int, now: float, mode: str
         source = deck if has_new else StoredDeck(known, options, related=related)
         modes = [mode] if mode else modes_to_try(source)
         # A few to spare, in case a word's only scramble is one that the student knows from another list.
-        if some := select_words(candidates, _WORDS_A_GAME + _SPARES, source, student.secrets, modes):
+        if some := select_words(candidates, _WORDS_A_GAME + _SPARES, source, modes):
             source = extended(some, [*known, *related], options)
-            if chosen := select_words(some.entries, _WORDS_A_GAME, source, student.secrets, modes):
+            if chosen := select_words(some.entries, _WORDS_A_GAME, source, modes):
                 return chosen
     return None
 

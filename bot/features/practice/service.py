@@ -21,7 +21,6 @@ from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.heavy import in_light_thread, in_thread
 from bot.services.private_games import PrivateGames, private_rules
-from bot.services.secrecy import Claim
 from bot.services.session import GameKind, NewGame, Origin, Session
 from bot.services.words.decks import StoredDeck
 from bot.services.words.lists import WordList
@@ -45,7 +44,7 @@ class Practice:
         self._current = CurrentWords(services.lists)
         # The count of list edits at which each game's words were last found to be right.
         self._checked: WeakKeyDictionary[Session, int] = WeakKeyDictionary()
-        services.sessions.kinds["practice"] = GameKind(self._play, claim=Claim.NONE, joins_class=False)
+        services.sessions.kinds["practice"] = GameKind(self._play, joins_class=False)
 
     async def begin(
         self, guild_id: int, channel_id: int, player: Player, words: WordList | None, mode: str | None = None
@@ -68,8 +67,6 @@ class Practice:
                 len(student.memories), plan, student, new_words.deck, player.id, services.now(), mode
             )
             if chosen is None:
-                if await in_light_thread(student.secrets.hides_all, new_words.deck):
-                    raise UserError(student.secrets.refusal(new_words.deck))
                 if mode:
                     await in_light_thread(require_playable, new_words.deck, mode)
                 return None, student.progress
@@ -125,26 +122,22 @@ class Practice:
                 source = await in_thread(len(missed), lambda: extended(saved.deck.part(missed), (), options))
             else:
                 source = await services.decks.make_with([*missed, *map(entry_in, rows)], options)
-            secrets = await services.secret_words.for_student(guild_id, player.id)
             modes = modes_to_try(source)
-            chosen = await in_thread(len(missed), select_words, missed, _MOST_MISSED, source, secrets, modes)
+            chosen = await in_thread(len(missed), select_words, missed, _MOST_MISSED, source, modes)
             if chosen is None:
-                raise UserError(secrets.refusal(source))
+                raise all_modes()[modes[0]].why_unplayable(source)
             return await self._start(origin, chosen, player)
 
     async def progress(self, guild_id: int, user_id: int) -> Progress:
         return (await self._student(guild_id, user_id, None)).progress
 
-    async def summary(self, guild_id: int, user_id: int, game_id: int) -> tuple[Summary, list[Any]]:
-        """Also returns those of its words that are not secret."""
+    async def summary(self, user_id: int, game_id: int) -> Summary:
         found = await self._services.database.read(read_summary, game_id, user_id)
         if not found.words:
             raise UserError(
                 Phrase("I have no word of yours from that game. /practice has words for you at any time.")
             )
-        secrets = await self._services.secret_words.for_student(guild_id, user_id)
-        free = (each for each in found.words if not secrets.hides(Entry(each.word, each.meaning)))
-        return found, await in_thread(len(found.words), lambda: list(free))
+        return found
 
     async def _start(
         self,
@@ -166,10 +159,9 @@ class Practice:
         session = self._services.sessions.running_at(self._services.sessions.slot_of(origin))
         if session is None or session.origin != origin:
             return None
-        await self._services.sessions.withdraw_if_secret(session)
         rules = session.game.rules
         is_other_mode = mode is not None and (mode != rules.mode or bool(rules.word_modes))
-        if session.game.over or is_other_mode or await self._is_outdated(session):
+        if is_other_mode or await self._is_outdated(session):
             return None
         due = due_words(student, self._services.now(), rules.mode if rules.word_modes is None else None)
         missed = (each.entry for each in due if each.missed)
@@ -206,7 +198,6 @@ class Practice:
     async def _student(self, guild_id: int, user_id: int, only: WordList | None) -> Student:
         services = self._services
         history = await services.database.read(queries.history, user_id, guild_id or None)
-        secrets = await services.secret_words.for_student(guild_id, user_id)
         # A DM has no time zone, so it borrows that of the server where the student last played.
         home = guild_id or next((each.guild_id for each in reversed(history) if each.guild_id), 0)
         zone, now = services.guilds[home].zone, services.now()
@@ -219,12 +210,7 @@ class Practice:
                 memories = as_listed(memories, only.deck)
             else:
                 memories = {key: each for key, each in memories.items() if current.get(key, True)}
-            memories = {
-                key: each
-                for key, each in memories.items()
-                if not secrets.hides(each.entry, each.options.language)
-            }
-            return Student(memories, secrets, memory.progress_of(memories.values(), history, now, zone))
+            return Student(memories, memory.progress_of(memories.values(), history, now, zone))
 
         return await in_thread(len(history), study)
 

@@ -1,8 +1,5 @@
 """What practice looks like: a student's progress, their last screen, and their summary of a game."""
 
-from collections.abc import Sequence
-from typing import Any
-
 import discord
 
 from bot.features.practice.memory import Progress
@@ -70,8 +67,7 @@ def after_game_buttons(game_id: int, missed: bool) -> list[actions.Button]:
     return [summary_button, *[_missed_button(game_id)] * missed]
 
 
-def summary_card(game_id: int, summary: Summary, shown: Sequence[Any]) -> Card:
-    """`shown` are those of its words that are not secret. The figures count them all."""
+def summary_card(game_id: int, summary: Summary) -> Card:
     place, streak = place_to_tell(summary.points, summary.all_points), summary.longest_streak
     solved = sum(bool(each.solved) for each in summary.words)
     figures = [
@@ -83,10 +79,8 @@ def summary_card(game_id: int, summary: Summary, shown: Sequence[Any]) -> Card:
         f"✅ {plain(each.word, 80)} +{each.points}"
         if each.solved
         else f"▫️ {bold(each.word, 80)}" + (f": {plain(each.meaning, 80)}" if each.meaning else "")
-        for each in shown
+        for each in summary.words
     ]
-    hidden = len(summary.words) - len(shown)
-    secret = say_count("{n} word kept secret for now", "{n} words kept secret for now", hidden)
     # Translators: Words solved one after another.
     best = say_count("Best streak: {n} in a row", "Best streak: {n} in a row", streak)
     return Card(
@@ -95,7 +89,6 @@ def summary_card(game_id: int, summary: Summary, shown: Sequence[Any]) -> Card:
             f"**{dotted(*figures)}**",
             f"🔥 {best}" if streak > 1 else "",
             fit(lines, _ROOM_FOR_WORDS),
-            f"-# {secret}" if hidden else "",
             [_missed_button(game_id)] * summary.has_missed,
         ],
     )

@@ -59,7 +59,6 @@ class Eraser:
             if not await self._delete(erase_queries.of_server(guild_id)) and not playing:
                 break
         self._services.guilds.forget(guild_id)
-        await self._services.secret_words.refresh(guild_id)
         await self.drop_leftovers()
 
     async def drop_leftovers(self) -> None:

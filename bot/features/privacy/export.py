@@ -8,12 +8,10 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from bot.engine.lists.entries import Entry
 from bot.features.privacy import export_queries
 from bot.language import current_language, say, say_count, speaking
 from bot.services.container import Services
 from bot.services.heavy import giving_way, in_thread, take_share
-from bot.services.secrecy import Secrets
 from bot.services.session import SavedGame
 from bot.translatable import translatable
 
@@ -23,7 +21,7 @@ _NAME = "scramble-data"
 # Translators: "guild" is a key in the file, and stays English.
 _ABOUT = translatable(
     "All that Scramble stores about you. Times are in UTC. A guild is a Discord server; guild 0 is your DMs. "
-    "A word that is still secret in a game or a match is hidden until it has been revealed."
+    "A word is hidden until its game has revealed it."
 )
 _DAMAGED = translatable(
     "This game names you, but is damaged and cannot be shown. /privacy delete erases it too."
@@ -38,9 +36,8 @@ async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str
     # Other threads do the work, and they do not inherit the language.
     language = current_language()
     sections = await services.database.read(speaking(language)(_gather), user_id)
-    secrets = await services.secret_words.for_student(0, user_id)
     write = speaking(language)(_write)
-    return await in_thread(sum(map(len, sections.values())), write, user_id, sections, secrets, most_bytes)
+    return await in_thread(sum(map(len, sections.values())), write, user_id, sections, most_bytes)
 
 
 @giving_way()
@@ -81,22 +78,10 @@ def _hide_word(row: dict[str, Any]) -> None:
     row.update({column: say(_HIDDEN) for column in _GIVE_AWAY_A_WORD if column in row})
 
 
-def _hide_secrets(row: dict[str, Any], secrets: Secrets) -> None:
-    """The person's own guesses too: one of them may have been right."""
-    if row.get("word") and secrets.hides(Entry(row["word"], row.get("meaning"))):
-        _hide_word(row)
-    if row.get("text") and secrets.hides(Entry(row["text"])):
-        row["text"] = say(_HIDDEN)
-    if "guesses" in row:
-        row["guesses"] = [say(_HIDDEN) if secrets.hides(Entry(each)) else each for each in row["guesses"]]
-
-
-def _write(user_id: int, sections: _Sections, secrets: Secrets, most_bytes: int) -> tuple[str, bytes]:
+def _write(user_id: int, sections: _Sections, most_bytes: int) -> tuple[str, bytes]:
     about = json.dumps(say(_ABOUT), ensure_ascii=False)
     parts = [f'"about": {about}', f'"user_id": "{user_id}"']
     for name, rows in sections.items():
-        for row in rows:
-            _hide_secrets(row, secrets)
         lines = ",".join(f"\n  {json.dumps(_readable(row), ensure_ascii=False, default=str)}" for row in rows)
         parts.append(f'"{name}": [{lines}\n]')
     content = ("{\n" + ",\n".join(parts) + "\n}\n").encode()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, and_, select
+from sqlalchemy import Connection, and_, func, select
 
 from bot.features.privacy.erase_queries import tables_with
 from bot.services.session import SavedGame, decode
@@ -28,13 +28,13 @@ def games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
 
 
 def unrevealed_rounds(connection: Connection, user_id: int) -> Sequence[Any]:
-    """Of a person's results, those cut short before they had the word."""
+    """Find a person's unsolved words that are still open, or were cut short."""
     same_round = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
     query = (
         select(results.c.game_id, results.c.round)
         .outerjoin(rounds, same_round)
         .where(results.c.user_id == user_id)
-        .where(rounds.c.ending == "stopped", ~results.c.solved)
+        .where(func.coalesce(rounds.c.ending, "stopped") == "stopped", ~results.c.solved)
     )
     return connection.execute(query).all()
 

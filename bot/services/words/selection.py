@@ -10,10 +10,9 @@ from bot.engine.lists.deck import Deck
 from bot.engine.lists.entries import Entry
 from bot.engine.mode import Mode
 from bot.engine.modes import all_modes, default_mode, mode_suiting
-from bot.services.secrecy import Secrets
 from bot.services.words.decks import StoredDeck
 
-# A choice looks past this many words that are secret or unplayable, so that its cost is the same on any list.
+# A choice looks past this many words that are unplayable, so that its cost is the same on any list.
 _MOST_PASSED_OVER = 5000
 _MOST_GIVEN_UP = 50  # words that were tried, and could not be played
 _BLOCK = 2000
@@ -52,17 +51,16 @@ def _is_worth_trying(mode: Mode, entry: Entry, deck: Deck) -> bool:
 
 
 def require_playable(deck: Deck, mode_name: str) -> None:
-    """Blocks."""
+    """Raise the mode's own reason if it can play no word of the deck. Call it in a thread."""
     mode = all_modes()[mode_name]
     if not any(_playable(islice(mode.words(deck).entries, _MOST_PASSED_OVER), deck, [mode_name])):
         raise mode.why_unplayable(deck)
 
 
 def select_words(
-    candidates: Iterable[Entry], most: int, source: StoredDeck, secrets: Secrets, modes: Sequence[str]
+    candidates: Iterable[Entry], most: int, source: StoredDeck, modes: Sequence[str]
 ) -> StoredDeck | None:
-    """The first candidates that one of the modes can play, as a part of `source`. Blocks."""
+    """Make a part of `source` from the first candidates that one of the modes can play. Call it in a thread."""
     looked_at = islice(candidates, most + _MOST_PASSED_OVER)
-    free = (entry for entry in looked_at if not secrets.hides(entry, source.language))
-    chosen = list(islice(_playable(free, source, modes), most))
+    chosen = list(islice(_playable(looked_at, source, modes), most))
     return source.part(chosen) if chosen else None

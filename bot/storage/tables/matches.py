@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, Boolean, Column, Double, ForeignKey, Integer, Table, Text
 
-from bot.storage.tables._base import Id, id_column, metadata
+from bot.storage.tables._base import Id, flag_column, id_column, metadata
 
 OPEN = ("lobby", "running")
 
@@ -25,6 +25,7 @@ matches = Table(
     Column("created_at", Double, nullable=False),
     Column("standings", JSON(none_as_null=True)),  # fixed when the match is settled
     Column("part", Text),  # which units and which way round, for its title
+    flag_column("closes_list"),  # to students, while the match is open
 )
 
 match_classes = Table(

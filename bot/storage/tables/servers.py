@@ -41,6 +41,7 @@ word_lists = Table(
     Column("key", Text, primary_key=True),
     Column("name", Text, nullable=False),
     Column("deck_id", ForeignKey("decks.id"), nullable=False, index=True),
+    flag_column("is_closed"),  # to students
 )
 
 # Who has joined, played in or been added to which channel. Practice belongs to no class, and is filed under

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from msgspec import Struct
 
 from bot.documents.tiles import Style, draw_tiles
-from bot.engine.dealing import SecrecyOf, deal_next
+from bot.engine.dealing import deal_next
 from bot.engine.lists.deck import Deck
 from bot.engine.modes import mode_of
 from bot.engine.spelling.letters import tiles_of
@@ -70,13 +70,13 @@ class Pictures:
         while len(self._drawn) > _KEPT:
             self._drawn.popitem(last=False)
 
-    async def draw_ahead(self, game: Game, deck: Deck, secrecy_of: SecrecyOf) -> None:
+    async def draw_ahead(self, game: Game, deck: Deck) -> None:
         """Draw whatever the game's next message could show."""
 
         def wanted() -> Iterable[Tiles]:
             if not (game.rules.sealed or game.round.choices):
                 yield from (answer_tiles(game.round, solved=solved) for solved in (True, False))
-            if not game.is_on_last_word and (following := deal_next(game, deck, secrecy_of).round):
+            if not game.is_on_last_word and (following := deal_next(game, deck).round):
                 yield puzzle_tiles(game.rules, following)
 
         if game.phase is Phase.OPEN:

@@ -225,7 +225,7 @@ def _spaced(*texts: str) -> str:
 def words_played(game: Game) -> int:
     """A word that was cut off does not count, unless someone had solved it."""
     round_ = game.round
-    return game.place_of(round_.number) - (round_.ending in (None, Ending.STOPPED) and not round_.solvers)
+    return round_.number - (round_.ending in (None, Ending.STOPPED) and not round_.solvers)
 
 
 def reached_last_word(game: Game) -> bool:

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 import discord
-from msgspec.structs import replace
 
-from bot.engine.dealing import Secrecy
 from bot.engine.meanings.choices import votes_on
 from bot.engine.modes import all_modes, mode_of
 from bot.engine.state import Finish, Game, Phase, Round
@@ -20,7 +18,7 @@ from bot.ui.cards.pictures import FindPicture
 from bot.ui.cards.styles import KindStyle, ModeStyle
 from bot.ui.scene import Scene
 from bot.ui.text import dotted, plain
-from bot.wording.play import WITHHELD, farewell, instruction, praise, question_of
+from bot.wording.play import farewell, instruction, praise, question_of
 
 
 class Scenes:
@@ -45,15 +43,13 @@ class Scenes:
             above = Card(GREY, [results.recap(recap)]) if recap and game.round.number == 1 else reveal
             if game.phase is Phase.OPEN and not past:
                 return scene_of(above, self._puzzle(session, game, find))
-            closed = dotted(self._heading(session, game, game.round), _in_brief(session, game))
+            closed = dotted(self._heading(session, game, game.round), _in_brief(game))
             waiting = (
                 ""
                 if past
                 else say("Word {number} is closed. Waiting for the other classes…", number=game.round.number)
             )
             return scene_of(above, Card(GREY, [closed, waiting]))
-        if game.phase is Phase.WAITING:
-            return scene_of(reveal, endless.waiting(session, game, past=past))
         if game.phase is Phase.BREAK or (game.rules.lockstep and game.finish is Finish.COMPLETED):
             return scene_of(reveal, _standings(game, past=past or game.over))
         return scene_of(reveal, self._ending(session, game) if game.over else None)
@@ -62,7 +58,7 @@ class Scenes:
         self, session: Session, player_id: int, *, intro: str = "", note: str = "", held: int | None = None
     ) -> Scene:
         """The word as one player has it. It must come at once, so its letters are text."""
-        game, kind = _without_secret_reveal(session), self.kinds[session.origin.source]
+        game, kind = session.game, self.kinds[session.origin.source]
         if game.phase is not Phase.OPEN:
             return self.public(session, game)
         round_, is_own = game.round, session.origin.owner_id is not None
@@ -96,7 +92,7 @@ class Scenes:
 
     def _heading(self, session: Session, game: Game, round_: Round) -> str:
         origin, total = session.origin, _total(session)
-        number = game.place_of(round_.number)
+        number = round_.number
         place = (
             say("Word {number} of {total}", number=number, total=total)
             if total
@@ -157,10 +153,6 @@ class Scenes:
             if round_.choices and not rules.solo:
                 parts += results.how_many_chose(votes_on(game, round_, session.deck))
             parts += [] if is_own else [Divider()]
-        elif round_.number in game.withdrawn:
-            return Card(GREY, [" ".join([say(WITHHELD), say("It counts against nobody.")])])
-        elif round_.withheld:
-            parts.append(say(WITHHELD))
         elif rules.sealed and round_.number == 1:
             parts.append(say("The answers stay secret until the match closes."))
         elif is_own:
@@ -189,27 +181,19 @@ class Scenes:
         return Card(GOLD, [f"**{farewell(game)}**", *lines, *rows])
 
 
-def _without_secret_reveal(session: Session) -> Game:
-    """A board repeats the last reveal, whose word may have become secret since."""
-    game = session.game
-    last = game.round_numbered(game.announces)
-    if last is None or not last.revealed or session.secrecy_of(last.entry) is Secrecy.NONE:
-        return game
-    hidden = replace(last, revealed=False, withheld=True)
-    return replace(game, round=hidden) if last is game.round else replace(game, previous=hidden)
-
-
 def _total(session: Session) -> int:
     rules = session.game.rules
     return min(rules.rounds or 0, len(all_modes()[rules.mode].words(session.deck).entries))
 
 
-def _in_brief(session: Session, game: Game) -> str:
-    """A closed puzzle. One that was withdrawn keeps only a scramble, as its question is part of a secret."""
+def _in_brief(game: Game) -> str:
+    """Give a closed puzzle in a line. A sealed game shows none, as the next class may read this channel."""
     round_, mode = game.round, mode_of(game.rules, game.round)
+    if game.rules.sealed:
+        return ""
     if mode.shows_scramble(round_):
         return plain(mode.show(round_, round_.tiles))
-    return "" if round_.number in session.game.withdrawn else plain(question_of(mode, round_), 60)
+    return plain(question_of(mode, round_), 60)
 
 
 def _small(*texts: str) -> str:

@@ -62,18 +62,16 @@ def answer_picture(round_: Round, find: FindPicture | None) -> Picture | None:
 
 def progress_bar(game: Game, total: int) -> str:
     """A square for each word or, in a long game, for each tenth of them."""
-    number, place = game.round.number, game.place_of(game.round.number)
+    number = game.round.number
     if total > TRACKED_ROUNDS:
-        done = (place - 1) * TRACKED_ROUNDS // total
+        done = (number - 1) * TRACKED_ROUNDS // total
         return _NOW * (done + 1) + _TO_COME * (TRACKED_ROUNDS - done - 1)
     unsolved = {
         *game.unsolved,
         *([game.previous.number] if game.previous and not game.previous.was_solved else ()),
     }
-    past = (
-        _UNSOLVED if each in unsolved else _SOLVED for each in range(1, number) if each not in game.withdrawn
-    )
-    return "".join(past) + _NOW + _TO_COME * (total - place)
+    past = (_UNSOLVED if each in unsolved else _SOLVED for each in range(1, number))
+    return "".join(past) + _NOW + _TO_COME * (total - number)
 
 
 def warning_at(game: Game) -> float | None:

@@ -85,8 +85,7 @@ class GameMessages:
         """Note which messages the game's latest change may have made stale."""
         saved, game = session.saved, session.game
         if session not in self._channels:
-            # Older versions posted embeds, which cannot be edited into cards and are left alone.
-            if saved.message_id and saved.is_card and not saved.unsent:
+            if saved.message_id and not saved.unsent:
                 self._channels[session] = _Channel([_Message(saved.message_id, game)])
             return
         for message in self._channels[session].messages:
@@ -195,4 +194,4 @@ class GameMessages:
             await self._pictures.draw(undrawn)
             message.stale = True
             self.on_stale(session)
-        await self._pictures.draw_ahead(game, session.deck, session.secrecy_of)
+        await self._pictures.draw_ahead(game, session.deck)

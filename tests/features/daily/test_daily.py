@@ -8,7 +8,7 @@ from bot.app import create_bot
 from bot.storage.database import StorageUnavailable
 from bot.storage.tables.daily import daily_words
 from bot.storage.tables.play import games, running_games
-from tests.features.learning import DAY, HOUR, WORDS, close_match, listing, open_match
+from tests.features.learning import DAY, HOUR, WORDS, listing
 from tests.school import answer_to, labels_of, said
 
 
@@ -136,19 +136,6 @@ async def test_game_commands_and_students_cannot_end_it_and_a_class_game_runs_be
     assert "You got it" in said(await school.answer(school.ana, puzzle, answer_to(puzzle, WORDS)))
 
 
-async def test_it_waits_while_a_match_has_its_words(school):
-    await schedule(school)
-    await until(school, "01-01T09:00")
-    await open_match(school, WORDS)
-    assert "in use by a match" in school.last_text()
-    assert "A match is using" in said(await school.teacher.slash(school.channel, "daily status"))
-    await until(school, "01-03T09:00")
-    assert len(school.public()) == 2
-    await close_match(school)
-    await until(school, "01-04T09:00")
-    assert len(school.public()) == 3
-
-
 async def test_a_refused_post_is_reported_and_the_next_day_goes_on(school):
     await schedule(school)
     school.env.inject_error("POST", f"/channels/{school.channel.id}/messages", status=403, times=None)
@@ -194,12 +181,6 @@ async def test_a_word_that_never_got_out_is_dropped_for_the_next(school):
     await until(school, "01-03T09:00")
     assert "Answer" in labels_of(school.last())
     assert "Nobody has tried" in said(await school.teacher.slash(school.channel, "daily status"))
-
-
-async def test_the_status_tells_of_a_match_on_a_longer_list_with_the_same_words(school):
-    await open_match(school, WORDS[:3])
-    assert "A match is using" in said(await schedule(school, WORDS[:2]))
-    assert "A match is using" not in said(await schedule(school, WORDS))
 
 
 async def test_an_erased_schedule_posts_nothing(school):

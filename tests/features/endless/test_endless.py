@@ -5,9 +5,9 @@ from sqlalchemy import select
 
 from bot.engine.modes import all_modes
 from bot.storage.tables.play import attempts, results, rounds
-from tests.features.learning import DAY, HOUR, WORDS, Board, begin_homework, close_match, listing, open_match
+from tests.features.learning import DAY, HOUR, WORDS, listing
 from tests.features.privacy.traces import NAME, confirm, holders
-from tests.school import answer_to, labels_of, said, text_of
+from tests.school import answer_to, said, text_of
 
 pytestmark = pytest.mark.usefixtures("words_in_file_order")
 
@@ -174,63 +174,3 @@ async def test_retention_erases_old_attempts_although_the_game_still_runs(school
     assert [await school.rows(select(each)) for each in (attempts, results, rounds)] == [[], [], []]
     await solve(school, school.ana)
     assert "in all" in school.last_text()
-
-
-async def test_a_waiting_word_is_kept_from_practice_and_students_games(school):
-    await school.save_list("Pair", listing(["garden", "window"]))
-    await school.start(list="Pair", endless=True)
-    await school.env.advance_time(DAY)
-    board = Board(school.ana, await school.ana.slash(school.channel, "practice", list="Pair"))
-    assert await board.finish() == ["window"]
-    refused = await school.start(listing(["garden"]), by=school.ben, channel=school.other_channel)
-    assert "open in another game" in said(refused)
-    assert "Word 1" in school.last_text()
-
-
-async def test_a_waiting_word_gives_way_to_homework_with_no_post(school):
-    await start(school)
-    puzzle = school.last()
-    await school.guess(school.ben, "wrong")
-    await school.env.advance_time(HOUR)
-    board = await begin_homework(school, school.ana)
-    posts = len(school.public())
-    while board.word != "garden":
-        await board.answer()
-    await school.env.advance_time(1)
-    await board.answer()
-    assert "You solved 4 of 4" in text_of(board.message) and "The word was garden" in text_of(board.message)
-    await school.env.advance_time(HOUR)
-    (puzzle,) = (each for each in school.public() if each.id == puzzle.id)
-    assert len(school.public()) == posts and answer_to(puzzle, WORDS) == "window"
-    assert "You got it" in said(await school.answer(school.cy, puzzle, "window"))
-    assert [row for row in await school.rows(select(results)) if row.mark == "missed"] == []
-
-
-async def test_a_word_that_is_being_played_stays_secret_from_homework(school):
-    await start(school)
-    assert "garden" not in await (await begin_homework(school, school.ana)).finish()
-
-
-async def test_a_teachers_game_takes_a_waiting_word_and_reveals_it(school):
-    await start(school)
-    await school.env.advance_time(HOUR)
-    await school.start(listing(["garden"]), channel=school.other_channel)
-    await school.env.advance_time(6)
-    assert len(school.public()) == 1 and answer_to(school.last(), WORDS) == "window"
-    await school.guess(school.ana, "garden", school.other_channel)
-    assert "The word was garden" in school.last_text(school.other_channel)
-
-
-@pytest.mark.parametrize(("idle", "posts"), [(5, 2), (HOUR, 1)])
-async def test_a_match_on_the_whole_list_holds_the_game_until_it_closes(school, idle, posts):
-    await start(school)
-    await school.env.advance_time(idle)
-    await open_match(school, WORDS)
-    await school.env.advance_time(HOUR)
-    await school.restart()
-    assert len(school.public()) == posts and labels_of(school.last()) == ["Try again"]
-    assert "still secret" in said(await school.ana.click(school.last(), label="Try again"))
-    assert "garden" not in "".join(map(text_of, school.public()))
-    await close_match(school)
-    await school.ana.click(school.last(), label="Try again")
-    assert sorted([await solve(school, school.ana) for _ in WORDS]) == sorted(WORDS)

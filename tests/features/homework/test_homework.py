@@ -10,7 +10,7 @@ from bot.storage.database import StorageUnavailable
 from bot.storage.tables.homework import homework
 from bot.storage.tables.play import running_games, totals
 from bot.storage.tables.servers import members
-from tests.features.learning import DAY, HOUR, WORDS, Board, close_match, listing, open_match, results_from
+from tests.features.learning import DAY, HOUR, WORDS, Board, listing, results_from
 from tests.school import School, labels_of, said, text_of
 
 
@@ -217,18 +217,6 @@ async def test_students_and_other_servers_cannot_reach_it(school):
     assert "no homework" in said(
         await other.teacher.slash(other.channel, "homework status", homework=str(row.id))
     )
-
-
-async def test_a_match_that_opens_holds_back_its_words_until_it_ends(school):
-    await assign(school, size=4)
-    words = await (await start(school, school.ben)).finish()
-    board = await start(school, school.ana)
-    await open_match(school, [words[1]])
-    assert await board.finish() == [words[0], *words[2:]]
-    assert "in use by a match" in text_of((await start(school, school.ana)).message)
-    await close_match(school)
-    assert await (await start(school, school.ana)).finish() == [words[1]]
-    assert "ana 4/4 done · 4 right" in said(await status(school))
 
 
 async def test_an_anagram_from_the_list_is_not_wrong_though_it_was_not_set(school):

@@ -1,7 +1,7 @@
 """The classes of a live match keep in step, whatever order things happen in."""
 
 from tests.features.matches.steps import finals, set_up, start
-from tests.features.reports.steps import LIST, WORDS
+from tests.features.reports.steps import WORDS
 from tests.school import answer_to, said, text_of
 
 
@@ -68,15 +68,6 @@ async def test_a_student_who_erases_their_data_is_not_waited_for(school):
     await leaver.click((await leaver.slash(first.channel, "privacy delete")).response, label="Delete")
     await school.env.advance_time(8)
     assert "room-a 100.0\n100% right · 1 of 1 took part" in text_of(finals(school, second.channel)[0])
-
-
-async def test_the_words_of_a_match_are_withheld_under_any_name(school):
-    await set_up(school, (1, 1))
-    await school.save_list("Revision", LIST + "hurricane,a storm,\n")
-    assert "in use by the match" in said(await school.start("\n".join(WORDS[::-2]), by=school.ana))
-    assert "started" in said(await school.start(list="Revision", by=school.ana))
-    assert "You got it" in said(await school.guess(school.ana, "hurricane"))
-    assert "The words that are left are secret" in school.last_text()
 
 
 async def test_no_word_is_used_up_while_discord_takes_no_message(school):

@@ -2,7 +2,7 @@ from sqlalchemy import select
 
 from bot.services.words.builtin_lists import builtin_deck
 from bot.storage.tables.play import totals
-from tests.features.learning import DAY, HOUR, WORDS, Board, close_match, listing, open_match, results_from
+from tests.features.learning import DAY, HOUR, WORDS, Board, listing, results_from
 from tests.school import School, answer_to, said, text_of
 
 EVERYDAY = [entry.word for entry in builtin_deck("everyday").entries]
@@ -90,20 +90,6 @@ async def test_the_missed_button_works_weeks_later_for_each_student_alone(school
     assert await Board(school.ana, await press(school.ana)).finish() == [order[1]]
     assert "You missed no words" in said(await press(school.ben))
     assert await Board(school.cy, await press(school.cy)).finish() == order
-
-
-async def test_words_of_an_open_match_stay_out(school):
-    await school.save_list("Unit", listing())
-    await miss_in_class(school, "garden")
-    board = await practise(school, school.ana, list="Unit")
-    await board.press("Hint")
-    await open_match(school, ["garden", "window"])
-    assert "in use by a match" in said(await board.press("Meaning"))
-    assert "in use by the match" in said(await school.ana.slash(school.channel, "practice", list="Cup words"))
-    assert sorted(await (await practise(school, school.ana, list="Unit")).finish()) == ["pencil", "rabbit"]
-    assert "0 due" in said(await school.ana.user.slash("practice"))
-    await close_match(school)
-    assert await (await practise(school, school.ana, list="Unit")).finish() == ["garden", "window"]
 
 
 async def test_history_stays_with_its_student_and_its_server_but_follows_them_to_a_dm(school):

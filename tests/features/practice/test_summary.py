@@ -1,6 +1,6 @@
 """The "My summary" button at the end of a game."""
 
-from tests.features.learning import MEANINGS, WORDS, begin_homework, close_match, listing, open_match
+from tests.features.learning import MEANINGS, WORDS, begin_homework, listing
 from tests.features.matches.steps import finals, set_up, start
 from tests.features.reports.steps import WORDS as MATCH_WORDS
 from tests.school import answer_to, labels_of, said, text_of
@@ -95,18 +95,6 @@ async def test_a_match_with_a_deadline_offers_it_only_once_its_words_are_out(sch
     assert labels_of(school.last(first.channel)) == []
     await school.teacher.slash(first.channel, "match close", name="Cup")
     assert word in text_of(await summary(first.students[0], finals(school, first.channel)[0]))
-
-
-async def test_a_word_that_a_match_is_using_stays_out_until_the_match_ends(school):
-    solved, missed, other = await race(school, school.ana, school.ben, school.ana)
-    ending = school.last()
-    await open_match(school, [solved, missed])
-    shown = text_of(await summary(school.ana, ending))
-    assert other in shown
-    assert not [secret for secret in (solved, missed, MEANINGS[missed]) if secret in shown]
-    await close_match(school)
-    shown = text_of(await summary(school.ana, ending))
-    assert all(word in shown for word in (solved, missed, other))
 
 
 async def test_a_word_that_was_cut_off_unrevealed_is_not_given_away(school):

@@ -3,9 +3,7 @@
 import csv
 import io
 
-import pytest
-
-from tests.features.learning import DAY, HOUR, Board, begin_homework, open_match
+from tests.features.learning import DAY, HOUR, Board, begin_homework
 from tests.features.matches.steps import finals, set_up, start
 from tests.features.reports.steps import LIST, WORDS, Seen
 from tests.school import answer_to, said, text_of
@@ -128,32 +126,6 @@ async def test_in_students_games_a_word_earns_points_once_a_day(school):
     assert await points_after(school.teacher, "One") == "200"
     await school.env.advance_time(HOUR)  # midnight in Tokyo
     assert await points_after(school.ben, "One") == "300"
-
-
-async def test_a_word_that_a_match_keeps_secret_is_not_missed_when_homework_closes(school):
-    await begin_homework(school, school.ana, WORDS[:3])
-    await open_match(school, WORDS[:1])
-    await school.env.advance_time(4 * DAY)
-    assert "0% solved (0 of 2)\n⚠️ 1 unfinished word not counted" in await says(school, "homework status")
-
-
-@pytest.mark.parametrize(("host", "dealt"), [("ben", 4), ("teacher", 3)])
-async def test_only_a_teachers_game_excuses_its_word_when_homework_closes(school, host, dealt):
-    await begin_homework(school, school.ana)
-    await school.env.advance_time(3 * DAY - 60)
-    await school.start(by=getattr(school, host), list="Homework", channel=school.other_channel)
-    await school.env.advance_time(120)
-    assert f"0% solved (0 of {dealt})" in await says(school, "homework status")
-
-
-async def test_a_summary_counts_the_words_that_it_keeps_secret(school):
-    await school.start("garden,for plants\nwindow,of glass", rounds=2)
-    for _ in range(2):
-        await school.guess(school.ana, answer_to(school.last(), ["garden", "window"]))
-    podium = school.last()
-    await open_match(school, ["garden"])
-    summary = said(await school.ana.click(podium, label="My summary"))
-    assert "2 of 2 words" in summary and "1 word kept secret" in summary and "garden" not in summary
 
 
 async def test_a_hosts_first_words_count_once_someone_else_plays(school):
