@@ -8,14 +8,18 @@ allowing a newer discord.py.
 import asyncio
 import logging
 import socket
+import time
+import traceback
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import aiohttp
 import discord
 import yarl
 from discord.ext import commands
-from discord.gateway import DiscordWebSocket
+from discord.gateway import DiscordWebSocket, KeepAliveHandler
 from discord.http import Route
 from discord.shard import EventItem, EventType, Shard
 from msgspec import Struct
@@ -29,12 +33,29 @@ RECONNECT_LOGGER = "discord.shard"
 _HANDLER_TASK_NAMES = ("CommandTree-invoker", "discord.py: on_")
 # discord.py waits up to 2 ** this many seconds between attempts to reconnect. Its own limit is 17 minutes.
 _MOST_DOUBLINGS = 4
+# A shard that failed to read one of these would be connected, yet never ready.
+_ESSENTIAL_EVENTS = ("READY", "RESUMED")
+# Discord closes a connection that sends over 120 events in a minute.
+_SECONDS_BETWEEN_HEARTBEATS = 0.75
+# A gateway that is slower than this is of no use, since an interaction must be answered within 3 seconds.
+_GATEWAY_ANSWER_SECONDS = 4
+_LOOK_SECONDS = 0.02
 
 
 class EventFilteringBot(commands.AutoShardedBot):
-    """A bot that can drop an event before discord.py makes a task for each of its listeners."""
+    """A bot that can drop an event before discord.py makes a task for each of its listeners.
+
+    It also drops an event that discord.py cannot parse, which would otherwise end the process.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        parsers = self._connection.parsers
+        for name in parsers.keys() - _ESSENTIAL_EVENTS:
+            parsers[name] = partial(_parse_or_drop, name, parsers[name])
 
     def wants_event(self, name: str, *args: Any) -> bool:
+        """Whether the event's listeners should be called."""
         return True
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
@@ -42,10 +63,29 @@ class EventFilteringBot(commands.AutoShardedBot):
             super().dispatch(event_name, *args, **kwargs)
 
 
+def _parse_or_drop(name: str, parse: Callable[[Any], None], data: object) -> None:
+    try:
+        parse(data)
+    except Exception as error:
+        # The error's own text may quote the event, so only its kind and its place are logged.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        _log.error(
+            "Dropped a %s event that could not be read: %s in %s, line %s",
+            name,
+            type(error).__name__,
+            place.filename,
+            place.lineno,
+        )
+
+
 class ReconnectingBot(EventFilteringBot):
     """A bot that is soon back after its network or its machine has been away, or an intent is switched off."""
 
-    _content_is_optional = False
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._content_is_optional = False
+        # For each shard, when `check_gateway` last sent a heartbeat, and what times that connection's events.
+        self._asked: dict[int, tuple[float, KeepAliveHandler]] = {}
 
     def request_message_content(self) -> None:
         """Add that intent between logging in and connecting, for as long as Discord allows it.
@@ -78,12 +118,49 @@ class ReconnectingBot(EventFilteringBot):
 
         shard._queue_put = reconnect_if_refused
 
+    async def check_gateway(self, shard_id: int) -> bool:
+        """Return True once every event that Discord has sent a shard so far has been read.
+
+        Events arrive in order, so anything that arrives from now on proves it, and a heartbeat makes sure that
+        something does. If nothing does, the connection is cut. discord.py alone would wait for a minute.
+        """
+        shard = self.get_shard(shard_id)
+        if shard is None or (keep_alive := (ws := shard._parent.ws)._keep_alive) is None:
+            return False
+        began = time.perf_counter()
+        # Looks are counted rather than timed, so that a stall of this process is not blamed on the gateway.
+        for _ in range(round(_GATEWAY_ANSWER_SECONDS / _LOOK_SECONDS)):
+            now = time.perf_counter()
+            if shard_id not in self._asked or now - self._asked[shard_id][0] > _SECONDS_BETWEEN_HEARTBEATS:
+                self._asked[shard_id] = now, keep_alive
+                with suppress(OSError, discord.ConnectionClosed):
+                    await ws.send_heartbeat(keep_alive.beat())
+            await asyncio.sleep(_LOOK_SECONDS)
+            if ws._keep_alive is None:  # The connection has closed, and is being made anew.
+                return False
+            if keep_alive._last_recv > began:
+                return True
+        _cut(ws)
+        return False
+
+    def pop_silence(self, shard_id: int) -> float:
+        """For how many seconds a shard's lost connection had been silent, or 0 if it left no check unanswered."""
+        if shard_id not in self._asked:
+            return 0.0
+        asked_at, keep_alive = self._asked.pop(shard_id)
+        return time.perf_counter() - keep_alive._last_recv if keep_alive._last_recv < asked_at else 0.0
+
     def cut_connections(self) -> None:
-        """Each shard then resumes its session. A polite close would wait for an answer that may never come."""
+        """Cut the connection of each shard, which then resumes its session."""
         for shard in self.shards.values():
-            if connection := shard._parent.ws.socket.get_extra_info("socket"):
-                with suppress(OSError):  # it is closed already
-                    connection.shutdown(socket.SHUT_RDWR)
+            _cut(shard._parent.ws)
+
+
+def _cut(ws: DiscordWebSocket) -> None:
+    # A polite close would wait for an answer that may never come.
+    if connection := ws.socket.get_extra_info("socket"):
+        with suppress(OSError):  # it is closed already
+            connection.shutdown(socket.SHUT_RDWR)
 
 
 def running_handlers() -> list[asyncio.Task[Any]]:
@@ -92,12 +169,20 @@ def running_handlers() -> list[asyncio.Task[Any]]:
 
 
 def use_connector(client: discord.Client, connector: aiohttp.BaseConnector) -> None:
-    """Call it before logging in. A connector needs a running event loop, which a constructor may not have."""
+    """Make the client's connections with `connector`. Call it before logging in.
+
+    A connector needs a running event loop, which the client's constructor may not have.
+    """
     client.http.connector = connector
 
 
+def limit_requests(client: discord.Client, limits: aiohttp.ClientTimeout) -> None:
+    """Give up on any request, reply or download that passes `limits`. Call it after logging in."""
+    client.http._HTTPClient__session._timeout = limits  # type: ignore[attr-defined]
+
+
 def reply_webhook(client: discord.Client, token: str) -> discord.Webhook:
-    """For an interaction's messages. discord.py does not give it the client's proxy."""
+    """The webhook for an interaction's messages. discord.py does not give it the client's proxy."""
     webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
     webhook.proxy = client.http.proxy
     return webhook
@@ -118,6 +203,7 @@ class KeptAttachment(Struct, frozen=True):
 
 
 def silence_voice_warnings() -> None:
+    """Keep discord.py from warning that its voice libraries are missing."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
@@ -156,12 +242,12 @@ def _parse(url: str) -> yarl.URL:
 
 
 def chosen_users(interaction: discord.Interaction) -> list[discord.Member | discord.User]:
-    """Those picked in a user select. discord.py resolves them only for a view that it keeps in memory."""
+    """The users picked in a user select. discord.py resolves them only for a view that it keeps in memory."""
     return [each for each in _resolved(interaction) if isinstance(each, discord.Member | discord.User)]
 
 
 def uploaded_files(interaction: discord.Interaction) -> list[discord.Attachment]:
-    """Those attached to a form."""
+    """The files attached to a form."""
     return [each for each in _resolved(interaction) if isinstance(each, discord.Attachment)]
 
 

@@ -1,4 +1,4 @@
-"""Private. How this computer reaches Discord: the certificates that it trusts, and its proxy."""
+"""Private. How this computer reaches Discord: the certificates that it trusts, its proxy, and how long it waits."""
 
 import ssl
 import sys
@@ -12,10 +12,18 @@ from bot.config import Settings
 from bot.errors import UserError
 
 _DISCORD = "https://discord.com"
+_SILENCE_SECONDS = 10
+
+# A request fails once its socket has been silent for too long. A slow transfer that moves goes on, for as long
+# as aiohttp usually allows. Neither limit counts a wait for a rate limit, nor binds the gateway once it is open.
+REQUEST_LIMITS = aiohttp.ClientTimeout(total=300, sock_connect=_SILENCE_SECONDS, sock_read=_SILENCE_SECONDS)
 
 
 def connector() -> aiohttp.TCPConnector:
-    """It trusts what the operating system does. python.org's Python on a Mac has no certificates of its own."""
+    """Make a connector that trusts the certificates that the operating system does.
+
+    python.org's Python on a Mac has none of its own.
+    """
     if sys.platform == "linux" and ssl.get_default_verify_paths().cafile:
         # aiohttp has read the system's file already. truststore would read it again for every connection,
         # which holds the event loop for 25 ms each time.
@@ -24,7 +32,10 @@ def connector() -> aiohttp.TCPConnector:
 
 
 def proxy_for(settings: Settings) -> yarl.URL | None:
-    """The API's address decides, for the gateway and for attachments too. It may hold a password."""
+    """The proxy to use, if any. Its address may hold a password.
+
+    The API's address decides, for the gateway and for attachments too.
+    """
     api = _parsed(settings.api_url or _DISCORD)
     if not settings.proxy or api is None or api.scheme != "https":
         return None

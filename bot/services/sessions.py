@@ -259,5 +259,5 @@ class Sessions:
         self.release(session)
 
     async def _tick(self, session: Session) -> None:
-        if self._uptime.is_up(session.origin.guild_id):
+        if await self._uptime.has_heard_all(session.origin.guild_id):
             await self.submit(session, moves.Tick())

@@ -46,7 +46,7 @@ class _Tree(app_commands.CommandTree["ScrambleBot"]):
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
-        """Commands handle their own errors; these arise before one is reached."""
+        """Log an error that arose before any command was reached, and apologise. Commands handle their own."""
         _log.error("Could not run a command", exc_info=error)
         if interaction.type is discord.InteractionType.application_command:
             with speaking(language_of(interaction)):
@@ -124,6 +124,8 @@ class ScrambleBot(discord_internals.ReconnectingBot):
             await self.tree.sync()
 
     async def connect(self, *, reconnect: bool = True) -> None:
+        discord_internals.limit_requests(self, network.REQUEST_LIMITS)
+        self.services.uptime.check_gateway = self.check_gateway
         watching = asyncio.create_task(self.services.uptime.clock_watch.run())
         try:
             await super().connect(reconnect=reconnect)
@@ -142,7 +144,7 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         return name != "interaction" or args[0].type in _WITH_CUSTOM_ID
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """There are no prefix commands."""
+        """Do nothing, as there are no prefix commands."""
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await self.actions.dispatch(interaction)
@@ -162,7 +164,9 @@ class ScrambleBot(discord_internals.ReconnectingBot):
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
         self.services.deadlines.cancel(("resume", shard_id))
-        self.services.uptime.mark_down(shard_id)
+        if silence := self.pop_silence(shard_id):
+            _log.warning("Shard %d heard nothing for %.0f s. No game is charged for it.", shard_id, silence)
+        self.services.uptime.mark_down(shard_id, seconds_ago=silence)
 
     async def close(self) -> None:
         await self.services.wind_down()

@@ -165,8 +165,8 @@ class School:
 
 
 @asynccontextmanager
-async def open_school(database_url, *, bot_url=None, arguments=(), **options):
-    """The bot, running, with one saved list. An error in its log fails the test."""
+async def open_school(database_url, *, bot_url=None, arguments=(), errors=0, **options):
+    """The bot, running, with one saved list. An unexpected error in its log fails the test."""
     async with StandIn(**options) as discord:
         bot = BotProcess(discord, *arguments, env={"DATABASE_URL": bot_url or database_url})
         school = School(discord, bot, database_url)
@@ -176,4 +176,4 @@ async def open_school(database_url, *, bot_url=None, arguments=(), **options):
             saved = await discord.click(school.teacher, preview.message, "Save").answer(PATIENCE)
             assert "Saved" in saved.text
             yield school
-            assert not re.findall(r".* ERROR (?!discord\.shard).*", bot.logs)
+            assert len(re.findall(r".* ERROR (?!discord\.shard).*", bot.logs)) == errors

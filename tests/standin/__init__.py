@@ -40,12 +40,13 @@ Watching
     channel.messages   channel.bot_messages   message.text (all of it), .is_card, .buttons, .files, .uploads, .at
     await gateway.caught_up()          the bot has read every event so far; call it between large bursts
     rest.log   rest.counts[route]   rest.statuses[404]   rate_limited   logins   commands
-    gateway.identifies   gateway.resumes   await gateway.wait_until(lambda: ...)
+    gateway.identifies   gateway.resumes   gateway.heartbeats   await gateway.wait_until(lambda: ...)
 
 Faults. Routes are named in routes.py: create_message, edit_message, react, callback, follow_up, edit_reply...
-    fail("create_message", 502, times=2)      any status, such as 429 (with retry_after=), or DROP
+    fail("create_message", 502, times=2)      any status, such as 429 (with retry_after=), DROP or HANG
     fail("create_message", DROP, after=True)  takes effect, but the reply is lost
-    gateway.drop()   await gateway.close(4000)   both take shard=, and resumable=False to forget the session
+    gateway.drop()   gateway.go_silent()   await gateway.close(4000)
+    These three take shard=, and resumable=False to forget the session.
 
 BotProcess(discord, *python_arguments, env={}, stdin="", wait=True); see process.py.
 
@@ -55,7 +56,7 @@ Not modelled: threads, roles other than the teacher's, events for private replie
 from .interactions import Answer
 from .model import Channel, File, Guild, Message, User
 from .process import BotProcess
-from .rest import DROP
+from .rest import DROP, HANG
 from .server import StandIn
 
-__all__ = ["DROP", "Answer", "BotProcess", "Channel", "File", "Guild", "Message", "StandIn", "User"]
+__all__ = ["DROP", "HANG", "Answer", "BotProcess", "Channel", "File", "Guild", "Message", "StandIn", "User"]

@@ -48,6 +48,7 @@ class _Link:
         self.transport = request.transport
         self.session: Session | None = None
         self.pings = self.pongs = 0
+        self.silent = False
         self._world = world
         self._compress = _compressor(request.query.get("compress"))
         self._loop = asyncio.get_running_loop()
@@ -84,7 +85,7 @@ class _Link:
         now, frames = self._loop.time(), [self._queue.popleft()[1]]
         while self._queue and self._queue[0][0] <= now:
             frames.append(self._queue.popleft()[1])
-        if not self.socket.closed and not self.transport.is_closing():
+        if not (self.silent or self.socket.closed or self.transport.is_closing()):
             self.transport.write(b"".join(frames))
         if self._queue:
             self._loop.call_at(self._queue[0][0], self._flush)
@@ -115,6 +116,7 @@ class Gateway:
     def __init__(self, world: World) -> None:
         self.identifies = 0
         self.resumes = 0
+        self.heartbeats = 0
         self.sessions: list[Session] = []
         self._world = world
         self._links: set[_Link] = set()
@@ -167,6 +169,11 @@ class Gateway:
         for link in self._detach(shard, resumable):
             link.transport.abort()
 
+    def go_silent(self, *, shard: int | None = None, resumable: bool = True) -> None:
+        """Leave the connection open, but let nothing more reach the bot on it, as when a router forgets it."""
+        for link in self._detach(shard, resumable):
+            link.silent = True
+
     async def close(self, code: int, *, shard: int | None = None, resumable: bool = True) -> None:
         await asyncio.gather(*(link.socket.close(code=code) for link in self._detach(shard, resumable)))
 
@@ -206,6 +213,7 @@ class Gateway:
         """Act on what the bot sent. Returns a close code to refuse it."""
         op, data = payload["op"], payload["d"]
         if op == _HEARTBEAT:
+            self.heartbeats += 1
             link.send_op(_HEARTBEAT_ACK)
         elif op == _IDENTIFY:
             return self._identify(link, data)

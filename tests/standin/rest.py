@@ -21,6 +21,8 @@ from .world import World
 
 DROP = 0
 """In place of a status: the connection is cut with no reply."""
+HANG = -1
+"""In place of a status: the connection stays open, and no reply ever comes."""
 
 _PATTERNS = [
     (name, method, template, re.compile("/api/v10" + re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", template)))
@@ -91,6 +93,8 @@ class Rest:
         if self._world.history:
             self.log.append(Request(route, request.method, request.path, body, status, time.perf_counter()))
         await self._travel()
+        if status == HANG:
+            await asyncio.Event().wait()
         if status == DROP:
             if request.transport:
                 request.transport.abort()

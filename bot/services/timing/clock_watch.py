@@ -21,6 +21,7 @@ class ClockWatch:
         self.listeners: list[Callable[[float], None]] = []
 
     async def run(self) -> None:
+        """Keep looking at the clock until cancelled."""
         self._last_look = self._now()
         try:
             while True:
@@ -30,7 +31,7 @@ class ClockWatch:
             self._last_look = None
 
     def look(self) -> None:
-        """Call this before judging by the time, as a move may be the first thing after a jump."""
+        """Tell the listeners of any jump. Call it before judging by the time: a move may be first after one."""
         if self._last_look is None:
             return
         now = self._now()
