@@ -78,8 +78,6 @@ def guess(turn: Turn, move: Guess) -> Outcome:
         raise Refusal(Reason.TOO_FAST, guesses=_BURST, seconds=_BURST_SECONDS)
 
     play = round_.play_of(player_id)
-    if turn.rules.everyone and not play.answered:
-        turn.redraw()
     turn.verdict = turn.deck.judge(round_.entry, move.text)
     if is_right(turn.deck, round_, move.text):
         turn.change_play(player_id, steps=play.steps + 1, direct=turn.mode.has_board)
@@ -99,7 +97,6 @@ def _choose(turn: Turn, move: Guess) -> Outcome:
     chosen = choice_in(round_, move.text)
     if chosen is None:
         raise Refusal(Reason.NOT_A_CHOICE, choices=len(round_.choices))
-    turn.redraw()
     play = turn.change_play(player_id, chose=chosen)
     if is_right(turn.deck, round_, move.text):
         turn.change_play(player_id, steps=play.steps + 1)
@@ -134,8 +131,6 @@ def swap(turn: Turn, move: Swap) -> Outcome:
     turn.change_play(move.player.id, board=board, swaps=before.swaps + 1, steps=before.steps + 1, left=False)
     if not _spells_answer(turn, turn.round, board):
         return Outcome.SWAPPED
-    if turn.rules.everyone:
-        turn.redraw()
     return _solve(turn, move.player.id)
 
 

@@ -84,7 +84,9 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         self.sender = Sender(self, services.deadlines)
         self.refusals = Refusals(self.sender, self.languages)
         self.move_handler = MoveHandler(services, self.scenes, boards, self.refusals)
-        self.game_messages = GameMessages(self.sender, self.scenes, services.tasks, self.languages)
+        self.game_messages = GameMessages(
+            self.sender, self.scenes, services.tasks, self.languages, services.now
+        )
         self.live_updates = LiveUpdates(services, self.sender, self.game_messages, self.languages)
         # Each may offer a button under the reply to `accept`, given the game, the round and the answer.
         self.accept_offers: list[Callable[[Session, Round, str], Awaitable[Button | None]]] = []

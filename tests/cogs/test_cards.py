@@ -7,7 +7,7 @@ import weakref
 import discord
 import pytest
 
-from tests.school import labels_of, pictures_of, said, scramble_in, text_of, word_file
+from tests.school import labels_of, parts_of, pictures_of, said, scramble_in, text_of, word_file
 
 LIST = "word,meaning\nopulence,great wealth\ngarden,a place for plants\nwindow,glass in a wall\npencil,it writes\n"
 
@@ -37,6 +37,62 @@ async def test_a_puzzle_has_a_picture_and_loses_its_buttons_and_clock_when_its_w
     assert (text_of(old), labels_of(old), pictures_of(old)) == (f"Word 1 of 3 · words · {letters}", [], [])
     assert pictures_of(new) == ["Letter tiles: opulence", f"Letter tiles: {scramble_in(new)}"]
     assert "⬜🟦⬛" in text_of(new) and "Unscramble" not in text_of(new)
+
+
+def requests_in_channels(school, since=0):
+    return [each for each in school.env.http_requests[since:] if each.path.startswith("/channels/")]
+
+
+def picture_ids(message):
+    galleries = [each for each in parts_of(message) if isinstance(each, discord.MediaGalleryComponent)]
+    return [item.media.attachment_id for each in galleries for item in each.items]
+
+
+async def test_a_word_of_30_seconds_takes_four_requests_and_keeps_the_pictures_of_its_post(school):
+    students = [school.student(f"student{number}") for number in range(9)]
+    await school.start(LIST, answers="everyone", rounds=3, seconds=30)
+    await school.env.advance_time(30)
+    ids, since, clocks = picture_ids(school.last()), len(school.env.http_requests), []
+    for student in students:
+        await school.guess(student, "garden")
+        await school.env.advance_time(3)
+        clocks.append(re.sub("<t:.*>", "soon", re.search("⏱️ (.*)", school.last_text())[1]))
+        assert picture_ids(school.last()) == ids
+    assert clocks == [
+        *["Ends soon · 0 answered"] * 3,
+        *["Ends soon · 4 answered"] * 3,
+        *["10 s left · 7 answered"] * 3,
+    ]
+    await school.env.advance_time(4)
+    assert [each.method for each in requests_in_channels(school, since)] == [
+        "PATCH",
+        "PATCH",
+        "POST",
+        "PATCH",
+    ]
+    assert (len(ids), picture_ids(cards(school)[1])) == (2, ids[:1])
+
+
+async def test_a_pause_shows_at_once_and_with_no_clock_the_tally_is_five_seconds_behind_at_most(school):
+    await school.start(LIST, answers="everyone", rounds=3)
+    for count, student in enumerate((school.ana, school.ben), 1):
+        await school.guess(student, "rich")
+        await school.env.advance_time(5)
+        assert f"{count} answered" in school.last_text()
+    await school.teacher.slash(school.channel, "scramble pause")
+    assert "Paused" in text_of(cards(school)[0])
+
+
+async def test_accept_replaces_the_picture_of_the_answer_and_keeps_that_of_the_puzzle(school):
+    await school.start(LIST, answers="everyone", rounds=3)
+    await school.guess(school.ana, "riches")
+    await school.teacher.click(school.last(), label="Next")
+    await school.env.advance_time(5)
+    missed, puzzle = picture_ids(cards(school)[1])
+    await school.teacher.slash(school.channel, "scramble accept", answer="riches")
+    await school.env.advance_time(5)
+    solved, same_puzzle = picture_ids(cards(school)[1])
+    assert solved != missed and same_puzzle == puzzle
 
 
 async def test_without_attach_files_or_a_font_the_card_is_text_alone(school):
@@ -195,6 +251,10 @@ async def test_after_a_restart_a_card_has_the_right_clock_and_keeps_its_picture(
     await school.env.advance_time(5)
     assert f"Ends <t:{ends + 300}:R>" in school.last_text()
     assert pictures_of(school.last()) == pictures != []
+    ids = picture_ids(school.last())
+    await school.guess(school.ana, "rich")
+    await school.env.advance_time(10)
+    assert "1 answered" in school.last_text() and picture_ids(school.last()) == ids
 
 
 async def test_every_card_of_a_quick_game_loses_its_buttons_in_the_end(school):

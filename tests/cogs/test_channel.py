@@ -245,7 +245,7 @@ async def test_everyone_answers_in_private(school, mode):
 
     for player, word in ((school.ana, "letter"), (school.ben, "nope"), (school.cy, "LETTER")):
         assert (await school.answer(player, puzzle, word)).ephemeral
-    await school.env.advance_time(6)
+    await school.env.advance_time(10)
     assert "3 answered" in text_of(school.public()[0])
     assert sum(each.method == "PATCH" and "/channels/" in each.path for each in school.env.http_requests) <= 2
     assert "Only the host" in said(await school.ana.click(puzzle, label="Next"))

@@ -37,21 +37,53 @@ async def test_without_attach_files_the_game_goes_on_with_text_cards(database_ur
         assert not any(each.files for each in room.channel.bot_messages)
         assert len(_refusals(room)) == (0 if tell else 1)
 
-    async def found_by_an_edit(room):
-        puzzle = await room.start(answers="everyone", seconds=600)
+    async def in_the_middle(room):
+        puzzle = await room.start(answers="everyone")
         await _has_pictures(puzzle)
         room.discord.deny(room.channel, "attach_files", tell=False)
         room.guess(room.students[0], puzzle.word)
         await room.shows("1 answered")
+        assert puzzle.message.files
         await room.teach("scramble next")
         assert not (await room.puzzle(2)).message.files
-        assert _refusals(room) == ["edit_message"]
+        assert _refusals(room) == ["create_message"]
 
     async with open_school(database_url) as school:
         await together(
             from_the_start(school.room(), tell=True),
             from_the_start(school.room(), tell=False),
-            found_by_an_edit(school.room()),
+            in_the_middle(school.room()),
+        )
+
+
+async def test_a_picture_goes_up_once_unless_discord_refuses_to_keep_it(database_url):
+    async def answer(room, puzzle):
+        await _has_pictures(puzzle)
+        room.guess(room.students[0], puzzle.wrong)
+        await room.shows("1 answered")
+        return len(puzzle.message.uploads), len(puzzle.message.files)
+
+    async def with_no_reply_to_the_post(room):
+        room.discord.fail("create_message", DROP, after=True, channel=room.channel)
+        assert await answer(room, await room.start(answers="everyone")) == (1, 1)
+
+    async def with_failed_edits(room, status, times, after, expected):
+        puzzle = await room.start(answers="everyone")
+        await _has_pictures(puzzle)
+        fault = room.discord.fail("edit_message", status, times=times, after=after, channel=room.channel)
+        await answer(room, puzzle)
+        await room.teach("scramble pause")
+        await room.shows("Paused")
+        assert (len(puzzle.message.uploads), len(puzzle.message.files), fault.times) == (*expected, 0)
+        await room.teach("scramble next")
+        await _has_pictures(await room.puzzle(2))
+
+    async with open_school(database_url) as school:
+        await together(
+            with_no_reply_to_the_post(school.room()),
+            with_failed_edits(school.room(), 503, 1, after=True, expected=(1, 1)),
+            with_failed_edits(school.room(), 400, 1, after=False, expected=(2, 1)),
+            with_failed_edits(school.room(), 400, 2, after=False, expected=(1, 0)),
         )
 
 

@@ -40,6 +40,7 @@ class Card(Struct, frozen=True):
 
 
 def scene_of(*cards: Card | None) -> Scene:
+    """One message of these cards, from top to bottom."""
     layout = ui.LayoutView(timeout=None)
     shown = [card for card in cards if card]
     for card in shown:
@@ -76,7 +77,7 @@ def _items(parts: Sequence[Part]) -> list[ui.Item[Any]]:
 
 
 def _fit_text(texts: list[ui.TextDisplay[Any]]) -> None:
-    """The longest texts give up their last lines."""
+    """Bring the texts within Discord's limit: the longest give up their last lines."""
     for text in sorted(texts, key=lambda each: -length(each.content)):
         excess = sum(length(each.content) for each in texts) - _MOST_TEXT
         if excess <= 0:

@@ -1,10 +1,10 @@
 """Pictures of tiles, drawn in a thread ahead of the message that shows them."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
+from cachetools import LRUCache
 from msgspec import Struct
 
 from bot.documents.tiles import Style, draw_tiles
@@ -14,7 +14,7 @@ from bot.engine.modes import mode_of
 from bot.engine.spelling.letters import tiles_of
 from bot.engine.state import Game, Phase, Round, Rules
 
-_KEPT = 1200  # three for each game in play, at about 5 kB each
+_KEPT = 2000  # five for each game in play, at about 5 kB each
 _MOST_WAITING = 200  # past this many jobs, cards go without pictures rather than fall further behind
 
 
@@ -45,7 +45,7 @@ class Pictures:
     """The pictures drawn most recently. One that this host has no font for is kept as None."""
 
     def __init__(self) -> None:
-        self._drawn: OrderedDict[Tiles, bytes | None] = OrderedDict()
+        self._drawn: LRUCache[Tiles, bytes | None] = LRUCache(_KEPT)
         self._thread = ThreadPoolExecutor(1, "pictures")
         self._waiting = 0
 
@@ -56,7 +56,7 @@ class Pictures:
         return self._drawn.get(tiles)
 
     async def draw(self, wanted: Iterable[Tiles]) -> None:
-        """`wanted` is read in the thread, so it may take time to work out."""
+        """Draw those that are not kept. `wanted` is read in the thread, so it may take time to work out."""
         if self._waiting >= _MOST_WAITING:
             return
         self._waiting += 1
@@ -64,11 +64,7 @@ class Pictures:
             drawn = await asyncio.get_running_loop().run_in_executor(self._thread, self._draw_all, wanted)
         finally:
             self._waiting -= 1
-        for tiles, picture in drawn.items():
-            self._drawn[tiles] = picture
-            self._drawn.move_to_end(tiles)
-        while len(self._drawn) > _KEPT:
-            self._drawn.popitem(last=False)
+        self._drawn.update(drawn)
 
     async def draw_ahead(self, game: Game, deck: Deck) -> None:
         """Draw whatever the game's next message could show."""
@@ -83,7 +79,9 @@ class Pictures:
             await self.draw(wanted())
 
     def _draw_all(self, wanted: Iterable[Tiles]) -> dict[Tiles, bytes | None]:
+        """Draw in the thread, which may only ask what the cache holds: reading from it reorders it."""
         return {
-            each: self.find(each) or draw_tiles(each.shape, each.tiles, each.style, indexes=each.indexes)
+            each: draw_tiles(each.shape, each.tiles, each.style, indexes=each.indexes)
             for each in wanted
+            if each not in self._drawn
         }

@@ -124,10 +124,9 @@ class Scenes:
     def _puzzle(self, session: Session, game: Game, find: FindPicture | None) -> Card:
         rules, round_ = game.rules, game.round
         mode, in_private = mode_of(rules, round_), round_.is_answered_in_private(rules) and not rules.solo
-        answered = sum(play.answered for play in round_.plays.values()) if in_private else 0
         sets_pace = in_private and not self.kinds[session.origin.source].single_word
         # Translators: How many players have answered.
-        tally = say_count("{n} answered", "{n} answered", answered)
+        tally = say_count("{n} answered", "{n} answered", word.tally_of(game))
         status = [tally] if in_private else endless.status(round_) if rules.endless else []
         parts: list[Part] = [
             *self._opening(session, game, with_instruction=True),

@@ -74,6 +74,12 @@ def progress_bar(game: Game, total: int) -> str:
     return "".join(past) + _NOW + _TO_COME * (total - number)
 
 
+def tally_of(game: Game) -> int:
+    """How many players have answered the word, where they do so in private."""
+    in_private = game.round.is_answered_in_private(game.rules)
+    return sum(play.answered for play in game.round.plays.values()) if in_private else 0
+
+
 def warning_at(game: Game) -> float | None:
     """When the clock turns to plain seconds, since a relative time does not tick on every client."""
     if not (game.deadline and game.rules.seconds and game.round.opened_at) or game.paused_at is not None:

@@ -1,8 +1,27 @@
-"""Posts a game's cards, and keeps those that are in the channel true to the game."""
+"""Posts a game's cards, and keeps those that are in the channel true to the game.
+
+A message is a picture of a game's state. For each of a game's latest messages we hold the state that it should
+show, and a fingerprint of what it does show. A change to the game sends nothing by itself: it only moves the
+message to another `_State`, which says when it is due to be drawn again. Any number of changes thus share one
+edit, and a drawing that looks the same costs none. `LiveUpdates` asks when the next edit is due, and makes it
+once the rate limit has room.
+
+Discord allows a bot 50 requests a second, so the requests for one word decide how many classes can play. A word
+of 30 seconds takes four: its post, a tally of answers after 10 seconds, the plain seconds left after 20, and the
+edit that takes its buttons away. No tally is sent within 10 seconds of another edit that is sure to come.
+
+A picture goes up once. An edit keeps only the files that it lists by id, so we hold the ids that Discord gave in
+its reply, or in the gateway's echo. Pictures are never needed, as the letters are in the text too: whatever
+Discord refuses with a picture is sent again without.
+
+None of this is stored. After a restart only a game's last message is known, and its first edit uploads again.
+"""
 
 import asyncio
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -12,186 +31,262 @@ from bot.engine.state import Game
 from bot.language import speaking
 from bot.services.session import Session
 from bot.services.tasks import Tasks
+from bot.services.timing.deadlines import TryLater, retry_wait
 from bot.ui.cards.pictures import Pictures, Tiles, puzzle_tiles
 from bot.ui.cards.scenes import Scenes
+from bot.ui.cards.word import tally_of, warning_at
 from bot.ui.languages import Languages
-from bot.ui.posting.sender import Gone, Sender, TryLater, Undeliverable
-from bot.ui.scene import Scene
+from bot.ui.posting.sender import ContentRefused, Gone, Sender, Undeliverable
+from bot.ui.scene import Attachments, Scene
+
+NEVER = math.inf
+TIMER_SLACK = 0.01
 
 # Nothing is being announced yet and no clock runs, so the first puzzle may wait this long for its picture.
 _FIRST_PICTURE_SECONDS = 0.5
+_TALLY_SECONDS = 10
+_UNTIMED_TALLY_SECONDS = 5  # With no clock, it is the tally that tells a teacher when to move on.
 _MOST_FOLLOWED = 10
 _MOST_AWAITING_EDITS = 100  # a quick game leaves no room for edits until it slows down
 # In a row: enough for an outage, yet an end for a message that Discord always fails on.
 _MOST_FAILED_EDITS = 100
 
 
+class _State(Enum):
+    """How a message stands to its game, and so when it is next drawn."""
+
+    CURRENT = auto()  # when its time is nearly up
+    BEHIND = auto()  # only its tally of answers is old: when the next tally is due
+    STALE = auto()  # at once, but any picture that it lacks is drawn first
+    READY = auto()  # at once, with the pictures that there are
+    FAILED = auto()  # Discord could not be reached: after a wait that grows with each failure
+
+
+class _Event(Enum):
+    ANSWERED = auto()  # the tally has changed
+    CHANGED = auto()  # anything else that it shows may have
+    WAITED = auto()  # its pictures have been asked for
+    DRAWN = auto()  # an edit is on its way, or none was needed
+    LOST = auto()  # that edit failed
+
+
+# Each event leads from any of these states to that one. In other states it changes nothing.
+_CHANGES = {
+    _Event.ANSWERED: ({_State.CURRENT}, _State.BEHIND),
+    _Event.CHANGED: ({_State.CURRENT, _State.BEHIND}, _State.STALE),
+    _Event.WAITED: (set(_State), _State.READY),
+    _Event.DRAWN: (set(_State), _State.CURRENT),
+    _Event.LOST: (set(_State), _State.FAILED),
+}
+
+
+class _Uploads(Enum):
+    """Where Discord has not yet refused a game's pictures."""
+
+    ANYWHERE = auto()
+    IN_POSTS = auto()
+    NOWHERE = auto()
+
+
 @dataclass(slots=True)
 class _Message:
+    """One message in the channel. It should show `game`, and asks for nothing once it is `past`."""
+
     id: int
-    game: Game  # what it should show
-    fingerprint: int | None = None  # of what it does show
-    stale: bool = False
-    past: bool = False  # its word or question is over
-    asks: bool = True  # it still has that word's buttons
+    game: Game
+    drawn_at: float
+    past: bool = False
+    state: _State = _State.CURRENT
+    fingerprint: int | None = None  # of what it does show, if that is known
+    attachments: Attachments = field(default_factory=dict)
     failed_edits: int = 0
-    waited_for_pictures: bool = False  # since its last edit
+
+    def meet(self, event: _Event) -> None:
+        before, after = _CHANGES[event]
+        if self.state in before:
+            self.state = after
+
+    def follow(self, game: Game) -> None:
+        """Take from the game's newest state whatever this message shows of it."""
+        shown = self.game
+        erased = shown.scores.keys() - game.scores.keys()
+        if shown.scene == game.scene:
+            self.game = game
+            if erased or (shown.revision, shown.phase) != (game.revision, game.phase):
+                self.meet(_Event.CHANGED)
+            elif self.state is _State.CURRENT and tally_of(shown) != tally_of(game):
+                self.meet(_Event.ANSWERED)
+            return
+        # `accept` can still change the result of the word that it announces.
+        may_change = game.round_numbered(shown.announces) is not None
+        if erased or not self.past or (may_change and shown.revision != game.revision):
+            self.meet(_Event.CHANGED)
+        self.past = True
+        if may_change:
+            standings = (game if shown.announces == standings_round(game) else shown).standings
+            self.game = replace(
+                game, scene=shown.scene, phase=shown.phase, announces=shown.announces, standings=standings
+            )
+        if not game.rules.endless:  # An endless game drops old scores, but their names stay on its cards.
+            for player_id in erased:
+                self.game = without_player(self.game, player_id)
+
+    def due_at(self, now: float) -> float:
+        """When it should next be drawn, or `NEVER`."""
+        self.drawn_at = min(self.drawn_at, now)  # The clock may have been set back.
+        if self.state in (_State.STALE, _State.READY):
+            return now
+        if self.state is _State.FAILED:
+            return self.drawn_at + retry_wait(self.failed_edits)
+        warning = None if self.past else warning_at(self.game)
+        if warning is None:
+            return self.drawn_at + _UNTIMED_TALLY_SECONDS if self.state is _State.BEHIND else NEVER
+        if self.drawn_at > warning - TIMER_SLACK:
+            return NEVER  # The reveal is about to tell how many answered.
+        tally = self.drawn_at + _TALLY_SECONDS
+        if self.state is _State.BEHIND and tally + _TALLY_SECONDS < warning + TIMER_SLACK:
+            return tally
+        return warning
 
 
 @dataclass(slots=True)
-class _Channel:
+class _Posted:
+    """What one game has in its channel."""
+
     messages: list[_Message] = field(default_factory=list)  # oldest first
-    takes_pictures: bool = True
+    uploads: _Uploads = _Uploads.ANYWHERE
+
+    def add(self, message: _Message) -> None:
+        """Follow one more message, and let go of old ones that await no edit."""
+        older, latest = self.messages[: 1 - _MOST_FOLLOWED], self.messages[1 - _MOST_FOLLOWED :]
+        awaiting = [each for each in older if each.state is not _State.CURRENT][-_MOST_AWAITING_EDITS:]
+        self.messages = [*awaiting, *latest, message]
+
+    def drop(self, message: _Message) -> None:
+        self.messages = [each for each in self.messages if each is not message]
 
 
 class GameMessages:
-    """Remembers what each game's latest messages show. After a restart it knows only the last one."""
+    """Posts and edits each game's messages."""
 
-    def __init__(self, sender: Sender, scenes: Scenes, tasks: Tasks, languages: Languages) -> None:
+    def __init__(
+        self, sender: Sender, scenes: Scenes, tasks: Tasks, languages: Languages, now: Callable[[], float]
+    ) -> None:
         self._languages = languages
         self._sender = sender
         self._scenes = scenes
         self._tasks = tasks
+        self._now = now
         self._pictures = Pictures()
-        self._channels: WeakKeyDictionary[Session, _Channel] = WeakKeyDictionary()
-        # Called when a message needs an edit although its game has not changed.
-        self.on_stale: Callable[[Session], None] = lambda _: None
+        self._posted: WeakKeyDictionary[Session, _Posted] = WeakKeyDictionary()
 
     async def post(self, session: Session, game: Game) -> int:
-        """Post one scene, with whichever pictures are ready. The others are added by an edit."""
-        channel = self._channels.setdefault(session, _Channel())
-        if game.scene == 1 and self._wants_pictures(session):
+        """Post one scene with whichever pictures are ready, and return its id. An edit adds the others."""
+        posted, channel_id = self._posted.setdefault(session, _Posted()), session.origin.channel_id
+        may_upload = posted.uploads is not _Uploads.NOWHERE and self._sender.may_attach(channel_id)
+        if game.scene == 1 and may_upload:
             drawing = self._tasks.start(self._pictures.draw([puzzle_tiles(game.rules, game.round)]))
             await asyncio.wait([drawing], timeout=_FIRST_PICTURE_SECONDS)
-        message = _Message(0, game)
-        scene, undrawn = self._draw(session, message)
-        nonce = f"{session.id:x}-{game.scene}"
+        message = _Message(0, game, self._now())
+        scene, undrawn = self._draw(session, message, may_upload=may_upload)
         try:
-            posted = await self._sender.send(session.origin.channel_id, nonce=nonce, **scene.for_sending())
-        except Undeliverable as refusal:
-            if isinstance(refusal, Gone) or not scene.files:
+            sent = await self._sender.send(
+                channel_id, nonce=f"{session.id:x}-{game.scene}", **scene.for_sending()
+            )
+        except Undeliverable as error:
+            if isinstance(error, Gone) or not scene.files:
                 raise
-            channel.takes_pictures = False
+            posted.uploads = _Uploads.NOWHERE
             return await self.post(session, game)
-        message.id, message.fingerprint = posted.id, scene.fingerprint()
-        older, latest = channel.messages[: 1 - _MOST_FOLLOWED], channel.messages[1 - _MOST_FOLLOWED :]
-        awaiting = [each for each in older if each.stale or each.failed_edits][-_MOST_AWAITING_EDITS:]
-        channel.messages = [*awaiting, *latest, message]
-        if self._wants_pictures(session):
-            self._tasks.start(self._draw_pictures(session, message, undrawn))
+        message.id, message.attachments = sent.id, scene.attachments_on(sent)
+        # Discord answers a repeated nonce with the first try's message, which may have had fewer pictures.
+        if len(message.attachments) == len(scene.files):
+            message.fingerprint = scene.fingerprint()
+        if undrawn or message.fingerprint is None:
+            message.meet(_Event.CHANGED)
+        posted.add(message)
+        if may_upload:
+            self._tasks.start(self._pictures.draw_ahead(game, session.deck))
         return message.id
 
     def follow(self, session: Session) -> None:
-        """Note which messages the game's latest change may have made stale."""
-        saved, game = session.saved, session.game
-        if session not in self._channels:
-            if saved.message_id and not saved.unsent:
-                self._channels[session] = _Channel([_Message(saved.message_id, game)])
-            return
-        for message in self._channels[session].messages:
-            shown = message.game
-            erased = shown.scores.keys() - game.scores.keys()
-            message.stale |= bool(erased)
-            if game.rules.endless and shown.scene != game.scene:
-                erased = set()  # An endless game drops old scores, but their names stay on its cards.
-            if shown.scene == game.scene:
-                message.stale |= (shown.revision, shown.phase) != (game.revision, game.phase)
-                message.game = game
-                continue
-            message.stale |= not message.past
-            message.past = True
-            if game.round_numbered(shown.announces):  # `accept` can still change that word's result
-                message.stale |= shown.revision != game.revision
-                has_latest_standings = shown.announces == standings_round(game)
-                message.game = replace(
-                    game,
-                    scene=shown.scene,
-                    phase=shown.phase,
-                    announces=shown.announces,
-                    standings=(game if has_latest_standings else shown).standings,
-                )
-            for player_id in erased:
-                message.game = without_player(message.game, player_id)
-
-    def redraw_latest(self, session: Session) -> None:
-        for message in self._messages(session)[-1:]:
-            message.stale = True
-        self.on_stale(session)
-
-    def retry_failed_edits(self, session: Session) -> None:
-        for message in self._messages(session):
-            message.stale |= 0 < message.failed_edits < _MOST_FAILED_EDITS
-        self.on_stale(session)
+        """Note what the game's latest change means for its messages. A stored game's last one is taken up."""
+        saved = session.saved
+        if posted := self._posted.get(session):
+            for message in posted.messages:
+                message.follow(saved.game)
+        elif saved.message_id and not saved.unsent:
+            self._posted[session] = _Posted([_Message(saved.message_id, saved.game, self._now())])
 
     def forget(self, session: Session) -> None:
-        """For a game whose channel is gone or closed to the bot."""
-        self._channels[session] = _Channel()
+        """Give up a game's messages, as its channel is gone or closed to the bot."""
+        self._posted[session] = _Posted()
 
-    def is_stale(self, session: Session) -> bool:
-        return any(each.stale for each in self._messages(session))
+    def edit_due_at(self, session: Session) -> float:
+        """When the game's next edit is due, or `NEVER`. None is while it has a scene to post."""
+        posted, now = self._posted.get(session), self._now()
+        if posted is None or session.saved.unsent:
+            return NEVER
+        return min((each.due_at(now) for each in posted.messages), default=NEVER)
 
-    def has_dead_buttons(self, session: Session) -> bool:
-        return any(each.stale and each.past and each.asks for each in self._messages(session))
+    async def edit_next(self, session: Session) -> None:
+        """Draw the oldest message that is due, and edit it if it looks different: one request at most."""
+        posted, now = self._posted[session], self._now()
+        message = next((each for each in posted.messages if each.due_at(now) <= now + TIMER_SLACK), None)
+        if message is None:
+            return
+        channel_id = session.origin.channel_id
+        may_upload = posted.uploads is _Uploads.ANYWHERE and self._sender.may_attach(channel_id)
+        scene, undrawn = self._draw(session, message, may_upload=may_upload)
+        if undrawn and message.state is not _State.READY:
+            # The edit is left to the next call, as the rate limit may have no room by then.
+            message.meet(_Event.WAITED)
+            await self._pictures.draw(undrawn)
+            return
+        message.meet(_Event.DRAWN)
+        message.drawn_at = now
+        if scene.fingerprint() != message.fingerprint:
+            await self._edit(channel_id, posted, message, scene)
+        is_final = message.past and not session.game.round_numbered(message.game.announces)
+        if is_final and message.state is _State.CURRENT:
+            posted.drop(message)
 
-    async def edit_one(self, session: Session) -> bool:
-        """Edit the oldest message that looks different now. False if none was edited."""
-        for message in [each for each in self._messages(session) if each.stale]:
-            scene, undrawn = self._draw(session, message)
-            if undrawn and not message.waited_for_pictures:
-                # After a restart none is kept, and the edit would take them off the card. It stays stale,
-                # since the rate limit may have no room by the time they are drawn.
-                message.waited_for_pictures = True
-                await self._pictures.draw(undrawn)
-                return False
-            message.stale, message.asks, message.waited_for_pictures = False, not message.past, False
-            is_last_edit = message.past and not session.game.round_numbered(message.game.announces)
-            differs = scene.fingerprint() != message.fingerprint
-            if differs:
-                await self._edit(session, message, scene)
-            if is_last_edit and not message.stale:
-                channel = self._channels[session]
-                channel.messages = [each for each in channel.messages if each is not message]
-            if differs:
-                return True
-        return False
-
-    async def _edit(self, session: Session, message: _Message, scene: Scene) -> None:
-        message.fingerprint = None  # A request that fails may still have taken effect.
+    async def _edit(self, channel_id: int, posted: _Posted, message: _Message, scene: Scene) -> None:
+        """Send one edit. If Discord refuses it, the next does without its new files, or else its old ones."""
+        wanted = set(map(hash, scene.files.values()))
+        kept = {key: each for key, each in message.attachments.items() if key in wanted}
+        # A request that fails may still have taken effect, so only this much is sure.
+        message.fingerprint, message.attachments = None, kept
         try:
-            await self._sender.edit(session.origin.channel_id, message.id, **scene.for_editing())
+            edited = await self._sender.edit(channel_id, message.id, **scene.for_editing(kept))
         except TryLater:
             message.failed_edits += 1
-            raise
-        except Undeliverable as refusal:
-            if scene.files and not isinstance(refusal, Gone):
-                self._channels[session].takes_pictures = False
-                message.stale = True
-        message.fingerprint, message.failed_edits = scene.fingerprint(), 0
+            message.drawn_at = self._now()
+            if message.failed_edits < _MOST_FAILED_EDITS:
+                message.meet(_Event.LOST)
+        except Undeliverable as error:
+            if isinstance(error, Gone):
+                posted.drop(message)
+            elif len(kept) < len(wanted):
+                posted.uploads = _Uploads.IN_POSTS if isinstance(error, ContentRefused) else _Uploads.NOWHERE
+                message.meet(_Event.CHANGED)
+            elif kept and isinstance(error, ContentRefused):
+                message.attachments = {}
+                message.meet(_Event.CHANGED)
+        else:
+            message.fingerprint, message.attachments = scene.fingerprint(), scene.attachments_on(edited)
+            message.failed_edits = 0
 
-    def _messages(self, session: Session) -> list[_Message]:
-        channel = self._channels.get(session)
-        return channel.messages if channel else []
-
-    def _wants_pictures(self, session: Session) -> bool:
-        return self._channels[session].takes_pictures and self._sender.may_attach(session.origin.channel_id)
-
-    def _draw(self, session: Session, message: _Message) -> tuple[Scene, list[Tiles]]:
-        """The message as it should be, and the pictures that it lacks."""
+    def _draw(self, session: Session, message: _Message, *, may_upload: bool) -> tuple[Scene, list[Tiles]]:
+        """The message as it should be, and the pictures for it that have yet to be drawn."""
         undrawn = []
 
         def find(tiles: Tiles) -> bytes | None:
             if tiles not in self._pictures:
                 undrawn.append(tiles)
-            return self._pictures.find(tiles)
+            data = self._pictures.find(tiles)
+            return data if may_upload or hash(data) in message.attachments else None
 
-        pictures = find if self._wants_pictures(session) else None
+        pictures = find if may_upload or message.attachments else None
         with speaking(self._languages.of_game(session.origin)):
             return self._scenes.public(session, message.game, pictures, past=message.past), undrawn
-
-    async def _draw_pictures(self, session: Session, message: _Message, undrawn: list[Tiles]) -> None:
-        game = message.game
-        if undrawn:
-            await self._pictures.draw(undrawn)
-            message.stale = True
-            self.on_stale(session)
-        await self._pictures.draw_ahead(game, session.deck)

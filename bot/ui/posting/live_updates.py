@@ -1,47 +1,47 @@
-"""Live counts, and feedback on typed moves. A game can do without them, so they may be merged or dropped."""
+"""Edits of a game's cards, and feedback on typed moves. Both give way to posts, and may be merged or dropped."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import discord
 
-from bot.engine.state import Phase
 from bot.language import listed, speaking
 from bot.services.container import Services
 from bot.services.session import Session
+from bot.services.timing.deadlines import TryLater
 from bot.ui import actions
 from bot.ui.cards.buttons import board_button
-from bot.ui.cards.word import warning_at
 from bot.ui.languages import Languages
-from bot.ui.posting.game_messages import GameMessages
-from bot.ui.posting.sender import Sender, TryLater, Undeliverable
+from bot.ui.posting.game_messages import NEVER, TIMER_SLACK, GameMessages
+from bot.ui.posting.sender import Sender, Undeliverable
 from bot.ui.text import bold, fit
 
 _WRONG, _NEAR = "❌", "🤏"
-_TIMER_SLACK = 0.01
-_SECONDS_BETWEEN = 4
-_RETRY_SECONDS = 5
+_SECONDS_BETWEEN_NOTES = 4
 _MOST_NOTES = 6
 # Notes wait for an unsent scene, but not for long: with the database down, it is never marked as sent.
 _SECONDS_BEHIND_SCENE = 2
+# Hundreds of games may be waiting for room, and would otherwise all wake for each request that leaves the limit.
+_SHORTEST_WAIT_FOR_ROOM = 0.5
 # A bot that is always busy has no room for edits, and those of finished games would pile up.
 _SECONDS_AFTER_RELEASE = 60
 
 
-@dataclass
-class _Pending:
+@dataclass(slots=True)
+class _Notes:
+    """Feedback on typed moves that will go out as one message, unless another scene comes first."""
+
     scene: int
-    notes: dict[str, dict[str, None]] = field(default_factory=dict)  # each text, and whom it is for
+    begun_at: float
+    names: dict[str, dict[str, None]] = field(default_factory=dict)  # whom each text is for
     points_to_board: bool = False
     hurry: bool = False
-    noted_at: float = 0.0
-    quiet_until: float = 0.0
-    busy: bool = False
 
 
 class LiveUpdates:
-    """Edits a game's latest message and answers typed moves, as far as the rate limit has room."""
+    """Makes each game's edits and sends its notes, one at a time, as far as the rate limit has room."""
 
     def __init__(
         self, services: Services, sender: Sender, messages: GameMessages, languages: Languages
@@ -50,55 +50,29 @@ class LiveUpdates:
         self._services = services
         self._sender = sender
         self._messages = messages
-        messages.on_stale = self._schedule_edits
-        self._pending: dict[Session, _Pending] = {}
+        self._notes: WeakKeyDictionary[Session, _Notes] = WeakKeyDictionary()
+        self._notes_sent_at: WeakKeyDictionary[Session, float] = WeakKeyDictionary()
+        self._sending: set[Session] = set()
         services.on_open.append(self._follow_stored_games)
 
     async def _follow_stored_games(self) -> None:
-        """Before they change: the first change after a restart moves the clock that their cards show."""
+        """Take up their cards before the first change after a restart, which moves the clock that they show."""
         for session in self._services.sessions:
             self._messages.follow(session)
 
     def session_changed(self, session: Session) -> None:
         self._messages.follow(session)
-        self._schedule_edits(session)
-        self._watch_clock(session)
-
-    def _schedule_edits(self, session: Session) -> None:
-        if self._needs_edits(session):
-            self._schedule(session, self._pending_for(session))
-
-    def _needs_edits(self, session: Session) -> bool:
-        return not session.saved.unsent and self._messages.is_stale(session)
-
-    def _watch_clock(self, session: Session) -> None:
-        at = (
-            warning_at(session.game)
-            if session.game.phase is Phase.OPEN and session.saved.message_id
-            else None
-        )
-        if at is not None and at > self._services.now():
-            self._services.deadlines.set_no_later(
-                (self, "clock", session.id), at, partial(self._warn, session)
-            )
-
-    def _warn(self, session: Session) -> None:
-        at = warning_at(session.game)
-        if at is not None and at > self._services.now() + _TIMER_SLACK:
-            self._watch_clock(session)
-        elif at is not None:
-            self._pending_for(session).hurry = True
-            self._messages.redraw_latest(session)
-            self._wake(session)
+        self._schedule(session)
 
     async def mark_near(self, message: discord.Message) -> bool:
+        """React to a near miss. False if no reaction was made."""
         return _may_react(message) and await self._sender.react(message, _NEAR)
 
     async def mark_wrong(self, session: Session, message: discord.Message, name: str, wording: str) -> None:
+        """React to a wrong guess, or else name its player in a note."""
         scene = session.game.scene
-        waiting = self._pending.get(session)
         marked = (
-            not (waiting and waiting.notes)
+            not self._waiting_notes(session)
             and _may_react(message)
             and await self._sender.react(message, _WRONG)
         )
@@ -108,92 +82,69 @@ class LiveUpdates:
     def note(
         self, session: Session, name: str, text: str, *, board: bool = False, hurry: bool = True
     ) -> None:
-        pending = self._pending_for(session)
-        if not pending.notes:
-            pending.noted_at = self._services.now()
-        if text in pending.notes or len(pending.notes) < _MOST_NOTES:
-            pending.notes.setdefault(text, {})[name] = None
-        pending.points_to_board |= board
-        pending.hurry |= hurry
-        self._schedule(session, pending)
+        """Tell a player something in the channel. With no `hurry`, it waits a few seconds after the last note."""
+        notes = self._waiting_notes(session) or _Notes(session.game.scene, self._services.now())
+        self._notes[session] = notes
+        if text in notes.names or len(notes.names) < _MOST_NOTES:
+            notes.names.setdefault(text, {})[name] = None
+        notes.points_to_board |= board
+        notes.hurry |= hurry
+        self._schedule(session)
 
-    def _pending_for(self, session: Session) -> _Pending:
-        pending = self._pending.setdefault(session, _Pending(session.game.scene))
-        if pending.scene != session.game.scene:
-            # Feedback on a word that is over would only confuse.
-            pending.scene = session.game.scene
-            pending.notes, pending.points_to_board, pending.hurry = {}, False, False
-        return pending
+    def _waiting_notes(self, session: Session) -> _Notes | None:
+        notes = self._notes.get(session)
+        # Feedback on a word that is over would only confuse.
+        return notes if notes and notes.scene == session.game.scene else None
 
-    def _schedule(self, session: Session, pending: _Pending) -> None:
-        if pending.busy:
+    def _notes_due_at(self, session: Session, now: float) -> float:
+        notes = self._waiting_notes(session)
+        if notes is None:
+            return NEVER
+        sent_at = self._notes_sent_at.get(session, NEVER)
+        # A time in the future is also what a clock that has been set back leaves.
+        due = now if notes.hurry or sent_at > now else sent_at + _SECONDS_BETWEEN_NOTES
+        return max(due, notes.begun_at + _SECONDS_BEHIND_SCENE) if session.saved.unsent else due
+
+    def _schedule(self, session: Session) -> None:
+        """Start the game's next update if it is due and there is room, or else come back when it may be."""
+        services, now = self._services, self._services.now()
+        due = min(self._messages.edit_due_at(session), self._notes_due_at(session, now))
+        if due == NEVER or session in self._sending:
             return
+        if services.sessions.get(session.id) is None and now > session.saved.at + _SECONDS_AFTER_RELEASE:
+            return
+        if due <= now + TIMER_SLACK:
+            room_at = self._sender.room_for_update_at(session.origin.channel_id)
+            if room_at <= now:
+                self._sending.add(session)
+                services.tasks.start(self._send_next(session))
+                return
+            due = max(room_at, now + _SHORTEST_WAIT_FOR_ROOM)
+        services.deadlines.set_no_later((self, session.id), due, partial(self._schedule, session))
+
+    async def _send_next(self, session: Session) -> None:
         now = self._services.now()
-        if (
-            self._services.sessions.get(session.id) is None
-            and now > session.saved.at + _SECONDS_AFTER_RELEASE
-        ):
-            del self._pending[session]
-            return
-        # The clock may have been set back.
-        pending.quiet_until = min(pending.quiet_until, now + _SECONDS_BETWEEN)
-        wanted = bool(pending.notes) or self._needs_edits(session)
-        due = 0.0 if pending.hurry or self._messages.has_dead_buttons(session) else pending.quiet_until
-        if wanted:
-            due = max(due, self._sender.room_for_update_at(session.origin.channel_id))
-        if due > now:
-            self._services.deadlines.set_no_later((self, session.id), due, partial(self._wake, session))
-        elif wanted and (not session.saved.unsent or now >= pending.noted_at + _SECONDS_BEHIND_SCENE):
-            pending.busy = True
-            self._services.tasks.start(self._send(session, pending))
-        elif wanted:
-            self._services.deadlines.set_no_later((self, session.id), now + 1, partial(self._wake, session))
-        else:
-            del self._pending[session]
-
-    def _wake(self, session: Session) -> None:
-        if session in self._pending:
-            self._schedule(session, self._pending_for(session))
-
-    async def _send(self, session: Session, pending: _Pending) -> None:
         try:
             # Others may have taken the room since this was started.
-            if self._sender.room_for_update_at(session.origin.channel_id) <= self._services.now():
-                with suppress(TryLater, Undeliverable):
-                    await self._send_next(session, pending)
+            if self._sender.room_for_update_at(session.origin.channel_id) <= now:
+                if self._messages.edit_due_at(session) <= now + TIMER_SLACK:
+                    await self._messages.edit_next(session)
+                elif self._notes_due_at(session, now) <= now + TIMER_SLACK:
+                    await self._send_notes(session)
         finally:
-            pending.busy = False
-        self._wake(session)
+            self._sending.discard(session)
+        self._schedule(session)
 
-    async def _send_next(self, session: Session, pending: _Pending) -> None:
-        quiet_until = self._services.now() + _SECONDS_BETWEEN
-        if self._needs_edits(session) and self._messages.has_dead_buttons(session):
-            await self._edit_one(session)
-        elif pending.notes:
-            pending.quiet_until = quiet_until
-            await self._send_notes(session, pending)
-        elif self._needs_edits(session):
-            pending.hurry = False
-            if await self._edit_one(session):
-                pending.quiet_until = quiet_until
-
-    async def _edit_one(self, session: Session) -> bool:
-        try:
-            return await self._messages.edit_one(session)
-        except TryLater:
-            retry = partial(self._messages.retry_failed_edits, session)
-            at = self._services.now() + _RETRY_SECONDS
-            self._services.deadlines.set_no_later((self, "retry", session.id), at, retry)
-            return True
-
-    async def _send_notes(self, session: Session, pending: _Pending) -> None:
+    async def _send_notes(self, session: Session) -> None:
+        notes = self._notes.pop(session)
+        self._notes_sent_at[session] = self._services.now()
         with speaking(self._languages.of_game(session.origin)):
             lines = [
-                f"{listed([bold(name) for name in names])}: {text}" for text, names in pending.notes.items()
+                f"{listed([bold(name) for name in names])}: {text}" for text, names in notes.names.items()
             ]
-            board = [board_button(session, session.game.round)] if pending.points_to_board else []
-        pending.notes, pending.points_to_board, pending.hurry = {}, False, False
-        await self._sender.send(session.origin.channel_id, fit(lines, 2000), view=actions.view(board))
+            board = [board_button(session, session.game.round)] if notes.points_to_board else []
+        with suppress(TryLater, Undeliverable):
+            await self._sender.send(session.origin.channel_id, fit(lines, 2000), view=actions.view(board))
 
 
 def _may_react(message: discord.Message) -> bool:
