@@ -108,7 +108,7 @@ async def test_a_puzzle(school):
 
     await school.restart()
     await school.guess(school.ben, "zzz")
-    await school.env.advance_time(5)
+    await school.env.advance_time(10)
     assert "1 answered" in school.last_text()
 
 
