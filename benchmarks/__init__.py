@@ -1,1 +1,1 @@
-"""Measures the bot against bare discord.py bots, on the stand-in Discord."""
+"""Measures the bot on the stand-in Discord, often against a bare discord.py bot."""

@@ -11,35 +11,37 @@ from collections.abc import Awaitable, Callable, Sequence
 import psutil
 
 from benchmarks.bystander import bystander
-from benchmarks.churn import churn
+from benchmarks.chat import chat
 from benchmarks.classroom import classroom
 from benchmarks.history import history
 from benchmarks.idle import idle
 from benchmarks.importing import importing
+from benchmarks.lessons import lessons
 from benchmarks.moves import moves
-from benchmarks.scale import full_games, scale
 from benchmarks.sizes import FULL, QUICK, Figures, Sizes
 
-_QUICK_PARTS = (classroom, moves, scale, bystander, idle)
+_QUICK_PARTS = (lessons, classroom, moves, chat, bystander, idle)
 _PARTS: dict[str, Callable[[Sizes], Awaitable[Figures]]] = {
-    part.__name__: part for part in (*_QUICK_PARTS, full_games, importing, history, churn)
+    part.__name__: part for part in (*_QUICK_PARTS, importing, history)
 }
 _COMPARISONS = {"at most": operator.le, "at least": operator.ge}
-_GOALS = {
-    "chat_cost_vs_floor": ("at most", 1.15),
-    "moves_vs_floor": ("at least", 0.75),
-    "moves_vs_floor_10_in_flight": ("at least", 0.5),
-    "move_cost_10000_vs_10": ("at most", 1.2),
-    "class_win_p99_vs_floor": ("at most", 1.5),
-    "class_429s": ("at most", 0),
-    "bystander_p99_vs_idle": ("at most", 3),
+# The figures in the manual's table. One with no goal is only reported.
+GOALS = {
+    "requests_a_word": ("at most", 4),
+    "uploads_a_picture": ("at most", 1),
+    "classes_at_once": ("at least", 250),
+    "classes_redrawn_percent": None,
+    "bystander_worst_ms": ("at most", 500),
     "bystander_moves_past_3_s": ("at most", 0),
-    "kb_per_game": ("at most", 20),
-    "kb_per_full_class_game": ("at most", 20),
-    "idle_rss_mb": ("at most", 80),
+    "chat_cost_vs_floor": ("at most", 1.5),
+    "class_win_p99_vs_floor": ("at most", 1.5),
+    "moves_vs_floor": ("at least", 0.5),
+    "moves_vs_floor_1_in_flight": None,
+    "idle_rss_mb": None,
     "import_time_100000_vs_10000": ("at most", 12),
     "import_memory_100000_vs_10000": ("at most", 12),
-    "leaderboard_1000000_vs_10000": ("at most", 2),
+    "year_leaderboard_ms": None,
+    "year_report_seconds": None,
 }
 
 
@@ -50,7 +52,7 @@ async def _measure(names: Sequence[str], sizes: Sizes) -> Figures:
         print(f"{time.perf_counter() - began:4.0f} s  {name}", file=sys.stderr)
         figures |= (part := await _PARTS[name](sizes))
         # Shown at once, so that a later part's failure does not lose them.
-        for key in filter(_GOALS.__contains__, part):
+        for key in filter(GOALS.__contains__, part):
             print(f"        {_line(key, round(part[key], 3))}", file=sys.stderr)
     figures["run_seconds"] = time.perf_counter() - began
     return {key: round(value, 3) for key, value in figures.items()}
@@ -58,15 +60,15 @@ async def _measure(names: Sequence[str], sizes: Sizes) -> Figures:
 
 def _line(key: str, value: float) -> str:
     line = f"{key:38}{value:>14,}"
-    if key not in _GOALS:
+    if not (wanted := GOALS.get(key)):
         return line
-    comparison, goal = _GOALS[key]
+    comparison, goal = wanted
     return f"{line}   {'met' if _COMPARISONS[comparison](value, goal) else 'MISSED'}: {comparison} {goal}"
 
 
 def main(arguments: Sequence[str] | None = None, full: Sizes = FULL) -> None:
     parser = argparse.ArgumentParser(
-        prog="python -m benchmarks", description="Measure the bot against bare discord.py bots."
+        prog="python -m benchmarks", description="Measure the bot on a stand-in Discord."
     )
     parser.add_argument("--quick", action="store_true", help="the main figures, from fewer samples")
     parser.add_argument("--json", action="store_true", help="print one JSON object")

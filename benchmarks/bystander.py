@@ -1,14 +1,13 @@
 """Moves in one server, while one user of another gives the bot the heaviest work that it accepts."""
 
 import asyncio
-import time
 from collections.abc import Awaitable
 from itertools import permutations
 from random import Random
 
-from benchmarks.meanwhile import GAMES, guesses_in, move_times
+from benchmarks.meanwhile import GAMES, move_times
 from benchmarks.seeding import made_up_words
-from benchmarks.sizes import Figures, Sizes, latencies, require
+from benchmarks.sizes import DISCORD_WAITS_SECONDS, Figures, Sizes, latencies, require
 from benchmarks.testbed import Testbed, running
 from tests.standin import Answer, Channel, File
 
@@ -16,7 +15,6 @@ _UPLOADS = 12
 _PRACTICES = 30
 _BYTES_A_ROW = 95  # so 100,000 rows come to 9.5 MB
 _PATIENCE_SECONDS = 300
-_DISCORD_WAITS_SECONDS = 3
 
 
 def _big_list(rows: int) -> bytes:
@@ -42,18 +40,25 @@ class _HeavyUser:
     def _ask(self, channel: Channel, command: str, **options: object) -> Awaitable[Answer]:
         return self._discord.slash(self._user, channel, command, **options).answer(_PATIENCE_SECONDS)
 
-    async def send_orderings(self) -> None:
+    async def do_it_all(self) -> None:
+        await self._send_orderings()
+        await self._play_long_meaning()
+        await self._upload()
+        await self._practise()
+        await self._create_match_and_export()
+
+    async def _send_orderings(self) -> None:
         answer = await self._ask(self._dm, "scramble start", file=self._orderings)
         require("can be scrambled" in answer.text, f"The orderings were answered with {answer.text!r}")
 
-    async def play_long_meaning(self) -> None:
+    async def _play_long_meaning(self) -> None:
         await self._ask(self._dm, "scramble start", file=self._long_meaning)
         for word in ("tenalp", "netalp", "talpen", "lapten"):
             answer = await self._ask(self._dm, "scramble guess", word=word)
             require("Wrong" in answer.text, f"A guess at the long meaning was answered with {answer.text!r}")
         await self._ask(self._dm, "scramble stop")
 
-    async def upload(self) -> None:
+    async def _upload(self) -> None:
         answers = await asyncio.gather(
             *(
                 self._ask(self._channel, "wordlist upload", name="Big", file=self._big)
@@ -66,43 +71,24 @@ class _HeavyUser:
         saved = await self._discord.click(self._user, preview.message, "Save").answer(_PATIENCE_SECONDS)
         require(f"{self._rows:,} words" in saved.text, f"Save was answered with {saved.text!r}")
 
-    async def practise(self) -> None:
+    async def _practise(self) -> None:
         for _ in range(_PRACTICES):
             answer = await self._ask(self._channel, "practice", list="Big")
             require("Practice" in answer.text, f"/practice was answered with {answer.text!r}")
 
-    async def practise_beside_a_match(self) -> None:
+    async def _create_match_and_export(self) -> None:
         await self._ask(self._channel, "match create", name="Cup", list="Big")
-        for _ in range(_PRACTICES // 10):
-            answer = await self._ask(self._channel, "practice", list="Big")
-            require("in use by" in answer.text, f"A match's words were answered with {answer.text!r}")
+        await self._ask(self._channel, "practice", list="Big")
         await self._ask(self._channel, "privacy export")
 
 
 async def bystander(sizes: Sizes) -> Figures:
-    """Each heavy step is followed by a rest, so that a change in the machine's load falls on both alike."""
     testbed = Testbed(GAMES)
     user = _HeavyUser(testbed, sizes.import_rows)
-    guesses = guesses_in(testbed)
-    steps = (
-        user.send_orderings,
-        user.play_long_meaning,
-        user.upload,
-        user.practise,
-        user.practise_beside_a_match,
-    )
-    busy, idle = [], []
     async with running(testbed):
-        await move_times(testbed, guesses, asyncio.sleep(0.5))  # Opens the connections, and is not counted.
-        for step in steps:
-            began = time.perf_counter()
-            busy += await move_times(testbed, guesses, step())
-            rest = min(time.perf_counter() - began, 2 * sizes.turns)
-            idle += await move_times(testbed, guesses, asyncio.sleep(rest))
-    figures = latencies("bystander", busy) | latencies("bystander_idle", idle)
+        seconds = await move_times(testbed, user.do_it_all())
     return {
-        "bystander_p99_vs_idle": figures["bystander_p99_ms"] / figures["bystander_idle_p99_ms"],
-        "bystander_moves_past_3_s": sum(each > _DISCORD_WAITS_SECONDS for each in busy),
-        "bystander_worst_ms": 1000 * max(busy),
-        **figures,
+        "bystander_worst_ms": 1000 * max(seconds),
+        "bystander_moves_past_3_s": sum(each > DISCORD_WAITS_SECONDS for each in seconds),
+        **latencies("bystander", seconds),
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from benchmarks.sizes import Figures, Sizes, require
-from benchmarks.testbed import Testbed, students
+from benchmarks.testbed import Testbed, running, students
 
 # Model-written. A message is one to eight of these, and most are one or two.
 _PHRASES = (
@@ -27,29 +27,27 @@ def _chatter(rng: Random) -> Iterator[str]:
         yield " ".join(rng.choices(_PHRASES, k=rng.choice(_LENGTHS)))
 
 
-async def chat(sizes: Sizes, bot: Testbed, floor: Testbed, wait_for: Testbed) -> Figures:
-    """All three hear the same messages. None is left out, even if the bot answers it."""
+async def chat(sizes: Sizes) -> Figures:
+    """Let the bot and the floor hear the same messages. None is left out, even if the bot answers it."""
     rng, people = Random(0), students(sizes.students)
     chatter = _chatter(rng)
-    each_turn = {bot: sizes.chat_a_turn, floor: sizes.chat_a_turn, wait_for: sizes.wait_for_chat_a_turn}
-    attempts = bot.count("attempts")
-    began = {testbed: testbed.bot.cpu_seconds for testbed in each_turn}
-    for _ in range(sizes.turns):
-        messages = [(rng.randrange(len(bot.channels)), next(chatter)) for _ in range(sizes.chat_a_turn)]
-        for testbed, count in each_turn.items():
-            for place, text in messages[:count]:
-                testbed.discord.say(rng.choice(people), testbed.channels[place], text)
-            await testbed.discord.gateway.caught_up()
-    cost = {
-        testbed: 1e6 * (testbed.bot.cpu_seconds - began[testbed]) / (count * sizes.turns)
-        for testbed, count in each_turn.items()
-    }
-    taken_for_guesses = bot.count("attempts") - attempts
-    require(cost[floor], "Too little chat to time")
+    floor, bot = testbeds = Testbed(sizes.chat_games, floor=True), Testbed(sizes.chat_games)
+    async with running(floor, bot):
+        began = {testbed: testbed.bot.cpu_seconds for testbed in testbeds}
+        for _ in range(sizes.turns):
+            messages = [(rng.randrange(sizes.chat_games), next(chatter)) for _ in range(sizes.chat_a_turn)]
+            for testbed in testbeds:
+                for place, text in messages:
+                    testbed.discord.say(rng.choice(people), testbed.channels[place], text)
+                await testbed.discord.gateway.caught_up()
+        said = sizes.turns * sizes.chat_a_turn
+        cost = {testbed: 1e6 * (testbed.bot.cpu_seconds - began[testbed]) / said for testbed in testbeds}
+        require(cost[floor], "Too little chat to time")
+        # A bot that had stopped listening would cost little too.
+        won = await bot.discord.say(people[0], bot.channels[0], bot.word(bot.channels[0]))
+        require("got it" in won.text, f"A right answer among the chat was answered with {won.text!r}")
     return {
         "chat_cost_vs_floor": cost[bot] / cost[floor],
         "chat_cpu_us": cost[bot],
         "floor_chat_cpu_us": cost[floor],
-        "wait_for_chat_cost_vs_floor": cost[wait_for] / cost[floor],
-        "chat_taken_for_guesses_percent": 100 * taken_for_guesses / (sizes.turns * sizes.chat_a_turn),
     }

@@ -1,26 +1,26 @@
 """From a typed right answer to its announcement, while a class types wrong guesses."""
 
 import asyncio
+import base64
+import json
 import time
 from collections.abc import Iterator, Sequence
 from itertools import count, repeat
 from random import Random
 from typing import NamedTuple
 
-from benchmarks import baselines
+from benchmarks.floor import ANSWER, WIN
 from benchmarks.seeding import wrong_guess
 from benchmarks.sizes import Figures, Sizes, latencies, require
-from benchmarks.testbed import Testbed, running, students
+from benchmarks.testbed import LATENCY, Testbed, running, students
 from bot.engine.dealing import deal
 from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_deck
-from tests.standin import Channel, User
+from tests.standin import Channel, Message, User
 
-_LATENCY = 0.05
 _SECONDS_BETWEEN_GUESSES = 2
 _SECONDS_BETWEEN_WINS = (2.5, 4.5)
 _PATIENCE_SECONDS = 120
 _DIFFERENT_GUESSES = 31  # shares no factor with a class of 30, so that no student repeats one
-_ANNOUNCEMENT = "got it!"  # The bot's words and the baselines' alike.
 
 
 class _Win(NamedTuple):
@@ -29,8 +29,8 @@ class _Win(NamedTuple):
 
 
 def _words(testbed: Testbed, channel: Channel) -> Iterator[str]:
-    if testbed.baseline:
-        yield from repeat(baselines.ANSWER)
+    if testbed.is_floor:
+        yield from repeat(ANSWER)
     game = testbed.games[channel]
     round_, drawn = game.round, game.drawn
     while True:
@@ -50,7 +50,7 @@ class _Class:
         self._words = _words(testbed, channel)
         self._word = next(self._words)
 
-    async def type_wrong_guesses(self, total: float = float("inf")) -> None:
+    async def type_wrong_guesses(self) -> None:
         began = time.perf_counter()
         for number in count(1):
             self._discord.say(
@@ -58,14 +58,12 @@ class _Class:
                 self._channel,
                 wrong_guess(self._word, number % _DIFFERENT_GUESSES),
             )
-            if number >= total:
-                return
             due = began + number * _SECONDS_BETWEEN_GUESSES / len(self._people)
             await asyncio.sleep(due - time.perf_counter())
 
     async def win(self) -> _Win:
         said = self._discord.say(self._winner, self._channel, self._word).message
-        announced = await self._channel.wait_for(_ANNOUNCEMENT, after=said, timeout=_PATIENCE_SECONDS)
+        announced = await self._channel.wait_for(WIN, after=said, timeout=_PATIENCE_SECONDS)
         self._word = next(self._words)
         return _Win(announced.at - said.at, bool(announced.files))
 
@@ -83,47 +81,47 @@ class _Class:
         return waits
 
 
-async def _lessons(testbed: Testbed, people: Sequence[User], seconds: float, first_seed: int) -> list[_Win]:
-    lessons = (
-        _Class(testbed, channel, people).lesson(seconds, Random(seed))
-        for seed, channel in enumerate(testbed.channels, first_seed)
-    )
-    return [wait for waits in await asyncio.gather(*lessons) for wait in waits]
+async def _lessons(classes: Sequence[_Class], seconds: float, first_seed: int) -> list[_Win]:
+    lessons = (each.lesson(seconds, Random(seed)) for seed, each in enumerate(classes, first_seed))
+    return [win for wins in await asyncio.gather(*lessons) for win in wins]
 
 
-async def _win_after_wrong_guesses(testbed: Testbed, people: Sequence[User], wrong_guesses: int) -> float:
-    """The class stops at the win: under steady guessing this baseline falls further behind for ever."""
-    class_ = _Class(testbed, testbed.channels[0], people)
-    await class_.type_wrong_guesses(wrong_guesses)
-    return (await class_.win()).seconds
+async def _warm_up(testbed: Testbed, people: Sequence[User]) -> tuple[list[_Class], Message]:
+    """Win once in each class, untimed, and return one announcement when it has both its pictures.
+
+    The bot starts with its games running, so unlike in a lesson it has drawn nothing ahead of that win.
+    """
+    classes = [_Class(testbed, channel, people) for channel in testbed.channels]
+    pictured = [channel.wait_for(lambda message: len(message.files) == 2) for channel in testbed.channels]
+    await asyncio.gather(*(each.win() for each in classes))
+    return classes, (await asyncio.gather(*pictured))[0]
 
 
 async def classroom(sizes: Sizes) -> Figures:
     people = students(sizes.students)
-    # A server each, or a word that is open in one class would be passed over where `_words` expects it.
-    bot, floor = (
-        Testbed(sizes.classes, name, latency=_LATENCY, channels_a_server=1) for name in (None, "floor")
-    )
-    reply_all = Testbed(1, "reply_all", latency=_LATENCY)
-    async with running(floor, reply_all, bot):
-        waits, floor_waits, reply_all_wait = await asyncio.gather(
-            _lessons(bot, people, sizes.class_seconds, 0),
-            _lessons(floor, people, sizes.class_seconds, sizes.classes),
-            _win_after_wrong_guesses(reply_all, people, sizes.wrong_guesses_before_reply_all_win),
-        )
+    bot, floor = (Testbed(sizes.races, floor=is_floor, latency=LATENCY) for is_floor in (False, True))
+    async with running(bot):
+        classes, card = await _warm_up(bot, people)
+        files = {each.name: base64.b64encode(each.data).decode() for each in card.files}
+        floor.bot.env |= {"WIN_CARD": json.dumps(card.components), "WIN_FILES": json.dumps(files)}
+        sent = card.components, card.files
+        async with running(floor):
+            floor_classes, copy = await _warm_up(floor, people)
+            require((copy.components, copy.files) == sent, "The floor sends another announcement")
+            wins, floor_wins = await asyncio.gather(
+                _lessons(classes, sizes.race_seconds, 0),
+                _lessons(floor_classes, sizes.race_seconds, sizes.races),
+            )
         won, wrong = (bot.count(f"attempts WHERE outcome = '{outcome}'") for outcome in ("right", "wrong"))
-    require(won == len(waits), f"{len(waits)} wins were announced, but {won} were stored")
+    require(
+        won == sizes.races + len(wins), f"{sizes.races + len(wins)} wins were announced, but {won} stored"
+    )
     require(wrong, "No wrong guess was stored")
-    figures = latencies("class_win", [each.seconds for each in waits])
-    figures |= latencies("floor_class_win", [each.seconds for each in floor_waits])
-    with_pictures = sum(each.has_pictures for each in waits)
-    # A game's first result may have none: the bot starts with the game running, and has drawn nothing ahead.
-    require(with_pictures or len(waits) == sizes.classes, "No win was announced with pictures")
+    figures = latencies("class_win", [each.seconds for each in wins])
+    figures |= latencies("floor_class_win", [each.seconds for each in floor_wins])
     return {
         "class_win_p99_vs_floor": figures["class_win_p99_ms"] / figures["floor_class_win_p99_ms"],
         "class_429s": bot.discord.rate_limited,
-        "class_wrong_guesses_stored": wrong,
-        "class_wins_with_pictures_percent": 100 * with_pictures / len(waits),
+        "class_wins_with_pictures_percent": 100 * sum(each.has_pictures for each in wins) / len(wins),
         **figures,
-        "reply_all_win_ms": 1000 * reply_all_wait,
     }

@@ -1,6 +1,7 @@
-"""A long history: the leaderboard against a short one by the same players, and play while a report is built."""
+"""A school's year: the wait for its leaderboard and its report, and play while that is built."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from random import Random
 from statistics import median
@@ -23,12 +24,10 @@ from tests.standin.model import snowflake
 
 _CLASSES = 4
 _WEEK = 7 * 24 * 60 * 60
-_SHARE_OF_WEEKS_IN_A_SCHOOL_YEAR = 0.4
 _RULES = replace(RACE, rounds=10, everyone=True)
 _WRONG_GUESSES = (0, 0, 0, 0, 1, 1, 2, 2, 3, 3)
 _SOLVING = 0.9
 _SECONDS_A_WORD = 10
-_LEADERBOARDS_A_TURN = 5
 _PATIENCE_SECONDS = 90
 
 
@@ -62,8 +61,9 @@ def _repeat_week(connection: Connection, weeks: int, now: float) -> None:
     connection.execute(update(totals).where(totals.c.period.not_like("week:%")).values(sums))
 
 
-async def _school(sizes: Sizes, people: Sequence[User], weeks: int) -> tuple[Testbed, Channel, User]:
+async def _school(sizes: Sizes) -> tuple[Testbed, Channel, User]:
     """Four classes play a week through the real services. Returns a class and its teacher too."""
+    people = students(_CLASSES * sizes.students)
     testbed, rng, clock = Testbed(meanwhile.GAMES), Random(0), ManualClock()
     # The lessons must end before now, or the bot would take its own clock to have been set back.
     clock.advance(-sizes.games_a_week * _CLASSES * (_RULES.rounds or 0) * _SECONDS_A_WORD)
@@ -78,7 +78,7 @@ async def _school(sizes: Sizes, people: Sequence[User], weeks: int) -> tuple[Tes
                     await _play_word(services, session, people[number::_CLASSES], rng)
                     await deliver(services, [session])
                     clock.advance(_SECONDS_A_WORD)
-        await services.database.write(_repeat_week, weeks, clock.now())
+        await services.database.write(_repeat_week, sizes.weeks, clock.now())
     return testbed, classes[0], testbed.discord.member(guild, "Teacher", teacher=True)
 
 
@@ -89,7 +89,7 @@ async def _leaderboard(testbed: Testbed, channel: Channel, user: User) -> float:
 
 
 async def _report(testbed: Testbed, channel: Channel, teacher: User) -> None:
-    """Naming the list takes in every class."""
+    """Ask for the list's report, which takes in every class."""
     answer = await testbed.discord.slash(teacher, channel, "report", list=DEFAULT_LIST).answer(
         _PATIENCE_SECONDS
     )
@@ -97,20 +97,14 @@ async def _report(testbed: Testbed, channel: Channel, teacher: User) -> None:
 
 
 async def history(sizes: Sizes) -> Figures:
-    people = students(_CLASSES * sizes.students)
-    year_weeks = round(sizes.weeks * _SHARE_OF_WEEKS_IN_A_SCHOOL_YEAR)
-    short, long, year = [await _school(sizes, people, weeks) for weeks in (1, sizes.weeks, year_weeks)]
-    async with running(short[0], long[0], year[0]):
-        turns = [
-            (await _leaderboard(*short), await _leaderboard(*long))
-            for _ in range(sizes.turns * _LEADERBOARDS_A_TURN)
-        ]
-        short_seconds, long_seconds = map(median, zip(*turns, strict=True))
-        figures: Figures = {
-            "leaderboard_1000000_vs_10000": long_seconds / short_seconds,
-            "leaderboard_ms": 1000 * long_seconds,
-            "long_history_attempts": long[0].count("attempts"),
-            "short_history_attempts": short[0].count("attempts"),
-            "report_attempts": year[0].count("attempts"),
+    testbed, _, _ = school = await _school(sizes)
+    async with running(testbed):
+        leaderboards = [await _leaderboard(*school) for _ in range(sizes.turns)]
+        began = time.perf_counter()
+        moves_meanwhile = await meanwhile.move_times(testbed, _report(*school))
+        return {
+            "year_leaderboard_ms": 1000 * median(leaderboards),
+            "year_report_seconds": time.perf_counter() - began,
+            "year_report_bystander_worst_ms": 1000 * max(moves_meanwhile),
+            "year_attempts": testbed.count("attempts"),
         }
-        return figures | await meanwhile.moves_during("report", year[0], _report(*year))

@@ -10,11 +10,11 @@ _SETTLE_SECONDS = 2
 
 
 async def idle(sizes: Sizes) -> Figures:
-    """The games are started by command, so the list, the dictionary and the fonts are all in use."""
+    """Measure it after starting the games by command, so the list, the dictionary and the fonts are all in use."""
     async with StandIn(validate=False) as discord:
         guild, (student,) = discord.guild(), students(1)
         teacher = discord.member(guild, "Teacher", teacher=True)
-        channels = [discord.channel(guild) for _ in range(sizes.few_games)]
+        channels = [discord.channel(guild) for _ in range(sizes.idle_games)]
         async with BotProcess(discord, env=OWN_SETTINGS) as bot:
             await bot.wait_for_log("Ready as")
             for channel in channels:

@@ -1,21 +1,16 @@
-"""A big word list: the importer's time and memory against a tenth of it, and play during its upload."""
+"""A big word list: the importer's time and memory against a tenth of it."""
 
-import asyncio
 import time
 import tracemalloc
 from random import Random
 
-from benchmarks import meanwhile
 from benchmarks.seeding import made_up_words
 from benchmarks.sizes import Figures, Sizes, require
-from benchmarks.testbed import Testbed, running
 from bot.importers import read_word_list
 from bot.services.workers import in_worker
-from tests.standin import File
 
 _CELLS = ("{0}", "{0}", "el {0}", "el {0}, la {0}a", "{0}o/a", "{0} (formal)")
 _TURNS = 3
-_PATIENCE_SECONDS = 300  # Saving gives way to the moves, so a slow computer may take minutes.
 
 
 def _word_file(rows: int) -> bytes:
@@ -49,7 +44,8 @@ def _turn(big: bytes, small: bytes, rows: int) -> tuple[float, float]:
     return _cpu_seconds(big, rows, 1), _cpu_seconds(small, rows // 10, 10)
 
 
-async def _growth(rows: int) -> Figures:
+async def importing(sizes: Sizes) -> Figures:
+    rows = sizes.import_rows
     big, small = _word_file(rows), _word_file(rows // 10)
     # As in the bot, the importer has a new process to itself.
     turns = [await in_worker(_turn, big, small, rows) for _ in range(_TURNS)]
@@ -64,21 +60,3 @@ async def _growth(rows: int) -> Figures:
         "import_peak_mb": peak / 1e6,
         "import_file_mb": len(big) / 1e6,
     }
-
-
-async def _upload(testbed: Testbed, file: File, rows: int) -> None:
-    discord, guild = testbed.discord, testbed.guilds[0]
-    teacher, channel = discord.member(guild, "Teacher", teacher=True), discord.channel(guild)
-    asked = discord.slash(teacher, channel, "wordlist upload", name="Big", file=file)
-    preview = await asked.answer(_PATIENCE_SECONDS)
-    saved = await discord.click(teacher, preview.message, "Save").answer(_PATIENCE_SECONDS)
-    require(f"{rows:,} words" in saved.text, f"Save was answered with {saved.text!r}")
-
-
-async def importing(sizes: Sizes) -> Figures:
-    file = File("big.csv", _word_file(sizes.import_rows))
-    testbed = Testbed(meanwhile.GAMES)
-    async with running(testbed):
-        at_rest = await meanwhile.moves_during("rest", testbed, asyncio.sleep(sizes.turns / 10))
-        busy = await meanwhile.moves_during("upload", testbed, _upload(testbed, file, sizes.import_rows))
-    return await _growth(sizes.import_rows) | at_rest | busy

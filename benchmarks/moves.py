@@ -15,8 +15,8 @@ from benchmarks.sizes import Figures, Sizes, require
 from benchmarks.testbed import Testbed, running, students
 from tests.standin import Channel, User
 
-# How many guesses are in flight, with the ending of the keys and the share of a full turn that is played.
-_LOADS = ((100, "", 1.0), (10, "_10_in_flight", 0.3), (1, "_1_in_flight", 0.1))
+# How many guesses are in flight, with the ending of the keys and the part of a full turn that is played.
+_LOADS = ((100, "", 1.0), (1, "_1_in_flight", 0.1))
 
 WrongGuess = tuple[User, Channel, str]
 
@@ -37,7 +37,7 @@ def wrong_guesses(testbed: Testbed, people: Sequence[User]) -> Iterator[WrongGue
 
 
 async def guess(testbed: Testbed, user: User, channel: Channel, word: str) -> float:
-    """The seconds until the bot said that it was wrong."""
+    """Send a wrong guess, and return the seconds until the bot said so."""
     answer = await testbed.discord.slash(user, channel, "scramble guess", word=word)
     require(testbed.wrong in answer.text, f"A wrong guess was answered with {answer.text!r}")
     return answer.seconds
@@ -53,13 +53,13 @@ async def _play(testbed: Testbed, guesses: Iterator[WrongGuess], in_flight: int)
     return time.perf_counter() - began
 
 
-async def take_turns(
+async def _take_turns(
     sizes: Sizes, in_flight: int, guesses: Mapping[Testbed, Iterator[WrongGuess]]
 ) -> list[Pace]:
     testbeds = list(guesses)
     for testbed in testbeds:  # Opens the connections, and is not counted.
         await _play(testbed, islice(guesses[testbed], 2 * in_flight), in_flight)
-    stored = {testbed: testbed.count("attempts") for testbed in testbeds if not testbed.baseline}
+    stored = {testbed: testbed.count("attempts") for testbed in testbeds if not testbed.is_floor}
     cpu = {testbed: testbed.bot.cpu_seconds for testbed in testbeds}
     seconds = dict.fromkeys(testbeds, 0.0)
     for _ in range(sizes.turns):
@@ -74,7 +74,7 @@ async def take_turns(
 
 
 async def moves(sizes: Sizes) -> Figures:
-    floor, bot = Testbed(sizes.busy_games, "floor"), Testbed(sizes.busy_games)
+    floor, bot = Testbed(sizes.busy_games, floor=True), Testbed(sizes.busy_games)
     guesses = {testbed: wrong_guesses(testbed, students(sizes.students)) for testbed in (floor, bot)}
     figures: Figures = {}
     async with running(bot):
@@ -82,9 +82,9 @@ async def moves(sizes: Sizes) -> Figures:
         floor.bot.env["WRONG_CARD"], floor.wrong = json.dumps(card), bot.wrong
         async with running(floor):
             require(await _reply_to(floor, next(guesses[floor])) == card, "The floor sends another reply")
-            for in_flight, ending, share in _LOADS:
-                turn = replace(sizes, moves_a_turn=round(share * sizes.moves_a_turn))
-                theirs, ours = await take_turns(turn, min(in_flight, sizes.busy_games), guesses)
+            for in_flight, ending, part in _LOADS:
+                turn = replace(sizes, moves_a_turn=round(part * sizes.moves_a_turn))
+                theirs, ours = await _take_turns(turn, min(in_flight, sizes.busy_games), guesses)
                 figures |= {name + ending: figure for name, figure in _compared(ours, theirs).items()}
     return figures
 

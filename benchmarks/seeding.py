@@ -97,24 +97,9 @@ async def deliver(services: Services, sessions: Sequence[Session]) -> None:
     )
 
 
-async def _guess_wrongly(services: Services, sessions: Sequence[Session], user: User, variant: int) -> None:
-    who = player(user)
-    guesses = (moves.Guess(wrong_guess(each.game.round.entry.word, variant), player=who) for each in sessions)
-    await asyncio.gather(
-        *(
-            services.sessions.play(each, guess, snowflake())
-            for each, guess in zip(sessions, guesses, strict=True)
-        )
-    )
-
-
-async def store_games(
-    database_url: str, places: Iterable[tuple[int, int]], rules: Rules, wrong_guessers: Sequence[User]
-) -> list[Session]:
-    """A game for each (server, channel), its puzzle delivered, with a wrong guess by each of the guessers."""
+async def store_games(database_url: str, places: Iterable[tuple[int, int]]) -> list[Session]:
+    """Store a race for each (server, channel), with its puzzle delivered."""
     async with services_on(database_url, ManualClock()) as services:
-        sessions = await services.sessions.start(*new_games(places, rules))
+        sessions = await services.sessions.start(*new_games(places, RACE))
         await deliver(services, sessions)
-        for variant, user in enumerate(wrong_guessers):
-            await _guess_wrongly(services, sessions, user, variant)
     return sessions

@@ -7,50 +7,43 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 Figures = dict[str, float]
+DISCORD_WAITS_SECONDS = 3  # for the reply to a command, a button or a form
 
 
 class Sizes(Struct, frozen=True):
     """How many games, players and turns the benchmarks use."""
 
-    many_games: int = 10_000
-    few_games: int = 10
-    busy_games: int = 1_000
     students: int = 30
+    word_seconds: int = 30
+    lesson_words: int = 2
+    first_lessons: int = 300
+    lessons_a_step: int = 50
+    most_lessons: int = 1_000
+    races: int = 12
+    race_seconds: float = 120
+    chat_games: int = 10_000
+    busy_games: int = 1_000
+    idle_games: int = 10
     # The bots take this many turns each, so that a change in the machine's load falls on all alike.
     turns: int = 40
     chat_a_turn: int = 2_500
-    wait_for_chat_a_turn: int = 10
     moves_a_turn: int = 500
-    # A game keeps a player's last 10 wrong guesses, so from here on its state stops growing.
-    guesses_stored_first: int = 10
-    classes: int = 12
-    class_seconds: float = 75
-    wrong_guesses_before_reply_all_win: int = 30
     import_rows: int = 100_000
-    weeks: int = 100
+    weeks: int = 40
     games_a_week: int = 4
-    finished_games: int = 30_000
 
 
 FULL = Sizes()
-QUICK = replace(
-    FULL,
-    turns=6,
-    chat_a_turn=800,
-    wait_for_chat_a_turn=4,
-    moves_a_turn=100,
-    guesses_stored_first=1,
-    class_seconds=5,
-    wrong_guesses_before_reply_all_win=7,
-)
+QUICK = replace(FULL, lesson_words=1, most_lessons=FULL.first_lessons, race_seconds=35, turns=8)
 
 
 def percentile(values: Sequence[float], percent: float) -> float:
-    """By nearest rank, so the 99th of fewer than 100 values is the worst."""
+    """The value at that rank, so the 99th of fewer than 100 values is the worst."""
     return sorted(values)[ceil(len(values) * percent / 100) - 1]
 
 
 def latencies(name: str, seconds: Sequence[float]) -> Figures:
+    """The median, the 99th percentile and the count of some times."""
     return {
         f"{name}_p50_ms": 1000 * percentile(seconds, 50),
         f"{name}_p99_ms": 1000 * percentile(seconds, 99),

@@ -1,18 +1,19 @@
-"""One bot in its own process, with a stand-in Discord to itself and a running game in every channel."""
+"""One bot in its own process, with a stand-in Discord to itself."""
 
 import asyncio
 import gc
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 
-from benchmarks import baselines
+from benchmarks.floor import ANSWER, GAME_CHANNEL, WRONG
 from benchmarks.seeding import RACE, store_games
 from bot.config import NAMES
 from bot.engine.modes import all_modes
-from bot.engine.state import Game, Rules
+from bot.engine.state import Game
 from tests.standin import BotProcess, Channel, StandIn, User
 
+LATENCY = 0.05  # a round trip to Discord, for the figures in which waiting counts
 _CHANNELS_A_SERVER = 10
 _IDLE_CPU_SECONDS = 0.015
 # The host's own settings, such as a port for metrics, are not for these processes.
@@ -24,30 +25,30 @@ def students(count: int) -> list[User]:
 
 
 class Testbed:
-    """A bot to measure, with its stand-in Discord. With no `baseline`, it is the unmodified `python -m bot run`."""
+    """A bot to measure, with its stand-in Discord: the `floor`, or else the unmodified `python -m bot run`.
+
+    It has `games` channels. If `seeded`, each has a race running from the start.
+    """
 
     def __init__(
         self,
         games: int,
-        baseline: str | None = None,
         *,
-        rules: Rules = RACE,
-        channels_a_server: int = _CHANNELS_A_SERVER,
-        wrong_guessers: Sequence[User] = (),
+        floor: bool = False,
+        seeded: bool = True,
         latency: float = 0.0,
     ) -> None:
-        self.baseline = baseline
+        self.is_floor = floor
         self.discord = StandIn(latency=latency, validate=False, history=False)
-        self.guilds = [self.discord.guild() for _ in range(0, games, channels_a_server)]
+        self.guilds = [self.discord.guild() for _ in range(0, games, _CHANNELS_A_SERVER)]
         self.channels = [
-            self.discord.channel(self.guilds[number // channels_a_server], baselines.GAME_CHANNEL)
+            self.discord.channel(self.guilds[number // _CHANNELS_A_SERVER], GAME_CHANNEL)
             for number in range(games)
         ]
         self.games: dict[Channel, Game] = {}  # as they were stored
-        self.wrong = baselines.WRONG if baseline else all_modes()[rules.mode].wrong
-        self._rules = rules
-        self._wrong_guessers = wrong_guessers
-        arguments = ("-m", "benchmarks.baselines", baseline) if baseline else ()
+        self.wrong = WRONG if floor else all_modes()[RACE.mode].wrong
+        self._seeded = seeded
+        arguments = ("-m", "benchmarks.floor") if floor else ()
         self.bot = BotProcess(self.discord, *arguments, env=OWN_SETTINGS)
         self.database_url = str(self.bot.env["DATABASE_URL"])
 
@@ -56,7 +57,7 @@ class Testbed:
         return [(channel.guild.id if channel.guild else 0, channel.id) for channel in self.channels]
 
     def word(self, channel: Channel) -> str:
-        return baselines.ANSWER if self.baseline else self.games[channel].round.entry.word
+        return ANSWER if self.is_floor else self.games[channel].round.entry.word
 
     def count(self, rows: str) -> int:
         """Rows in the bot's database, such as "attempts WHERE outcome = 'wrong'"."""
@@ -64,14 +65,14 @@ class Testbed:
             return int(connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0])
 
     async def _seed(self) -> None:
-        if not self.baseline:
-            sessions = await store_games(self.database_url, self.places, self._rules, self._wrong_guessers)
+        if self._seeded and not self.is_floor:
+            sessions = await store_games(self.database_url, self.places)
             self.games = {channel: each.game for channel, each in zip(self.channels, sessions, strict=True)}
 
     async def _start(self, stack: AsyncExitStack) -> None:
         await stack.enter_async_context(self.discord)
         await stack.enter_async_context(self.bot)
-        if not self.baseline:
+        if not self.is_floor:
             await self.bot.wait_for_log("Ready as")
         while True:
             before = self.bot.cpu_seconds

@@ -3,44 +3,38 @@ import math
 
 import pytest
 
-from benchmarks.__main__ import main
+from benchmarks.__main__ import GOALS, main
 from benchmarks.sizes import Sizes, percentile
 
 # Each bot must still use a few ticks of the CPU clock, which may count in 16 ms.
 TINY = Sizes(
-    many_games=40,
-    few_games=10,
-    busy_games=30,
     students=5,
+    word_seconds=5,
+    lesson_words=1,
+    first_lessons=2,
+    lessons_a_step=2,
+    most_lessons=2,
+    races=1,
+    race_seconds=0,
+    chat_games=40,
+    busy_games=30,
+    idle_games=2,
     turns=2,
     chat_a_turn=1000,
     moves_a_turn=100,
-    classes=1,
-    class_seconds=0,
-    wrong_guesses_before_reply_all_win=1,
     import_rows=2000,
     weeks=3,
     games_a_week=1,
-    finished_games=50,
 )
-FIXED_KEYS = {
-    "chat_cost_vs_floor",
-    "moves_vs_floor",
-    "move_cost_10000_vs_10",
-    "class_win_p99_vs_floor",
-    "kb_per_game",
-    "kb_per_full_class_game",
-    "idle_rss_mb",
-}
 
 
 @pytest.mark.slow
 def test_every_benchmark_runs_and_the_output_is_one_object_of_numbers(capsys):
     main(["--json"], TINY)
     figures = json.loads(capsys.readouterr().out)
-    assert figures.keys() >= FIXED_KEYS
     assert all(math.isfinite(value) for value in figures.values())
-    assert figures["long_history_attempts"] == 3 * figures["short_history_attempts"] > 0
+    assert figures.keys() >= GOALS.keys()
+    assert figures["requests_a_word"] <= 4 and figures["uploads_a_picture"] == 1
     assert figures["class_win_p50_ms"] >= 50  # the stand-in's latency, so the clock spans the round trip
 
 

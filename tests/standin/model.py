@@ -1,7 +1,6 @@
 """The things in the stand-in's world, and the JSON that Discord gives for each."""
 
 import asyncio
-import copy
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -213,8 +212,8 @@ class Message:
     def json(self) -> Json:
         """As on Discord, a file that a component shows is described there, and left out of `attachments`."""
         attached = {f"attachment://{each['filename']}": each for each in self.extra.get("attachments", ())}
-        components, shown = copy.deepcopy(self.components) if attached else self.components, set()
-        for media in media_in(components) if attached else ():
+        components, shown = msgspec.to_builtins(self.components), set()  # a deep copy
+        for media in media_in(components):
             if attachment := attached.get(media["url"]):
                 shown.add(attachment["id"])
                 url = attachment["url"]

@@ -1,18 +1,17 @@
 import pytest
 
-from benchmarks.baselines import ANSWER, PUZZLE, WIN, WRONG
+from benchmarks.floor import ANSWER, PUZZLE, WIN, WRONG
 from tests.standin import BotProcess
 
 pytestmark = pytest.mark.slow
 
 
-def baseline(standin, name, **options):
-    return BotProcess(standin, "-m", "benchmarks.baselines", name, **options)
+def floor(standin, **options):
+    return BotProcess(standin, "-m", "benchmarks.floor", **options)
 
 
-@pytest.mark.parametrize("name", ["floor", "wait_for"])
-async def test_the_quiet_baselines_announce_only_wins(standin, channel, student, name):
-    async with baseline(standin, name):
+async def test_the_floor_announces_only_wins(standin, channel, student):
+    async with floor(standin):
         assert (await standin.slash(student, channel, "scramble start")).text == PUZZLE
         reply = await standin.slash(student, channel, "scramble guess", word="bat")
         assert (reply.text, reply.private) == (WRONG, True)
@@ -23,22 +22,11 @@ async def test_the_quiet_baselines_announce_only_wins(standin, channel, student,
     assert (standin.rest.counts["create_message"], standin.rate_limited) == (1, 0)
 
 
-async def test_replying_to_everything_holds_a_win_until_the_next_window(standin, channel, student):
-    async with baseline(standin, "reply_all"):
-        await standin.slash(student, channel, "scramble start")
-        for _ in range(7):
-            standin.say(student, channel, "bat")
-        said = standin.say(student, channel, ANSWER)
-        win = await channel.wait_for(WIN)
-    assert win.at - said.message.at >= 5
-    assert standin.rate_limited == 0
-
-
 async def test_a_killed_shard_restarts_while_the_other_plays_on(standin):
     standin.shards = 2
     here, there = (standin.channel(standin.guild(shard=shard)) for shard in (0, 1))
     student = standin.member(here.guild)
-    first, second = (baseline(standin, "floor", env={"SHARD_COUNT": "2", "SHARD_IDS": n}) for n in "01")
+    first, second = (floor(standin, env={"SHARD_COUNT": "2", "SHARD_IDS": n}) for n in "01")
     async with first, second:
         assert second.cpu_seconds > 0 and second.rss_bytes > 10_000_000
         assert await second.kill() != 0
@@ -55,7 +43,7 @@ async def test_a_killed_shard_restarts_while_the_other_plays_on(standin):
 
 async def test_a_bot_that_dies_while_starting_is_reported_with_its_logs(standin):
     with pytest.raises(RuntimeError, match="exited with 1") as caught:
-        async with baseline(standin, "floor", env={"DISCORD_TOKEN": "wrong"}):
+        async with floor(standin, env={"DISCORD_TOKEN": "wrong"}):
             pass
     assert "LoginFailure" in caught.value.__notes__[0]
 

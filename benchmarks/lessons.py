@@ -1,0 +1,208 @@
+"""Lessons in which a class answers each timed word in private: what a word costs, and how many can run at once."""
+
+import asyncio
+import re
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from random import Random
+
+from benchmarks.seeding import wrong_guess
+from benchmarks.sizes import DISCORD_WAITS_SECONDS, Figures, Sizes, percentile, require
+from benchmarks.testbed import LATENCY, Testbed, running, students
+from bot.services.words.builtin_lists import DEFAULT_LIST, builtin_deck
+from tests.standin import Channel, Message, User
+
+_ON_TIME_SECONDS = 1
+_PATIENCE_SECONDS = 60
+_ANSWERING = (0.07, 0.9)  # from and until these parts of a word's time
+_WRONG_ANSWERS = 0.2
+_LAST_EDIT_SECONDS = 2
+_QUIET_CLASSES = 3
+_QUIET_WORDS = 2  # A game's first post has no reveal.
+_LETTERS = re.compile(r"^#+ (.+)", re.MULTILINE)
+_TALLY = re.compile(r"[1-9]\d* answered")
+
+
+@dataclass
+class _Word:
+    """One word's message, and how many seconds after its time it was posted."""
+
+    message: Message
+    lateness: float
+    texts: list[str]  # of its post, and then of each edit
+
+
+@dataclass
+class _Answers:
+    """How the answers of all the classes fared."""
+
+    seconds: list[float] = field(default_factory=list)  # until each press or form had its reply
+    judged: int = 0
+    failed: int = 0
+
+
+class _Class:
+    """A teacher and students who know only what their channel shows."""
+
+    def __init__(
+        self, testbed: Testbed, channel: Channel, sizes: Sizes, answers: _Answers, seed: int
+    ) -> None:
+        assert channel.guild
+        self.words: list[_Word] = []
+        self._discord, self._channel, self._answers = testbed.discord, channel, answers
+        self._seconds = sizes.word_seconds
+        self._teacher = self._discord.member(channel.guild, "Teacher", teacher=True)
+        self._students = students(sizes.students)
+        self._rng = Random(seed)
+        self.texts: defaultdict[int, list[str]] = defaultdict(list)  # by message
+
+    def _see(self, message: Message) -> bool:
+        """Note a post or an edit. It matches nothing, so that the wait goes on."""
+        self.texts[message.id].append(message.text)
+        return False
+
+    async def play(self, starts_within: float, solutions: dict[str, str]) -> None:
+        """Start a lesson at a random time, and play until cancelled or until a word does not come."""
+        await asyncio.sleep(self._rng.random() * starts_within)
+        watching = self._channel.wait_for(self._see, timeout=24 * 60 * 60)
+        due, message = time.perf_counter(), None
+        options = {"answers": "everyone", "rounds": 50, "seconds": self._seconds}
+        self._discord.slash(self._teacher, self._channel, "scramble start", **options)
+        try:
+            async with asyncio.TaskGroup() as answering:
+                while True:
+                    message = await self._channel.wait_for(
+                        lambda each: "Answer" in each.buttons, after=message, timeout=_PATIENCE_SECONDS
+                    )
+                    self.words.append(_Word(message, message.at - due, self.texts[message.id]))
+                    due = message.at + self._seconds
+                    word = solutions[_letters_of(_LETTERS.findall(message.text)[-1])]
+                    for student in self._students:
+                        answering.create_task(self._answer(student, message, word))
+        except* TimeoutError:
+            self._answers.failed += 1
+        finally:
+            watching.cancel()
+
+    async def _answer(self, student: User, message: Message, word: str) -> None:
+        """Press Answer and send the form."""
+        is_wrong = self._rng.random() < _WRONG_ANSWERS
+        await asyncio.sleep(self._seconds * self._rng.uniform(*_ANSWERING))
+        try:
+            form = await self._discord.click(student, message, "Answer")
+            if not form.modal:
+                raise ValueError(form.text)
+            (label,) = (part["label"] for part in form.modal["components"] if "label" in part)
+            reply = await self._discord.submit_modal(form, {label: wrong_guess(word) if is_wrong else word})
+        except (TimeoutError, ValueError):  # No reply came, or the word was over.
+            self._answers.failed += 1
+            return
+        self._answers.seconds += (form.seconds, reply.seconds)
+        if reply.private and ("Wrong" if is_wrong else "You got it") in reply.text:
+            self._answers.judged += 1
+        else:
+            self._answers.failed += 1
+
+
+def _letters_of(text: str) -> str:
+    return "".join(sorted(filter(str.isalpha, text.casefold())))
+
+
+@dataclass
+class _Trial:
+    """What happened when some classes played at once."""
+
+    classes: list[_Class]
+    answers: _Answers
+    rate_limited: int
+    cpu_percent: float
+
+    @property
+    def ended_words(self) -> list[_Word]:
+        return [word for each in self.classes for word in each.words[:-1]]
+
+    @property
+    def lateness_p99(self) -> float:
+        """The worse of first words and the rest, since the first are posted while the load is still rising."""
+        first = [word.lateness for each in self.classes for word in each.words[:1]]
+        rest = [word.lateness for each in self.classes for word in each.words[1:]]
+        return max(percentile(each or [_PATIENCE_SECONDS], 99) for each in (first, rest))
+
+    @property
+    def holds(self) -> bool:
+        answered = not self.answers.failed and max(self.answers.seconds) <= DISCORD_WAITS_SECONDS
+        return answered and not self.rate_limited and self.lateness_p99 <= _ON_TIME_SECONDS
+
+
+async def _trial(sizes: Sizes, count: int, words: int, starts_within: float) -> _Trial:
+    """Let `count` classes play until each has finished `words` words. The early ones play on meanwhile."""
+    testbed, answers = Testbed(count, seeded=False, latency=LATENCY), _Answers()
+    classes = [_Class(testbed, each, sizes, answers, seed) for seed, each in enumerate(testbed.channels)]
+    solutions = {_letters_of(each.word): each.word for each in builtin_deck(DEFAULT_LIST).entries}
+    async with running(testbed):
+        async with asyncio.TaskGroup() as group:
+            lessons = [group.create_task(each.play(starts_within, solutions)) for each in classes]
+            await asyncio.sleep(starts_within)
+            began, cpu = time.perf_counter(), testbed.bot.cpu_seconds
+            while any(len(each.words) <= words for each in classes) and not answers.failed:
+                await asyncio.sleep(0.1)
+            await asyncio.sleep(_LAST_EDIT_SECONDS)
+            cpu_percent = 100 * (testbed.bot.cpu_seconds - cpu) / (time.perf_counter() - began)
+            for each in lessons:
+                each.cancel()
+        stored = testbed.count("attempts")
+    require(stored >= answers.judged, f"{answers.judged} answers were judged, but {stored} were stored")
+    return _Trial(classes, answers, testbed.discord.rate_limited, cpu_percent)
+
+
+def _percent_showing(words: Iterable[_Word], text: str) -> float:
+    shown = [any(text in each for each in word.texts) for word in words]
+    return 100 * sum(shown) / len(shown)
+
+
+async def _one_word(sizes: Sizes) -> Figures:
+    """Count what a word costs, with so few classes that no edit is dropped for lack of room."""
+    trial = await _trial(sizes, _QUIET_CLASSES, _QUIET_WORDS, starts_within=0)
+    words = trial.ended_words
+    require(not trial.answers.failed and not trial.rate_limited, "A quiet lesson did not go smoothly")
+    # The one other message is the reply to the teacher's command, which no limit counts.
+    require(
+        all(len(each.texts) == len(each.words) + 1 for each in trial.classes), "More than words was posted"
+    )
+    require(_percent_showing(words, " s left") == 100, "A word was not redrawn near its end")
+    require(all(any(map(_TALLY.search, word.texts)) for word in words), "A word never showed its tally")
+    require(not any(word.message.buttons for word in words), "A word kept its buttons")
+    uploads = [Counter(word.message.uploads) for word in words]
+    require(all(uploads), "A word had no picture")
+    return {
+        "requests_a_word": max(len(word.texts) for word in words),
+        "uploads_a_picture": max(max(each.values()) for each in uploads),
+    }
+
+
+async def _at_once(sizes: Sizes) -> Figures:
+    """Step up from the first size while the classes hold, or else down until they do."""
+    count, best = sizes.first_lessons, None
+    tried: set[int] = set()
+    while 0 < count <= sizes.most_lessons and count not in tried:
+        tried.add(count)
+        trial = await _trial(sizes, count, sizes.lesson_words, starts_within=sizes.word_seconds)
+        best = trial if trial.holds else best
+        count += sizes.lessons_a_step if trial.holds else -sizes.lessons_a_step
+    figures: Figures = {"classes_at_once": len(best.classes) if best else 0, "classes_most_tried": max(tried)}
+    if best:
+        figures |= {
+            "classes_word_late_p99_ms": 1000 * best.lateness_p99,
+            "classes_reply_worst_ms": 1000 * max(best.answers.seconds),
+            "classes_redrawn_percent": _percent_showing(best.ended_words, " s left"),
+            "classes_cpu_percent": best.cpu_percent,
+        }
+    return figures
+
+
+async def lessons(sizes: Sizes) -> Figures:
+    """Take both figures side by side, each with its own bot, since both mostly wait for words to end."""
+    one_word, at_once = await asyncio.gather(_one_word(sizes), _at_once(sizes))
+    return one_word | at_once
