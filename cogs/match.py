@@ -5,10 +5,9 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.features.matches import teacher_views, views
-from bot.features.matches.lobby import Lobby
+from bot.features.matches.lobby import Entered, Lobby
 from bot.features.matches.match import Match
 from bot.features.matches.result_views import ResultSender
 from bot.features.matches.runner import MatchRunner
@@ -16,15 +15,20 @@ from bot.language import listed, say, speaking
 from bot.services.words.lists import WordList
 from bot.services.words.narrowing import passed_over_note
 from bot.ui import actions, choices, form_fields, replies
-from bot.ui.access import place_of, require_game_channel, require_other_game_channel, require_teacher
+from bot.ui.access import (
+    class_name,
+    place_of,
+    require_game_channel,
+    require_other_game_channel,
+    require_teacher,
+)
 from bot.ui.cards.card import scene_of
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.home import Form
 from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import handled
-from bot.ui.text import bold, plain
-from bot.wording.errors import explain
+from bot.ui.text import bold, channel_link, error_text
 
 _Handler = Callable[..., Awaitable[None]]
 
@@ -151,28 +155,56 @@ class Matches(Cog):
     async def join(self, interaction: discord.Interaction, name: str) -> None:
         match = await self._named(interaction, name)
         require_game_channel(self.services, interaction, files=True)
-        class_name = storable(getattr(interaction.channel, "name", "")) or "class"
-        joined = await self._lobby.add_class(match.id, place_of(interaction)[1], class_name)
-        await replies.reply(interaction, public=True, **self._lobby_post(match, joined))
+        guild_id, channel_id = place_of(interaction)
+        entered = await self._lobby.add_class(match.id, channel_id, class_name(interaction.channel))
+        if await self._has_lobby(match, channel_id, entered):
+            link = f"https://discord.com/channels/{guild_id}/{channel_id}/{entered.lobby_id}"
+            await replies.reply(interaction, f"This class is in already. [Go to its lobby](<{link}>)")
+            return
+        lobby_id = await replies.reply(interaction, public=True, **self._lobby_post(match, entered.joined))
+        await self._lobby.lobby_posted(match.id, channel_id, lobby_id)
 
     async def _enter_picked(self, interaction: discord.Interaction, match: Match) -> None:
-        """One class that cannot be entered holds up no other."""
+        """Enter the picked classes. One that cannot be entered holds up no other."""
         await replies.defer(interaction)
-        refusals = []
+        problems = []
         for channel_id in map(int, actions.chosen(interaction)):
             try:
                 await self._enter(interaction, match, channel_id)
             except UserError as error:
-                refusals.append(f"⚠️ <#{channel_id}>: {plain(explain(error))}")
-        await self._show_panel(interaction, match, *refusals)
+                problems.append(f"⚠️ {channel_link(channel_id)}: {error_text(error)}")
+        await self._show_panel(interaction, match, *problems)
 
     async def _enter(self, interaction: discord.Interaction, match: Match, channel_id: int) -> None:
         channel = require_other_game_channel(self.services, interaction, channel_id, files=True)
-        joined = await self._lobby.add_class(match.id, channel.id, storable(channel.name) or "class")
+        entered = await self._lobby.add_class(match.id, channel.id, class_name(channel))
+        if await self._has_lobby(match, channel.id, entered):
+            return
+        # A second pick may come while the first is still being posted.
+        nonce = f"lobby-{match.id ^ (entered.lobby_id or channel.id):x}"
         try:
-            await self.bot.sender.send(channel.id, **self._lobby_post(match, joined))
+            lobby = await self.bot.sender.send(
+                channel.id, nonce=nonce, **self._lobby_post(match, entered.joined)
+            )
         except (TryLater, Undeliverable):
             raise UserError("That class is in, but I could not post its lobby. Pick it again.") from None
+        await self._lobby.lobby_posted(match.id, channel.id, lobby.id)
+
+    async def _has_lobby(self, match: Match, channel_id: int, entered: Entered) -> bool:
+        """Whether a class's lobby is still there. An edit tells, and needs no right to read the history."""
+        if not entered.lobby_id:
+            return False
+        try:
+            await self.bot.sender.edit(
+                channel_id, entered.lobby_id, **self._lobby_post(match, entered.joined)
+            )
+        except Undeliverable:
+            return False
+        except TryLater:
+            raise UserError(
+                "That class is in already, but I could not find out if its lobby is still there."
+            ) from None
+        return True
 
     @group.command(description="Teachers: start a live match, or this class's turn at one with a deadline")
     @app_commands.describe(name=_WHICH)

@@ -53,3 +53,13 @@ async def test_a_server_with_the_commands_but_not_the_bot_gets_the_invite_link(d
             await room.teach(command)
         await discord.slash(school.teacher, room.channel, "roster", add=room.students[0]).answer(PATIENCE)
         assert not discord.rest.counts["create_message"]
+
+
+async def test_a_pick_that_comes_while_the_first_is_being_posted_adds_no_lobby(database_url):
+    async with open_school(database_url, limits=False) as school:
+        first, second = school.room(), school.room()
+        panel = (await first.teach("match create", name="Cup", list="easy")).message
+        for picks in ([first.channel], [first.channel, second.channel]):
+            school.discord.click(school.teacher, panel, "Enter classes", *picks)
+        await second.shows("0 joined")
+        assert len([each for each in first.channel.messages if "0 joined" in each.text]) == 1

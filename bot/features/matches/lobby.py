@@ -27,6 +27,13 @@ _MOST_CLASSES = 25
 _MOST_OPEN = 25
 
 
+class Entered(msgspec.Struct, frozen=True):
+    """A class in a match: how many students have joined, and the message that was posted as its lobby."""
+
+    joined: int
+    lobby_id: int | None
+
+
 class Lobby:
     """Creates matches, and enters classes and students."""
 
@@ -115,25 +122,29 @@ class Lobby:
     async def class_names(self, match_id: int) -> list[str]:
         return [each.name for each in await self._database.read(queries.classes, match_id)]
 
-    async def add_class(self, match_id: int, channel_id: int, name: str) -> int:
-        """Returns the size of the class's roster. A class that is in already stays as it is."""
+    async def add_class(self, match_id: int, channel_id: int, name: str) -> Entered:
+        """Enter a class in a match. One that is in already stays as it is."""
 
-        def store(connection: Connection) -> int:
+        def store(connection: Connection) -> Entered:
             match = require_open(connection, match_id)
-            classes = queries.classes(connection, match_id)
-            if channel_id not in (each.channel_id for each in classes):
+            lobbies = {each.channel_id: each.lobby_id for each in queries.classes(connection, match_id)}
+            if channel_id not in lobbies:
                 if match.is_live and match.status != "lobby":
                     raise UserError(
                         "That match has started, so no more classes can join. /match create makes another."
                     )
-                if len(classes) >= _MOST_CLASSES:
+                if len(lobbies) >= _MOST_CLASSES:
                     raise UserError(
                         f"A match takes at most {_MOST_CLASSES} classes. Create a second one for the rest."
                     )
                 queries.add_class(connection, match.guild_id, match_id, channel_id, name)
-            return queries.roster_sizes(connection, match_id).get(channel_id, 0)
+            joined = queries.roster_sizes(connection, match_id).get(channel_id, 0)
+            return Entered(joined, lobbies.get(channel_id))
 
         return await self._database.write(store)
+
+    async def lobby_posted(self, match_id: int, channel_id: int, message_id: int) -> None:
+        await self._database.write(queries.change_class, match_id, channel_id, lobby_id=message_id)
 
     async def _enrol(self, match_id: int, channel_id: int, player: Player) -> tuple[Match, int]:
         """Put a student on a class's roster. Returns the match, and the size of that roster."""

@@ -37,6 +37,7 @@ match_classes = Table(
     Column("name", Text, nullable=False),
     Column("game_id", Id),
     Column("told", Boolean, nullable=False),  # whether this class has been sent the match's result
+    Column("lobby_id", Id),  # the message, once it has been posted
 )
 
 match_players = Table(

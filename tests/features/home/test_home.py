@@ -211,6 +211,38 @@ async def test_a_class_that_cannot_be_entered_holds_up_no_other(school, year_9):
     assert "Classes: #class-a\n" in text and school.public(school.other_channel) == []
 
 
+async def test_entering_a_class_twice_posts_no_second_lobby(school):
+    teacher, a, b = school.teacher, school.channel, school.other_channel
+    panel = (await teacher.slash(a, "match create", name="Cup", list="easy")).response
+    await teacher.select(panel, [a])
+    await school.ana.click(school.last(), label="Join")
+    await school.restart()
+    await teacher.select(panel, [a, b])
+    assert "Classes: #class-a and #class-b\n" in text_of(panel) and "⚠️" not in text_of(panel)
+    again = (await teacher.slash(a, "match join", name="Cup")).response
+    assert again.ephemeral and f"/{a.id}/{school.last().id}>" in again.content
+    assert (len(school.public(a)), len(school.public(b))) == (1, 1)
+    assert "1 joined" in school.last_text()
+
+
+@pytest.mark.parametrize("by_command", [False, True])
+async def test_a_class_whose_lobby_was_not_posted_or_was_deleted_gets_one(school, by_command):
+    teacher, here = school.teacher, school.channel
+    panel = (await teacher.slash(here, "match create", name="Cup", list="easy")).response
+    school.env.inject_error("POST", f"/channels/{here.id}/messages", status=403, code=50013)
+    await teacher.select(panel, [here])
+    assert "could not post its lobby. Pick it again" in text_of(panel) and school.public() == []
+    for joined in ("0 joined", "1 joined"):
+        for _ in range(2):
+            await (
+                teacher.slash(here, "match join", name="Cup") if by_command else teacher.select(panel, [here])
+            )
+        (lobby,) = school.public()
+        assert joined in text_of(lobby)
+        await school.ana.click(lobby, label="Join")
+        await school.bot.get_channel(here.id).get_partial_message(lobby.id).delete()
+
+
 async def test_the_home_says_how_to_let_the_bot_in(school):
     assert text_of(await home_of(school)).splitlines()[1] == f"For the class in <#{school.channel.id}>."
     for denied, advice in [
