@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -16,7 +17,7 @@ from tests.standin import Channel, Message, User
 
 _ON_TIME_SECONDS = 1
 _PATIENCE_SECONDS = 60
-_ANSWERING = (0.07, 0.9)  # from and until these parts of a word's time
+_READING_SECONDS = 1
 _WRONG_ANSWERS = 0.2
 _LAST_EDIT_SECONDS = 2
 _QUIET_CLASSES = 3
@@ -89,7 +90,7 @@ class _Class:
     async def _answer(self, student: User, message: Message, word: str) -> None:
         """Press Answer and send the form."""
         is_wrong = self._rng.random() < _WRONG_ANSWERS
-        await asyncio.sleep(self._seconds * self._rng.uniform(*_ANSWERING))
+        await asyncio.sleep(self._rng.uniform(_READING_SECONDS, self._seconds - DISCORD_WAITS_SECONDS))
         try:
             form = await self._discord.click(student, message, "Answer")
             if not form.modal:
@@ -135,6 +136,17 @@ class _Trial:
         answered = not self.answers.failed and max(self.answers.seconds) <= DISCORD_WAITS_SECONDS
         return answered and not self.rate_limited and self.lateness_p99 <= _ON_TIME_SECONDS
 
+    @property
+    def figures(self) -> Figures:
+        return {
+            "classes_word_late_p99_ms": 1000 * self.lateness_p99,
+            "classes_429s": self.rate_limited,
+            "classes_answers_failed": self.answers.failed,
+            "classes_reply_worst_ms": 1000 * max(self.answers.seconds, default=0),
+            "classes_redrawn_percent": _percent_showing(self.ended_words, " s left"),
+            "classes_cpu_percent": self.cpu_percent,
+        }
+
 
 async def _trial(sizes: Sizes, count: int, words: int, starts_within: float) -> _Trial:
     """Let `count` classes play until each has finished `words` words. The early ones play on meanwhile."""
@@ -159,7 +171,7 @@ async def _trial(sizes: Sizes, count: int, words: int, starts_within: float) -> 
 
 def _percent_showing(words: Iterable[_Word], text: str) -> float:
     shown = [any(text in each for each in word.texts) for word in words]
-    return 100 * sum(shown) / len(shown)
+    return 100 * sum(shown) / max(1, len(shown))
 
 
 async def _one_word(sizes: Sizes) -> Figures:
@@ -184,22 +196,15 @@ async def _one_word(sizes: Sizes) -> Figures:
 
 async def _at_once(sizes: Sizes) -> Figures:
     """Step up from the first size while the classes hold, or else down until they do."""
-    count, best = sizes.first_lessons, None
-    tried: set[int] = set()
-    while 0 < count <= sizes.most_lessons and count not in tried:
-        tried.add(count)
-        trial = await _trial(sizes, count, sizes.lesson_words, starts_within=sizes.word_seconds)
-        best = trial if trial.holds else best
+    count = sizes.first_lessons
+    trials: dict[int, _Trial] = {}
+    while 0 < count <= sizes.most_lessons and count not in trials:
+        trial = trials[count] = await _trial(sizes, count, sizes.lesson_words, sizes.word_seconds)
+        details = ", ".join(f"{key} {value:.0f}" for key, value in trial.figures.items())
+        print(f"        {count} classes {'held' if trial.holds else 'failed'}: {details}", file=sys.stderr)
         count += sizes.lessons_a_step if trial.holds else -sizes.lessons_a_step
-    figures: Figures = {"classes_at_once": len(best.classes) if best else 0, "classes_most_tried": max(tried)}
-    if best:
-        figures |= {
-            "classes_word_late_p99_ms": 1000 * best.lateness_p99,
-            "classes_reply_worst_ms": 1000 * max(best.answers.seconds),
-            "classes_redrawn_percent": _percent_showing(best.ended_words, " s left"),
-            "classes_cpu_percent": best.cpu_percent,
-        }
-    return figures
+    most = max((count for count, trial in trials.items() if trial.holds), default=0)
+    return {"classes_at_once": most, "classes_most_tried": max(trials), **trials[most or min(trials)].figures}
 
 
 async def lessons(sizes: Sizes) -> Figures:
