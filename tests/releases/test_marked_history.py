@@ -1,13 +1,8 @@
 """History that the first release stored is counted as today's is, on both databases."""
 
-import shutil
-import sqlite3
-from contextlib import closing
 from zoneinfo import ZoneInfo
 
 import pytest
-import sqlalchemy as sa
-from alembic import command
 
 from bot.engine import moves
 from bot.features.homework.service import Homework
@@ -17,9 +12,8 @@ from bot.features.reports.history import Scope
 from bot.features.reports.job import build_report
 from bot.services.container import Services
 from bot.services.shards import Shards
-from bot.storage.database import open_engine, parse_url
-from bot.storage.schema import alembic_config
 from tests.postgres import on_both
+from tests.releases.loading import load
 from tests.releases.test_stored_data import RELEASED, StillClock, ids
 
 # As that release would have stored it: ben is silent on "garden", and the homework closes after his first word.
@@ -41,25 +35,11 @@ UPDATE matches SET status = 'settled', standings = (
 
 
 @pytest.fixture
-async def upgraded(database_url, tmp_path):
+async def upgraded(database_url):
     opened = []
 
     async def upgrade(changes=""):
-        path = shutil.copy(RELEASED, tmp_path / "released.db")
-        with closing(sqlite3.connect(path)) as connection:
-            connection.executescript(changes.format(ben=ids()[1]["ben"].id))
-        old, new, tables = (
-            open_engine(parse_url(f"sqlite:///{path}")),
-            open_engine(parse_url(database_url)),
-            sa.MetaData(),
-        )
-        with old.begin() as source, new.begin() as target:
-            command.upgrade(alembic_config(target), "0001")
-            tables.reflect(target, only=lambda name, _: name != "alembic_version")
-            for table in tables.sorted_tables:
-                same = sa.Table(table.name, sa.MetaData(), autoload_with=source)
-                if rows := source.execute(same.select()).mappings().all():
-                    target.execute(table.insert(), [dict(row) for row in rows])
+        load(RELEASED, database_url, changes.format(ben=ids()[1]["ben"].id))
         opened.append(Services(database_url, StillClock(), Shards()))
         await opened[0].open()
         return opened[0]

@@ -16,6 +16,9 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 from alembic import op
 
+from bot.storage.migrations.counted_games import reconcile
+from bot.storage.migrations.progress import with_progress
+
 revision = "0004"
 down_revision = "0003"
 
@@ -46,10 +49,10 @@ def upgrade() -> None:
     tables = sa.MetaData()
     tables.reflect(op.get_bind())
     games, homework = tables.tables["games"], tables.tables["homework"]
-    for guild_id in (
-        op.get_bind().scalars(sa.union(sa.select(games.c.guild_id), sa.select(homework.c.guild_id))).all()
-    ):
+    servers = sa.union(sa.select(games.c.guild_id), sa.select(homework.c.guild_id))
+    for guild_id in with_progress(op.get_bind().scalars(servers).all(), "marking servers' history"):
         _Server(tables, guild_id).upgrade()
+    reconcile(op.get_bind())
 
 
 class _Server:
@@ -64,27 +67,19 @@ class _Server:
         for row in self._rows("running_games"):
             with suppress(ValueError, KeyError):  # the bot, too, passes over a game that it cannot read
                 self._states[row.game_id] = json.loads(row.state)["game"]
-        self._counted = {
-            (row.channel_id, row.user_id): row.played for row in self._rows("totals", period="all")
-        }
-        results, games = self._tables["results"], self._tables["games"]
-        who = results.c.channel_id, results.c.user_id
-        played = sa.select(*who, sa.func.count()).join(games, games.c.id == results.c.game_id)
-        played = played.where(results.c.guild_id == guild_id, games.c.source != "practice").group_by(*who)
-        self._played = {(channel_id, user_id): n for channel_id, user_id, n in self._run(played)}
         self._more: defaultdict[tuple[str, int, int], Counter[str]] = defaultdict(Counter)
 
     def upgrade(self) -> None:
-        for game in self._rows("games"):
+        for game in with_progress(self._rows("games"), "marking a server's games"):
             self._mark_game(game)
-        for homework in self._rows("homework", status="closed"):
+        for homework in with_progress(self._rows("homework", status="closed"), "closing its homework"):
             self._close_homework(homework)
         for match in self._rows("matches", status="settled"):
             self._correct_standings(match)
         for (period, channel_id, user_id), more in self._more.items():
             key = {"period": period, "channel_id": channel_id, "user_id": user_id}
             sums = {name: self._tables["totals"].c[name] + more[name] for name in more}
-            if not self._update("totals", key, **sums) and more["played"] > 0:
+            if not self._update("totals", key, **sums) and any(more.values()):
                 self._insert("totals", [{**key, "points": 0, "solved": 0, **more}])
 
     def _mark_game(self, game: Any) -> None:
@@ -102,6 +97,7 @@ class _Server:
         ended = {n for n in rounds if rounds[n].ending != "stopped"}
         lost_races = won if is_race else set()
         to_all = ended - lost_races
+        ranked = _ranked(game, state, players)
         marked = []
         for row in results:
             mark = None
@@ -109,7 +105,6 @@ class _Server:
                 mark = "helped" if row.wrong or row.hints or row.asked else "unaided"
             elif row.round in ended and (row.wrong or row.round not in lost_races):
                 mark = "missed"
-            ranked = self._ranked(game, state, row.user_id, players)
             if not mark and ranked != "never":
                 self._count(game.channel_id, row.user_id, row.at, played=-1)
             how = {"mark": mark, "moved": True, "ranked": ranked, "season": self._season(row.at)}
@@ -128,7 +123,7 @@ class _Server:
         stored = {(row.round, row.user_id) for row in results}
         where = game.id, game.channel_id
         missed = [
-            self._miss(*where, n, rounds[n].word, rounds[n].at, who, self._ranked(game, state, who, players))
+            self._miss(*where, n, rounds[n].word, rounds[n].at, who, ranked)
             for n in to_all
             for who in players
             if (n, who) not in stored
@@ -154,20 +149,6 @@ class _Server:
                     "season": 1,
                     "answered": bool(play.get("refused")),
                 }
-
-    def _ranked(self, game: Any, state: Any, user_id: int, players: set[int]) -> str:
-        if game.source == "practice" or not game.guild_id:
-            return "never"
-        if state:
-            ranked: str = state["rules"].get("ranked", "never")
-            return "never" if ranked == "with_company" and players == {state["host"]} else ranked
-        key = game.channel_id, user_id
-        has_totals, all_counted = key in self._counted, self._counted.get(key, 0) >= self._played.get(key, 0)
-        return (
-            "always"
-            if game.source != "game" or (has_totals and (all_counted or len(players) > 1))
-            else "never"
-        )
 
     def _close_homework(self, homework: Any) -> None:
         days = self._settings and self._settings.retention_days
@@ -262,6 +243,16 @@ class _Server:
     def _insert(self, name: str, rows: list[dict[str, Any]]) -> None:
         if rows:
             self._run(self._tables[name].insert(), [{**row, "guild_id": self._guild_id} for row in rows])
+
+
+def _ranked(game: Any, state: Any, players: set[int]) -> str:
+    """How a game's results count. For a finished game in a channel it is a guess, which `reconcile` checks."""
+    if game.source == "practice" or not game.guild_id:
+        return "never"
+    if state:
+        ranked: str = state["rules"].get("ranked", "never")
+        return "never" if ranked == "with_company" and players == {state["host"]} else ranked
+    return "always" if game.source != "game" or len(players) > 1 else "never"
 
 
 def _is_race(game: Any, state: Any, rounds: list[Any]) -> bool:
