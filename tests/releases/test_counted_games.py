@@ -117,10 +117,10 @@ def test_a_time_zone_that_was_set_later_moves_no_game_out_of_the_totals(connecti
 @pytest.mark.parametrize("erased", [0, 1, 3, 5, 8])
 def test_a_right_database_is_left_alone_however_much_is_erased(connection, database_url, erased):
     load(MISCOUNTED, database_url)
-    command.upgrade(config := alembic_config(connection), "0010")
+    command.upgrade(config := alembic_config(connection), "0012")
     for statement in erasing(erased).split(";")[:-1]:
         connection.execute(sa.text(statement))
     before = record(connection)
-    command.stamp(config, "0009")
-    command.upgrade(config, "0010")
+    command.stamp(config, "0011")
+    command.upgrade(config, "0012")
     assert record(connection) == before

@@ -40,7 +40,7 @@ AND (source = 'endless' OR id NOT IN (SELECT game_id FROM running_games))"""
 _GAMES = f"""
 SELECT id, id IN (SELECT game_id FROM running_games),
     list_name IN (SELECT name FROM word_lists WHERE guild_id = :guild)
-FROM games WHERE {_HERE} AND source = 'game' ORDER BY started_at"""
+FROM games WHERE {_HERE} AND source = 'game' ORDER BY started_at DESC"""
 _FIRST_MOVES = "SELECT user_id, min(at) FROM attempts WHERE game_id = :game GROUP BY user_id ORDER BY 2"
 
 
@@ -278,8 +278,8 @@ def _best_readings(
     keys = sorted({key for readings in games for each in readings for key in each.more if each.more[key]})
     of_span = [n for n, key in enumerate(keys) if key[0] == span]
     of_seasons = [n for n, key in enumerate(keys) if is_whole and key[0].startswith("season:")]
-    # Big games settle most, and a player's own games then come together. Later games are the last to change.
-    games = sorted(games[::-1], key=lambda each: (-len(players := _players(each[0])), players))
+    # Big games settle most, and a player's own games then come together. Ties change the one listed last.
+    games = sorted(games, key=lambda each: (-len(players := _players(each[0])), players))
     steps = [[[reading.more[key] for key in keys] for reading in readings] for readings in games]
     lows, highs = (
         [[pick(column) for column in zip(*step, strict=True)] for step in steps] for pick in (min, max)
