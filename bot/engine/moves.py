@@ -113,6 +113,7 @@ class Downtime(Move, frozen=True):
     """Time for which the bot was away, to be given back to the players."""
 
     seconds: float
+    least_left: float = 0  # seconds that a timed word must then still have, for an answer to be given again
 
 
 class Reveal(Move, frozen=True):

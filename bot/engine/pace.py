@@ -137,6 +137,8 @@ def downtime(turn: Turn, move: moves.Downtime) -> None:
     if game.paused_at is not None:
         turn.change(paused_at=game.paused_at + move.seconds)
     _shift_clock(turn, move.seconds)
+    if move.least_left and game.phase is Phase.OPEN and turn.game.deadline is not None:
+        turn.change(deadline=max(turn.game.deadline, turn.clock + move.least_left))
     turn.change(active_at=game.active_at + move.seconds)
     if game.deadline is not None:
         turn.redraw()

@@ -25,7 +25,7 @@ from bot.services.timing.uptime import Uptime
 from bot.services.unreadable_games import UnreadableGames, playable
 from bot.services.words.decks import Decks
 from bot.storage import games as storage
-from bot.storage.database import Database, ExtraWrite
+from bot.storage.database import Database, ExtraWrite, StorageUnavailable
 
 _LOADED_AT_ONCE = 50
 # A game in a channel is kept this long after its end, for `accept`.
@@ -173,8 +173,13 @@ class Sessions:
         self.announce(session)
 
     async def play(self, session: Session, move: moves.Move, discord_id: int | None = None) -> moves.Step:
-        """A person's move. It is stored by the time the result arrives; a `UserError` means it did not count."""
-        return await (self.kinds[session.origin.source].play or self.submit)(session, move, discord_id)
+        """Play a person's move, and return once it is stored. A `UserError` means that it did not count."""
+        came_at = self._deadlines.now()
+        try:
+            return await (self.kinds[session.origin.source].play or self.submit)(session, move, discord_id)
+        except StorageUnavailable:
+            self._downtime.move_failed(session, came_at)
+            raise
 
     def submit(
         self, session: Session, move: moves.Move, discord_id: int | None = None
@@ -259,5 +264,7 @@ class Sessions:
         self.release(session)
 
     async def _tick(self, session: Session) -> None:
+        """Tell a game that its time may be up, once the fate of every move made before that is known."""
         if await self._uptime.has_heard_all(session.origin.guild_id):
+            await self.committer.flush()
             await self.submit(session, moves.Tick())

@@ -101,6 +101,35 @@ async def test_a_restarting_database(cluster):
         await play_through(school, stopped(cluster))
 
 
+async def answer_in_the_last_moment(school, outage, *, back_after):
+    """The database is back `back_after` seconds after the word's time would have been up."""
+    room = school.room()
+    puzzle = await room.start(seconds=10)
+    due = room.saved()["game"]["deadline"]
+    await asyncio.sleep(due - 1 - time.time())
+    async with outage:
+        assert TRY_AGAIN in (await room.guess(room.students[0], puzzle.word).answer(PATIENCE)).text
+        await asyncio.sleep(due + back_after - time.time())
+    await asyncio.sleep(7)  # to read the reply, and type the word again
+    assert "✅" in (await room.guess(room.students[0], puzzle.word).answer(PATIENCE)).text
+    assert [(row.round, row.solved) for row in room.rows("results")] == [(1, True)]
+    await room.shows("Time's up")
+
+
+@on_sqlite
+@pytest.mark.parametrize("back_after", [0, 12])
+async def test_an_answer_that_met_a_locked_database_can_be_given_again(database_url, back_after):
+    async with open_school(database_url) as school:
+        await answer_in_the_last_moment(school, locked(database_url), back_after=back_after)
+
+
+@on_sqlite
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit a running process's files")
+async def test_an_answer_that_met_a_full_disk_can_be_given_again(database_url):
+    async with open_school(database_url) as school:
+        await answer_in_the_last_moment(school, full(school.bot), back_after=2)
+
+
 @on_sqlite
 async def test_a_puzzle_that_cannot_be_noted_as_sent_shows_once_and_typists_are_still_told(database_url):
     async with open_school(database_url) as school:

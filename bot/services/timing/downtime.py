@@ -2,7 +2,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable
 from functools import partial
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from bot.engine import moves
 from bot.engine.state import Game
@@ -19,10 +19,11 @@ _log = logging.getLogger(__name__)
 # A shorter gap matters only to a game whose seconds count.
 _NOTABLE_SECONDS = 30
 _NEW_WORD_SECONDS = 60  # an older word has no speed bonus left
+_SECONDS_TO_TRY_AGAIN = 10
 
 
 class Downtime:
-    """Gives games back the time for which their shard was down or the machine asleep."""
+    """Gives games back the time for which their shard was down, the machine asleep or the database away."""
 
     def __init__(
         self,
@@ -41,6 +42,8 @@ class Downtime:
         self._announce = announce
         # Games that follow a clock that was set back. Unlike time given, that cannot be told from their state.
         self._set_back: WeakSet[Session] = WeakSet()
+        # For each game, when the first move came that the database could not store.
+        self._failing_since: WeakKeyDictionary[Session, float] = WeakKeyDictionary()
         uptime.clock_watch.listeners.append(self._clock_jumped)
 
     async def resume(self, shard_id: int) -> None:
@@ -65,28 +68,39 @@ class Downtime:
             except Exception:
                 _log.exception("Game %d could not be resumed", session.id)
 
+    def move_failed(self, session: Session, at: float) -> None:
+        """Stop a game's clock from when a player's move came until the database can store moves again."""
+        self._failing_since.setdefault(session, at)
+        give_back = partial(self.give_back, session)
+        self._deadlines.set_no_later((self, session.id), self._deadlines.now() + 1, give_back)
+
     def give_back(self, session: Session) -> asyncio.Future[moves.Step] | None:
-        """Queue the move that does so, if the game's shard is down and it is owed any time."""
+        """Queue the move that gives a game its lost time, if it is owed any. Call this before any other move."""
         self._uptime.clock_watch.look()
-        since = self._uptime.down_since(self._uptime.shards.of(session.origin.guild_id))
-        if since is None or session.game.over:
+        down_since = self._uptime.down_since(self._uptime.shards.of(session.origin.guild_id))
+        failing_since = self._failing_since.get(session)
+        if (down_since is None and failing_since is None) or session.game.over:
             return None
-        since = max(since, session.saved.at)
+        since = max(min(at for at in (down_since, failing_since) if at is not None), session.saved.at)
         away = self._deadlines.now() - since
         if abs(away) <= _NOTABLE_SECONDS and not _counts_seconds(session.game, since):
+            self._failing_since.pop(session, None)
             return None
         if away < 0:
             if session in self._set_back:
                 return None
             self._set_back.add(session)
-        shift = self._committer.submit(session, moves.Downtime(away), None)
-        shift.add_done_callback(partial(self._shift_ended, session))
+        move = moves.Downtime(away, least_left=0 if failing_since is None else _SECONDS_TO_TRY_AGAIN)
+        shift = self._committer.submit(session, move, None)
+        shift.add_done_callback(partial(self._shift_ended, session, move))
         return shift
 
-    def _shift_ended(self, session: Session, shift: asyncio.Future[moves.Step]) -> None:
+    def _shift_ended(self, session: Session, move: moves.Downtime, shift: asyncio.Future[moves.Step]) -> None:
         # It fails only with the move that follows it, whose caller will hear of that.
         if shift.cancelled() or shift.exception():
             self._set_back.discard(session)
+        elif move.least_left:
+            self._failing_since.pop(session, None)
 
     def _clock_jumped(self, seconds: float) -> None:
         _log.info("The clock jumped by %.0f s, as after sleep. No game is charged for it.", seconds)
@@ -99,6 +113,7 @@ class Downtime:
             self._set_back.clear()
             for session in self._sessions:
                 self.give_back(session)
+            self._failing_since.clear()
             for shard_id in uptime.shards.ids:
                 uptime.mark_up(shard_id)
                 if shard_id not in connected:
@@ -109,5 +124,6 @@ class Downtime:
 
 
 def _counts_seconds(game: Game, at: float) -> bool:
+    """Whether a few seconds matter to a game: its word has a time limit, or a speed bonus left."""
     is_new = game.round.opened_at is not None and at - game.round.opened_at < _NEW_WORD_SECONDS
     return game.deadline is not None or (game.rules.speed_bonus and is_new)
