@@ -220,7 +220,7 @@ class Matches(Cog):
         await replies.reply(interaction, f"{bold(match.name)} has started.{note if left_out else ''}")
         for session in self.services.sessions.in_server(match.guild_id):
             if session.origin.parent_id == match.id:
-                await self.bot.refusals.note_host(session, interaction)
+                await self.bot.closed_channels.note_host(session, interaction)
 
     @group.command(description="Teachers: see how the classes stand")
     @app_commands.describe(name=_WHICH)

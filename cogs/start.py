@@ -150,7 +150,7 @@ class Start(Cog):
             public = not (file and guild_id)
             with speaking(self.bot.languages.of_game(session.origin) if public else current_language()):
                 await replies.reply(interaction, views.opening(host, words, rules), public=public)
-            await self.bot.refusals.note_host(session, interaction)
+            await self.bot.closed_channels.note_host(session, interaction)
         finally:
             self.services.sessions.announce(session)
         for note in notes:

@@ -25,6 +25,7 @@ from bot.ui.actions import Actions, Button
 from bot.ui.boards import Boards
 from bot.ui.cards.scenes import Scenes
 from bot.ui.clock import DiscordClock
+from bot.ui.closed_channels import ClosedChannels
 from bot.ui.due_dates import DueDates
 from bot.ui.home import Home
 from bot.ui.languages import DescriptionTranslator, Languages, language_of
@@ -33,7 +34,6 @@ from bot.ui.posting.announcer import Announcer
 from bot.ui.posting.game_messages import GameMessages
 from bot.ui.posting.live_updates import LiveUpdates
 from bot.ui.posting.sender import Sender
-from bot.ui.refusals import Refusals
 from bot.ui.replies import APOLOGY, reply
 
 _log = logging.getLogger(__name__)
@@ -82,8 +82,8 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         self.scenes = Scenes(services.now)
         boards = Boards(self, services)
         self.sender = Sender(self, services.deadlines)
-        self.refusals = Refusals(self.sender, self.languages)
-        self.move_handler = MoveHandler(services, self.scenes, boards, self.refusals)
+        self.closed_channels = ClosedChannels(self.sender, self.languages)
+        self.move_handler = MoveHandler(services, self.scenes, boards, self.closed_channels)
         self.game_messages = GameMessages(
             self.sender, self.scenes, services.tasks, self.languages, services.now
         )
@@ -91,7 +91,7 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         # Each may offer a button under the reply to `accept`, given the game, the round and the answer.
         self.accept_offers: list[Callable[[Session, Round, str], Awaitable[Button | None]]] = []
         self.wants_message: Callable[[discord.Message], bool] = lambda _: False
-        announcer = Announcer(services, self.game_messages, self.refusals)
+        announcer = Announcer(services, self.game_messages, self.closed_channels)
         services.sessions.listeners += [
             announcer.session_changed,
             self.live_updates.session_changed,

@@ -19,7 +19,7 @@ from bot.ui.boards import Boards
 from bot.ui.cards import results
 from bot.ui.cards.card import GREEN, Card, scene_of, text_scene
 from bot.ui.cards.scenes import Scenes
-from bot.ui.refusals import Refusals
+from bot.ui.closed_channels import ClosedChannels
 from bot.ui.text import WORDING, plain
 from bot.wording.errors import explain
 
@@ -61,16 +61,18 @@ def sent_before_puzzle(session: Session, discord_id: int) -> bool:
 class MoveHandler:
     """Finds the game that an interaction means, plays its move and replies."""
 
-    def __init__(self, services: Services, scenes: Scenes, boards: Boards, refusals: Refusals) -> None:
+    def __init__(
+        self, services: Services, scenes: Scenes, boards: Boards, closed_channels: ClosedChannels
+    ) -> None:
         self._services = services
         self._scenes = scenes
         self._boards = boards
-        self._refusals = refusals
+        self._closed_channels = closed_channels
 
     def here(self, interaction: discord.Interaction, *, guess: str = "", running: bool = False) -> Session:
         session = session_for(self._services, place_of(interaction)[1], interaction.user.id, guess)
         if session:
-            self._require_not_refused(session)
+            self._require_open_channel(session)
         if (
             running
             and session
@@ -89,11 +91,11 @@ class MoveHandler:
             raise UserError(
                 Phrase("That game is over. Start another with /scramble start, or /practice on your own.")
             )
-        self._require_not_refused(session)
+        self._require_open_channel(session)
         return session
 
-    def _require_not_refused(self, session: Session) -> None:
-        if reason := self._refusals.reason_for(session):
+    def _require_open_channel(self, session: Session) -> None:
+        if reason := self._closed_channels.reason_for(session):
             raise UserError(reason)
 
     async def if_open(self, interaction: discord.Interaction, game_id: int, round_: int) -> Session | None:
@@ -105,7 +107,7 @@ class MoveHandler:
         return None
 
     async def play(self, interaction: discord.Interaction, session: Session, move: moves.Move) -> Step:
-        self._refusals.note_move(session, interaction)
+        self._closed_channels.note_move(session, interaction)
         return await self._services.sessions.play(session, move, interaction.id)
 
     async def ask(self, kind: type[moves.Attempt], interaction: discord.Interaction, *ids: int) -> None:

@@ -7,9 +7,9 @@ from bot.engine import moves
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.services.timing.deadlines import LONGEST_RETRY_SECONDS
+from bot.ui.closed_channels import ClosedChannels
 from bot.ui.posting.game_messages import GameMessages
 from bot.ui.posting.sender import Undeliverable
-from bot.ui.refusals import Refusals
 
 # After an outage, the classes of a live match must get their word at about the same time.
 _LONGEST_LOCKSTEP_RETRY_SECONDS = 3
@@ -18,10 +18,10 @@ _LONGEST_LOCKSTEP_RETRY_SECONDS = 3
 class Announcer:
     """Posts each game's unsent scenes, and tries again until they arrive."""
 
-    def __init__(self, services: Services, messages: GameMessages, refusals: Refusals) -> None:
+    def __init__(self, services: Services, messages: GameMessages, closed_channels: ClosedChannels) -> None:
         self._services = services
         self._messages = messages
-        self._refusals = refusals
+        self._closed_channels = closed_channels
         self._busy: set[int] = set()
         # Sent, but not yet stored as sent: while the database is down, this keeps a message from being repeated.
         self._unrecorded: WeakKeyDictionary[Session, moves.Delivered] = WeakKeyDictionary()
@@ -56,7 +56,7 @@ class Announcer:
                 self._messages.forget(session)
                 await self._services.sessions.submit(session, moves.Abandon())
                 if was_running:
-                    await self._refusals.tell(session, failure)
+                    await self._closed_channels.tell(session, failure)
                 return
             delivered = self._unrecorded[session] = moves.Delivered(game.scene, message_id)
         await self._services.sessions.submit(session, delivered)
