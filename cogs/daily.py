@@ -27,7 +27,7 @@ class DailyCog(Cog):
 
     async def cog_load(self) -> None:
         self._daily = Daily(self.services, self._stopped, self._is_deleted)
-        self.bot.scenes.kinds["daily"] = KindStyle(lambda _: None, single_word=True)
+        self.bot.scenes.kinds["daily"] = KindStyle(lambda _: None, single_word=True, lead_in=views.LEAD_IN)
 
     @group.command(name="set", description="Teachers: post a word a day in this channel")
     @app_commands.describe(

@@ -120,6 +120,17 @@ class School:
         history = (channel or self.channel).history()
         return [message for message in history if message.author.bot and not message.flags.ephemeral]
 
+    def cards(self, channel=None):
+        """Those of the public messages that are made of cards."""
+        return [message for message in self.public(channel) if message.flags.components_v2]
+
+    def notifications(self):
+        """The text of each notification that the bot's posts in channels have set off, oldest first."""
+        sent = (each for each in self.env.http_requests if each.method == "POST")
+        posts = [each.json for each in sent if re.fullmatch(r"/channels/\d+/messages", each.path)]
+        silent = discord.MessageFlags.suppress_notifications.flag
+        return [each.get("content") or "" for each in posts if not each.get("flags", 0) & silent]
+
     def last(self, channel=None):
         return self.public(channel)[-1]
 

@@ -164,6 +164,18 @@ async def test_a_channel_that_the_bot_cannot_see_is_never_called_by_discords_nam
         assert "hidden" not in said(await teacher.slash(hidden, command)), command
 
 
+async def test_a_card_that_nobody_waits_for_sets_off_no_empty_notification(school):
+    await school.start(WORDS)
+    before = len(school.notifications())
+    await school.env.advance_time(3600)
+    assert "Nobody has played" in school.last_text()
+    await school.teacher.slash(school.channel, "match create", name="Cup", list="easy", due="1d")
+    await school.teacher.slash(school.channel, "match join", name="Cup")
+    await school.env.advance_time(24 * 3600)
+    assert "Final standings" in school.last_text()
+    assert school.notifications()[before:] == ["The match **Cup** has ended."]
+
+
 async def test_the_fullest_board_has_at_most_40_components(school):
     await school.save_list("Long", "abcdefghijklmnopqrst,first\nbcdefghijklmnopqrstu,second")
     board = (await school.ana.slash(school.channel, "practice", list="Long", mode="swap")).response

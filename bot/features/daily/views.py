@@ -9,6 +9,9 @@ from bot.translatable import translatable
 from bot.ui.due_dates import zone_note
 from bot.ui.text import bold, timestamp
 
+# Translators: What a phone's notification shows.
+LEAD_IN = translatable("The word of the day is here.")
+
 _DAY_NAMES = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _STOPPED = {
     Trouble.DAMAGED: translatable(

@@ -69,11 +69,17 @@ class ResultSender:
         rows = self._scenes.follow_up_rows(class_.game_id, missed=not perfect) if class_.game_id else []
         # Standings that `accept` has corrected are a new message, which Discord must not drop as a repeat.
         nonce = f"{match.id ^ class_.channel_id:x}-{zlib.crc32(repr(match.standings).encode()):x}"
+        # Only a live match that was played out has its classes watching.
+        is_awaited = match.is_live and match.standings is not None
+        # Translators: What a phone's notification shows.
+        lead_in = "" if is_awaited else say("The match {match} has ended.", match=bold(match.name))
         # The second try is for a channel where the bot may post but not attach.
         for picture in dict.fromkeys((chart, None)):
             with suppress(Undeliverable):
                 scene = scene_of(_result_card(match, picture, words, rows))
-                await self._sender.send(class_.channel_id, nonce=nonce, **scene.for_sending())
+                await self._sender.send(
+                    class_.channel_id, nonce=nonce, lead_in=lead_in, **scene.for_sending()
+                )
                 break
         await self._services.database.write(queries.change_class, match.id, class_.channel_id, told=True)
 

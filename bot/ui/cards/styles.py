@@ -30,3 +30,4 @@ class KindStyle(Struct, frozen=True):
     ending: Callable[[Session], Card | None] | None = None  # in place of the podium
     stop_action: str = "stop"  # for the Stop button of a private game
     single_word: bool = False  # no count of words, and no buttons to set the pace
+    lead_in: str = ""  # the `translatable` line that notifies a channel of a game that starts by itself

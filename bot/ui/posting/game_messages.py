@@ -27,8 +27,8 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from bot.engine.pace import standings_round, without_player
-from bot.engine.state import Game
-from bot.language import speaking
+from bot.engine.state import Finish, Game
+from bot.language import say, speaking
 from bot.services.session import Session
 from bot.services.tasks import Tasks
 from bot.services.timing.deadlines import TryLater, retry_wait
@@ -189,9 +189,15 @@ class GameMessages:
             await asyncio.wait([drawing], timeout=_FIRST_PICTURE_SECONDS)
         message = _Message(0, game, self._now())
         scene, undrawn = self._draw(session, message, may_upload=may_upload)
+        with speaking(self._languages.of_game(session.origin)):
+            lead_in = say(self._scenes.kinds[session.origin.source].lead_in) if game.scene == 1 else ""
         try:
             sent = await self._sender.send(
-                channel_id, nonce=f"{session.id:x}-{game.scene}", **scene.for_sending()
+                channel_id,
+                nonce=f"{session.id:x}-{game.scene}",
+                lead_in=lead_in,
+                silent=game.finish is Finish.IDLE,  # Its players have left, and need no empty notification.
+                **scene.for_sending(),
             )
         except Undeliverable as error:
             if isinstance(error, Gone) or not scene.files:

@@ -88,9 +88,22 @@ class Sender:
         self._requests: set[asyncio.Task[discord.Message]] = set()
 
     async def send(
-        self, channel_id: int, content: str | None = None, *, nonce: str | None = None, **parts: Any
+        self,
+        channel_id: int,
+        content: str | None = None,
+        *,
+        nonce: str | None = None,
+        lead_in: str = "",
+        **parts: Any,
     ) -> discord.Message:
-        """Post a message. With the same nonce (25 characters), Discord drops a repeat."""
+        """Post a message. With the same nonce (25 characters), Discord drops a repeat.
+
+        The notification for a message of cards is empty. For one that nobody is waiting for, give a `lead_in`:
+        that line is posted first, and the cards follow it in silence.
+        """
+        if lead_in:
+            await self.send(channel_id, lead_in, nonce=nonce and f"!{nonce[:24]}")
+            parts["silent"] = True
         sending = self._send(channel_id, content, {**parts, "nonce": nonce})
         if nonce is None:
             return await sending

@@ -39,7 +39,7 @@ async def test_yesterdays_reveal_is_corrected_for_15_minutes(school, restart):
         await school.restart()
     await school.env.advance_time(15 * 60 - 1)
     assert "for 1 player" in await accept(school)
-    assert len(school.public()) == 2
+    assert len(school.cards()) == 2
     assert "1 of 2 got it" in school.last_text()
     assert "Nobody got it" not in school.last_text()
     assert "Answer" in labels_of(school.last())

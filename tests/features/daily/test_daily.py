@@ -26,7 +26,7 @@ async def until(school, moment):
 
 async def posted_at(school):
     rows = await school.rows(select(games.c.started_at).order_by(games.c.started_at))
-    assert len(rows) == len(school.public())
+    assert len(rows) == len(school.cards())
     return [f"{datetime.fromtimestamp(row.started_at + 1, UTC):%m-%d %H:%M}" for row in rows]
 
 
@@ -40,14 +40,21 @@ async def test_a_word_is_answered_in_private_and_revealed_with_the_next(school):
     await until(school, "01-02T07:59")
     assert word not in school.last_text()
     await until(school, "01-02T08:01")
-    assert len(school.public()) == 2
+    assert len(school.cards()) == 2
     assert f"The last word was {word}" in school.last_text()
     assert "1 of 2 got it" in school.last_text()
     word = answer_to(school.last(), WORDS)
     await school.teacher.slash(school.channel, "daily stop")
     assert f"The word was {word}" in school.last_text()
     await until(school, "01-05T09:00")
-    assert len(school.public()) == 3
+    assert len(school.cards()) == 3
+
+
+async def test_each_word_sets_off_one_notification_which_says_only_that_there_is_a_word(school):
+    await schedule(school)
+    await until(school, "01-02T09:00")
+    assert school.notifications() == ["The word of the day is here."] * 2
+    assert [each.flags.components_v2 for each in school.public()] == [False, True] * 2
 
 
 async def test_it_keeps_to_its_days_and_to_the_local_time_when_the_clocks_change(school):
@@ -92,7 +99,7 @@ async def test_a_failure_between_two_words_loses_neither(school, monkeypatch):
     await school.env.advance_time(HOUR + 1)
     await school.restart()
     await school.env.advance_time(HOUR)
-    assert len(school.public()) == 2
+    assert len(school.cards()) == 2
     assert f"The last word was {word}" in school.last_text()
 
 
@@ -110,7 +117,7 @@ async def test_the_list_starts_again_follows_edits_and_ends_when_deleted(school)
     assert answer_to(school.last(), WORDS) == "pencil"
     await school.bot.services.lists.delete(school.guild.id, "Unit")
     await until(school, "01-08T09:00")
-    assert len(school.public()) == 7
+    assert len(school.cards()) == 6
     assert any("was deleted" in each.content for each in school.public())
     assert not await school.rows(select(daily_words))
 
