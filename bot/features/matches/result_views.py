@@ -15,10 +15,8 @@ from bot.storage.statements import from_row
 from bot.ui.cards.card import GREY, Card, Part, scene_of
 from bot.ui.cards.scenes import Scenes
 from bot.ui.languages import Languages
-from bot.ui.posting.sender import Sender, TryLater, Undeliverable
+from bot.ui.posting.sender import Sender, Undeliverable
 from bot.ui.text import bold, fit, plain
-
-_RETRY_SECONDS = 15
 
 
 class ResultSender:
@@ -32,6 +30,10 @@ class ResultSender:
         self._telling: set[int] = set()
 
     async def tell(self, match_id: int) -> None:
+        """Tell the classes that have not been told: now, or else when Discord is back."""
+        await self._services.deadlines.run((self, match_id), partial(self._tell_unless_busy, match_id))
+
+    async def _tell_unless_busy(self, match_id: int) -> None:
         if match_id in self._telling:
             return
         self._telling.add(match_id)
@@ -56,10 +58,7 @@ class ResultSender:
                 *(self._tell_class(match, c, chart, words) for c in untold), return_exceptions=True
             )
         for failure in failures:
-            if isinstance(failure, TryLater):
-                retry = partial(self.tell, match_id)
-                self._services.deadlines.set((self, match_id), self._services.now() + _RETRY_SECONDS, retry)
-            elif failure is not None:
+            if failure is not None:
                 raise failure
 
     async def _tell_class(self, match: Match, class_: Any, chart: bytes | None, words: list[str]) -> None:
