@@ -3,7 +3,7 @@
 from discord.ext import commands
 
 from bot.config import load_settings
-from bot.ui.client import ScrambleBot
+from bot.wiring import WiredBot
 
 __all__ = ["create_bot"]
 
@@ -13,4 +13,4 @@ def create_bot() -> commands.AutoShardedBot:
 
     Migrations, cogs, recovery and the command sync happen in its `setup_hook`.
     """
-    return ScrambleBot(load_settings())
+    return WiredBot(load_settings())

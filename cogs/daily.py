@@ -6,7 +6,7 @@ from discord import app_commands
 
 from bot.errors import UserError
 from bot.features.daily import views
-from bot.features.daily.service import Daily, Schedule, Trouble
+from bot.features.daily.service import Schedule, Trouble
 from bot.language import ENGLISH, speaking
 from bot.services.timing.dates import read_time_of_day, read_weekdays
 from bot.services.words.lists import name_key
@@ -16,9 +16,10 @@ from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.posting.sender import REQUEST_ERRORS
 from bot.ui.replies import handled
+from bot.wiring import FeatureCog
 
 
-class DailyCog(Cog):
+class DailyCog(FeatureCog):
     """`/daily`: a word a day in a channel."""
 
     group = app_commands.Group(
@@ -26,7 +27,8 @@ class DailyCog(Cog):
     )
 
     async def cog_load(self) -> None:
-        self._daily = Daily(self.services, self._stopped, self._is_deleted)
+        self._daily = self.features.daily
+        self._daily.on_stopped, self._daily.is_channel_deleted = self._stopped, self._is_deleted
         self.bot.scenes.kinds["daily"] = KindStyle(lambda _: None, single_word=True, lead_in=views.LEAD_IN)
 
     @group.command(name="set", description="Teachers: post a word a day in this channel")

@@ -1,7 +1,6 @@
 from functools import partial
 
 from bot.engine import moves
-from bot.features.endless.service import Endless
 from bot.ui.cog import Cog
 
 
@@ -9,5 +8,4 @@ class EndlessGames(Cog):
     """The games of `/scramble start endless:True`."""
 
     async def cog_load(self) -> None:
-        self._endless = Endless(self.services)
         self.bot.actions.add(vote_skip=partial(self.move_handler.ask, moves.VoteSkip))

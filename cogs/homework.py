@@ -7,20 +7,19 @@ from discord import app_commands
 from bot.errors import UserError
 from bot.features.homework import views
 from bot.features.homework.assignment import Assignment, Finished
-from bot.features.homework.service import Homework
 from bot.language import say_count, speaking
 from bot.services.words.lists import WordList, name_key
 from bot.services.words.narrowing import passed_over_note
 from bot.ui import actions, choices, form_fields, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cards.styles import KindStyle
-from bot.ui.cog import Cog
 from bot.ui.due_dates import zone_note
 from bot.ui.home import Form, home_button
 from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import handled
 from bot.ui.scene import Scene
 from bot.ui.text import bold, timestamp
+from bot.wiring import FeatureCog
 from bot.wording.english import count
 
 _WORDS = form_fields.Number(
@@ -29,7 +28,7 @@ _WORDS = form_fields.Number(
 _DUE = form_fields.Text("due", "Due", "Such as friday 5pm, 3d or 15 jan", required=True)
 
 
-class HomeworkCog(Cog):
+class HomeworkCog(FeatureCog):
     """`/homework` for teachers, and the buttons with which students do it."""
 
     group = app_commands.Group(
@@ -37,7 +36,8 @@ class HomeworkCog(Cog):
     )
 
     async def cog_load(self) -> None:
-        self._homework = Homework(self.services, self._remind, self._redraw)
+        self._homework = self.features.homework
+        self._homework.post_reminder, self._homework.on_ended = self._remind, self._redraw
         self.bot.scenes.kinds["homework"] = KindStyle(partial(views.ending, self.bot.scenes), "homework_stop")
         self.bot.actions.add(
             homework_start=self._start,

@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from bot.errors import UserError
 from bot.features.leaderboard import ranking
-from bot.features.leaderboard.seasons import EVER, THIS_WEEK, Seasons
+from bot.features.leaderboard.seasons import EVER, THIS_WEEK
 from bot.features.leaderboard.views import WHAT_COUNTS, board_page, own_stats
 from bot.language import Phrase, current_language, speaking
 from bot.translatable import translatable
 from bot.ui import actions, choices, replies
 from bot.ui.access import channel_name, place_of, require_server, require_teacher
-from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
+from bot.wiring import FeatureCog
 
 # Translators: {period} is "This week", "All time" or a season's name. {what_counts} is whole sentences.
 _NO_SCORES = translatable(
@@ -27,11 +27,11 @@ _NO_SCORES_HERE = translatable(
 )
 
 
-class Leaderboard(Cog):
+class Leaderboard(FeatureCog):
     """`/leaderboard`, `/stats` and `/season`."""
 
     async def cog_load(self) -> None:
-        self._seasons = Seasons(self.services)
+        self._seasons = self.features.seasons
         self.bot.actions.add(leaderboard_page=self._turn_page, season_start=self._start_season)
 
     @app_commands.command(description=translatable("The best students or classes"))

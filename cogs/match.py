@@ -3,14 +3,14 @@ from functools import partial
 from typing import Any
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
 
 from bot.errors import UserError
 from bot.features.matches import teacher_views, views
-from bot.features.matches.lobby import Entered, Lobby
+from bot.features.matches.lobby import Entered, is_own_answer_key
 from bot.features.matches.match import Match
 from bot.features.matches.result_views import ResultSender
-from bot.features.matches.runner import MatchRunner
 from bot.language import listed, say, speaking
 from bot.services.words.lists import WordList
 from bot.services.words.narrowing import passed_over_note
@@ -24,27 +24,30 @@ from bot.ui.access import (
 )
 from bot.ui.cards.card import scene_of
 from bot.ui.cards.styles import KindStyle
-from bot.ui.cog import Cog
 from bot.ui.home import Form
 from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import handled
 from bot.ui.text import bold, channel_link, error_text
+from bot.wiring import FeatureCog
 
 _Handler = Callable[..., Awaitable[None]]
 
 _WHICH = "The match's name"
+_MOST_QUESTIONS = 100
+_QUESTION_SECONDS = 5 * 60
 
 
-class Matches(Cog):
+class Matches(FeatureCog):
     """`/match`: class channels compete on the same words."""
 
     group = app_commands.Group(name="match", description="Teachers: class against class", guild_only=True)
 
     async def cog_load(self) -> None:
-        self._lobby = Lobby(self.services)
+        self._lobby, self._runner = self.features.lobby, self.features.matches
         result_sender = ResultSender(self.services, self.bot.sender, self.bot.scenes, self.bot.languages)
         self.bot.scenes.kinds["match"] = KindStyle(views.class_ending)
-        self._runner = MatchRunner(self.services, self._lobby, result_sender.tell)
+        self._runner.tell_result = result_sender.tell
+        self._unconfirmed = TTLCache[int, _Handler](_MOST_QUESTIONS, _QUESTION_SECONDS, self.services.now)
         self.bot.actions.add(
             match_join=self._join_pressed,
             match_start=self._on_match(self._start),
@@ -53,6 +56,7 @@ class Matches(Cog):
             match_panel=self._on_match(self._show_panel),
             match_end=self._on_match(self._ask_how_to_end),
             match_close=self._on_match(self._close),
+            match_confirm=self._confirm,
             match_picked=self._picked,
         )
         fields = (
@@ -126,12 +130,27 @@ class Matches(Cog):
         seconds: int,
         interaction: discord.Interaction,
         closes: float | None,
+        *,
+        confirmed: bool = False,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
+        must_ask = is_own_answer_key(words) and not confirmed
+        if must_ask and (homework := await self.features.homework.open_on(guild_id, words.name)):
+            create = partial(self._create, name, words, mode, rounds, seconds, closes=closes, confirmed=True)
+            self._unconfirmed[interaction.id] = create
+            pieces = [(each.channel_id, each.due) for each in homework]
+            question, view = teacher_views.homework_question(words, pieces, interaction.id)
+            await replies.update(interaction, question, view=view)
+            return
         match = await self._lobby.create(guild_id, name, words, mode, rounds, seconds, closes)
         self._runner.watch(match.id)
-        notes = f"Created. {views.secrecy_note(words)}", passed_over_note(words.passed_over)
+        notes = teacher_views.created_note(match, words), passed_over_note(words.passed_over)
         await self._show_panel(interaction, match, *filter(None, notes))
+
+    async def _confirm(self, interaction: discord.Interaction, request_id: int) -> None:
+        if not (create := self._unconfirmed.pop(request_id, None)):
+            raise UserError("That question is no longer open. Create the match again.")
+        await create(interaction)
 
     async def _choose(self, interaction: discord.Interaction) -> None:
         matches = await self._lobby.open_in(place_of(interaction)[0])

@@ -1,7 +1,6 @@
 import discord
 from discord import app_commands
 
-from bot.features.practice.service import Practice
 from bot.features.practice.views import after_game_buttons, ending, next_review, summary, summary_card
 from bot.language import say
 from bot.services.words.lists import WordList
@@ -11,15 +10,15 @@ from bot.ui import choices, replies
 from bot.ui.access import place_of
 from bot.ui.cards.card import scene_of
 from bot.ui.cards.styles import KindStyle
-from bot.ui.cog import Cog
 from bot.ui.replies import handled
+from bot.wiring import FeatureCog
 
 
-class PracticeCog(Cog):
+class PracticeCog(FeatureCog):
     """`/practice`, and the button that practises the words missed in a game."""
 
     async def cog_load(self) -> None:
-        self._practice = Practice(self.services)
+        self._practice = self.features.practice
         self.bot.scenes.kinds["practice"] = KindStyle(ending)
         self.bot.scenes.follow_ups.append(after_game_buttons)
         self.bot.actions.add(
@@ -86,10 +85,10 @@ class PracticeCog(Cog):
             )
 
     async def _summary(self, interaction: discord.Interaction, game_id: int) -> None:
-        found = await self._practice.summary(interaction.user.id, game_id)
+        found = await self._practice.summary(*place_of(interaction), self.player(interaction), game_id)
         await replies.reply(interaction, **scene_of(summary_card(game_id, found)).for_sending())
 
     async def _progress(self, interaction: discord.Interaction) -> None:
-        progress = await self._practice.progress(place_of(interaction)[0], interaction.user.id)
+        progress = await self._practice.progress(place_of(interaction)[0], self.player(interaction))
         key = "-# " + say("A word is learned once you are likely to remember it a week later.")
         await replies.reply(interaction, "\n".join([summary(progress), *next_review(progress), key]))

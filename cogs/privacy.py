@@ -6,8 +6,6 @@ from discord import app_commands
 
 from bot.errors import UserError
 from bot.features.privacy import export as personal_data
-from bot.features.privacy.eraser import Eraser
-from bot.features.privacy.retention import Retention
 from bot.language import ENGLISH, Phrase, say, switch_to
 from bot.services.timing.deadlines import Action
 from bot.translatable import translatable
@@ -16,9 +14,10 @@ from bot.ui.access import manages_server, require_server, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import bold
+from bot.wiring import FeatureCog
 
 
-class Privacy(Cog):
+class Privacy(FeatureCog):
     """`/privacy`, and erasing the data of a server that has removed the bot."""
 
     privacy = app_commands.Group(
@@ -26,8 +25,9 @@ class Privacy(Cog):
     )
 
     async def cog_load(self) -> None:
-        self._eraser = Eraser(self.services)
-        self._retention = Retention(self.services, self._eraser, self._is_in)
+        self._eraser = self.features.eraser
+        self._retention = self.features.retention
+        self._retention.has_bot = self._is_in
         self.bot.actions.add(
             privacy_delete=self._delete,
             privacy_erase=self._erase,

@@ -6,22 +6,21 @@ from discord import app_commands
 from bot.features.reports import queries, views
 from bot.features.reports.figures import short_date
 from bot.features.reports.filters import LAST, Filters, Period, scope_of
-from bot.features.reports.service import Reports
 from bot.services.words.lists import MAX_NAME
 from bot.ui import actions, choices, replies
 from bot.ui.access import channel_name, place_of, require_teacher
-from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import clip
+from bot.wiring import FeatureCog
 
 _REFUSALS_OF_FILES = (400, 403, 413)
 
 
-class ReportCog(Cog):
+class ReportCog(FeatureCog):
     """`/report`: what to teach again."""
 
     async def cog_load(self) -> None:
-        self._reports = Reports(self.services)
+        self._reports = self.features.reports
         self.bot.actions.add(report_list=self._make_list)
         self.bot.home.add_button((4, 2), "Report", "home_report", partial(self._show, filters=Filters()))
 

@@ -7,21 +7,20 @@ from discord import app_commands
 from bot.discord_internals import chosen_users
 from bot.errors import UserError
 from bot.features.roster import views
-from bot.features.roster.service import Rosters
 from bot.language import say, speaking
 from bot.ui import replies
 from bot.ui.access import as_player, place_of, require_allowed_channel, require_server, require_teacher
-from bot.ui.cog import Cog
 from bot.ui.replies import handled
+from bot.wiring import FeatureCog
 
 _People = Sequence[discord.Member | discord.User]
 
 
-class Roster(Cog):
+class Roster(FeatureCog):
     """`/roster` for teachers, and the Join button for students."""
 
     async def cog_load(self) -> None:
-        self._rosters = Rosters(self.services)
+        self._rosters = self.features.rosters
         self.bot.actions.add(
             roster_add=self._add_picked,
             roster_remove=self._remove_picked,

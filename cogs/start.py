@@ -2,20 +2,15 @@ import discord
 from discord import app_commands
 
 from bot.engine import moves
-from bot.engine.modes import default_mode
-from bot.engine.state import Rules
-from bot.engine.typed import storable
+from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.endless import service as endless_games
-from bot.features.start import views
+from bot.features.start import service, views
 from bot.language import Phrase, current_language, speaking
-from bot.services.heavy import in_thread
 from bot.services.session import CLASS_GAME, NewGame, Origin, Session
 from bot.services.words.builtin_lists import ENDLESS_LIST
-from bot.services.words.decks import weight_of
-from bot.services.words.lists import MAX_NAME, WordList
+from bot.services.words.lists import WordList
 from bot.services.words.reading import read_file
-from bot.services.words.screening import screen
 from bot.translatable import translatable
 from bot.ui import choices, form_fields, replies
 from bot.ui.access import place_of, require_game_channel
@@ -111,30 +106,26 @@ class Start(Cog):
         guild_id, channel_id = place_of(interaction)
         host = self.player(interaction)
         require_game_channel(self.services, interaction)
-        is_students = bool(guild_id) and not host.teacher
-        if is_students and self.services.guilds[guild_id].only_teachers_host:
-            raise UserError(
-                Phrase(
-                    "Only teachers start games on this server. Try /practice, or /scramble start in a DM with me."
-                )
-            )
+        service.require_may_host(self.services, guild_id, host)
         if endless:
             endless_games.check_options(guild_id, host, mode, rounds, everyone=answers == "everyone")
             list_name = list_name or (None if file else ENDLESS_LIST)
         if running := self.services.sessions.running_at(channel_id):
             await replies.reply(interaction, views.already_running(running))
             return
-        words, notes = await self._words(guild_id, list_name, file, screened=is_students)
+        words, notes = await self._words(guild_id, host, list_name, file)
         words = await self.services.lists.narrowed(words, units, reverse)
-        rules = Rules(
-            mode or default_mode(words.deck),
+        everyone = answers == "everyone"
+        rules = service.rules_for(
+            self.services,
+            guild_id,
+            host,
+            words,
+            mode,
             rounds,
             seconds,
-            challenge,
-            everyone=answers == "everyone" and bool(guild_id),
-            speed_bonus=self.services.guilds[guild_id].speed_bonus,
-            solo=not guild_id,
-            ranked="always" if host.teacher else "never" if file or not guild_id else "with_company",
+            challenge=challenge,
+            everyone=everyone,
         )
         rules, source = (
             (endless_games.made_endless(rules), endless_games.SOURCE) if endless else (rules, CLASS_GAME)
@@ -142,6 +133,7 @@ class Start(Cog):
         origin = Origin(
             guild_id, channel_id, words.name, source, part=words.part, units=words.units, from_file=bool(file)
         )
+        await self.services.holds.require_free(host, origin, words.deck)
         new = NewGame(origin, rules, words.deck, host)
         (session,) = await self.services.sessions.start(new, announce=False)
         try:
@@ -157,9 +149,9 @@ class Start(Cog):
             await replies.reply(interaction, note)
 
     async def _words(
-        self, guild_id: int, name: str | None, file: discord.Attachment | None, *, screened: bool
+        self, guild_id: int, host: Player, name: str | None, file: discord.Attachment | None
     ) -> tuple[WordList, list[str]]:
-        """Also returns what to tell the host in private about their file."""
+        """Find the words to play, and what to tell the host in private about their file."""
         if name and file:
             raise UserError(
                 Phrase(
@@ -167,14 +159,11 @@ class Start(Cog):
                 )
             )
         if not file:
-            return await self.services.lists.get(guild_id, name), []
+            return await service.words_of_list(self.services, guild_id, host, name), []
         reading = await read_file(await download(file))
-        name, entries = storable(name_of(file))[:MAX_NAME] or "file", list(reading.entries)
+        words, left_out = await service.words_of_file(self.services, guild_id, host, name_of(file), reading)
         notes = [views.warnings_note(reading)] if reading.warnings else []
-        if screened:
-            name, entries, left_out = await in_thread(weight_of(entries), screen, name, entries)
-            notes += [views.left_out_note(left_out)] if left_out else []
-        return WordList(name, await self.services.decks.make(entries), from_file=True), notes
+        return words, [*notes, views.left_out_note(left_out)] if left_out else notes
 
     @Cog.listener("on_channel_gone")
     async def _channel_gone(self, channel_id: int) -> None:

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.features.lists import edits, kept_answers
 from bot.features.lists.commands import OPTION_HELP, Accents, Language, WordListCog, read_options
 from bot.features.lists.edits import Edited
-from bot.features.lists.views import OWN_COPY, entry_lines, options_line
+from bot.features.lists.views import OWN_COPY, entry_lines, options_line, students_line
 from bot.importers import clean_entry
 from bot.services.heavy import in_thread
 from bot.services.session import Session
@@ -35,7 +35,9 @@ class WordListEdit(WordListCog):
         remove.autocomplete("word")(self._words)
         remove.autocomplete("answer")(self._kept_answers)
         self.add_subcommand(
-            "options", "Teachers: a list's language, whether accents count, and how cells play", self.options
+            "options",
+            "Teachers: a list's language, accents and cells, and who may play it",
+            self.options,
         )
         self.add_subcommand("delete", "Teachers: delete a list, after asking", self.delete)
         self.bot.actions.add(list_delete=self._delete, list_keep=confirm.cancelled, keep_answer=self._keep)
@@ -117,6 +119,7 @@ class WordListEdit(WordListCog):
     @app_commands.describe(
         name="Which list",
         cells="read: el coche, el carro scrambles coche. as written: all of it is scrambled",
+        students="closed: students meet its words only in what a teacher starts",
         **OPTION_HELP,
     )
     @handled
@@ -127,17 +130,28 @@ class WordListEdit(WordListCog):
         language: Language | None = None,
         accents: Accents | None = None,
         cells: Literal["read", "as written"] | None = None,
+        students: Literal["open", "closed"] | None = None,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
-        if language or accents or cells:
+        words = await self.services.lists.get(guild_id, name)
+        deck, note = (
+            words.deck,
+            "To change one, run this again with `language`, `accents`, `cells` or `students`.",
+        )
+        # Only a list of the server's own can be closed, so a built-in one is copied first.
+        if language or accents or cells or (students == "closed" and words.builtin):
             options = (*read_options(language, accents), cells == "as written" if cells else None)
-            edited = await edits.set_options(self.services, guild_id, name, *options)
-            words, deck = edited.before, edited.deck
+            deck = (await edits.set_options(self.services, guild_id, name, *options)).deck
             note = OWN_COPY if words.builtin else "This counts from the next game."
-        else:
-            words = await self.services.lists.get(guild_id, name)
-            deck, note = words.deck, "To change one, run this again with `language`, `accents` or `cells`."
-        await replies.reply(interaction, f"{bold(words.name)}: {options_line(deck.options)}\n{note}")
+        if students:
+            await self.services.closed_lists.set_closed(guild_id, words.name, closed=students == "closed")
+        is_closed = name_key(words.name) in await self.services.closed_lists.in_server(guild_id)
+        lines = [
+            f"{bold(words.name)}: {options_line(deck.options)}",
+            students_line(is_closed, students),
+            note,
+        ]
+        await replies.reply(interaction, "\n".join(lines))
 
     @app_commands.describe(name="Which list")
     @handled

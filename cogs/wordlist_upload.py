@@ -14,7 +14,7 @@ from bot.features.lists.commands import (
     read_options,
     reply_with_file,
 )
-from bot.features.lists.drafts import Draft, Drafts
+from bot.features.lists.drafts import Draft
 from bot.features.lists.preview_views import (
     ALL_LINES,
     EVERY_CELL,
@@ -35,6 +35,7 @@ from bot.ui.home import Form, home_button
 from bot.ui.replies import handled
 from bot.ui.text import bold, code_block, plain_lines
 from bot.ui.uploads import download, name_of
+from bot.wiring import FeatureCog
 from bot.wording.english import count
 from bot.wording.errors import explain
 
@@ -46,11 +47,11 @@ _FILE = form_fields.Upload("file", "File", f"{_FILE_HELP}. You see a preview bef
 _NAME = form_fields.Text("name", "Name", "Leave empty to use the file's name.", longest=MAX_NAME)
 
 
-class WordListUpload(WordListCog):
+class WordListUpload(WordListCog, FeatureCog):
     """`/wordlist upload` and `paste`: a private preview, its corrections, and Save."""
 
     async def cog_load(self) -> None:
-        self._drafts = Drafts(self.services)
+        self._drafts = self.features.drafts
         self.add_subcommand("upload", "Teachers: keep a word file as a list, after a preview", self.upload)
         self.add_subcommand(
             "paste", "Teachers: type or paste a list, and keep it after a preview", self.paste

@@ -11,14 +11,14 @@ from bot.importers import MAX_BYTES
 from bot.language import ENGLISH, say, say_count, switch_to
 from bot.services.heavy import in_light_thread, in_thread
 from bot.services.words import narrowing
-from bot.services.words.lists import WordList, name_number
+from bot.services.words.lists import WordList, name_key, name_number
 from bot.translatable import translatable
 from bot.ui import actions, replies
 from bot.ui.access import require_teacher
 from bot.ui.choices import REVERSE_HELP, UNITS_HELP, ListName, UnitsOfName
 from bot.ui.paging import Page
 from bot.ui.replies import handled
-from bot.ui.text import bold, length
+from bot.ui.text import bold, dotted, length
 from bot.wording.english import count
 
 _LISTS_A_PAGE = 15
@@ -48,11 +48,16 @@ class WordListView(WordListCog):
         if is_teacher := self.player(interaction).teacher:
             switch_to(ENGLISH)
         lists = await catalogue(self.services, interaction.guild_id or 0)
+        closed = await self.services.closed_lists.in_server(interaction.guild_id or 0)
         page = Page(len(lists), _LISTS_A_PAGE, number)
-        # Translators: Of a word list that comes with the bot.
-        built_in = " · " + say("built in")
         lines = [
-            f"{bold(each.name)} · " + say_count("{n} word", "{n} words", each.size) + built_in * each.builtin
+            dotted(
+                bold(each.name),
+                say_count("{n} word", "{n} words", each.size),
+                # Translators: Of a word list that comes with the bot.
+                say("built in") if each.builtin else "",
+                "🔒 " + say("closed to students") if name_key(each.name) in closed else "",
+            )
             for each in lists[page.shown]
         ]
         lines.append("\n" + say("Play one with `/scramble start`."))

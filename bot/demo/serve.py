@@ -17,7 +17,7 @@ from bot.config import Settings
 from bot.demo.preview import LivePreview, set_name_and_date
 from bot.demo.school import School
 from bot.errors import UserError
-from bot.ui.client import ScrambleBot
+from bot.wiring import WiredBot
 
 # The simulator gives up on an action after this long. Charts and big files stop themselves sooner.
 _SLOWEST_ACTION_SECONDS = 90
@@ -58,7 +58,7 @@ def _stop_on_signal() -> Iterator[threading.Event]:
 
 @asynccontextmanager
 async def _simulated(database: Path) -> AsyncIterator[School]:
-    bot = ScrambleBot(Settings(database_url=f"sqlite:///{database}", chat_guesses="on"))
+    bot = WiredBot(Settings(database_url=f"sqlite:///{database}", chat_guesses="on"))
     env = simcord.Env(bot, settle_timeout=_SLOWEST_ACTION_SECONDS)
     set_name_and_date(env)
     try:

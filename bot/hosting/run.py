@@ -22,6 +22,7 @@ from bot.storage.database import StorageUnavailable, cause_of
 from bot.storage.locks import Lock, LockTaken, OtherShardCount, lock_for
 from bot.ui.access import invite_link
 from bot.ui.client import ScrambleBot
+from bot.wiring import WiredBot
 
 _log = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ def run() -> None:
         token = portal.usable_token(settings.token)
         start_logging(settings)
         silence_voice_warnings()
-        asyncio.run(_serve(ScrambleBot(settings), token))
+        asyncio.run(_serve(WiredBot(settings), token))
     except UserError as error:
         # A plain UserError at start-up is about a setting, so it gets that exit code.
         raise (Misconfigured(str(error)) if type(error) is UserError else error) from None

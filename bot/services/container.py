@@ -3,7 +3,9 @@
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from bot.services.closed_lists import ClosedLists
 from bot.services.guilds import Guilds
+from bot.services.holds import Holds
 from bot.services.sessions import Sessions
 from bot.services.shards import Shards
 from bot.services.tasks import Tasks
@@ -33,6 +35,8 @@ class Services:
         self.sessions = Sessions(
             self.database, self.decks, self.guilds, self.deadlines, self.tasks, self.uptime
         )
+        self.closed_lists = ClosedLists(self.database, self.sessions)
+        self.holds = Holds(self.database, self.decks, self.sessions, self.deadlines)
         # Features add what they must do at start-up, once the stored games are loaded.
         self.on_open: list[Callable[[], Awaitable[None]]] = []
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.engine import moves
-from bot.engine.state import Rules
+from bot.engine.state import Player, Rules
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.services.container import Services
@@ -22,6 +22,7 @@ class PrivateGames:
 
     def __init__(self, services: Services) -> None:
         self._sessions = services.sessions
+        self._holds = services.holds
         self._opening: set[int] = set()
 
     @contextmanager
@@ -36,11 +37,13 @@ class PrivateGames:
             self._opening.discard(user_id)
 
     async def start(self, new: NewGame, extra_write: ExtraWrite | None = None) -> Session:
+        await self._holds.require_free(new.host, new.origin, new.deck)
         await self._free_slot(new.origin)
         (session,) = await self._sessions.start(new, extra_write=extra_write)
         return session
 
-    async def resume(self, session: Session) -> Session:
+    async def resume(self, session: Session, player: Player) -> Session:
+        await self._holds.require_free(player, session.origin, session.deck)
         if self._sessions.at(self._sessions.slot_of(session.origin)) is not session:
             await self._free_slot(session.origin)
             self._sessions.take_up(session)
@@ -48,7 +51,7 @@ class PrivateGames:
 
     async def _free_slot(self, origin: Origin) -> None:
         running = self._sessions.running_at(self._sessions.slot_of(origin))
-        if running and self._sessions.kinds[running.origin.source].resumable:
+        if running and self._sessions.kind_of(running.origin).resumable:
             self._sessions.put_aside(running)
         elif running:
             await self._sessions.submit(running, moves.Abandon())

@@ -154,11 +154,19 @@ def begin(new: NewGame, now: float) -> Session:
     return Session(new.id, new.deck, SavedGame(origin, game, now, unsent))
 
 
+class Hold(Struct, frozen=True):
+    """What a teacher's game holds up while it runs: its class's own games on its list, or more."""
+
+    message: str  # `translatable`, with the game's {name}. It says until when.
+    on_any_list: bool = False  # everything waits, but only for those who have joined the game
+
+
 class GameKind(Struct, frozen=True):
     """How one feature's games differ from those of `/scramble start`."""
 
     # Takes each move that a person makes, with its Discord id, and submits it or refuses it.
     play: Callable[[Session, moves.Move, int | None], Awaitable[moves.Step]] | None = None
+    hold: Hold | None = None
     runs_beside: bool = False  # a public game that leaves the channel free for another
     resumable: bool = False  # a private game that waits, rather than ends, when its player begins another
     joins_class: bool = True  # playing it makes a student one of the channel's class

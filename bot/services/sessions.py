@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -17,7 +17,7 @@ from bot.services.committer import Committer
 from bot.services.damage import skipping_if_damaged
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
-from bot.services.session import GameKind, NewGame, Origin, Session, begin, encode
+from bot.services.session import CLASS_GAME, GameKind, Hold, NewGame, Origin, Session, begin, encode
 from bot.services.tasks import Tasks
 from bot.services.timing.deadlines import Deadlines
 from bot.services.timing.downtime import Downtime
@@ -26,10 +26,14 @@ from bot.services.unreadable_games import UnreadableGames, playable
 from bot.services.words.decks import Decks
 from bot.storage import games as storage
 from bot.storage.database import Database, ExtraWrite, StorageUnavailable
+from bot.translatable import translatable
 
 _LOADED_AT_ONCE = 50
 # A game in a channel is kept this long after its end, for `accept`.
 _KEPT_SECONDS = 16 * 60
+_LESSON_HOLD = Hold(
+    translatable('Your class is playing "{name}" just now. This waits until that lesson has ended.')
+)
 
 
 class ChannelBusy(UserError):
@@ -65,7 +69,9 @@ class Sessions:
         self._slots: dict[Hashable, Session] = {}
         self._starting: set[Hashable] = set()
         # By `Origin.source`. A feature adds its own before the games are loaded.
-        self.kinds: defaultdict[str, GameKind] = defaultdict(GameKind)
+        self.kinds = {CLASS_GAME: GameKind(hold=_LESSON_HOLD)}
+        # Each may refuse a person's move, before its feature gets it.
+        self.checks: list[Callable[[Session, moves.Move], Awaitable[None]]] = []
         self.unreadable = UnreadableGames(database, deadlines.now)
         self._writer = GameWriter(database, deadlines, self._recovered)
         self.committer = Committer(
@@ -82,13 +88,16 @@ class Sessions:
     def get(self, game_id: int) -> Session | None:
         return self._by_id.get(game_id)
 
+    def kind_of(self, origin: Origin) -> GameKind:
+        """Look up how a game's feature treats it. Raises `KeyError` if no feature has added that kind."""
+        return self.kinds[origin.source]
+
     def slot_of(self, origin: Origin) -> Hashable:
         """A channel holds one class game, one game of each kind that runs beside it, and one for each owner."""
+        kind = self.kind_of(origin)
         if origin.owner_id is not None:
             return origin.channel_id, origin.owner_id
-        return (
-            (origin.channel_id, origin.source) if self.kinds[origin.source].runs_beside else origin.channel_id
-        )
+        return (origin.channel_id, origin.source) if kind.runs_beside else origin.channel_id
 
     def running_beside(self, channel_id: int) -> list[Session]:
         beside = (
@@ -159,7 +168,7 @@ class Sessions:
             connection, *((records.game_row(each), each.deck.id, encode(each.saved)) for each in sessions)
         )
         players = [
-            records.newcomer_row(new.origin, self.kinds[new.origin.source], new.host, session.saved.at)
+            records.newcomer_row(new.origin, self.kind_of(new.origin), new.host, session.saved.at)
             for new, session in zip(games, sessions, strict=True)
             if new.rules.solo
         ]
@@ -176,7 +185,9 @@ class Sessions:
         """Play a person's move, and return once it is stored. A `UserError` means that it did not count."""
         came_at = self._deadlines.now()
         try:
-            return await (self.kinds[session.origin.source].play or self.submit)(session, move, discord_id)
+            for check in self.checks:
+                await check(session, move)
+            return await (self.kind_of(session.origin).play or self.submit)(session, move, discord_id)
         except StorageUnavailable:
             self._downtime.move_failed(session, came_at)
             raise

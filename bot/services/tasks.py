@@ -31,3 +31,8 @@ class Tasks:
             await asyncio.wait(self._running, timeout=limit - loop.time())
         for task in self._running:
             task.cancel()
+
+
+async def without_discord(*_: object) -> bool:
+    """Stand in for a service's callback until a cog supplies it. Nothing is posted, and nothing found out."""
+    return False

@@ -47,6 +47,17 @@ def put_list(connection: Connection, guild_id: int, key: str, name: str, deck_id
     upsert(connection, word_lists, [{"guild_id": guild_id, "key": key, "name": name, "deck_id": deck_id}])
 
 
+def set_closed(connection: Connection, guild_id: int, key: str, closed: bool) -> None:
+    this_list = word_lists.c.guild_id == guild_id, word_lists.c.key == key
+    connection.execute(word_lists.update().where(*this_list).values(is_closed=closed))
+
+
+def closed_lists(connection: Connection, guild_id: int) -> Sequence[str]:
+    """Name the lists that a teacher has closed to students."""
+    query = select(word_lists.c.name).where(word_lists.c.guild_id == guild_id, word_lists.c.is_closed)
+    return connection.scalars(query).all()
+
+
 def drop_list(connection: Connection, guild_id: int, key: str) -> bool:
     statement = delete(word_lists).where(word_lists.c.guild_id == guild_id, word_lists.c.key == key)
     return connection.execute(statement).rowcount > 0

@@ -123,14 +123,6 @@ def running_with(connection: Connection, user_id: int) -> Sequence[Any]:
     return connection.execute(select(running_games).where(_state_holds(connection, b"%d" % user_id))).all()
 
 
-def running_in(connection: Connection, guild_ids: Collection[int], owner_id: int) -> Sequence[Any]:
-    """Some servers' public games and one student's private ones, each with its language."""
-    query = select(running_games, games.c.language).join(games, games.c.id == running_games.c.game_id)
-    # Most are other students' homework, which is not worth decoding.
-    wanted = ~_state_holds(connection, b'"owner_id":') | _state_holds(connection, b"%d" % owner_id)
-    return connection.execute(query.where(running_games.c.guild_id.in_(guild_ids), wanted)).all()
-
-
 def _state_holds(connection: Connection, piece: bytes) -> ColumnElement[bool]:
     """The database does the search, and leaves Python free meanwhile."""
     find = func.instr if connection.dialect.name == "sqlite" else func.pg_catalog.position

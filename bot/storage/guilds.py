@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from bot.storage.statements import Row, upsert
-from bot.storage.tables.servers import guilds, members
+from bot.storage.tables.servers import guilds
 
 
 def all_settings(connection: Connection) -> Sequence[Any]:
@@ -15,7 +15,3 @@ def all_settings(connection: Connection) -> Sequence[Any]:
 
 def put_settings(connection: Connection, row: Row) -> None:
     upsert(connection, guilds, [row])
-
-
-def guilds_of(connection: Connection, user_id: int) -> Sequence[int]:
-    return connection.scalars(select(members.c.guild_id).where(members.c.user_id == user_id).distinct()).all()

@@ -10,8 +10,6 @@ from hypothesis import strategies as st
 
 from bot.engine import game as engine
 from bot.engine import moves
-from bot.engine.dealing import Secrecy
-from bot.engine.lists.entries import Entry
 from bot.engine.marks import Mark, mark_of
 from bot.engine.pace import next_deadline
 from bot.engine.state import Game, Phase, Player
@@ -135,35 +133,26 @@ _moves = st.one_of(
     st.builds(lambda kind, player: kind(player=player), st.sampled_from(_plain), _players),
     st.builds(moves.Continue, st.booleans(), player=_players),
     st.builds(moves.Accept, _text, player=st.just(TEACHER)),
-    st.sampled_from([moves.Tick(), moves.Recheck(), moves.Downtime(60.0)]),
+    st.sampled_from([moves.Tick(), moves.Downtime(60.0)]),
 )
-_secret = st.sampled_from([(), (), ("listen",), ("garden", "window"), ("listen", "garden", "window")])
 
 
-@given(
-    script=st.lists(st.tuples(_moves, st.sampled_from([0, 4, 25, HOUR]), _secret), min_size=20, max_size=60)
-)
-def test_whatever_happens_it_goes_on_keeps_secrets_and_counts_points_once(script):
+@given(script=st.lists(st.tuples(_moves, st.sampled_from([0, 4, 25, HOUR])), min_size=20, max_size=60))
+def test_whatever_happens_it_goes_on_and_counts_points_once(script):
     table, points = endless("listen", "garden", "window", in_order=False), Counter()
-    for move, wait, secret in script:
-
-        def secrecy_of(entry: Entry, secret=secret):
-            return Secrecy.SECRET if entry.word in secret else Secrecy.NONE
-
+    for move, wait in script:
         table.now += wait
         before = msgspec.json.decode(msgspec.json.encode(table.game), type=Game)
         assert before == table.game
         try:
-            step = engine.apply(before, move, table.deck, table.now, secrecy_of)
+            step = engine.apply(before, move, table.deck, table.now)
         except moves.Refusal:
             continue
         game = table.game = step.game
         assert not game.over and game.scene - before.scene in (0, 1)
         if game.round.number != before.round.number:
-            assert game.round.word not in secret
-        if game.scene != before.scene and (told := game.round_numbered(game.announces)):
-            assert not (told.revealed and told.word in secret)
-        if before.quiet and isinstance(move, moves.Tick | moves.Recheck | moves.Downtime):
+            assert game.round.word != before.round.word
+        if before.quiet and isinstance(move, moves.Tick | moves.Downtime):
             assert game.scene == before.scene
         for each in step.scored:
             points[each.player_id] += each.more_points

@@ -22,8 +22,6 @@ from bot.engine.typed import classify
 from bot.errors import UserError
 from bot.importers import is_container, read_word_list
 from bot.importers.limits import MAX_MEANING, MAX_UNITS_A_WORD
-from bot.language import Phrase
-from bot.services.secrecy import Claim, GameSecrets, KeptList, OpenWord, Secrets, ServerSecrets, answer_keys
 from bot.services.session import NewGame, Origin, begin, encode
 from bot.services.words.decks import StoredDeck
 from bot.services.words.narrowing import narrow
@@ -93,17 +91,8 @@ class Case:
             self.play(deck, mode)
         return self
 
-    def secrets(self, deck):
-        server, share = ServerSecrets(), self.rng.choice((0, 0, 0.01, 0.9, 1))
-        if share:
-            kept = deck.entries[: int(share * len(deck.entries))]
-            keys = frozenset(key for entry in kept for key in answer_keys(entry, deck.language))
-            server.lists = (KeptList(1, Phrase("A match has them."), deck.language, keys),)
-            server.set_open_word(1, OpenWord(1, Claim.TEACHER, None, deck.entries[-1], "fr"))
-        return GameSecrets(Secrets([server]), 2, None, Claim.TEACHER, deck.language)
-
     def play(self, deck, mode):
-        rng, secrets, session = self.rng, self.secrets(deck), None
+        rng, session = self.rng, None
         rules = Rules(
             mode, rng.choice((None, 5)), challenge=rng.random() < 0.3, instant=True, limit_bursts=False
         )
@@ -111,7 +100,7 @@ class Case:
         scenes = Scenes(lambda: 0)
         scenes.styles.update(dict.fromkeys(all_modes(), ModeCog.__new__(ModeCog)))
         with self.on_the_loop(f"{mode} start"):
-            session = begin(new, 0, secrets)
+            session = begin(new, 0)
         for number in range(8 if session else 0):
             word = session.game.round.word
             guess = "".join(rng.sample(word, len(word)))
@@ -123,7 +112,7 @@ class Case:
             )[number % 4]
             with self.on_the_loop(f"{mode} {type(move).__name__}"):
                 classify(session.game, deck, guess)
-                session.saved, step = session.saved.after(move, deck, number, secrets)
+                session.saved, step = session.saved.after(move, deck, number)
                 assert len(encode(session.game)) < LARGEST_STATE
                 Wording().feedback(step, TEACHER.id)
                 self.reached["move"] += 1

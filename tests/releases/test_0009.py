@@ -19,6 +19,8 @@ from bot.engine.state import Player
 from bot.features.leaderboard.ranking import leaderboard
 from bot.services.container import Services
 from bot.services.shards import Shards
+from bot.wiring import Features
+from tests.releases.states import without_dropped_fields
 from tests.releases.test_stored_data import query
 
 RELEASED = Path(__file__).parent / "0009.db"
@@ -40,6 +42,7 @@ def copy(tmp_path):
 @pytest.fixture
 async def services(copy):
     services = Services(f"sqlite:///{copy}", StillClock(), Shards())
+    services.features = Features(services)
     await services.open()
     yield services
     await services.wind_down()
@@ -49,7 +52,8 @@ async def services(copy):
 async def test_every_row_is_still_there(services, copy):
     tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'alembic_version'"
     for (table,) in query(RELEASED, tables):
-        columns = ", ".join(f'"{row[1]}"' for row in query(RELEASED, f"PRAGMA table_info({table})"))
+        names = [row[1] for row in query(RELEASED, f"PRAGMA table_info({table})")]
+        columns = ", ".join(f'"{name}"' for name in names if name != "state")  # The next test has the states.
         sql = f"SELECT {columns} FROM {table} ORDER BY {columns}"
         assert query(copy, sql) == query(RELEASED, sql), table
 
@@ -57,7 +61,7 @@ async def test_every_row_is_still_there(services, copy):
 async def test_every_field_of_every_running_game_is_read(services):
     stored = dict(query(RELEASED, "SELECT game_id, state FROM running_games"))
     loaded = {each.id: json.loads(msgspec.json.encode(each.saved)) for each in services.sessions}
-    assert loaded == {game_id: json.loads(state) for game_id, state in stored.items()}
+    assert loaded == {game_id: without_dropped_fields(state) for game_id, state in stored.items()}
     sources = sorted(each.origin.source for each in services.sessions)
     assert sources == ["daily", "endless", "game", "homework", "match", "match", "practice"]
 

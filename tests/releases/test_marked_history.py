@@ -12,6 +12,7 @@ from bot.features.reports.history import Scope
 from bot.features.reports.job import build_report
 from bot.services.container import Services
 from bot.services.shards import Shards
+from bot.wiring import Features
 from tests.postgres import on_both
 from tests.releases.loading import load
 from tests.releases.test_stored_data import RELEASED, StillClock, ids
@@ -41,6 +42,7 @@ async def upgraded(database_url):
     async def upgrade(changes=""):
         load(RELEASED, database_url, changes.format(ben=ids()[1]["ben"].id))
         opened.append(Services(database_url, StillClock(), Shards()))
+        Features(opened[0])
         await opened[0].open()
         return opened[0]
 
@@ -70,7 +72,7 @@ async def test_old_silence_closed_homework_and_standings_are_counted(upgraded):
     assert await figures_of(services, "cy") == ((0, 4), (0, 4))
     ranked = await services.database.read(leaderboard, guild_id, "all")
     assert {each.name for each in ranked} == {"ana", "ben"}
-    homework = Homework(services, None, None)
+    homework = Homework(services)
     (swap,) = [each for each in services.sessions if each.game.rules.mode == "swap"]
     (closed,) = await homework.in_channel(guild_id, swap.origin.channel_id)
     work = [(each.name, each.solved, each.dealt) for each in await homework.class_work(closed)]

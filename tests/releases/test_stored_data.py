@@ -20,13 +20,12 @@ from bot.app import create_bot
 from bot.engine import moves
 from bot.engine.state import Player
 from bot.features.leaderboard.ranking import leaderboard
-from bot.features.matches.lobby import Lobby
-from bot.features.matches.runner import MatchRunner
-from bot.features.practice.service import Practice
 from bot.services.container import Services
 from bot.services.shards import Shards
 from bot.services.words.decks import StoredDeck
+from bot.wiring import Features
 from bot.wording.play import Wording
+from tests.releases.states import without_dropped_fields
 
 RELEASED = Path(__file__).parent / "0001.db"
 
@@ -52,6 +51,7 @@ def copy(tmp_path):
 @pytest.fixture
 async def services(copy):
     services = Services(f"sqlite:///{copy}", StillClock(), Shards())
+    services.features = Features(services)
     await services.open()
     yield services
     await services.wind_down()
@@ -70,7 +70,8 @@ async def test_every_row_is_still_there(services, copy):
     for (table,) in query(
         RELEASED, "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'alembic_version'"
     ):
-        columns = ", ".join(f'"{row[1]}"' for row in query(RELEASED, f"PRAGMA table_info({table})"))
+        names = [row[1] for row in query(RELEASED, f"PRAGMA table_info({table})")]
+        columns = ", ".join(f'"{name}"' for name in names if name != "state")  # The next test has the states.
         sql = f"SELECT {columns} FROM {table} ORDER BY {columns}"
         # The upgrade gives a result to each move on an open word, which only a game's state had.
         kept = sql.replace(" ORDER", " WHERE mark IS NOT NULL ORDER") if table == "results" else sql
@@ -80,7 +81,7 @@ async def test_every_row_is_still_there(services, copy):
 async def test_every_field_of_every_running_game_is_read(services):
     stored = dict(query(RELEASED, "SELECT game_id, state FROM running_games"))
     loaded = {each.id: json.loads(msgspec.json.encode(each.saved)) for each in services.sessions}
-    assert loaded == {game_id: json.loads(state) for game_id, state in stored.items()}
+    assert loaded == {game_id: without_dropped_fields(state) for game_id, state in stored.items()}
     sources = sorted(each.origin.source for each in services.sessions)
     assert sources == ["daily", "game", "game", "homework", "match", "match"]
     assert [each.origin.list_name for each in services.sessions if each.saved.unsent] == ["halloween"]
@@ -93,7 +94,7 @@ async def test_lists_settings_scores_and_review_history(services):
     assert (services.guilds[guild_id].time_zone, services.guilds[guild_id].season) == ("Europe/London", 2)
     first_season = await services.database.read(leaderboard, guild_id, "season:1")
     assert [(each.name, each.points) for each in first_season] == [("ben", 400), ("ana", 300)]
-    session, _ = await Practice(services).begin(
+    session, _ = await services.features.practice.begin(
         guild_id, 1, players["ana"], await services.lists.get(guild_id, "Unit 1")
     )
     assert session.game.round.entry.word == "rabbit"
@@ -119,9 +120,8 @@ async def test_the_match_goes_on_to_its_standings(services):
     async def tell(match_id):
         told.append(match_id)
 
-    lobby = Lobby(services)
-    runner = MatchRunner(services, lobby, tell)
-    await runner.load()
+    lobby, runner = services.features.lobby, services.features.matches
+    runner.tell_result = tell
     (session,) = [
         s for s in services.sessions if s.origin.source == "match" and players["ben"].id in s.game.scores
     ]

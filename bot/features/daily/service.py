@@ -22,6 +22,7 @@ from bot.services.container import Services
 from bot.services.damage import readable, require_mode, skipping_if_damaged
 from bot.services.heavy import in_light_thread
 from bot.services.session import ChangeRecap, GameKind, NewGame, Origin, Recap, Session, new_id
+from bot.services.tasks import without_discord
 from bot.services.timing.dates import next_occurrence
 from bot.services.words.decks import StoredDeck
 from bot.services.words.lists import WordList
@@ -71,18 +72,13 @@ class Status(Struct, frozen=True):
 class Daily:
     """Starts each channel's word of the day: a game of its own, drawn from the list as it stands that day."""
 
-    def __init__(
-        self,
-        services: Services,
-        stopped: Callable[[Schedule, Trouble], Awaitable[None]],
-        is_deleted: Callable[[int], Awaitable[bool]],
-    ) -> None:
-        """`stopped` tells a channel why its words have run out. `is_deleted` asks Discord about a channel."""
+    def __init__(self, services: Services) -> None:
         self._services = services
         self._database = services.database
         self._sessions = services.sessions
-        self._stopped = stopped
-        self._is_deleted = is_deleted
+        # Tells a channel why its words have run out.
+        self.on_stopped: Callable[[Schedule, Trouble], Awaitable[object]] = without_discord
+        self.is_channel_deleted: Callable[[int], Awaitable[bool]] = without_discord
         # A channel's timer and its teacher's commands must not overlap.
         self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
         services.sessions.kinds["daily"] = GameKind(self._play, runs_beside=True)
@@ -179,13 +175,13 @@ class Daily:
         # A timer may fire slightly early, which at midnight would be the day before.
         served_at = max(self._services.now(), self._next_at(schedule))
         # No event tells of a channel that went while the bot was away.
-        if await self._is_deleted(channel_id):
+        if await self.is_channel_deleted(channel_id):
             await self._stop(channel_id)
             return
         words = await self._words(schedule)
         if isinstance(words, Trouble):
             await self._stop(channel_id)
-            await self._stopped(schedule, words)
+            await self.on_stopped(schedule, words)
             return
         used = list(await self._database.read(queries.words_used, guild_id, channel_id))
         last = self._open_word(channel_id)

@@ -37,7 +37,7 @@ class HomeworkGames:
                 (each for each in self._running(homework) if each.origin.owner_id == player.id), None
             )
             if waiting:
-                return await self._games.resume(waiting)
+                return await self._games.resume(waiting, player)
             done = await self._database.read(queries.words_done, homework_id, player.id)
             deck = await self._services.decks.load(homework.deck_id or "")
             left = [entry for entry in deck.entries[: homework.words] if entry.word not in done]

@@ -30,6 +30,11 @@ def all_open(connection: Connection) -> Sequence[Any]:
     return connection.execute(select(homework).where(homework.c.status == OPEN)).all()
 
 
+def open_in(connection: Connection, guild_id: int) -> Sequence[Any]:
+    query = select(homework).where(homework.c.guild_id == guild_id, homework.c.status == OPEN)
+    return connection.execute(query.order_by(homework.c.due)).all()
+
+
 def in_channel(connection: Connection, guild_id: int, channel_id: int) -> Sequence[Any]:
     """Open ones first, then newest first."""
     query = select(homework).where(homework.c.guild_id == guild_id, homework.c.channel_id == channel_id)

@@ -17,8 +17,9 @@ from bot.services.container import Services
 from bot.services.damage import RemovedMode, readable, require_mode, skipping_if_damaged
 from bot.services.heavy import in_thread
 from bot.services.session import new_id
+from bot.services.tasks import without_discord
 from bot.services.words.decks import DamagedDeck
-from bot.services.words.lists import WordList
+from bot.services.words.lists import WordList, name_key
 from bot.services.words.selection import select_words, shuffled
 from bot.storage.database import ExtraWrite
 from bot.storage.decks import drop_unused_decks
@@ -33,18 +34,13 @@ _RETRY_SECONDS = 30
 class Homework:
     """Sets homework, reminds the class of it, and closes it."""
 
-    def __init__(
-        self,
-        services: Services,
-        remind: Callable[[Assignment], Awaitable[bool]],
-        ended: Callable[[Assignment], Awaitable[None]],
-    ) -> None:
-        """`remind` posts the reminder, and returns False if it should be tried again."""
+    def __init__(self, services: Services) -> None:
         self._services = services
         self._database = services.database
         self.games = HomeworkGames(services)
-        self._post_reminder = remind
-        self._ended = ended
+        # Posts the reminder, and returns False if it should be tried again.
+        self.post_reminder: Callable[[Assignment], Awaitable[bool]] = without_discord
+        self.on_ended: Callable[[Assignment], Awaitable[object]] = without_discord
         services.on_open.append(self._load)
 
     async def _load(self) -> None:
@@ -109,6 +105,11 @@ class Homework:
     async def in_channel(self, guild_id: int, channel_id: int) -> list[Assignment]:
         return readable(Assignment, await self._database.read(queries.in_channel, guild_id, channel_id))
 
+    async def open_on(self, guild_id: int, list_name: str) -> list[Assignment]:
+        """Find the server's open homework on a list, the soonest due first."""
+        found = readable(Assignment, await self._database.read(queries.open_in, guild_id))
+        return [each for each in found if name_key(each.list_name) == name_key(list_name)]
+
     async def get(self, guild_id: int, homework_id: int) -> Assignment:
         row = await self._database.read(queries.get, homework_id)
         if row is None or row.guild_id != guild_id:
@@ -142,7 +143,7 @@ class Homework:
         if row is None or row.remind_at is None or row.due <= self._services.now():
             return
         # Sent before it is marked as sent, so that no crash can lose it; its nonce drops the repeat.
-        if await self._post_reminder(from_row(Assignment, row)):
+        if await self.post_reminder(from_row(Assignment, row)):
             mark_sent = partial(self._database.write, queries.change_if_open, homework_id, remind_at=None)
             await self._services.deadlines.run((self, "remind", homework_id), mark_sent)
         else:
@@ -184,4 +185,4 @@ class Homework:
             await self.games.end_all(from_row(Assignment, row))
         self._services.deadlines.cancel((self, homework_id))
         if row:
-            await self._ended(from_row(Assignment, row))
+            await self.on_ended(from_row(Assignment, row))

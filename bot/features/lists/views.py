@@ -88,3 +88,12 @@ def _details(entry: Entry, options: DeckOptions, limit: int) -> str:
         "in ": ", ".join(entry.units),
     }
     return " · ".join(label + plain(text, limit) for label, text in details.items() if text)
+
+
+def students_line(is_closed: bool, just_set: str | None) -> str:
+    """Say what students may do with a list, after a teacher has perhaps set it `open` or `closed`."""
+    if not is_closed:
+        return "It is open to students: they can practise it, and start games on it."
+    if just_set == "open":
+        return "🔒 It stays closed to students until the match on it has ended."
+    return "🔒 It is closed to students: they meet it in what you start, and practise only the words they missed."

@@ -1,4 +1,5 @@
 import itertools
+from collections.abc import Iterator
 
 import msgspec
 from msgspec.structs import replace
@@ -40,6 +41,7 @@ class Lobby:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._database = services.database
+        services.closed_lists.queries.append(_closed_by_matches)
 
     async def create(
         self,
@@ -68,6 +70,7 @@ class Lobby:
             status="lobby",
             created_at=self._services.now(),
             part=words.part,
+            closes_list=is_own_answer_key(words),
         )
         match = replace(match, rounds=await in_thread(match.rounds, _playable_rounds, match, words.deck))
 
@@ -85,6 +88,8 @@ class Lobby:
             queries.add(connection, msgspec.structs.asdict(match))
 
         await self._database.write(store)
+        if match.closes_list:
+            await self._services.closed_lists.stop_students_games(guild_id, words.name)
         return match
 
     async def names(self, guild_id: int, *, only_open: bool) -> list[str]:
@@ -191,6 +196,22 @@ def require_open(connection: Connection, match_id: int) -> Match:
     if row is None or row.status not in OPEN:
         raise UserError(Phrase("That match is over. A teacher can make another with /match create."))
     return from_row(Match, row)
+
+
+def is_own_answer_key(words: WordList) -> bool:
+    """Tell whether any game on the list would show the match's very puzzles, so that a match must close it."""
+    return words.deck.kind == "pairs"
+
+
+def _closed_by_matches(connection: Connection, guild_id: int) -> Iterator[tuple[str, Phrase]]:
+    for row in queries.open_matches(connection, [guild_id]):
+        if row.closes_list:
+            cause = Phrase(
+                'The list "{list}" is closed until the match "{name}" has ended. Pick another list.',
+                list=row.list_name,
+                name=row.name,
+            )
+            yield row.list_name, cause
 
 
 def _playable_rounds(match: Match, deck: Deck) -> int:

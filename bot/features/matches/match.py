@@ -29,6 +29,7 @@ class Match(Struct, frozen=True):
     created_at: float
     standings: tuple[Standing, ...] | None = None
     part: str | None = None
+    closes_list: bool = False
 
     @property
     def is_open(self) -> bool:

@@ -19,28 +19,34 @@ from bot.features.matches.match import Match, standings
 from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.damage import readable, require_mode
-from bot.services.session import GameKind, NewGame, Origin, Session
+from bot.services.session import GameKind, Hold, NewGame, Origin, Session
+from bot.services.tasks import without_discord
 from bot.services.words.decks import StoredDeck
 from bot.storage.statements import from_row
+from bot.translatable import translatable
 
 _TIMER_SLACK = 0.01  # a timer may fire slightly early
 # In a live match these reach every class, whichever class's teacher makes them.
 _SHARED_PACE = moves.Next | moves.Skip | moves.Pause | moves.Resume | moves.MoreTime
+_HOLD = Hold(
+    translatable('You are playing in the match "{name}". This waits until your class has finished its turn.'),
+    on_any_list=True,
+)
 
 
 class MatchRunner:
     """Starts a match's games, keeps them in step and closes it, going only by the stored match and games."""
 
-    def __init__(self, services: Services, lobby: Lobby, tell: Callable[[int], Awaitable[None]]) -> None:
-        """`tell` gives a closed match's result to the classes that have not had it."""
+    def __init__(self, services: Services, lobby: Lobby) -> None:
         self._services = services
         self._database = services.database
         self._sessions = services.sessions
         self._lobby = lobby
-        self._tell = tell
+        # Gives a closed match's result to the classes that have not had it.
+        self.tell_result: Callable[[int], Awaitable[object]] = without_discord
         self._playing: defaultdict[int, set[Session]] = defaultdict(set)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._sessions.kinds["match"] = GameKind(self._play)
+        self._sessions.kinds["match"] = GameKind(self._play, hold=_HOLD)
         self._sessions.listeners.append(self._session_changed)
         services.on_open.append(self.load)
 
@@ -171,7 +177,7 @@ class MatchRunner:
                     await self._reveal_if_ready(match_id, playing)
                     return
                 await self._close(match)
-        await self._tell(match_id)
+        await self.tell_result(match_id)
 
     async def _reveal_if_ready(self, match_id: int, playing: list[Session]) -> None:
         if self._is_word_over(match_id, playing):

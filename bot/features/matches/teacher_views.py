@@ -7,10 +7,11 @@ import discord
 from bot.features.matches.match import Match
 from bot.features.matches.views import about
 from bot.language import listed
+from bot.services.words.lists import WordList
 from bot.ui import actions
 from bot.ui.form_fields import Menu, Text
 from bot.ui.home import home_button
-from bot.ui.text import bold, clip, fit, plain
+from bot.ui.text import bold, channel_link, clip, fit, plain, timestamp
 
 _CLASSES_NAMED = 10
 _MOST_PICKED = 10
@@ -85,3 +86,28 @@ def ways_to_end(match: Match) -> discord.ui.View | None:
         [actions.button("Call it off", "match_close", match.id, 1, style=danger)],
         [actions.button("Back", "match_panel", match.id)],
     )
+
+
+def created_note(match: Match, words: WordList) -> str:
+    lines = ["Created."]
+    if match.closes_list:
+        lines.append(
+            "A list of pairs is its own answer key, so it is closed to students until the match ends."
+        )
+    if words.builtin:
+        lines.append("⚠️ A built-in list is public, so students can look it up.")
+    return " ".join(lines)
+
+
+def homework_question(
+    words: WordList, homework: Sequence[tuple[int, float]], request_id: int
+) -> tuple[str, discord.ui.View | None]:
+    """Ask before a match is made whose answers some homework shows. Each is given as its channel and due time."""
+    pieces = (f"- {channel_link(channel_id)}, due {timestamp(due)}" for channel_id, due in homework)
+    lines = [
+        f"{bold(words.name)} is a list of pairs, and this homework shows students its puzzles and answers:",
+        fit(pieces, _ROOM_FOR_NOTES),
+        "The homework will go on. Create the match on this list anyway?",
+    ]
+    create = actions.button("Create it", "match_confirm", request_id, style=discord.ButtonStyle.primary)
+    return "\n".join(lines), actions.view([create, home_button()])

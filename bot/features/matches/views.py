@@ -12,7 +12,6 @@ from bot.features.matches.match import Match
 from bot.language import current_language, say, say_count
 from bot.services.heavy import in_light_thread
 from bot.services.session import Session
-from bot.services.words.lists import WordList
 from bot.services.words.narrowing import worded_part
 from bot.ui import actions
 from bot.ui.cards import results
@@ -32,13 +31,6 @@ def about(match: Match) -> str:
     terms = f"{plain(worded_part(match.part))} · {terms}" if match.part else terms
     # Translators: Of a match. Discord fills in {date}.
     return terms if match.due is None else terms + "\n" + say("Closes {date}", date=timestamp(match.due))
-
-
-def secrecy_note(words: WordList) -> str:
-    kept = "Until the match closes, no other game here deals or shows these words."
-    if words.builtin:
-        return f"{kept}\n⚠️ A built-in list is public, so students can look it up. For marks, upload your own."
-    return kept
 
 
 def lobby(match: Match, joined: int) -> dict[str, Any]:

@@ -27,7 +27,10 @@ class Student(Struct, frozen=True):
     progress: Progress
 
 
-def plan(student: Student, deck: StoredDeck, user_id: int, now: float, mode: str | None) -> StoredDeck | None:
+def plan(
+    student: Student, deck: StoredDeck, user_id: int, now: float, mode: str | None, *, is_closed: bool
+) -> StoredDeck | None:
+    """Choose a game's words, if any are to be had. A deck that `is_closed` gives no new ones."""
     due = due_words(student, now, mode)
     # With no mode, a word that has no scramble is asked by its meaning.
     dealt_from = (
@@ -38,7 +41,7 @@ def plan(student: Student, deck: StoredDeck, user_id: int, now: float, mode: str
     for options in dict.fromkeys([*(each.options for each in due), deck.options]):
         review = [each.entry for each in due if each.options == options]
         known = [each.entry for each in student.memories.values() if each.options == options]
-        listed = shuffled(dealt_from, user_id) if options == deck.options else ()
+        listed = shuffled(dealt_from, user_id) if options == deck.options and not is_closed else ()
         new = (entry for entry in listed if word_identity(entry.word) not in student.memories)
         wanted: Iterable[Entry] = chain(review, new)
         if any(each.options != options for each in missed):

@@ -9,7 +9,14 @@ from bot.storage.results import IS_DEALT
 from bot.storage.tables.play import GAME_OPTIONS, WORD_NOT_KEPT, games, results, rounds
 
 _SAME_ROUND = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
-_HOW_IT_WENT = (results.c.solved, results.c.wrong, results.c.hints, results.c.mark, results.c.moved)
+_HOW_IT_WENT = (
+    results.c.solved,
+    results.c.wrong,
+    results.c.hints,
+    results.c.mark,
+    results.c.moved,
+    results.c.ranked,
+)
 _ABOUT_THE_WORD = (rounds.c.meaning, rounds.c.sentence, rounds.c.reading, rounds.c.also, rounds.c.ending)
 
 

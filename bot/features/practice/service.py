@@ -23,7 +23,7 @@ from bot.services.heavy import in_light_thread, in_thread
 from bot.services.private_games import PrivateGames, private_rules
 from bot.services.session import GameKind, NewGame, Origin, Session
 from bot.services.words.decks import StoredDeck
-from bot.services.words.lists import WordList
+from bot.services.words.lists import WordList, name_key
 from bot.services.words.selection import require_playable, select_words
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
@@ -53,7 +53,8 @@ class Practice:
         services = self._services
         with self._games.opening_for(player.id):
             new_words = words or await services.lists.get(guild_id, None)
-            student = await self._student(guild_id, player.id, words)
+            closed = await services.closed_lists.cause(guild_id, new_words.name, player)
+            student = await self._student(guild_id, player, words)
             origin = Origin(guild_id, channel_id, MIXED, "practice", owner_id=player.id, activity=_PRACTICE)
             if words:
                 origin = replace(
@@ -62,11 +63,20 @@ class Practice:
             else:
                 origin = replace(origin, new_words_from=new_words.name)
             if under_way := await self._under_way(origin, mode, student):
-                return under_way, student.progress
+                return await self._games.resume(under_way, player), student.progress
             chosen = await in_thread(
-                len(student.memories), plan, student, new_words.deck, player.id, services.now(), mode
+                len(student.memories),
+                plan,
+                student,
+                new_words.deck,
+                player.id,
+                services.now(),
+                mode,
+                is_closed=bool(closed),
             )
             if chosen is None:
+                if closed:
+                    raise UserError(closed)
                 if mode:
                     await in_light_thread(require_playable, new_words.deck, mode)
                 return None, student.progress
@@ -97,6 +107,11 @@ class Practice:
                 raise UserError(
                     Phrase("I no longer have that game's words. /practice brings the ones that are due.")
                 )
+            closed = game.source_list and await services.closed_lists.cause(
+                guild_id, game.source_list, player
+            )
+            if closed and not any(row.ranked == "always" for row in rows):
+                raise UserError(closed)
             missed = _missed(rows)
             if not missed:
                 return None
@@ -128,11 +143,12 @@ class Practice:
                 raise all_modes()[modes[0]].why_unplayable(source)
             return await self._start(origin, chosen, player)
 
-    async def progress(self, guild_id: int, user_id: int) -> Progress:
-        return (await self._student(guild_id, user_id, None)).progress
+    async def progress(self, guild_id: int, player: Player) -> Progress:
+        return (await self._student(guild_id, player, None)).progress
 
-    async def summary(self, user_id: int, game_id: int) -> Summary:
-        found = await self._services.database.read(read_summary, game_id, user_id)
+    async def summary(self, guild_id: int, channel_id: int, player: Player, game_id: int) -> Summary:
+        await self._services.holds.require_free_on_any_list(player, guild_id, channel_id)
+        found = await self._services.database.read(read_summary, game_id, player.id)
         if not found.words:
             raise UserError(
                 Phrase("I have no word of yours from that game. /practice has words for you at any time.")
@@ -195,9 +211,11 @@ class Practice:
         self._checked[session] = edits
         return False
 
-    async def _student(self, guild_id: int, user_id: int, only: WordList | None) -> Student:
+    async def _student(self, guild_id: int, player: Player, only: WordList | None) -> Student:
         services = self._services
-        history = await services.database.read(queries.history, user_id, guild_id or None)
+        history = await services.database.read(queries.history, player.id, guild_id or None)
+        servers = () if player.teacher else {row.guild_id for row in history}
+        closed = {(each, key) for each in servers for key in await services.closed_lists.in_server(each)}
         # A DM has no time zone, so it borrows that of the server where the student last played.
         home = guild_id or next((each.guild_id for each in reversed(history) if each.guild_id), 0)
         zone, now = services.guilds[home].zone, services.now()
@@ -205,7 +223,7 @@ class Practice:
         current = await self._current.find(map(_played, history))
 
         def study() -> Student:
-            memories = memory.replay(history, current)
+            memories = memory.replay(_open_to_practise(history, closed), current)
             if only:
                 memories = as_listed(memories, only.deck)
             else:
@@ -213,6 +231,21 @@ class Practice:
             return Student(memories, memory.progress_of(memories.values(), history, now, zone))
 
         return await in_thread(len(history), study)
+
+
+def _open_to_practise(history: Sequence[Any], closed: Collection[tuple[int, str]]) -> Sequence[Any]:
+    """Leave out the words met only on closed lists, but for those missed in what a teacher started."""
+    if not closed:
+        return history
+    is_open: dict[str, bool] = {}
+    for row in history:
+        word = word_identity(row.word)
+        # Practice that mixes lists names only the list of its new words.
+        if row.list_name != MIXED or word not in is_open:
+            on_open_list = (row.guild_id, name_key(row.source_list or "")) not in closed
+            was_missed_in_class = row.ranked == "always" and memory.was_missed(row)
+            is_open[word] = is_open.get(word) or on_open_list or was_missed_in_class
+    return [row for row in history if is_open[word_identity(row.word)]]
 
 
 def _played(row: Any) -> Played:

@@ -16,10 +16,10 @@ _OFFLINE_RETRY_SECONDS = 60 * 60
 class Retention:
     """Erases, in time, the data of a server that removed the bot, and history past a server's own limit."""
 
-    def __init__(self, services: Services, eraser: Eraser, has_bot: Callable[[int], bool]) -> None:
+    def __init__(self, services: Services, eraser: Eraser) -> None:
         self._services = services
         self._eraser = eraser
-        self._has_bot = has_bot
+        self.has_bot: Callable[[int], bool] = lambda _: True  # whether the bot is in a server
 
     async def review_shard(self, shard_id: int) -> None:
         """Catch up with the servers that removed the bot, or took it back, while it was offline."""
@@ -31,7 +31,7 @@ class Retention:
         """Start the countdown to erasing a server that the bot has left, or stop it if the bot is back."""
         guilds, deadlines = self._services.guilds, self._services.deadlines
         # It may come back, or go again, while this is being stored.
-        while (present := self._has_bot(guild_id)) != (guilds[guild_id].removed_at is None):
+        while (present := self.has_bot(guild_id)) != (guilds[guild_id].removed_at is None):
             await guilds.change(guild_id, removed_at=None if present else self._services.now())
         if (removed_at := guilds[guild_id].removed_at) is None:
             deadlines.cancel((self, guild_id))
@@ -55,5 +55,5 @@ class Retention:
             # Without the gateway, there is no telling whether the bot has been invited back.
             when = self._services.now() + _OFFLINE_RETRY_SECONDS
             self._services.deadlines.set((self, guild_id), when, partial(self._expire, guild_id))
-        elif not self._has_bot(guild_id):
+        elif not self.has_bot(guild_id):
             await self._eraser.erase_server(guild_id)

@@ -161,9 +161,10 @@ async def test_the_answers_stay_with_a_question_about_the_date_and_with_a_refusa
     asked = await fill(school, "Set homework", due="3/4", units="2")
     assert "Which do you mean" in said(asked)
     assert filled_in(await teacher.click(asked.response, label="Back to the form"))["due"] == "3/4"
-    await fill(school, "Create a match")
+    for _ in range(10):
+        await teacher.slash(school.channel, "homework set", list="easy", words=1, due="3d")
     refused = await teacher.click(asked.response, label=labels_of(asked.response)[0])
-    assert "in use by an open match" in said(refused)
+    assert "10 pieces of homework open" in said(refused)
     assert filled_in(await teacher.click(refused.response, label="Back to the form"))["units"] == "2"
 
 

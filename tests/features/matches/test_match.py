@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from bot.storage.tables.matches import matches
 from tests.features.matches.steps import finals, set_up, start
-from tests.features.reports.steps import LIST, WORDS
+from tests.features.reports.steps import WORDS
 from tests.school import answer_to, labels_of, said, scramble_in, text_of
 
 
@@ -151,14 +151,12 @@ async def test_stopping_one_class_reveals_nothing_to_the_others(school):
     assert second.line(1) in text_of(finals(school, first.channel)[0])
 
 
-async def test_students_cannot_run_a_match_or_play_its_list(school):
+async def test_students_cannot_run_a_match(school):
     first, _ = await set_up(school, (1, 1))
     student = first.students[0]
     for command in ("join", "start", "standings", "close", "cancel"):
         assert "Only a teacher" in said(await student.slash(first.channel, f"match {command}", name="Cup"))
     assert "Only a teacher" in said(await student.slash(first.channel, "match create", name="X", list="easy"))
-    assert 'in use by the match "Cup"' in said(await school.start(list="Weather", by=student))
-    assert 'in use by the match "Cup"' in said(await school.start(LIST, by=student))
 
     await start(school)
     puzzle = school.last(first.channel)

@@ -135,8 +135,6 @@ async def test_a_list_plays_reversed(school, mode):
 async def test_one_unit_keeps_the_synonyms_and_meanings_of_the_rest(school, words_in_file_order):
     rows = "unit,word,meaning\n1,coche,car\n2,auto,a car\n2,perro,dog\n2,gato,cat\n3,vaca,cow\n"
     await school.start(rows, mode="recall", units="1")
-    await school.start(rows, mode="quiz", units="1", channel=school.other_channel, by=school.teacher)
-    assert school.public(school.other_channel) == []  # It would show the first class's word.
     await school.restart()
     assert "good word" in said(await school.guess(school.ana, "auto"))
     await school.guess(school.ana, "coche")

@@ -8,15 +8,12 @@ from benchmarks.seeding import ManualClock, deliver
 from bot.engine import moves
 from bot.engine.lists.entries import Entry
 from bot.engine.state import Player, Rules
-from bot.features.daily.service import Daily
 from bot.features.homework.assignment import Finished
-from bot.features.homework.service import Homework
-from bot.features.matches.lobby import Lobby
-from bot.features.matches.runner import MatchRunner
 from bot.services.container import Services
 from bot.services.session import NewGame, Origin
 from bot.services.shards import Shards
 from bot.storage import roster
+from bot.wiring import Features
 from tests.features.record.register import Go, HomeworkWord, Word, Work
 
 GUILD, CHANNELS, ZONE = 5, (10, 11), ZoneInfo("Pacific/Auckland")
@@ -24,10 +21,6 @@ TEACHER = Player(1, "teacher", teacher=True)
 STUDENTS = [Player(number, f"student {number}") for number in range(2, 8)]
 HOUR = 60 * 60
 _SECONDS = 30
-
-
-async def _nothing(*_):
-    return False
 
 
 async def _done(*_):
@@ -44,10 +37,10 @@ class Term:
 
     async def open(self):
         services = self.services = Services(self.url, self.clock, Shards())
-        self.lobby = Lobby(services)
-        self.runner = MatchRunner(services, self.lobby, _nothing)
-        self.homework = Homework(services, _done, _nothing)
-        self.daily = Daily(services, _nothing, _nothing)
+        features = Features(services)
+        self.lobby, self.runner = features.lobby, features.matches
+        self.homework, self.daily = features.homework, features.daily
+        self.homework.post_reminder = _done
         await services.open()
         await services.sessions.resume(0)
         await services.guilds.change(GUILD, time_zone=ZONE.key, speed_bonus=False)

@@ -243,11 +243,7 @@ async def test_the_button_saves_the_words_shown_and_replaces_no_list(school):
     await school.env.advance_time(31 * 86400)
     newer = await report(school)
     assert "too old" in said(await school.teacher.click(seen.message, label=MAKE_LIST))
-    await command(school, "match create", name="Cup", list="Hardest words 1 Jan (2)")
     assert "Saved Hardest words 1 Feb" in said(await school.teacher.click(newer.message, label=MAKE_LIST))
-    await school.start(list="Hardest words 1 Feb", by=school.ana)
-    await school.ana.slash(school.channel, "scramble skip")
-    assert "The words that are left are secret" in school.last_text()
 
 
 async def test_the_button_checks_the_teacher_again(school):

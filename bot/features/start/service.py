@@ -1,0 +1,78 @@
+"""Who may start a game in a channel, and by which rules it is played and ranked."""
+
+from typing import Literal
+
+from bot.engine.modes import default_mode
+from bot.engine.state import Player, Rules
+from bot.engine.typed import storable
+from bot.errors import UserError
+from bot.importers import Reading
+from bot.language import Phrase
+from bot.services.container import Services
+from bot.services.heavy import in_thread
+from bot.services.words.decks import weight_of
+from bot.services.words.lists import MAX_NAME, WordList
+from bot.services.words.screening import screen
+
+
+def require_may_host(services: Services, guild_id: int, host: Player) -> None:
+    if _is_student(guild_id, host) and services.guilds[guild_id].only_teachers_host:
+        raise UserError(
+            Phrase(
+                "Only teachers start games on this server. Try /practice, or /scramble start in a DM with me."
+            )
+        )
+
+
+async def words_of_list(services: Services, guild_id: int, host: Player, name: str | None) -> WordList:
+    """Find the named list, or the server's default, if this host may play it."""
+    words = await services.lists.get(guild_id, name)
+    await services.closed_lists.require_open(guild_id, words.name, host)
+    return words
+
+
+async def words_of_file(
+    services: Services, guild_id: int, host: Player, file_name: str, reading: Reading
+) -> tuple[WordList, list[str]]:
+    """Make a list for one game. Also gives the words left out of it, as a student's file is screened."""
+    name, entries = storable(file_name)[:MAX_NAME] or "file", list(reading.entries)
+    left_out: list[str] = []
+    if _is_student(guild_id, host):
+        name, entries, left_out = await in_thread(weight_of(entries), screen, name, entries)
+    return WordList(name, await services.decks.make(entries), from_file=True), left_out
+
+
+def rules_for(
+    services: Services,
+    guild_id: int,
+    host: Player,
+    words: WordList,
+    mode: str | None,
+    rounds: int | None,
+    seconds: int | None,
+    *,
+    challenge: bool,
+    everyone: bool,
+) -> Rules:
+    """Complete the host's choices. A DM has one player, so there nobody races or answers in private."""
+    return Rules(
+        mode or default_mode(words.deck),
+        rounds,
+        seconds,
+        challenge,
+        everyone=everyone and bool(guild_id),
+        speed_bonus=services.guilds[guild_id].speed_bonus,
+        solo=not guild_id,
+        ranked=_ranking(guild_id, host, words),
+    )
+
+
+def _ranking(guild_id: int, host: Player, words: WordList) -> Literal["always", "with_company", "never"]:
+    """Decide whether the game's points count. Whoever attaches a file knows its answers."""
+    if host.teacher:
+        return "always"
+    return "with_company" if guild_id and not words.from_file else "never"
+
+
+def _is_student(guild_id: int, host: Player) -> bool:
+    return bool(guild_id) and not host.teacher

@@ -1,0 +1,55 @@
+"""The one place where the features' services are built, and where one is handed what it needs of another."""
+
+from bot.config import Settings
+from bot.features.daily.service import Daily
+from bot.features.endless.service import Endless
+from bot.features.homework.service import Homework
+from bot.features.leaderboard.seasons import Seasons
+from bot.features.lists.drafts import Drafts
+from bot.features.matches.lobby import Lobby
+from bot.features.matches.runner import MatchRunner
+from bot.features.practice.service import Practice
+from bot.features.privacy.eraser import Eraser
+from bot.features.privacy.retention import Retention
+from bot.features.reports.service import Reports
+from bot.features.roster.service import Rosters
+from bot.services.container import Services
+from bot.ui.client import ScrambleBot
+from bot.ui.cog import Cog
+
+
+class Features:
+    """Holds one of each feature's services. Build it before `Services.open`, which must know every kind of game.
+
+    It needs no Discord. A cog adds that: the commands, and the callbacks by which a service posts.
+    """
+
+    def __init__(self, services: Services) -> None:
+        self.daily = Daily(services)
+        self.endless = Endless(services)
+        self.homework = Homework(services)
+        self.lobby = Lobby(services)
+        self.matches = MatchRunner(services, self.lobby)
+        self.practice = Practice(services)
+        self.drafts = Drafts(services)
+        self.rosters = Rosters(services)
+        self.seasons = Seasons(services)
+        self.reports = Reports(services)
+        self.eraser = Eraser(services)
+        self.retention = Retention(services, self.eraser)
+
+
+class WiredBot(ScrambleBot):
+    """The whole bot: the client with its features."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
+        self.features = Features(self.services)
+
+
+class FeatureCog(Cog):
+    """A cog that puts a feature's services on Discord."""
+
+    def __init__(self, bot: WiredBot) -> None:
+        super().__init__(bot)
+        self.features = bot.features
