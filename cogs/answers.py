@@ -57,7 +57,7 @@ class Answers(Cog):
         game = session.game
         mode = mode_of(game.rules, game.round)
         # On a phone the form covers the puzzle, so it repeats it.
-        letters = mode.show(game.round, game.round.board_of(interaction.user.id))
+        letters = mode.show(game.round, game.round.tiles_for(interaction.user.id))
         question = question_of(mode, game.round)
         label, rest = (question, letters) if question else (letters, say("Your answer"))
         placeholder = clip(rest if length(label) <= _LONGEST_LABEL else label, _LONGEST_PLACEHOLDER)

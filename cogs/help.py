@@ -10,7 +10,7 @@ from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import channel_link, error_text
-from bot.wording.points import how_points_work
+from bot.wording.play import how_points_work
 
 _FOR_TEACHERS = """\
 `/scramble start` with a **file** and a **mode**; **answers: everyone** lets all score; **endless** never stops

@@ -29,11 +29,11 @@ class Swap(ModeCog):
     def board_rows(
         self, session: Session, round_: Round, player_id: int, held: int | None
     ) -> list[list[Button]]:
-        board = round_.board_of(player_id)
-        if len(board) > MOST_TILE_BUTTONS:
+        order = round_.tiles_for(player_id)
+        if len(order) > MOST_TILE_BUTTONS:
             return []
         tiles = []
-        for index, tile in enumerate(board):
+        for index, tile in enumerate(order):
             style = discord.ButtonStyle.success if index == held else discord.ButtonStyle.primary
             numbers = (session.id, round_.number, index, _NONE_HELD if held is None else held)
             tiles.append(button(tile, "tile", *numbers, style=style))

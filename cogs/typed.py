@@ -1,6 +1,7 @@
 import logging
 import re
 from contextlib import suppress
+from typing import Any
 
 import discord
 from msgspec.structs import replace
@@ -173,6 +174,6 @@ class Typed(Cog):
                 view = actions.view([board_button(session, step.round)])
                 await self._send(message.channel.id, WORDING.feedback(step, player.id), view=view)
 
-    async def _send(self, channel_id: int, content: str | None, **parts: object) -> None:
+    async def _send(self, channel_id: int, content: str | None, **parts: Any) -> None:
         with suppress(TryLater, Undeliverable):
             await self.bot.sender.send(channel_id, content, nonce=None, **parts)

@@ -61,7 +61,7 @@ def _in_grace(turn: Turn, round_: Round) -> bool:
 
 def _solves(turn: Turn, round_: Round, move: Attempt) -> bool:
     if isinstance(move, Swap):
-        return turn.mode.has_board and _spells_answer(turn, round_, _swapped(round_, move))
+        return turn.mode.has_swaps and _spells_answer(turn, round_, _swapped(round_, move))
     return isinstance(move, Guess) and is_right(turn.deck, round_, move.text)
 
 
@@ -80,7 +80,7 @@ def guess(turn: Turn, move: Guess) -> Outcome:
     play = round_.play_of(player_id)
     turn.verdict = turn.deck.judge(round_.entry, move.text)
     if is_right(turn.deck, round_, move.text):
-        turn.change_play(player_id, steps=play.steps + 1, direct=turn.mode.has_board)
+        turn.change_play(player_id, steps=play.steps + 1, direct=turn.mode.has_swaps)
         return _solve(turn, player_id)
 
     is_anagram = same_letters(move.text, round_.word, strict=turn.deck.strict) and turn.deck.knows(move.text)
@@ -124,23 +124,23 @@ def _refuse(turn: Turn, player_id: int, refused: RefusedGuess) -> Outcome:
 
 
 def swap(turn: Turn, move: Swap) -> Outcome:
-    if not turn.mode.has_board:
-        raise Refusal(Reason.NO_BOARD)
-    board = _swapped(turn.round, move)
+    if not turn.mode.has_swaps:
+        raise Refusal(Reason.NO_SWAPS)
+    tiles = _swapped(turn.round, move)
     before = turn.round.play_of(move.player.id)
-    turn.change_play(move.player.id, board=board, swaps=before.swaps + 1, steps=before.steps + 1, left=False)
-    if not _spells_answer(turn, turn.round, board):
+    turn.change_play(move.player.id, board=tiles, swaps=before.swaps + 1, steps=before.steps + 1, left=False)
+    if not _spells_answer(turn, turn.round, tiles):
         return Outcome.SWAPPED
     return _solve(turn, move.player.id)
 
 
 def _swapped(round_: Round, move: Swap) -> tuple[str, ...]:
-    board = list(round_.board_of(move.player.id))
-    first, second = (_index(given, len(board)) for given in (move.first, move.second))
+    tiles = list(round_.tiles_for(move.player.id))
+    first, second = (_index(given, len(tiles)) for given in (move.first, move.second))
     if first == second:
         raise Refusal(Reason.SAME_INDEX, index=first)
-    board[first], board[second] = board[second], board[first]
-    return tuple(board)
+    tiles[first], tiles[second] = tiles[second], tiles[first]
+    return tuple(tiles)
 
 
 def _index(given: int | str, size: int) -> int:
@@ -153,9 +153,9 @@ def _index(given: int | str, size: int) -> int:
     return index
 
 
-def _spells_answer(turn: Turn, round_: Round, board: tuple[str, ...]) -> bool:
+def _spells_answer(turn: Turn, round_: Round, tiles: tuple[str, ...]) -> bool:
     key = turn.deck.key
-    return all(key(ours) == key(right) for ours, right in zip(board, tiles_of(round_.word), strict=True))
+    return all(key(ours) == key(right) for ours, right in zip(tiles, tiles_of(round_.word), strict=True))
 
 
 def _solve(turn: Turn, player_id: int) -> Outcome:
@@ -212,16 +212,16 @@ def ask_hint(turn: Turn, move: AskHint) -> Outcome:
 
 
 def shuffle(turn: Turn, move: Shuffle) -> Outcome:
-    if turn.mode.has_board:
+    if turn.mode.has_swaps:
         raise Refusal(Reason.MOVES_BY_SWAPS)
     if not turn.mode.shows_scramble(turn.round):
         raise Refusal(Reason.NOTHING_TO_SHUFFLE)
     round_, play = turn.round, turn.round.play_of(move.player.id)
-    before = round_.board_of(move.player.id)
+    before = round_.tiles_for(move.player.id)
     rng = Random(f"{turn.game.seed}:{round_.number}:{play.shuffles}")
     orders = (turn.deck.scramble(round_.word, rng) for _ in range(_SHUFFLE_TRIES))
-    board = next((each for each in orders if each and each != before), before)
-    turn.change_play(move.player.id, board=board, shuffles=play.shuffles + 1)
+    tiles = next((each for each in orders if each and each != before), before)
+    turn.change_play(move.player.id, board=tiles, shuffles=play.shuffles + 1)
     return Outcome.SHUFFLED
 
 

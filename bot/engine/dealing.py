@@ -67,7 +67,7 @@ def _round_of(
         effort.spend(work_to_give_up(word) if deck.may_scramble(word) else 0)
         return None
     fewest = None
-    if mode.has_board:
+    if mode.has_swaps:
         fewest = par([deck.key(tile) for tile in tiles], [deck.key(tile) for tile in tiles_of(word)])
     answers = () if cell.answers == (entry.word,) else cell.answers
     round_ = Round(number, entry, tiles, fewest, answers=answers, article=cell.article, note=cell.note)

@@ -7,9 +7,9 @@ from bot.engine.lists.deck import Deck
 from bot.engine.lists.entries import Entry, Kind
 from bot.engine.moves import Refusal
 from bot.engine.reasons import Reason
-from bot.engine.spelling.board import show_scramble
 from bot.engine.spelling.clues import mask_answer
 from bot.engine.spelling.scrambling import given_tiles
+from bot.engine.spelling.tile_text import show_scramble
 from bot.engine.state import Round, Rules
 from bot.translatable import translatable
 
@@ -49,7 +49,7 @@ class Mode:
     no_help = translatable("This word has no meaning on the list. Try a hint instead.")
     uses_given_scramble = False
     needs_meanings = False  # entries without one are never dealt
-    has_board = False
+    has_swaps = False  # each player puts their own tiles in order, two at a time
     has_choices = False  # the word is shown, and its meaning is picked in private from `Round.choices`
 
     def words(self, deck: Deck) -> Deck:

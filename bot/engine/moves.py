@@ -45,7 +45,7 @@ class AskHint(Attempt, frozen=True):
 
 
 class Shuffle(Attempt, frozen=True):
-    """Puts the tiles on the player's own board in another order. It is free."""
+    """Puts the player's own tiles in another order. It is free."""
 
 
 class VoteSkip(Attempt, frozen=True):

@@ -225,7 +225,7 @@ def _credit(turn: Turn, player_id: int, key: str) -> None:
         points=max(play.points, given[0].points),
         wrong=play.wrong - sum(each.wrong for each in given),
         steps=max(1, play.steps),
-        direct=play.direct if play.solved else turn.mode.has_board,
+        direct=play.direct if play.solved else turn.mode.has_swaps,
         refused=tuple(each for each in play.refused if each not in given),
     )
 

@@ -24,7 +24,7 @@ class Reason(Enum):
     NO_LETTERS = auto()  # mode
     TOO_FAST = auto()  # guesses, seconds
     NOT_A_CHOICE = auto()  # choices
-    NO_BOARD = auto()
+    NO_SWAPS = auto()
     NOT_TWO_INDEXES = auto()
     SAME_INDEX = auto()  # index
     NOT_AN_INDEX = auto()  # given

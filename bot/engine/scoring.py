@@ -1,4 +1,4 @@
-"""Points for a word. `bot.wording.points` tells players of each figure."""
+"""Points for a word. `bot.wording.play` tells players of each figure."""
 
 from bot.engine.state import Play, Round, Rules
 

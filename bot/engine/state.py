@@ -70,7 +70,7 @@ class Play(_Value, frozen=True):
     asked: bool = False
     swaps: int = 0
     steps: int = 0
-    board: tuple[str, ...] | None = None
+    board: tuple[str, ...] | None = None  # their own order of the tiles, under the name that is stored
     refused: tuple[RefusedGuess, ...] = ()
     solved: bool = False
     points: int = 0
@@ -151,7 +151,8 @@ class Round(_Value, frozen=True):
     def play_of(self, player_id: int) -> Play:
         return self.plays.get(player_id, _UNTOUCHED)
 
-    def board_of(self, player_id: int) -> tuple[str, ...]:
+    def tiles_for(self, player_id: int) -> tuple[str, ...]:
+        """The tiles in the order in which this player has them."""
         return self.play_of(player_id).board or self.tiles
 
 

@@ -60,7 +60,7 @@ def classify(game: Game, deck: Deck, text: str) -> MessageKind:
         return MessageKind.CHAT
     if _asks_meaning(text) or (game.phase is Phase.ASKING and match_key(text) in YES_OR_NO):
         return MessageKind.MOVE
-    if text[:1].isdigit() and mode_of(game.rules, game.round).has_board and _TWO_NUMBERS.fullmatch(text):
+    if text[:1].isdigit() and mode_of(game.rules, game.round).has_swaps and _TWO_NUMBERS.fullmatch(text):
         return MessageKind.MOVE
     if game.round.choices:
         is_choice = game.phase is Phase.OPEN and choice_in(game.round, text) is not None
@@ -102,7 +102,7 @@ def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: b
         return moves.AskHint(player=player, in_public=in_public)
     if game.rules.endless and key in SKIP and not (is_answer or _is_a_try(game, deck, text)):
         return moves.VoteSkip(player=player, in_public=in_public)
-    if mode_of(game.rules, round_).has_board and not is_answer:
+    if mode_of(game.rules, round_).has_swaps and not is_answer:
         return _read_board_move(round_.word, text, player, in_public)
     return read_answer(text, player, in_public=in_public)
 

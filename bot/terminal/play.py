@@ -13,7 +13,7 @@ from bot.engine.lists.deck import Deck
 from bot.engine.modes import all_modes, default_mode, mode_of
 from bot.engine.moves import Outcome, Refusal, Step
 from bot.engine.reasons import EngineError, Reason
-from bot.engine.spelling.board import index_board
+from bot.engine.spelling.tile_text import index_grid
 from bot.engine.state import Ending, Game, Phase, Player, Rules
 from bot.engine.typed import read_answer, read_move
 from bot.errors import UserError
@@ -120,7 +120,7 @@ def _next_move(game: Game, deck: Deck) -> moves.Move:
     while not line:
         line = _ask()
     mode = mode_of(game.rules, game.round)
-    if not (mode.has_board and game.phase is Phase.OPEN and line in _FOLLOW_UPS):
+    if not (mode.has_swaps and game.phase is Phase.OPEN and line in _FOLLOW_UPS):
         return read_move(game, deck, line, _PLAYER)
     if line == "2":
         if mode.refuses_guesses(game.rules):
@@ -137,7 +137,7 @@ def _next_move(game: Game, deck: Deck) -> moves.Move:
 def _puzzle(game: Game) -> str:
     mode, round_ = mode_of(game.rules, game.round), game.round
     beside = filter(None, [Wording().beside(round_)])
-    if not mode.has_board:
+    if not mode.has_swaps:
         prompt, letters = (
             instruction(mode, offer_help=mode.has_help(round_)),
             mode.show(round_, round_.tiles),
@@ -146,8 +146,8 @@ def _puzzle(game: Game) -> str:
         choices = (f"{number}. {choice}" for number, choice in enumerate(round_.choices, 1))
         lines = [prompt, question, letters] if question else [f"{prompt} {letters}"]
         return "\n".join(filter(None, (*lines, *beside, *choices)))
-    board = index_board(round_.word, round_.board_of(_PLAYER.id), width=_COLUMNS)
-    return "\n".join((_RULE, board, *beside, _RULE, _MENU))
+    grid = index_grid(round_.word, round_.tiles_for(_PLAYER.id), width=_COLUMNS)
+    return "\n".join((_RULE, grid, *beside, _RULE, _MENU))
 
 
 def _lines(before: Game, step: Step) -> list[str]:

@@ -37,7 +37,7 @@ _SENTENCES = {
         "Slow down: {guesses} guesses in {seconds} seconds is the limit. Try again shortly."
     ),
     Reason.NOT_A_CHOICE: translatable("Pick one of the meanings by its number, from 1 to {choices}."),
-    Reason.NO_BOARD: translatable("This game has no board to swap on. Answer with /scramble guess."),
+    Reason.NO_SWAPS: translatable("This game has no board to swap on. Answer with /scramble guess."),
     # Translators: An index is the number of a letter's position.
     Reason.NOT_TWO_INDEXES: translatable("A swap takes two indexes, such as 0 1. To solve, type the word."),
     Reason.SAME_INDEX: translatable("That is the same index twice ({index}). Pick two different ones."),

@@ -1,9 +1,10 @@
-"""What players are told, in words that Discord and the terminal share."""
+"""What players are told, in words that Discord and the terminal both use."""
 
 from collections.abc import Callable
 
 from msgspec import Struct
 
+from bot.engine import scoring
 from bot.engine.attempts import hint_sentence
 from bot.engine.cells import Verdict
 from bot.engine.endless import votes_missing
@@ -119,10 +120,12 @@ class Wording(Struct, frozen=True):
 
 
 def instruction(mode: Mode, *, offer_help: bool) -> str:
+    """Say how to play a mode, and mention `?` if `offer_help`."""
     return say((offer_help and mode.prompt_with_help) or mode.prompt)
 
 
 def question_of(mode: Mode, round_: Round) -> str:
+    """The text that stands above a round's tiles, if its mode has any."""
     return mode.question(round_) or say(mode.no_question)
 
 
@@ -131,18 +134,21 @@ def praise(mode: Mode, play: Play) -> str:
 
 
 def guesses_left(rules: Rules, round_: Round, play: Play) -> str | None:
+    """Say how many guesses a player has left. None if there is no limit, or none is left."""
     limit = None if round_.choices else mode_of(rules, round_).guess_limit(rules, round_)
     left = (limit or 0) - play.wrong
     return say_count("{n} guess left", "{n} guesses left", left) if left > 0 else None
 
 
 def why_it_ended(rules: Rules, round_: Round) -> str:
+    """Say why a word ended unsolved, where that needs saying."""
     if round_.ending is Ending.OUT_OF_GUESSES:
         return say(mode_of(rules, round_).out_of_guesses)
     return say(_ENDINGS[round_.ending]) if round_.ending in _ENDINGS else ""
 
 
 def farewell(game: Game) -> str:
+    """Say why a game ended, or goodbye if its players chose to end it."""
     match game.finish:
         case Finish.EXHAUSTED:
             return say("All words have been used")
@@ -153,3 +159,26 @@ def farewell(game: Game) -> str:
         case Finish.STOPPED:
             return say("The game was stopped")
     return say(mode_of(game.rules, game.round).bye)
+
+
+def how_points_work(*, endless: bool) -> str:
+    """Explain the scoring, a rule to a line."""
+    lines = [
+        say(
+            "A right answer is {points} points, and never less than {least}.",
+            points=scoring.RIGHT,
+            least=scoring.LEAST,
+        ),
+        # Translators: "?" asks for the word's meaning.
+        say("−{points} for each wrong try, hint or private ?", points=scoring.HELP_OR_MISS),
+        # Translators: Par is the fewest swaps of two letters that solve a word.
+        say("−{points} for each swap over par", points=scoring.SWAP_OVER_PAR),
+        say("Up to +{points} for speed, if the bonus is on", points=scoring.SPEED),
+        say("Half of all that, once the answer has been typed in the channel"),
+    ]
+    if endless:
+        lines += [
+            say("−{points} for each letter that has been shown", points=scoring.HELP_OR_MISS),
+            say("+{points} for the first to find another word from the letters", points=scoring.OTHER_WORD),
+        ]
+    return "\n".join(lines)

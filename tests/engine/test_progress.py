@@ -31,10 +31,10 @@ def test_a_shuffle_is_free_private_and_never_the_answer():
     table = Table("stop", "spot")
     boards = [table.game.round.tiles]
     for _ in range(30):
-        boards.append(table.play(moves.Shuffle(player=ANA)).round.board_of(ANA.id))
+        boards.append(table.play(moves.Shuffle(player=ANA)).round.tiles_for(ANA.id))
         assert boards[-1] != boards[-2] and sorted(boards[-1]) == sorted("stop")
     assert not {"stop", "spot"} & set(map("".join, boards))
-    assert table.game.round.board_of(BEN.id) == boards[0]
+    assert table.game.round.tiles_for(BEN.id) == boards[0]
     table.guess("stop")
     assert table.points() == 100
     with pytest.raises(moves.Refusal, check=saying("only by swaps")):

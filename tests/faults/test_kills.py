@@ -94,7 +94,7 @@ class Day:
             return Sent(student, text, pick)
         if roll < 0.15:
             return Sent(student, None, discord.click(student, puzzle.message, "Hint"))
-        if roll < 0.4 and all_modes()[mode].has_board:
+        if roll < 0.4 and all_modes()[mode].has_swaps:
             first, second = rng.sample(range(LETTERS), 2)
             swap = discord.slash(student, room.channel, "scramble swap", first=first, second=second)
             return Sent(student, f"{first} {second}", swap)

@@ -223,7 +223,7 @@ async def _races(tour):
         await tour.run("scramble hint", "Hint", by=student)
         await tour.press(puzzle, "meaning", "means", by=student)
         await tour.press(puzzle, "hint", "Hint", by=student)
-        if all_modes()[mode].has_board:
+        if all_modes()[mode].has_swaps:
             board = await tour.press(puzzle, "board", "0 steps", by=student)
             await tour.press(board, "tile", "0 steps", by=student)
             await tour.press(board, "tile", "1 step", by=student, nth=1)

@@ -16,7 +16,7 @@ from bot.engine.cells import Cell, Sieve, Verdict, judge, read_cell, right_keys,
 from bot.engine.lists.entries import Entry, kind_of
 from bot.engine.lists.index import Index
 from bot.engine.meanings.pool import MeaningPool
-from bot.engine.meanings.senses import share_a_sense
+from bot.engine.meanings.senses import senses_overlap
 from bot.engine.spelling.letters import MAX_LETTERS, can_scramble, tile_keys
 from bot.engine.spelling.matching import match_key, same_letters
 from bot.engine.spelling.scrambling import count_arrangements, scramble
@@ -188,7 +188,7 @@ class Deck:
         """Whether the text is a listed word with one of the entry's senses."""
         key = match_key(text)
         listed = [self._keys[key], *self._more_by_key.get(key, ())[:_MOST_ALIKE]] if key in self._keys else []
-        return any(share_a_sense(entry, each) and self.judge(each, text).is_right for each in listed)
+        return any(senses_overlap(entry, each) and self.judge(each, text).is_right for each in listed)
 
     def anagrams_of(self, entries: Sequence[Entry]) -> list[str]:
         """The listed words that a puzzle on one of these entries could spell, besides their own answers."""

@@ -8,8 +8,7 @@ from msgspec import Struct
 
 from bot.engine.lists.deck import Deck
 from bot.engine.lists.entries import Entry, played_meaning, word_identity
-from bot.engine.meanings.masking import meaning_as_clue
-from bot.engine.meanings.senses import may_mean_the_same, share_a_sense
+from bot.engine.meanings.senses import may_mean_the_same, meaning_as_clue, senses_overlap
 from bot.engine.spelling.effort import Effort
 from bot.engine.spelling.matching import match_key
 from bot.engine.state import Game, Round
@@ -39,7 +38,7 @@ def draw_choices(entry: Entry, rng: Random, deck: Deck, effort: Effort) -> tuple
         if may_mean_the_same(entry, other) or not own_answers.isdisjoint(_answers(other, deck)):
             continue
         # Two choices that mean the same could both be ruled out.
-        if any(share_a_sense(other, each) for each in wrong.values()):
+        if any(senses_overlap(other, each) for each in wrong.values()):
             continue
         text = _as_choice(other, deck)
         effort.spend(_WORK_OF_A_BLANK * min(text.count("____"), _MOST_WRONG))
@@ -59,7 +58,7 @@ def _answers(entry: Entry, deck: Deck) -> set[str]:
 
 
 def _as_choice(entry: Entry, deck: Deck) -> str:
-    """Every meaning has its own word masked, or a blank would mark the right one."""
+    """An entry's meaning as a choice. Each has its own word masked, or a blank would mark the right one."""
     meaning = played_meaning(entry)
     spellings = (*deck.cell(entry).answers, *filter(None, [entry.reading]))
     return " ".join((meaning_as_clue(meaning, spellings) or meaning).split())
@@ -80,7 +79,7 @@ def _keys(choices: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def votes_on(game: Game, round_: Round, deck: Deck) -> tuple[Votes, ...]:
-    """Those of the students, unless only teachers play."""
+    """Count how many picked each choice: of the students, unless only teachers play."""
     chosen = Counter(round_.play_of(who).chose for who in game.students or game.scores)
     return tuple(
         Votes(choice, chosen[index], is_right_choice(round_, index, deck))
@@ -89,7 +88,7 @@ def votes_on(game: Game, round_: Round, deck: Deck) -> tuple[Votes, ...]:
 
 
 def is_right_choice(round_: Round, index: int, deck: Deck) -> bool:
-    """Also one that a teacher has accepted."""
+    """Whether a choice is the word's meaning, or one that a teacher has accepted."""
     return index == round_.right_choice or deck.key(as_recorded(round_, str(index + 1))) in round_.accepted
 
 

@@ -1,4 +1,4 @@
-"""Whether two entries mean the same, judged by their text alone. For a quiz, in doubt, they may."""
+"""What a meaning's text shows: whether two entries mean the same, and whether it can be asked as a question."""
 
 import re
 from functools import lru_cache
@@ -6,6 +6,7 @@ from functools import lru_cache
 import regex
 
 from bot.engine.lists.entries import Entry, played_meaning, word_identity
+from bot.engine.spelling.clues import mask_answer
 
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）")
 _BETWEEN_SENSES = re.compile(r"[;；؛\n]")
@@ -19,6 +20,7 @@ _INDEFINITE = ("a", "an")
 _PARTS_OF_SPEECH = "n v m f pl adj adv noun verb adjective adverb"
 _LABELS = frozenset((label,) for label in _PARTS_OF_SPEECH.split())
 _SHORTEST_MENTION = 3  # shorter words turn up in any definition
+_MASKED_WORD = re.compile(r"[a-z]*_{4}[a-z]*", re.I)
 
 _Sense = tuple[str, ...]
 
@@ -62,7 +64,7 @@ def part_of_speech(entry: Entry) -> str:
     return "verb" if first == "to" else "noun" if first in _LEADING_WORDS else "other"
 
 
-def share_a_sense(one: Entry, other: Entry) -> bool:
+def senses_overlap(one: Entry, other: Entry) -> bool:
     ours, theirs = (_recent_senses(played_meaning(each), join_adjectives=True) for each in (one, other))
     return not ours.isdisjoint(theirs)
 
@@ -89,7 +91,14 @@ def _is_mentioned(word: str, meaning: list[set[str]]) -> bool:
     return any(form <= sense for form in forms for sense in meaning)
 
 
-def has_content(meaning: str) -> bool:
+@lru_cache(maxsize=8192)
+def meaning_as_clue(meaning: str, spellings: tuple[str, ...]) -> str | None:
+    """Mask a word in its own meaning. None if nothing is then left, as for `el hotel`, `a hotel`."""
+    masked = mask_answer(meaning, *spellings)
+    return masked if masked == meaning or _has_content(_MASKED_WORD.sub(" ", masked)) else None
+
+
+def _has_content(meaning: str) -> bool:
     """Whether it says anything besides articles and labels, as `an ____ (n)` does not."""
     words = _WORD.findall(_NOTE.sub(" ", meaning.lower()))
     return any(word not in _LEADING_WORDS and (word,) not in _LABELS for word in words)

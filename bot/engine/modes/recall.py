@@ -4,7 +4,7 @@ from random import Random
 
 from bot.engine.lists.deck import Deck
 from bot.engine.lists.entries import Entry
-from bot.engine.meanings.masking import meaning_as_clue
+from bot.engine.meanings.senses import meaning_as_clue
 from bot.engine.mode import Mode
 from bot.engine.spelling.letters import spell_out, tiles_of
 from bot.engine.state import Round

@@ -18,7 +18,7 @@ class _Swap(Mode):
     no_guesses = translatable("This challenge is swaps only. Swap two letters instead.")
     challenge = translatable("Challenge: swaps only")
     uses_given_scramble = True
-    has_board = True
+    has_swaps = True
 
     def guess_limit(self, rules: Rules, round_: Round) -> None:
         return None

@@ -16,8 +16,8 @@ _ROW = 3  # worded buttons that fit across a phone
 
 def under_puzzle(session: Session, game: Game, *, sets_pace: bool) -> list[Part]:
     ids = session.id, game.round.number
-    has_board = mode_of(game.rules, game.round).has_board
-    for_word = [*[board_button(session, game.round)] * has_board, *_word_buttons(session, game)]
+    has_swaps = mode_of(game.rules, game.round).has_swaps
+    for_word = [*[board_button(session, game.round)] * has_swaps, *_word_buttons(session, game)]
     # Translators: A button that moves on to the next word.
     pace = [button(say("Next"), "next", *ids)]
     if game.rules.seconds:
@@ -38,10 +38,10 @@ def under_board(session: Session, game: Game, stop_action: str, *, is_out: bool)
         for_game.append(button(say("Stop"), stop_action, *ids))
     if is_out:
         return _rows([], for_game)
-    if mode.shows_scramble(game.round) and not mode.has_board:
+    if mode.shows_scramble(game.round) and not mode.has_swaps:
         # Translators: A button that mixes the letters again.
         for_game.insert(0, button(say("Shuffle"), "shuffle", *ids))
-    elif mode.has_board and not is_own:
+    elif mode.has_swaps and not is_own:
         # Translators: A button with which one player gives up.
         for_game.append(button(say("Quit"), "leave", *ids))
     return _rows(_word_buttons(session, game), for_game)
@@ -56,7 +56,7 @@ def _word_buttons(session: Session, game: Game) -> list[Button]:
     mode, ids = mode_of(game.rules, game.round), (session.id, game.round.number)
     row = []
     if not (mode.has_choices or mode.refuses_guesses(game.rules)):
-        style = discord.ButtonStyle.secondary if mode.has_board else _PRIMARY
+        style = discord.ButtonStyle.secondary if mode.has_swaps else _PRIMARY
         # Translators: A button that opens the form for a player's answer.
         row.append(button(say("Answer"), "answer", *ids, style=style))
     if mode.has_help(game.round):

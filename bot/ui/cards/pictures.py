@@ -34,7 +34,7 @@ FindPicture = Callable[[Tiles], bytes | None]
 def puzzle_tiles(rules: Rules, round_: Round) -> Tiles:
     mode = mode_of(rules, round_)
     faces = mode.faces(round_, round_.tiles)
-    return Tiles(mode.shape(round_, round_.tiles) if faces else "", faces, Style.PUZZLE, mode.has_board)
+    return Tiles(mode.shape(round_, round_.tiles) if faces else "", faces, Style.PUZZLE, mode.has_swaps)
 
 
 def answer_tiles(round_: Round, *, solved: bool) -> Tiles:

@@ -71,7 +71,7 @@ class Scenes:
         ]
         parts: list[Part] = [
             *self._opening(session, game, with_instruction=is_own and not round_.plays),
-            *word.letters(game, round_.board_of(player_id)),
+            *word.letters(game, round_.tiles_for(player_id)),
             "✅ " + say("You have solved this one.") if play.solved else "",
             *word.work_so_far(game, player_id, held),
             "\n".join(f"**{line}**" for line in note.splitlines()),
@@ -87,7 +87,7 @@ class Scenes:
     def after_typed_swap(self, game: Game, player_id: int) -> Scene:
         """For a DM. It is never edited, so it has no buttons or clock to outlast its word."""
         steps = word.steps_so_far(game.round.play_of(player_id).steps)
-        parts = [*word.letters(game, game.round.board_of(player_id)), steps]
+        parts = [*word.letters(game, game.round.tiles_for(player_id)), steps]
         return scene_of(Card(self.styles[mode_of(game.rules, game.round).name].colour, parts))
 
     def _heading(self, session: Session, game: Game, round_: Round) -> str:

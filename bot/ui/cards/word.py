@@ -1,9 +1,9 @@
 """The pieces of the cards about one word: its puzzle, a player's board and its reveal."""
 
 from bot.engine.modes import mode_of
-from bot.engine.spelling.board import index_board
 from bot.engine.spelling.clues import letter_hint
 from bot.engine.spelling.letters import is_right_to_left
+from bot.engine.spelling.tile_text import index_grid
 from bot.engine.state import TRACKED_ROUNDS, Game, Round
 from bot.language import say, say_count
 from bot.ui.cards.card import Part, Picture
@@ -28,10 +28,10 @@ def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None)
     if not text:
         return [question]
     data = find and find(puzzle_tiles(game.rules, round_))
-    board = index_board(round_.word, tiles, width=_PHONE_COLUMNS) if mode.has_board else ""
+    grid = index_grid(round_.word, tiles, width=_PHONE_COLUMNS) if mode.has_swaps else ""
     # The picture has the indexes too. Under it they are repeated only if that is short and runs the same way.
-    if board and not (data and (board.count("\n") > 1 or is_right_to_left(round_.word))):
-        shown = code_block(board)
+    if grid and not (data and (grid.count("\n") > 1 or is_right_to_left(round_.word))):
+        shown = code_block(grid)
     elif mode.shows_scramble(round_):
         shown = f"{'###' if data else '#'} {plain(text)}"
     else:
@@ -119,7 +119,7 @@ def work_so_far(game: Game, player_id: int, held: int | None) -> list[str]:
                 for mark, each in zip(marks, tries, strict=True)
             )
         )
-    if mode_of(game.rules, game.round).has_board:
+    if mode_of(game.rules, game.round).has_swaps:
         how = say("tap two letters") if held is None else say("now tap another")
         how = how if len(round_.tiles) <= MOST_TILE_BUTTONS else say("use `/scramble swap`")
         lines.append("" if play.solved else f"{steps_so_far(play.steps)} · {how}")

@@ -57,7 +57,7 @@ async def test_each_mode_goes_on_or_is_refused(school, mode, challenge):
     await school.env.advance_time(65)
     assert "g a _ _ _ _" in school.last_text() and "Worth 80 points" in school.last_text()
     assert "g a _ _ _ _" in said(await school.ana.slash(school.channel, "scramble status"))
-    if not (challenge and all_modes()[mode].has_board):
+    if not (challenge and all_modes()[mode].has_swaps):
         await school.ana.send(school.channel, "garden")
         assert "+80" in school.last_text()
     else:

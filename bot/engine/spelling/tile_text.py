@@ -25,7 +25,7 @@ def show_scramble(word: str, tiles: Sequence[str]) -> str:
     return spell_out(word, tiles) if _need_space(word, tiles) else lay_out(word, tiles)
 
 
-def index_board(word: str, tiles: Sequence[str], *, width: int) -> str:
+def index_grid(word: str, tiles: Sequence[str], *, width: int) -> str:
     """Rows of indexes over rows of tiles for a monospace font, none wider than `width` columns."""
     tile_width = max([len(str(len(tiles) - 1)), *map(_width_of, tiles)])
     spacer = " " if tile_width > 1 or _need_space(word, tiles) else ""
@@ -48,7 +48,7 @@ def _need_space(word: str, tiles: Sequence[str]) -> bool:
 def _words(word: str, tiles: Sequence[str], tile_width: int) -> list[list[_Column]]:
     words: list[list[_Column]] = [[]]
     for index, gap in enumerate(gaps_of(word)):
-        # Backticks would close the code block that a board is shown in.
+        # Backticks would close the code block that a grid is shown in.
         for piece in _GAP_PIECE.findall(gap.replace("`", "'")):
             if piece.isprintable() and not piece.isspace():
                 words[-1].append(_Column("", piece, _width_of(piece)))

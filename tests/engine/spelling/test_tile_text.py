@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from wcwidth import wcswidth
 
-from bot.engine.spelling.board import index_board, show_scramble
 from bot.engine.spelling.letters import tiles_of
+from bot.engine.spelling.tile_text import index_grid, show_scramble
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_show_scramble(word, tiles, shown):
 
 
 @pytest.mark.parametrize(
-    ("word", "tiles", "width", "board"),
+    ("word", "tiles", "width", "grid"),
     [
         ("letter", "eltret", 28, "012345\neltret"),
         ("strawberry", "yrrebwarts", 28, "0123456789\nyrrebwarts"),
@@ -40,15 +40,15 @@ def test_show_scramble(word, tiles, shown):
         ("אב", "בא", 28, "0 1\n\u200eב\u200e \u200eא\u200e"),
     ],
 )
-def test_index_board(word, tiles, width, board):
-    assert index_board(word, tiles, width=width) == board
+def test_index_grid(word, tiles, width, grid):
+    assert index_grid(word, tiles, width=width) == grid
 
 
 @given(st.text("abé나猫שب -'", max_size=60), st.integers(8, 80))
 def test_every_tile_stands_under_its_index_within_the_width(word, width):
     word = "猫" + word
     tiles = tiles_of(word)
-    lines = index_board(word, tiles, width=width).replace("\u200e", "").split("\n")
+    lines = index_grid(word, tiles, width=width).replace("\u200e", "").split("\n")
     found = []
     for indexes, cells in zip(lines[::2], lines[1::2], strict=True):
         assert max(len(indexes), wcswidth(cells)) <= width
