@@ -94,6 +94,8 @@ async def test_lists_settings_scores_and_review_history(services):
     assert (services.guilds[guild_id].time_zone, services.guilds[guild_id].season) == ("Europe/London", 2)
     first_season = await services.database.read(leaderboard, guild_id, "season:1")
     assert [(each.name, each.points) for each in first_season] == [("ben", 400), ("ana", 300)]
+    match = await services.features.lobby.named(guild_id, "Cup")
+    await services.features.matches.close(match.id, cancel=False)  # Practice waits for her turn in it.
     session, _ = await services.features.practice.begin(
         guild_id, 1, players["ana"], await services.lists.get(guild_id, "Unit 1")
     )

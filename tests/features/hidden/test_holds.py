@@ -118,7 +118,11 @@ async def test_a_match_with_a_deadline_leaves_neither_puzzle_nor_answer_in_the_c
     for _ in range(2):
         await school.env.advance_time(5)
         entry = session.game.round.entry
-        hidden += [entry.word, entry.meaning[:20], *[scramble_in(school.last())] * (mode == "meanings")]
+        hidden += [
+            entry.word,
+            entry.meaning[:20],
+            scramble_in(school.last()) if mode == "meanings" else entry.word,
+        ]
         await school.teacher.slash(school.channel, "scramble next")
     await school.env.advance_time(30)
     shown = "\n".join(map(text_of, school.public()))
