@@ -1,7 +1,6 @@
 """Locks that give each server's games to one process. A lock is released when its process ends."""
 
 import secrets
-import sqlite3
 from collections.abc import Collection
 from pathlib import Path
 from typing import Protocol
@@ -49,7 +48,7 @@ class Lock(Protocol):
 
 
 def lock_for(url: URL, shard_count: int = _WHOLE_DATABASE, shard_ids: Collection[int] = (0,)) -> Lock:
-    """With no shards given, the lock is on the whole database. A SQLite file is always locked whole."""
+    """The lock for these shards or, with none given, for the whole database. SQLite is always locked whole."""
     # This makes a SQLite file's folder, and explains a missing PostgreSQL driver.
     open_engine(url)
     if path := file_of(url):
@@ -58,28 +57,22 @@ def lock_for(url: URL, shard_count: int = _WHOLE_DATABASE, shard_ids: Collection
 
 
 class _FileLock:
-    """Unlike a plain FileLock, this kind locks through SQLite, and so also excludes older releases."""
+    """A lock on a file beside a SQLite database."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._held: filelock.ReadWriteLock | None = None
+        self._lock = filelock.FileLock(path, timeout=_FILE_WAIT_SECONDS, thread_local=False)
 
     def hold(self) -> None:
-        if self._held:
-            return
         try:
-            lock = filelock.ReadWriteLock(self._path, is_singleton=False)
-            lock.acquire_write(_FILE_WAIT_SECONDS)
+            if not self._lock.is_locked:
+                self._lock.acquire()
         except filelock.Timeout:
             raise LockTaken(_RUNNING) from None
-        except (OSError, sqlite3.Error) as error:
-            raise exc.OperationalError(None, None, OSError(f"{self._path.name}: {error}")) from None
-        self._held = lock
+        except OSError as error:
+            raise exc.OperationalError(None, None, error) from None
 
     def close(self) -> None:
-        if self._held:
-            self._held.close()
-            self._held = None
+        self._lock.release()
 
 
 class _AdvisoryLock:

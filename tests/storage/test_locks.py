@@ -1,6 +1,4 @@
-import sys
 from contextlib import ExitStack, closing
-from subprocess import PIPE, STDOUT, Popen
 
 import pytest
 
@@ -46,26 +44,6 @@ def test_a_sqlite_file_is_locked_whole_under_any_name(hold, database_url, tmp_pa
     hold(2, [0])
     with pytest.raises(LockTaken):
         hold(2, [1], url="sqlite:///link.db")
-
-
-@pytest.mark.parametrize("backend", ["sqlite"])
-def test_the_first_release_and_this_one_exclude_each_other(hold, database_url):
-    def lock_as_the_first_release_does():
-        script = (
-            "import sqlite3, sys; lock = sqlite3.connect(sys.argv[1], timeout=0);"
-            "lock.execute('PRAGMA journal_mode=OFF'); lock.execute('BEGIN EXCLUSIVE');"
-            "print('held', flush=True); sys.stdin.read()"
-        )
-        command = [sys.executable, "-c", script, f"{parse_url(database_url).database}.lock"]
-        return Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, text=True)
-
-    with lock_as_the_first_release_does() as old:
-        assert old.stdout.readline() == "held\n"
-        with pytest.raises(LockTaken):
-            hold(1, [0])
-    hold(1, [0])
-    with lock_as_the_first_release_does() as old:
-        assert "database is locked" in old.communicate()[0]
 
 
 @on_postgres
