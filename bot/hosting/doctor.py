@@ -19,6 +19,7 @@ from bot.hosting.faults import explain_database_faults, name_of
 from bot.network import proxy_for
 from bot.storage.database import file_of, parse_url
 from bot.storage.inspection import Schema, connect_as_is, damage_in, schema_of, try_writing
+from bot.storage.upgrading import copies_beside, left_behind
 from bot.ui.access import has_content_intent, invite_link
 
 _NOT_YET = "The bot has not run yet. Start it with: scramble-bot run"
@@ -84,6 +85,8 @@ def _check_settings(report: _Report, settings: Settings) -> None:
 def _check_database(report: _Report, settings: Settings) -> Schema:
     url = parse_url(settings.database_url)
     name, path = name_of(url), file_of(url)
+    for copy in copies_beside(url):
+        report.say("Database", left_behind(copy), "note")
     if path and not os.path.exists(path):
         folder = next(each for each in path.parents if os.path.exists(each))
         if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):

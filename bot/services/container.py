@@ -14,7 +14,7 @@ from bot.services.timing.uptime import Uptime
 from bot.services.words.decks import Decks
 from bot.services.words.lists import Lists
 from bot.storage.database import Database, StorageUnavailable
-from bot.storage.schema import migrate
+from bot.storage.upgrading import upgrade
 
 _WIND_DOWN_SECONDS = 5
 
@@ -41,7 +41,7 @@ class Services:
         self.on_open: list[Callable[[], Awaitable[None]]] = []
 
     async def open(self) -> None:
-        await self.database.write(migrate)
+        await self.database.write(upgrade)
         await self.guilds.load()
         await self.uptime.load()
         await self.sessions.load()

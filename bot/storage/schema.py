@@ -1,5 +1,6 @@
 """Bring a database up to date. Alembic takes 9 MB, so it is imported only if there is something to migrate."""
 
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,8 @@ from bot.storage.tables import metadata
 
 if TYPE_CHECKING:
     from alembic.config import Config
+
+_log = logging.getLogger(__name__)
 
 VERSION_TABLE = "alembic_version"
 
@@ -31,7 +34,7 @@ def alembic_config(connection: Connection) -> "Config":
 
 
 def newest_revision() -> str:
-    """A migration's file name starts with its number."""
+    """The number of the last migration, read from its file's name."""
     files = (Path(__file__).parent / "migrations" / "versions").glob("[0-9]*.py")
     return max(each.name.partition("_")[0] for each in files)
 
@@ -41,6 +44,7 @@ def revision_of(connection: Connection) -> str | None:
 
 
 def migrate(connection: Connection) -> None:
+    """Make the tables of a new database, or upgrade an older one. The caller commits."""
     if connection.dialect.name == "postgresql":
         # Several shards may start at once; the later ones wait here, then find nothing to do.
         connection.execute(text("SET LOCAL lock_timeout = 0"))
@@ -55,12 +59,23 @@ def migrate(connection: Connection) -> None:
 
 
 def run_migrations(connection: Connection) -> None:
+    """Run each migration that the database lacks, and say in the log how far that is."""
     from alembic import command
+    from alembic.script import ScriptDirectory
     from alembic.util import CommandError
 
+    config, stored = alembic_config(connection), revision_of(connection)
     try:
-        command.upgrade(alembic_config(connection), "head")
+        since = [
+            each.revision for each in ScriptDirectory.from_config(config).walk_revisions(stored or "base")
+        ]
     except CommandError as error:
         raise UserError(
             f"This database was written by a newer Scramble ({error}). Upgrade the bot."
         ) from None
+    steps = [each for each in reversed(since) if each != stored]
+    _log.info("Upgrading the database from format %s to %s. A big one takes minutes.", stored, steps[-1])
+    for number, step in enumerate(steps, 1):
+        _log.info("Upgrading: step %d of %d.", number, len(steps))
+        command.upgrade(config, step)
+    _log.info("Upgrading: every step is done.")
