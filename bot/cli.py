@@ -1,6 +1,7 @@
 """Private. The `scramble-bot` command. Each subcommand imports what it needs, so that the others start quickly."""
 
 import io
+import logging
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -89,11 +90,16 @@ def _doctor() -> None:
 
 
 @_app.command("backup")
-def _backup(file: Annotated[Path, typer.Argument(help="The file to write.")]) -> None:
+def _backup(
+    file: Annotated[Path, typer.Argument(help="The file to write.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Overwrite a file that is no earlier backup of this database.")
+    ] = False,
+) -> None:
     """Copy the database to a file, also while the bot runs."""
     from bot.hosting.backup import backup
 
-    backup(file)
+    backup(file, replace=replace)
 
 
 @_app.command("restore")
@@ -104,6 +110,9 @@ def _restore(
     """Load a backup into the database that DATABASE_URL names."""
     from bot.hosting.backup import restore
 
+    # An older backup is upgraded, and that tells its progress in the log.
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("bot.storage").setLevel(logging.INFO)
     restore(file, replace=replace)
 
 

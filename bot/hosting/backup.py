@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import typer
-from sqlalchemy import URL, exc
+from sqlalchemy import URL, Connection, exc
 
 from bot.config import load_settings
 from bot.errors import UserError
@@ -22,7 +22,8 @@ from bot.storage.schema import migrate
 _PARTS_OF_A_DATABASE = ("", "-wal", "-shm", "-journal", ".lock")
 
 
-def backup(file: Path) -> None:
+def backup(file: Path, *, replace: bool = False) -> None:
+    """Write the database to a file. Without `replace`, it overwrites only an earlier backup of the same one."""
     url = parse_url(load_settings().database_url)
     nothing = UserError(
         f"There is nothing to back up: the bot has never run on {name_of(url)}. Check DATABASE_URL."
@@ -37,6 +38,8 @@ def backup(file: Path) -> None:
             raise nothing
         if schema is Schema.NEWER and not live:
             raise UserError("This database was written by a newer Scramble. Back it up with that version.")
+        if not replace and (loss := _loss_by_overwriting(file, url, source)):
+            _confirm(loss)
         with private_file(file) as draft:
             try:
                 copying.snapshot(source, draft)
@@ -55,6 +58,7 @@ def backup(file: Path) -> None:
 
 
 def restore(file: Path, *, replace: bool = False) -> None:
+    """Load a backup into the database, whole or not at all."""
     os.umask(0o077)
     url = parse_url(load_settings().database_url)
     if not os.path.isfile(file):
@@ -70,6 +74,40 @@ def restore(file: Path, *, replace: bool = False) -> None:
                 raise InUse(f"Cannot restore into {name_of(url)}: {taken}. Stop it first.") from None
             _load(copy, url, replace)
     print(f"Restored {file} into {name_of(url)}. Start the bot with: scramble-bot run")
+
+
+def _loss_by_overwriting(file: Path, url: URL, source: Connection) -> str | None:
+    """What a backup to this file would destroy, in words. None for an earlier backup of the same database."""
+    if not os.path.isfile(file) or not os.path.getsize(file):
+        return None
+    foreign = (
+        f"{file} is no backup that this Scramble can read, and backing up to it erases it. "
+        "Another name is safer."
+    )
+    has_data, games = copying.holds_data(source), copying.game_ids(source)
+    try:
+        with connect_as_is(_url_of(file), read_only=True) as earlier:
+            if schema_of(earlier) in (Schema.EMPTY, Schema.NEWER):
+                return foreign
+            had_data, earlier_games = copying.holds_data(earlier), copying.game_ids(earlier)
+    except exc.DBAPIError:
+        return foreign
+    if had_data and not has_data:
+        why = "is empty"
+    elif earlier_games and earlier_games.isdisjoint(games):
+        why = "has none of its games"
+    else:
+        return None
+    return (
+        f"{file} is a backup with data in it, and would be lost: {name_of(url)} {why}.\n"
+        "If you meant to load it, the command is `scramble-bot restore`."
+    )
+
+
+def _confirm(warning: str) -> None:
+    """Return only if the host says yes at a terminal."""
+    if not (sys.stdin.isatty() and typer.confirm(f"{warning}\nGo on?")):
+        raise UserError(f"{warning}\nNothing was changed. To go on, add --replace.")
 
 
 def _url_of(path: Path) -> URL:
@@ -120,9 +158,7 @@ def _load(copy: URL, url: URL, replace: bool) -> None:
             )
         occupied = copying.holds_data(target)
     if occupied and not replace:
-        warning = f"There is data in {name_of(url)} already, and restoring erases it."
-        if not (sys.stdin.isatty() and typer.confirm(f"{warning} Go on?")):
-            raise UserError(f"{warning} Nothing was changed. To go on, add --replace.")
+        _confirm(f"There is data in {name_of(url)} already, and restoring erases it.")
     try:
         with connect_as_is(copy) as source, open_engine(url).begin() as target:
             copying.replace_all(source, target)

@@ -11,7 +11,7 @@ from alembic import command
 from bot.storage.inspection import connect_as_is
 from bot.storage.schema import VERSION_TABLE, alembic_config, migrate, revision_of
 from bot.storage.tables import metadata
-from bot.storage.tables.play import heartbeats
+from bot.storage.tables.play import games, heartbeats
 
 _ROWS_AT_ONCE = 500
 
@@ -38,12 +38,19 @@ def snapshot(source: sa.Connection, path: Path) -> None:
 
 
 def holds_data(connection: sa.Connection) -> bool:
+    """Whether anything is stored, other than that the bot has run."""
     present = sa.inspect(connection).get_table_names()
     return any(
         connection.scalar(sa.select(1).select_from(each).limit(1))
         for each in metadata.sorted_tables
         if each.name in present and each is not heartbeats
     )
+
+
+def game_ids(connection: sa.Connection) -> set[int]:
+    """Every game that was played. Retention keeps these rows, so they tell one database from another."""
+    is_there = sa.inspect(connection).has_table(games.name)
+    return set(connection.scalars(sa.select(games.c.id))) if is_there else set()
 
 
 def replace_all(source: sa.Connection, target: sa.Connection) -> None:

@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +16,16 @@ pytestmark = pytest.mark.slow
 def _contents(url):
     with connect_as_is(parse_url(url)) as connection:
         return contents(connection)
+
+
+async def test_a_restore_shows_its_upgrade_and_a_backup_spares_a_word_list(command, database_url, tmp_path):
+    released = Path(__file__).parents[1] / "releases" / "0001.db"
+    code, output = await command("restore", released, DATABASE_URL=database_url)
+    assert (code, "Upgrading: step 3 of" in output) == (0, True)
+    (words := tmp_path / "words.txt").write_text("pumpkin\n")
+    code, output = await command("backup", words, DATABASE_URL=database_url)
+    assert (code, words.read_text(), "--replace" in output) == (1, "pumpkin\n", True)
+    assert (await command("backup", words, "--replace", DATABASE_URL=database_url))[0] == 0
 
 
 @pytest.mark.parametrize(

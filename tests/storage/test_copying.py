@@ -20,6 +20,7 @@ from bot.storage.tables import metadata, play
 from tests.postgres import BACKENDS, on_postgres
 from tests.storage.rows import contents, fill
 
+RELEASED = Path(__file__).parents[1] / "releases" / "0001.db"
 FILE = Path("odd ?#% name é.db" if os.name == "posix" else "odd #% name é.db")
 
 
@@ -56,8 +57,7 @@ async def test_every_table_moves_whole(saved, new_database, destination, monkeyp
 
 
 async def test_a_backup_by_the_last_release_restores(database):
-    released = Path(__file__).parents[1] / "releases" / "0001.db"
-    restore(Path(shutil.copy(released, "released.db")), replace=False)
+    restore(Path(shutil.copy(RELEASED, "released.db")), replace=False)
     restored = await database.read(contents)
     with closing(sqlite3.connect("released.db")) as old:
         assert {row["id"] for row in restored["decks"]} == {
@@ -148,6 +148,54 @@ async def test_a_failed_backup_keeps_the_last_one(saved, database):
         backup(FILE)
     assert FILE.read_bytes() == before
     assert not list(Path().glob(".scramble-*"))
+
+
+def _another_programs_database():
+    FILE.unlink()
+    _tamper("CREATE TABLE marks (name TEXT)")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda: FILE.write_text("pumpkin,a fruit\n"), "no backup that this Scramble can read"),
+        (lambda: FILE.write_text("a"), "no backup that this Scramble can read"),
+        (_another_programs_database, "no backup that this Scramble can read"),
+        (lambda: _tamper("UPDATE alembic_version SET version_num = '9999'"), "no backup that this"),
+        (lambda: shutil.copy(RELEASED, FILE), "has none of its games"),
+    ],
+    ids=["word list", "one byte", "another program's", "newer", "another school's"],
+)
+async def test_a_backup_overwrites_anything_else_only_when_asked(saved, spoil, message):
+    spoil()
+    before = FILE.read_bytes()
+    with pytest.raises(UserError, match=f"(?s){message}.*--replace"):
+        backup(FILE)
+    assert FILE.read_bytes() == before
+    backup(FILE, replace=True)
+    with connect_as_is(parse_url("sqlite:///x").set(database=str(FILE))) as connection:
+        assert contents(connection) == saved
+
+
+async def test_backup_typed_for_restore_keeps_the_backup(database):
+    shutil.copy(RELEASED, FILE)
+    await database.write(games.beat, [0], 1.0)
+    with pytest.raises(UserError, match=r"(?s)is empty.*scramble-bot restore.*--replace"):
+        backup(FILE)
+    assert FILE.read_bytes() == RELEASED.read_bytes()
+
+
+async def test_a_nightly_backup_goes_on_through_a_restore_an_upgrade_and_erasing(database):
+    FILE.touch()
+    for _ in range(2):
+        backup(FILE)
+    restore(Path(shutil.copy(RELEASED, FILE)))
+    backup(FILE)
+    await database.write(lambda connection: connection.execute(play.results.delete()))
+    await database.write(lambda each: each.execute(play.games.delete().where(play.games.c.source != "game")))
+    backup(FILE)
+    with connect_as_is(parse_url("sqlite:///x").set(database=str(FILE))) as connection:
+        assert contents(connection) == await database.read(contents)
 
 
 @pytest.mark.parametrize("name", [".", "no/such/folder.db"])
