@@ -9,7 +9,7 @@ __all__ = ["create_bot"]
 
 
 def create_bot() -> commands.AutoShardedBot:
-    """The bot, configured from the environment and not yet started. It needs no token.
+    """Make the bot, configured from the environment and not yet started. It needs no token.
 
     Migrations, cogs, recovery and the command sync happen in its `setup_hook`.
     """

@@ -45,7 +45,7 @@ class Settings:
 
 
 def load_settings() -> Settings:
-    """The environment wins over `.env`, and an empty value counts as not set."""
+    """Read the settings. The environment wins over `.env`, and an empty value counts as not set."""
     try:
         from_file = dotenv_values(ENV_FILE, encoding="utf-8-sig", interpolate=False)
     except (OSError, UnicodeError) as error:

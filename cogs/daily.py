@@ -108,7 +108,7 @@ class DailyCog(FeatureCog):
         await self.bot.sender.keep_trying((self, nonce), send)
 
     async def _is_deleted(self, channel_id: int) -> bool:
-        """Only on Discord's word: the cache also lacks an archived thread, and a server in an outage."""
+        """Ask Discord whether a channel is gone. The cache may lack one that is only archived or offline."""
         try:
             if self.bot.get_channel(channel_id) is None:
                 await self.bot.fetch_channel(channel_id)

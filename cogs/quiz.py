@@ -32,7 +32,7 @@ class Quiz(ModeCog):
 
     @staticmethod
     def answer_parts(session: Session, round_: Round) -> list[Part]:
-        """Short meanings are the buttons. Longer ones stand above a row of numbers."""
+        """Draw the choices: short meanings as the buttons, longer ones above a row of numbers."""
         numbered = list(enumerate(round_.choices, 1))
         widest = max(map(wcswidth, round_.choices))
         fits = widest <= _WIDEST_LABEL and all(text.isprintable() for text in round_.choices)

@@ -194,7 +194,7 @@ class WordListEdit(WordListCog):
             await replies.update(interaction, f"Deleted {bold(saved.name)}.{back}{default}")
 
     def _next_default(self, guild_id: int, name: str) -> str:
-        """What takes this list's place as the default once it is deleted. Empty if it is not the default."""
+        """Name what becomes the default once this list is deleted, or nothing if it is not the default."""
         if not edits.is_default(self.services, guild_id, name):
             return ""
         key = name_key(name)

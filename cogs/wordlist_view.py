@@ -79,7 +79,7 @@ class WordListView(WordListCog):
         await _show_words(interaction, words, chosen, page)
 
     async def _turn_page(self, interaction: discord.Interaction, number: int, *rest: int) -> None:
-        """`rest` is the first and last place of each run of units shown, then the page."""
+        """Show another page. `rest` is the first and last place of each run of units shown, then the page."""
         *ends, page = rest
         guild_id = require_teacher(self.services, interaction)
         names = [name for name in await self.services.lists.names(guild_id) if name_number(name) == number]

@@ -61,12 +61,12 @@ def _damaged(connection: Connection) -> Iterator[str]:
         if cause := fault(row, lambda each: require_mode(from_row(Assignment, each).mode)):
             remedy = _RESTORE if _error_of(from_row, Assignment, row) else _SET_AGAIN
             yield f'The homework on "{row.list_name}" in channel {row.channel_id} {cause}. {remedy}'
-    for row in daily.schedules(connection):
-        if _error_of(from_row, Schedule, row):
-            yield f"The daily word in channel {row.channel_id} cannot be read. A teacher can run /daily set."
-    for row in all_settings(connection):
-        for name in read_settings(row)[1]:
-            yield f"The setting {name} of server {row.guild_id} is damaged. Set it again with /settings."
+    for daily_word in daily.schedules(connection):
+        if _error_of(from_row, Schedule, daily_word):
+            yield f"The daily word in channel {daily_word.channel_id} cannot be read. A teacher can run /daily set."
+    for server in all_settings(connection):
+        for name in read_settings(server)[1]:
+            yield f"The setting {name} of server {server.guild_id} is damaged. Set it again with /settings."
 
 
 def _error_of(read: Callable[..., object], *arguments: Any) -> Exception | None:

@@ -41,6 +41,7 @@ class Services:
         self.on_open: list[Callable[[], Awaitable[None]]] = []
 
     async def open(self) -> None:
+        """Bring the database up to date, and load all that is kept in memory."""
         await self.database.write(upgrade)
         await self.guilds.load()
         await self.uptime.load()

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ from bot.engine.modes import all_modes
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.storage.database import StorageUnavailable
-from bot.storage.statements import from_row
+from bot.storage.statements import StoredRow, from_row
 
 _S = TypeVar("_S", bound=Struct)
 _log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def require_mode(mode: str) -> None:
 
 @contextmanager
 def skipping_if_damaged(what: str) -> Iterator[None]:
-    """Put this around the reading of one row. Damage can take any form, so it may raise any error."""
+    """Log and pass over a row that cannot be read. Damage takes any form, so any error counts."""
     try:
         yield
     except StorageUnavailable:
@@ -49,8 +49,8 @@ def skipping_if_damaged(what: str) -> Iterator[None]:
         )
 
 
-def readable(kind: type[_S], rows: Iterable[Any]) -> list[_S]:
-    """Each row as a `kind`, without those that are damaged."""
+def readable(kind: type[_S], rows: Iterable[StoredRow]) -> list[_S]:
+    """Read each row as a `kind`, leaving out those that are damaged."""
     found = []
     for row in rows:
         with skipping_if_damaged(f"a stored {kind.__name__} of server {row.guild_id}"):

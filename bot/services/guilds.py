@@ -1,3 +1,5 @@
+"""Each server's settings, and the periods by which its points are totalled."""
+
 import asyncio
 import logging
 from collections.abc import Callable
@@ -11,6 +13,7 @@ from sqlalchemy import Connection
 
 from bot.storage import guilds
 from bot.storage.database import Database, ExtraWrite
+from bot.storage.statements import StoredRow
 
 _log = logging.getLogger(__name__)
 
@@ -38,11 +41,11 @@ class GuildSettings(Struct, frozen=True):
         return ZoneInfo(self.time_zone)
 
     def kept_since(self, now: float) -> float:
-        """Attempts from before this time are erased."""
+        """Give the time from before which attempts are erased."""
         return now - self.retention_days * _DAY if self.retention_days else 0
 
     def periods(self, at: float, season: int) -> tuple[str, str, str]:
-        """The totals to which a result at this time adds."""
+        """Name the totals to which a result at this time adds."""
         return ALL_TIME, season_period(season), self.week_period(at)
 
     def week_period(self, at: float) -> str:
@@ -53,8 +56,8 @@ def season_period(season: int) -> str:
     return f"season:{season}"
 
 
-def read_settings(row: Any) -> tuple[GuildSettings, list[str]]:
-    """Also the names of those that cannot be read, which take their defaults."""
+def read_settings(row: StoredRow) -> tuple[GuildSettings, list[str]]:
+    """Read a server's settings, and name those that are damaged and so take their defaults."""
     values: dict[str, Any] = {}
     damaged = []
     for field in _FIELDS:
@@ -92,6 +95,7 @@ class Guilds:
     async def change(
         self, guild_id: int, *, extra_write: ExtraWrite | None = None, **fields: Any
     ) -> GuildSettings:
+        """Store new values for some of a server's settings, with `extra_write` in the same transaction."""
         async with self._changing:
             settings = msgspec.structs.replace(self[guild_id], **fields)
 
@@ -107,5 +111,5 @@ class Guilds:
         return settings
 
     def forget(self, guild_id: int) -> None:
-        """For after the server's rows have been erased."""
+        """Drop a server's settings from memory, once its rows have been erased."""
         self._settings.pop(guild_id, None)

@@ -27,7 +27,7 @@ class PrivateGames:
 
     @contextmanager
     def opening_for(self, user_id: int) -> Iterator[None]:
-        """A double tap must not deal the same words twice."""
+        """Refuse a second start while a student's first is under way, or a double tap would deal twice."""
         if user_id in self._opening:
             raise UserError(Phrase("Your words are on their way. If they don't appear, try again."))
         self._opening.add(user_id)
@@ -37,12 +37,14 @@ class PrivateGames:
             self._opening.discard(user_id)
 
     async def start(self, new: NewGame, extra_write: ExtraWrite | None = None) -> Session:
+        """Start a game in its player's slot, in place of the one that is there."""
         await self._holds.require_free(new.host, new.origin, new.deck)
         await self._free_slot(new.origin)
         (session,) = await self._sessions.start(new, extra_write=extra_write)
         return session
 
     async def resume(self, session: Session, player: Player) -> Session:
+        """Give a game that was put aside its player's slot again."""
         await self._holds.require_free(player, session.origin, session.deck)
         if self._sessions.at(self._sessions.slot_of(session.origin)) is not session:
             await self._free_slot(session.origin)
@@ -57,6 +59,7 @@ class PrivateGames:
             await self._sessions.submit(running, moves.Abandon())
 
     async def play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
+        """Play a move, if it is the owner's."""
         if move.player.id != session.origin.owner_id:
             raise UserError(Phrase("That game is someone else's. Start your own with /practice."))
         return await self._sessions.submit(session, move, discord_id)

@@ -56,12 +56,13 @@ class Origin(Struct, frozen=True, omit_defaults=True):
 
     @property
     def heading(self) -> str:
-        """In the language being spoken. A game from an earlier release has it all in `title`."""
+        """The game's name on its cards, in the language being spoken."""
         names = filter(None, (self.activity and say(self.activity), self.title))
         return titled(" · ".join(names) or self.list_name, self.part)
 
     @property
     def source_list(self) -> str | None:
+        """The name of the list that its words came from, or None for a file."""
         return None if self.from_file else self.new_words_from or self.list_name
 
 
@@ -77,14 +78,16 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
 
     @property
     def finished(self) -> bool:
-        """Nothing more will be stored of it. Until then, a teacher can accept an answer even after a restart."""
+        """Whether nothing more will be stored of it. Until then, `accept` works even after a restart."""
         return self.game.over and not self.unsent and self.message_id is None
 
     def involves(self, user_id: int) -> bool:
+        """Tell whether the game holds anything about this person."""
         played = any(game.host == user_id or user_id in game.scores for game in (self.game, *self.unsent))
         return played or self.origin.owner_id == user_id
 
     def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["SavedGame", moves.Step]:
+        """Play a move, and note any new scene as unsent. Gives the game as it is then to be stored."""
         if isinstance(move, moves.Downtime):
             # What came before the last move has been given back already.
             move = replace(move, seconds=min(move.seconds, now - self.at))
@@ -110,7 +113,7 @@ decode = msgspec.json.Decoder(SavedGame).decode
 
 
 def new_id() -> int:
-    """Random, so that processes need not agree, and an old button never fits a game in another database."""
+    """Draw a random id, so that processes need not agree and an old button fits no other database's game."""
     return secrets.randbits(62) + 1
 
 

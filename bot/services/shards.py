@@ -1,3 +1,5 @@
+"""Which servers belong to this process."""
+
 from msgspec import Struct
 
 
@@ -8,7 +10,7 @@ class Shards(Struct, frozen=True):
     ids: tuple[int, ...] = (0,)
 
     def of(self, guild_id: int) -> int:
-        """Discord's own rule. DMs, whose guild is 0 here, go to shard 0."""
+        """Give a server's shard, by Discord's own rule. DMs, whose guild is 0 here, go to shard 0."""
         return (guild_id >> 22) % self.count
 
     def owns(self, guild_id: int) -> bool:

@@ -1,3 +1,5 @@
+"""Work that runs in the background, and is finished before the bot stops."""
+
 import asyncio
 import logging
 from collections.abc import Coroutine

@@ -1,3 +1,5 @@
+"""What becomes of a stored game that is damaged, or that another version wrote."""
+
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -11,7 +13,7 @@ _DAY = 24 * 60 * 60
 
 
 def playable(state: bytes) -> SavedGame:
-    """Raises if this version cannot play the stored game."""
+    """Decode a stored game, and raise if this version cannot play it."""
     saved = decode(state)
     for game in (saved.game, *saved.unsent):
         of_rounds = (each.mode for each in (game.round, game.previous) if each and each.mode)
@@ -29,6 +31,7 @@ class UnreadableGames:
         self._rows: dict[int, Any] = {}  # of `games`, by id
 
     async def add(self, game_ids: Collection[int]) -> None:
+        """Remember these games, and drop any that has been kept long enough."""
         if game_ids:
             self._rows |= {row.id: row for row in await self._database.read(storage.about, game_ids)}
             oldest = self._now() - KEPT_DAYS * _DAY
@@ -36,11 +39,11 @@ class UnreadableGames:
                 await self._drop([row.id for row in self._rows.values() if row.started_at < oldest])
 
     async def drop_in(self, channel_ids: Collection[int]) -> None:
-        """Once a channel has moved on to a new game, an old one must not come back."""
+        """Drop these channels' games: once a channel has a new game, an old one must not come back."""
         await self._drop([row.id for row in self._rows.values() if row.channel_id in channel_ids])
 
     async def drop_naming(self, user_id: int, guild_ids: Collection[int]) -> None:
-        """One player cannot be taken out of a game that cannot be read, so all of it goes."""
+        """Drop the games that name a person, who cannot be taken out of a game that cannot be read."""
         if there := {row.id for row in self._rows.values() if row.guild_id in guild_ids}:
             # A player's name and guesses are stored under their id, so a state without it has none of them.
             naming = await self._database.read(storage.running_with, user_id)

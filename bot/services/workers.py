@@ -68,7 +68,7 @@ async def in_worker(function: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.
 
 
 async def in_worker_for_long(function: Callable[_P, _T], /, *args: _P.args, **kwargs: _P.kwargs) -> _T:
-    """As `in_worker`, but these run one after another, which leaves a worker free for reports."""
+    """Run a long call as `in_worker` does, but one after another, which leaves a worker free for reports."""
     take_share()
     call = partial(function, *args, **kwargs)
     return await asyncio.get_running_loop().run_in_executor(
@@ -126,7 +126,7 @@ def _environment() -> dict[str, str]:
 
 
 def _serve(time_limit: str) -> None:
-    """Runs in the child: reads one call from stdin, and writes its result or error to stdout."""
+    """Read one call from stdin, and write its result or error to stdout. This runs in the child."""
     _limit_resources(int(time_limit))
     gc.set_threshold(200_000)  # by default, garbage collection takes a quarter of a big job's time
     replies = os.fdopen(os.dup(1), "wb")

@@ -1,13 +1,39 @@
 """Store decks, and the names that a server's teachers give them."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, select
 
 from bot.storage.statements import Row, insert_new, upsert
 from bot.storage.tables import metadata
 from bot.storage.tables.servers import decks, word_lists
+
+
+class DeckRow(NamedTuple):
+    """A deck as it is stored. Nothing has checked its values yet."""
+
+    id: str
+    language: str
+    strict: bool
+    kind: str
+    size: int
+    entries: bytes
+    as_written: bool
+    is_reversed: bool
+
+
+class ListRow(NamedTuple):
+    """A list's name, with what is stored about its deck. Nothing has checked its values yet."""
+
+    guild_id: int
+    key: str
+    name: str
+    deck_id: str
+    language: str
+    strict: bool
+    kind: str
+    size: int
 
 
 def has_deck(connection: Connection, deck_id: str) -> bool:
@@ -24,8 +50,8 @@ def replace_deck(connection: Connection, row: Row) -> None:
     upsert(connection, decks, [row])
 
 
-def deck(connection: Connection, deck_id: str) -> Any:
-    return connection.execute(select(decks).where(decks.c.id == deck_id)).one()
+def deck(connection: Connection, deck_id: str) -> DeckRow:
+    return DeckRow(**connection.execute(select(decks).where(decks.c.id == deck_id)).one()._asdict())
 
 
 def drop_unused_decks(connection: Connection, among: Collection[str] | None = None) -> None:
@@ -37,10 +63,11 @@ def drop_unused_decks(connection: Connection, among: Collection[str] | None = No
     connection.execute(delete(decks).where(decks.c.id.in_(unused.with_for_update(skip_locked=True))))
 
 
-def lists_of(connection: Connection, guild_id: int) -> Sequence[Any]:
+def lists_of(connection: Connection, guild_id: int) -> list[ListRow]:
+    named = (word_lists.c.guild_id, word_lists.c.key, word_lists.c.name, word_lists.c.deck_id)
     about = (decks.c.language, decks.c.strict, decks.c.kind, decks.c.size)
-    query = select(word_lists, *about).join(decks).where(word_lists.c.guild_id == guild_id)
-    return connection.execute(query.order_by(word_lists.c.key)).all()
+    query = select(*named, *about).join(decks).where(word_lists.c.guild_id == guild_id)
+    return [ListRow(*row) for row in connection.execute(query.order_by(word_lists.c.key))]
 
 
 def put_list(connection: Connection, guild_id: int, key: str, name: str, deck_id: str) -> None:

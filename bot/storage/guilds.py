@@ -1,15 +1,14 @@
 """Store each server's settings."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import Connection, select
 
-from bot.storage.statements import Row, upsert
+from bot.storage.statements import Row, StoredRow, upsert
 from bot.storage.tables.servers import guilds
 
 
-def all_settings(connection: Connection) -> Sequence[Any]:
+def all_settings(connection: Connection) -> Sequence[StoredRow]:
     return connection.execute(select(guilds)).all()
 
 

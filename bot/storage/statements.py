@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import msgspec
 from sqlalchemy import Connection, Insert, Table
@@ -16,7 +16,15 @@ _ROWS_IN_A_STATEMENT = 500
 _S = TypeVar("_S", bound=msgspec.Struct)
 
 
-def from_row(kind: type[_S], row: Any) -> _S:
+class StoredRow(Protocol):
+    """A server's row as the database gave it. It may be damaged, so read the rest of it with `from_row`."""
+
+    @property
+    def guild_id(self) -> int: ...
+
+
+def from_row(kind: type[_S], row: object) -> _S:
+    """Read a row's columns into a struct, and raise if any has the wrong type."""
     return msgspec.convert(row, kind, from_attributes=True)
 
 
@@ -29,10 +37,10 @@ def upsert(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
 def upsert_together(
     connection: Connection, table: Table, rows: Sequence[Row], *, adding: bool = False
 ) -> None:
-    """As `upsert`, for rows with different keys that hold only numbers, text and booleans.
+    """Upsert in one statement rows with different keys that hold only numbers, text and booleans.
 
-    With `adding`, the other columns are added to. All rows go in one statement, since the thread has to wait
-    for the GIL after each, and a class of 30 writes over a hundred rows when a word ends.
+    With `adding`, the other columns are added to. One statement matters, as the thread waits for the GIL
+    after each, and a class of 30 writes over a hundred rows when a word ends.
     """
     for start in range(0, len(rows), _ROWS_IN_A_STATEMENT):
         some, columns = rows[start : start + _ROWS_IN_A_STATEMENT], tuple(rows[0])
@@ -66,7 +74,7 @@ def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Insert:
 
 @cache
 def _upsert_text(dialect: str, table: Table, columns: tuple[str, ...], adding: bool) -> tuple[str, str, str]:
-    """What comes before the rows' values, the placeholders for one row, and what follows them."""
+    """Split an upsert into what comes before the rows' values, one row's placeholders, and what follows."""
     quoted = {name: f'"{name}"' for name in columns}
     keys = [quoted.pop(each.name) for each in table.primary_key]
     changes = (f"{each} = {f'{table.name}.{each} + ' * adding}excluded.{each}" for each in quoted.values())

@@ -56,11 +56,11 @@ class ModeCog(Cog):
 
     @staticmethod
     def answer_parts(session: Session, round_: Round) -> list[Part]:
-        """The mode's own way to answer, on the puzzle and on every board, in place of the Answer button."""
+        """Draw the mode's own way to answer, on the puzzle and every board, in place of the Answer button."""
         return []
 
     def board_rows(
         self, session: Session, round_: Round, player_id: int, held: int | None
     ) -> list[list[Button]]:
-        """Up to four rows of the mode's own buttons on a player's board."""
+        """Draw up to four rows of the mode's own buttons for a player's board."""
         return []

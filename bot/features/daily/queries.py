@@ -1,15 +1,16 @@
 """Store each channel's daily word."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
+from msgspec import Struct
 from sqlalchemy import Connection, Text, cast, select, update
 
 from bot.storage.results import DEALT, SOLVED
 from bot.storage.roster import teaches
-from bot.storage.statements import Row, upsert
+from bot.storage.statements import Row, StoredRow, from_row, upsert
 from bot.storage.tables.daily import daily_words
-from bot.storage.tables.play import GAME_OPTIONS, games, results, rounds
+from bot.storage.tables.play import games, results, rounds
 
 # The time is read as text, so that a damaged one fails the reading of its own row only.
 _SCHEDULES = select(
@@ -17,15 +18,32 @@ _SCHEDULES = select(
 )
 
 
+class StoredSchedule(StoredRow, Protocol):
+    """A channel's schedule as the database gave it."""
+
+    @property
+    def channel_id(self) -> int: ...
+
+
+class Outcome(Struct, frozen=True):
+    """How a daily word went."""
+
+    word: str
+    meaning: str | None
+    ending: str
+    solved: int
+    tried: int
+
+
 def put(connection: Connection, row: Row) -> None:
     upsert(connection, daily_words, [row])
 
 
-def get(connection: Connection, channel_id: int) -> Any:
+def get(connection: Connection, channel_id: int) -> StoredSchedule | None:
     return connection.execute(_SCHEDULES.where(daily_words.c.channel_id == channel_id)).first()
 
 
-def schedules(connection: Connection, guild_id: int | None = None) -> Sequence[Any]:
+def schedules(connection: Connection, guild_id: int | None = None) -> Sequence[StoredSchedule]:
     query = _SCHEDULES
     if guild_id is not None:
         query = query.where(daily_words.c.guild_id == guild_id)
@@ -41,7 +59,7 @@ def drop(connection: Connection, channel_id: int) -> None:
 
 
 def words_used(connection: Connection, guild_id: int, channel_id: int) -> Sequence[str]:
-    """Oldest first. A word that was cut off is not used up."""
+    """List a channel's daily words, oldest first. One that was cut off is not used up."""
     query = (
         select(rounds.c.word)
         .join_from(games, rounds, rounds.c.game_id == games.c.id)
@@ -51,12 +69,11 @@ def words_used(connection: Connection, guild_id: int, channel_id: int) -> Sequen
     return connection.scalars(query.order_by(games.c.started_at)).all()
 
 
-def outcome(connection: Connection, game_id: int) -> Any:
-    """A closed daily word, with how many students solved it and how many tried."""
+def outcome(connection: Connection, game_id: int) -> Outcome | None:
+    """Read a closed daily word, with how many students solved it and how many tried."""
     theirs = results.c.game_id == game_id, results.c.round == rounds.c.round, ~teaches(results)
     solved, tried = select(SOLVED).where(*theirs), select(DEALT).where(*theirs)
     counts = solved.scalar_subquery().label("solved"), tried.scalar_subquery().label("tried")
-    query = select(rounds, *GAME_OPTIONS, *counts).join_from(rounds, games, games.c.id == rounds.c.game_id)
-    return connection.execute(
-        query.where(rounds.c.game_id == game_id).order_by(rounds.c.round.desc())
-    ).first()
+    query = select(rounds, *counts).where(rounds.c.game_id == game_id)
+    row = connection.execute(query.order_by(rounds.c.round.desc())).first()
+    return from_row(Outcome, row) if row else None

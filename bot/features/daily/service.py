@@ -1,3 +1,5 @@
+"""Posts each channel's word of the day, and ends the one before."""
+
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
@@ -92,7 +94,7 @@ class Daily:
                     self._set_timer(from_row(Schedule, row))
 
     async def get(self, channel_id: int) -> Schedule | None:
-        """A damaged one counts as none, so that `/daily set` replaces it."""
+        """Read a channel's schedule. A damaged one counts as none, so that `/daily set` replaces it."""
         row = await self._database.read(queries.get, channel_id)
         return next(iter(readable(Schedule, [row] if row else [])), None)
 
@@ -105,7 +107,7 @@ class Daily:
         weekdays: frozenset[int],
         mode: str | None,
     ) -> None:
-        """An open word stays open, and a day that has had its word gets no other."""
+        """Store a channel's schedule. An open word stays open, and a day that has had its word gets no other."""
         await in_light_thread(require_playable, words.deck, mode or guessing_mode(words.deck))
         where = {"guild_id": guild_id, "channel_id": channel_id, "list_name": words.name}
         part = {"units": words.units, "is_reversed": words.deck.options.is_reversed, "mode": mode}
@@ -124,7 +126,7 @@ class Daily:
         return Status(self._next_at(schedule), session.game.round if session else None, words)
 
     async def _words(self, schedule: Schedule) -> WordList | Trouble:
-        """The words as the list has them today, or what has become of it."""
+        """Find the words as the list has them today, or what has become of it."""
         lists = self._services.lists
         words = await lists.find(schedule.guild_id, schedule.list_name)
         if words is None:
@@ -142,7 +144,7 @@ class Daily:
         return self._sessions.running_at((channel_id, "daily"))
 
     def _next_at(self, schedule: Schedule) -> float:
-        """Today's word comes late if its time passed while the bot was away. Earlier days are skipped."""
+        """Work out when the next word is due. After an outage today's comes late, and earlier ones never."""
         zone = self._services.guilds[schedule.guild_id].zone
         day = datetime.fromtimestamp(self._services.now(), zone).date()
         if schedule.served_at is not None:

@@ -52,7 +52,7 @@ def describe(schedule: Schedule, status: Status, time_zone: str) -> str:
 
 
 def why_not_today(schedule: Schedule, status: Status, now: datetime) -> str:
-    """For a schedule that has just been set, with `now` on the server's clock. Empty if a word comes today."""
+    """Say why a schedule that has just been set gives no word today, if so. `now` is on the server's clock."""
 
     def is_today(at: float | None) -> bool:
         return at is not None and datetime.fromtimestamp(at, now.tzinfo).date() == now.date()

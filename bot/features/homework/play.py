@@ -1,3 +1,5 @@
+"""A student's own run through a piece of homework."""
+
 from collections.abc import Collection, Iterable
 from functools import partial
 

@@ -82,7 +82,7 @@ class CurrentWords:
         self._indexes: Recent[_Index] = Recent(_MOST_WORDS_KEPT, lambda index: len(index.by_word))
 
     async def find(self, played: Iterable[Played]) -> dict[str, Listed | None]:
-        """By `word_identity`, given the oldest first. None means gone, and a file's words are left out."""
+        """Look up played words, given oldest first, by `word_identity`. None means gone; a file's are left out."""
         origins = await in_light_thread(_by_word, played)
         sources = {each.source for found in origins.values() for each in found}
         saved = {
@@ -125,7 +125,7 @@ class CurrentWords:
 
 
 def _by_word(played: Iterable[Played]) -> dict[str, list[Played]]:
-    """Each word once for each of its sources, the newest first."""
+    """Group what was played by word, once for each of its sources, the newest first."""
     found: defaultdict[str, dict[Source, Played]] = defaultdict(dict)
     for each in played:
         sources = found[word_identity(each.entry.word)]

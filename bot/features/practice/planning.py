@@ -61,13 +61,13 @@ def plan(
 
 
 def due_words(student: Student, now: float, mode: str | None) -> list[Memory]:
-    """A word that the mode cannot ask must not keep new ones waiting."""
+    """List the due words that the mode can ask. The others must not keep new ones waiting."""
     due = memory.due_first(student.memories.values(), now)
     return [each for each in due if each.entry.meaning] if mode and all_modes()[mode].needs_meanings else due
 
 
 def as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memory]:
-    """Only this list's words, as the list has them today."""
+    """Keep only this list's words, as the list has them today."""
     return {
         key: replace(memories[key], entry=entry, options=deck.options, meanings=deck.meanings)
         for entry in deck.entries_for(memories)
@@ -76,7 +76,7 @@ def as_listed(memories: dict[str, Memory], deck: StoredDeck) -> dict[str, Memory
 
 
 def _related(due: Iterable[Memory]) -> list[Entry]:
-    """The synonyms and spare meanings of the most pressing words, each from its own list."""
+    """Gather the synonyms and spare meanings of the most pressing words, each from its own list."""
     by_list = defaultdict(list)
     for each in islice(due, _WORDS_A_GAME + _SPARES):
         by_list[each.meanings].append(each.entry)

@@ -1,3 +1,5 @@
+"""Starts a student's practice, and keeps it true to the lists that it came from."""
+
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -49,7 +51,7 @@ class Practice:
     async def begin(
         self, guild_id: int, channel_id: int, player: Player, words: WordList | None, mode: str | None = None
     ) -> tuple[Session | None, Progress]:
-        """With no list, all that is due. There is no game when nothing is due and no word is new."""
+        """Start practice on one list or, with none, on all that is due. Nothing due or new means no game."""
         services = self._services
         with self._games.opening_for(player.id):
             new_words = words or await services.lists.get(guild_id, None)
@@ -86,7 +88,7 @@ class Practice:
     async def words_and_mode_of(
         self, guild_id: int, channel_id: int, game_id: int
     ) -> tuple[WordList | None, str | None]:
-        """A game's words as they are today, in the same units and direction, and its mode."""
+        """Find a game's words as they are today, in the same units and direction, and its mode."""
         lists = self._services.lists
         game = await self._services.database.read(queries.game_in, game_id, channel_id)
         if game is None:
@@ -98,7 +100,7 @@ class Practice:
     async def begin_missed(
         self, guild_id: int, channel_id: int, player: Player, game_id: int
     ) -> Session | None:
-        """The words of a game in this channel that the player did not get. None if there are none."""
+        """Start practice on the words that the player missed in a game of this channel, if there are any."""
         services = self._services
         with self._games.opening_for(player.id):
             game = await services.database.read(queries.game_in, game_id, channel_id)
@@ -196,7 +198,7 @@ class Practice:
         return await self._games.play(session, move, discord_id)
 
     async def _is_outdated(self, session: Session) -> bool:
-        """Whether a word that is still to come has changed. That is looked up only after an edit or a restart."""
+        """Tell whether a word still to come has changed. That is looked up only after an edit or a restart."""
         origin, game = session.origin, session.game
         edits = self._services.lists.edits[origin.guild_id]
         if game.over or self._checked.get(session) == edits:
@@ -264,7 +266,7 @@ def _as_now(entries: Iterable[Entry], current: Mapping[str, Listed | None]) -> l
 
 
 def _missed(rows: Sequence[Any]) -> list[Entry]:
-    """Those that were tried come first. Someone who only watched gets every word that was played out."""
+    """List the words that a player missed, those they tried first. A watcher gets all that were played out."""
     if any(row.solved is not None for row in rows):
         missed = [row for row in rows if row.mark and memory.was_missed(row)]
     else:

@@ -14,13 +14,13 @@ from bot.services.words.selection import guessing_mode
 
 
 def modes_to_try(deck: StoredDeck, *, is_well_known: bool = False) -> list[str]:
-    """A word is played in the first of these that can deal it."""
+    """List modes in order of preference. A word is played in the first that can deal it."""
     hardest = mode_suiting("well known")
     return [*[hardest] * is_well_known, guessing_mode(deck), mode_suiting("unscramblable"), hardest]
 
 
 def rules_by_knowledge(deck: StoredDeck, well_known: Collection[str]) -> Rules:
-    """`well_known` holds the identities of words. Blocks."""
+    """Make rules that give each word its own mode. `well_known` holds identities. Call it in a thread."""
     rules = private_rules(guessing_mode(deck), deck)
     word_modes = {}
     for entry in deck.entries:

@@ -31,7 +31,7 @@ _GIVE_AWAY_A_WORD = ("word", "key", "meaning", "sentence", "scramble", "entry")
 
 
 async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str, bytes]:
-    """The file's name and content: JSON, zipped if it would be too large."""
+    """Write a person's file, and give its name and content: JSON, zipped if it would be too large."""
     take_share()
     # Other threads do the work, and they do not inherit the language.
     language = current_language()

@@ -28,5 +28,5 @@ def builtin_file(name: str) -> bytes:
 
 @cache
 def builtin_deck(name: str) -> StoredDeck:
-    """Blocks the first time."""
+    """Give a built-in list's deck. The first call reads its file, so make it in a thread."""
     return new_deck(read_word_list(builtin_file(name)).entries, builtin_language(name))

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import zlib
 from collections.abc import Iterable, Sequence
-from typing import Any, get_args
+from typing import get_args
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -43,7 +43,7 @@ class DamagedDeck(UserError):
 
 
 def is_damaged(deck_id: str) -> bool:
-    """As far as this process has found."""
+    """Tell whether this process has found the stored deck unreadable."""
     return deck_id in _found_damaged
 
 
@@ -87,7 +87,10 @@ class StoredDeck(Deck):
         self._packed = zlib.compress(encoded, 1)
 
     def part(self, entries: Sequence[Entry]) -> "StoredDeck":
-        """Deals only these entries. The rest are still good words, and never scrambles. Blocks."""
+        """Make a deck that deals only these entries. Call it in a thread.
+
+        The rest of the list are still good words, and are never given as scrambles.
+        """
         return StoredDeck(entries, self.options, self.anagrams_of(entries), self.meanings.related_to(entries))
 
     def build_indexes(self) -> None:
@@ -96,19 +99,19 @@ class StoredDeck(Deck):
         self.units()
 
     def entries_for(self, words: Iterable[str]) -> list[Entry]:
-        """Those of these words that it deals. Blocks, unless its indexes are built and the words are few."""
+        """Find those of these words that it deals. It is quick only for a few, with its indexes built."""
         return list(self._by_word.find(map(word_identity, words)))
 
     def find(self, word: str) -> Entry | None:
         return next(iter(self.entries_for([word])), None)
 
     def units(self) -> Units:
-        """Blocks, unless its indexes are built."""
+        """Give the list's units, which the first call works out from every entry."""
         self._units = self._units or Units(self.entries)
         return self._units
 
     def store(self, connection: Connection) -> None:
-        """Call this in the transaction that refers to the deck: unused decks are dropped."""
+        """Store the deck. Call it in the transaction that refers to the deck, as unused ones are dropped."""
         about = {**asdict(self.options), "kind": self.kind, "size": len(self.entries)}
         row = {"id": self.id, "entries": self._packed, **about}
         if is_damaged(self.id):
@@ -119,7 +122,7 @@ class StoredDeck(Deck):
 
 
 def weight_of(entries: Sequence[Entry]) -> int:
-    """How many ordinary words would be as much work: a short list may have very long cells."""
+    """Count how many ordinary words would be as much work, since a short list may have very long cells."""
     if len(entries) >= MANY_ITEMS:
         return len(entries)
     cells = (len(each.word) + len(each.meaning or "") + sum(map(len, each.also)) for each in entries)
@@ -129,28 +132,28 @@ def weight_of(entries: Sequence[Entry]) -> int:
 def new_deck(
     entries: Sequence[Entry], language: str | None = None, *, strict: bool = False, as_written: bool = False
 ) -> StoredDeck:
-    """With no language given, the words decide. Blocks."""
+    """Make a deck, guessing its language if none is given. Call it in a thread."""
     language = language or guess_language([entry.word for entry in entries])
     return StoredDeck(entries, DeckOptions(language, strict, as_written))
 
 
-def unpack(row: Any) -> StoredDeck:
-    """Blocks."""
+def unpack(row: storage.DeckRow) -> StoredDeck:
+    """Make a deck from its stored row, or raise `DamagedDeck`. Call it in a thread."""
     try:
         return _unpack(row)
     except (zlib.error, msgspec.DecodeError, ValueError, TypeError):
         raise DamagedDeck from None
 
 
-def _packed_weight(row: Any) -> int:
-    """As `weight_of`, for a stored deck."""
+def _packed_weight(row: storage.DeckRow) -> int:
+    """Estimate `weight_of` for a deck that is still packed."""
     try:
         return int(max(row.size, len(row.entries) // _PACKED_BYTES_A_WORD))
     except TypeError:
         raise DamagedDeck from None
 
 
-def _unpack(row: Any) -> StoredDeck:
+def _unpack(row: storage.DeckRow) -> StoredDeck:
     pieces = zlib.decompress(row.entries).splitlines()
     stored = [entry for piece in pieces for entry in _DECODER.decode(piece)]
     if not 0 < row.size <= len(stored) or row.kind not in get_args(Kind):
@@ -177,7 +180,7 @@ class Decks:
         strict: bool = False,
         as_written: bool = False,
     ) -> StoredDeck:
-        """A deck that is not stored yet. With no language given, the words decide."""
+        """Make a deck that is not stored yet, guessing its language if none is given."""
         deck = await in_thread(
             len(entries), new_deck, entries, language, strict=strict, as_written=as_written
         )
@@ -187,10 +190,11 @@ class Decks:
         return self.shared(await in_thread(weight_of(entries), StoredDeck, entries, options))
 
     def shared(self, deck: StoredDeck) -> StoredDeck:
-        """The copy that is in use, if there is one."""
+        """Give the copy of this deck that is in use, or make this one that copy."""
         return self._in_use.setdefault(deck.id, deck)
 
     async def load(self, deck_id: str) -> StoredDeck:
+        """Give a stored deck, from memory if anything is using it."""
         if deck := self._in_use.get(deck_id):
             return deck
         row = await self._database.read(storage.deck, deck_id)

@@ -66,7 +66,7 @@ class SavedList(Struct, frozen=True):
 
 
 def clean_name(name: str) -> str:
-    """A name that a teacher gives to a list or a match."""
+    """Tidy a name that a teacher gives to a list or a match, and refuse one that is blank or too long."""
     name = " ".join(unicodedata.normalize("NFC", storable(name)).split())
     # Discord refuses a whole menu for one name that shows as nothing.
     shows = any(unicodedata.category(letter) not in _UNSEEN for letter in name)
@@ -76,16 +76,17 @@ def clean_name(name: str) -> str:
 
 
 def name_key(name: str) -> str:
+    """Fold a name so that case, width and spacing do not matter."""
     return " ".join(unicodedata.normalize("NFKC", storable(name)).casefold().split())
 
 
 def name_number(name: str) -> int:
-    """Stands for a name in a button, which has no room for one."""
+    """Hash a name for a button, which has no room for the name itself."""
     return int.from_bytes(hashlib.sha256(name_key(name).encode()).digest()[:8])
 
 
 async def _weight_of_units(deck: StoredDeck, units: str) -> int:
-    """A few units are light work on any saved list, so every student of a class may ask for their own."""
+    """Weigh only the units asked for, so that every student of a class may ask for their own."""
     if deck.weight < MANY_ITEMS or len(units) > _SHORT_REQUEST:
         return deck.weight
     chosen = await in_light_thread(lambda: deck.units().choose(units))
@@ -126,7 +127,7 @@ class Lists:
         return next((each for each in await self.saved(guild_id) if each.key == key), None)
 
     async def find(self, guild_id: int, name: str) -> WordList | None:
-        """None also for a list that is damaged."""
+        """Look a list up by name. None means that there is no such list, or that it is damaged."""
         key = name_key(name)
         if saved := await self.saved_as(guild_id, name):
             try:
@@ -150,7 +151,7 @@ class Lists:
         return (await self._recent.get(saved.deck_id, saved.size, load)).deck
 
     async def get(self, guild_id: int, name: str | None) -> WordList:
-        """The named list or, with no name, the server's default."""
+        """Find the named list or, with no name, the server's default. A wrong name gets a suggestion."""
         if found := await self.find(guild_id, name or self._guilds[guild_id].default_list or DEFAULT_LIST):
             return found
         if not name:
@@ -179,6 +180,7 @@ class Lists:
         )
 
     async def narrowed(self, words: WordList, units: str | None, reverse: bool = False) -> WordList:
+        """Take some units of a list, or turn it round, or both."""
         if not (units or reverse):
             return words
         # It is stored with the game, and a database refuses some characters.

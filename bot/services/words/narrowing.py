@@ -31,7 +31,7 @@ class Narrowed(Struct, frozen=True):
 
 
 def narrow(deck: StoredDeck, units: str | None, *, reverse: bool) -> Narrowed:
-    """Blocks."""
+    """Make the deck that `units` and `reverse` ask for. Call it in a thread."""
     chosen = deck.units().choose(units) if units else []
     part = " · ".join(filter(None, (title_of(chosen), _REVERSED * reverse))) or None
     if reverse:
@@ -47,7 +47,7 @@ def titled(name: str, part: str | None) -> str:
 
 
 def worded_part(part: str) -> str:
-    """A part is stored in English, as reports show it. This gives it in the language being spoken."""
+    """Put a part into the language being spoken. It is stored in English, as reports show it."""
     is_reversed = part.rpartition(" · ")[2] == _REVERSED
     units = part.rpartition(" · ")[0] if is_reversed else part
     # Translators: A chapter of a word list.
@@ -60,7 +60,7 @@ def worded_part(part: str) -> str:
 
 
 def passed_over_note(passed_over: int) -> str:
-    """Empty if there were none."""
+    """Say how many words could not be reversed, or nothing if all could."""
     if not passed_over:
         return ""
     return say_count(
@@ -71,7 +71,10 @@ def passed_over_note(passed_over: int) -> str:
 
 
 def _turned_round(deck: StoredDeck, chosen: list[Unit]) -> tuple[StoredDeck, int]:
-    """The whole list is turned, since the rest of it decides what is short and gives the other words."""
+    """Reverse the chosen units, and count their entries that cannot be.
+
+    The whole list is turned, since the rest of it decides what is short and gives the other words.
+    """
     entries = list(deck.entries)
     for position in positions_in(chosen):
         entries[position] = replace(entries[position], units=(*entries[position].units, _CHOSEN))

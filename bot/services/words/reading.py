@@ -12,7 +12,7 @@ _LONG_FILE = 256 * 1024
 
 
 def admit_file(size: int) -> None:
-    """Raises `TooBusy` if a file of this many bytes cannot be read just now, so that it need not be fetched."""
+    """Take a share for reading a file of this size, or raise `TooBusy` before it is fetched."""
     if size > _TINY_FILE:
         take_share(size)
 

@@ -22,7 +22,10 @@ class Screened(NamedTuple):
 
 
 def screen(name: str, entries: Sequence[Entry]) -> Screened:
-    """An entry goes whole if any of its cells is caught, since any of them can reach a card. Blocks."""
+    """Leave offensive entries out of a student's file. Call it in a thread.
+
+    An entry goes whole if any of its cells is caught, since any of them can reach a card.
+    """
     words, meanings = [each.word for each in entries], [each.meaning for each in entries if each.meaning]
     text_filter = TextFilter({guess_language(words), guess_language(meanings)})
     is_caught = cache(text_filter.catches)

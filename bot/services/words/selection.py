@@ -19,14 +19,14 @@ _BLOCK = 2000
 
 
 def guessing_mode(deck: Deck) -> str:
-    """As `default_mode`, but never one with a board."""
+    """Choose the mode that suits a deck, as `default_mode` does, but never one that swaps letters."""
     if not deck.can_scramble:
         return default_mode(deck)
     return mode_suiting("meanings" if deck.with_meanings().entries else "pairs")
 
 
 def shuffled(deck: Deck, seed: int) -> Iterator[Entry]:
-    """A long list is shuffled a block at a time, as it is read. Each block is spread over the whole list."""
+    """Yield the entries in a random order, shuffling a long list one evenly spread block at a time."""
     rng = Random(seed)
     starts = list(range(ceil(len(deck.entries) / _BLOCK)))
     rng.shuffle(starts)

@@ -56,9 +56,7 @@ async def test_they_practise_only_the_words_that_they_missed_there(school):
     in_dm = Board(school.ana.user, await school.ana.user.slash("practice"))
     assert in_dm.word == "garden"
     session = school.bot.services.sessions.running_at((school.ana.user.dm_channel.id, school.ana.id))
-    assert {each.word for each in session.deck.entries} & {"garden", "window", "pencil"} == {
-        "garden"
-    }  # `rabbit` is built in.
+    assert not {each.word for each in session.deck.entries} & {"window", "pencil"}  # `rabbit` is built in.
     assert await Board(school.ana, await practise(school, list="Homework")).finish() == ["garden"]
 
 
