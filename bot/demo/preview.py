@@ -8,14 +8,18 @@ import asyncio
 import logging
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Any, ClassVar
 
+import discord
 import simcord
 import tzlocal
 from aiohttp import web
 from simcord.preview import Preview
+from simcord.preview._action_plans import _find_scoped_component
+from simcord.preview._markdown import _FIELD_POLICIES
 from simcord.preview._pages import _Page
 from simcord.preview._server import PreviewServer
 
@@ -24,6 +28,7 @@ from bot.demo.school import School, Seat
 _log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.25
+_BUTTON = (discord.ComponentType.button.value,)
 _OWN_FILES = {"/demo.css": "text/css"} | dict.fromkeys(
     ("/demo.js", "/seat.js", "/typing.js"), "application/javascript"
 )
@@ -31,7 +36,7 @@ _OWN_HEAD = '<link rel="stylesheet" href="/demo.css"><script type="module" src="
 
 
 def set_name_and_date(env: simcord.Env) -> None:
-    """Call it before the bot starts, so that moving the clock to today fires no timer."""
+    """Name the bot and set the clock to today. Call it before the bot starts, so that no timer fires."""
     env.backend.bot_user.name = "Scramble"
     env.backend.advance_clock(_seconds_behind(env))
 
@@ -87,6 +92,9 @@ class LivePreview(Preview):
             assets=None,
             port=port,
         )
+        # In an embed the preview leaves `-#` and `<#id>` as text. Discord draws them as in a message.
+        for part in ("embed_description", "embed_field_value"):
+            _FIELD_POLICIES[part] = _FIELD_POLICIES["message"]
         self._server = _Server(self, port)
         self._school = school
         # simcord refuses an operation that overlaps another, so the clock and the players queue.
@@ -131,11 +139,21 @@ class LivePreview(Preview):
             page = self._get_page(context_id)
             self.channel = self._seat_at(page).channel
             if isinstance(body, dict):
-                if body.get("kind") == "run_command":
-                    await self._school.make_way_for(body.get("path"), self.channel)
+                await self._school.make_way_for(self._name_of(page, body), self.channel)
                 # As in Discord, a click counts even if the channel has moved on since it was drawn.
                 body = body | {"published_revision": page.revision}
             return await super()._action(context_id, body)
+
+    def _name_of(self, page: _Page, action: Mapping[str, Any]) -> str:
+        """The command that an action runs, or the id of the button that it presses. Otherwise empty."""
+        # The preview words its own complaint about an action that makes no sense.
+        with suppress(simcord.SetupError, KeyError, TypeError, ValueError):
+            if action["kind"] == "run_command":
+                return " ".join(action["path"])
+            if action["kind"] == "click":
+                message = self._target_message(page, int(action["target_id"]))
+                return str(_find_scoped_component(message, action["control_key"], types=_BUTTON)["custom_id"])
+        return ""
 
     def _prepare_action(self, page: _Page, kind: str, body: Mapping[str, Any]) -> Any:
         if kind != "viewer":

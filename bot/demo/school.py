@@ -13,6 +13,8 @@ _CLASSES = "AB"
 _STUDENTS_IN_A_CLASS = 3
 _OPENING_LIST = "easy"
 _OPENING_WORDS = 3
+# The command, and the home's Start a lesson. A match stops a class's game by itself.
+_STARTS_A_GAME = ("scramble start", "lesson")
 _WELCOME = (
     "**Welcome!** This is the real bot, in a simulated school. The menu at the top changes who you are, "
     "and in which class. Type `/` to see the commands. As Teacher, `/scramble help` gives you buttons."
@@ -55,14 +57,11 @@ class School:
             students = [guild.add_member(env.create_user(name)) for name in names]
             self.seats += [Seat(person, channel) for person in (teacher, *students)]
 
-    async def make_way_for(self, command: object, channel: simcord.ChannelHandle) -> None:
-        """Stop the demo's opening game if this command would be refused while it runs."""
+    async def make_way_for(self, action: str, channel: simcord.ChannelHandle) -> None:
+        """Stop the demo's opening game if it would refuse this action: a command's name or a button's id."""
         teacher, first_class = self.seats[0]
-        needs_first_class = command == ["match", "start"] or (
-            channel.id == first_class.id and command in (["scramble", "start"], ["match", "join"])
-        )
-        running = self._services.sessions.running_at(first_class.id)
-        if needs_first_class and running is not None and running is self._opening_game:
+        running = self._services.sessions.running_at(channel.id)
+        if action in _STARTS_A_GAME and running is not None and running is self._opening_game:
             await teacher.slash(first_class, "scramble stop")
 
     async def _greet(self, channel: discord.TextChannel) -> None:

@@ -19,7 +19,7 @@ from bot.demo.school import School
 from bot.errors import UserError
 from bot.wiring import WiredBot
 
-# The simulator gives up on an action after this long. Charts and big files stop themselves sooner.
+# The simulator gives up on an action after this long. Reports and big files stop themselves sooner.
 _SLOWEST_ACTION_SECONDS = 90
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 _GREETING = """\
@@ -31,6 +31,7 @@ Nothing is sent to Discord, and nothing is kept. Press Ctrl-C to stop."""
 
 
 def serve(port: int, browser: bool) -> None:
+    """Run the demo until a signal stops it."""
     asyncio.run(_serve(port, browser))
 
 

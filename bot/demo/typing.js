@@ -226,7 +226,7 @@ listen("keydown", (event) => {
 listen("submit", (event) => {
   if (!holdsCommand()) return;
   takeOver(event);
-  run();
+  setTimeout(run); // A form ignores a request to submit it until this event is over.
 });
 
 document.addEventListener("paste", (event) => {

@@ -97,8 +97,15 @@ class DemoPage:
 
     def enter(self):
         """Press Enter on a command that has been typed. Gives the name and options that the bot was sent."""
+        return self._run(lambda: self.page.keyboard.press("Enter"))
+
+    def send(self):
+        """As `enter`, but with the Send button."""
+        return self._run(self.page.get_by_role("button", name="Send", exact=True).click)
+
+    def _run(self, press):
         with self._action("run_command") as sent:
-            self.page.keyboard.press("Enter")
+            press()
         body = sent.value.request.post_data_json
         return " ".join(body["path"]), body["options"]
 

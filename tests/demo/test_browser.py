@@ -39,6 +39,30 @@ def test_a_newcomer_plays_a_word_then_starts_a_game_on_a_file(new_tab):
     expect(result.get_by_role("button", name="Yes")).to_be_in_viewport()
 
 
+def test_the_first_start_a_lesson_starts_one(new_tab):
+    page = new_tab()
+    page.command("scramble help")
+    page.press("Start a lesson")
+    form = page.page.get_by_role("dialog")
+    expect(form).to_be_visible()
+    form.get_by_role("combobox").first.click()
+    page.page.get_by_role("option", name="science").click()
+    page.submit()
+    page.wait_for("Teacher started science")
+
+
+def test_an_embed_shows_small_print_and_channels_as_discord_does(new_tab, tmp_path):
+    (tmp_path / "unit.csv").write_text("word,meaning\ncolour/color,red or blue\nto run (fast),to hurry\n")
+    page = new_tab()
+    page.command("wordlist upload", name="Unit 3", file=tmp_path / "unit.csv")
+    page.press("Save")
+    page.command("wordlist show", name="Unit 3")
+    assert "-#" not in page.last_text()
+    expect(page.messages.last.locator("small.markdown-subtext").first).to_be_visible()
+    page.command("scramble help")
+    assert "#class-a" in page.last_text()
+
+
 def test_the_clock_runs_and_the_page_follows_without_spoiling_a_form(new_tab):
     student, teacher = new_tab(), new_tab()
     student.sit("Student B1")

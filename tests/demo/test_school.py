@@ -31,10 +31,10 @@ async def test_only_the_opening_game_makes_way_and_only_when_it_must(demo_school
     second_class = demo_school.seats[-1].channel
 
     async def start(channel):
-        await demo_school.make_way_for(["scramble", "start"], channel)
+        await demo_school.make_way_for("scramble start", channel)
         return said(await teacher.slash(channel, "scramble start"))
 
-    await demo_school.make_way_for(["scramble", "hint"], first_class)
+    await demo_school.make_way_for("scramble hint", first_class)
     assert "Teacher started" in await start(second_class)
     assert len(first_class.history()) == 2
     assert "Teacher started" in await start(first_class)

@@ -57,6 +57,21 @@ def test_a_command_runs_as_the_manual_writes_it(page):
             assert page.enter() == command
 
 
+def test_send_runs_a_command_with_options(page):
+    for text, command in {
+        "/scramble start mode:swap rounds:5": ("scramble start", {"mode": "swap", "rounds": "5"}),
+        "/wordlist show name:science": ("wordlist show", {"name": "science"}),
+        "/scramble guess ice cream": ("scramble guess", {"word": "ice cream"}),
+        "/scramble stop": ("scramble stop", {}),
+    }.items():
+        expect(page.page.locator("#channel-composer-input")).to_be_focused()
+        page.page.keyboard.type(text)
+        page.page.wait_for_function(
+            "() => window.simcordPreview.commandPicker.autocomplete?.state !== 'loading'"
+        )
+        assert page.send() == command
+
+
 def test_options_may_be_typed_after_a_command_is_picked(page):
     keys = page.page.keyboard
     for start, rest, options in (
