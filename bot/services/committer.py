@@ -1,3 +1,29 @@
+"""Where a move becomes a fact: it is played, then stored, and only then told.
+
+The rule is that `Session.saved` only ever holds what the database has. Nobody then hears of a move that a crash
+could undo, and a commit that fails leaves nothing to take back. A commit waits for the disk, which takes far longer
+than playing a move, so the moves that arrive during one commit all go into the next. On an idle bot a batch is one
+move; the busier the bot, the larger its batches.
+
+All games use one queue, and at most one task drains it, so no game needs a lock. For each batch:
+
+1. Play each move, in the order of arrival and at its time of arrival, on a copy of its game. A later move sees the
+   copy that an earlier one left. The engine is pure, so the sessions are untouched.
+2. Store the copies in one transaction, with their attempts, results and unsent scenes.
+3. Answer each move with its `Step` or its `Refusal`. Even a refusal waits until now, since it may rest on an
+   earlier move of the batch.
+4. Give each session its copy, and tell the listeners.
+
+As nothing changes before step 3, a batch whose commit fails can be dropped, or played again:
+
+| The commit fails since          | Then                                                                         |
+|---------------------------------|------------------------------------------------------------------------------|
+| Discord sent an event twice     | Its id breaks a unique key. The batch is played again without the repeat     |
+| The database is locked or full  | Every move is answered with `StorageUnavailable`, and none has counted       |
+| The connection broke meanwhile  | It may have gone through. `GameWriter` finds out before any move is played   |
+| One move cannot be stored       | Each is played again alone, so that only that one fails                      |
+"""
+
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
@@ -62,6 +88,7 @@ class Committer:
     def submit(
         self, session: Session, move: moves.Move, discord_id: int | None
     ) -> asyncio.Future[moves.Step]:
+        """Queue a move, and return the future of its answer. A move with a `discord_id` counts only once."""
         answer: asyncio.Future[moves.Step] = asyncio.get_running_loop().create_future()
         self._queue.append(QueuedMove(session, move, discord_id, self._now(), answer))
         if not self._draining:
@@ -91,6 +118,7 @@ class Committer:
         return queue[:size]
 
     async def _store_batch(self, batch: list[QueuedMove]) -> None:
+        """Commit a batch, and see that each of its moves is answered whatever goes wrong."""
         try:
             await self._writer.clear_doubts()
             try:
@@ -151,6 +179,7 @@ class Committer:
         changes: storage.Changes,
         results: ResultWriter,
     ) -> moves.Step | Exception:
+        """Play one move on its game's copy, note what must be stored, and return the move's answer."""
         session, move = waiting.session, waiting.move
         before = copies.get(session, session.saved)
         try:
@@ -169,7 +198,7 @@ class Committer:
         return step.refusal or step
 
     async def _without_repeats(self, batch: list[QueuedMove]) -> list[QueuedMove]:
-        """Discord may deliver an event twice."""
+        """Answer the moves that Discord has delivered twice, so that the next commit passes over them."""
         keys = [(waiting.session.id, waiting.discord_id) for waiting in batch if waiting.discord_id]
         seen = await self._database.read(storage.stored_attempts, keys)
         for waiting in batch:
@@ -181,6 +210,7 @@ class Committer:
 
 
 def _resolve(waiting: QueuedMove, answer: moves.Step | Exception) -> None:
+    """Give a move its answer, unless it has one or its caller has stopped waiting."""
     if waiting.answer.done():
         return
     if isinstance(answer, moves.Refusal):

@@ -53,7 +53,7 @@ class GameWriter:
         self._deadlines.set_no_later(self, self._deadlines.now() + _RECHECK_SECONDS, self.clear_doubts)
 
     async def clear_doubts(self) -> None:
-        """Call this before working out a game's next state."""
+        """Read back each game that is in doubt. Call this before working out any game's next state."""
         if not self._in_doubt:
             return
         async with self._checking:

@@ -4,7 +4,6 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
 
 from sqlalchemy import Connection
 
@@ -93,24 +92,28 @@ class Sessions:
         return self.kinds[origin.source]
 
     def slot_of(self, origin: Origin) -> Hashable:
-        """A channel holds one class game, one game of each kind that runs beside it, and one for each owner."""
+        """The slot that a game takes.
+
+        A channel has one for its class game, one for each kind that runs beside it, and one for each owner.
+        """
         kind = self.kind_of(origin)
         if origin.owner_id is not None:
             return origin.channel_id, origin.owner_id
         return (origin.channel_id, origin.source) if kind.runs_beside else origin.channel_id
 
     def running_beside(self, channel_id: int) -> list[Session]:
+        """The public games that run in a channel beside its class game, such as the daily word."""
         beside = (
             self.running_at((channel_id, source)) for source, kind in self.kinds.items() if kind.runs_beside
         )
         return [each for each in beside if each]
 
     def in_channel(self, channel_id: int) -> list[Session]:
-        """Also those that have ended lately."""
+        """A channel's games, with those that have ended lately."""
         return list(self._by_channel.get(channel_id, ()))
 
     def in_server(self, guild_id: int) -> list[Session]:
-        """Also those that have ended lately."""
+        """A server's games, with those that have ended lately."""
         return list(self._by_server.get(guild_id, {}).values())
 
     def at(self, slot: Hashable) -> Session | None:
@@ -118,6 +121,7 @@ class Sessions:
         return self._slots.get(slot)
 
     def running_at(self, slot: Hashable) -> Session | None:
+        """The game in a slot, unless it has ended."""
         session = self._slots.get(slot)
         return session if session and not session.game.over else None
 
@@ -177,6 +181,7 @@ class Sessions:
             extra_write(connection)
 
     def _recovered(self, session: Session) -> None:
+        """Take up a game whose commit was in doubt, and has turned out to be stored."""
         if session.id not in self._by_id and not session.saved.finished:
             self._add(session)
         self.announce(session)
@@ -216,17 +221,16 @@ class Sessions:
             last_id = rows[-1].game_id
             for row in rows:
                 if self._uptime.shards.owns(row.guild_id):
-                    await self._load_game(row)
+                    await self._load_game(row.game_id, row.guild_id, row.deck_id, row.state)
                     if row.game_id not in self._by_id:
                         unreadable.append(row.game_id)
         await self.unreadable.add(unreadable)
 
-    async def _load_game(self, row: Any) -> None:
-        with skipping_if_damaged(f"game {row.game_id}"):
-            saved = playable(row.state)
-            session = Session(row.game_id, await self._decks.load(row.deck_id), saved)
-            self._add(session)
-            self._uptime.was_up(row.guild_id, saved.at)
+    async def _load_game(self, game_id: int, guild_id: int, deck_id: str, state: bytes) -> None:
+        with skipping_if_damaged(f"game {game_id}"):
+            saved = playable(state)
+            self._add(Session(game_id, await self._decks.load(deck_id), saved))
+            self._uptime.was_up(guild_id, saved.at)
 
     def announce(self, session: Session) -> None:
         """Bring the session's timer, and all who listen, up to date with it."""

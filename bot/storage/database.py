@@ -1,3 +1,5 @@
+"""The connection to SQLite or PostgreSQL, and the threads that run its transactions."""
+
 import asyncio
 import json
 import logging
@@ -72,11 +74,12 @@ def parse_url(text: str) -> URL:
 
 
 def file_of(url: URL) -> Path | None:
+    """A SQLite database's file, or None for PostgreSQL."""
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
 def json_or_text(text: str | bytes) -> Any:
-    """A damaged value then fails the reading of its own row, rather than the whole query."""
+    """Decode JSON, or return it as it is. A damaged value then fails its own row, not the whole query."""
     try:
         return json.loads(text)
     except ValueError:
@@ -84,7 +87,7 @@ def json_or_text(text: str | bytes) -> Any:
 
 
 def open_engine(url: URL, *, pooled: bool = False) -> Engine:
-    """Unless it is pooled, it keeps no connection open, and so needs no closing."""
+    """Make the engine for a database. Unless it is pooled, it keeps no connection and needs no closing."""
     # Parameters hold guesses, which must stay out of error messages and so out of logs.
     options: dict[str, Any] = {"hide_parameters": True, "json_deserializer": json_or_text}
     options |= {"pool_size": _READERS + 1} if pooled else {"poolclass": NullPool}
@@ -137,6 +140,7 @@ class Database:
     async def read(
         self, query: Callable[Concatenate[Connection, _P], _T], *args: _P.args, **kwargs: _P.kwargs
     ) -> _T:
+        """Run a query that only reads, in one transaction, without waiting for any write."""
         work = partial(_in_transaction, self._reading, query, *args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._readers, work)
 
@@ -154,6 +158,7 @@ class Database:
 
 
 def _in_transaction(engine: Engine, query: Callable[..., _T], /, *args: Any, **kwargs: Any) -> _T:
+    """Run a query and commit it. Trouble with the database itself is raised as `StorageUnavailable`."""
     committing = False
     try:
         with engine.begin() as connection:
