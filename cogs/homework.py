@@ -221,15 +221,11 @@ class HomeworkCog(FeatureCog):
         self.services.sessions.put_aside(session)
         await replies.show(interaction, views.place_kept(session.origin.parent_id or 0))
 
-    async def _remind(self, homework: Assignment) -> bool:
+    async def _remind(self, homework: Assignment) -> None:
         with speaking(self.bot.languages.public(homework.guild_id)):
             text, view = views.reminder(homework), views.start_view(homework.id)
-        try:
-            with suppress(Undeliverable):
-                await self.bot.sender.send(homework.channel_id, text, view=view, nonce=f"{homework.id:x}-due")
-        except TryLater:
-            return False
-        return True
+        with suppress(Undeliverable):
+            await self.bot.sender.send(homework.channel_id, text, view=view, nonce=f"{homework.id:x}-due")
 
     def _post(self, homework: Assignment) -> Scene:
         with speaking(self.bot.languages.public(homework.guild_id)):

@@ -28,7 +28,6 @@ from bot.storage.tables.homework import CANCELLED, CLOSED, OPEN
 
 _MOST_OPEN = 10
 _REMINDER_SECONDS = 24 * 60 * 60
-_RETRY_SECONDS = 30
 
 
 class Homework:
@@ -38,8 +37,8 @@ class Homework:
         self._services = services
         self._database = services.database
         self.games = HomeworkGames(services)
-        # Posts the reminder, and returns False if it should be tried again.
-        self.post_reminder: Callable[[Assignment], Awaitable[bool]] = without_discord
+        # Posts the reminder, or raises `TryLater`.
+        self.post_reminder: Callable[[Assignment], Awaitable[object]] = without_discord
         self.on_ended: Callable[[Assignment], Awaitable[object]] = without_discord
         services.on_open.append(self._load)
 
@@ -131,23 +130,18 @@ class Homework:
             (self, homework.id), homework.due, partial(self._end, homework.id, CLOSED)
         )
         if homework.remind_at is not None:
-            self._remind_at(homework.id, homework.remind_at)
-
-    def _remind_at(self, homework_id: int, when: float) -> None:
-        self._services.deadlines.set_date(
-            (self, "remind", homework_id), when, partial(self._remind, homework_id)
-        )
+            self._services.deadlines.set_date(
+                (self, "remind", homework.id), homework.remind_at, partial(self._remind, homework.id)
+            )
 
     async def _remind(self, homework_id: int) -> None:
         row = await self._database.read(queries.get, homework_id)
         if row is None or row.remind_at is None or row.due <= self._services.now():
             return
         # Sent before it is marked as sent, so that no crash can lose it; its nonce drops the repeat.
-        if await self.post_reminder(from_row(Assignment, row)):
-            mark_sent = partial(self._database.write, queries.change_if_open, homework_id, remind_at=None)
-            await self._services.deadlines.run((self, "remind", homework_id), mark_sent)
-        else:
-            self._remind_at(homework_id, self._services.now() + _RETRY_SECONDS)
+        await self.post_reminder(from_row(Assignment, row))
+        mark_sent = partial(self._database.write, queries.change_if_open, homework_id, remind_at=None)
+        await self._services.deadlines.run((self, "remind", homework_id), mark_sent)
 
     async def _prepare_closing(self, homework_id: int) -> ExtraWrite | None:
         """Ends the students' games first, so that no word is solved after it has been marked as missed."""

@@ -125,7 +125,7 @@ async def test_after_downtime_past_the_due_time_it_closes_without_a_reminder(sch
 
 async def test_a_reminder_that_fails_is_sent_later(school):
     await assign(school)
-    school.env.inject_error("POST", f"/channels/{school.channel.id}/messages", status=503)
+    school.env.inject_error("POST", f"/channels/{school.channel.id}/messages", status=503, times=4)
     await school.env.advance_time(2 * DAY + 1)
     assert not reminders(school)
     await school.env.advance_time(HOUR)
@@ -250,7 +250,7 @@ async def test_two_hundred_students_fit_on_pages(school):
 async def test_a_post_is_closed_although_discord_was_out_of_reach_at_the_due_time(school):
     await assign(school, due="1h")
     await school.env.advance_time(HOUR - 1)
-    school.env.inject_error("PATCH", "/channels/*/messages/*", status=503)
+    school.env.inject_error("PATCH", "/channels/*/messages/*", status=503, times=4)
     await school.env.advance_time(2)
     assert "Start" in labels_of(school.public()[0])
     await school.env.advance_time(60)

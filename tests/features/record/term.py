@@ -23,10 +23,6 @@ HOUR = 60 * 60
 _SECONDS = 30
 
 
-async def _done(*_):
-    return True
-
-
 class Term:
     def __init__(self, url, rng):
         self.url, self.rng, self.clock = url, rng, ManualClock()
@@ -40,7 +36,6 @@ class Term:
         features = Features(services)
         self.lobby, self.runner = features.lobby, features.matches
         self.homework, self.daily = features.homework, features.daily
-        self.homework.post_reminder = _done
         await services.open()
         await services.sessions.resume(0)
         await services.guilds.change(GUILD, time_zone=ZONE.key, speed_bonus=False)
