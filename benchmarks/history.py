@@ -48,7 +48,10 @@ def _repeat_week(connection: Connection, weeks: int, now: float) -> None:
     this_week = GuildSettings().week_period(now)
     for back in range(1, weeks):
         for table, game in ((games, "id"), (rounds, "game_id"), (attempts, "game_id"), (results, "game_id")):
-            shifts = {game: back, **dict.fromkeys(("at", "started_at", "ended_at"), back * _WEEK)}
+            shifts = {
+                game: back,
+                **dict.fromkeys(("at", "opened_at", "started_at", "ended_at"), back * _WEEK),
+            }
             columns = [each - shifts[each.name] if each.name in shifts else each for each in table.c]
             copies = select(*columns).where(table.c[game].in_(played))
             connection.execute(table.insert().from_select(list(table.c), copies))

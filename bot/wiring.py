@@ -4,7 +4,7 @@ from bot.config import Settings
 from bot.features.daily.service import Daily
 from bot.features.endless.service import Endless
 from bot.features.homework.service import Homework
-from bot.features.leaderboard.seasons import Seasons
+from bot.features.leaderboard.service import Leaderboards
 from bot.features.lists.drafts import Drafts
 from bot.features.matches.lobby import Lobby
 from bot.features.matches.runner import MatchRunner
@@ -33,7 +33,7 @@ class Features:
         self.practice = Practice(services)
         self.drafts = Drafts(services)
         self.rosters = Rosters(services)
-        self.seasons = Seasons(services)
+        self.leaderboards = Leaderboards(services)
         self.reports = Reports(services)
         self.eraser = Eraser(services)
         self.retention = Retention(services, self.eraser)

@@ -119,7 +119,9 @@ class HomeworkCog(FeatureCog):
     @app_commands.describe(homework="Which homework (default: this channel's newest)")
     @handled
     async def status(self, interaction: discord.Interaction, homework: str | None = None) -> None:
-        await self._show(interaction, (await self._named(interaction, homework))[0], 1)
+        found = (await self._named(interaction, homework))[0]
+        await self.bot.teachers.look_up(interaction, found.channel_id)
+        await self._show(interaction, found, 1)
 
     @group.command(description="Teachers: call off homework; the work done so far is kept")
     @app_commands.describe(homework="Which homework, if this channel has several")

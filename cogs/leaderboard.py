@@ -2,36 +2,23 @@ from typing import Literal
 
 import discord
 from discord import app_commands
-from msgspec.structs import replace
 
-from bot.errors import UserError
-from bot.features.leaderboard import ranking
-from bot.features.leaderboard.seasons import EVER, THIS_WEEK
-from bot.features.leaderboard.views import WHAT_COUNTS, board_page, own_stats
-from bot.language import Phrase, current_language, speaking
+from bot.features.leaderboard import views
+from bot.language import current_language, speaking
 from bot.translatable import translatable
 from bot.ui import actions, choices, replies
-from bot.ui.access import channel_name, place_of, require_server, require_teacher
+from bot.ui.access import channel_name, channel_names, place_of, require_server, require_teacher
 from bot.ui.replies import handled
 from bot.ui.text import bold
 from bot.wiring import FeatureCog
-
-# Translators: {period} is "This week", "All time" or a season's name. {what_counts} is whole sentences.
-_NO_SCORES = translatable(
-    "No student has a score yet ({period}). "
-    "Play together with /scramble start, or pick another period. {what_counts}"
-)
-_NO_SCORES_HERE = translatable(
-    "No student has a score in this channel yet ({period}). "
-    "Play together with /scramble start, or pick another period. {what_counts}"
-)
 
 
 class Leaderboard(FeatureCog):
     """`/leaderboard`, `/stats` and `/season`."""
 
     async def cog_load(self) -> None:
-        self._seasons = self.features.seasons
+        self._leaderboards = self.features.leaderboards
+        self._seasons = self._leaderboards.seasons
         self.bot.actions.add(leaderboard_page=self._turn_page, season_start=self._start_season)
 
     @app_commands.command(description=translatable("The best students or classes"))
@@ -52,14 +39,10 @@ class Leaderboard(FeatureCog):
         season: str | None = None,
     ) -> None:
         guild_id = require_server(interaction)
-        if season is None:
-            span = {"week": THIS_WEEK, "all time": EVER}.get(period, self.services.guilds[guild_id].season)
-        elif period == "season":
-            span = await self._seasons.find(guild_id, season)
-        else:
-            raise UserError(Phrase("Give either a period or a season, not both."))
+        span = await self._leaderboards.span_of(guild_id, period, season)
         classes = who == "classes"
         channel_id = place_of(interaction)[1] if where == "channel" and not classes else 0
+        await self.bot.teachers.look_up(interaction, channel_id or None)
         with speaking(self.bot.languages.public(guild_id)):
             embed, view = await self._draw(interaction, int(classes), channel_id, span)
         await replies.reply(interaction, embed=embed, view=view, public=True)
@@ -70,12 +53,12 @@ class Leaderboard(FeatureCog):
         names = await self._seasons.names(place_of(interaction)[0])
         return choices.matching(map(str, names.values()), typed)
 
-    async def _turn_page(self, interaction: discord.Interaction, asker_id: int, *board: int) -> None:
+    async def _turn_page(self, interaction: discord.Interaction, asker_id: int, *which: int) -> None:
         stays_public = interaction.user.id == asker_id and not replies.is_from_private_message(interaction)
         with speaking(
             self.bot.languages.public(place_of(interaction)[0]) if stays_public else current_language()
         ):
-            embed, view = await self._draw(interaction, *board)
+            embed, view = await self._draw(interaction, *which)
         if interaction.user.id == asker_id:
             await replies.edit(interaction, embed=embed, view=view)
         else:
@@ -84,19 +67,15 @@ class Leaderboard(FeatureCog):
     async def _draw(
         self, interaction: discord.Interaction, of_classes: int, channel_id: int, span: int, number: int = 1
     ) -> tuple[discord.Embed, discord.ui.View | None]:
-        """Takes the numbers that a page's buttons carry. A `channel_id` of 0 is the whole server."""
-        guild_id, classes = require_server(interaction), bool(of_classes)
-        period, when = await self._seasons.period(guild_id, span)
-        lines = await self.services.database.read(
-            ranking.leaderboard, guild_id, period, channel_id or None, classes=classes
-        )
-        if not lines:
-            message = _NO_SCORES_HERE if channel_id else _NO_SCORES
-            raise UserError(Phrase(message, period=when, what_counts=WHAT_COUNTS))
-        if classes:
-            lines = [replace(line, name=channel_name(interaction, line.id)) for line in lines]
-        channel = channel_name(interaction, channel_id) if channel_id else None
-        embed, page = board_page(lines, number, classes=classes, channel=channel, when=str(when))
+        """Draw the page that a button's numbers name. A `channel_id` of 0 is the whole server."""
+        guild_id = require_server(interaction)
+        if of_classes:
+            lines, when = await self._leaderboards.classes(guild_id, span)
+            embed, page = views.classes_page(lines, number, when, channel_names(interaction))
+        else:
+            lines, when = await self._leaderboards.students(guild_id, span, channel_id or None)
+            channel = channel_name(interaction, channel_id) if channel_id else None
+            embed, page = views.students_page(lines, number, when, channel)
         numbers = interaction.user.id, of_classes, channel_id, span
         return embed, actions.view(page.buttons("leaderboard_page", *numbers))
 
@@ -104,19 +83,9 @@ class Leaderboard(FeatureCog):
     @app_commands.guild_only()
     @handled
     async def stats(self, interaction: discord.Interaction) -> None:
-        guild_id = require_server(interaction)
-        spans = (THIS_WEEK, self.services.guilds[guild_id].season, EVER)
-        periods = dict([await self._seasons.period(guild_id, span) for span in spans])
-        read = self.services.database.read
-        lines = [await read(ranking.own_line, guild_id, interaction.user.id, each) for each in periods]
-        if not any(lines):
-            raise UserError(
-                Phrase(
-                    "You have no points on this server yet. Answer a word in a class game. {what_counts}",
-                    what_counts=WHAT_COUNTS,
-                )
-            )
-        await replies.reply(interaction, embed=own_stats(map(str, periods.values()), lines))
+        await self.bot.teachers.look_up(interaction)
+        periods = await self._leaderboards.stats(require_server(interaction), interaction.user.id)
+        await replies.reply(interaction, embed=views.own_stats(periods))
 
     @app_commands.command(description="Teachers: start a new term's leaderboard, and keep the old one")
     @app_commands.guild_only()

@@ -252,6 +252,7 @@ class Matches(FeatureCog):
             raise UserError(
                 "That match was cancelled, so it has no standings. /report shows what was played."
             )
+        await self.bot.teachers.look_up(interaction)
         table = await self._runner.standings(match)
         chart = None if match.is_open else await views.draw_chart(match, table)
         await replies.show(interaction, scene_of(views.standings_card(match, table, chart)))

@@ -1,19 +1,21 @@
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 import discord
 from discord import app_commands
 
-from bot.features.reports import queries, views
+from bot.features.reports import views
 from bot.features.reports.figures import short_date
-from bot.features.reports.filters import LAST, Filters, Period, scope_of
+from bot.features.reports.filters import LAST, Filters, Period
+from bot.features.reports.queries import Pickable
 from bot.services.words.lists import MAX_NAME
 from bot.ui import actions, choices, replies
-from bot.ui.access import channel_name, place_of, require_teacher
+from bot.ui.access import channel_name, channel_names, place_of, require_teacher
 from bot.ui.replies import handled
 from bot.ui.text import clip
 from bot.wiring import FeatureCog
 
-_REFUSALS_OF_FILES = (400, 403, 413)
+_FILES_REJECTED = (400, 403, 413)
 
 
 class ReportCog(FeatureCog):
@@ -68,13 +70,21 @@ class ReportCog(FeatureCog):
         student: discord.User | None = None,
     ) -> None:
         guild_id, here = place_of(interaction)
-        now = self._reports.local_time(guild_id)
-        scope, about = await self.services.database.read(scope_of, guild_id, here, filters, now)
+        scope, about = await self._reports.scope_of(guild_id, here, filters)
         await replies.defer(interaction)
+        await self.bot.teachers.look_up(interaction, scope.channel_id)
+        names = channel_names(interaction)
         if scope.channel_id:
-            about.insert(0, f"#{channel.name}" if channel else channel_name(interaction, scope.channel_id))
+            # An archived thread is in no cache, but comes with the command that picks it.
+            is_archived = scope.channel_id not in names and isinstance(channel, app_commands.AppCommandThread)
+            about.insert(
+                0,
+                f"#{channel.name}"
+                if channel and is_archived
+                else channel_name(interaction, scope.channel_id),
+            )
         title = " · ".join([student.display_name, *about] if student else about)
-        report = await self._reports.build(scope, title, interaction.filesize_limit)
+        report = await self._reports.build(scope, title, interaction.filesize_limit, names)
 
         title = f"Report: {title}"
         view = None
@@ -85,7 +95,7 @@ class ReportCog(FeatureCog):
         try:
             await replies.reply(interaction, embed=embed, view=view, files=files or None)
         except discord.HTTPException as error:
-            if not files or error.status not in _REFUSALS_OF_FILES:
+            if not files or error.status not in _FILES_REJECTED:
                 raise
             await replies.reply(
                 interaction, embed=views.report_message(title, report, views.UPLOAD_REFUSED), view=view
@@ -116,26 +126,31 @@ class ReportCog(FeatureCog):
     @choices.autocompletion
     async def _lists(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         guild_id = require_teacher(self.services, interaction)
-        return choices.matching(await self.services.database.read(queries.played_lists, guild_id), typed)
+        return choices.matching(await self._reports.played_lists(guild_id), typed)
 
     async def _game_labels(self, interaction: discord.Interaction) -> dict[str, str]:
-        labels = await self._labels(interaction, queries.recent_games, "{day} {at:%H:%M} · {name} · {where}")
+        labels = await self._labels(
+            interaction, self._reports.recent_games, "{day} {at:%H:%M} · {name} · {where}"
+        )
         return {LAST: "last: the newest game", **labels} if labels else {}
 
     async def _match_labels(self, interaction: discord.Interaction) -> dict[str, str]:
-        return await self._labels(interaction, queries.recent_matches, "{name} · {day}")
+        return await self._labels(interaction, self._reports.recent_matches, "{name} · {day}")
 
     async def _homework_labels(self, interaction: discord.Interaction) -> dict[str, str]:
-        return await self._labels(interaction, queries.recent_homework, "{name} · due {day} · {where}")
+        return await self._labels(interaction, self._reports.recent_homework, "{name} · due {day} · {where}")
 
     async def _labels(
-        self, interaction: discord.Interaction, query: queries.Recent, pattern: str
+        self,
+        interaction: discord.Interaction,
+        recent: Callable[[int], Awaitable[list[Pickable]]],
+        pattern: str,
     ) -> dict[str, str]:
         guild_id = require_teacher(self.services, interaction)
         labels = {}
-        for each in await self.services.database.read(query, guild_id):
+        for each in await recent(guild_id):
             at = self._reports.local_time(guild_id, each.at)
-            where = channel_name(interaction, getattr(each, "channel_id", 0))
-            name = clip(each.name, MAX_NAME)
+            where = channel_name(interaction, each.channel_id)
+            name = ("a student's " if each.by_student else "") + clip(each.name, MAX_NAME)
             labels[str(each.id)] = pattern.format(name=name, at=at, day=short_date(at), where=where)
         return labels

@@ -68,9 +68,8 @@ class Roster(FeatureCog):
     async def _add(self, interaction: discord.Interaction, people: _People) -> list[str]:
         humans = [each for each in people if not each.bot]
         members = [as_player(self.services, each) for each in humans if isinstance(each, discord.Member)]
-        change = await self._rosters.add(
-            *place_of(interaction), [each for each in members if not each.teacher]
-        )
+        await self.bot.teachers.saw(require_server(interaction), members)
+        change = await self._rosters.add(*place_of(interaction), members)
         return views.added(
             change,
             bots=[each.display_name for each in people if each.bot],
@@ -83,6 +82,7 @@ class Roster(FeatureCog):
         return views.removed(await self._rosters.remove(*place_of(interaction), players))
 
     async def _show(self, interaction: discord.Interaction, page: int, notes: Sequence[str] = ()) -> None:
+        await self.bot.teachers.look_up(interaction, interaction.channel_id)
         embed, view = views.roster(await self._rosters.students(*place_of(interaction)), page)
         await replies.update(interaction, "\n".join(notes) or None, embeds=[embed], view=view)
 

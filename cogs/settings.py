@@ -64,6 +64,7 @@ class ServerSettings(Cog):
             )
         note = "-# Everyone sees the teachers' commands. To hide them, open Server Settings, Integrations."
         await self._change(interaction, "teacher_role_id", role.id if role else None, note)
+        await self.bot.teachers.look_up(interaction)
 
     @settings.command(name="list", description="Teachers: choose the list that is played when none is named")
     @app_commands.describe(name=f"Which list (leave out for {DEFAULT_LIST})")

@@ -19,7 +19,7 @@ class Mark(StrEnum):
 
 
 def mark_of(rules: Rules, round_: Round, player_id: int) -> Mark | None:
-    """For a player of the game. None if the word was not dealt to them, or is still open to them."""
+    """Say how a word ended for a player of its game. None if it was not dealt to them, or is still open."""
     play = round_.play_of(player_id)
     if play.solved:
         return Mark.HELPED if play.had_help or round_.shown else Mark.UNAIDED
@@ -38,11 +38,15 @@ def is_dealt_to_all(rules: Rules, round_: Round) -> bool:
 
 
 def was_a_struggle(wrong: int, hints: int) -> bool:
-    """A word that took this much is practised as a missed one, even if it was solved."""
+    """Whether a word took so much that it is practised as a missed one, even if it was solved."""
     return wrong >= _SEVERAL_TRIES or hints >= _SEVERAL_HINTS
 
 
 def was_missed_by_anyone(rules: Rules, round_: Round) -> bool:
+    """Whether an ended word gives any player something to practise."""
+    unsolved = (play for play in round_.plays.values() if not play.solved)
+    if round_.ending is Ending.STOPPED and any(play.wrong or play.hints for play in unsolved):
+        return True
     if is_dealt_to_all(rules, round_) and not round_.solvers:
         return True
     marks = ((mark_of(rules, round_, who), play) for who, play in round_.plays.items())
@@ -55,7 +59,7 @@ def _is_won_race(rules: Rules, round_: Round) -> bool:
     return not rules.everyone and round_.was_solved
 
 
-def percent(share: float) -> int:
-    """Halves round up, and only all or none shows as 100 or 0."""
-    nearest = math.floor(100 * share + 0.5 + _ROUNDING_ERROR)
-    return nearest if share in (0, 1) else min(max(nearest, 1), 99)
+def percent(fraction: float) -> int:
+    """Round a fraction to a percentage. Halves round up, and only all or none shows as 100 or 0."""
+    nearest = math.floor(100 * fraction + 0.5 + _ROUNDING_ERROR)
+    return nearest if fraction in (0, 1) else min(max(nearest, 1), 99)

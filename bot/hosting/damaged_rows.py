@@ -46,10 +46,10 @@ def _damaged(connection: Connection) -> Iterator[str]:
     for row in connection.execute(select(servers.word_lists)).all():
         if row.deck_id in bad_decks:
             yield f'The list "{row.name}" of server {row.guild_id} is damaged. A teacher can upload it again.'
-    for row in games.running(connection):
-        if cause := fault(row, lambda each: playable(each.state)):
+    for game in games.running(connection):
+        if cause := fault(game, lambda each: playable(each.state)):
             place = "".join(
-                f" in channel {each.channel_id}" for each in games.about(connection, [row.game_id])
+                f" in channel {each.channel_id}" for each in games.about(connection, [game.game_id])
             )
             yield f"A game{place} {cause}. It goes when another starts there, or after {KEPT_DAYS} days."
     for row in matches.unfinished(connection):

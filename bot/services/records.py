@@ -5,13 +5,13 @@ from msgspec.structs import asdict
 from bot.engine import moves
 from bot.engine.meanings.choices import as_recorded
 from bot.engine.state import Player
-from bot.services.session import GameKind, Origin, SavedGame, Session
+from bot.services.session import GameKind, Opening, Origin, SavedGame, Session
 from bot.storage.games import Changes
 from bot.storage.statements import Row
 from bot.storage.tables.play import MIXED
 
 
-def game_row(session: Session) -> Row:
+def game_row(session: Session, opening: Opening) -> Row:
     origin, rules = session.origin, session.game.rules
     return {
         "id": session.id,
@@ -25,6 +25,11 @@ def game_row(session: Session) -> Row:
         **asdict(session.deck.options),
         "mode": rules.mode if rules.word_modes is None else MIXED,
         "started_at": session.saved.at,
+        "by_student": rules.ranked != "always",
+        "withheld": rules.sealed,
+        # An endless game is no one piece of work: it may run for years.
+        "opened_at": None if rules.endless else opening.at,
+        "season": None if rules.endless else opening.season,
     }
 
 

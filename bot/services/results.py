@@ -1,63 +1,97 @@
 """Write the record: a row of `results` for each player and word, and the totals that sum those rows.
 
-A row is written at each move on a word, and gets its mark when the word is solved or ends. Nothing else
-changes `totals`, so the two always agree.
+A row is written at each move on a word, and gets its mark when the word is solved or ends. It adds to the
+totals of the week and the season in which its piece of work opened, or will once its game is released.
+Nothing else changes `totals`, so the two always agree.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from datetime import datetime, time, timedelta
 
-from msgspec import Struct
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
 
 from bot.engine import moves
 from bot.engine.lists.entries import word_identity
-from bot.engine.marks import Mark, is_dealt_to_all, mark_of
+from bot.engine.marks import is_dealt_to_all, mark_of
 from bot.engine.state import Ending, Game, Round
 from bot.services.guilds import Guilds
 from bot.services.session import SavedGame
 from bot.storage import games as storage
 from bot.storage import results as queries
-from bot.storage.statements import Row, from_row
+from bot.storage.results import Counting, Result
+from bot.storage.statements import Row
+from bot.storage.tables.play import STILL_OPEN
 
 _Key = tuple[int, int, int]
-_Totals = dict[tuple[int, str, int, int], dict[str, int]]
 _TOTALS_KEY = ("guild_id", "period", "channel_id", "user_id")
 
 
-class Result(Struct, frozen=True):
-    """A row of `results`. Left at its defaults, it is a word that was missed in silence."""
-
-    game_id: int
-    round: int
-    user_id: int
-    guild_id: int
-    channel_id: int
-    word: str
-    at: float
-    ranked: str
-    mark: str | None = Mark.MISSED.value
-    moved: bool = False
-    solved: bool = False
-    answered: bool = False
-    wrong: int = 0
-    hints: int = 0
-    asked: bool = False
-    steps: int = 0
-    points: int = 0
-    earned: int = 0
-    season: int = 0
-
-    @property
-    def key(self) -> _Key:
-        return self.game_id, self.round, self.user_id
-
-
 def game_period(game_id: int) -> str:
-    """An endless game has totals of its own, since its state holds only some players' scores."""
+    """Name an endless game's own totals. It needs them, as its state holds only some players' scores."""
     return f"game:{game_id}"
+
+
+def release(connection: Connection, guilds: Guilds, parent_id: int) -> None:
+    """Let the withheld results of a piece of work reach students. A second call does nothing."""
+    withheld = queries.of_work(connection, parent_id, withheld=True)
+    queries.stop_withholding(connection, parent_id)
+    _add_to_totals(connection, guilds, withheld, 1)
+
+
+def call_off(connection: Connection, guilds: Guilds, parent_id: int) -> None:
+    """Take a piece of work out of the totals, points and all. Its marks stay, for reports and practice."""
+    _add_to_totals(connection, guilds, queries.of_work(connection, parent_id, withheld=False), -1)
+    queries.strike_points(connection, parent_id)
+    queries.stop_withholding(connection, parent_id)
+
+
+def _add_to_totals(connection: Connection, guilds: Guilds, results: Collection[Result], sign: int) -> None:
+    totals = _Totals(connection, guilds, results)
+    for result in results:
+        totals.add(result, sign)
+    storage.store(connection, storage.Changes(totals=totals.rows()))
+
+
+class _Totals:
+    """What some results add to `totals`, or take from it."""
+
+    def __init__(self, connection: Connection, guilds: Guilds, results: Collection[Result]) -> None:
+        self._guilds = guilds
+        # Most moves are wrong guesses, which add nothing, and so are spared the read.
+        game_ids = {each.game_id for each in results if each.mark or each.points}
+        found = queries.counting_of(connection, game_ids) if game_ids else {}
+        self._counting = defaultdict(Counting, found)
+        self._sums: dict[tuple[int, str, int, int], Counter[str]] = defaultdict(Counter)
+
+    def season_of(self, result: Result) -> int:
+        return self._counting[result.game_id].season or self._guilds[result.guild_id].season
+
+    def add(self, result: Result, sign: int) -> None:
+        """Add a result, or with a sign of -1 take it away. A bonus counts even while its word is open."""
+        game, settings = self._counting[result.game_id], self._guilds[result.guild_id]
+        if not (result.mark or result.earned) or result.ranked == "never" or game.withheld:
+            return
+        if game.opened_at is None:
+            periods = [*settings.periods(result.at, result.season), game_period(result.game_id)]
+        else:
+            periods = [*settings.periods(game.opened_at, result.season)]
+        is_unofficial, played = result.ranked != "always", int(result.mark is not None)
+        more = {
+            "points": result.earned,
+            "solved": int(result.solved),
+            "played": played,
+            "silent": int(not result.moved),
+            "unofficial_points": result.earned if is_unofficial else 0,
+            "unofficial_played": played if is_unofficial else 0,
+        }
+        signed = {name: sign * each for name, each in more.items()}
+        for period in periods:
+            self._sums[result.guild_id, period, result.channel_id, result.user_id].update(signed)
+
+    def rows(self) -> list[Row]:
+        return [{**dict(zip(_TOTALS_KEY, key, strict=True)), **more} for key, more in self._sums.items()]
 
 
 class ResultWriter:
@@ -68,13 +102,13 @@ class ResultWriter:
         self._rounds: dict[tuple[int, int], Row] = {}
         self._results: dict[_Key, Result] = {}
         self._revised: set[_Key] = set()  # those that may be stored with a mark or points already
-        self._endless: set[int] = set()  # games
+        self._ended_for: set[_Key] = set()  # those changed by no move of their own player's
         self._latecomers: list[tuple[int, SavedGame, int]] = []
         self._hosts_joined: set[tuple[int, int]] = set()  # by game, those who played alone until now
 
-    def add_round(self, game_id: int, guild_id: int, round_: Round, *, dealt_to_all: bool) -> None:
+    def add_round(self, game_id: int, guild_id: int, round_: Round, at: float, *, dealt_to_all: bool) -> None:
         where = {"game_id": game_id, "round": round_.number, "guild_id": guild_id}
-        how = {"ending": str(round_.ending), "at": round_.closed_at, "dealt_to_all": dealt_to_all}
+        how = {"ending": str(round_.ending or STILL_OPEN), "at": at, "dealt_to_all": dealt_to_all}
         self._rounds[game_id, round_.number] = {**where, **storage.entry_columns(round_.entry), **how}
 
     def add(self, result: Result) -> None:
@@ -83,53 +117,65 @@ class ResultWriter:
     def note_move(
         self, game_id: int, before: Game, saved: SavedGame, move: moves.Move, step: moves.Step
     ) -> None:
-        game, mover = saved.game, move.player.id
+        """Note the results that a move has changed."""
+        game, mover, guild_id = saved.game, move.player.id, saved.origin.guild_id
         is_new = mover in game.scores and mover not in before.scores
-        if game.rules.endless:
-            self._endless.add(game_id)
-        elif is_new and (before.previous or before.round.ending) and _may_be_dealt(game, mover):
+        if is_new and (before.previous or before.round.ending) and _may_miss_in_silence(game, mover):
             self._latecomers.append((game_id, saved, mover))
         if is_new and game.rules.ranked == "with_company" and before.scores.keys() == {game.host}:
             self._hosts_joined.add((game_id, game.host))
         if isinstance(move, moves.Attempt) and step.was_played:
-            self._note(game_id, before, saved, step.round, mover)
+            self._note(game_id, before, saved, step.round, mover, mover)
+            if not step.round.ending and not before.round.plays:
+                # A struggle counts at once, so reports and practice need the word's meaning.
+                self.add_round(game_id, guild_id, step.round, saved.at, dealt_to_all=False)
         for scored in step.scored:
-            self._note(game_id, before, saved, scored.round, scored.player_id)
+            self._note(game_id, before, saved, scored.round, scored.player_id, mover)
         # An accepted answer can make a won race of a word that everyone had missed.
         corrected = [step.round] if step.accepted and step.round.ending else []
         for round_ in (*step.closed, *corrected):
             to_all = is_dealt_to_all(game.rules, round_)
-            self.add_round(game_id, saved.origin.guild_id, round_, dealt_to_all=to_all)
+            self.add_round(game_id, guild_id, round_, round_.closed_at or saved.at, dealt_to_all=to_all)
             for player_id in game.scores:
                 if not round_.play_of(player_id).solved:
-                    self._note(game_id, before, saved, round_, player_id)
+                    self._note(game_id, before, saved, round_, player_id, mover)
 
-    def _note(self, game_id: int, before: Game, saved: SavedGame, round_: Round, player_id: int) -> None:
+    def _note(
+        self, game_id: int, before: Game, saved: SavedGame, round_: Round, player_id: int, mover: int
+    ) -> None:
         result = _result(game_id, saved, round_, player_id)
         earlier = before.round_numbered(round_.number)
         if earlier and (mark_of(before.rules, earlier, player_id) or earlier.play_of(player_id).points):
             self._revised.add(result.key)
+        if player_id == mover:
+            self._ended_for.discard(result.key)
+        elif result.key in self._results:
+            result = replace(result, at=self._results[result.key].at)
+        elif result.moved:
+            self._ended_for.add(result.key)
         if result.mark or result.moved or result.key in self._revised:
             self.add(result)
 
     def store(self, connection: Connection) -> None:
+        """Write the rounds and results that were noted, and bring the totals up to date with them."""
         storage.store(connection, storage.Changes(rounds=list(self._rounds.values())))
         missed = {each.key: each for each in self._missed_before_joining(connection)}
-        stored = _stored(connection, self._revised | missed.keys())
+        stored = _stored(connection, self._revised | self._ended_for | missed.keys())
         alone = {each.key: each for each in self._played_alone(connection)}
         new = alone | {key: each for key, each in missed.items() if key not in stored} | self._results
         stored |= alone
         changes = storage.Changes()
-        totals: _Totals = defaultdict(lambda: {"points": 0, "solved": 0, "played": 0, "silent": 0})
+        totals = _Totals(connection, self._guilds, [*new.values(), *stored.values()])
         earned_today: dict[tuple[int, int, float], set[str]] = {}
         for key, result in new.items():
             if (old := stored.get(key)) and old.mark:
                 # A correction counts in the week and the season of what it corrects.
                 result = replace(result, at=old.at, season=old.season, ranked=old.ranked)
             else:
-                result = replace(result, season=self._guilds[result.guild_id].season)
+                at = old.at if old and key in self._ended_for else result.at
+                result = replace(result, at=at, season=totals.season_of(result))
             if old:
-                self._count(totals, old, -1)
+                totals.add(old, -1)
             if (result.game_id, result.user_id) in self._hosts_joined:
                 result = replace(result, ranked="with_company")
             if result.points and result.ranked != "never":
@@ -138,38 +184,25 @@ class ResultWriter:
                     result = replace(result, earned=result.points)
             if result.mark or result.moved or old:
                 changes.results.append(asdict(result))
-                self._count(totals, result, 1)
-        changes.totals = [
-            {**dict(zip(_TOTALS_KEY, key, strict=True)), **more} for key, more in totals.items()
-        ]
+                totals.add(result, 1)
+        changes.totals = totals.rows()
         storage.store(connection, changes)
 
     def _missed_before_joining(self, connection: Connection) -> Iterator[Result]:
         for game_id, saved, player_id in self._latecomers:
             who = player_id, saved.origin.guild_id, saved.origin.channel_id
-            for row in queries.dealt_to_all(connection, game_id):
-                yield Result(game_id, row.round, *who, row.word, row.at, _ranked(saved.game, player_id))
+            for number, word, at in queries.dealt_to_all(connection, game_id):
+                yield Result(game_id, number, *who, word, at, _ranked(saved.game, player_id))
 
     def _played_alone(self, connection: Connection) -> Iterator[Result]:
-        """A host who is first to answer is alone until the next player moves. Those words then count too."""
+        """Read what each host did before a second player came, since those words then count too."""
         for game_id, host in self._hosts_joined:
-            yield from (from_row(Result, row) for row in queries.of_player(connection, game_id, host))
-
-    def _count(self, totals: _Totals, result: Result, sign: int) -> None:
-        """A bonus on a word that is still open counts at once. The word counts when it has a mark."""
-        if (result.mark or result.earned) and result.ranked != "never":
-            own = [game_period(result.game_id)] if result.game_id in self._endless else []
-            for period in (*self._guilds[result.guild_id].periods(result.at, result.season), *own):
-                more = totals[result.guild_id, period, result.channel_id, result.user_id]
-                more["points"] += sign * result.earned
-                more["solved"] += sign * result.solved
-                more["played"] += sign * bool(result.mark)
-                more["silent"] += sign * (not result.moved)
+            yield from queries.of_player(connection, game_id, host)
 
     def _is_first_today(
         self, connection: Connection, result: Result, known: dict[tuple[int, int, float], set[str]]
     ) -> bool:
-        """In games that students start, a word earns points once a day, so replaying a list gains nothing."""
+        """Whether a word has yet to earn points today in students' games. Replaying a list gains nothing."""
         zone = self._guilds[result.guild_id].zone
         midnight = datetime.combine(datetime.fromtimestamp(result.at, zone), time(), zone)
         key = result.guild_id, result.user_id, midnight.timestamp()
@@ -182,9 +215,20 @@ class ResultWriter:
         return is_first
 
 
-def _may_be_dealt(game: Game, player_id: int) -> bool:
-    """A teacher may try a match's word, but is on no roster."""
-    return not (game.rules.roster and game.scores[player_id].teacher)
+def _may_miss_in_silence(game: Game, player_id: int) -> bool:
+    """Whether a word can count against a player who made no move on it.
+
+    A classmate owes a student's game nothing, and a teacher who tries a match's word is on no roster.
+    """
+    if game.rules.endless:
+        return False
+    if game.rules.ranked != "always":
+        return player_id == game.host
+    return not _is_off_roster(game, player_id)
+
+
+def _is_off_roster(game: Game, player_id: int) -> bool:
+    return game.rules.roster and game.scores[player_id].teacher
 
 
 def _ranked(game: Game, player_id: int) -> str:
@@ -194,7 +238,11 @@ def _ranked(game: Game, player_id: int) -> str:
 
 def _result(game_id: int, saved: SavedGame, round_: Round, player_id: int) -> Result:
     game, origin, play = saved.game, saved.origin, round_.play_of(player_id)
-    mark = mark_of(game.rules, round_, player_id) if play.solved or _may_be_dealt(game, player_id) else None
+    if player_id in round_.plays:
+        may_be_dealt = play.solved or not _is_off_roster(game, player_id)
+    else:
+        may_be_dealt = _may_miss_in_silence(game, player_id)
+    mark = mark_of(game.rules, round_, player_id) if may_be_dealt else None
     return Result(
         *(game_id, round_.number, player_id, origin.guild_id, origin.channel_id, round_.entry.word, saved.at),
         ranked=_ranked(game, player_id),
@@ -216,5 +264,4 @@ def _stored(connection: Connection, keys: set[_Key]) -> dict[_Key, Result]:
     for game_id, number, user_id in keys:
         wanted[game_id][0].add(number)
         wanted[game_id][1].add(user_id)
-    rows = [row for game_id in wanted for row in queries.stored(connection, game_id, *wanted[game_id])]
-    return {each.key: each for each in (from_row(Result, row) for row in rows)}
+    return {each.key: each for game in wanted for each in queries.stored(connection, game, *wanted[game])}

@@ -136,6 +136,13 @@ class Session:
         return self.saved.origin
 
 
+class Opening(Struct, frozen=True):
+    """When a piece of work opened. All of it counts in that week and season."""
+
+    at: float
+    season: int
+
+
 class NewGame(Struct, frozen=True):
     """All that is needed to start a game."""
 
@@ -146,6 +153,7 @@ class NewGame(Struct, frozen=True):
     seed: int = msgspec.field(default_factory=new_id)
     roster: tuple[Player, ...] = ()
     id: int = msgspec.field(default_factory=new_id)
+    opening: Opening | None = None  # if it is part of work that opened earlier
 
 
 def begin(new: NewGame, now: float) -> Session:

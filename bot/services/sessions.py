@@ -16,7 +16,7 @@ from bot.services.committer import Committer
 from bot.services.damage import skipping_if_damaged
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
-from bot.services.session import CLASS_GAME, GameKind, Hold, NewGame, Origin, Session, begin, encode
+from bot.services.session import CLASS_GAME, GameKind, Hold, NewGame, Opening, Origin, Session, begin, encode
 from bot.services.tasks import Tasks
 from bot.services.timing.deadlines import Deadlines
 from bot.services.timing.downtime import Downtime
@@ -60,6 +60,7 @@ class Sessions:
     ) -> None:
         self._database = database
         self._decks = decks
+        self._guilds = guilds
         self._deadlines = deadlines
         self._uptime = uptime
         self._by_id: dict[int, Session] = {}
@@ -168,9 +169,11 @@ class Sessions:
     ) -> None:
         for deck in dict.fromkeys(session.deck for session in sessions):
             deck.store(connection)
-        storage.add(
-            connection, *((records.game_row(each), each.deck.id, encode(each.saved)) for each in sessions)
-        )
+        rows = []
+        for new, session in zip(games, sessions, strict=True):
+            opening = new.opening or Opening(session.saved.at, self._guilds[new.origin.guild_id].season)
+            rows.append((records.game_row(session, opening), session.deck.id, encode(session.saved)))
+        storage.add(connection, *rows)
         players = [
             records.newcomer_row(new.origin, self.kind_of(new.origin), new.host, session.saved.at)
             for new, session in zip(games, sessions, strict=True)

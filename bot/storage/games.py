@@ -1,11 +1,10 @@
 """Store games and their moves."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Protocol
 
 from msgspec import Struct
 from sqlalchemy import (
-    ColumnElement,
     Connection,
     LargeBinary,
     bindparam,
@@ -19,7 +18,7 @@ from sqlalchemy import (
 
 from bot.engine.lists.entries import Entry
 from bot.storage.decks import drop_unused_decks
-from bot.storage.statements import Row, upsert, upsert_together
+from bot.storage.statements import Row, columns_for, upsert, upsert_together
 from bot.storage.tables.play import attempts, games, heartbeats, results, rounds, running_games, totals
 from bot.storage.tables.servers import members
 
@@ -38,6 +37,26 @@ class Changes(Struct):
     members: list[Row] = []
 
 
+class StoredState(Struct, frozen=True):
+    """A row of `running_games`."""
+
+    game_id: int
+    guild_id: int
+    deck_id: str
+    state: bytes
+
+
+class Whereabouts(Struct, frozen=True):
+    """Where a game is played, and what started it."""
+
+    id: int
+    guild_id: int
+    channel_id: int
+    source: str
+    parent_id: int | None
+
+
+_STATES = select(*columns_for(StoredState, running_games))
 _SAVE_STATE = update(running_games).where(running_games.c.game_id == bindparam("game"))
 _END_GAME = update(games).where(games.c.id == bindparam("game"))
 _ADD_ATTEMPT = attempts.insert()
@@ -50,13 +69,26 @@ _ACCEPT = (
 
 
 def entry_columns(entry: Entry) -> Row:
-    """What a row of `rounds` keeps of its entry."""
+    """Give the columns that a row of `rounds` keeps of its entry."""
     told = {"meaning": entry.meaning, "sentence": entry.sentence, "reading": entry.reading}
     return {"word": entry.word, "also": entry.also or None, **told}
 
 
-def entry_in(row: Any) -> Entry:
-    """The entry that a row of `rounds` was played on."""
+class _RoundRow(Protocol):
+    @property
+    def word(self) -> str: ...
+    @property
+    def meaning(self) -> str | None: ...
+    @property
+    def sentence(self) -> str | None: ...
+    @property
+    def reading(self) -> str | None: ...
+    @property
+    def also(self) -> object: ...
+
+
+def entry_in(row: _RoundRow) -> Entry:
+    """Make the entry that a row of `rounds` was played on."""
     also = tuple(map(str, row.also)) if isinstance(row.also, list) else ()  # It may be null, or damaged.
     return Entry(row.word, row.meaning, sentence=row.sentence, reading=row.reading, also=also)
 
@@ -79,7 +111,7 @@ def store(connection: Connection, changes: Changes) -> None:
 
 
 def _drop_states(connection: Connection, game_ids: Collection[int]) -> None:
-    """A deck goes with the last game on it, unless it is also a list's: it may be someone's own file."""
+    """Delete games' states, and each deck that nothing else uses: it may be someone's own file."""
     these = running_games.c.game_id.in_(game_ids)
     deck_ids = set(connection.scalars(select(running_games.c.deck_id).where(these)))
     connection.execute(delete(running_games).where(these))
@@ -93,8 +125,9 @@ def drop(connection: Connection, game_ids: Collection[int], now: float) -> None:
     connection.execute(update(games).where(*unended).values(ended_at=now))
 
 
-def about(connection: Connection, game_ids: Collection[int]) -> Sequence[Any]:
-    return connection.execute(select(games).where(games.c.id.in_(game_ids))).all()
+def about(connection: Connection, game_ids: Collection[int]) -> list[Whereabouts]:
+    query = select(*columns_for(Whereabouts, games)).where(games.c.id.in_(game_ids))
+    return [Whereabouts(*row) for row in connection.execute(query)]
 
 
 def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
@@ -110,27 +143,25 @@ def add(connection: Connection, *new: tuple[Row, str, bytes]) -> None:
         connection.execute(running_games.insert(), running)
 
 
-def running(connection: Connection, after_id: int | None = None, most: int | None = None) -> Sequence[Any]:
-    """In the order of their ids, so that they can be read some at a time."""
-    query = select(running_games).order_by(running_games.c.game_id).limit(most)
-    return connection.execute(
-        query if after_id is None else query.where(running_games.c.game_id > after_id)
-    ).all()
+def running(
+    connection: Connection, after_id: int | None = None, most: int | None = None
+) -> list[StoredState]:
+    """Read the running games in the order of their ids, so that they can be read some at a time."""
+    query = _STATES.order_by(running_games.c.game_id).limit(most)
+    if after_id is not None:
+        query = query.where(running_games.c.game_id > after_id)
+    return [StoredState(*row) for row in connection.execute(query)]
 
 
-def running_with(connection: Connection, user_id: int) -> Sequence[Any]:
-    """The games whose state holds this id."""
-    return connection.execute(select(running_games).where(_state_holds(connection, b"%d" % user_id))).all()
-
-
-def _state_holds(connection: Connection, piece: bytes) -> ColumnElement[bool]:
-    """The database does the search, and leaves Python free meanwhile."""
+def running_with(connection: Connection, user_id: int) -> list[StoredState]:
+    """Read the games whose state holds this id. The database does the search, and leaves Python free."""
     find = func.instr if connection.dialect.name == "sqlite" else func.pg_catalog.position
-    return find(running_games.c.state, literal(piece, LargeBinary)) > 0
+    holds_id = find(running_games.c.state, literal(b"%d" % user_id, LargeBinary)) > 0
+    return [StoredState(*row) for row in connection.execute(_STATES.where(holds_id))]
 
 
 def settled_states(connection: Connection, game_ids: Sequence[int]) -> dict[int, bytes]:
-    """The states of those games that are running, once any transaction that stores them has ended."""
+    """Read the states of those games that are running, once any transaction that stores them has ended."""
     for game_id in game_ids:
         _lock_new(connection, game_id)
     query = select(running_games).where(running_games.c.game_id.in_(game_ids)).with_for_update()
@@ -138,7 +169,7 @@ def settled_states(connection: Connection, game_ids: Sequence[int]) -> dict[int,
 
 
 def _lock_new(connection: Connection, game_id: int) -> None:
-    """In PostgreSQL, others cannot wait for a row that is not committed yet, but they can for this lock."""
+    """Lock a new game's id. In PostgreSQL, others cannot wait for a row that is not committed yet."""
     if connection.dialect.name == "postgresql":
         connection.execute(text("SELECT pg_advisory_xact_lock(:id)"), {"id": game_id})
 
@@ -149,7 +180,7 @@ def is_running(connection: Connection, game_id: int) -> bool:
 
 
 def stored_attempts(connection: Connection, keys: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
-    """Which of these (game id, Discord id) pairs are stored already."""
+    """Find which of these (game id, Discord id) pairs are stored already."""
     query = select(attempts.c.game_id, attempts.c.discord_id).where(
         attempts.c.game_id.in_({game for game, _ in keys}),
         attempts.c.discord_id.in_({move for _, move in keys}),

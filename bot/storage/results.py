@@ -1,33 +1,105 @@
 """Read the record of who was dealt each word. `bot.engine.marks` defines it."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
-from sqlalchemy import Connection, case, func, select
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, and_, case, func, select, update
 
 from bot.engine.marks import Mark
-from bot.storage.tables.play import results, rounds
+from bot.engine.state import Ending
+from bot.storage.statements import columns_for
+from bot.storage.tables.play import STILL_OPEN, games, results, rounds
+
+SAME_ROUND = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
+WITH_GAMES = results.join(games, games.c.id == results.c.game_id)
+WITH_GAMES_AND_ROUNDS = WITH_GAMES.outerjoin(rounds, SAME_ROUND)
 
 IS_DEALT = results.c.mark.is_not(None)
+IS_UNFINISHED = func.coalesce(rounds.c.ending, STILL_OPEN).in_([STILL_OPEN, Ending.STOPPED.value])
+# The word is still open or was cut off, so it is not dealt, but it has cost the player wrong tries or hints.
+IS_STUCK = and_(~IS_DEALT, results.c.wrong + results.c.hints > 0, IS_UNFINISHED)
+# The time whose week a result counts in.
+COUNTS_AT = func.coalesce(games.c.opened_at, results.c.at)
 # Sums over a group of results.
 DEALT = func.count(results.c.mark)
 SOLVED = func.count(case((results.c.mark.in_([Mark.UNAIDED.value, Mark.HELPED.value]), 1)))
 MOVED_ON = func.count(case((results.c.moved, 1)))
 
 
+class Result(Struct, frozen=True):
+    """A row of `results`. Left at its defaults, it is a word that was missed in silence."""
+
+    game_id: int
+    round: int
+    user_id: int
+    guild_id: int
+    channel_id: int
+    word: str
+    at: float
+    ranked: str
+    mark: str | None = Mark.MISSED.value
+    moved: bool = False
+    solved: bool = False
+    answered: bool = False
+    wrong: int = 0
+    hints: int = 0
+    asked: bool = False
+    steps: int = 0
+    points: int = 0
+    earned: int = 0
+    season: int = 0
+
+    @property
+    def key(self) -> tuple[int, int, int]:
+        return self.game_id, self.round, self.user_id
+
+
+class Counting(Struct, frozen=True):
+    """The columns of `games` that say which totals a game's results add to."""
+
+    opened_at: float | None = None
+    season: int | None = None
+    withheld: bool = False
+
+
+def counting_of(connection: Connection, game_ids: Collection[int]) -> dict[int, Counting]:
+    query = select(games.c.id, *columns_for(Counting, games))
+    return {row[0]: Counting(*row[1:]) for row in connection.execute(query.where(games.c.id.in_(game_ids)))}
+
+
 def stored(
     connection: Connection, game_id: int, numbers: Collection[int], user_ids: Collection[int]
-) -> Sequence[Any]:
-    where = results.c.game_id == game_id, results.c.round.in_(numbers), results.c.user_id.in_(user_ids)
-    return connection.execute(select(results).where(*where)).all()
+) -> list[Result]:
+    these = results.c.round.in_(numbers), results.c.user_id.in_(user_ids)
+    return _results(connection, results.c.game_id == game_id, *these)
 
 
-def of_player(connection: Connection, game_id: int, user_id: int) -> Sequence[Any]:
-    query = select(results).where(results.c.game_id == game_id, results.c.user_id == user_id)
-    return connection.execute(query.order_by(results.c.round)).all()
+def of_player(connection: Connection, game_id: int, user_id: int) -> list[Result]:
+    return _results(connection, results.c.game_id == game_id, results.c.user_id == user_id)
 
 
-def dealt_to_all(connection: Connection, game_id: int) -> Sequence[Any]:
+def of_work(connection: Connection, parent_id: int, *, withheld: bool) -> list[Result]:
+    """Read the results of those of a parent's games that are withheld, or of those that are not."""
+    these = select(games.c.id).where(games.c.parent_id == parent_id, games.c.withheld == withheld)
+    return _results(connection, results.c.game_id.in_(these))
+
+
+def _results(connection: Connection, *wanted: ColumnElement[bool]) -> list[Result]:
+    query = select(*columns_for(Result, results)).where(*wanted)
+    return [Result(*row) for row in connection.execute(query.order_by(results.c.round))]
+
+
+def stop_withholding(connection: Connection, parent_id: int) -> None:
+    connection.execute(update(games).where(games.c.parent_id == parent_id).values(withheld=False))
+
+
+def strike_points(connection: Connection, parent_id: int) -> None:
+    these = results.c.game_id.in_(select(games.c.id).where(games.c.parent_id == parent_id))
+    connection.execute(update(results).where(these).values(points=0, earned=0, ranked="never"))
+
+
+def dealt_to_all(connection: Connection, game_id: int) -> Sequence[tuple[int, str, float]]:
+    """Read the number, the word and the end of each round that a latecomer has missed."""
     query = select(rounds.c.round, rounds.c.word, rounds.c.at)
     return connection.execute(query.where(rounds.c.game_id == game_id, rounds.c.dealt_to_all)).all()
 

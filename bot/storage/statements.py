@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import msgspec
-from sqlalchemy import Connection, Insert, Table
+from sqlalchemy import ColumnElement, Connection, Insert, Label, Table
 from sqlalchemy.dialects import sqlite
 
 if TYPE_CHECKING:
@@ -26,6 +26,12 @@ class StoredRow(Protocol):
 def from_row(kind: type[_S], row: object) -> _S:
     """Read a row's columns into a struct, and raise if any has the wrong type."""
     return msgspec.convert(row, kind, from_attributes=True)
+
+
+def columns_for(kind: type[msgspec.Struct], table: Table, **others: ColumnElement[Any]) -> list[Label[Any]]:
+    """List what to select for `kind(*row)`: each field's column of the table, unless `others` has it."""
+    found = ((name, others[name] if name in others else table.c[name]) for name in kind.__struct_fields__)
+    return [column.label(name) for name, column in found]
 
 
 def upsert(connection: Connection, table: Table, rows: Sequence[Row]) -> None:

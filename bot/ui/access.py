@@ -237,6 +237,12 @@ def channel_name(interaction: discord.Interaction, channel_id: int) -> str:
     return say("a private channel") if channel.name == _HIDDEN_NAME else f"#{channel.name}"
 
 
+def channel_names(interaction: discord.Interaction) -> dict[int, str]:
+    """The names of the server's channels and open threads, by id, but for those that Discord withholds."""
+    channels = (*interaction.guild.channels, *interaction.guild.threads) if interaction.guild else ()
+    return {each.id: each.name for each in channels if each.name != _HIDDEN_NAME}
+
+
 def class_name(channel: object) -> str:
     """The name to store for a channel's class. Refuses while Discord withholds it."""
     name = getattr(channel, "name", "")

@@ -20,7 +20,7 @@ from bot.language import say, speaking
 from bot.services.container import Services
 from bot.services.session import Session
 from bot.services.timing.clock_watch import LONG_GAP_SECONDS
-from bot.ui.access import has_content_intent
+from bot.ui.access import author_of, has_content_intent, place_of, player_of
 from bot.ui.actions import Actions, Button
 from bot.ui.boards import Boards
 from bot.ui.cards.scenes import Scenes
@@ -35,6 +35,7 @@ from bot.ui.posting.game_messages import GameMessages
 from bot.ui.posting.live_updates import LiveUpdates
 from bot.ui.posting.sender import Sender
 from bot.ui.replies import APOLOGY, reply
+from bot.ui.teachers import Teachers
 
 _log = logging.getLogger(__name__)
 
@@ -43,6 +44,10 @@ _WITH_CUSTOM_ID = (discord.InteractionType.component, discord.InteractionType.mo
 
 
 class _Tree(app_commands.CommandTree["ScrambleBot"]):
+    async def interaction_check(self, interaction: discord.Interaction["ScrambleBot"], /) -> bool:
+        await interaction.client.note_user(interaction)
+        return True
+
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
@@ -76,6 +81,7 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         self.settings = settings
         self.services = services = Services(settings.database_url, DiscordClock(), settings.shards)
         self.languages = Languages(self, services.guilds)
+        self.teachers = Teachers(services)
         self.actions = Actions()
         self.home = Home(services, self.actions)
         self.due_dates = DueDates(services, self.actions)
@@ -146,9 +152,15 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         return name != "interaction" or args[0].type in _WITH_CUSTOM_ID
 
     async def on_message(self, message: discord.Message, /) -> None:
-        """Do nothing, as there are no prefix commands."""
+        """Note who typed a move. There are no prefix commands."""
+        if message.guild and isinstance(message.author, discord.Member):
+            await self.teachers.saw(message.guild.id, [author_of(self.services, message)])
+
+    async def note_user(self, interaction: discord.Interaction) -> None:
+        await self.teachers.saw(place_of(interaction)[0], [player_of(self.services, interaction)])
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        await self.note_user(interaction)
         await self.actions.dispatch(interaction)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -52,10 +52,18 @@ async def services(copy):
 async def test_every_row_is_still_there(services, copy):
     tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'alembic_version'"
     for (table,) in query(RELEASED, tables):
+        # The closed homework's misses move to the season in which it was set.
+        if table == "totals":
+            sums = "SELECT user_id, substr(period, 1, 3), sum(points), sum(played) FROM totals GROUP BY 1, 2"
+            assert query(copy, sums) == query(RELEASED, sums)
+            continue
         names = [row[1] for row in query(RELEASED, f"PRAGMA table_info({table})")]
-        columns = ", ".join(f'"{name}"' for name in names if name != "state")  # The next test has the states.
+        apart = {("results", "season"), ("running_games", "state")}  # The next test has the states.
+        columns = ", ".join(f'"{name}"' for name in names if (table, name) not in apart)
         sql = f"SELECT {columns} FROM {table} ORDER BY {columns}"
-        assert query(copy, sql) == query(RELEASED, sql), table
+        # The upgrade stores each open word that has had a move, which only a game's state had.
+        kept = sql.replace(" ORDER", " WHERE ending != 'open' ORDER") if table == "rounds" else sql
+        assert query(copy, kept) == query(RELEASED, sql), table
 
 
 async def test_every_field_of_every_running_game_is_read(services):

@@ -58,7 +58,7 @@ async def figures_of(services, name):
     report = build_report(
         services.database.url, Scope(guild_id, user_id=players[name].id), ZoneInfo("UTC"), "", 0
     )
-    return (stats.solved, stats.played), (report.summary.share.solved, report.summary.share.goes)
+    return (stats.solved, stats.played), (report.summary.ratio.solved, report.summary.ratio.goes)
 
 
 @on_both
@@ -67,7 +67,8 @@ async def test_old_silence_closed_homework_and_standings_are_counted(upgraded):
     guild_id, players = ids()
     assert await figures_of(services, "ben") == ((4, 8), (4, 8))
     first_season = await services.database.read(own_line, guild_id, players["ben"].id, "season:1")
-    assert (first_season.points, first_season.solved, first_season.played) == (300, 3, 4)
+    # The homework was set in the first season, so its misses count there.
+    assert (first_season.points, first_season.solved, first_season.played) == (300, 3, 7)
     # cy's only words are the homework's, which the upgrade has marked as missed.
     assert await figures_of(services, "cy") == ((0, 4), (0, 4))
     ranked = await services.database.read(leaderboard, guild_id, "all")
@@ -87,5 +88,4 @@ async def test_a_match_that_runs_across_the_upgrade_counts_each_word_once(upgrad
     playing = [each for each in services.sessions if each.origin.source == "match"]
     await services.sessions.submit_to_all(playing, moves.Next())
     assert await figures_of(services, "ben") == ((5, 6), (5, 6))
-    # Her own report has her four words of practice too.
-    assert await figures_of(services, "ana") == ((4, 5), (7, 9))
+    assert await figures_of(services, "ana") == ((4, 5), (4, 5))

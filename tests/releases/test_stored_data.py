@@ -73,8 +73,9 @@ async def test_every_row_is_still_there(services, copy):
         names = [row[1] for row in query(RELEASED, f"PRAGMA table_info({table})")]
         columns = ", ".join(f'"{name}"' for name in names if name != "state")  # The next test has the states.
         sql = f"SELECT {columns} FROM {table} ORDER BY {columns}"
-        # The upgrade gives a result to each move on an open word, which only a game's state had.
-        kept = sql.replace(" ORDER", " WHERE mark IS NOT NULL ORDER") if table == "results" else sql
+        # The upgrade stores each open word and the moves on it, which only a game's state had.
+        ended = {"results": " WHERE mark IS NOT NULL", "rounds": " WHERE ending != 'open'"}
+        kept = sql.replace(" ORDER", f"{ended.get(table, '')} ORDER")
         assert query(copy, kept) == query(RELEASED, sql), table
 
 

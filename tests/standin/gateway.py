@@ -12,11 +12,12 @@ import msgspec
 from aiohttp import WSMsgType, web
 from discord import Intents, Permissions
 
-from .model import Guild, Json, Message, snowflake
+from .model import Guild, Json, Message, User, snowflake
 from .waiting import TIMEOUT, Signal
 from .world import World
 
 _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID_SESSION, _HELLO, _HEARTBEAT_ACK = 1, 2, 6, 9, 10, 11
+_REQUEST_MEMBERS = 8
 _TEXT_FRAME, _BINARY_FRAME, _PING_FRAME = 0x81, 0x82, 0x89
 _REPLAYABLE_EVENTS = 10_000
 _CONTENT = Intents.message_content.flag
@@ -219,7 +220,23 @@ class Gateway:
             return self._identify(link, data)
         elif op == _RESUME:
             return self._resume(link, data)
+        elif op == _REQUEST_MEMBERS and link.session:
+            self._send_members(link.session, data)
         return None
+
+    def _send_members(self, session: Session, data: Json) -> None:
+        """Answer a request for members by their ids, which needs no intent. Everyone is in every server."""
+        guild = self._world.guilds[int(data["guild_id"])]
+        teachers = {each.id for each in guild.teachers}
+        members = []
+        for user_id in map(int, data["user_ids"][:100]):
+            user = User("member")
+            roles = [guild.teacher_role] if user_id in teachers else []
+            members.append(
+                {**guild.member_json(user), "roles": roles, "user": {**user.json, "id": str(user_id)}}
+            )
+        chunk = {"chunk_index": 0, "chunk_count": 1, "nonce": data["nonce"]}
+        session.dispatch("GUILD_MEMBERS_CHUNK", {"guild_id": str(guild.id), "members": members, **chunk})
 
     def _identify(self, link: _Link, data: Json) -> int | None:
         self.identifies += 1

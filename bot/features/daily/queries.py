@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from msgspec import Struct
 from sqlalchemy import Connection, Text, cast, select, update
 
-from bot.storage.results import DEALT, SOLVED
+from bot.storage.results import DEALT, IS_UNFINISHED, SOLVED
 from bot.storage.roster import teaches
 from bot.storage.statements import Row, StoredRow, from_row, upsert
 from bot.storage.tables.daily import daily_words
@@ -64,7 +64,7 @@ def words_used(connection: Connection, guild_id: int, channel_id: int) -> Sequen
         select(rounds.c.word)
         .join_from(games, rounds, rounds.c.game_id == games.c.id)
         .where(games.c.guild_id == guild_id, games.c.channel_id == channel_id, games.c.source == "daily")
-        .where(rounds.c.ending != "stopped")
+        .where(~IS_UNFINISHED)
     )
     return connection.scalars(query.order_by(games.c.started_at)).all()
 

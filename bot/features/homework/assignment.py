@@ -22,6 +22,7 @@ class Assignment(Struct, frozen=True):
     status: str = OPEN
     message_id: int | None = None
     part: str | None = None
+    season: int = 1
 
     @property
     def title(self) -> str:
@@ -39,6 +40,7 @@ class Assignment(Struct, frozen=True):
 class Work(Struct, frozen=True):
     """How far one student has come."""
 
+    user_id: int
     name: str
     moved_on: int
     done: int

@@ -1,7 +1,6 @@
 """At the due time, each word that a student on the roster has not finished is missed."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from msgspec.structs import asdict
 from sqlalchemy import Connection
@@ -10,14 +9,20 @@ from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry
 from bot.engine.state import Ending, Round
 from bot.features.homework import queries
+from bot.features.homework.assignment import Assignment
 from bot.services.guilds import Guilds
-from bot.services.results import Result, ResultWriter
+from bot.services.results import ResultWriter
+from bot.storage.results import Result
 
 
 def record_misses(
-    connection: Connection, guilds: Guilds, homework: Any, entries: Sequence[Entry], options: DeckOptions
+    connection: Connection,
+    guilds: Guilds,
+    homework: Assignment,
+    entries: Sequence[Entry],
+    options: DeckOptions,
 ) -> None:
-    """A student who never pressed Start has no game, so the misses go in one that has the homework's own id."""
+    """Store the misses, in a game with the homework's own id: a student who never pressed Start has none."""
     place = homework.guild_id, homework.channel_id
     done = queries.all_words_done(connection, homework.id)
     missed = [
@@ -28,16 +33,24 @@ def record_misses(
     ]
     if not missed:
         return
-    same = {name: getattr(homework, name) for name in ("id", "guild_id", "channel_id", "list_name", "mode")}
-    when = {"started_at": homework.created_at, "ended_at": homework.due}
-    same["source_list"] = homework.list_name
+    same = ("id", "guild_id", "channel_id", "list_name", "mode", "season")
     queries.add_game(
-        connection, {**same, **when, **asdict(options), "source": "homework", "parent_id": homework.id}
+        connection,
+        {
+            **{name: getattr(homework, name) for name in same},
+            **asdict(options),
+            "source": "homework",
+            "parent_id": homework.id,
+            "source_list": homework.list_name,
+            "opened_at": homework.created_at,
+            "started_at": homework.created_at,
+            "ended_at": homework.due,
+        },
     )
     writer = ResultWriter(guilds)
     for number, entry in enumerate(entries, 1):
-        round_ = Round(number, entry, (), ending=Ending.TIME, closed_at=homework.due)
-        writer.add_round(homework.id, homework.guild_id, round_, dealt_to_all=True)
+        round_ = Round(number, entry, (), ending=Ending.TIME)
+        writer.add_round(homework.id, homework.guild_id, round_, homework.due, dealt_to_all=True)
     for result in missed:
         writer.add(result)
     writer.store(connection)

@@ -15,7 +15,7 @@ from bot.language import Phrase
 from bot.services.container import Services
 from bot.services.heavy import in_thread
 from bot.services.private_games import PrivateGames, private_rules
-from bot.services.session import GameKind, NewGame, Origin, Session
+from bot.services.session import GameKind, NewGame, Opening, Origin, Session
 from bot.storage.statements import from_row
 from bot.storage.tables.homework import CANCELLED, CLOSED
 from bot.translatable import translatable
@@ -58,7 +58,9 @@ class HomeworkGames:
                 part=homework.part,
             )
             rules = replace(private_rules(homework.mode, chosen), idle_seconds=None, ranked="always")
-            new = NewGame(origin, rules, chosen, player)
+            new = NewGame(
+                origin, rules, chosen, player, opening=Opening(homework.created_at, homework.season)
+            )
             return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
 
     async def end_all(self, homework: Assignment) -> None:

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, and_, func, select, update
+from sqlalchemy import ColumnElement, Connection, and_, func, select, update
 
+from bot.features.homework.assignment import Work
 from bot.storage import roster
-from bot.storage.results import DEALT, IS_DEALT, MOVED_ON, SOLVED
-from bot.storage.statements import Row
+from bot.storage.results import DEALT, IS_DEALT, MOVED_ON, SOLVED, WITH_GAMES
+from bot.storage.statements import Row, from_row
 from bot.storage.tables.homework import OPEN, homework
 from bot.storage.tables.play import games, results
-
-_WITH_GAMES = results.join(games, games.c.id == results.c.game_id)
 
 
 def add(connection: Connection, row: Row) -> None:
@@ -36,7 +35,7 @@ def open_in(connection: Connection, guild_id: int) -> Sequence[Any]:
 
 
 def in_channel(connection: Connection, guild_id: int, channel_id: int) -> Sequence[Any]:
-    """Open ones first, then newest first."""
+    """Read a channel's homework: what is open first, then the newest first."""
     query = select(homework).where(homework.c.guild_id == guild_id, homework.c.channel_id == channel_id)
     return connection.execute(query.order_by(homework.c.status != OPEN, homework.c.created_at.desc())).all()
 
@@ -47,14 +46,14 @@ def change_if_open(connection: Connection, /, homework_id: int, **fields: Any) -
 
 
 def words_done(connection: Connection, homework_id: int, user_id: int) -> dict[str, bool]:
-    """Each word that the student has been through, and whether they solved it."""
-    query = select(results.c.word, results.c.solved).select_from(_WITH_GAMES)
+    """Read each word that the student has been through, and whether they solved it."""
+    query = select(results.c.word, results.c.solved).select_from(WITH_GAMES)
     query = query.where(_of(homework_id), results.c.user_id == user_id, IS_DEALT)
     return {row.word: row.solved for row in connection.execute(query)}
 
 
-def students(connection: Connection, homework_id: int, guild_id: int, channel_id: int) -> Sequence[Any]:
-    """The class's roster as it was by the due time, whether or not they have begun."""
+def students(connection: Connection, homework_id: int, guild_id: int, channel_id: int) -> list[Work]:
+    """Read the work of each student who was on the roster by the due time, whether or not they have begun."""
     figures = {
         "moved_on": MOVED_ON,
         "done": DEALT.filter(results.c.moved),
@@ -65,7 +64,7 @@ def students(connection: Connection, homework_id: int, guild_id: int, channel_id
     }
     work = (
         select(results.c.user_id, *(figure.label(name) for name, figure in figures.items()))
-        .select_from(_WITH_GAMES)
+        .select_from(WITH_GAMES)
         .where(_of(homework_id))
         .group_by(results.c.user_id)
         .subquery()
@@ -80,11 +79,11 @@ def students(connection: Connection, homework_id: int, guild_id: int, channel_id
         .where(class_.c.joined_at <= due)
         .order_by(class_.c.user_id)
     )
-    return connection.execute(query).all()
+    return [from_row(Work, row) for row in connection.execute(query)]
 
 
 def all_words_done(connection: Connection, homework_id: int) -> set[tuple[int, str]]:
-    query = select(results.c.user_id, results.c.word).select_from(_WITH_GAMES)
+    query = select(results.c.user_id, results.c.word).select_from(WITH_GAMES)
     return {(user_id, word) for user_id, word in connection.execute(query.where(_of(homework_id), IS_DEALT))}
 
 
@@ -92,5 +91,5 @@ def add_game(connection: Connection, row: Row) -> None:
     connection.execute(games.insert(), row)
 
 
-def _of(homework_id: int) -> Any:
+def _of(homework_id: int) -> ColumnElement[bool]:
     return and_(games.c.source == "homework", games.c.parent_id == homework_id)

@@ -76,6 +76,7 @@ class Homework:
             created_at=now,
             remind_at=due - min(_REMINDER_SECONDS, (due - now) / 2),
             part=words.part,
+            season=self._services.guilds[guild_id].season,
         )
 
         def store(connection: Connection) -> None:
@@ -119,10 +120,9 @@ class Homework:
 
     async def class_work(self, homework: Assignment) -> list[Work]:
         """Those who have done least come first."""
-        rows = await self._database.read(
+        work = await self._database.read(
             queries.students, homework.id, homework.guild_id, homework.channel_id
         )
-        work = (from_row(Work, row) for row in rows)
         return sorted(work, key=lambda each: (each.done, each.moved_on, each.name.casefold()))
 
     def _set_timers(self, homework: Assignment) -> None:
@@ -154,7 +154,7 @@ class Homework:
         return partial(
             closing.record_misses,
             guilds=self._services.guilds,
-            homework=row,
+            homework=from_row(Assignment, row),
             entries=deck.entries[: row.words],
             options=deck.options,
         )

@@ -1,31 +1,47 @@
 """Read the running totals, and store seasons. Nothing here reads the history of play."""
 
-from collections.abc import Sequence
-from typing import Any
-
+from msgspec import Struct
 from sqlalchemy import Connection, select
 
+from bot.storage.statements import columns_for
+from bot.storage.tables.matches import match_classes, matches
 from bot.storage.tables.play import totals
 from bot.storage.tables.seasons import seasons
 from bot.storage.tables.servers import members
 
 
-def totals_in(connection: Connection, guild_id: int, period: str, channel_id: int | None) -> Sequence[Any]:
-    query = select(totals).where(totals.c.guild_id == guild_id, totals.c.period == period)
+class Total(Struct, frozen=True, gc=False):
+    """One person's sums in one channel and period."""
+
+    channel_id: int
+    user_id: int
+    points: int
+    solved: int
+    played: int
+    silent: int
+    unofficial_points: int
+    unofficial_played: int
+
+
+def totals_in(connection: Connection, guild_id: int, period: str, channel_id: int | None) -> list[Total]:
+    """Read a period's totals, but for those that a correction or a called-off match has emptied."""
+    query = select(*columns_for(Total, totals)).where(
+        totals.c.guild_id == guild_id, totals.c.period == period, totals.c.points + totals.c.played > 0
+    )
     if channel_id is not None:
         query = query.where(totals.c.channel_id == channel_id)
-    return connection.execute(query).all()
+    return [Total(*row) for row in connection.execute(query)]
 
 
-def people(connection: Connection, guild_id: int) -> dict[int, Any]:
-    """Each person's name, and whether they teach, as last seen in any channel."""
-    query = select(members.c.user_id, members.c.name, members.c.teacher).where(members.c.guild_id == guild_id)
-    rows = connection.execute(query.order_by(members.c.seen_at, members.c.teacher))
-    return {row.user_id: row for row in rows}
+def names_in_matches(connection: Connection, guild_id: int) -> dict[int, str]:
+    """Read the name under which each class last entered a match."""
+    query = select(match_classes.c.channel_id, match_classes.c.name).join(matches)
+    query = query.where(matches.c.guild_id == guild_id).order_by(matches.c.created_at)
+    return dict(connection.execute(query).all())
 
 
 def removed(connection: Connection, guild_id: int) -> set[tuple[int, int]]:
-    """The channel and the student, for each who was taken off a roster."""
+    """Read the channel and the student, for each who was taken off a roster."""
     query = select(members.c.channel_id, members.c.user_id)
     query = query.where(members.c.guild_id == guild_id, members.c.removed_at.is_not(None))
     return {(channel_id, user_id) for channel_id, user_id in connection.execute(query)}

@@ -2,53 +2,65 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.features.leaderboard import queries
+from bot.features.leaderboard.queries import Total
+from bot.storage import roster
 
 
 class Ranked(Struct, frozen=True):
-    """A student's figures or a class's. A class has no stored name, and its points are a mean."""
+    """A student's figures or a class's. A class's points are a mean, and it has a name only from a match."""
 
     id: int
     name: str
     points: float
-    solved: int
-    played: int
+    solved: int = 0
+    played: int = 0
     students: int = 1
     place: int | None = None
     took_part: bool = True
 
 
 def leaderboard(
-    connection: Connection,
-    guild_id: int,
-    period: str,
-    channel_id: int | None = None,
-    *,
-    classes: bool = False,
+    connection: Connection, guild_id: int, period: str, channel_id: int | None = None
 ) -> list[Ranked]:
-    """Best first, without teachers. Equal points share a place.
+    """Rank the students of a server or a channel, best first. Equal points have the same place.
 
-    A student who made no move counts in their class's mean, but is not named: the leaderboard is public.
+    A student who made no move is not named: the leaderboard is public.
     """
-    people = queries.people(connection, guild_id)
-    removed = queries.removed(connection, guild_id) if classes or channel_id else set()
-    groups = defaultdict(list)
+    people = roster.people(connection, guild_id)
+    removed = queries.removed(connection, guild_id) if channel_id else set()
+    by_student = defaultdict(list)
     for row in queries.totals_in(connection, guild_id, period, channel_id):
         is_student = row.user_id in people and not people[row.user_id].teacher
         if is_student and (row.channel_id, row.user_id) not in removed:
-            groups[row.channel_id if classes else row.user_id].append(row)
-    lines = (_line(key, "" if classes else people[key].name, rows) for key, rows in groups.items())
-    return _placed(line for line in lines if classes or line.took_part)
+            by_student[row.user_id].append(row)
+    lines = (_line(user_id, people[user_id].name, rows) for user_id, rows in by_student.items())
+    return _placed(line for line in lines if line.took_part)
+
+
+def classes(connection: Connection, guild_id: int, period: str) -> list[Ranked]:
+    """Rank classes by what teachers started: the mean points of the students who were dealt a word of it."""
+    on_roster = {(each.channel_id, each.user_id) for each in roster.students(connection, guild_id)}
+    by_class = defaultdict(list)
+    for row in queries.totals_in(connection, guild_id, period, None):
+        points = row.points - row.unofficial_points
+        if (row.channel_id, row.user_id) in on_roster and (points or row.played > row.unofficial_played):
+            by_class[row.channel_id].append(points)
+    names = queries.names_in_matches(connection, guild_id)
+    return _placed(
+        # Rounded as it is shown, so that classes which look level are level.
+        Ranked(channel_id, names.get(channel_id, ""), round(sum(each) / len(each), 1), students=len(each))
+        for channel_id, each in by_class.items()
+    )
 
 
 def own_line(connection: Connection, guild_id: int, user_id: int, period: str) -> Ranked | None:
-    """One person's figures on the whole server. A teacher has no place, nor has one who made no move."""
+    """Find one person's figures on the whole server. A teacher has no place, nor has one who made no move."""
     for line in leaderboard(connection, guild_id, period):
         if line.id == user_id:
             return line
@@ -56,13 +68,11 @@ def own_line(connection: Connection, guild_id: int, user_id: int, period: str) -
     return _line(user_id, "", rows) if rows else None
 
 
-def _line(key: int, name: str, rows: Sequence[Any]) -> Ranked:
-    students = len({row.user_id for row in rows})
-    # Rounded as it is shown, so that classes which look level are level.
-    points = round(sum(row.points for row in rows) / students, 1)
+def _line(user_id: int, name: str, rows: Sequence[Total]) -> Ranked:
+    points = sum(row.points for row in rows)
     solved, played = sum(row.solved for row in rows), sum(row.played for row in rows)
     took_part = points > 0 or played > sum(row.silent for row in rows)
-    return Ranked(key, name, points, solved, played, students, took_part=took_part)
+    return Ranked(user_id, name, points, solved, played, took_part=took_part)
 
 
 def _placed(lines: Iterable[Ranked]) -> list[Ranked]:

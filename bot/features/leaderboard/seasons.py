@@ -21,13 +21,13 @@ class Seasons:
         self._services = services
 
     async def names(self, guild_id: int) -> dict[int, str | Phrase]:
-        """By number, newest first. One that no teacher has named is a `Phrase`."""
+        """Name each season by its number, newest first. One that no teacher has named is a `Phrase`."""
         current = self._services.guilds[guild_id].season
         named = await self._services.database.read(queries.season_names, guild_id)
         return {number: _shown_name(number, named.get(number)) for number in range(current, 0, -1)}
 
     async def period(self, guild_id: int, span: int) -> tuple[str, str | Phrase]:
-        """Its key among the totals, and its name."""
+        """Give a span's key among the totals, and its name."""
         if span == THIS_WEEK:
             return self._services.guilds[guild_id].week_period(self._services.now()), Phrase("This week")
         if span == EVER:
@@ -70,7 +70,7 @@ class Seasons:
 
 
 def _default_name(number: int) -> str:
-    """As it is stored."""
+    """Name a season that no teacher has, as that is stored."""
     return f"Season {number}"
 
 
@@ -82,7 +82,7 @@ def _shown_name(number: int, stored: str | None) -> str | Phrase:
 
 
 def _keys_of(name: str | Phrase) -> set[str]:
-    """A student may have read it in their own language, or in the server's."""
+    """List a name's keys in every language: a student may have read it in their own, or in the server's."""
     keys = set()
     for language in LANGUAGES:
         with speaking(language):

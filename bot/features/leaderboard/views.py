@@ -1,21 +1,18 @@
 """The text of a leaderboard, and of one person's figures."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import discord
 
 from bot.engine.marks import percent
 from bot.features.leaderboard.ranking import Ranked
-from bot.language import Phrase, decimal, say, say_count
+from bot.features.leaderboard.service import WHAT_COUNTS
+from bot.language import decimal, say, say_count
 from bot.ui.cards.results import medal
 from bot.ui.paging import Page
-from bot.ui.text import bold, plain
-
-WHAT_COUNTS = Phrase(
-    "Practice, and games that you start alone or on your own file, do not count. "
-    "In students' games, a word earns points once a day."
-)
+from bot.ui.text import bold, channel_link, plain
 
 _PAGE_LINES = 10
 _PODIUM = 3
@@ -25,50 +22,83 @@ _LONGEST_NAME = 64  # 32 characters, if all are emoji
 _LEFT_TO_RIGHT = "\u200e"
 
 
-def board_page(
-    lines: Sequence[Ranked], number: int, *, classes: bool, channel: str | None, when: str
+class _Row(NamedTuple):
+    line: Ranked
+    name: str
+    plain_name: str
+    alphabetical: str
+    figures: str
+
+
+def students_page(
+    lines: Sequence[Ranked], number: int, when: str, channel: str | None
 ) -> tuple[discord.Embed, Page]:
-    rows = _rows(lines, classes=classes)
-    page = Page(len(rows), _PAGE_LINES, number)
+    rows = [
+        _Row(
+            line,
+            _name(line.name),
+            plain(line.name, _LONGEST_NAME),
+            line.name.casefold(),
+            f"{decimal(line.points)} · " + say_count("{n} word", "{n} words", line.solved),
+        )
+        for line in lines
+    ]
     # Translators: The title of a leaderboard.
-    title = say("Classes") if classes else say("Students")
-    if channel:
-        # Translators: The title of a leaderboard.
-        title = say("Students in {channel}", channel=plain(channel, 50))
-    embed = discord.Embed(
-        title=f"{title} · {plain(when, 60)}",
-        description="\n".join(rows[page.shown]),
-        colour=discord.Colour.gold(),
-    )
-    note = (
-        say("Mean points for each student who was dealt a word")
-        if classes
-        else say("/stats shows your own rank")
-    )
+    title = say("Students in {channel}", channel=plain(channel, 50)) if channel else say("Students")
+    return _page(rows, number, f"{title} · {plain(when, 60)}", say("/stats shows your own rank"))
+
+
+def classes_page(
+    lines: Sequence[Ranked], number: int, when: str, channel_names: Mapping[int, str]
+) -> tuple[discord.Embed, Page]:
+    """Show a class as a link, which Discord names only to those who may see it, unless a match has named it.
+
+    `channel_names` only put the links in order.
+    """
+    rows = [
+        _Row(
+            line,
+            _name(f"#{line.name}") if line.name else channel_link(line.id),
+            plain(f"#{line.name}", _LONGEST_NAME) if line.name else channel_link(line.id),
+            (line.name or channel_names.get(line.id, "")).casefold(),
+            f"{decimal(line.points, 1)} · " + say_count("{n} student", "{n} students", line.students),
+        )
+        for line in lines
+    ]
+    # Translators: The title of a leaderboard.
+    title = say("Classes")
+    note = say("Mean points for each student who was dealt a word")
+    return _page(rows, number, f"{title} · {plain(when, 60)}", note)
+
+
+def _page(rows: Sequence[_Row], number: int, title: str, note: str) -> tuple[discord.Embed, Page]:
+    texts = _texts(rows)
+    page = Page(len(texts), _PAGE_LINES, number)
+    embed = discord.Embed(title=title, description="\n".join(texts[page.shown]), colour=discord.Colour.gold())
     return embed.set_footer(text=page.footer(note)), page
 
 
-def own_stats(periods: Iterable[str], lines: Sequence[Ranked | None]) -> discord.Embed:
+def own_stats(periods: Sequence[tuple[str, Ranked | None]]) -> discord.Embed:
     embed = discord.Embed(title=say("Your stats"), colour=discord.Colour.gold())
-    for when, line in zip(periods, lines, strict=True):
+    for when, line in periods:
         embed.add_field(name=plain(when), value=_own_figures(line), inline=False)
     return embed.set_footer(text=str(WHAT_COUNTS))
 
 
-def _rows(lines: Sequence[Ranked], *, classes: bool) -> list[str]:
-    """The bottom of the table is listed from A to Z without figures, so that it does not show who is last."""
-    bottom = _unplaced_from(lines)
-    rows = [f"{_place(line, lines[-1])} {_name(line)} {_figures(line, classes)}" for line in lines[:bottom]]
-    others = sorted(lines[bottom:], key=lambda line: line.name.casefold())
+def _texts(rows: Sequence[_Row]) -> list[str]:
+    """Write the table. Its foot goes from A to Z without figures, so that it does not show who is last."""
+    foot = _unplaced_from([row.line for row in rows])
+    texts = [f"{_place(row.line, rows[-1].line)} {row.name} {row.figures}" for row in rows[:foot]]
+    others = sorted(rows[foot:], key=lambda row: (row.alphabetical, row.line.id))
     if len(others) == 1:
         # Translators: The last line of a leaderboard, for one student or class that is not named.
-        rows.append(say("and 1 more"))
+        texts.append(say("and 1 more"))
     else:
-        rows += [f"{_NO_PLACE} {plain(line.name, _LONGEST_NAME)}" for line in others]
-        for at in range(bottom, len(rows)):
-            if at == bottom or at % _PAGE_LINES == 0:
-                rows[at] = say("Also playing, A to Z:") + f"\n{rows[at]}"
-    return rows
+        texts += [f"{_NO_PLACE} {row.plain_name}" for row in others]
+        for at in range(foot, len(texts)):
+            if at == foot or at % _PAGE_LINES == 0:
+                texts[at] = say("Also playing, A to Z:") + f"\n{texts[at]}"
+    return texts
 
 
 def _own_figures(line: Ranked | None) -> str:
@@ -86,7 +116,7 @@ def _own_figures(line: Ranked | None) -> str:
 
 
 def _unplaced_from(lines: Sequence[Ranked]) -> int:
-    """Where the A to Z part begins: never within a tie, and never among the leaders."""
+    """Find where the A to Z part begins: never within a tie, and never among the leaders."""
     if len(lines) <= _PODIUM:
         return len(lines)
     size = min(max(len(lines) - _PODIUM, _FEWEST_UNPLACED), _MOST_UNPLACED)
@@ -98,13 +128,7 @@ def _place(line: Ranked, lowest: Ranked) -> str:
     return medal(line.place) if placed and line.place else _NO_PLACE
 
 
-def _name(line: Ranked) -> str:
+def _name(name: str) -> str:
     # Figures that follow an Arabic or Hebrew name would be drawn before it.
-    reverses = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in line.name)
-    return bold(line.name, _LONGEST_NAME) + _LEFT_TO_RIGHT * reverses
-
-
-def _figures(line: Ranked, classes: bool) -> str:
-    if classes:
-        return f"{decimal(line.points, 1)} · " + say_count("{n} student", "{n} students", line.students)
-    return f"{decimal(line.points)} · " + say_count("{n} word", "{n} words", line.solved)
+    reverses = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name)
+    return bold(name, _LONGEST_NAME) + (_LEFT_TO_RIGHT if reverses else "")

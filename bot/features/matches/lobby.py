@@ -71,6 +71,7 @@ class Lobby:
             created_at=self._services.now(),
             part=words.part,
             closes_list=is_own_answer_key(words),
+            season=self._services.guilds[guild_id].season,
         )
         match = replace(match, rounds=await in_thread(match.rounds, _playable_rounds, match, words.deck))
 

@@ -30,6 +30,7 @@ class Match(Struct, frozen=True):
     standings: tuple[Standing, ...] | None = None
     part: str | None = None
     closes_list: bool = False
+    season: int = 1
 
     @property
     def is_open(self) -> bool:

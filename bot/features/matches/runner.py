@@ -17,9 +17,10 @@ from bot.features.matches import queries
 from bot.features.matches.lobby import Lobby, require_open
 from bot.features.matches.match import Match, standings
 from bot.language import Phrase
+from bot.services import results
 from bot.services.container import Services
 from bot.services.damage import readable, require_mode
-from bot.services.session import GameKind, Hold, NewGame, Origin, Session
+from bot.services.session import GameKind, Hold, NewGame, Opening, Origin, Session
 from bot.services.tasks import without_discord
 from bot.services.words.decks import StoredDeck
 from bot.storage.statements import from_row
@@ -119,6 +120,7 @@ class MatchRunner:
                 SYSTEM,
                 match.seed,
                 tuple(Player(each.user_id, each.name) for each in players if each.channel_id == channel_id),
+                opening=None if match.is_live else Opening(match.created_at, match.season),
             )
             for channel_id in channel_ids
         ]
@@ -156,6 +158,8 @@ class MatchRunner:
             queries.set_status(
                 connection, match.id, "cancelled" if cancel else "settled", standings=final, deck_id=None
             )
+            settle = results.call_off if cancel else results.release
+            settle(connection, self._services.guilds, match.id)
 
         await self._database.write(store)
         self._services.deadlines.cancel(("match due", match.id))

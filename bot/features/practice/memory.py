@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
@@ -10,9 +9,9 @@ from msgspec.structs import replace
 
 from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, word_identity
-from bot.engine.marks import was_a_struggle
 from bot.engine.meanings.pool import MeaningPool
 from bot.features.practice.current_words import Listed
+from bot.features.practice.queries import PastGo
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
 
@@ -41,16 +40,12 @@ class Progress(Struct, frozen=True):
     next_due: float | None
 
 
-def was_missed(result: Any) -> bool:
-    return not result.solved or was_a_struggle(result.wrong, result.hints)
-
-
-def replay(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict[str, Memory]:
-    """From rows of `queries.history`, by `word_identity`. A corrected word keeps its history."""
+def replay(history: Iterable[PastGo], current: Mapping[str, Listed | None]) -> dict[str, Memory]:
+    """Work out a memory of each word in a history, by `word_identity`. A corrected word keeps its history."""
     from fsrs import Card, Rating, Scheduler
 
     scheduler = Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
-    plays: dict[str, list[Any]] = {}
+    plays: dict[str, list[PastGo]] = {}
     now_listed = {}
     for result in history:
         key = word_identity(result.word)
@@ -64,8 +59,8 @@ def replay(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict
         for result in results:
             rating = Rating.Hard if result.wrong or result.hints else Rating.Good
             at = datetime.fromtimestamp(result.at, UTC)
-            card, _ = scheduler.review_card(card, Rating.Again if was_missed(result) else rating, at)
-        last, missed = results[-1], was_missed(results[-1])
+            card, _ = scheduler.review_card(card, Rating.Again if result.was_missed else rating, at)
+        last, missed = results[-1], results[-1].was_missed
         described = next((each for each in reversed(results) if each.meaning or each.reading), last)
         memories[key] = Memory(
             *now_listed.get(
@@ -79,12 +74,14 @@ def replay(history: Iterable[Any], current: Mapping[str, Listed | None]) -> dict
 
 
 def due_first(memories: Iterable[Memory], now: float) -> list[Memory]:
-    """The words to review: missed ones, newest first, then those that have waited longest."""
+    """List the words to review: missed ones, newest first, then those that have waited longest."""
     due = (each for each in memories if each.missed or each.due <= now)
     return sorted(due, key=lambda each: (not each.missed, -each.due if each.missed else each.due))
 
 
-def progress_of(memories: Collection[Memory], history: Sequence[Any], now: float, zone: ZoneInfo) -> Progress:
+def progress_of(
+    memories: Collection[Memory], history: Sequence[PastGo], now: float, zone: ZoneInfo
+) -> Progress:
     waiting = [each for each in memories if not each.missed and each.due > now]
     learned = sum(each.learned for each in waiting)
     days = {datetime.fromtimestamp(result.at, zone).date() for result in history if result.moved}
@@ -98,6 +95,6 @@ def progress_of(memories: Collection[Memory], history: Sequence[Any], now: float
 
 
 def _streak(days: set[date], today: date) -> int:
-    """A streak that reached yesterday is still alive."""
+    """Count the days in a row with play. A streak that reached yesterday is still alive."""
     last = today if today in days else today - _DAY
     return next(back for back in range(len(days) + 1) if last - back * _DAY not in days)

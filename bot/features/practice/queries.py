@@ -1,57 +1,120 @@
-"""Read one student's past play."""
+"""Read one student's past play. What is withheld from students is left out."""
 
-from collections.abc import Sequence
-from typing import Any
+from msgspec import Struct
+from sqlalchemy import Connection, and_, false, func, select
 
-from sqlalchemy import Connection, and_, select
+from bot.engine.marks import was_a_struggle
+from bot.errors import UserError
+from bot.language import Phrase
+from bot.storage.results import IS_DEALT, IS_STUCK, IS_UNFINISHED, SAME_ROUND, WITH_GAMES_AND_ROUNDS
+from bot.storage.statements import columns_for
+from bot.storage.tables.play import WORD_NOT_KEPT, games, results, rounds
 
-from bot.storage.results import IS_DEALT
-from bot.storage.tables.play import GAME_OPTIONS, WORD_NOT_KEPT, games, results, rounds
-
-_SAME_ROUND = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
-_HOW_IT_WENT = (
-    results.c.solved,
-    results.c.wrong,
-    results.c.hints,
-    results.c.mark,
-    results.c.moved,
-    results.c.ranked,
-)
-_ABOUT_THE_WORD = (rounds.c.meaning, rounds.c.sentence, rounds.c.reading, rounds.c.also, rounds.c.ending)
+_ABOUT_THE_WORD = {name: rounds.c[name] for name in ("meaning", "sentence", "reading", "also")}
 
 
-def history(connection: Connection, user_id: int, guild_id: int | None) -> Sequence[Any]:
-    """The words dealt, oldest first, in one server or in all. One that is still open has no meaning yet."""
-    columns = (
-        results.c.word,
-        results.c.at,
-        results.c.guild_id,
-        games.c.list_name,
-        games.c.source_list,
-        *GAME_OPTIONS,
-    )
+class Go(Struct, frozen=True):
+    """How one word went for a student."""
+
+    word: str
+    meaning: str | None
+    sentence: str | None
+    reading: str | None
+    also: object
+    solved: bool
+    wrong: int
+    hints: int
+    moved: bool
+
+    @property
+    def was_missed(self) -> bool:
+        return not self.solved or was_a_struggle(self.wrong, self.hints)
+
+
+class PastGo(Go, frozen=True):
+    """A go, with when it was and which list its word is from."""
+
+    at: float
+    guild_id: int
+    by_student: bool
+    list_name: str
+    source_list: str | None
+    language: str
+    strict: bool
+    as_written: bool
+    is_reversed: bool
+
+
+class GoInGame(Go, frozen=True):
+    """A word of one game. If the student has no result for it, it is unsolved, and does not count."""
+
+    round: int
+    points: int
+    has_result: bool
+    is_dealt: bool
+    is_stuck: bool
+    is_unfinished: bool
+
+    @property
+    def needs_practice(self) -> bool:
+        return self.is_stuck or (self.is_dealt and self.was_missed)
+
+
+class PastGame(Struct, frozen=True):
+    """What a game was played on."""
+
+    list_name: str
+    source_list: str | None
+    units: str | None
+    mode: str
+    by_student: bool
+    language: str
+    strict: bool
+    as_written: bool
+    is_reversed: bool
+
+
+def history(connection: Connection, user_id: int, guild_id: int | None) -> list[PastGo]:
+    """Read the words that a student was dealt or is stuck on, oldest first, in one server or in all."""
+    of_game = {name: games.c[name] for name in PastGo.__struct_fields__ if name in games.c}
     query = (
-        select(*columns, *_HOW_IT_WENT, *_ABOUT_THE_WORD)
-        .select_from(results.join(games, games.c.id == results.c.game_id).outerjoin(rounds, _SAME_ROUND))
-        .where(results.c.user_id == user_id, IS_DEALT, results.c.word != WORD_NOT_KEPT)
+        select(*columns_for(PastGo, results, **_ABOUT_THE_WORD, **of_game))
+        .select_from(WITH_GAMES_AND_ROUNDS)
+        .where(results.c.user_id == user_id, IS_DEALT | IS_STUCK)
+        .where(results.c.word != WORD_NOT_KEPT, ~games.c.withheld)
         .order_by(results.c.at, games.c.started_at, results.c.round)
     )
     if guild_id is not None:
         query = query.where(results.c.guild_id == guild_id)
-    return connection.execute(query).all()
+    return [PastGo(*row) for row in connection.execute(query)]
 
 
-def game_in(connection: Connection, game_id: int, channel_id: int) -> Any:
-    query = select(games).where(games.c.id == game_id, games.c.channel_id == channel_id)
-    return connection.execute(query).first()
+def game_in(connection: Connection, game_id: int, channel_id: int) -> PastGame | None:
+    query = select(*columns_for(PastGame, games))
+    row = connection.execute(query.where(games.c.id == game_id, games.c.channel_id == channel_id)).first()
+    return PastGame(*row) if row else None
 
 
-def words_of(connection: Connection, game_id: int, user_id: int) -> Sequence[Any]:
-    """A game's words in order. Where one was not dealt to this student, `mark` is None."""
+def words_of(connection: Connection, game_id: int, user_id: int) -> list[GoInGame]:
+    """Read a game's words in order, each with how it went for this student. Refuses a withheld game."""
+    if connection.scalar(select(games.c.withheld).where(games.c.id == game_id)):
+        raise UserError(
+            Phrase("Other classes may still play these words, so your results wait until the end.")
+        )
+    columns = columns_for(
+        GoInGame,
+        rounds,
+        **{name: func.coalesce(results.c[name], 0) for name in ("wrong", "hints", "points")},
+        **{name: func.coalesce(results.c[name], false()) for name in ("solved", "moved")},
+        has_result=results.c.user_id.is_not(None),
+        is_dealt=IS_DEALT,
+        is_stuck=func.coalesce(IS_STUCK, false()),
+        is_unfinished=IS_UNFINISHED,
+    )
     query = (
-        select(rounds.c.word, *_HOW_IT_WENT, *_ABOUT_THE_WORD)
-        .select_from(rounds.outerjoin(results, and_(_SAME_ROUND, results.c.user_id == user_id)))
+        select(*columns)
+        .select_from(rounds.outerjoin(results, and_(SAME_ROUND, results.c.user_id == user_id)))
         .where(rounds.c.game_id == game_id)
         .order_by(rounds.c.round)
     )
-    return connection.execute(query).all()
+    return [GoInGame(*row) for row in connection.execute(query)]

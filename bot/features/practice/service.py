@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from bot.engine import moves
 from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.modes import all_modes
-from bot.engine.state import Ending, Player
+from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.practice import memory, queries
 from bot.features.practice.current_words import CurrentWords, Listed, Played, Source
@@ -112,7 +111,7 @@ class Practice:
             closed = game.source_list and await services.closed_lists.cause(
                 guild_id, game.source_list, player
             )
-            if closed and not any(row.ranked == "always" for row in rows):
+            if closed and (game.by_student or not any(row.has_result for row in rows)):
                 raise UserError(closed)
             missed = _missed(rows)
             if not missed:
@@ -151,7 +150,7 @@ class Practice:
     async def summary(self, guild_id: int, channel_id: int, player: Player, game_id: int) -> Summary:
         await self._services.holds.require_free_on_any_list(player, guild_id, channel_id)
         found = await self._services.database.read(read_summary, game_id, player.id)
-        if not found.words:
+        if not (found.words or found.has_missed):
             raise UserError(
                 Phrase("I have no word of yours from that game. /practice has words for you at any time.")
             )
@@ -235,7 +234,9 @@ class Practice:
         return await in_thread(len(history), study)
 
 
-def _open_to_practise(history: Sequence[Any], closed: Collection[tuple[int, str]]) -> Sequence[Any]:
+def _open_to_practise(
+    history: Sequence[queries.PastGo], closed: Collection[tuple[int, str]]
+) -> Sequence[queries.PastGo]:
     """Leave out the words met only on closed lists, but for those missed in what a teacher started."""
     if not closed:
         return history
@@ -245,12 +246,12 @@ def _open_to_practise(history: Sequence[Any], closed: Collection[tuple[int, str]
         # Practice that mixes lists names only the list of its new words.
         if row.list_name != MIXED or word not in is_open:
             on_open_list = (row.guild_id, name_key(row.source_list or "")) not in closed
-            was_missed_in_class = row.ranked == "always" and memory.was_missed(row)
+            was_missed_in_class = not row.by_student and row.was_missed
             is_open[word] = is_open.get(word) or on_open_list or was_missed_in_class
     return [row for row in history if is_open[word_identity(row.word)]]
 
 
-def _played(row: Any) -> Played:
+def _played(row: queries.PastGo) -> Played:
     source = Source(row.guild_id, row.source_list, row.is_reversed)
     return Played(Entry(row.word, row.meaning), source, row.list_name == MIXED)
 
@@ -265,10 +266,10 @@ def _as_now(entries: Iterable[Entry], current: Mapping[str, Listed | None]) -> l
     return list(dict.fromkeys(found))
 
 
-def _missed(rows: Sequence[Any]) -> list[Entry]:
-    """List the words that a player missed, those they tried first. A watcher gets all that were played out."""
-    if any(row.solved is not None for row in rows):
-        missed = [row for row in rows if row.mark and memory.was_missed(row)]
+def _missed(words: Sequence[queries.GoInGame]) -> list[Entry]:
+    """List the words to practise, those that were tried first. Someone who only watched gets all that ended."""
+    if any(each.has_result for each in words):
+        missed = [each for each in words if each.needs_practice]
     else:
-        missed = [row for row in rows if row.ending != Ending.STOPPED]
-    return [entry_in(row) for row in sorted(missed, key=lambda row: not row.moved)]
+        missed = [each for each in words if not each.is_unfinished]
+    return [entry_in(each) for each in sorted(missed, key=lambda each: not each.moved)]

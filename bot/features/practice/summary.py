@@ -1,21 +1,20 @@
 """How one finished game went for one of its players."""
 
-from typing import Any
-
 from msgspec import Struct
-from sqlalchemy import Connection, and_, func, select
+from sqlalchemy import Connection, false, func, select
 
-from bot.features.practice.memory import was_missed
-from bot.storage.results import IS_DEALT
-from bot.storage.tables.play import results, rounds
+from bot.features.practice.queries import GoInGame, words_of
+from bot.storage.roster import teaches
+from bot.storage.tables.play import results
 
 
 class Summary(Struct, frozen=True):
     """One student's results in one game. `words` are those that the student was dealt, in the order of play."""
 
-    words: list[Any]
+    words: list[GoInGame]
     points: int
-    all_points: list[int]
+    all_points: list[int]  # each student's; none if it is a teacher who asks, as a teacher takes no place
+    has_missed: bool
 
     @property
     def longest_streak(self) -> int:
@@ -23,20 +22,16 @@ class Summary(Struct, frozen=True):
         marks = "".join("x" if number in solved else " " for number in range(max(solved, default=0) + 1))
         return max(map(len, marks.split()), default=0)
 
-    @property
-    def has_missed(self) -> bool:
-        return any(map(was_missed, self.words))
-
 
 def read_summary(connection: Connection, game_id: int, user_id: int) -> Summary:
-    theirs = and_(
-        results.c.game_id == rounds.c.game_id, results.c.round == rounds.c.round, results.c.user_id == user_id
+    played = words_of(connection, game_id, user_id)
+    words = [each for each in played if each.is_dealt]
+    query = select(results.c.user_id, func.sum(results.c.points)).group_by(results.c.user_id)
+    is_student = ~func.coalesce(teaches(results), false())
+    points = dict(connection.execute(query.where(results.c.game_id == game_id, is_student)).all())
+    return Summary(
+        words,
+        sum(each.points for each in words),
+        list(points.values()) if user_id in points else [],
+        has_missed=any(each.needs_practice for each in played),
     )
-    how = (results.c[name] for name in ("solved", "wrong", "hints", "points", "round"))
-    query = select(rounds.c.word, rounds.c.meaning, *how).select_from(rounds.join(results, theirs))
-    query = query.where(rounds.c.game_id == game_id, IS_DEALT)
-    words = list(connection.execute(query.order_by(rounds.c.round)))
-    totals = (
-        select(func.sum(results.c.points)).where(results.c.game_id == game_id).group_by(results.c.user_id)
-    )
-    return Summary(words, sum(each.points for each in words), list(connection.scalars(totals)))

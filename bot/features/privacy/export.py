@@ -18,10 +18,11 @@ from bot.translatable import translatable
 _Sections = dict[str, list[dict[str, Any]]]
 
 _NAME = "scramble-data"
-# Translators: "guild" is a key in the file, and stays English.
+# Translators: "guild" and "withheld" are keys in the file, and stay English.
 _ABOUT = translatable(
     "All that Scramble stores about you. Times are in UTC. A guild is a Discord server; guild 0 is your DMs. "
-    "A word is hidden until its game has revealed it."
+    "A word is hidden until its game has revealed it. Your play in a game marked withheld is left out "
+    "until no other class can play it."
 )
 _DAMAGED = translatable(
     "This game names you, but is damaged and cannot be shown. /privacy delete erases it too."
@@ -44,12 +45,15 @@ async def export(services: Services, user_id: int, most_bytes: int) -> tuple[str
 def _gather(connection: Connection, user_id: int) -> _Sections:
     sections = export_queries.rows_of(connection, user_id)
     running, damaged = export_queries.running_games_of(connection, user_id)
-    unrevealed = {tuple(row) for row in export_queries.unrevealed_rounds(connection, user_id)}
+    unrevealed = export_queries.unrevealed_rounds(connection, user_id)
     for row in sections["results"]:
         if (row["game_id"], row["round"]) in unrevealed:
             _hide_word(row)
     sections["games"] = export_queries.games_of(connection, user_id)
-    sections["running_games"] = [_part_in(game_id, saved, user_id) for game_id, saved in running.items()]
+    withheld = {row["id"] for row in sections["games"] if row["withheld"]}
+    sections["running_games"] = [
+        _part_in(game_id, saved, user_id) for game_id, saved in running.items() if game_id not in withheld
+    ]
     # Only where they are: what is left of one cannot be told apart from other players' data.
     sections["running_games"] += [
         {"game_id": row.game_id, "guild_id": row.guild_id, "note": say(_DAMAGED)} for row in damaged

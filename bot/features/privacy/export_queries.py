@@ -1,22 +1,27 @@
 """Read all that is stored about one person."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, and_, func, select
+from sqlalchemy import Connection, select
 
 from bot.features.privacy.erase_queries import tables_with
 from bot.services.session import SavedGame, decode
-from bot.storage.games import running_with
+from bot.storage.games import StoredState, running_with
+from bot.storage.results import IS_UNFINISHED, SAME_ROUND
 from bot.storage.tables.play import games, results, rounds
+
+_WITHHELD = select(games.c.id).where(games.c.withheld)
 
 
 def rows_of(connection: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
+    """Read a person's rows of every table, but for their play in games that are withheld."""
     found = {}
     for table in sorted(tables_with("user_id"), key=lambda table: table.name):
         order = [table.c.at] if "at" in table.c else []
         query = select(table).where(table.c.user_id == user_id).order_by(*order, *table.primary_key)
+        if "game_id" in table.c:
+            query = query.where(table.c.game_id.not_in(_WITHHELD))
         found[table.name] = [dict(row) for row in connection.execute(query).mappings()]
     return found
 
@@ -27,20 +32,15 @@ def games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
     return [dict(row) for row in connection.execute(query).mappings()]
 
 
-def unrevealed_rounds(connection: Connection, user_id: int) -> Sequence[Any]:
-    """Find a person's unsolved words that are still open, or were cut short."""
-    same_round = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
-    query = (
-        select(results.c.game_id, results.c.round)
-        .outerjoin(rounds, same_round)
-        .where(results.c.user_id == user_id)
-        .where(func.coalesce(rounds.c.ending, "stopped") == "stopped", ~results.c.solved)
-    )
-    return connection.execute(query).all()
+def unrevealed_rounds(connection: Connection, user_id: int) -> set[tuple[int, int]]:
+    """Find the game and the round of each of a person's unsolved words that is open, or was cut off."""
+    query = select(results.c.game_id, results.c.round).outerjoin(rounds, SAME_ROUND)
+    query = query.where(results.c.user_id == user_id, IS_UNFINISHED, ~results.c.solved)
+    return {(game_id, number) for game_id, number in connection.execute(query)}
 
 
-def running_games_of(connection: Connection, user_id: int) -> tuple[dict[int, SavedGame], list[Any]]:
-    """The games by id, whichever process runs them, and the rows of those that cannot be decoded."""
+def running_games_of(connection: Connection, user_id: int) -> tuple[dict[int, SavedGame], list[StoredState]]:
+    """Read a person's games by id, whichever process runs them, and the rows of those that cannot be decoded."""
     found, damaged = {}, []
     for row in running_with(connection, user_id):
         try:

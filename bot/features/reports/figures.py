@@ -1,6 +1,8 @@
 """The totals behind a report. docs/reports.md defines each figure."""
 
+import math
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -10,8 +12,7 @@ from msgspec.structs import replace
 from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.marks import Mark, percent
-from bot.features.reports.history import POOLED, History, Played, Scope, work_of
-from bot.storage.games import entry_in
+from bot.features.reports.history import History, Played, Scope, Work
 from bot.storage.statements import from_row
 from bot.storage.tables.homework import OPEN
 from bot.storage.tables.play import WORD_NOT_KEPT
@@ -27,22 +28,33 @@ class _Tally(Struct):
     goes: int = 0
     solved: int = 0
     unaided: int = 0
+    stuck: int = 0  # words that are open or were cut off, after wrong tries or hints; they are no goes
     asked: int = 0
     hints: int = 0
-    last_at: float = 0
+    last_move_at: float | None = None
     answers: list[str] = []  # the wrong ones, as typed
 
     def add(self, other: "_Tally") -> None:
         self.goes += other.goes
         self.solved += other.solved
         self.unaided += other.unaided
+        self.stuck += other.stuck
         self.asked += other.asked
         self.hints += other.hints
-        self.last_at = max(self.last_at, other.last_at)
+        if other.last_move_at is not None:
+            self.last_move_at = max(self.last_move_at or 0, other.last_move_at)
         self.answers += other.answers
 
+    @property
+    def ratio(self) -> "Ratio":
+        return Ratio(self.solved, self.goes)
+
+    @property
+    def unsolved(self) -> int:
+        return self.goes - self.solved + self.stuck
+
     def wrong_answers(self) -> list[tuple[str, int]]:
-        """Commonest first, regardless of case and spacing, each in its commonest spelling."""
+        """Count the wrong answers, regardless of case and spacing: commonest first, in their usual spelling."""
         tidy = [" ".join(answer.lower().split()) for answer in self.answers]
         if len(tidy) < 2:  # as in most rows of a spreadsheet
             return [(spelling, 1) for spelling in tidy]
@@ -53,7 +65,7 @@ class _Tally(Struct):
         return sorted(counts.items(), key=_commonest_first)
 
 
-class Share(Struct, frozen=True):
+class Ratio(Struct, frozen=True):
     """How many of the words dealt were solved."""
 
     solved: int
@@ -69,7 +81,8 @@ class HardWord(Struct, frozen=True):
 
     entry: Entry
     options: DeckOptions
-    share: Share
+    ratio: Ratio
+    stuck: int
     wrong_answers: list[tuple[str, int]]
 
 
@@ -82,11 +95,12 @@ class Helped(Struct, frozen=True):
 
 
 class Struggling(Struct, frozen=True):
-    """A student who took part, and missed words or needed help with them."""
+    """A student who took part, and missed words, is stuck on some, or needed help with most."""
 
     name: str
-    share: Share
+    ratio: Ratio
     unaided: int
+    stuck: int
 
 
 class Summary(Struct, frozen=True):
@@ -94,14 +108,13 @@ class Summary(Struct, frozen=True):
 
     students: int
     words: int
-    share: Share
+    ratio: Ratio
     to_do: int
     hardest: list[HardWord]
     struggling: list[Struggling]
     helped: list[Helped]  # most help first
     absent: list[str]
-    weeks: list[tuple[date, Share]]  # by their Mondays, oldest first
-    cuts_work: bool  # the period holds only part of some work, which the gradebook counts whole
+    weeks: list[tuple[date, Ratio]]  # by their Mondays, oldest first
 
 
 class Figures:
@@ -109,72 +122,100 @@ class Figures:
 
     def __init__(self, history: History, scope: Scope, zone: ZoneInfo) -> None:
         self._history = history
-        self._names = {user_id: name for user_id, name, _ in history.people}
-        is_teacher = {user_id: teacher for user_id, _, teacher in history.people}
-        answers = defaultdict(list)
-        for game_id, number, user_id, text in history.wrong_answers:
-            answers[game_id, number, user_id].append(text)
-
+        self._scope = scope
+        on_roster = {(each.channel_id, each.user_id) for each in history.students}
+        teachers = {user_id for user_id, person in history.people.items() if person.teacher}
         # A student who was taken off a roster still played for the class in a match, and has their own report.
-        any_student = scope.match_id is not None or (scope.user_id is not None and scope.channel_id is None)
-        of_any_time = [
+        followed = scope.user_id if scope.follows_student else None
+        self.class_results = [
             row
             for row in history.results
-            if not is_teacher.get(row.user_id)
-            if any_student or (row.channel_id, row.user_id) in history.classes
+            if row.user_id not in teachers
+            if (row.channel_id, row.user_id) in on_roster or row.user_id == followed or scope.match_id
         ]
-        self.results = [row for row in of_any_time if scope.since <= row.at < scope.until]
-        channels = {channel_id for channel_id, _ in history.classes}
-        self.open_homework = {
-            each.id: each
-            for each in history.homework
-            if each.status == OPEN and each.created_at < scope.until and each.channel_id in channels
-        }
-        self.work_of = {game.id: work_of(game) for game in history.games}
-        self.whole_work = self._whole_work(of_any_time)
+        self.results = [row for row in self.class_results if self._covers(row.user_id)]
+        self.students = [each for each in history.students if self._covers(each.user_id)]
+        self.work_of = {game_id: game.work for game_id, game in history.games.items()}
+        self.open_homework = [each for each in history.homework if each.status == OPEN]
         self.tallies: dict[tuple[int, str], _Tally] = defaultdict(_Tally)  # by student and word
         self._latest: dict[str, Played] = {}
         self._weeks: dict[date, list[bool]] = defaultdict(list)
+        self._add_up(zone)
+        self._present = {row.user_id for row in self.results if row.moved}
+        self.given = set(self._work_given())
+        if scope.match_id is None:
+            self.expected = {user_id for user_id, _ in self.given}
+        else:
+            self.expected = set(filter(self._covers, history.match_players)) - teachers
+        self.absent = sorted(self.expected - self._present, key=self.by_name)
+        self.to_do = self._to_do()
+
+    def _covers(self, user_id: int) -> bool:
+        return self._scope.user_id in (None, user_id)
+
+    def _add_up(self, zone: ZoneInfo) -> None:
+        answers = defaultdict(list)
+        for game_id, number, user_id, text in self._history.wrong_answers:
+            answers[game_id, number, user_id].append(text)
+        # When homework closes, a word that a student was stuck on becomes a miss, and must not count twice.
+        stuck = {self._in_work(row) for row in self.results if row.is_stuck}
+        if stuck:
+            marked = (row for row in self.results if row.mark and self.work_of[row.game_id][0] == "homework")
+            stuck.difference_update(map(self._in_work, marked))
         for row in self.results:
-            word, wrong = word_identity(row.word), answers.get((row.game_id, row.round, row.user_id), [])
-            how = bool(row.mark), row.solved, row.mark == Mark.UNAIDED, row.asked, row.hints
-            self.tallies[row.user_id, word].add(_Tally(*how, row.at, wrong))
+            word = word_identity(row.word)
+            self.tallies[row.user_id, word].add(
+                _Tally(
+                    goes=row.mark is not None,
+                    solved=row.solved,
+                    unaided=row.mark == Mark.UNAIDED,
+                    stuck=bool(row.is_stuck) and self._in_work(row) in stuck,
+                    asked=row.asked,
+                    hints=row.hints,
+                    last_move_at=row.at if row.moved else None,
+                    answers=answers.get((row.game_id, row.round, row.user_id), []),
+                )
+            )
             if word not in self._latest or row.at > self._latest[word].at:
                 self._latest[word] = row
             if row.mark:
-                self._weeks[monday_of(datetime.fromtimestamp(row.at, zone).date())].append(row.solved)
-        self._present = {row.user_id for row in self.results if row.moved}
-        self.expected = {who for who in history.roster if not is_teacher.get(who)}
-        self.expected |= {row.user_id for row in self.results}
-        took_part = {row.user_id for row in self.whole_work if row.moved}
-        self.absent = sorted(self.expected - took_part, key=self.by_name)
-        self.to_do = self._to_do()
+                self._weeks[monday_of(datetime.fromtimestamp(row.counts_at, zone).date())].append(row.solved)
 
-    def _whole_work(self, of_any_time: list[Played]) -> list[Played]:
-        """The period's results and the rest of the same work, or whoever did it early would get a zero."""
-        if len(of_any_time) == len(self.results):
-            return self.results
-        picked = {self.work_of[row.game_id] for row in self.results}
-        picked |= {("homework", each) for each in self.open_homework}
-        whole = {game for game, work in self.work_of.items() if work in picked and work[0] not in POOLED}
-        return [
-            *(row for row in of_any_time if row.game_id in whole),
-            *(row for row in self.results if row.game_id not in whole),
-        ]
+    def _in_work(self, row: Played) -> tuple[int, Work, str]:
+        return row.user_id, self.work_of[row.game_id], row.word
+
+    def _work_given(self) -> Iterator[tuple[int, Work]]:
+        """Pair each student with the work that they were dealt, or were in the class for."""
+        yield from ((row.user_id, self.work_of[row.game_id]) for row in self.results if row.mark)
+        last_chances: dict[int, dict[Work, float]] = defaultdict(dict)  # by class
+        for homework in self.open_homework:
+            last_chances[homework.channel_id]["homework", homework.id] = math.inf
+        for game in self._history.games.values():
+            # Closed homework has marked all who were given it.
+            if game.source != "homework" and not (game.by_student or game.was_called_off):
+                ended_at = math.inf if game.ended_at is None else game.ended_at
+                is_endless = game.opened_at is None
+                last_chances[game.channel_id][game.work] = (
+                    min(ended_at, self._scope.until) if is_endless else ended_at
+                )
+        for student in self.students:
+            for work, last_chance in last_chances[student.channel_id].items():
+                if student.joined_at <= last_chance:
+                    yield student.user_id, work
 
     def _to_do(self) -> Counter[int]:
-        """Each student's unfinished words of open homework."""
-        parents = {game.id: game.parent_id for game in self._history.games}
-        done = Counter((parents[row.game_id], row.user_id) for row in self._history.results if row.mark)
+        """Count each student's unfinished words of open homework."""
+        done = Counter((row.user_id, self.work_of[row.game_id]) for row in self.results if row.mark)
         to_do: Counter[int] = Counter()
-        for homework in self.open_homework.values():
-            for channel_id, user_id in self._history.classes:
-                if channel_id == homework.channel_id:
-                    to_do[user_id] += homework.words - done[homework.id, user_id]
+        for homework in self.open_homework:
+            for each in self.students:
+                if each.channel_id == homework.channel_id:
+                    to_do[each.user_id] += homework.words - done[each.user_id, ("homework", homework.id)]
         return to_do
 
     def name(self, user_id: int) -> str:
-        return self._names.get(user_id) or _NAMELESS
+        person = self._history.people.get(user_id)
+        return (person and person.name) or _NAMELESS
 
     def by_name(self, user_id: int) -> tuple[str, int]:
         return self.name(user_id).casefold(), user_id
@@ -193,46 +234,45 @@ class Figures:
             for user_id, tally in students.items()
             if tally.asked or tally.hints
         ]
-        weeks = [(monday, Share(sum(goes), len(goes))) for monday, goes in sorted(self._weeks.items())]
+        weeks = [(monday, Ratio(sum(goes), len(goes))) for monday, goes in sorted(self._weeks.items())]
         return Summary(
             students=len(students),
             words=sum(bool(tally.goes) for tally in words.values()),
-            share=Share(sum(share.solved for _, share in weeks), sum(share.goes for _, share in weeks)),
+            ratio=Ratio(sum(ratio.solved for _, ratio in weeks), sum(ratio.goes for _, ratio in weeks)),
             to_do=self.to_do.total(),
             hardest=self._hardest(words),
-            struggling=self._struggling(students),
+            # One student alone cannot be ranked.
+            struggling=self._struggling(students) if self._scope.user_id is None else [],
             helped=sorted(helped, key=lambda each: (-each.asked - each.hints, each.name.casefold())),
             absent=[self.name(user_id) for user_id in self.absent],
             weeks=weeks,
-            cuts_work=len(self.whole_work) > len(self.results),
         )
 
     def _struggling(self, students: dict[int, _Tally]) -> list[Struggling]:
         found = [
-            who for who, tally in students.items() if who in self._present and tally.unaided < tally.goes
+            (who, tally)
+            for who, tally in students.items()
+            if who in self._present and (tally.unsolved or tally.unaided < tally.goes / 2)
         ]
-        found.sort(key=lambda who: (_hardness(students[who]), self.by_name(who)))
+        found.sort(key=lambda each: (_hardness(each[1]), self.by_name(each[0])))
         return [
-            Struggling(self.name(who), Share(students[who].solved, students[who].goes), students[who].unaided)
-            for who in found[:_NEEDING_HELP]
+            Struggling(self.name(who), tally.ratio, tally.unaided, tally.stuck)
+            for who, tally in found[:_NEEDING_HELP]
         ]
 
     def _hardest(self, words: dict[str, _Tally]) -> list[HardWord]:
-        hard = [word for word, tally in words.items() if tally.unaided < tally.goes and word != WORD_NOT_KEPT]
-        hard.sort(key=lambda word: (_hardness(words[word]), word))
-        games = {game.id: game for game in self._history.games}
+        hard = [word for word, tally in words.items() if tally.unaided < tally.goes + tally.stuck]
+        hard = sorted(set(hard) - {WORD_NOT_KEPT}, key=lambda word: (_hardness(words[word]), word))
         entries = {word: Entry(self.spelling(word)) for word in hard[:_HARDEST]}
-        for row in sorted(
-            (r for r in self._history.rounds if word_identity(r.word) in entries), key=lambda r: r.at
-        ):
-            word = word_identity(row.word)
-            if row.meaning or not entries[word].meaning:
-                entries[word] = replace(entry_in(row), word=entries[word].word)
+        for played in self._history.entries:
+            word = word_identity(played.word)
+            if word in entries and (played.meaning or not entries[word].meaning):
+                entries[word] = replace(played, word=entries[word].word)
         found = []
         for word, entry in entries.items():
-            game, tally = games[self._latest[word].game_id], words[word]
-            share = Share(tally.solved, tally.goes)
-            found.append(HardWord(entry, from_row(DeckOptions, game), share, tally.wrong_answers()[:3]))
+            options = from_row(DeckOptions, self._history.games[self._latest[word].game_id])
+            tally = words[word]
+            found.append(HardWord(entry, options, tally.ratio, tally.stuck, tally.wrong_answers()[:3]))
         return found
 
 
@@ -250,9 +290,9 @@ def id_text(user_id: int) -> str:
 
 
 def _hardness(tally: _Tally) -> tuple[float, float]:
-    """Sorts the hardest first: by misses, then by wrong answers and help."""
-    goes = tally.goes + _SMOOTHING
-    return (tally.solved - tally.goes) / goes, -(len(tally.answers) + tally.asked + tally.hints) / goes
+    """Sort the hardest first: by words missed or stuck on, then by wrong answers and help."""
+    tries = tally.goes + tally.stuck + _SMOOTHING
+    return -tally.unsolved / tries, -(len(tally.answers) + tally.asked + tally.hints) / tries
 
 
 def _commonest_first(item: tuple[str, int]) -> tuple[int, str]:

@@ -1,8 +1,9 @@
 """Turn the filters that a teacher gave to /report into the play that it covers."""
 
+import math
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 from sqlalchemy import Connection
@@ -12,6 +13,7 @@ from bot.errors import UserError
 from bot.features.reports import queries
 from bot.features.reports.figures import monday_of, short_date
 from bot.features.reports.history import Scope
+from bot.features.reports.queries import Pickable
 from bot.services.words.lists import MAX_NAME, name_key
 
 Period = Literal["today", "this week", "last week", "last 30 days", "last 90 days", "all time"]
@@ -37,7 +39,7 @@ class Filters(Struct, frozen=True):
 def scope_of(
     connection: Connection, guild_id: int, here: int, filters: Filters, now: datetime
 ) -> tuple[Scope, list[str]]:
-    """Also returns what was found, in words. `now` is in the server's time zone."""
+    """Find the play that the filters name, and say in words what was found. `now` is in the server's time zone."""
     channel_id, about = filters.channel_id, []
     game = match = homework = None
     if filters.homework and (filters.game or filters.match):
@@ -49,9 +51,11 @@ def scope_of(
         nearby = queries.recent_games(connection, guild_id, channel_id or here)
         found = [*nearby, *([] if channel_id else queries.recent_games(connection, guild_id))]
         found = [each for each in found if not match or each.match_id == match.id]
+        # "last" and a list's name mean the teacher's lesson, even if students have played since.
+        found.sort(key=lambda each: (bool(nearby) and each.channel_id != here, each.by_student))
         game = _pick(found, filters.game, "game", "/scramble start", narrowed=bool(channel_id or match))
-        channel_id = game.channel_id
-        about.append(f"game of {game.name}, {_day(game.at, now)}")
+        channel_id, kind = game.channel_id, "student's game" if game.by_student else "game"
+        about.append(f"{kind} of {game.name}, {_day(game.at, now)}")
     if filters.homework:
         found = [
             e for e in queries.recent_homework(connection, guild_id) if channel_id in (None, e.channel_id)
@@ -65,6 +69,7 @@ def scope_of(
         about.append(f"list {lists[0]}")
     if not (channel_id or match or lists or filters.user_id):
         channel_id = here
+    bounds = _bounds(filters.period, now)
     scope = Scope(
         guild_id,
         channel_id,
@@ -73,12 +78,15 @@ def scope_of(
         homework_id=homework.id if homework else None,
         list_names=lists,
         user_id=filters.user_id,
-        **_bounds(filters.period, now),
+        since=bounds.get("since", 0),
+        until=bounds.get("until", math.inf),
     )
     return scope, about if filters.period == "all time" else [*about, filters.period]
 
 
-def _pick(found: Sequence[Any], typed: str, kind: str, command: str, *, narrowed: bool = False) -> Any:
+def _pick(
+    found: Sequence[Pickable], typed: str, kind: str, command: str, *, narrowed: bool = False
+) -> Pickable:
     where = "that fits your other filters" if narrowed else "on this server"
     if not found:
         raise UserError(f"There is no {kind} {where} yet. Begin with {command}.")

@@ -1,99 +1,110 @@
 """A mark sheet: a row for each student, and a column for each piece of work."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Any
 from zoneinfo import ZoneInfo
+
+from msgspec import Struct
 
 from bot.engine.lists.entries import word_identity
 from bot.engine.marks import Mark
 from bot.features.reports.figures import Figures, id_text, short_date
-from bot.features.reports.history import POOLED, History, Work, work_of
+from bot.features.reports.history import History, PastGame, Work
 from bot.storage.tables.homework import CANCELLED
 
 _TOTALS = ("Solved", "Solved unaided", "Dealt", "To do", "Discord id")
+_CALLED_OFF = ", cancelled"
 
 
-def rows(history: History, figures: Figures, zone: ZoneInfo) -> Iterator[Sequence[str | int]]:
-    """Cells hold plain numbers, which add up, and which no spreadsheet takes for a date as it does 3/10."""
+class _Column(Struct, frozen=True):
+    at: float
+    title: str
+    channel_id: int | None  # None for a match, which several classes have
+
+
+def rows(
+    history: History, figures: Figures, zone: ZoneInfo, class_names: Mapping[int, str]
+) -> Iterator[Sequence[str | int]]:
+    """Make the sheet. Its cells are plain numbers, which add up, and which are not taken for dates as 3/10 is."""
     solved: Counter[tuple[int, Work]] = Counter()
     marks: dict[int, Counter[str]] = defaultdict(Counter)
-    words: dict[Work, set[object]] = defaultdict(set)
-    for row in figures.whole_work:
+    for row in figures.results:
         if row.mark:
-            work = figures.work_of[row.game_id]
-            solved[row.user_id, work] += row.solved
+            solved[row.user_id, figures.work_of[row.game_id]] += row.solved
             marks[row.user_id][row.mark] += 1
-            words[work].add(row.round if work[0] == "match" else (row.game_id, row.round))
-    sizes = {work: len(each) for work, each in words.items()}
-    sizes |= {
-        ("homework", each.id): each.words
-        for each in history.homework
-        if ("homework", each.id) in sizes or each.id in figures.open_homework
-    }
-    titles, set_for = _titles(history, zone), _classes_given(history)
-    columns = sorted(sizes, key=titles.__getitem__)
-    headings = (titles[work][1] + f" (of {sizes[work]})" * (work[0] != "practice") for work in columns)
-    yield "Student", *_numbered(list(headings)), *_TOTALS
-    classes_of: dict[int, set[int]] = defaultdict(set)
-    for channel_id, user_id in history.classes:
-        classes_of[user_id].add(channel_id)
-    for user_id in sorted({*classes_of, *marks, *figures.expected}, key=figures.by_name):
-        own, classes = marks[user_id], classes_of[user_id]
+    sizes, columns = _sizes(history, figures), _columns(history, zone)
+    works = sorted(
+        sizes, key=lambda work: (columns[work].at, columns[work].title, columns[work].channel_id or 0)
+    )
+    channels = {each.channel_id for each in history.students} | {row.channel_id for row in figures.results}
+
+    def heading(work: Work) -> str:
+        title, channel_id = columns[work].title, columns[work].channel_id
+        if channel_id is not None and len(channels) > 1:
+            title = _joined(title, class_names.get(channel_id, f"channel {channel_id}"))
+        return f"{title} (of {sizes[work]})"
+
+    yield "Student", *_numbered(map(heading, works)), *_TOTALS
+    listed = {each.user_id for each in figures.students} | marks.keys() | figures.expected
+    for user_id in sorted(listed, key=figures.by_name):
+        own = marks[user_id]
         yield (
             figures.name(user_id),
-            # Another class's work is left blank, which a spreadsheet's average passes over.
-            *(solved.get((user_id, work), 0 if classes & set_for[work] else "") for work in columns),
+            # Work that they were never given is left blank, which a spreadsheet's average passes over.
+            *(solved[user_id, work] if (user_id, work) in figures.given else "" for work in works),
             *(own[Mark.UNAIDED] + own[Mark.HELPED], own[Mark.UNAIDED], own.total()),
             *(figures.to_do[user_id], id_text(user_id)),
         )
 
 
-def _classes_given(history: History) -> dict[Work, set[int]]:
-    channels: dict[Work, set[int]] = defaultdict(set)
-    for game in history.games:
-        channels[work_of(game)].add(game.channel_id)
+def _sizes(history: History, figures: Figures) -> dict[Work, int]:
+    """Count the words of each piece of work that has a column."""
+    words: dict[Work, set[object]] = defaultdict(set)
+    for row in figures.class_results:
+        if row.mark:
+            work = figures.work_of[row.game_id]
+            words[work].add(row.round if work[0] == "match" else (row.game_id, row.round))
+    sizes = {work: len(each) for work, each in words.items()}
     for each in history.homework:
-        channels["homework", each.id].add(each.channel_id)
-    for match_id, channel_id in history.match_classes:
-        channels["match", match_id].add(channel_id)
-    return channels
+        if ("homework", each.id) in sizes or each in figures.open_homework:
+            sizes["homework", each.id] = each.words
+    return sizes
 
 
-def _titles(history: History, zone: ZoneInfo) -> dict[Work, tuple[float, str]]:
-    """Each piece of work's time and title."""
-
+def _columns(history: History, zone: ZoneInfo) -> dict[Work, _Column]:
     def day(at: float) -> str:
         return short_date(datetime.fromtimestamp(at, zone))
 
-    titles = {}
+    columns = {}
     for each in history.homework:
-        when = f"due {day(each.due)}" + ", cancelled" * (each.status == CANCELLED)
-        titles["homework", each.id] = (
-            each.created_at,
-            f"Homework {_joined(each.list_name, each.part)}, {when}",
-        )
-    for game in history.games:
-        title = POOLED.get(game.source) or f"{_name(game, history)}, {day(game.started_at)}"
-        titles.setdefault(work_of(game), (game.started_at, title))
-    return titles
+        title = f"Homework {_joined(each.list_name, each.part)}, due {day(each.due)}"
+        mark = _CALLED_OFF if each.status == CANCELLED else ""
+        columns["homework", each.id] = _Column(each.created_at, title + mark, each.channel_id)
+    for game in history.games.values():
+        if game.work not in columns:
+            title = "Word of the day" if game.source == "daily" else f"{_name(game)}, {day(game.started_at)}"
+            mark = _CALLED_OFF if game.was_called_off else ""
+            columns[game.work] = _Column(
+                game.started_at, title + mark, None if game.match_name else game.channel_id
+            )
+    return columns
 
 
-def _name(game: Any, history: History) -> str:
+def _name(game: PastGame) -> str:
     if game.match_name:
         return f"Match {_joined(game.match_name, game.match_part)}"
     # A student can play a file of easy words under the name of the teacher's list.
-    kind = "Student's game" if game.id in history.by_students else game.source.capitalize()
+    kind = "Student's game" if game.by_student else game.source.capitalize()
     units = game.units and (f"Unit {game.units}" if game.units[0].isdigit() else game.units)
-    return f"{kind} {_joined(game.list_name, units, 'reversed' * game.is_reversed)}"
+    return f"{kind} {_joined(game.list_name, units, 'reversed' if game.is_reversed else None)}"
 
 
 def _joined(*parts: str | None) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _numbered(headings: list[str]) -> Iterator[str]:
+def _numbered(headings: Iterable[str]) -> Iterator[str]:
     seen: Counter[str] = Counter()
     for heading in headings:
         seen[key := word_identity(heading)] += 1

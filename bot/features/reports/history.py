@@ -1,24 +1,22 @@
 """Read the play that a report covers. There can be a year of it, so not in the bot's own process."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Select, Table, exists, false, select, union
+from sqlalchemy import ColumnElement, Connection, Select, exists, false, select, true, union
 
+from bot.engine.lists.entries import Entry
 from bot.storage import roster
-from bot.storage.results import IS_DEALT
+from bot.storage.games import entry_in
+from bot.storage.results import COUNTS_AT, IS_STUCK, WITH_GAMES_AND_ROUNDS
+from bot.storage.roster import Person, Student
+from bot.storage.statements import columns_for
 from bot.storage.tables.homework import homework
 from bot.storage.tables.matches import match_classes, match_players, matches
 from bot.storage.tables.play import attempts, games, results, rounds
 from bot.storage.tables.servers import members
 
 CLASS_GAMES = ("game", "endless", "match")
-
-
-# Each day's word, and each go at practice, is a game. They count together, or they would bury the rest.
-POOLED = {"daily": "Word of the day", "practice": "Practice"}
 
 Work = tuple[str, int]  # a game's source, and the id of the game, match or homework
 
@@ -35,10 +33,16 @@ class Scope(Struct, frozen=True):
     user_id: int | None = None
     since: float = 0
     until: float = math.inf
+    practice: bool = False  # the student's own, in place of what teachers started
+
+    @property
+    def follows_student(self) -> bool:
+        """Whether it covers one student wherever they played."""
+        return self.user_id is not None and self.channel_id is None
 
 
 class Played(Struct, frozen=True, gc=False):
-    """What a report needs of a result. Its fields are many times quicker to read than a row's."""
+    """What a report needs of a result."""
 
     game_id: int
     round: int
@@ -51,71 +55,121 @@ class Played(Struct, frozen=True, gc=False):
     asked: bool
     hints: int
     at: float
+    counts_at: float
+    is_stuck: bool
+
+
+class PastGame(Struct, frozen=True):
+    """What a report needs of a game, and of its match."""
+
+    id: int
+    channel_id: int
+    source: str
+    parent_id: int | None
+    list_name: str
+    units: str | None
+    by_student: bool
+    opened_at: float | None
+    started_at: float
+    ended_at: float | None
+    language: str
+    strict: bool
+    as_written: bool
+    is_reversed: bool
+    match_name: str | None
+    match_part: str | None
+    match_status: str | None
+
+    @property
+    def work(self) -> Work:
+        # Each day's word is a game. A class's count together, or they would bury the rest.
+        return self.source, self.channel_id if self.source == "daily" else self.parent_id or self.id
+
+    @property
+    def was_called_off(self) -> bool:
+        return self.match_status == "cancelled"
+
+
+class SetHomework(Struct, frozen=True):
+    """What a report needs of homework."""
+
+    id: int
+    channel_id: int
+    list_name: str
+    part: str | None
+    words: int
+    status: str
+    created_at: float
+    due: float
 
 
 class History(Struct, frozen=True):
-    """The stored play in a scope. Each field holds rows with the columns that `read` selects."""
+    """The stored play in a scope. For one student it has their classmates' results too, which size the work."""
 
-    games: Sequence[Any]
-    rounds: Sequence[Any]
-    results: Sequence[Played]
-    wrong_answers: Sequence[Any]
-    people: Sequence[Any]
-    homework: Sequence[Any]
-    match_classes: Sequence[Any]  # also those that never played their turn
-    by_students: frozenset[int]  # the games that no teacher started
-    roster: frozenset[int]  # who could have taken part
-    classes: frozenset[tuple[int, int]]  # (channel, student) for each class that the report covers
+    entries: list[Entry]  # in the order of play
+    results: list[Played]
+    wrong_answers: list[tuple[int, int, int, str]]  # game, round, student, text
+    games: dict[int, PastGame]  # oldest first
+    homework: list[SetHomework]
+    students: list[Student]  # of each class that the report covers
+    match_players: frozenset[int]
+    people: dict[int, Person]
 
 
 def read(connection: Connection, scope: Scope) -> History:
     wanted = _games_in(scope)
-
-    def rows(table: Table, columns: str, *conditions: ColumnElement[bool]) -> Sequence[Any]:
-        query = select(*(table.c[name] for name in columns.split()))
-        query = query.where(table.c.game_id.in_(select(games.c.id).where(*wanted)), *conditions)
-        if scope.user_id is not None and "user_id" in table.c:
-            query = query.where(table.c.user_id == scope.user_id)
-        return connection.execute(query).all()
-
-    people = select(members.c.user_id, members.c.name, members.c.teacher)
-    people = people.where(members.c.guild_id == scope.guild_id).order_by(members.c.seen_at, members.c.teacher)
-    about_match = matches.c.name.label("match_name"), matches.c.part.label("match_part")
-    about_games = select(games, *about_match).where(*wanted).order_by(games.c.started_at)
-    entered = select(match_classes.c.match_id, match_classes.c.channel_id)
-    unofficial = exists().where(results.c.game_id == games.c.id, IS_DEALT, results.c.ranked != "always")
-    by_students = select(games.c.id).where(*wanted, games.c.source == "game", unofficial)
+    these_games = select(games.c.id).where(*wanted)
+    words = select(rounds).where(rounds.c.game_id.in_(these_games)).order_by(rounds.c.at)
+    played = select(*columns_for(Played, results, counts_at=COUNTS_AT, is_stuck=IS_STUCK))
+    played = played.select_from(WITH_GAMES_AND_ROUNDS).where(*wanted, *_in_period(scope, COUNTS_AT))
+    wrong = select(attempts.c.game_id, attempts.c.round, attempts.c.user_id, attempts.c.text).where(
+        attempts.c.game_id.in_(these_games),
+        attempts.c.outcome == "wrong",
+        true() if scope.user_id is None else attempts.c.user_id == scope.user_id,
+    )
+    of_match = {f"match_{name}": matches.c[name] for name in ("name", "part", "status")}
+    past = select(*columns_for(PastGame, games, **of_match)).where(*wanted).order_by(games.c.started_at)
+    past = past.select_from(games.outerjoin(matches, matches.c.id == games.c.parent_id))
+    set_work = select(*columns_for(SetHomework, homework)).where(*_homework_in(scope))
     return History(
-        rounds=rows(rounds, "game_id round word meaning sentence reading also at"),
-        results=[Played(*row) for row in rows(results, " ".join(Played.__struct_fields__))],
-        wrong_answers=rows(attempts, "game_id round user_id text", attempts.c.outcome == "wrong"),
-        # Last, so that they cover the rows above even if a game starts meanwhile.
-        games=connection.execute(about_games.outerjoin(matches, matches.c.id == games.c.parent_id)).all(),
-        homework=connection.execute(select(homework).where(*_homework_in(scope))).all(),
-        match_classes=connection.execute(entered.where(match_classes.c.guild_id == scope.guild_id)).all(),
-        by_students=frozenset(connection.scalars(by_students)),
-        roster=frozenset(connection.scalars(_roster(scope))),
-        classes=frozenset((row.channel_id, row.user_id) for row in connection.execute(_classes(scope))),
-        people=connection.execute(people).all(),
+        entries=[entry_in(row) for row in connection.execute(words)],
+        results=[Played(*row) for row in connection.execute(played)],
+        wrong_answers=list(connection.execute(wrong)),
+        # After the results, so that they cover them even if a game starts meanwhile.
+        games={row.id: PastGame(*row) for row in connection.execute(past)},
+        homework=[SetHomework(*row) for row in connection.execute(set_work)],
+        students=[Student(*row) for row in connection.execute(_students(scope))],
+        match_players=frozenset(connection.scalars(_match_players(scope))),
+        people=roster.people(connection, scope.guild_id),
     )
 
 
-def work_of(game: Any) -> Work:
-    return game.source, 0 if game.source in POOLED else game.parent_id or game.id
-
-
 def reaches_before(connection: Connection, scope: Scope, at: float) -> bool:
+    """Whether the scope holds a game that began before this time."""
     old = exists().where(*_games_in(scope), games.c.started_at < at)
     return scope.since < at and bool(connection.scalar(select(old)))
 
 
+def _in_period(scope: Scope, at: ColumnElement[float]) -> list[ColumnElement[bool]]:
+    return [at >= scope.since, at < scope.until]
+
+
 def _games_in(scope: Scope) -> list[ColumnElement[bool]]:
-    wanted = [games.c.guild_id == scope.guild_id]
-    # Practice is the student's own, whichever channel it was typed in.
-    if scope.user_id is None or scope.channel_id is not None:
-        wanted.append(games.c.source != "practice")
+    still_on = games.c.ended_at.is_(None) | (games.c.ended_at >= scope.since)
+    endless_in_period = games.c.opened_at.is_(None) & (games.c.started_at < scope.until) & still_on
+    opened_in_period = (games.c.opened_at >= scope.since) & (games.c.opened_at < scope.until)
+    wanted = [games.c.guild_id == scope.guild_id, opened_in_period | endless_in_period]
+    if scope.practice:
+        own = select(results.c.game_id).where(
+            results.c.user_id == scope.user_id, results.c.guild_id == scope.guild_id
+        )
+        wanted += [games.c.source == "practice", games.c.id.in_(own)]
+    elif scope.game_id is None:  # A teacher may look into a student's game by picking it.
+        wanted.append(~games.c.by_student)
     if scope.channel_id is not None:
         wanted.append(games.c.channel_id == scope.channel_id)
+    elif scope.follows_student and not scope.practice:
+        wanted.append(games.c.channel_id.in_(_channels_of_student(scope)))
     if scope.game_id is not None:
         wanted.append(games.c.id == scope.game_id)
     for source, parent_id in (("match", scope.match_id), ("homework", scope.homework_id)):
@@ -127,11 +181,13 @@ def _games_in(scope: Scope) -> list[ColumnElement[bool]]:
 
 
 def _homework_in(scope: Scope) -> list[ColumnElement[bool]]:
-    wanted = [homework.c.guild_id == scope.guild_id]
-    if scope.game_id is not None or scope.match_id is not None:
+    wanted = [homework.c.guild_id == scope.guild_id, *_in_period(scope, homework.c.created_at)]
+    if scope.game_id is not None or scope.match_id is not None or scope.practice:
         wanted.append(false())
     if scope.channel_id is not None:
         wanted.append(homework.c.channel_id == scope.channel_id)
+    elif scope.follows_student:
+        wanted.append(homework.c.channel_id.in_(_channels_of_student(scope)))
     if scope.homework_id is not None:
         wanted.append(homework.c.id == scope.homework_id)
     if scope.list_names:
@@ -139,12 +195,20 @@ def _homework_in(scope: Scope) -> list[ColumnElement[bool]]:
     return wanted
 
 
-def _classes(scope: Scope) -> Select[Any]:
+def _channels_of_student(scope: Scope) -> Select[int]:
+    """Select the classes that the scope's student is in, or has been taken out of."""
+    theirs = members.alias()
+    return select(theirs.c.channel_id).where(
+        theirs.c.guild_id == scope.guild_id, theirs.c.user_id == scope.user_id
+    )
+
+
+def _students(scope: Scope) -> Select[int, int, str, float]:
     query = roster.query(scope.guild_id, scope.channel_id)
-    if scope.user_id is not None:
-        return query.where(members.c.user_id == scope.user_id)
     if scope.channel_id is not None:
         return query
+    if scope.follows_student:
+        return query.where(members.c.channel_id.in_(_channels_of_student(scope)))
     channels = union(
         select(games.c.channel_id).where(*_games_in(scope)),
         select(homework.c.channel_id).where(*_homework_in(scope)),
@@ -153,20 +217,6 @@ def _classes(scope: Scope) -> Select[Any]:
     return query.where(members.c.channel_id.in_(channels))
 
 
-def _roster(scope: Scope) -> Select[Any]:
-    """Who could have taken part: not those who first came when it was over."""
-    if scope.match_id is not None:
-        query = select(match_players.c.user_id).where(match_players.c.match_id == scope.match_id)
-        for column, value in (("user_id", scope.user_id), ("channel_id", scope.channel_id)):
-            if value is not None:
-                query = query.where(match_players.c[column] == value)
-        return query
-    query = _classes(scope).with_only_columns(members.c.user_id).where(members.c.joined_at < scope.until)
-    if scope.homework_id is not None:
-        due = select(homework.c.due).where(homework.c.id == scope.homework_id)
-        return query.where(members.c.joined_at <= due.scalar_subquery())
-    if scope.channel_id is None or scope.game_id is not None or scope.list_names:
-        in_time = games.c.ended_at.is_(None) | (members.c.joined_at <= games.c.ended_at)
-        theirs = games.c.channel_id == members.c.channel_id
-        return query.where(exists().where(theirs, in_time, *_games_in(scope)))
-    return query
+def _match_players(scope: Scope) -> Select[int]:
+    query = select(match_players.c.user_id).where(match_players.c.match_id == scope.match_id)
+    return query if scope.channel_id is None else query.where(match_players.c.channel_id == scope.channel_id)

@@ -1,17 +1,18 @@
-"""Builds a whole report in a child process. Keep its imports light: a teacher waits for each."""
+"""Build a whole report in a child process. Keep its imports light: a teacher waits for each."""
 
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import URL, exc
 
 from bot.documents.charts import Bar, report_chart
 from bot.documents.spreadsheet import csv_file
 from bot.features.reports import gradebook, history
-from bot.features.reports.figures import Figures, Summary, id_text, short_date
+from bot.features.reports.figures import Figures, HardWord, Ratio, Summary, id_text, short_date
 from bot.features.reports.history import Scope
 from bot.storage.database import StorageUnavailable, open_engine
 
@@ -21,6 +22,8 @@ _COLUMNS = (
 )
 _ABSENT = "Has not taken part"
 _NOT_DEALT = "Not counted: still open, cut off, or a lost race"
+_STUCK = "Stuck: the word is still open, or was cut off"
+_PRACTICE = "Own practice: in no total"
 _WEEKS_DRAWN = 53
 # These keep a cell far below the 32,767 characters that Excel can hold.
 _ANSWERS_IN_A_CELL = 50
@@ -31,6 +34,7 @@ class Report(Struct, frozen=True):
     """A summary, with its attachments."""
 
     summary: Summary
+    practice: Summary | None = None  # in one student's report
     chart: bytes | None = None
     chart_fault: str | None = None  # for the log
     table: bytes | None = None
@@ -39,23 +43,42 @@ class Report(Struct, frozen=True):
     partly_erased: bool = False
 
 
-def build_report(url: URL, scope: Scope, zone: ZoneInfo, title: str, room: int) -> Report:
-    """`room` is how many bytes may be attached; with 0, only the summary is made."""
+def build_report(
+    url: URL,
+    scope: Scope,
+    zone: ZoneInfo,
+    title: str,
+    room: int,
+    class_names: Mapping[int, str] | None = None,
+) -> Report:
+    """Read, count and draw a report. `room` is how many bytes may be attached; with 0, no file is made."""
     played = _read(url, scope)
-    figures = Figures(played, scope, zone)
+    figures, practice = Figures(played, scope, zone), None
+    if scope.follows_student:
+        own = replace(scope, practice=True)
+        practice = Figures(_read(url, own), own, zone)
     summary = figures.summary()
-    if not room or not (figures.whole_work or summary.absent):
-        return Report(summary)
+    report = Report(summary, practice.summary() if practice and practice.results else None)
+    if not room or not (figures.results or summary.absent or report.practice):
+        return report
     chart = fault = None
-    if summary.weeks:
+    if summary.weeks or summary.hardest:
         try:
             chart = _chart(title, summary)
         except Exception as error:  # the figures are worth having without it
             fault = "".join([*traceback.format_tb(error.__traceback__), type(error).__name__])
-    marks, table = csv_file(gradebook.rows(played, figures, zone)), csv_file(_rows(figures, zone))
+    marks = csv_file(gradebook.rows(played, figures, zone, class_names or {}))
+    table = csv_file(_rows(figures, practice, zone))
     room -= len(chart or b"") + len(marks)
     too_big = len(table) > room
-    return Report(summary, chart, fault, None if too_big else table, marks if room >= 0 else None, too_big)
+    return replace(
+        report,
+        chart=chart,
+        chart_fault=fault,
+        table=None if too_big else table,
+        gradebook=marks if room >= 0 else None,
+        table_too_big=too_big,
+    )
 
 
 def _read(url: URL, scope: Scope) -> history.History:
@@ -67,30 +90,43 @@ def _read(url: URL, scope: Scope) -> history.History:
 
 
 def _chart(title: str, summary: Summary) -> bytes:
-    hardest = [
-        Bar(each.entry.word, each.share.percent, f"{each.share.solved:,} of {each.share.goes:,}")
-        for each in summary.hardest
-    ]
-    weeks = [Bar(short_date(monday), share.percent, "") for monday, share in summary.weeks[-_WEEKS_DRAWN:]]
+    hardest = [_bar(each) for each in summary.hardest]
+    weeks = [Bar(short_date(monday), ratio.percent, "") for monday, ratio in summary.weeks[-_WEEKS_DRAWN:]]
     # One week makes no trend.
     return report_chart(title, hardest, weeks if len(weeks) > 1 or not hardest else [])
 
 
-def _rows(figures: Figures, zone: ZoneInfo) -> Iterator[Sequence[str | int]]:
+def _bar(word: HardWord) -> Bar:
+    """Draw a word as it is ranked, with those who are stuck on it among those who have not solved it."""
+    tried = Ratio(word.ratio.solved, word.ratio.goes + word.stuck)
+    note = f"{tried.solved:,} of {tried.goes:,}"
+    return Bar(word.entry.word, tried.percent, f"{note} so far" if word.stuck else note)
+
+
+def _rows(figures: Figures, practice: Figures | None, zone: ZoneInfo) -> Iterator[Sequence[str | int]]:
     yield _COLUMNS
-    absent, listed = set(figures.absent), {user_id for user_id, _ in figures.tallies}
+    yield from _word_rows(figures, zone, dict.fromkeys(figures.absent, _ABSENT))
+    listed = {user_id for user_id, _ in figures.tallies}
+    for user_id in figures.absent:
+        if user_id not in listed:
+            yield figures.name(user_id), "", 0, 0, 0, 0, "", 0, 0, "", _ABSENT, id_text(user_id)
+    if practice:
+        yield from _word_rows(practice, zone, {user_id: _PRACTICE for user_id, _ in practice.tallies})
+
+
+def _word_rows(figures: Figures, zone: ZoneInfo, notes: Mapping[int, str]) -> Iterator[Sequence[str | int]]:
+    """Make a row for each student and word. `notes` has the note for all of a student's rows."""
     for user_id, word in sorted(figures.tallies, key=lambda key: (figures.by_name(key[0]), key[1])):
         tally = figures.tallies[user_id, word]
+        at = tally.last_move_at
+        last_played = "" if at is None else datetime.fromtimestamp(at, zone).date().isoformat()
+        note = notes.get(user_id, _STUCK if tally.stuck else "" if tally.goes else _NOT_DEALT)
         yield (
             *(figures.name(user_id), figures.spelling(word)),
             *(tally.goes, tally.solved, tally.goes - tally.solved),
             *(len(tally.answers), _answers(tally.wrong_answers())),
-            *(tally.asked, tally.hints, datetime.fromtimestamp(tally.last_at, zone).date().isoformat()),
-            *(_ABSENT if user_id in absent else "" if tally.goes else _NOT_DEALT, id_text(user_id)),
+            *(tally.asked, tally.hints, last_played, note, id_text(user_id)),
         )
-    for user_id in figures.absent:
-        if user_id not in listed:
-            yield figures.name(user_id), "", 0, 0, 0, 0, "", 0, 0, "", _ABSENT, id_text(user_id)
 
 
 def _answers(answers: list[tuple[str, int]]) -> str:

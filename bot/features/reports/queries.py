@@ -1,8 +1,6 @@
 """What a report's filters can name, and the words that its button saves."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
-
+from msgspec import Struct
 from sqlalchemy import Connection, delete, func, select
 
 from bot.features.reports.history import CLASS_GAMES
@@ -12,43 +10,47 @@ from bot.storage.tables.matches import matches
 from bot.storage.tables.play import MIXED, attempts, games
 from bot.storage.tables.reports import report_words
 
-Recent = Callable[[Connection, int], Sequence[Any]]
-
 _RECENT = 500
 
 
-def recent_games(connection: Connection, guild_id: int, channel_id: int | None = None) -> Sequence[Any]:
-    query = select(
-        games.c.id,
-        games.c.list_name.label("name"),
-        games.c.started_at.label("at"),
-        games.c.channel_id,
-        games.c.parent_id.label("match_id"),
-    ).where(games.c.guild_id == guild_id, games.c.source.in_(CLASS_GAMES))
+class Pickable(Struct, frozen=True):
+    """A game, a match or homework that a filter can name."""
+
+    id: int
+    name: str
+    at: float  # for homework, when it is due
+    channel_id: int = 0
+    match_id: int | None = None
+    by_student: bool = False
+
+
+def recent_games(connection: Connection, guild_id: int, channel_id: int | None = None) -> list[Pickable]:
+    about = games.c.channel_id, games.c.parent_id, games.c.by_student
+    query = select(games.c.id, games.c.list_name, games.c.started_at, *about)
+    query = query.where(games.c.guild_id == guild_id, games.c.source.in_(CLASS_GAMES))
     if channel_id is not None:
         query = query.where(games.c.channel_id == channel_id)
     # Ids are random, so of games that began at the same time, the one played last comes first.
     last_move = select(func.max(attempts.c.discord_id)).where(attempts.c.game_id == games.c.id)
     newest = games.c.started_at, games.c.ended_at.is_(None), last_move.scalar_subquery()
     query = query.order_by(*(each.desc().nulls_last() for each in newest))
-    return connection.execute(query.limit(_RECENT)).all()
+    return [Pickable(*row) for row in connection.execute(query.limit(_RECENT))]
 
 
-def recent_matches(connection: Connection, guild_id: int) -> Sequence[Any]:
-    query = select(matches.c.id, matches.c.name, matches.c.created_at.label("at"))
-    query = query.where(matches.c.guild_id == guild_id)
-    return connection.execute(query.order_by(matches.c.created_at.desc()).limit(_RECENT)).all()
+def recent_matches(connection: Connection, guild_id: int) -> list[Pickable]:
+    query = select(matches.c.id, matches.c.name, matches.c.created_at).where(matches.c.guild_id == guild_id)
+    query = query.order_by(matches.c.created_at.desc())
+    return [Pickable(*row) for row in connection.execute(query.limit(_RECENT))]
 
 
-def recent_homework(connection: Connection, guild_id: int) -> Sequence[Any]:
-    query = select(
-        homework.c.id, homework.c.list_name.label("name"), homework.c.due.label("at"), homework.c.channel_id
-    ).where(homework.c.guild_id == guild_id)
-    return connection.execute(query.order_by(homework.c.created_at.desc()).limit(_RECENT)).all()
+def recent_homework(connection: Connection, guild_id: int) -> list[Pickable]:
+    query = select(homework.c.id, homework.c.list_name, homework.c.due, homework.c.channel_id)
+    query = query.where(homework.c.guild_id == guild_id).order_by(homework.c.created_at.desc())
+    return [Pickable(*row) for row in connection.execute(query.limit(_RECENT))]
 
 
 def played_lists(connection: Connection, guild_id: int) -> list[str]:
-    """Also those that have been deleted since, or were a file for one game."""
+    """Name every list that has been played, also one that has been deleted since or was a game's own file."""
     query = select(games.c.list_name).where(games.c.guild_id == guild_id, games.c.list_name != MIXED)
     return sorted(connection.scalars(query.distinct()))
 

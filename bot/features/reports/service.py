@@ -1,6 +1,6 @@
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from statistics import mode
 
@@ -11,8 +11,10 @@ from bot.engine.lists.entries import Entry
 from bot.errors import UserError
 from bot.features.reports import queries
 from bot.features.reports.figures import HardWord, short_date
+from bot.features.reports.filters import Filters, scope_of
 from bot.features.reports.history import Scope, reaches_before
 from bot.features.reports.job import Report, build_report
+from bot.features.reports.queries import Pickable
 from bot.services.container import Services
 from bot.services.workers import in_worker
 from bot.storage.database import StorageUnavailable
@@ -48,9 +50,28 @@ class Reports:
         zone = self._services.guilds[guild_id].zone
         return datetime.fromtimestamp(self._services.now() if at is None else at, zone)
 
-    async def build(self, scope: Scope, title: str, room: int) -> Report:
+    async def scope_of(self, guild_id: int, here: int, filters: Filters) -> tuple[Scope, list[str]]:
+        """Find the play that the filters name, and say in words what was found."""
+        return await self._database.read(scope_of, guild_id, here, filters, self.local_time(guild_id))
+
+    async def recent_games(self, guild_id: int) -> list[Pickable]:
+        return await self._database.read(queries.recent_games, guild_id)
+
+    async def recent_matches(self, guild_id: int) -> list[Pickable]:
+        return await self._database.read(queries.recent_matches, guild_id)
+
+    async def recent_homework(self, guild_id: int) -> list[Pickable]:
+        return await self._database.read(queries.recent_homework, guild_id)
+
+    async def played_lists(self, guild_id: int) -> list[str]:
+        return await self._database.read(queries.played_lists, guild_id)
+
+    async def build(self, scope: Scope, title: str, room: int, class_names: Mapping[int, str]) -> Report:
+        """Build a report whose files take up to `room` bytes."""
         settings = self._services.guilds[scope.guild_id]
-        report = await in_worker(build_report, self._database.url, scope, settings.zone, title, room)
+        report = await in_worker(
+            build_report, self._database.url, scope, settings.zone, title, room, class_names
+        )
         if report.chart_fault:
             _log.warning("Could not draw a report's chart:\n%s", report.chart_fault)
         erased = await self._database.read(reaches_before, scope, settings.kept_since(self._services.now()))

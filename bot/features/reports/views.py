@@ -4,7 +4,7 @@ import io
 
 import discord
 
-from bot.features.reports.figures import HardWord, Helped, Summary, short_date
+from bot.features.reports.figures import HardWord, Helped, Ratio, Struggling, Summary, short_date
 from bot.features.reports.job import Report
 from bot.features.reports.service import MadeList
 from bot.language import listed
@@ -17,7 +17,7 @@ _GRADEBOOK = "gradebook.csv"
 _HELPED_SHOWN = 5
 _ABSENT_SHOWN = 10
 _WEEKS_SHOWN = 4
-_CUTS_WORK = f"Some of this work was done outside the period. Mark by {_GRADEBOOK}, which counts all of it."
+_PRACTICE_WORDS_SHOWN = 5
 
 UPLOAD_REFUSED = (
     "Discord refused the chart and the spreadsheets. Try again, with a shorter period or one class."
@@ -25,16 +25,12 @@ UPLOAD_REFUSED = (
 
 
 def report_message(title: str, report: Report, note: str | None = None) -> discord.Embed:
-    """With a note on why there are no files, it refers to none."""
+    """Make the report's text. Given a note on why there are no files, it refers to none."""
     summary = report.summary
     embed = discord.Embed(title=plain(title, 125), colour=discord.Colour.blurple())
-    cut = [_CUTS_WORK] * (summary.cuts_work and bool(report.gradebook) and not note)
-    embed.description = "\n".join(_opening(summary) + cut + [PARTLY_ERASED] * report.partly_erased)
+    embed.description = "\n".join([*_opening(summary), *([PARTLY_ERASED] if report.partly_erased else [])])
     if summary.struggling:
-        lines = [
-            f"{plain(each.name, 32)}: solved {each.share.solved:,} of {each.share.goes:,}, {each.unaided:,} unaided"
-            for each in summary.struggling
-        ]
+        lines = [_struggling(each) for each in summary.struggling]
         embed.add_field(name="Needs help most", value="\n".join(lines), inline=False)
     if summary.helped:
         embed.add_field(
@@ -45,10 +41,12 @@ def report_message(title: str, report: Report, note: str | None = None) -> disco
         embed.add_field(name=f"Not taken part ({len(summary.absent)})", value=absent, inline=False)
     if summary.weeks:
         weeks = [
-            f"{short_date(monday)}: {share.percent}% ({share.solved:,} of {share.goes:,})"
-            for monday, share in summary.weeks[-_WEEKS_SHOWN:]
+            f"{short_date(monday)}: {ratio.percent}% ({_of(ratio)})"
+            for monday, ratio in summary.weeks[-_WEEKS_SHOWN:]
         ]
         embed.add_field(name="Solved, week by week", value="\n".join(weeks), inline=False)
+    if report.practice:
+        embed.add_field(name="Own practice (in no total)", value=_practice(report.practice), inline=False)
     if report.chart and not note:
         embed.set_image(url=f"attachment://{_CHART}")
     return embed.set_footer(text=note or _missing_files(report) or None)
@@ -74,22 +72,46 @@ def list_message(made: MadeList) -> str:
 def _opening(summary: Summary) -> list[str]:
     if not summary.students:
         return [
-            "No student has played a word that fits this report. Teachers' own answers are left out.",
+            "No student has played a word that fits this report. "
+            "Teachers' own answers, and games that students start, are left out.",
             "Begin with `/scramble start` or `/homework set`, or try another `class` or `period`.",
         ]
-    share = summary.share
-    who = f"{count(summary.students, 'student')} · {count(summary.words, 'word')}"
-    to_do = f" · {summary.to_do:,} to do" if summary.to_do else ""
-    if not share.goes:
+    ratio = summary.ratio
+    if ratio.goes:
+        who = f"{count(summary.students, 'student')} · {count(summary.words, 'word')}"
+        to_do = f" · {summary.to_do:,} to do" if summary.to_do else ""
+        first = f"{who} · **{ratio.percent}%** solved ({_of(ratio)}){to_do}"
+    elif summary.hardest:
+        first = "No word has been solved or missed yet."
+    else:
         return ["No word has been solved or missed yet. Play on, then run `/report` again."]
-    lines = [f"{who} · **{share.percent}%** solved ({share.solved:,} of {share.goes:,}){to_do}", ""]
     if not summary.hardest:
-        return [*lines, "No word was missed or needed help. Try a harder list next."]
-    return [*lines, "**Hardest words**", *(_hard_word(*each) for each in enumerate(summary.hardest, 1))]
+        return [first, "", "No word was missed or needed help. Try a harder list next."]
+    return [first, "", "**Hardest words**", *(_hard_word(*each) for each in enumerate(summary.hardest, 1))]
+
+
+def _of(ratio: Ratio) -> str:
+    return f"{ratio.solved:,} of {ratio.goes:,}"
+
+
+def _struggling(student: Struggling) -> str:
+    figures = [f"solved {_of(student.ratio)}, {student.unaided:,} unaided"] if student.ratio.goes else []
+    if student.stuck:
+        figures.append(f"stuck on {count(student.stuck, 'word')}")
+    return f"{plain(student.name, 32)}: {', '.join(figures)}"
+
+
+def _practice(practice: Summary) -> str:
+    lines = [f"Solved {_of(practice.ratio)}" if practice.ratio.goes else "No word finished yet"]
+    if words := [plain(each.entry.word, 40) for each in practice.hardest[:_PRACTICE_WORDS_SHOWN]]:
+        lines.append(f"Hardest: {', '.join(words)}")
+    return "\n".join(lines)
 
 
 def _hard_word(number: int, word: HardWord) -> str:
-    line = f"{number}. {bold(word.entry.word, 40)}: solved {word.share.solved:,} of {word.share.goes:,}"
+    solved = f"solved {_of(word.ratio)}" if word.ratio.goes else "solved by nobody yet"
+    stuck = f", {word.stuck:,} stuck" if word.stuck else ""
+    line = f"{number}. {bold(word.entry.word, 40)}: {solved}{stuck}"
     answers = [
         plain(text, 30) + (f"\N{NO-BREAK SPACE}×{times:,}" if times > 1 else "")
         for text, times in word.wrong_answers

@@ -29,7 +29,8 @@ class Rosters:
         return await self._database.read(roster.students, guild_id, channel_id)
 
     async def add(self, guild_id: int, channel_id: int, people: Sequence[Player]) -> Change:
-        now = self._now()
+        """Put people on a class's roster, but no teacher."""
+        people, now = [each for each in people if not each.teacher], self._now()
 
         def store(connection: Connection) -> Change:
             before = _ids(connection, guild_id, channel_id)
@@ -50,7 +51,7 @@ class Rosters:
         return await self._database.write(store)
 
     async def join(self, guild_id: int, channel_id: int, player: Player) -> bool:
-        """False if they were in the class already."""
+        """Put a student on a roster at their own wish. Returns False if they were on it already."""
         if player.teacher:
             raise UserError("Join is for students. A teacher is on no roster, and sees it with /roster.")
         now = self._now()

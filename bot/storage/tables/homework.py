@@ -23,5 +23,6 @@ homework = Table(
     Column("remind_at", Double),  # cleared when the reminder goes out
     Column("message_id", Id),
     Column("part", Text),  # which units and which way round, for its title
+    Column("season", Integer, nullable=False, server_default="1"),  # when it was set
     Index(None, "guild_id", "channel_id"),
 )

@@ -26,6 +26,7 @@ matches = Table(
     Column("standings", JSON(none_as_null=True)),  # fixed when the match is settled
     Column("part", Text),  # which units and which way round, for its title
     flag_column("closes_list"),  # to students, while the match is open
+    Column("season", Integer, nullable=False, server_default="1"),  # when it was made
 )
 
 match_classes = Table(

@@ -8,6 +8,8 @@ from bot.storage.tables._base import Id, flag_column, id_column, metadata
 MIXED = "(mixed)"
 # Stands in for a missed word of homework that closed before misses were stored, if nobody had reached it.
 WORD_NOT_KEPT = "(word not kept)"
+# Stands in for the ending of a word that has had a move, and has not ended.
+STILL_OPEN = "open"
 
 games = Table(
     "games",
@@ -28,6 +30,11 @@ games = Table(
     Column("units", Text),  # as asked for
     # The list that its words or, if MIXED, its new words came from. None for a file.
     Column("source_list", Text),
+    flag_column("by_student"),  # so it is in no class's figures
+    # When the piece of work that it is part of opened. With none, each word counts when it is played.
+    Column("opened_at", Double),
+    Column("season", Integer),
+    flag_column("withheld"),  # its results reach only teachers, until they are released
     Index(None, "guild_id", "channel_id", "started_at"),
 )
 
@@ -45,7 +52,7 @@ running_games = Table(
 # The columns of a `DeckOptions`.
 GAME_OPTIONS = (games.c.language, games.c.strict, games.c.as_written, games.c.is_reversed)
 
-# Written when a word ends.
+# Written at the first move on a word, and when it ends.
 rounds = Table(
     "rounds",
     metadata,
@@ -93,17 +100,17 @@ results = Table(
     Column("asked", Boolean, nullable=False),
     Column("steps", Integer, nullable=False),
     Column("points", Integer, nullable=False),
-    Column("at", Double, nullable=False),
+    Column("at", Double, nullable=False),  # the player's last move on the word or, with none, its end
     Column("mark", Text),  # an engine Mark; none if the word is still open, or was not dealt to them
     flag_column("moved"),
     Column("ranked", Text, nullable=False, server_default="never"),  # as in the engine's Rules
-    Column("earned", Integer, nullable=False, server_default="0"),  # the points that `totals` got
+    Column("earned", Integer, nullable=False, server_default="0"),  # the points that count in `totals`
     Column("season", Integer, nullable=False, server_default="1"),
     Index(None, "user_id", "guild_id", "at"),
     Index(None, "guild_id", "channel_id", "at"),
 )
 
-# Running sums of the results that are ranked and marked, so that a leaderboard never reads history.
+# Running sums of the results that are ranked and not withheld, so that a leaderboard never reads history.
 totals = Table(
     "totals",
     metadata,
@@ -115,6 +122,9 @@ totals = Table(
     Column("solved", Integer, nullable=False),
     Column("played", Integer, nullable=False),
     Column("silent", Integer, nullable=False, server_default="0"),  # of `played`, those with no move
+    # The part of `points` and of `played` that is from students' games, which no class is compared by.
+    Column("unofficial_points", Integer, nullable=False, server_default="0"),
+    Column("unofficial_played", Integer, nullable=False, server_default="0"),
 )
 
 # When each shard was last known to be up, so that downtime is not counted against players.

@@ -33,12 +33,12 @@ async def play(school, right, wrong=(), channel=None):
     await school.teacher.slash(channel or school.channel, "scramble next")
 
 
-async def board(school, channel=None, **options):
+async def leaderboard(school, channel=None, **options):
     return said(await school.ana.slash(channel or school.channel, "leaderboard", **options))
 
 
 async def rows(school, channel=None, **options):
-    return (await board(school, channel, **options)).splitlines()[1:-1]
+    return (await leaderboard(school, channel, **options)).splitlines()[1:-1]
 
 
 async def store(school, players, channel=None, first_id=1):
@@ -71,13 +71,14 @@ async def test_students_rank_by_server_or_channel_without_teachers(school):
 
 
 async def test_classes_of_any_size_that_play_equally_well_tie(school):
+    third = school.guild.create_text_channel("class-c")
     await store(school, [("a", 300), ("b", 100)] * 4)
     await store(school, [("c", 250), ("d", 150)] * 15, school.other_channel, first_id=100)
-    await store(school, [("e", 199)] * 40, school.guild.create_text_channel("class-c"), first_id=200)
+    await store(school, [("e", 199)] * 40, third, first_id=200)
     assert await rows(school, who="classes") == [
-        "🥇 #class-a 200.0 · 8 students",
-        "🥇 #class-b 200.0 · 30 students",
-        "▫️ #class-c 199.0 · 40 students",
+        f"🥇 <#{school.channel.id}> 200.0 · 8 students",
+        f"🥇 <#{school.other_channel.id}> 200.0 · 30 students",
+        f"▫️ <#{third.id}> 199.0 · 40 students",
     ]
 
 
@@ -128,7 +129,7 @@ async def test_a_leaderboard_reads_no_history(school):
     statements = []
     engine = school.bot.services.database.engine
     event.listen(engine, "before_cursor_execute", lambda *given: statements.append(given[2]))
-    assert "ana 100" in await board(school)
+    assert "ana 100" in await leaderboard(school)
     await school.ana.slash(school.channel, "stats")
     assert set(re.findall(r"(?:FROM|JOIN) (\w+)", " ".join(statements))) == {"totals", "members", "seasons"}
 
@@ -137,7 +138,7 @@ async def test_a_leaderboard_reads_no_history(school):
 async def test_weeks_and_seasons_start_afresh_and_the_old_are_kept(school):
     await play(school, [school.ana])
     await school.env.advance_time(7 * 24 * 3600)
-    assert "No student has a score yet (This week)" in await board(school, period="week")
+    assert "No student has a score yet (This week)" in await leaderboard(school, period="week")
     question = (await school.teacher.slash(school.channel, "season", name="*Spring*  term")).response
     again = (await school.teacher.slash(school.channel, "season")).response
     assert await rows(school) == ["🥇 ana 100 · 1 word"]
@@ -146,11 +147,11 @@ async def test_weeks_and_seasons_start_afresh_and_the_old_are_kept(school):
     assert "started already" in said(await school.teacher.click(again, label="Start season"))
     await play(school, [school.ben], [school.ana])
 
-    assert "Students · *Spring* term\n🥇 ben 100" in await board(school)
+    assert "Students · *Spring* term\n🥇 ben 100" in await leaderboard(school)
     assert await rows(school, season="season 1") == ["🥇 ana 100 · 1 word"]
     assert await rows(school, period="all time") == ["🥇 ana 100 · 1 word", "🥇 ben 100 · 1 word"]
-    assert 'no season called "Winter"' in await board(school, season="Winter")
-    assert "not both" in await board(school, season="Season 1", period="week")
+    assert 'no season called "Winter"' in await leaderboard(school, season="Winter")
+    assert "not both" in await leaderboard(school, season="Season 1", period="week")
     offered = await school.ana.autocomplete(school.channel, "leaderboard", "season", "")
     assert {each["value"] for each in offered} == {"*Spring* term", "Season 1"}
     assert "already" in said(await school.teacher.slash(school.channel, "season", name="SEASON 1"))
@@ -194,7 +195,7 @@ async def test_a_student_who_skips_homework_is_not_named_but_counts_for_the_clas
     await school.env.advance_time(4 * 24 * 3600)
     for where in ("server", "channel"):
         assert await rows(school, where=where) == ["🥇 ana 100 · 1 word", "▫️ ben 0 · 0 words"]
-    assert await rows(school, who="classes") == ["🥇 #class-a 33.3 · 3 students"]
+    assert await rows(school, who="classes") == [f"🥇 <#{school.channel.id}> 33.3 · 3 students"]
     own = said(await school.cy.slash(school.channel, "stats"))
     assert "0 points · answer a word to be ranked\n0 of 2 words solved" in own
 
@@ -202,6 +203,21 @@ async def test_a_student_who_skips_homework_is_not_named_but_counts_for_the_clas
 async def test_a_removed_visitor_leaves_the_classs_figures_and_keeps_their_own(school):
     await play(school, [school.ana], [school.ben])
     await school.teacher.slash(school.channel, "roster", remove=school.ben)
-    assert await rows(school, who="classes") == ["🥇 #class-a 100.0 · 1 student"]
+    assert await rows(school, who="classes") == [f"🥇 <#{school.channel.id}> 100.0 · 1 student"]
     assert await rows(school, where="channel") == ["🥇 ana 100 · 1 word"]
     assert await rows(school) == ["🥇 ana 100 · 1 word", "▫️ ben 0 · 0 words"]
+
+
+async def test_a_class_is_named_only_once_it_has_entered_a_match(school):
+    rooms = [school.guild.create_text_channel(f"room-{letter}") for letter in "dcba"]
+    for number, room in enumerate(rooms):
+        await store(school, [("a", 400 - number)], room, first_id=number + 1)
+    await school.teacher.slash(rooms[1], "match create", name="Cup", list="Weather")
+    await school.teacher.slash(rooms[1], "match join", name="Cup")
+    assert await rows(school, who="classes") == [
+        f"🥇 <#{rooms[0].id}> 400.0 · 1 student",
+        "🥈 #room-c 399.0 · 1 student",
+        "Also playing, A to Z:",
+        f"▫️ <#{rooms[3].id}>",
+        f"▫️ <#{rooms[2].id}>",
+    ]

@@ -107,7 +107,7 @@ async def test_a_match_closed_early_counts_only_its_dealt_words_and_no_teacher(s
     assert "room-a 200.0\n100% right · 1 of 1 took part" in text_of(finals(school, rooms[0].channel)[0])
     report = await Seen.by(school.teacher, school.channel, match="Cup")
     assert "100% solved (4 of 4)" in report.text
-    assert report.hardest == []
+    assert "solved by nobody yet, 1 stuck" in report.text
 
 
 async def test_in_students_games_a_word_earns_points_once_a_day(school):
@@ -139,4 +139,3 @@ async def test_a_hosts_first_words_count_once_someone_else_plays(school):
     for student in (school.ben, school.cy):
         await school.guess(student, answer_to(school.last(), WORDS))
     assert "100 points · rank 1\n1 of 2 words solved" in await says(school, "stats", school.ana)
-    assert "50% solved (1 of 2)" in (await Seen.by(school.teacher, school.channel, student=school.ana)).text

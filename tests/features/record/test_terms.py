@@ -30,18 +30,18 @@ def of(lines, student):
 def check_report(term, lines, **scope):
     report = job.build_report(term.services.database.url, Scope(GUILD, **scope), ZONE, "", 10**7)
     summary = report.summary
-    assert (summary.share.solved, summary.share.goes) == solved_of(lines)
+    assert (summary.ratio.solved, summary.ratio.goes) == solved_of(lines)
     assert summary.words == len({line.word for line in lines})
     hard = {line.word for line in lines if not line.unaided}
     assert len(summary.hardest) == min(8, len(hard))
     for each in summary.hardest:
         assert each.entry.word in hard
-        assert (each.share.solved, each.share.goes) == solved_of(
+        assert (each.ratio.solved, each.ratio.goes) == solved_of(
             [n for n in lines if n.word == each.entry.word]
         )
     for each in summary.struggling:
         own = of(lines, int(each.name.split()[1]))
-        assert (each.share.solved, each.share.goes, each.unaided) == (
+        assert (each.ratio.solved, each.ratio.goes, each.unaided) == (
             *solved_of(own),
             sum(n.unaided for n in own),
         )

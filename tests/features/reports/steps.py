@@ -52,7 +52,7 @@ class Seen:
         return re.findall(r"^\d\. (.+): solved", self.text, re.MULTILINE)
 
 
-def _share(goes):
+def _ratio(goes):
     solved = sum(go.solved for go in goes)
     return int(Fraction(100 * solved, len(goes)) + Fraction(1, 2)), f"({solved} of {len(goes)})"
 
@@ -78,18 +78,19 @@ def _worst_first(groups):
 
 def expected_text(title, goes, absent):
     words, students = _grouped(goes, lambda go: go.word), _grouped(goes, lambda go: go.student.name)
-    percent, of = _share(goes)
+    percent, of = _ratio(goes)
     who = f"{len(students)} student{'s' * (len(students) > 1)}"
     lines = [f"Report: {title}", f"{who} · {len(words)} words · {percent}% solved {of}", "", "Hardest words"]
 
     for number, word in enumerate(_worst_first(words)[:8], 1):
-        lines.append(f"{number}. {word}: solved {_share(words[word])[1][1:-1]}")
+        lines.append(f"{number}. {word}: solved {_ratio(words[word])[1][1:-1]}")
         if wrong := _wrong(words[word]):
             lines.append(f"   ✗ {', '.join(wrong[:3])}")
-    lines.append("Needs help most")
-    for name in _worst_first(students)[:3]:
+    if len(students) > 1:
+        lines.append("Needs help most")
+    for name in _worst_first(students)[:3] if len(students) > 1 else ():
         unaided = sum(go.solved and not (go.wrong or go.asked or go.hints) for go in students[name])
-        lines.append(f"{name}: solved {_share(students[name])[1][1:-1]}, {unaided} unaided")
+        lines.append(f"{name}: solved {_ratio(students[name])[1][1:-1]}, {unaided} unaided")
     helps = {name: (sum(g.asked for g in own), sum(g.hints for g in own)) for name, own in students.items()}
     if helped := sorted((name for name in helps if any(helps[name])), key=lambda name: -sum(helps[name])):
         lines.append(f"Needed ? or hints ({len(helped)})")
@@ -101,7 +102,7 @@ def expected_text(title, goes, absent):
     lines.append("Solved, week by week")
     for (year, week), own in _grouped(goes, lambda go: go.day.isocalendar()[:2]).items():
         monday = own[0].day.fromisocalendar(year, week, 1)
-        lines.append("{} {:%b}: {}% {}".format(monday.day, monday, *_share(own)))
+        lines.append("{} {:%b}: {}% {}".format(monday.day, monday, *_ratio(own)))
     return "\n".join(lines)
 
 

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.features.reports import job
-from bot.features.reports.figures import Share
+from bot.features.reports.figures import Ratio
 from bot.features.reports.history import Scope
 from bot.features.reports.views import report_files, report_message
 from bot.storage.database import open_engine, parse_url
@@ -84,14 +84,14 @@ def test_a_failed_chart_costs_only_the_chart(engine, monkeypatch):
 def test_a_report_does_not_wait_for_a_writer(engine):
     with engine.begin() as writer:
         writer.execute(results.delete())
-        assert build(engine, room=0).summary.share == Share(0, 1200)
+        assert build(engine, room=0).summary.ratio == Ratio(0, 1200)
 
 
 @pytest.mark.parametrize(
     ("solved", "goes", "percent"), [(0, 5, 0), (1, 999, 1), (1, 8, 13), (998, 999, 99), (3, 3, 100)]
 )
 def test_only_all_or_none_is_100_or_0(solved, goes, percent):
-    assert Share(solved, goes).percent == percent
+    assert Ratio(solved, goes).percent == percent
 
 
 def test_the_child_imports_nothing_heavy():
