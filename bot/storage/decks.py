@@ -1,8 +1,8 @@
 """Store decks, and the names that a server's teachers give them."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from sqlalchemy import Connection, delete, exists, select
 
 from bot.storage.statements import Row, insert_new, upsert
@@ -10,7 +10,7 @@ from bot.storage.tables import metadata
 from bot.storage.tables.servers import decks, word_lists
 
 
-class DeckRow(NamedTuple):
+class DeckRow(Struct, frozen=True):
     """A deck as it is stored. Nothing has checked its values yet."""
 
     id: str
@@ -23,7 +23,7 @@ class DeckRow(NamedTuple):
     is_reversed: bool
 
 
-class ListRow(NamedTuple):
+class ListRow(Struct, frozen=True):
     """A list's name, with what is stored about its deck. Nothing has checked its values yet."""
 
     guild_id: int
