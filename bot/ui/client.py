@@ -5,7 +5,7 @@ import importlib
 import inspect
 import logging
 import pkgutil
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -41,6 +41,15 @@ _log = logging.getLogger(__name__)
 
 _COGS = "cogs"
 _WITH_CUSTOM_ID = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+def cog_classes() -> Iterator[type[commands.Cog]]:
+    """Find every cog that the package `cogs` defines."""
+    for found in pkgutil.iter_modules(importlib.import_module(_COGS).__path__):
+        module = importlib.import_module(f"{_COGS}.{found.name}")
+        for _, cog in inspect.getmembers(module, inspect.isclass):
+            if issubclass(cog, commands.Cog) and cog.__module__ == module.__name__:
+                yield cog
 
 
 class _Tree(app_commands.CommandTree["ScrambleBot"]):
@@ -114,11 +123,8 @@ class ScrambleBot(discord_internals.ReconnectingBot):
             await discord_internals.discover_gateway(self)
         if self.settings.chat_guesses == "auto" and has_content_intent(self):
             self.request_message_content()
-        for found in pkgutil.iter_modules(importlib.import_module(_COGS).__path__):
-            module = importlib.import_module(f"{_COGS}.{found.name}")
-            for _, cog in inspect.getmembers(module, inspect.isclass):
-                if issubclass(cog, commands.Cog) and cog.__module__ == module.__name__:
-                    await self.add_cog(cog(self))
+        for cog in cog_classes():
+            await self.add_cog(cog(self))
         for command in self.tree.get_commands():
             # Left unset, these would follow whatever the application's Installation page allows.
             command.allowed_installs = app_commands.AppInstallationType(guild=True)
