@@ -1,7 +1,7 @@
 """For `doctor`: read every row that the bot loads at its start or by a timer, as the bot would."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Protocol, TypeVar, TypeVarTuple
 
 from sqlalchemy import Connection, select
 
@@ -23,9 +23,21 @@ from bot.storage.tables import homework, servers
 _MOST_LISTED = 20
 _SET_AGAIN = "A teacher can cancel it, and set it up again."
 _RESTORE = "Only a backup can bring it back: scramble-bot restore FILE"
+_Arguments = TypeVarTuple("_Arguments")
+
+
+class _OnADeck(Protocol):
+    """The row of a running game, a match or homework."""
+
+    @property
+    def deck_id(self) -> str | None: ...
+
+
+_Row = TypeVar("_Row", bound=_OnADeck)
 
 
 def require_readable_rows(connection: Connection) -> None:
+    """Raise an error that lists the damaged rows and their remedies, if there are any."""
     found = list(_damaged(connection))
     if found:
         more = [f"and {len(found) - _MOST_LISTED} more."] * (len(found) > _MOST_LISTED)
@@ -37,7 +49,7 @@ def _damaged(connection: Connection) -> Iterator[str]:
     with connection.execute(select(servers.decks).execution_options(yield_per=1)) as rows:
         bad_decks = {row.id for row in rows if _error_of(unpack, row)}
 
-    def fault(row: Any, read: Callable[[Any], object]) -> str | None:
+    def fault(row: _Row, read: Callable[[_Row], object]) -> str | None:
         error = _error_of(read, row)
         if isinstance(error, RemovedMode):
             return f'is in the mode "{error.mode}", which this version lacks'
@@ -69,7 +81,7 @@ def _damaged(connection: Connection) -> Iterator[str]:
             yield f"The setting {name} of server {server.guild_id} is damaged. Set it again with /settings."
 
 
-def _error_of(read: Callable[..., object], *arguments: Any) -> Exception | None:
+def _error_of(read: Callable[[*_Arguments], object], *arguments: *_Arguments) -> Exception | None:
     try:
         read(*arguments)
     except Exception as error:

@@ -37,6 +37,7 @@ def name_of(url: URL) -> str:
 
 @contextmanager
 def explain_database_faults(url: URL) -> Iterator[None]:
+    """Turn a database's failure into an error that names the fix."""
     try:
         yield
     except (StorageUnavailable, exc.SQLAlchemyError) as error:

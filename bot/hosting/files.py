@@ -11,7 +11,7 @@ from bot.errors import UserError
 
 @contextmanager
 def private_file(path: Path) -> Iterator[Path]:
-    """Yields an empty temporary file, which replaces `path` unless the block raises."""
+    """Yield an empty temporary file, which replaces `path` unless the block raises."""
     try:
         target = path.resolve()
         if target.exists() and not target.is_file():

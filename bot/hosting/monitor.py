@@ -74,7 +74,7 @@ class _Monitor(Collector):
         return web.json_response(body, status=200 if all(parts.values()) else 503)
 
     async def _can_write(self) -> bool:
-        """A real write, since a locked or full database can still be read."""
+        """Try a real write, since a locked or full database can still be read."""
         if self._bot.is_closed():
             return False
         try:

@@ -62,7 +62,7 @@ def damage_in(connection: Connection) -> str | None:
 
 
 def try_writing(connection: Connection) -> None:
-    """Raises if the database cannot be written to. The trial write is rolled back."""
+    """Make a write and roll it back, so that a database which takes none raises."""
     present = inspect(connection).get_table_names()
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")

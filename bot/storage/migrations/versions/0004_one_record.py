@@ -22,6 +22,9 @@ from bot.storage.migrations.progress import with_progress
 revision = "0004"
 down_revision = "0003"
 
+_Row = sa.Row[Any]  # of a table as it is reflected
+_State = dict[str, Any]  # a running game's JSON
+
 _DAY = 24 * 60 * 60
 _NO_MOVE = {
     "solved": False,
@@ -82,7 +85,7 @@ class _Server:
             if not self._update("totals", key, **sums) and any(more.values()):
                 self._insert("totals", [{**key, "points": 0, "solved": 0, **more}])
 
-    def _mark_game(self, game: Any) -> None:
+    def _mark_game(self, game: _Row) -> None:
         rounds = {row.round: row for row in self._rows("rounds", game_id=game.id)}
         results = self._rows("results", game_id=game.id)
         state = self._states.get(game.id)
@@ -130,9 +133,13 @@ class _Server:
         ]
         self._insert("results", missed + list(self._open_word(game, state, stored)))
 
-    def _open_word(self, game: Any, state: Any, stored: set[tuple[int, int]]) -> Iterator[dict[str, Any]]:
-        """Moves on a word that is still open were kept only in the game's state."""
-        round_ = state["round"] if state else {}
+    def _open_word(
+        self, game: _Row, state: _State | None, stored: set[tuple[int, int]]
+    ) -> Iterator[dict[str, Any]]:
+        """Make a result of each move on a word that is still open, which only the game's state had."""
+        if state is None:
+            return
+        round_ = state["round"]
         for who, play in round_.get("plays", {}).items():
             if (round_["number"], int(who)) not in stored:
                 yield {
@@ -150,7 +157,7 @@ class _Server:
                     "answered": bool(play.get("refused")),
                 }
 
-    def _close_homework(self, homework: Any) -> None:
+    def _close_homework(self, homework: _Row) -> None:
         days = self._settings and self._settings.retention_days
         if days and homework.created_at < time.time() - days * _DAY:
             return  # some of the work may have been erased, and must not turn into misses
@@ -182,8 +189,8 @@ class _Server:
             )
             self._insert("results", missed)
 
-    def _correct_standings(self, match: Any) -> None:
-        """They counted teachers, and the words that a closed match never dealt."""
+    def _correct_standings(self, match: _Row) -> None:
+        """Work standings out again, as they counted teachers and the words that a closed match never dealt."""
         games = {row.channel_id: row.game_id for row in self._rows("match_classes", match_id=match.id)}
         rosters = defaultdict(set)
         for row in self._rows("match_players", match_id=match.id):
@@ -226,13 +233,13 @@ class _Server:
     def _season(self, at: float) -> int:
         return max((row.number for row in self._seasons if row.started_at < at), default=1)
 
-    def _where(self, name: str, values: dict[str, Any]) -> list[Any]:
+    def _where(self, name: str, values: dict[str, Any]) -> list[sa.ColumnElement[bool]]:
         return [
             self._tables[name].c[key] == value
             for key, value in {"guild_id": self._guild_id, **values}.items()
         ]
 
-    def _rows(self, name: str, /, **values: Any) -> Sequence[Any]:
+    def _rows(self, name: str, /, **values: Any) -> Sequence[_Row]:
         # Without the server's id, SQLite finds a game's rows by their key.
         where = self._where(name, values)["game_id" in values :]
         return self._run(self._tables[name].select().where(*where)).all()
@@ -245,7 +252,7 @@ class _Server:
             self._run(self._tables[name].insert(), [{**row, "guild_id": self._guild_id} for row in rows])
 
 
-def _ranked(game: Any, state: Any, players: set[int]) -> str:
+def _ranked(game: _Row, state: _State | None, players: set[int]) -> str:
     """How a game's results count. For a finished game in a channel it is a guess, which `reconcile` checks."""
     if game.source == "practice" or not game.guild_id:
         return "never"
@@ -255,7 +262,7 @@ def _ranked(game: Any, state: Any, players: set[int]) -> str:
     return "always" if game.source != "game" or len(players) > 1 else "never"
 
 
-def _is_race(game: Any, state: Any, rounds: list[Any]) -> bool:
+def _is_race(game: _Row, state: _State | None, rounds: list[_Row]) -> bool:
     if game.source != "game" or not game.guild_id:
         return False
     # A finished game's rules were not stored, but only a race's word ends as "solved".
