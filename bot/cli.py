@@ -82,11 +82,16 @@ def _setup() -> None:
 
 
 @_app.command("doctor")
-def _doctor() -> None:
+def _doctor(
+    channel: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Also post, edit and delete each kind of message in this channel."),
+    ] = None,
+) -> None:
     """Check the settings, token, intent, database and commands."""
     from bot.hosting.doctor import doctor
 
-    raise typer.Exit(0 if doctor() else 1)
+    raise typer.Exit(0 if doctor(channel) else 1)
 
 
 @_app.command("backup")

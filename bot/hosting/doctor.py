@@ -3,51 +3,32 @@
 import asyncio
 import os
 import socket
-import textwrap
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import discord
 
 from bot.config import ENV_FILE, Settings, load_settings
-from bot.discord_internals import reach_gateway
+from bot.discord_internals import limit_requests, reach_gateway
 from bot.errors import UserError
 from bot.hosting import portal
 from bot.hosting.application import review
+from bot.hosting.channel_trial import channel_id_in, try_channel
 from bot.hosting.damaged_rows import require_readable_rows
 from bot.hosting.faults import explain_database_faults, name_of
-from bot.network import proxy_for
+from bot.hosting.report import Report
+from bot.network import REQUEST_LIMITS, proxy_for
 from bot.storage.database import file_of, parse_url
 from bot.storage.inspection import Schema, connect_as_is, damage_in, schema_of, try_writing
 from bot.storage.upgrading import copies_beside, left_behind
 from bot.ui.access import has_content_intent, invite_link
 
 _NOT_YET = "The bot has not run yet. Start it with: scramble-bot run"
+_TRIAL_SECONDS = 300
 
 
-class _Report:
-    def __init__(self) -> None:
-        self.faults = 0
-
-    def say(self, subject: str, text: str, verdict: str = "ok") -> None:
-        self.faults += verdict == "FAULT"
-        first, _, rest = text.partition("\n")
-        print(f"{verdict:6}{subject}: {first}", flush=True)
-        if rest:
-            print(textwrap.indent(rest, " " * 6), flush=True)
-
-    @contextmanager
-    def checking(self, subject: str) -> Iterator[None]:
-        """Report a UserError as a fault, and go on to the next check."""
-        try:
-            yield
-        except UserError as error:
-            self.say(subject, str(error), "FAULT")
-
-
-def doctor() -> bool:
+def doctor(channel: str | None = None) -> bool:
+    """Run every check, and with a channel also try messages there. Returns whether there was no fault."""
     # `fresh` stays true if the database check fails, so that missing commands are not a second fault.
-    report, settings, fresh = _Report(), None, True
+    report, settings, fresh = Report(), None, True
     with report.checking("Settings"):
         settings = load_settings()
         _check_settings(report, settings)
@@ -58,6 +39,9 @@ def doctor() -> bool:
             _check_proxy(report, settings)
             with report.checking("Token"):
                 asyncio.run(_check_discord(report, settings, fresh))
+                if channel is not None:
+                    with report.checking("Channel"):
+                        asyncio.run(_check_channel(report, settings, channel_id_in(channel)))
     if report.faults:
         print(f"\nFix {'that' if report.faults == 1 else 'those'}, then run `scramble-bot doctor` again.")
     else:
@@ -65,7 +49,7 @@ def doctor() -> bool:
     return not report.faults
 
 
-def _check_settings(report: _Report, settings: Settings) -> None:
+def _check_settings(report: Report, settings: Settings) -> None:
     if settings.metrics_port:
         try:
             # Any port will do: the running bot may have the one that is set.
@@ -82,7 +66,8 @@ def _check_settings(report: _Report, settings: Settings) -> None:
         report.say("Settings", f"Other users can read {ENV_FILE}. Run: chmod 600 {ENV_FILE}", "note")
 
 
-def _check_database(report: _Report, settings: Settings) -> Schema:
+def _check_database(report: Report, settings: Settings) -> Schema:
+    """Check that the database can be used, and return how its tables compare with this version's."""
     url = parse_url(settings.database_url)
     name, path = name_of(url), file_of(url)
     for copy in copies_beside(url):
@@ -118,12 +103,12 @@ def _check_database(report: _Report, settings: Settings) -> Schema:
     return schema
 
 
-def _check_proxy(report: _Report, settings: Settings) -> None:
+def _check_proxy(report: Report, settings: Settings) -> None:
     if proxy := proxy_for(settings):
         report.say("Proxy", f"Discord is reached through {proxy.host}, port {proxy.port}.")
 
 
-async def _check_discord(report: _Report, settings: Settings, fresh: bool) -> None:
+async def _check_discord(report: Report, settings: Settings, fresh: bool) -> None:
     async with portal.logged_in_client(settings, settings.token) as client:
         application = await client.application_info()
         report.say("Token", f'accepted, for the application "{application.name}".')
@@ -143,11 +128,17 @@ async def _check_discord(report: _Report, settings: Settings, fresh: bool) -> No
             report.say("Servers", f"none yet. Invite the bot:\n{invite_link(application.id)}", "note")
 
 
-def _check_intent(report: _Report, settings: Settings, allowed: bool) -> None:
+async def _check_channel(report: Report, settings: Settings, channel_id: int) -> None:
+    async with portal.logged_in_client(settings, settings.token, _TRIAL_SECONDS) as client:
+        limit_requests(client, REQUEST_LIMITS)
+        await try_channel(report, client, channel_id)
+
+
+def _check_intent(report: Report, settings: Settings, allowed: bool) -> None:
     if settings.chat_guesses == "off":
         report.say("Intent", "not needed, as CHAT_GUESSES is off.")
     elif allowed:
-        report.say("Intent", "Message Content is on, so typed guesses are read.")
+        report.say("Intent", f"Message Content is on, so typed guesses are read.\n{portal.INTENT_REVIEW}")
     elif settings.chat_guesses == "on":
         raise UserError(portal.INTENT_REFUSED)
     else:
@@ -155,7 +146,7 @@ def _check_intent(report: _Report, settings: Settings, allowed: bool) -> None:
         report.say("Intent", text, "note")
 
 
-async def _check_commands(report: _Report, client: discord.Client, fresh: bool) -> None:
+async def _check_commands(report: Report, client: discord.Client, fresh: bool) -> None:
     names = [command.name for command in await discord.app_commands.CommandTree(client).fetch_commands()]
     if "scramble" in names:
         report.say(

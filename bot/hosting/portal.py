@@ -17,10 +17,15 @@ from bot.storage.database import cause_of
 
 PORTAL = "https://discord.com/developers/applications"
 _HOSTS = "discord.com, discord.gg and cdn.discordapp.com, with their subdomains"
-INTENT_STEPS = f"At {PORTAL}, open the application, then Bot, and turn on Message Content Intent."
+INTENT_REVIEW = (
+    "Once its servers have 10,000 users in all, that intent needs Discord's approval, renewed each year."
+)
+INTENT_STEPS = (
+    f"At {PORTAL}, open the application, then Bot, and turn on Message Content Intent.\n{INTENT_REVIEW}"
+)
 INTENT_REFUSED = (
     "Discord does not allow this application the Message Content intent.\n"
-    f"{INTENT_STEPS} Or set CHAT_GUESSES=auto, to do without typed guesses while it is off."
+    f"{INTENT_STEPS}\nOr set CHAT_GUESSES=auto, to do without typed guesses while it is off."
 )
 
 _NEW_TOKEN = (
@@ -47,6 +52,7 @@ _LOGIN_SECONDS = 30
 
 
 def usable_token(token: str | None) -> str:
+    """Return the token, or raise with the fix if there is none or it cannot be one."""
     if not token:
         raise Misconfigured(
             "DISCORD_TOKEN is not set. Run `scramble-bot setup`, which shows how to get a token at "
@@ -63,6 +69,7 @@ def usable_token(token: str | None) -> str:
 
 @contextmanager
 def explain_discord_faults(client: discord.Client, settings: Settings) -> Iterator[None]:
+    """Turn a failure to reach or log in to Discord into an error that names the fix."""
     suspects = "DISCORD_API_URL and the connection" if settings.api_url else "the internet connection"
     proxy = network.proxy_for(settings)
     suspects += ", and HTTPS_PROXY" if proxy else ". If this network has a proxy, set HTTPS_PROXY"
@@ -109,8 +116,10 @@ def explain_discord_faults(client: discord.Client, settings: Settings) -> Iterat
 
 
 @asynccontextmanager
-async def logged_in_client(settings: Settings, token: str | None) -> AsyncIterator[discord.Client]:
-    """A client that has logged in but opens no gateway, so it does not disturb a running bot."""
+async def logged_in_client(
+    settings: Settings, token: str | None, seconds: float = _LOGIN_SECONDS
+) -> AsyncIterator[discord.Client]:
+    """Log in for at most `seconds`. The client opens no gateway, so it does not disturb a running bot."""
     if settings.api_url:
         use_api(settings.api_url)
     silence_voice_warnings()
@@ -121,6 +130,6 @@ async def logged_in_client(settings: Settings, token: str | None) -> AsyncIterat
         proxy=str(proxy) if proxy else None,
     ) as client:
         with explain_discord_faults(client, settings):
-            async with asyncio.timeout(_LOGIN_SECONDS):
+            async with asyncio.timeout(seconds):
                 await client.login(usable_token(token))
                 yield client

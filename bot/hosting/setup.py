@@ -25,6 +25,7 @@ _STEPS = f"""Scramble needs a Discord application of its own. It is free.
 2. Open Installation. Keep Guild Install ticked, untick User Install, set Install Link to None, and save.
 3. Open Bot. Turn off Public Bot, so that only you can add it to a server. Turn on Message Content Intent,
    so that students can simply type their guesses, and save.
+   {portal.INTENT_REVIEW}
    Then press Reset Token, and copy the token. Keep it as secret as a password.
 """
 _LAST_STEPS = """
@@ -34,6 +35,8 @@ _LAST_STEPS = """
 6. In a channel, type /scramble help. If Discord does not offer it, press Ctrl+R (on a Mac, Cmd+R),
    or close and reopen the phone app: an open Discord keeps its old list of commands.
 
+To see that Discord takes every kind of message in a channel: scramble-bot doctor --channel ID
+
 Everyone sees the teachers' commands, though only teachers can use them. To hide them, open Server Settings,
 Integrations."""
 # Some terminals put these around whatever is pasted.
@@ -41,6 +44,7 @@ _PASTE_MARKS = re.compile(r"\x1b\[20[01]~")
 
 
 def setup() -> None:
+    """Show the portal's steps, ask for a token until Discord accepts one, and save it."""
     settings = load_settings()
     print(_STEPS)
     while True:
@@ -91,6 +95,7 @@ async def _check(settings: Settings, token: str) -> str:
 
 
 def _save(token: str) -> None:
+    """Write the token to the settings file, and keep the rest of that as it is."""
     with private_file(ENV_FILE) as draft:
         before = ENV_FILE.read_text("utf-8-sig") if ENV_FILE.exists() else ""
         line = f"{_NAME}={token}\n"

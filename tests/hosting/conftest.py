@@ -1,5 +1,10 @@
-import pytest
+import asyncio
 
+import pytest
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.hosting.doctor import doctor
 from tests.standin import BotProcess, StandIn
 
 
@@ -20,5 +25,26 @@ def command(discord):
         assert "Traceback" not in process.logs, process.logs
         assert discord.token not in process.logs
         return code, process.logs
+
+    return run
+
+
+@pytest.fixture
+def examine(discord, monkeypatch, capsys):
+    """Runs `doctor` in this process, and gives what it printed."""
+    monkeypatch.setattr(Route, "BASE", Route.BASE)
+    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
+
+    async def run(channel=None, **env):
+        for name, value in {
+            "DISCORD_TOKEN": discord.token,
+            **env,
+            "DISCORD_API_URL": discord.api_url,
+        }.items():
+            monkeypatch.setenv(name, value)
+        healthy = await asyncio.to_thread(doctor, channel)
+        output = capsys.readouterr().out
+        assert healthy == ("FAULT" not in output)
+        return output
 
     return run

@@ -1,14 +1,10 @@
-import asyncio
 from pathlib import Path
 
 import pytest
 from aiohttp import web
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
 from sqlalchemy import inspect, text
 
 from bot.engine.lists.entries import Entry
-from bot.hosting.doctor import doctor
 from bot.services.words.decks import new_deck
 from bot.storage.database import file_of, open_engine, parse_url
 from bot.storage.decks import put_list
@@ -16,26 +12,6 @@ from bot.storage.inspection import connect_as_is
 from bot.storage.schema import migrate
 from tests.postgres import administer, on_both, on_postgres
 from tests.standin import BotProcess
-
-
-@pytest.fixture
-def examine(discord, monkeypatch, capsys):
-    monkeypatch.setattr(Route, "BASE", Route.BASE)
-    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
-
-    async def run(**env):
-        for name, value in {
-            "DISCORD_TOKEN": discord.token,
-            **env,
-            "DISCORD_API_URL": discord.api_url,
-        }.items():
-            monkeypatch.setenv(name, value)
-        healthy = await asyncio.to_thread(doctor)
-        output = capsys.readouterr().out
-        assert healthy == ("FAULT" not in output)
-        return output
-
-    return run
 
 
 @on_both
@@ -169,3 +145,9 @@ async def test_a_list_that_cannot_be_read_is_named(examine, database_url):
     output = await examine()
     assert "FAULT Stored data" in output
     assert 'The list "Autumn" of server 1 is damaged' in output
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+async def test_the_intents_limit_is_told(discord, examine, allowed):
+    discord.content_intent = allowed
+    assert "10,000 users" in await examine()

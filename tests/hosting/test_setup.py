@@ -37,7 +37,14 @@ async def test_a_piped_token_is_saved_among_the_other_settings(discord):
         f"client_id={discord.bot.id}&scope=bot+applications.commands&permissions={INVITE_PERMISSIONS.value}"
     )
     assert link in output
-    for topic in ("Intent is off", "Open Installation", "Public Bot: It is on", "Ctrl+R", "Privacy policy:"):
+    for topic in (
+        "Intent is off",
+        "10,000 users",
+        "Open Installation",
+        "Public Bot: It is on",
+        "Ctrl+R",
+        "Privacy policy:",
+    ):
         assert topic in output
     assert discord.gateway.identifies == 0
 

@@ -34,6 +34,7 @@ ROUTES = [
     ("get_channel", "GET", "/channels/{channel_id}"),
     ("create_message", "POST", "/channels/{channel_id}/messages"),
     ("edit_message", "PATCH", "/channels/{channel_id}/messages/{message_id}"),
+    ("delete_message", "DELETE", "/channels/{channel_id}/messages/{message_id}"),
     ("react", "PUT", "/channels/{channel_id}/messages/{message_id}/reactions/{emoji_name}/@me"),
     ("follow_up", "POST", _WEBHOOK),
     ("get_reply", "GET", _WEBHOOK + "/messages/@original"),
@@ -141,6 +142,11 @@ class Routes:
             raise Refusal(403, 50005, "Cannot edit a message authored by another user")
         self._write(message, call.body, call.files)
         return message.json()
+
+    def delete_message(self, call: Call) -> None:
+        message = self._message(call, self._channel(call, 0), self._world.bot)
+        message.deleted = True
+        message.channel.kept.pop(message.id, None)
 
     def react(self, call: Call) -> None:
         channel = self._channel(call, Permissions(add_reactions=True, read_message_history=True).value)
