@@ -16,6 +16,7 @@ from bot.services.guilds import read_settings
 from bot.services.unreadable_games import KEPT_DAYS, playable
 from bot.services.words.decks import unpack
 from bot.storage import games
+from bot.storage.decks import DeckRow
 from bot.storage.guilds import all_settings
 from bot.storage.statements import from_row
 from bot.storage.tables import homework, servers
@@ -47,7 +48,7 @@ def require_readable_rows(connection: Connection) -> None:
 
 def _damaged(connection: Connection) -> Iterator[str]:
     with connection.execute(select(servers.decks).execution_options(yield_per=1)) as rows:
-        bad_decks = {row.id for row in rows if _error_of(unpack, row)}
+        bad_decks = {row.id for row in rows if _error_of(unpack, DeckRow(**row._asdict()))}
 
     def fault(row: _Row, read: Callable[[_Row], object]) -> str | None:
         error = _error_of(read, row)

@@ -114,6 +114,12 @@ def test_a_time_zone_that_was_set_later_moves_no_game_out_of_the_totals(connecti
     assert totals(connection) == ranked_results(connection) == UPGRADED
 
 
+def test_a_damaged_time_zone_does_not_stop_the_repair(connection, database_url):
+    load(MISCOUNTED, database_url, "UPDATE guilds SET time_zone = '../nowhere';")
+    command.upgrade(alembic_config(connection), "0012")
+    assert totals(connection) == PLAYED_ON
+
+
 @pytest.mark.parametrize("erased", [0, 1, 3, 5, 8])
 def test_a_right_database_is_left_alone_however_much_is_erased(connection, database_url, erased):
     load(MISCOUNTED, database_url)

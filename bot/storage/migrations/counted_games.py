@@ -8,15 +8,16 @@ tell: of the three readings of each game, only the right ones add up to every pl
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, tzinfo
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from sqlalchemy import Connection, text
 
 from bot.storage.migrations.progress import with_progress
 
 _READINGS_KEPT = 300  # of a week, while searching
+_known_zones = cache(available_timezones)
 _HERE = "guild_id = :guild AND channel_id = :channel"
 _ADDS_UP = f"""
 SELECT count(*) = 0 FROM (
@@ -30,7 +31,7 @@ SELECT count(*) = 0 FROM (
 _ERASED_UNTIL = f"""
 WITH kept AS (
     SELECT min(at) AS since FROM rounds JOIN games ON games.id = game_id
-    WHERE games.guild_id = :guild AND source = 'game'
+    WHERE games.guild_id = :guild AND source = 'game' AND id NOT IN (SELECT game_id FROM running_games)
 )
 SELECT max(CASE WHEN ended_at < since THEN ended_at ELSE coalesce(since, ended_at) END) FROM games, kept
 WHERE {_HERE} AND source != 'practice' AND (started_at < since OR since IS NULL)
@@ -93,10 +94,13 @@ def reconcile(connection: Connection) -> None:
 
 
 class _Channel:
+    """One channel's results and totals."""
+
     def __init__(self, connection: Connection, here: dict[str, int]) -> None:
         self._connection, self._here = connection, here
         zone = connection.scalar(text("SELECT time_zone FROM guilds WHERE guild_id = :guild"), here)
-        self._zone = ZoneInfo(zone or "UTC")
+        # As in the bot, a damaged setting takes its default.
+        self._zone = ZoneInfo(zone if zone in _known_zones() else "UTC")
         erased_until = connection.scalar(text(_ERASED_UNTIL), here)
         self._last_erased_week = "" if erased_until is None else _week(erased_until, self._zone)
         rows = connection.execute(
@@ -121,10 +125,11 @@ class _Channel:
         spare.subtract(self._by_span(self._sums(self._results(), _as_totalled)))
         if self._is_wrong(spare):
             before = self._sums(self._results(), _as_upgraded)
-            by_span = defaultdict(list)
+            by_span, differing = defaultdict(list), {key[0] for key in spare if spare[key]}
             for game_id, is_running, is_saved_list in self._doubtful:
                 span = self._span(_week(self._games[game_id][0].at, self._zone))
-                by_span[span].append(list(self._readings(game_id, is_running, is_saved_list)))
+                if span in differing:
+                    by_span[span].append(list(self._readings(game_id, is_running, is_saved_list)))
             for span, games in sorted(by_span.items()):
                 for reading in _best_readings(games, spare, span, is_whole=self._is_whole(span)):
                     spare.subtract(reading.more)

@@ -79,7 +79,9 @@ class _Server:
             self._close_homework(homework)
         for match in self._rows("matches", status="settled"):
             self._correct_standings(match)
-        for (period, channel_id, user_id), more in self._more.items():
+        for (period, channel_id, user_id), more in with_progress(
+            [*self._more.items()], "adding up its misses"
+        ):
             key = {"period": period, "channel_id": channel_id, "user_id": user_id}
             sums = {name: self._tables["totals"].c[name] + more[name] for name in more}
             if not self._update("totals", key, **sums) and any(more.values()):
