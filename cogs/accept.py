@@ -1,10 +1,14 @@
+import zlib
 from collections import Counter
+from collections.abc import Iterator
 
 import discord
 from discord import app_commands
 
 from bot.engine import moves
-from bot.engine.pace import round_that_refused
+from bot.engine.pace import rounds_that_refused
+from bot.engine.reasons import Reason
+from bot.engine.state import Round
 from bot.engine.typed import storable
 from bot.errors import UserError
 from bot.services.session import Session
@@ -12,8 +16,10 @@ from bot.ui import actions, choices, replies
 from bot.ui.access import place_of, require_teacher
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
-from bot.ui.text import bold
+from bot.ui.text import bold, clip
 from bot.wording.english import count
+
+_MOST_WORDS = 5  # each has a row of its own
 
 
 class Accept(Cog):
@@ -22,6 +28,7 @@ class Accept(Cog):
     async def cog_load(self) -> None:
         accept = self.add_subcommand("accept", "Teachers: count a refused answer as right", self.accept)
         accept.autocomplete("answer")(self._refused_answers)
+        self.bot.actions.add(accept=self._word_chosen)
 
     @app_commands.describe(answer="An answer that was refused for this word or the one before")
     @handled
@@ -32,14 +39,37 @@ class Accept(Cog):
             raise UserError(
                 "No game has been played here in the last 15 minutes, so there is nothing to accept."
             )
-        session = next((each for each in games if round_that_refused(each.game, each.deck, text)), games[0])
-        step = await self.move_handler.play(
-            interaction, session, moves.Accept(text, player=self.player(interaction))
-        )
+        found = [(each, word) for each in games for word in rounds_that_refused(each.game, each.deck, text)]
+        if not found:
+            raise moves.Refusal(Reason.NOBODY_GAVE_IT)
+        if len(found) == 1:
+            await self._accept(interaction, *found[0], text)
+            return
+        rows = [[_word_button(session, word, text)] for session, word in found[:_MOST_WORDS]]
+        question = f"{bold(text)} was given for more than one word. For which is it right?"
+        await replies.reply(interaction, question, view=actions.view(*rows))
+
+    async def _word_chosen(
+        self, interaction: discord.Interaction, game_id: int, number: int, mark: int
+    ) -> None:
+        require_teacher(self.services, interaction)
+        session = self.move_handler.named(game_id)
+        word = session.game.round_numbered(number)
+        text = word and next((each for each in _refused_for(word) if _mark_of(session, each) == mark), None)
+        if not (word and text):
+            raise moves.Refusal(Reason.NOBODY_GAVE_IT)
+        await self._accept(interaction, session, word, text)
+
+    async def _accept(
+        self, interaction: discord.Interaction, session: Session, word: Round, text: str
+    ) -> None:
+        move = moves.Accept(text, player=self.player(interaction), round=word.number)
+        step = await self.move_handler.play(interaction, session, move)
         offers = [await offer(session, step.round, text) for offer in self.bot.accept_offers]
-        await replies.reply(
+        players = count(len(step.scored), "player")
+        await replies.update(
             interaction,
-            f"{bold(answer)} now counts as right, for {count(len(step.scored), 'player')} here.",
+            f"{bold(text)} now counts as right for {bold(word.entry.word)}, for {players} here.",
             view=actions.view([each for each in offers if each]),
         )
 
@@ -47,12 +77,25 @@ class Accept(Cog):
         if not self.player(interaction).teacher:
             return []
         rounds = (word for each in self._games(interaction) for word in (each.game.round, each.game.previous))
-        plays = (play for word in rounds if word for play in word.plays.values())
-        given = Counter(each.text.lower() for play in plays for each in play.refused)
+        given = Counter(text.lower() for word in rounds if word for text in _refused_for(word))
         return choices.matching((text for text, _ in given.most_common()), typed)
 
     def _games(self, interaction: discord.Interaction) -> list[Session]:
-        """This channel's public games, running or lately ended, the one played last first."""
+        """List this channel's public games, running or lately ended, the one played last first."""
         here = self.services.sessions.in_channel(place_of(interaction)[1])
         public = [each for each in reversed(here) if each.origin.owner_id is None]
         return sorted(public, key=lambda each: -each.game.active_at)
+
+
+def _refused_for(word: Round) -> Iterator[str]:
+    return (each.text for play in word.plays.values() for each in play.refused)
+
+
+def _mark_of(session: Session, text: str) -> int:
+    """Stand for an answer in a button's id, which holds only numbers."""
+    return zlib.crc32(session.deck.key(text).encode())
+
+
+def _word_button(session: Session, word: Round, text: str) -> actions.Button:
+    label = f"{clip(word.entry.word, 50)} ({session.origin.activity or f'word {word.number}'})"
+    return actions.button(label, "accept", session.id, word.number, _mark_of(session, text))

@@ -1,12 +1,12 @@
 import discord
 
-from bot.engine.endless import VOTES_TO_SKIP
 from bot.engine.modes import all_modes
 from bot.errors import UserError
 from bot.language import say
 from bot.translatable import translatable
 from bot.ui import actions, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
+from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
 from bot.ui.replies import handled
 from bot.ui.text import channel_link, error_text
@@ -66,37 +66,24 @@ class Help(Cog):
         if for_teachers:
             require_teacher(self.services, interaction)
         session = self.services.sessions.running_at(interaction.channel_id)
-        is_endless = not for_teachers and session is not None and session.game.rules.endless
+        kind = self.bot.scenes.kinds[session.origin.source] if session and not for_teachers else KindStyle()
         embed = discord.Embed(
             title="Commands for teachers" if for_teachers else say("How to play Scramble"),
-            description=_FOR_TEACHERS if for_teachers else _for_players(is_endless),
+            description=_FOR_TEACHERS if for_teachers else _for_players(kind),
             colour=discord.Colour.blurple(),
         )
-        embed.add_field(name=say("Points"), value=how_points_work(endless=is_endless))
+        embed.add_field(name=say("Points"), value="\n".join([*how_points_work(), *kind.more_points()]))
         buttons = [actions.button("Back", "home")] if self.player(interaction).teacher else []
         if for_teachers:
             buttons.append(actions.button("For students", "help", 0))
         await replies.update(interaction, embeds=[embed], view=actions.view(buttons))
 
 
-def _for_players(is_endless: bool) -> str:
+def _for_players(kind: KindStyle) -> str:
     stats = say("`/stats` `/leaderboard` how you are doing")
     practice = say("`/practice` your own words, in private")
-    if is_endless:
-        lines = [
-            # Translators: Bold words are buttons. Use the same words as on them.
-            say(
-                "The game in this channel never ends. Be first with the word: press **Answer**, "
-                "or use `/scramble guess`."
-            ),
-            say("Letters show as time passes, and a word waits until someone gets it."),
-            say(
-                "Stuck? Press **Hint**, or **Vote to skip**: it takes {votes} votes, or all who are playing.",
-                votes=VOTES_TO_SKIP,
-            ),
-            stats,
-            practice,
-        ]
+    if kind.how_to_play:
+        lines = [*kind.how_to_play(), stats, practice]
     else:
         lines = [
             say("`/scramble start` begins a game:"),

@@ -45,7 +45,9 @@ class Matches(FeatureCog):
     async def cog_load(self) -> None:
         self._lobby, self._runner = self.features.lobby, self.features.matches
         result_sender = ResultSender(self.services, self.bot.sender, self.bot.scenes, self.bot.languages)
-        self.bot.scenes.kinds["match"] = KindStyle(views.class_ending)
+        self.bot.scenes.kinds["match"] = KindStyle(
+            views.class_ending, asks_to_stop="this class's part of the match"
+        )
         self._runner.tell_result = result_sender.tell
         self._unconfirmed = TTLCache[int, _Handler](_MOST_QUESTIONS, _QUESTION_SECONDS, self.services.now)
         self.bot.actions.add(

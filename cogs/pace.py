@@ -5,16 +5,15 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from bot.engine import moves
-from bot.engine.lateness import for_the_word_on_show
+from bot.engine.game import skip_by
 from bot.errors import UserError
 from bot.language import Phrase, counted, current_language, speaking
-from bot.services.session import CLASS_GAME, Session
+from bot.services.session import Session
 from bot.translatable import translatable
 from bot.ui import actions, replies
 from bot.ui.access import require_teacher
 from bot.ui.cog import Cog
 from bot.ui.home import home_button
-from bot.ui.move_handler import sent_before_puzzle
 from bot.ui.replies import handled
 
 _MORE_SECONDS = 30
@@ -40,17 +39,19 @@ class Pace(Cog):
             skip=partial(self._end_word, moves.Skip),
             stop=self._stop,
             more_time=self._more_time,
+            resume=self._resume,
             home_stop_sure=self._stop_class,
         )
         self.bot.home.add_button((1, 2), "Stop the game", "home_stop", self._stop_from_home)
 
     @handled
     async def skip(self, interaction: discord.Interaction) -> None:
-        session, player = self.move_handler.here(interaction, running=True), self.player(interaction)
-        if session.game.rules.endless and not player.teacher:
-            await self.move_handler.ask(moves.VoteSkip, interaction)
+        session = self.move_handler.here(interaction, running=True)
+        move = skip_by(session.game, self.player(interaction))
+        if isinstance(move, moves.Attempt):
+            await self.move_handler.attempt(interaction, session, move)
         else:
-            await self._command(interaction, moves.Skip(), Phrase("Skipped."))
+            await self._command(interaction, move, Phrase("Skipped."))
 
     @handled
     async def next(self, interaction: discord.Interaction) -> None:
@@ -61,14 +62,14 @@ class Pace(Cog):
         await self._command(interaction, moves.Stop(), Phrase("Stopped."))
 
     async def _stop_from_home(self, interaction: discord.Interaction) -> None:
-        """The class's game, never the teacher's own practice. A stray tap must not end a match or weeks of play."""
+        """Stop the class's game, never the teacher's own practice. For a match or weeks of play, ask first."""
         session = self.services.sessions.running_at(interaction.channel_id)
         if session is None:
             raise UserError('No game is running in this channel. Press "Start a lesson" to begin one.')
-        if session.origin.source == CLASS_GAME:
+        what = self.bot.scenes.kinds[session.origin.source].asks_to_stop
+        if not what:
             await self._stop_class(interaction, session.id)
             return
-        what = "the endless game" if session.game.rules.endless else "this class's part of the match"
         stop = actions.button("Stop it", "home_stop_sure", session.id, style=discord.ButtonStyle.danger)
         await replies.reply(
             interaction, f"Stop {what}? It cannot be resumed.", view=actions.view([stop, home_button()])
@@ -102,9 +103,9 @@ class Pace(Cog):
     ) -> None:
         session = self.move_handler.here(interaction, running=True)
         if isinstance(move, moves.Skip | moves.Next):
-            early = sent_before_puzzle(session, interaction.id)
-            move = replace(move, player=self.player(interaction), before_puzzle=early)
-            move = for_the_word_on_show(session.game, move, self.services.now())
+            move = self.move_handler.as_meant(
+                interaction, session, replace(move, player=self.player(interaction))
+            )
         if not await self._play_privately(interaction, session, move):
             await self._tell(interaction, session, done, public=public)
 
@@ -145,6 +146,9 @@ class Pace(Cog):
 
     async def _stop(self, interaction: discord.Interaction, game_id: int, _: int) -> None:
         await self._button(interaction, game_id, moves.Stop())
+
+    async def _resume(self, interaction: discord.Interaction, game_id: int) -> None:
+        await self._button(interaction, game_id, moves.Resume())
 
     async def _more_time(self, interaction: discord.Interaction, game_id: int, round_: int) -> None:
         move = moves.MoreTime(_MORE_SECONDS, player=self.player(interaction), round=round_)

@@ -21,7 +21,7 @@ from bot.ui import actions
 from bot.ui.access import author_of
 from bot.ui.cards.buttons import board_button
 from bot.ui.cog import Cog
-from bot.ui.move_handler import sent_before_puzzle, session_for
+from bot.ui.move_handler import sent_before_puzzle, session_for, still_open
 from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import APOLOGY
 from bot.ui.text import WORDING, plain
@@ -99,7 +99,7 @@ class Typed(Cog):
         return replace(move, before_puzzle=sent_before_puzzle(session, message.id))
 
     def _goes_unanswered(self, session: Session, message: discord.Message, error: UserError) -> bool:
-        """Where answers are private, a word gets one pointer however many address the bot."""
+        """Whether a refused move gets no reply. Where answers are private, a word gets only one pointer."""
         game = session.game
         is_private = game.round.is_answered_in_private(game.rules) and game.phase is Phase.OPEN
         return game.over or (
@@ -130,7 +130,7 @@ class Typed(Cog):
             self.bot.live_updates.note(session, player.name, problem)
 
     async def _answer_in_dm(self, session: Session, step: Step, player: Player) -> None:
-        """A word's end is announced for the channel's own game, and must be shown here for a private one."""
+        """Reply to a move in a DM. A word's end is shown here only for a private game, which announces nothing."""
         channel_id, ended = session.origin.channel_id, step.round.ending is not None
         if step.outcome is Outcome.SWAPPED:
             scene = self.bot.scenes.after_typed_swap(step.game, player.id)
@@ -144,6 +144,7 @@ class Typed(Cog):
     async def _answer_in_channel(
         self, session: Session, step: Step, player: Player, message: discord.Message
     ) -> None:
+        """Give short feedback on a typed move, unless a newer message of the game says it all."""
         if step.game.scene != session.game.scene:
             return
         live_updates, rules = self.bot.live_updates, step.game.rules
@@ -162,6 +163,8 @@ class Typed(Cog):
                     await live_updates.mark_wrong(session, message, player.name, say(mode.wrong))
             case Outcome.OTHER_WORD | Outcome.VOTED if step.round.ending is None:
                 live_updates.note(session, player.name, WORDING.feedback(step, player.id))
+            case Outcome.RIGHT if note := still_open(step):
+                live_updates.note(session, player.name, note)
             case Outcome.HINT:
                 live_updates.note(session, player.name, say("Your hint is on your board."), board=True)
             case Outcome.SWAPPED:

@@ -47,7 +47,9 @@ def choose_round(turn: Turn, move: Attempt) -> None:
     in_time = not play.solved and _in_grace(turn, meant) and _solves(turn, meant, move)
     if meant.ending is not None and not in_time:
         raise QuietRefusal(Reason.TOO_LATE)
-    if game.paused_at is not None:
+    if game.awaits_players:
+        turn.resume()
+    elif game.paused_at is not None:
         raise Refusal(Reason.PAUSED)
     limit = turn.mode.guess_limit(turn.rules, meant)
     if limit is not None and play.wrong >= limit and not isinstance(move, AskMeaning | VoteSkip):
@@ -55,6 +57,7 @@ def choose_round(turn: Turn, move: Attempt) -> None:
 
 
 def _in_grace(turn: Turn, round_: Round) -> bool:
+    """Whether the race was won so lately that another right answer still scores."""
     won_race = round_.ending is Ending.SOLVED and not turn.rules.everyone
     return won_race and round_.closed_at is not None and 0 <= turn.now - round_.closed_at <= _GRACE_SECONDS
 
@@ -66,6 +69,7 @@ def _solves(turn: Turn, round_: Round, move: Attempt) -> bool:
 
 
 def guess(turn: Turn, move: Guess) -> Outcome:
+    """Judge an answer, and score it or keep it for a teacher to accept."""
     player_id, round_ = move.player.id, turn.round
     if turn.mode.refuses_guesses(turn.rules):
         raise Refusal(Reason.NO_GUESSES, mode=turn.mode.name)
@@ -93,6 +97,7 @@ def guess(turn: Turn, move: Guess) -> Outcome:
 
 
 def _choose(turn: Turn, move: Guess) -> Outcome:
+    """Judge a player's one pick among the word's choices."""
     player_id, round_ = move.player.id, turn.round
     chosen = choice_in(round_, move.text)
     if chosen is None:
@@ -106,6 +111,7 @@ def _choose(turn: Turn, move: Guess) -> Outcome:
 
 
 def _refuse(turn: Turn, player_id: int, refused: RefusedGuess) -> Outcome:
+    """Note an answer that was not right, and end the word if nobody is left to try."""
     round_, wrong = turn.round, refused.wrong
     play = round_.play_of(player_id)
     play = turn.change_play(
@@ -119,16 +125,17 @@ def _refuse(turn: Turn, player_id: int, refused: RefusedGuess) -> Outcome:
         if turn.rules.solo:
             turn.end_word(Ending.OUT_OF_GUESSES)
         else:
-            _end_if_roster_is_done(turn)
+            end_if_roster_is_done(turn)
     return Outcome.WRONG if wrong else Outcome.OTHER_WORD
 
 
 def swap(turn: Turn, move: Swap) -> Outcome:
+    """Exchange two of the player's tiles, which solves the word if they then spell it."""
     if not turn.mode.has_swaps:
         raise Refusal(Reason.NO_SWAPS)
     tiles = _swapped(turn.round, move)
     before = turn.round.play_of(move.player.id)
-    turn.change_play(move.player.id, board=tiles, swaps=before.swaps + 1, steps=before.steps + 1, left=False)
+    turn.change_play(move.player.id, tiles=tiles, swaps=before.swaps + 1, steps=before.steps + 1, left=False)
     if not _spells_answer(turn, turn.round, tiles):
         return Outcome.SWAPPED
     return _solve(turn, move.player.id)
@@ -166,21 +173,23 @@ def _solve(turn: Turn, player_id: int) -> Outcome:
 
 
 def after_solving(turn: Turn) -> None:
+    """End the word if a right answer has decided it. A teacher's leaves a race open for the students."""
     if turn.round.ending is not None:
         turn.redraw()
-    elif turn.rules.solo or not turn.rules.everyone:
+    elif turn.rules.everyone and not turn.rules.solo:
+        end_if_roster_is_done(turn)
+    elif turn.round.solvers:
         turn.end_word(Ending.SOLVED)
-    else:
-        _end_if_roster_is_done(turn)
 
 
-def _end_if_roster_is_done(turn: Turn) -> None:
-    """Games in lockstep end a word together, so there the caller decides (`pace.word_may_end_at`)."""
+def end_if_roster_is_done(turn: Turn) -> None:
+    """End the word if nobody is left to answer. In lockstep the caller decides (`pace.word_may_end_at`)."""
     if not turn.rules.lockstep and roster_is_done(turn.game):
         turn.end_word(Ending.NEXT)
 
 
 def ask_meaning(turn: Turn, move: AskMeaning) -> Outcome:
+    """Give the word's meaning. Asked in public, it is posted once for everyone."""
     turn.change_play(move.player.id, asked=turn.mode.has_help(turn.round))
     if move.in_public:
         if turn.round.meaning_posted:
@@ -190,6 +199,7 @@ def ask_meaning(turn: Turn, move: AskMeaning) -> Outcome:
 
 
 def hint_sentence(round_: Round) -> str | None:
+    """The word's example sentence with a gap, if it has one."""
     entry = round_.entry
     return gap_sentence(entry.sentence, *round_.spellings) if entry.sentence else None
 
@@ -199,6 +209,7 @@ def has_hints(round_: Round) -> bool:
 
 
 def ask_hint(turn: Turn, move: AskHint) -> Outcome:
+    """Give the next hint. Asking when none is left costs nothing."""
     round_ = turn.round
     if not has_hints(round_):
         raise Refusal(Reason.NO_HINTS)
@@ -212,6 +223,7 @@ def ask_hint(turn: Turn, move: AskHint) -> Outcome:
 
 
 def shuffle(turn: Turn, move: Shuffle) -> Outcome:
+    """Put the player's tiles in another order that is not the answer."""
     if turn.mode.has_swaps:
         raise Refusal(Reason.MOVES_BY_SWAPS)
     if not turn.mode.shows_scramble(turn.round):
@@ -221,11 +233,12 @@ def shuffle(turn: Turn, move: Shuffle) -> Outcome:
     rng = Random(f"{turn.game.seed}:{round_.number}:{play.shuffles}")
     orders = (turn.deck.scramble(round_.word, rng) for _ in range(_SHUFFLE_TRIES))
     tiles = next((each for each in orders if each and each != before), before)
-    turn.change_play(move.player.id, board=tiles, shuffles=play.shuffles + 1)
+    turn.change_play(move.player.id, tiles=tiles, shuffles=play.shuffles + 1)
     return Outcome.SHUFFLED
 
 
 def leave(turn: Turn, move: Leave) -> Outcome:
+    """Give up on the word or, alone, on the game."""
     game = turn.game
     if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):
         raise QuietRefusal(Reason.TOO_LATE)
@@ -234,5 +247,5 @@ def leave(turn: Turn, move: Leave) -> Outcome:
         turn.finish(Finish.DECLINED)
     elif move.player.id in game.round.plays or (turn.rules.roster and move.player.id in game.scores):
         turn.change_play(move.player.id, left=True)
-        _end_if_roster_is_done(turn)
+        end_if_roster_is_done(turn)
     return Outcome.DONE

@@ -25,7 +25,11 @@ class GameChange(TypedDict, total=False):
     unsolved: tuple[int, ...]
     seed: int
     paused_by_student: bool
-    quiet: bool
+    paused_by_silence: bool
+    silent: int
+    undealt: tuple[int, ...]
+    moved_on_by: int
+    moved_on_at: float
 
 
 class RoundChange(TypedDict, total=False):
@@ -53,7 +57,7 @@ class PlayChange(TypedDict, total=False):
     asked: bool
     swaps: int
     steps: int
-    board: tuple[str, ...]
+    tiles: tuple[str, ...]
     refused: tuple[RefusedGuess, ...]
     solved: bool
     points: int
@@ -74,3 +78,5 @@ class ScoreChange(TypedDict, total=False):
     streak: int
     streak_to: int
     streak_before: int
+    teacher: bool
+    off_roster: bool

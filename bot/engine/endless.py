@@ -14,28 +14,26 @@ from msgspec.structs import replace
 
 from bot.engine import attempts, moves
 from bot.engine.dealing import Deal, deal_next
-from bot.engine.marks import was_missed_by_anyone
 from bot.engine.moves import Outcome, Refusal
 from bot.engine.reasons import Reason
 from bot.engine.scoring import MOST_LETTERS_SHOWN, OTHER_WORD
 from bot.engine.spelling.matching import match_key, same_letters
-from bot.engine.state import IDLE_SECONDS, TIMER_SLACK, Ending, Finish, Game, Player, Round, Score
-from bot.engine.turn import Turn
+from bot.engine.state import TIMER_SLACK, Ending, Finish, Game, Player, Round, Score
+from bot.engine.turn import Turn, was_missed
 
 LETTER_SECONDS = 20
 VOTES_TO_SKIP = 3
 LEADERS_KEPT = 10
 
 _LATEST_KEPT = 10
+_MOST_SHUFFLES = 20
 _RECENT_SECONDS = 10 * 60
 _MOST_OTHER_WORDS = 5  # that earn points on one puzzle, so together they never match its answer
 
 
 def next_deadline(game: Game) -> float | None:
-    """The next letter, or when the channel turns quiet. After both, the game needs no timer."""
-    letter_at = game.deadline if game.paused_at is None else None
-    quiet_at = None if game.quiet else game.active_at + IDLE_SECONDS
-    return min(filter(None, (letter_at, quiet_at)), default=None)
+    """When the next letter shows. After the last, the game needs no timer."""
+    return game.deadline if game.paused_at is None else None
 
 
 def votes(round_: Round) -> int:
@@ -43,9 +41,9 @@ def votes(round_: Round) -> int:
 
 
 def votes_missing(game: Game, now: float) -> int:
-    """Three votes skip a word, and so do fewer if every recent player has voted."""
+    """Count the votes that a skip still needs: up to three, or fewer if fewer have played lately."""
     recent = (who for who, score in game.scores.items() if now - score.seen_at < _RECENT_SECONDS)
-    yet_to_vote = sum(not game.round.play_of(who).votes_to_skip for who in recent)
+    yet_to_vote = sum(not game.round.play_of(who).votes_to_skip for who in filter(game.competes, recent))
     return max(0, min(VOTES_TO_SKIP - votes(game.round), yet_to_vote))
 
 
@@ -82,36 +80,37 @@ class EndlessTurn(Turn):
             self.finish(Finish.EXHAUSTED)
             return
         self.new_scene()
-        if self.game.previous and was_missed_by_anyone(self.rules, self.game.previous):
+        if self.game.previous and was_missed(self.game, self.game.previous):
             self.change(had_miss=True)
         self.change(previous=last, round=dealt.round, drawn=dealt.drawn)
         self._drop_old_scores()
         self.open()
 
     def _deal_from_the_top(self) -> Deal:
-        """Shuffle the list again. The word just played comes first only if there is no other."""
-        self.change(seed=self.game.seed + 1, drawn=0)
-        first = deal_next(self.game, self.deck)
-        if first.round is None or first.round.entry != self.game.round.entry:
-            return first
-        second = deal_next(replace(self.game, drawn=first.drawn), self.deck)
-        return second if second.round else first
+        """Shuffle the list again, until another word than the one just played comes first, if it has one."""
+        for _ in range(_MOST_SHUFFLES):
+            self.change(seed=self.game.seed + 1, drawn=0)
+            dealt = deal_next(self.game, self.deck)
+            if dealt.round is None or dealt.round.entry != self.game.round.entry:
+                break
+        return dealt
 
     def _drop_old_scores(self) -> None:
-        """Those who played the last word stay too, as a late answer or `accept` can still change it."""
+        """Keep only the leaders, the latest players, and those whose last word can still change."""
         scores, last = self.game.scores, self.game.previous
-        leaders = sorted(scores, key=lambda who: -scores[who].points)[:LEADERS_KEPT]
+        leaders = sorted(self.game.students, key=lambda who: -scores[who].points)[:LEADERS_KEPT]
         latest = sorted(scores, key=lambda who: -scores[who].seen_at)[:_LATEST_KEPT]
         kept = {*leaders, *latest, *(last.plays if last else ())}
         self.change(scores={who: score for who, score in scores.items() if who in kept})
 
 
 def _guess(turn: Turn, move: moves.Guess) -> Outcome:
-    """Another real word from the letters earns a little, for the first to find it."""
+    """Judge a guess. Another real word from the letters earns a little, for the first to find it."""
     outcome = attempts.guess(turn, move)
     round_, key = turn.round, match_key(move.text)
     is_new = key not in round_.other_words and len(round_.other_words) < _MOST_OTHER_WORDS
-    if outcome is Outcome.OTHER_WORD and is_new and same_letters(move.text, round_.word):
+    is_a_find = outcome is Outcome.OTHER_WORD and is_new and same_letters(move.text, round_.word)
+    if is_a_find and turn.game.competes(move.player.id):
         play = round_.play_of(move.player.id)
         turn.change_round(other_words=(*round_.other_words, key))
         turn.record(move.player.id, bonus=play.bonus + OTHER_WORD, points=play.points + OTHER_WORD)
@@ -119,7 +118,7 @@ def _guess(turn: Turn, move: moves.Guess) -> Outcome:
 
 
 def _vote(turn: Turn, move: moves.VoteSkip) -> Outcome:
-    """A second vote adds nothing, but may find that the others have left."""
+    """Count a vote to skip. A second one adds nothing, but may find that the others have left."""
     turn.change_play(move.player.id, votes_to_skip=True)
     if votes_missing(turn.game, turn.now):
         turn.redraw()
@@ -129,13 +128,12 @@ def _vote(turn: Turn, move: moves.VoteSkip) -> Outcome:
 
 
 def _tick(turn: EndlessTurn, _: moves.Tick) -> None:
-    game, now = turn.game, turn.now + TIMER_SLACK
-    if game.paused_at is None and game.deadline is not None and now >= game.deadline:
-        turn.change_round(shown=game.round.shown + 1)
+    """Show the next letter, if it is due."""
+    due = next_deadline(turn.game)
+    if due is not None and turn.now >= due - TIMER_SLACK:
+        turn.change_round(shown=turn.round.shown + 1)
         turn.plan_next_letter()
         turn.redraw()
-    if now >= game.active_at + IDLE_SECONDS:
-        turn.change(quiet=True)
 
 
 def _more_time(_: Turn, __: moves.MoreTime) -> None:

@@ -1,11 +1,11 @@
-"""The engine's two entry points: start a game, and map (state, move, now) to what follows."""
+"""The engine's entry points: start a game, and map (state, move, now) to what follows."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from bot.engine import attempts, endless, moves, pace
+from bot.engine import attempts, empty_room, endless, moves, pace
 from bot.engine.dealing import deal
 from bot.engine.lateness import is_right
 from bot.engine.lists.deck import Deck
@@ -15,7 +15,8 @@ from bot.engine.reasons import Reason
 from bot.engine.state import SYSTEM, Game, Phase, Player, Round, Rules
 from bot.engine.turn import Turn
 
-_HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
+_Handlers = dict[type[Move], Callable[[Turn, Any], Outcome | None]]
+_HANDLERS: _Handlers = {
     moves.Guess: attempts.guess,
     moves.Swap: attempts.swap,
     moves.AskMeaning: attempts.ask_meaning,
@@ -24,6 +25,8 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.VoteSkip: lambda turn, move: pace.next_word(turn, moves.Skip(player=move.player)),
     moves.Leave: attempts.leave,
     moves.Join: lambda turn, move: turn.admit(move.player),
+    moves.TakeOff: pace.take_off,
+    moves.ChangeRole: lambda turn, move: turn.change_role(move.player_id, teacher=move.teacher),
     moves.Continue: pace.answer_question,
     moves.Skip: pace.next_word,
     moves.Next: pace.next_word,
@@ -38,7 +41,43 @@ _HANDLERS: dict[type[Move], Callable[[Turn, Any], Outcome | None]] = {
     moves.Downtime: pace.downtime,
     moves.Reveal: pace.reveal,
 }
-_ENDLESS_HANDLERS = _HANDLERS | endless.HANDLERS
+
+
+class Variant(NamedTuple):
+    """One way in which a game can run. The defaults are those of an ordinary game."""
+
+    turn: type[Turn] = Turn
+    handlers: _Handlers = _HANDLERS
+    next_deadline: Callable[[Game], float | None] = pace.next_deadline
+    asks_to_continue: bool = True  # after each word, unless it has a number of rounds
+    skips_by_vote: bool = False
+    leaders_kept: int | None = None  # if its state does not hold every player's score
+
+
+_ORDINARY = Variant()
+_ENDLESS = Variant(
+    endless.EndlessTurn,
+    _HANDLERS | endless.HANDLERS,
+    endless.next_deadline,
+    asks_to_continue=False,
+    skips_by_vote=True,
+    leaders_kept=endless.LEADERS_KEPT,
+)
+
+
+def variant_of(rules: Rules) -> Variant:
+    return _ENDLESS if rules.endless else _ORDINARY
+
+
+def next_deadline(game: Game) -> float | None:
+    """When the game next needs a `Tick`."""
+    return None if game.over else variant_of(game.rules).next_deadline(game)
+
+
+def skip_by(game: Game, player: Player) -> moves.Skip | moves.VoteSkip:
+    """Make the move that a player's wish to skip the word is in this game."""
+    is_vote = variant_of(game.rules).skips_by_vote and not player.teacher
+    return moves.VoteSkip(player=player) if is_vote else moves.Skip(player=player)
 
 
 def start(
@@ -54,7 +93,7 @@ def start(
     first, drawn = deal(rules, deck, seed, drawn=0, number=1)
     if first is None:
         raise all_modes()[rules.mode].why_unplayable(deck)
-    turn = _turn(Game(rules, host.id, seed, first, drawn, now), deck, now)
+    turn = variant_of(rules).turn(Game(rules, host.id, seed, first, drawn, now), deck, now)
     for player in (host,) if rules.solo else roster:
         turn.admit(player)
     turn.new_scene()
@@ -67,7 +106,7 @@ def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
     if isinstance(move, moves.Forget):
         game = pace.without_player(game, move.player_id)
         return Step(game, Outcome.DONE, game.round)
-    turn = _turn(game, deck, now)
+    turn = variant_of(game.rules).turn(game, deck, now)
     is_open = game.phase is Phase.OPEN
     try:
         outcome = _play(turn, move)
@@ -81,11 +120,8 @@ def apply(game: Game, move: Move, deck: Deck, now: float) -> Step:
     return turn.result(outcome)
 
 
-def _turn(game: Game, deck: Deck, now: float) -> Turn:
-    return (endless.EndlessTurn if game.rules.endless else Turn)(game, deck, now)
-
-
 def _gives_away(move: Move, deck: Deck, round_: Round) -> bool:
+    """Whether a move is the first to type the word's answer where others can read it."""
     if round_.given_away or not (isinstance(move, moves.Guess) and move.in_public):
         return False
     return is_right(deck, round_, move.text)
@@ -100,7 +136,8 @@ def _play(turn: Turn, move: Move) -> Outcome:
             raise QuietRefusal(Reason.GAME_OVER)
         return Outcome.DONE
     if by_person:
-        turn.change(active_at=turn.now, quiet=False)
+        turn.change(active_at=turn.now)
+        turn.change_role(move.player.id, teacher=move.player.teacher)
     if isinstance(move, moves.Attempt):
         attempts.choose_round(turn, move)
         if move.in_public and turn.round.is_answered_in_private(game.rules):
@@ -109,5 +146,6 @@ def _play(turn: Turn, move: Move) -> Outcome:
             turn.change_round(told_not_to_type=True)
             return Outcome.NOT_COUNTED
         turn.admit(move.player)
-    handlers = _ENDLESS_HANDLERS if game.rules.endless else _HANDLERS
-    return handlers[type(move)](turn, move) or Outcome.DONE
+        if game.silent and turn.game.competes(move.player.id):
+            turn.game = empty_room.after_attempt(turn.game, turn.now)
+    return variant_of(game.rules).handlers[type(move)](turn, move) or Outcome.DONE

@@ -10,13 +10,14 @@ from bot.engine.spelling.matching import resembles, same_letters
 from bot.engine.state import Ending, Game, Phase, Round
 
 _IN_FLIGHT_SECONDS = 5  # the longest that a message takes to reach the bot
-_REACTION_SECONDS = 3  # nobody reads a new word and types a command about it sooner
+REACTION_SECONDS = 3  # nobody reads a new word and types a command about it sooner
 _TYPING_SECONDS = 15  # a guess that was begun for one word may be sent this long after it ended
 
 UNLIKE, ALIKE, SAME_LETTERS, RIGHT = range(4)
 
 
 def is_right(deck: Deck, round_: Round, text: str) -> bool:
+    """Whether a text answers the word, or has been accepted for it."""
     if round_.choices:
         chosen = choice_in(round_, text)
         return chosen is not None and is_right_choice(round_, chosen, deck)
@@ -35,7 +36,7 @@ def likeness(deck: Deck, round_: Round, text: str) -> int:
 
 
 def round_meant(game: Game, deck: Deck, move: Move, now: float) -> Round:
-    """The open word or the one before it, whichever the player was looking at."""
+    """Choose the open word or the one before it, whichever the player was looking at."""
     current, previous = game.round, game.previous
     if previous is None:
         return current
@@ -53,11 +54,11 @@ def round_meant(game: Game, deck: Deck, move: Move, now: float) -> Round:
 
 
 def has_just_timed_out(round_: Round, now: float) -> bool:
-    return round_.ending is Ending.TIME and _ended_within(round_, _REACTION_SECONDS, now)
+    return round_.ending is Ending.TIME and _ended_within(round_, REACTION_SECONDS, now)
 
 
 def as_reply_to_old_message(game: Game, deck: Deck, move: Attempt) -> Attempt:
-    """A reply to a message from before the open word is about an earlier one, unless it fits the open word."""
+    """Tie a reply to an older message to the word before, unless it fits the open word."""
     fits = isinstance(move, Guess) and likeness(deck, game.round, move.text) != UNLIKE
     if (fits and not game.round.choices) or game.previous is None or game.phase is not Phase.OPEN:
         return move
@@ -65,7 +66,7 @@ def as_reply_to_old_message(game: Game, deck: Deck, move: Attempt) -> Attempt:
 
 
 def for_the_word_on_show(game: Game, move: Move, now: float) -> Move:
-    """The host's Skip or Next, tied to the open word. It is refused if its word has just ended by itself."""
+    """Tie the host's Skip or Next to the open word. It is refused if its word has just ended by itself."""
     is_open = game.phase is Phase.OPEN
     last = game.previous if is_open else game.round
     if last is not None:
@@ -77,7 +78,7 @@ def for_the_word_on_show(game: Game, move: Move, now: float) -> Move:
 
 def _was_just_won_by_another(round_: Round, move: Move, now: float) -> bool:
     won = round_.ending is Ending.SOLVED and move.player.id not in round_.solvers
-    return won and _ended_within(round_, _REACTION_SECONDS, now)
+    return won and _ended_within(round_, REACTION_SECONDS, now)
 
 
 def _not_seen_yet(game: Game, move: Move, now: float) -> bool:

@@ -60,6 +60,19 @@ class Join(Move, frozen=True):
     """A player enters the game before making any other move."""
 
 
+class TakeOff(Move, frozen=True):
+    """Takes a student off the game's roster: no word waits for them, or counts against them."""
+
+    player_id: int
+
+
+class ChangeRole(Move, frozen=True):
+    """A player has become a teacher, or has stopped being one."""
+
+    player_id: int
+    teacher: bool
+
+
 class Continue(Move, frozen=True):
     """The answer to the question between words."""
 
@@ -83,7 +96,7 @@ class Pause(Move, frozen=True):
 
 
 class Resume(Move, frozen=True):
-    """The host starts the clock again."""
+    """The host starts the clock again. If the game has paused itself, anyone may."""
 
 
 class MoreTime(Move, frozen=True):
@@ -93,7 +106,7 @@ class MoreTime(Move, frozen=True):
 
 
 class Accept(Move, frozen=True):
-    """A teacher counts a refused guess as right."""
+    """A teacher counts a guess as right for the round named, from now on and for all who have given it."""
 
     text: str
 
@@ -120,6 +133,7 @@ class Reveal(Move, frozen=True):
     """Shows the word of a game in lockstep, once every game has ended it. Again, it corrects the standings."""
 
     standings: tuple[Standing, ...]
+    pauses: bool = False  # every room seems to be empty
 
 
 class Abandon(Move, frozen=True):

@@ -4,12 +4,13 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from bot.engine import endless, moves
-from bot.engine.attempts import after_solving
+from bot.engine import empty_room, moves
+from bot.engine.attempts import after_solving, end_if_roster_is_done
+from bot.engine.lateness import REACTION_SECONDS
 from bot.engine.lists.deck import Deck
 from bot.engine.moves import Move, QuietRefusal, Refusal
 from bot.engine.reasons import Reason
-from bot.engine.state import SYSTEM, TIMER_SLACK, Ending, Finish, Game, Phase, Round
+from bot.engine.state import IDLE_SECONDS, SYSTEM, TIMER_SLACK, Ending, Finish, Game, Phase, Round
 from bot.engine.turn import Turn, roster_is_done
 
 _BREAK_SECONDS = 8
@@ -18,14 +19,12 @@ _PAUSED_IDLE_SECONDS = 2 * 60 * 60  # for a teacher's pause, and in a game that 
 
 
 def next_deadline(game: Game) -> float | None:
-    """When the game next needs a `Tick`."""
-    if game.over:
-        return None
-    if game.rules.endless:
-        return endless.next_deadline(game)
+    """When a running game next needs a `Tick`."""
+    idle_at = game.rules.idle_seconds and game.active_at + game.rules.idle_seconds
+    if game.paused_at is not None and game.paused_by_silence:
+        return idle_at or game.paused_at + IDLE_SECONDS
     if game.paused_at is not None:
         return game.paused_at + ((game.paused_by_student and game.rules.idle_seconds) or _PAUSED_IDLE_SECONDS)
-    idle_at = game.rules.idle_seconds and game.active_at + game.rules.idle_seconds
     return min((at for at in (game.deadline, idle_at) if at), default=None)
 
 
@@ -53,6 +52,7 @@ def _sets_the_pace(turn: Turn, move: Move) -> bool:
 
 
 def _require_host(turn: Turn, move: Move, reason: Reason) -> None:
+    """Refuse a move by anyone but the host or a teacher, or for a word that is over."""
     if not _sets_the_pace(turn, move):
         raise Refusal(reason)
     if move.round not in (None, turn.game.round.number):
@@ -60,11 +60,14 @@ def _require_host(turn: Turn, move: Move, reason: Reason) -> None:
 
 
 def answer_question(turn: Turn, move: moves.Continue) -> None:
+    """Go on to the next word at anyone's yes, or end the game at the host's no."""
     if turn.game.phase is not Phase.ASKING or move.round not in (None, turn.game.round.number):
         raise QuietRefusal(Reason.ANSWERED_ALREADY)
     if move.yes:
         if turn.game.paused_at is not None and not _sets_the_pace(turn, move):
             raise Refusal(Reason.PAUSED)
+        if _sets_the_pace(turn, move):
+            turn.change(moved_on_by=move.player.id, moved_on_at=turn.now)
         turn.change(paused_at=None)
         turn.move_on()
     else:
@@ -73,19 +76,39 @@ def answer_question(turn: Turn, move: moves.Continue) -> None:
 
 
 def next_word(turn: Turn, move: moves.Next | moves.Skip) -> None:
+    """End the open word, or the wait that follows it. That also ends a pause."""
     skipping = isinstance(move, moves.Skip)
     _require_host(turn, move, Reason.HOST_SKIPS if skipping else Reason.HOST_MOVES_ON)
-    if skipping and turn.game.phase is not Phase.OPEN:
-        raise Refusal(Reason.NOTHING_TO_SKIP)
-    if turn.game.phase is Phase.BREAK and move.round is not None:
-        return
-    # Also where the word has ended already, or games in lockstep would drift apart.
+    game = turn.game
     if move.player != SYSTEM:
-        turn.change(paused_at=None)
+        _require_no_other_just_moved_on(turn, move)
+    # A game that is locked has ended the word before the others, and must take the move as they do.
+    if skipping and game.phase not in (Phase.OPEN, Phase.LOCKED):
+        raise Refusal(Reason.NOTHING_TO_SKIP)
+    if game.phase is Phase.BREAK and move.round is not None:
+        return
+    if move.player != SYSTEM:
+        turn.change(paused_at=None, moved_on_by=move.player.id, moved_on_at=turn.now)
     if turn.game.phase is Phase.OPEN:
         turn.end_word(Ending.SKIPPED if skipping else Ending.NEXT)
     elif turn.game.phase is not Phase.LOCKED:
         turn.move_on()
+
+
+def _require_no_other_just_moved_on(turn: Turn, move: Move) -> None:
+    """Refuse the second of two people who move on together: they meant the same word."""
+    game = turn.game
+    if game.moved_on_by not in (None, move.player.id) and 0 <= turn.now - game.moved_on_at < REACTION_SECONDS:
+        raise QuietRefusal(Reason.JUST_ENDED, number=game.round.number - (game.phase is Phase.OPEN))
+
+
+def take_off(turn: Turn, move: moves.TakeOff) -> None:
+    """Take a student off the roster, and end a word that was waiting only for them."""
+    if move.player_id in turn.game.scores:
+        turn.change_score(move.player_id, off_roster=True)
+        turn.redraw()
+        if turn.game.phase is Phase.OPEN and turn.game.students:
+            end_if_roster_is_done(turn)
 
 
 def stop(turn: Turn, move: moves.Stop) -> None:
@@ -109,18 +132,17 @@ def pause(turn: Turn, move: moves.Pause) -> None:
     _require_host(turn, move, Reason.HOST_PAUSES)
     if turn.game.paused_at is not None:
         raise Refusal(Reason.PAUSED_ALREADY)
-    turn.change(paused_at=turn.now, paused_by_student=not move.player.teacher)
+    turn.change(paused_at=turn.now, paused_by_student=not move.player.teacher, paused_by_silence=False)
     turn.redraw()
 
 
 def resume(turn: Turn, move: moves.Resume) -> None:
-    _require_host(turn, move, Reason.HOST_RESUMES)
-    paused_at = turn.game.paused_at
-    if paused_at is None:
+    """End a pause. Anyone may, if the game has paused itself."""
+    if not turn.game.paused_by_silence:
+        _require_host(turn, move, Reason.HOST_RESUMES)
+    if turn.game.paused_at is None:
         raise Refusal(Reason.NOT_PAUSED)
-    _shift_clock(turn, turn.now - paused_at)
-    turn.change(paused_at=None)
-    turn.redraw()
+    turn.resume()
 
 
 def more_time(turn: Turn, move: moves.MoreTime) -> None:
@@ -133,10 +155,11 @@ def more_time(turn: Turn, move: moves.MoreTime) -> None:
 
 
 def downtime(turn: Turn, move: moves.Downtime) -> None:
+    """Give back the time for which the bot was away."""
     game = turn.game
     if game.paused_at is not None:
         turn.change(paused_at=game.paused_at + move.seconds)
-    _shift_clock(turn, move.seconds)
+    turn.shift_clock(move.seconds)
     if move.least_left and game.phase is Phase.OPEN and turn.game.deadline is not None:
         turn.change(deadline=max(turn.game.deadline, turn.clock + move.least_left))
     turn.change(active_at=game.active_at + move.seconds)
@@ -144,26 +167,21 @@ def downtime(turn: Turn, move: moves.Downtime) -> None:
         turn.redraw()
 
 
-def _shift_clock(turn: Turn, seconds: float) -> None:
-    game = turn.game
-    if game.deadline is not None:
-        turn.change(deadline=game.deadline + seconds)
-    if game.round.opened_at is not None:
-        turn.change_round(opened_at=game.round.opened_at + seconds)
-
-
 def delivered(turn: Turn, move: moves.Delivered) -> None:
+    """Start the word's clock, once its puzzle has reached the channel."""
     game = turn.game
     if move.scene == game.scene and game.phase is Phase.OPEN and game.round.opened_at is None:
         turn.start_clock()
 
 
 def tick(turn: Turn, _: moves.Tick) -> None:
+    """End whatever has run out: the word, the break after it, or an idle game."""
     game = turn.game
     due = next_deadline(game)
     if due is None or turn.now < due - TIMER_SLACK:
         return
     if game.paused_at is not None or due != game.deadline:
+        turn.game = empty_room.without_silent_words(game)
         _end_early(turn, Finish.IDLE)
     elif game.phase is Phase.BREAK:
         turn.move_on()
@@ -172,9 +190,12 @@ def tick(turn: Turn, _: moves.Tick) -> None:
 
 
 def reveal(turn: Turn, move: moves.Reveal) -> None:
+    """Show a locked word with the standings, or correct the standings that are on show."""
     if turn.game.phase is Phase.LOCKED and move.round == turn.game.round.number:
         turn.announce_result(reveal=True)
         turn.change(phase=Phase.BREAK, deadline=turn.clock + _BREAK_SECONDS, standings=move.standings)
+        if move.pauses:
+            turn.await_players()
     elif move.round == standings_round(turn.game):
         turn.change(standings=move.standings)
         turn.redraw()
@@ -187,9 +208,10 @@ def standings_round(game: Game) -> int:
     return game.round.number if game.phase is Phase.BREAK else game.round.number - 1
 
 
-def round_that_refused(game: Game, deck: Deck, text: str) -> Round | None:
-    rounds = filter(None, (game.round, game.previous))
-    return next((each for each in rounds if _players_who_gave(each, deck, deck.key(text))), None)
+def rounds_that_refused(game: Game, deck: Deck, text: str) -> list[Round]:
+    """Find which of the last two words someone gave this answer for, the earlier first."""
+    rounds = filter(None, (game.previous, game.round))
+    return [each for each in rounds if _players_who_gave(each, deck, deck.key(text))]
 
 
 def _players_who_gave(round_: Round, deck: Deck, key: str) -> list[int]:
@@ -198,11 +220,10 @@ def _players_who_gave(round_: Round, deck: Deck, key: str) -> list[int]:
 
 
 def accept(turn: Turn, move: moves.Accept) -> None:
+    """Count an answer as right. In lockstep it may be another class that has given it."""
     if not move.player.teacher:
         raise Refusal(Reason.TEACHER_ACCEPTS)
-    game, key = turn.game, turn.deck.key(move.text)
-    # With a round named, as across a match, the answer counts from now on even if nobody here has given it.
-    round_ = game.round_numbered(move.round) if move.round else round_that_refused(game, turn.deck, move.text)
+    round_, key = turn.game.round_numbered(move.round), turn.deck.key(move.text)
     if round_ is None:
         raise Refusal(Reason.NOBODY_GAVE_IT)
     turn.counted_for = round_.number
@@ -216,6 +237,7 @@ def accept(turn: Turn, move: moves.Accept) -> None:
 
 
 def _credit(turn: Turn, player_id: int, key: str) -> None:
+    """Score a player's refused guess as of when they gave it, and take back its wrong tries."""
     play = turn.round.plays[player_id]
     given = [each for each in play.refused if turn.deck.key(each.text) == key]
     turn.accepted += tuple(each.text for each in given)
@@ -231,12 +253,15 @@ def _credit(turn: Turn, player_id: int, key: str) -> None:
 
 
 def without_player(game: Game, player_id: int) -> Game:
+    """Erase all that a game holds of one player."""
+
     def without_them(round_: Round) -> Round:
         plays = {who: play for who, play in round_.plays.items() if who != player_id}
         return replace(round_, plays=plays, solvers=tuple(who for who in round_.solvers if who != player_id))
 
     return replace(
         game,
+        moved_on_by=None if game.moved_on_by == player_id else game.moved_on_by,
         host=0 if game.host == player_id else game.host,
         round=without_them(game.round),
         previous=game.previous and without_them(game.previous),

@@ -20,6 +20,7 @@ def worth(round_: Round) -> int:
 
 
 def points_for(rules: Rules, round_: Round, play: Play, now: float) -> int:
+    """Work out what a right answer would earn this player at this moment."""
     over_par = 0 if round_.par is None else max(0, play.swaps - round_.par)
     # Nobody pays for a meaning that the whole channel can read.
     asked = play.asked and not round_.meaning_posted

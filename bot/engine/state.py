@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from bot.engine.lists.entries import Entry
 
@@ -70,7 +70,7 @@ class Play(_Value, frozen=True):
     asked: bool = False
     swaps: int = 0
     steps: int = 0
-    board: tuple[str, ...] | None = None  # their own order of the tiles, under the name that is stored
+    tiles: tuple[str, ...] | None = field(default=None, name="board")  # in their own order
     refused: tuple[RefusedGuess, ...] = ()
     solved: bool = False
     points: int = 0
@@ -110,7 +110,7 @@ class Round(_Value, frozen=True):
     par: int | None = None
     opened_at: float | None = None
     plays: dict[int, Play] = {}
-    solvers: tuple[int, ...] = ()
+    solvers: tuple[int, ...] = ()  # in order, of those who compete
     accepted: tuple[str, ...] = ()
     waits_for_roster: bool = False
     meaning_posted: bool = False
@@ -141,7 +141,7 @@ class Round(_Value, frozen=True):
 
     @property
     def was_solved(self) -> bool:
-        """Also if its winner has since been erased."""
+        """Whether anyone got the word, even a winner who has since been erased."""
         return bool(self.solvers) or self.ending is Ending.SOLVED
 
     def is_answered_in_private(self, rules: Rules) -> bool:
@@ -153,7 +153,7 @@ class Round(_Value, frozen=True):
 
     def tiles_for(self, player_id: int) -> tuple[str, ...]:
         """The tiles in the order in which this player has them."""
-        return self.play_of(player_id).board or self.tiles
+        return self.play_of(player_id).tiles or self.tiles
 
 
 _UNTOUCHED = Play()
@@ -171,6 +171,11 @@ class Score(_Value, frozen=True):
     streak_before: int = 0  # the streak that one missed word broke, which `accept` can still join up
     teacher: bool = False
     seen_at: float = 0  # endless: their latest move
+    off_roster: bool = False  # taken off the game's roster, until they join again
+
+    @property
+    def is_student(self) -> bool:
+        return not (self.teacher or self.off_roster)
 
     def streak_at(self, number: int) -> int:
         """How many words in a row had been solved when that round ended. It must be one of the last two."""
@@ -231,7 +236,11 @@ class Game(_Value, frozen=True):
     unsolved: tuple[int, ...] = ()  # of the first `TRACKED_ROUNDS`, those before `previous` that nobody got
     had_miss: bool = False  # in a round before `previous`
     paused_by_student: bool = False  # of the latest pause
-    quiet: bool = False  # endless: nobody has played for `IDLE_SECONDS`
+    paused_by_silence: bool = False  # of the latest pause
+    silent: int = 0  # the latest words in a row that ended with no move; see `empty_room.py`
+    undealt: tuple[int, ...] = ()  # ended rounds that nobody misses by their silence
+    moved_on_by: int | None = None  # who last ended a word or a wait by hand
+    moved_on_at: float = 0
 
     @property
     def over(self) -> bool:
@@ -239,7 +248,19 @@ class Game(_Value, frozen=True):
 
     @property
     def students(self) -> list[int]:
-        return [player_id for player_id, score in self.scores.items() if not score.teacher]
+        return [player_id for player_id, score in self.scores.items() if score.is_student]
+
+    def has_student(self, player_id: int) -> bool:
+        return player_id in self.scores and self.scores[player_id].is_student
+
+    def competes(self, player_id: int) -> bool:
+        """Whether a player's answers count in the game: a student's do, and a teacher's while no student plays."""
+        return self.has_student(player_id) or not any(each.is_student for each in self.scores.values())
+
+    @property
+    def awaits_players(self) -> bool:
+        """Whether the game has paused itself. Anyone may end such a pause."""
+        return self.paused_at is not None and self.paused_by_silence
 
     @property
     def is_on_last_word(self) -> bool:

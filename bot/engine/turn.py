@@ -4,6 +4,7 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
+from bot.engine import empty_room
 from bot.engine.cells import Verdict
 from bot.engine.changes import GameChange, PlayChange, RoundChange, ScoreChange
 from bot.engine.dealing import deal_next
@@ -16,14 +17,23 @@ from bot.engine.state import TRACKED_ROUNDS, Ending, Finish, Game, Phase, Play, 
 
 
 def is_done(rules: Rules, round_: Round, play: Play) -> bool:
+    """Whether a player has no move left on the word."""
     limit = mode_of(rules, round_).guess_limit(rules, round_)
     return play.solved or play.left or (limit is not None and play.wrong >= limit)
 
 
 def roster_is_done(game: Game) -> bool:
+    """Whether the word waits for a roster, and nobody on it has a move left."""
     round_ = game.round
     return round_.waits_for_roster and all(
         is_done(game.rules, round_, round_.play_of(member)) for member in game.students
+    )
+
+
+def was_missed(game: Game, round_: Round) -> bool:
+    """Whether one of the game's ended words gives any player something to practise."""
+    return (bool(round_.plays) or round_.number not in game.undealt) and was_missed_by_anyone(
+        game.rules, round_
     )
 
 
@@ -79,14 +89,32 @@ class Turn:
         self.change(scores={**scores, player_id: replace(scores[player_id], **fields)})
 
     def admit(self, player: Player) -> None:
+        """Give a player a score in the game, or put them back on its roster."""
         if player.id not in self.game.scores:
             self.change(scores={**self.game.scores, player.id: Score(player.name, teacher=player.teacher)})
+            self._drop_teachers_answers()
+        elif self.game.scores[player.id].off_roster:
+            self.change_score(player.id, off_roster=False)
+
+    def change_role(self, player_id: int, *, teacher: bool) -> None:
+        """Note whether someone is a teacher, if they play in this game."""
+        if player_id in self.game.scores and self.game.scores[player_id].teacher != teacher:
+            self.change_score(player_id, teacher=teacher)
+            self._drop_teachers_answers()
+            self.redraw()
+
+    def _drop_teachers_answers(self) -> None:
+        """Keep only those who compete among the open word's solvers. A teacher may have been first to answer."""
+        round_ = self.game.round
+        if round_.solvers and round_.ending is None:
+            self.change(round=replace(round_, solvers=tuple(filter(self.game.competes, round_.solvers))))
 
     def redraw(self) -> None:
+        """Ask for the latest message to be edited."""
         self.change(revision=self.game.revision + 1)
 
     def new_scene(self) -> None:
-        """One move makes at most one message, however much happens in it."""
+        """Ask for a new message. One move makes at most one, however much happens in it."""
         if self.game.scene == self._scene:
             self.change(scene=self._scene + 1, announces=None)
 
@@ -96,8 +124,9 @@ class Turn:
         play = self.change_play(player_id, **fields)
         more_points, more_solved = play.points - before.points, play.solved - before.solved
         if more_solved:
-            self.change_round(solvers=(*self.round.solvers, player_id))
             self._extend_streak(player_id)
+        if more_solved and self.game.competes(player_id):
+            self.change_round(solvers=(*self.round.solvers, player_id))
         score = self.game.scores[player_id]
         self.change_score(player_id, points=score.points + more_points, solved=score.solved + more_solved)
         self._scored.append(Scored(player_id, self.round, more_points))
@@ -113,16 +142,23 @@ class Turn:
             self.change_score(player_id, streak=1, streak_to=number, streak_before=before)
 
     def close(self, ending: Ending) -> None:
+        """Mark the word as ended, without telling anyone."""
         self.change_round(ending=ending, closed_at=self.now)
         self.change(deadline=None)
-        self._closed.append(self.round)
+        self._closed.append(round_ := self.round)
+        self.game = empty_room.after_word(self.game)
+        # A teacher has typed the answer for all to read, so nobody is to blame for leaving it at that.
+        if round_.given_away and not round_.solvers and any(play.solved for play in round_.plays.values()):
+            self.change(undealt=tuple(sorted({*self.game.undealt, round_.number})))
 
     def announce_result(self, *, reveal: bool) -> None:
+        """Give the word's result in a new message, with its answer if that may be revealed."""
         self.new_scene()
         self.change_round(revealed=reveal and not self.rules.sealed)
         self.change(announces=self.round.number)
 
     def end_word(self, ending: Ending) -> None:
+        """End the word, and then wait for the other games, ask whether to go on, or go on."""
         self.close(ending)
         if self.rules.lockstep:
             self.change(phase=Phase.LOCKED)
@@ -131,10 +167,14 @@ class Turn:
         self.announce_result(reveal=True)
         if self.rules.rounds is None and deal_next(self.game, self.deck).round:
             self.change(phase=Phase.ASKING)
-        else:
-            self.move_on()
+            return
+        is_room_empty = empty_room.calls_for_pause(self.game)
+        self.move_on()
+        if is_room_empty and not self.game.over:
+            self.await_players()
 
     def move_on(self) -> None:
+        """Deal the next word, or finish if there is none."""
         game = self.game
         if game.is_on_last_word:
             self.finish(Finish.COMPLETED)
@@ -145,13 +185,17 @@ class Turn:
             return
         if (last := game.previous) and not last.was_solved and last.number <= TRACKED_ROUNDS:
             self.change(unsolved=(*game.unsolved, last.number))
-        if last and was_missed_by_anyone(game.rules, last):
+        # Of two silent words in a row, the later one will tell whether they were dealt.
+        if last and game.silent < 2 and was_missed(game, last):
             self.change(had_miss=True)
+        if game.phase is Phase.ASKING:
+            self.change(silent=0)  # Someone is there to go on.
         self.new_scene()
         self.change(previous=game.round, round=dealt.round, drawn=dealt.drawn)
         self.open()
 
     def open(self) -> None:
+        """Take moves on the word that has been dealt. Unless it is shown at once, its clock waits for delivery."""
         rules = self.rules
         waits = rules.roster and bool(self.game.students)
         opened = replace(self.game.round, waits_for_roster=waits)
@@ -162,6 +206,25 @@ class Turn:
     def start_clock(self) -> None:
         deadline = self.clock + self.rules.seconds if self.rules.seconds else None
         self.change(round=replace(self.game.round, opened_at=self.clock), deadline=deadline)
+
+    def shift_clock(self, seconds: float) -> None:
+        """Move the open word's start and its deadline later."""
+        game = self.game
+        if game.deadline is not None:
+            self.change(deadline=game.deadline + seconds)
+        if game.round.opened_at is not None:
+            self.change(round=replace(game.round, opened_at=game.round.opened_at + seconds))
+
+    def await_players(self) -> None:
+        """Pause until someone shows that they are there."""
+        if self.game.paused_at is None:
+            self.change(paused_at=self.now, paused_by_silence=True)
+
+    def resume(self) -> None:
+        """End the pause, and give its time back."""
+        self.shift_clock(self.now - self.clock)
+        self.change(paused_at=None)
+        self.redraw()
 
     def finish(self, finish: Finish) -> None:
         # Games in lockstep end together, and their joint result says so.

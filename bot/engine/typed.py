@@ -5,6 +5,7 @@ import unicodedata
 from enum import Enum, auto
 
 from bot.engine import moves
+from bot.engine.game import variant_of
 from bot.engine.lateness import is_right
 from bot.engine.lists.deck import Deck
 from bot.engine.meanings.choices import choice_in
@@ -25,7 +26,7 @@ _MENU_SOLVE = re.compile(r"2\s*[,:]\s*(.+)")
 
 
 def storable(text: str) -> str:
-    """The text without the control characters and broken code points that a database would refuse."""
+    """Cut a text short, and drop the control characters and broken code points that a database would refuse."""
     text = text[:LONGEST_GUESS]
     if not text.isprintable():
         text = "".join(" " if unicodedata.category(char) in ("Cc", "Cs") else char for char in text)
@@ -39,7 +40,7 @@ def _asks_meaning(text: str) -> bool:
 def read_answer(
     text: str, player: Player, round_: int | None = None, *, in_public: bool = False
 ) -> moves.Attempt:
-    """What was given where an answer was asked for: a guess, or `?`."""
+    """Read what was given where an answer was asked for: a guess, or `?`."""
     text = storable(text)
     if _asks_meaning(text):
         return moves.AskMeaning(player=player, round=round_, in_public=in_public)
@@ -55,7 +56,7 @@ class MessageKind(Enum):
 
 
 def classify(game: Game, deck: Deck, text: str) -> MessageKind:
-    """Chat never costs anything, so a guess counts only if it is right or has exactly the puzzle's letters."""
+    """Tell a move from chat, which never costs anything: a guess must be right or have the puzzle's letters."""
     if len(text) > LONGEST_GUESS:
         return MessageKind.CHAT
     if _asks_meaning(text) or (game.phase is Phase.ASKING and match_key(text) in YES_OR_NO):
@@ -85,8 +86,9 @@ def classify(game: Game, deck: Deck, text: str) -> MessageKind:
 
 
 def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: bool = False) -> moves.Move:
+    """Read a line that is meant for the game as a move."""
     text = storable(text)
-    key, round_ = match_key(text), game.round
+    key, round_, variant = match_key(text), game.round, variant_of(game.rules)
     # A wrong choice is read as a right one is, or the reply would tell them apart.
     is_answer = choice_in(round_, text) is not None if round_.choices else is_right(deck, round_, text)
     if game.phase is Phase.ASKING and not (is_answer and _may_be_late(game, player)):
@@ -95,15 +97,15 @@ def read_move(game: Game, deck: Deck, text: str, player: Player, *, in_public: b
         if game.rules.solo or not is_answer:
             raise moves.QuietRefusal(Reason.NOT_YES_OR_NO)
     # Others are still saying yes when the first yes brings the next word.
-    was_asked = in_public and game.rules.rounds is None and not game.rules.endless and game.previous
+    was_asked = in_public and game.rules.rounds is None and variant.asks_to_continue and game.previous
     if was_asked and key in YES_OR_NO and not (is_answer or same_letters(text, round_.word)):
         return moves.Continue(key in YES, player=player, round=round_.number - 1)
     if key in HINT and not (is_answer or _is_a_try(game, deck, text)):
         return moves.AskHint(player=player, in_public=in_public)
-    if game.rules.endless and key in SKIP and not (is_answer or _is_a_try(game, deck, text)):
+    if variant.skips_by_vote and key in SKIP and not (is_answer or _is_a_try(game, deck, text)):
         return moves.VoteSkip(player=player, in_public=in_public)
     if mode_of(game.rules, round_).has_swaps and not is_answer:
-        return _read_board_move(round_.word, text, player, in_public)
+        return _read_swap_move(round_.word, text, player, in_public)
     return read_answer(text, player, in_public=in_public)
 
 
@@ -115,7 +117,7 @@ def _may_be_late(game: Game, player: Player) -> bool:
 
 
 def _is_a_try(game: Game, deck: Deck, text: str) -> bool:
-    """At this word, or a late right answer to the last one."""
+    """Whether a text is a try at this word, or a late right answer to the last one."""
     round_, last = game.round, game.previous
     return (
         same_letters(text, round_.word)
@@ -124,8 +126,8 @@ def _is_a_try(game: Game, deck: Deck, text: str) -> bool:
     )
 
 
-def _read_board_move(word: str, text: str, player: Player, in_public: bool) -> moves.Move:
-    """The terminal's menu works here too: `1, 0 1` swaps, `2, word` solves and `3` quits."""
+def _read_swap_move(word: str, text: str, player: Player, in_public: bool) -> moves.Move:
+    """Read a move of the swap game. The terminal's menu works too: `1, 0 1` swaps, `2, word` solves, `3` quits."""
     if text.lower() in ("3", "quit"):
         return moves.Leave(player=player)
     pair = _TWO_NUMBERS.fullmatch(text) or _MENU_SWAP.fullmatch(text)

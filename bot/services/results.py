@@ -47,6 +47,12 @@ def call_off(connection: Connection, guilds: Guilds, parent_id: int) -> None:
     queries.stop_withholding(connection, parent_id)
 
 
+def take_back(connection: Connection, guilds: Guilds, misses: Collection[Result]) -> None:
+    """Erase silent misses of words at which their players turn out to have had no chance."""
+    _add_to_totals(connection, guilds, misses, -1)
+    queries.erase(connection, misses)
+
+
 def _add_to_totals(connection: Connection, guilds: Guilds, results: Collection[Result], sign: int) -> None:
     totals = _Totals(connection, guilds, results)
     for result in results:
@@ -104,6 +110,7 @@ class ResultWriter:
         self._revised: set[_Key] = set()  # those that may be stored with a mark or points already
         self._ended_for: set[_Key] = set()  # those changed by no move of their own player's
         self._latecomers: list[tuple[int, SavedGame, int]] = []
+        self._is_dealt: dict[tuple[int, int], bool] = {}  # the ended rounds for which that has changed
         self._hosts_joined: set[tuple[int, int]] = set()  # by game, those who played alone until now
 
     def add_round(self, game_id: int, guild_id: int, round_: Round, at: float, *, dealt_to_all: bool) -> None:
@@ -120,7 +127,12 @@ class ResultWriter:
         """Note the results that a move has changed."""
         game, mover, guild_id = saved.game, move.player.id, saved.origin.guild_id
         is_new = mover in game.scores and mover not in before.scores
-        if is_new and (before.previous or before.round.ending) and _may_miss_in_silence(game, mover):
+        changed = {*before.undealt} ^ {*game.undealt}
+        self._is_dealt |= {(game_id, number): number not in game.undealt for number in changed}
+        has_joined = is_new or (game.has_student(mover) and not before.has_student(mover))
+        if changed.difference(game.undealt):
+            self._latecomers += [(game_id, saved, who) for who in game.scores]
+        elif has_joined and (before.previous or before.round.ending):
             self._latecomers.append((game_id, saved, mover))
         if is_new and game.rules.ranked == "with_company" and before.scores.keys() == {game.host}:
             self._hosts_joined.add((game_id, game.host))
@@ -159,6 +171,8 @@ class ResultWriter:
     def store(self, connection: Connection) -> None:
         """Write the rounds and results that were noted, and bring the totals up to date with them."""
         storage.store(connection, storage.Changes(rounds=list(self._rounds.values())))
+        for (game_id, number), is_dealt in self._is_dealt.items():
+            queries.set_dealt_to_all(connection, game_id, number, is_dealt)
         missed = {each.key: each for each in self._missed_before_joining(connection)}
         stored = _stored(connection, self._revised | self._ended_for | missed.keys())
         alone = {each.key: each for each in self._played_alone(connection)}
@@ -187,9 +201,14 @@ class ResultWriter:
                 totals.add(result, 1)
         changes.totals = totals.rows()
         storage.store(connection, changes)
+        for (game_id, number), is_dealt in self._is_dealt.items():
+            if not is_dealt:
+                take_back(connection, self._guilds, queries.silent_misses(connection, game_id, number))
 
     def _missed_before_joining(self, connection: Connection) -> Iterator[Result]:
         for game_id, saved, player_id in self._latecomers:
+            if not _may_miss_in_silence(saved.game, player_id):
+                continue
             who = player_id, saved.origin.guild_id, saved.origin.channel_id
             for number, word, at in queries.dealt_to_all(connection, game_id):
                 yield Result(game_id, number, *who, word, at, _ranked(saved.game, player_id))
@@ -228,7 +247,7 @@ def _may_miss_in_silence(game: Game, player_id: int) -> bool:
 
 
 def _is_off_roster(game: Game, player_id: int) -> bool:
-    return game.rules.roster and game.scores[player_id].teacher
+    return game.rules.roster and not game.has_student(player_id)
 
 
 def _ranked(game: Game, player_id: int) -> str:

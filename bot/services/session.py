@@ -83,7 +83,9 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
 
     def involves(self, user_id: int) -> bool:
         """Tell whether the game holds anything about this person."""
-        played = any(game.host == user_id or user_id in game.scores for game in (self.game, *self.unsent))
+        played = any(
+            user_id in (game.host, game.moved_on_by, *game.scores) for game in (self.game, *self.unsent)
+        )
         return played or self.origin.owner_id == user_id
 
     def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["SavedGame", moves.Step]:

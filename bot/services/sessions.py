@@ -8,7 +8,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from bot.engine import moves
-from bot.engine.pace import next_deadline
+from bot.engine.game import next_deadline
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.services import records

@@ -78,6 +78,22 @@ def of_player(connection: Connection, game_id: int, user_id: int) -> list[Result
     return _results(connection, results.c.game_id == game_id, results.c.user_id == user_id)
 
 
+def silent_misses(connection: Connection, game_id: int, number: int | None = None) -> list[Result]:
+    """Read a game's results that no move led to: those of one round, or of all."""
+    in_round = [results.c.round == number] if number else []
+    return _results(connection, results.c.game_id == game_id, ~results.c.moved, *in_round)
+
+
+def erase(connection: Connection, these: Collection[Result]) -> None:
+    for each in these:
+        key = (
+            results.c.game_id == each.game_id,
+            results.c.round == each.round,
+            results.c.user_id == each.user_id,
+        )
+        connection.execute(results.delete().where(*key))
+
+
 def of_work(connection: Connection, parent_id: int, *, withheld: bool) -> list[Result]:
     """Read the results of those of a parent's games that are withheld, or of those that are not."""
     these = select(games.c.id).where(games.c.parent_id == parent_id, games.c.withheld == withheld)
@@ -96,6 +112,11 @@ def stop_withholding(connection: Connection, parent_id: int) -> None:
 def strike_points(connection: Connection, parent_id: int) -> None:
     these = results.c.game_id.in_(select(games.c.id).where(games.c.parent_id == parent_id))
     connection.execute(update(results).where(these).values(points=0, earned=0, ranked="never"))
+
+
+def set_dealt_to_all(connection: Connection, game_id: int, number: int, is_dealt: bool) -> None:
+    this = rounds.c.game_id == game_id, rounds.c.round == number
+    connection.execute(update(rounds).where(*this).values(dealt_to_all=is_dealt))
 
 
 def dealt_to_all(connection: Connection, game_id: int) -> Sequence[tuple[int, str, float]]:

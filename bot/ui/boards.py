@@ -42,7 +42,7 @@ class Boards:
     async def show(
         self, interaction: discord.Interaction, session: Session, scene: Scene, *, final: bool = False
     ) -> None:
-        """A `final` board has no buttons, and stays when the next one comes."""
+        """Show a student their board, and delete the one before. A `final` one stays when the next comes."""
         user_id, number, now = interaction.user.id, _open_round(session), self._services.now()
         message_id = await replies.show(interaction, scene)
         boards = self._sent.setdefault(session.id, {})
@@ -62,7 +62,7 @@ class Boards:
             await _ignoring_failure(self._webhook(old).delete_message(old.message_id))
 
     def session_changed(self, session: Session) -> None:
-        """A private game's board goes on to its next word. The others close, once the channel has been told."""
+        """Close the boards whose word is over, once the channel has been told."""
         boards, game = self._sent.get(session.id), session.game
         if not boards or session.origin.owner_id is not None or session.saved.unsent:
             return
@@ -102,6 +102,6 @@ def _open_round(session: Session) -> int | None:
 
 
 async def _ignoring_failure(request: Awaitable[object]) -> None:
-    """The student may have dismissed the board, and its buttons refuse a late move anyway."""
+    """Make a request that may fail: the student may have dismissed the board, and late moves are refused anyway."""
     with suppress(*REQUEST_ERRORS):
         await request

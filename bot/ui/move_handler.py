@@ -4,7 +4,7 @@ import discord
 from msgspec.structs import replace
 
 from bot.engine import moves
-from bot.engine.lateness import SAME_LETTERS, UNLIKE, has_just_timed_out, likeness
+from bot.engine.lateness import SAME_LETTERS, UNLIKE, for_the_word_on_show, has_just_timed_out, likeness
 from bot.engine.moves import Outcome, Step
 from bot.engine.reasons import Reason
 from bot.engine.state import IDLE_SECONDS, Phase
@@ -28,7 +28,7 @@ _LATE_SECONDS = 60  # for this long after a game, a guess that is like its last 
 
 
 def session_for(services: Services, channel_id: int, user_id: int, guess: str = "") -> Session | None:
-    """The game that a move naming none is for: the one whose word the guess is most like.
+    """Find the game that a move naming none is for: the one whose word the guess is most like.
 
     Failing that it is the class's game, then the player's own if they are busy with it, then any other.
     """
@@ -54,8 +54,14 @@ def session_for(services: Services, channel_id: int, user_id: int, guess: str = 
 
 
 def sent_before_puzzle(session: Session, discord_id: int) -> bool:
-    # Discord's ids rise with its own clock, so this holds however wrong the host's clock is.
+    """Whether a message or an interaction is older than the puzzle, by Discord's ids rather than our clock."""
     return discord_id < (session.saved.message_id or 0)
+
+
+def still_open(step: Step) -> str:
+    """Tell a teacher why their right answer has not ended a race. It is empty for any other right answer."""
+    is_open_race = step.round.ending is None and not step.game.rules.everyone
+    return say("The word stays open for the students.") if is_open_race else ""
 
 
 class MoveHandler:
@@ -70,6 +76,7 @@ class MoveHandler:
         self._closed_channels = closed_channels
 
     def here(self, interaction: discord.Interaction, *, guess: str = "", running: bool = False) -> Session:
+        """Find the game that a command is for, or refuse. Unless it must be `running`, it may have just ended."""
         session = session_for(self._services, place_of(interaction)[1], interaction.user.id, guess)
         if session:
             self._require_open_channel(session)
@@ -85,7 +92,7 @@ class MoveHandler:
         return session
 
     def named(self, game_id: int) -> Session:
-        """The game that a button belongs to."""
+        """Find the game that a button belongs to, or refuse."""
         session = self._services.sessions.get(game_id)
         if session is None:
             raise UserError(
@@ -99,7 +106,7 @@ class MoveHandler:
             raise UserError(reason)
 
     async def if_open(self, interaction: discord.Interaction, game_id: int, round_: int) -> Session | None:
-        """As `named`, for a button that needs its word to be open. If it is not, the player has been told."""
+        """Find a button's game if its word is still open. If it is not, tell the player."""
         session = self.named(game_id)
         if _is_open(session, round_):
             return session
@@ -107,16 +114,23 @@ class MoveHandler:
         return None
 
     async def play(self, interaction: discord.Interaction, session: Session, move: moves.Move) -> Step:
+        """Play a move, and leave the reply to the caller."""
         self._closed_channels.note_move(session, interaction)
         return await self._services.sessions.play(session, move, interaction.id)
 
+    def as_meant(self, interaction: discord.Interaction, session: Session, move: moves.Move) -> moves.Move:
+        """Tie a command's Skip or Next to the word that its sender was looking at."""
+        early = sent_before_puzzle(session, interaction.id)
+        return for_the_word_on_show(session.game, replace(move, before_puzzle=early), self._services.now())
+
     async def ask(self, kind: type[moves.Attempt], interaction: discord.Interaction, *ids: int) -> None:
-        """A move with nothing typed: by a command, or by a button with its game's id and its round."""
+        """Play a move with nothing typed: from a command, or from a button with its game's id and its round."""
         session = self.named(ids[0]) if ids else self.here(interaction, running=True)
         move = kind(player=player_of(self._services, interaction), round=ids[1] if ids else None)
         await self.attempt(interaction, session, move)
 
     async def attempt(self, interaction: discord.Interaction, session: Session, move: moves.Attempt) -> None:
+        """Play a player's move on a word, and show them their board or their result."""
         if move.round is None and sent_before_puzzle(session, interaction.id):
             move = replace(move, before_puzzle=True)
         try:
@@ -135,7 +149,7 @@ class MoveHandler:
             await self.show_board(interaction, session, note=verdict if goes_on else "")
         elif step.outcome is Outcome.RIGHT:
             progress = results.progress(step.game, step.round, move.player.id)
-            card = Card(GREEN, [f"✅ {verdict}", f"**{progress}**", WORDING.spelling(step)])
+            card = Card(GREEN, [f"✅ {verdict}", f"**{progress}**", WORDING.spelling(step), still_open(step)])
             await self._boards.show(interaction, session, scene_of(card), final=True)
         else:
             await self._boards.show(interaction, session, text_scene(verdict or say(_JUST_ENDED)), final=True)
@@ -153,7 +167,7 @@ class MoveHandler:
         await self._boards.show(interaction, session, scene, final=session.game.over)
 
     async def _close_board(self, interaction: discord.Interaction, session: Session, text: str) -> None:
-        """A class game's old board gives way to the text. A private game's board has moved on to its next word."""
+        """Put a text in the place of a class game's old board, or under a private game's, which has moved on."""
         await (replies.update if session.origin.owner_id is None else replies.reply)(interaction, text)
 
 

@@ -11,6 +11,7 @@ from contextlib import suppress
 import discord
 from cachetools import TTLCache
 
+from bot.engine.moves import ChangeRole
 from bot.engine.state import Player
 from bot.services.container import Services
 from bot.storage import roster
@@ -50,7 +51,10 @@ class Teachers:
     async def _store(self, guild_id: int, people: Sequence[Player]) -> None:
         with suppress(StorageUnavailable):  # The next sight of them tries again.
             await self._services.database.write(roster.set_teaching, guild_id, people)
+            sessions = self._services.sessions
             for each in people:
+                playing = [game for game in sessions.in_server(guild_id) if each.id in game.game.scores]
+                await sessions.submit_to_all(playing, ChangeRole(each.id, each.teacher))
                 (self._known.add if each.teacher else self._known.discard)((guild_id, each.id))
 
     async def look_up(self, interaction: discord.Interaction, channel_id: int | None = None) -> None:

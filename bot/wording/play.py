@@ -161,9 +161,9 @@ def farewell(game: Game) -> str:
     return say(mode_of(game.rules, game.round).bye)
 
 
-def how_points_work(*, endless: bool) -> str:
+def how_points_work() -> list[str]:
     """Explain the scoring, a rule to a line."""
-    lines = [
+    return [
         say(
             "A right answer is {points} points, and never less than {least}.",
             points=scoring.RIGHT,
@@ -176,9 +176,3 @@ def how_points_work(*, endless: bool) -> str:
         say("Up to +{points} for speed, if the bonus is on", points=scoring.SPEED),
         say("Half of all that, once the answer has been typed in the channel"),
     ]
-    if endless:
-        lines += [
-            say("−{points} for each letter that has been shown", points=scoring.HELP_OR_MISS),
-            say("+{points} for the first to find another word from the letters", points=scoring.OTHER_WORD),
-        ]
-    return "\n".join(lines)

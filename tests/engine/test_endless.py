@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from bot.engine import game as engine
 from bot.engine import moves
+from bot.engine.game import next_deadline
 from bot.engine.marks import Mark, mark_of
-from bot.engine.pace import next_deadline
 from bot.engine.state import Game, Phase, Player
 from tests.engine.table import ANA, BEN, HOST, TEACHER, Table, saying
 
@@ -34,7 +34,7 @@ def test_letters_show_up_to_half_the_word_for_fewer_points_and_then_it_waits():
     while (due := next_deadline(table.game)) is not None:
         table.wait(due - table.now)
         shown.append((table.now - 1000, table.game.round.shown))
-    assert shown == [(20, 1), (40, 2), (60, 3), (900, 3)]
+    assert shown == [(20, 1), (40, 2), (60, 3)]
     table.wait(100 * HOUR)
     assert (table.game.scene, table.game.phase) == (scene, Phase.OPEN)
     assert table.says(moves.AskHint(player=BEN)) == "Hint: g a r d _ _"
@@ -132,7 +132,7 @@ _moves = st.one_of(
     *[st.builds(moves.Guess, _text, player=_players, in_public=st.booleans())] * 3,
     st.builds(lambda kind, player: kind(player=player), st.sampled_from(_plain), _players),
     st.builds(moves.Continue, st.booleans(), player=_players),
-    st.builds(moves.Accept, _text, player=st.just(TEACHER)),
+    st.builds(moves.Accept, _text, player=st.just(TEACHER), round=st.integers(1, 9)),
     st.sampled_from([moves.Tick(), moves.Downtime(60.0)]),
 )
 
@@ -152,7 +152,7 @@ def test_whatever_happens_it_goes_on_and_counts_points_once(script):
         assert not game.over and game.scene - before.scene in (0, 1)
         if game.round.number != before.round.number:
             assert game.round.word != before.round.word
-        if before.quiet and isinstance(move, moves.Tick | moves.Downtime):
+        if isinstance(move, moves.Tick | moves.Downtime):
             assert game.scene == before.scene
         for each in step.scored:
             points[each.player_id] += each.more_points

@@ -247,7 +247,7 @@ def test_a_number_that_comes_just_after_a_win_is_not_spent_on_the_next_word():
 def test_a_teacher_can_accept_a_choice():
     table = Table(*ANIMALS, mode="quiz", everyone=True)
     table.guess(number_of(table, "cat"))
-    table.play(moves.Accept("cat", player=TEACHER))
+    table.play(moves.Accept("cat", player=TEACHER, round=1))
     assert table.guess(number_of(table, "cat"), BEN) == "You got it!"
     assert table.points(ANA) == table.points(BEN) == 100
 

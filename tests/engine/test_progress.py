@@ -19,9 +19,9 @@ def test_a_streak_is_the_run_of_words_solved(history):
     for number, how in enumerate([*history, "right"]):
         table.guess(WORDS[number] if how == "right" else f"qq{number}", round=number + 1)
         if how == "accepted":
-            table.play(moves.Accept(f"qq{number}", player=TEACHER))
+            table.play(moves.Accept(f"qq{number}", player=TEACHER, round=number + 1))
         if number and history[number - 1] == "accepted late":
-            table.play(moves.Accept(f"qq{number - 1}", player=TEACHER))
+            table.play(moves.Accept(f"qq{number - 1}", player=TEACHER, round=number))
         table.play(moves.Next(player=HOST))
     run = len(list(takewhile(lambda how: how != "miss", reversed(history))))
     assert table.game.scores[ANA.id].streak == run + 1

@@ -174,11 +174,11 @@ def test_accept_credits_all_who_gave_the_answer_as_of_when_they_gave_it():
     table.guess("colour", BEN)
     table.play(moves.Next(player=HOST))
     with pytest.raises(Refusal, check=saying("Only a teacher")):
-        table.play(moves.Accept("color", player=HOST))
-    assert set(table.play(moves.Accept("Color", player=TEACHER)).accepted) == {"color", "COLOR"}
+        table.play(moves.Accept("color", player=HOST, round=1))
+    assert set(table.play(moves.Accept("Color", player=TEACHER, round=1)).accepted) == {"color", "COLOR"}
     assert (table.points(ANA), table.points(BEN), table.game.scores[BEN.id].solved) == (100, 90, 1)
     with pytest.raises(Refusal, check=saying("Nobody gave that answer")):
-        table.play(moves.Accept("color", player=TEACHER))
+        table.play(moves.Accept("color", player=TEACHER, round=3))
 
 
 def test_a_word_whose_only_scramble_is_another_word_is_passed_over():
@@ -199,7 +199,7 @@ def test_only_the_host_or_a_teacher_ends_a_pause():
     assert table.guess("garden") == "You got it!"
 
 
-@pytest.mark.parametrize("ending", [moves.Leave(player=ANA), moves.Accept("nope", player=TEACHER)])
+@pytest.mark.parametrize("ending", [moves.Leave(player=ANA), moves.Accept("nope", player=TEACHER, round=2)])
 def test_a_pause_outlasts_a_word_that_ends_during_it(ending):
     table = Table("house", "garden", "window", rounds=3, seconds=10, everyone=True, roster=True)
     table.guess("house")

@@ -5,11 +5,11 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 import msgspec
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.engine import moves
-from bot.engine.pace import round_that_refused, standings_round, word_may_end_at
+from bot.engine.empty_room import calls_for_pause
+from bot.engine.pace import standings_round, word_may_end_at
 from bot.engine.reasons import Reason
 from bot.engine.state import SYSTEM, Phase, Player, Standing
 from bot.errors import UserError
@@ -28,7 +28,7 @@ from bot.translatable import translatable
 
 _TIMER_SLACK = 0.01  # a timer may fire slightly early
 # In a live match these reach every class, whichever class's teacher makes them.
-_SHARED_PACE = moves.Next | moves.Skip | moves.Pause | moves.Resume | moves.MoreTime
+_JOINT_PACE = moves.Next | moves.Skip | moves.Pause | moves.Resume | moves.MoreTime
 _HOLD = Hold(
     translatable('You are playing in the match "{name}". This waits until your class has finished its turn.'),
     on_any_list=True,
@@ -189,7 +189,8 @@ class MatchRunner:
             if still_open := [each for each in playing if each.game.phase is Phase.OPEN]:
                 await self._sessions.submit_to_all(still_open, moves.Next(round=number))
             table = await self._database.read(standings, match_id, number)
-            await self._sessions.submit_to_all(playing, moves.Reveal(table, round=number))
+            pauses = calls_for_pause(*(each.game for each in playing))
+            await self._sessions.submit_to_all(playing, moves.Reveal(table, pauses, round=number))
 
     def _is_word_over(self, match_id: int, playing: Collection[Session]) -> bool:
         """If only time is lacking, this sets a timer to look again."""
@@ -227,8 +228,8 @@ class MatchRunner:
                 await self._lobby.join(match_id, session.origin.channel_id, move.player)
         if isinstance(move, moves.Accept):
             return await self._accept(match_id, session, move)
-        if isinstance(move, _SHARED_PACE):
-            return await self._share(session, move, self._playing.get(match_id, ()))
+        if isinstance(move, _JOINT_PACE):
+            return await self._submit_in_step(session, move, self._playing.get(match_id, ()))
         return await self._sessions.submit(session, move, discord_id)
 
     async def _accept(self, match_id: int, session: Session, move: moves.Accept) -> moves.Step:
@@ -238,12 +239,10 @@ class MatchRunner:
             if row is None or row.status == "cancelled":
                 raise UserError(Phrase("That match was cancelled, so its answers no longer count."))
             match = from_row(Match, row)
-            if not (refused_in := round_that_refused(session.game, session.deck, move.text)):
-                return await self._sessions.submit(session, move)
             classes = [
                 each for each in self._sessions.in_server(match.guild_id) if each.origin.parent_id == match_id
             ]
-            step = await self._share(session, replace(move, round=refused_in.number), classes)
+            step = await self._submit_in_step(session, move, classes)
             if not match.is_open:
                 table = await self._database.read(standings, match_id, match.rounds)
                 if table != match.standings:
@@ -256,7 +255,9 @@ class MatchRunner:
                 await self._sessions.submit_to_all(classes, moves.Reveal(table, round=number))
             return step
 
-    async def _share(self, session: Session, move: moves.Move, classes: Iterable[Session]) -> moves.Step:
+    async def _submit_in_step(
+        self, session: Session, move: moves.Move, classes: Iterable[Session]
+    ) -> moves.Step:
         """In a live match every class gets the move, in one transaction."""
         others = {each for each in classes if each is not session and each.game.rules.lockstep}
         answers = [self._sessions.submit(each, move) for each in (session, *others)]

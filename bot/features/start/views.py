@@ -50,7 +50,7 @@ def opening(host: Player, words: WordList, rules: Rules) -> str:
         rules.rounds and say_count("{n} word", "{n} words", min(rules.rounds, size)),
         # Translators: Seconds for each word.
         rules.seconds and say("{seconds} s each", seconds=rules.seconds),
-        rules.endless and say("endless · a letter every {seconds} s", seconds=rules.letter_seconds),
+        rules.letter_seconds and say("endless · a letter every {seconds} s", seconds=rules.letter_seconds),
         rules.everyone and say("everyone answers in private"),
     ]
     terms = " · ".join(str(each) for each in details if each)

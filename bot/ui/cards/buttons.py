@@ -3,6 +3,7 @@
 import discord
 
 from bot.engine.attempts import has_hints
+from bot.engine.game import variant_of
 from bot.engine.modes import mode_of
 from bot.engine.state import Game, Round
 from bot.language import say
@@ -15,19 +16,21 @@ _ROW = 3  # worded buttons that fit across a phone
 
 
 def under_puzzle(session: Session, game: Game, *, sets_pace: bool) -> list[Part]:
+    """Make the rows under the public puzzle, with Next and More time if the host `sets_pace` there."""
     ids = session.id, game.round.number
-    has_swaps = mode_of(game.rules, game.round).has_swaps
-    for_word = [*[board_button(session, game.round)] * has_swaps, *_word_buttons(session, game)]
+    for_word = _word_buttons(session, game)
+    if mode_of(game.rules, game.round).has_swaps:
+        for_word.insert(0, board_button(session, game.round))
     # Translators: A button that moves on to the next word.
     pace = [button(say("Next"), "next", *ids)]
     if game.rules.seconds:
         pace.append(button(say("More time"), "more_time", *ids))
-    vote = [button(say("Vote to skip"), "vote_skip", *ids)] if game.rules.endless else None
+    vote = [button(say("Vote to skip"), "vote_skip", *ids)] if variant_of(game.rules).skips_by_vote else None
     return [*_rows(for_word, pace if sets_pace else []), vote]
 
 
 def under_board(session: Session, game: Game, stop_action: str, *, is_out: bool) -> list[Part]:
-    """A player who `is_out` has no move left on this word."""
+    """Make the rows under a player's board. A player who `is_out` has no move left on this word."""
     mode, ids = mode_of(game.rules, game.round), (session.id, game.round.number)
     is_own = session.origin.owner_id is not None
     for_game = []
@@ -61,12 +64,14 @@ def _word_buttons(session: Session, game: Game) -> list[Button]:
         row.append(button(say("Answer"), "answer", *ids, style=style))
     if mode.has_help(game.round):
         row.append(button(say(mode.help_label), "meaning", *ids))
-    # Translators: A button.
-    return [*row, *[button(say("Hint"), "hint", *ids)] * has_hints(game.round)]
+    if has_hints(game.round):
+        # Translators: A button.
+        row.append(button(say("Hint"), "hint", *ids))
+    return row
 
 
 def _rows(for_word: list[Button], for_game: list[Button]) -> list[Part]:
-    """A lone button for the word shares its row."""
+    """Lay the buttons out for a phone. A lone one for the word joins those for the game."""
     if len(for_word) == 1 and len(for_game) < _ROW:
         return [for_word + for_game]
     return [for_word[:2], for_word[2:], for_game] if len(for_word) > _ROW else [for_word, for_game]

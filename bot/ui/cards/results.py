@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.engine.endless import LEADERS_KEPT
-from bot.engine.marks import percent, was_missed_by_anyone
+from bot.engine.game import variant_of
+from bot.engine.marks import percent
 from bot.engine.meanings.choices import Votes
 from bot.engine.modes import mode_of
 from bot.engine.state import Ending, Finish, Game, Play, Round, Standing
+from bot.engine.turn import was_missed
 from bot.language import decimal, listed, ordinal, say, say_count
 from bot.services.session import Recap
 from bot.ui.text import bold, dotted, plain
@@ -36,14 +37,19 @@ def place_to_tell(points: int, everyone: Sequence[int]) -> int | None:
 
 
 def progress(game: Game, round_: Round, player_id: int) -> str:
-    """For a right answer, as in "+109 · 4 in a row · 3rd"."""
+    """Sum up a right answer for its player, as in "+109 · 4 in a row · 3rd"."""
     score = game.scores[player_id]
-    place = place_to_tell(score.points, [each.points for each in game.scores.values()])
-    if game.rules.endless and place and place > LEADERS_KEPT:
-        place = None  # The game no longer holds the scores of all who are ahead.
+    place = place_to_tell(score.points, [*_points_of(game).values()]) if score.is_student else None
+    if place and place > (variant_of(game.rules).leaders_kept or place):
+        place = None  # The game does not hold the scores of all who are ahead.
     streak = in_a_row(score.streak) if score.streak >= _SHORTEST_STREAK else ""
     points = f"+{round_.play_of(player_id).points}"
     return dotted(points, streak, ordinal(place) if place and game.rules.rounds != 1 else "")
+
+
+def _points_of(game: Game) -> dict[int, int]:
+    """The points of those who can take a place, which a teacher never does."""
+    return {who: score.points for who, score in game.scores.items() if score.is_student}
 
 
 def the_word(word: str, meaning: str | None, sentence: str | None = None) -> list[str]:
@@ -52,7 +58,7 @@ def the_word(word: str, meaning: str | None, sentence: str | None = None) -> lis
 
 
 def how_many_chose(votes: Sequence[Votes]) -> list[str]:
-    """A bare count would be read as the number of the choice."""
+    """List each choice with its count. A bare count would be read as the number of the choice."""
     if not any(each.players for each in votes):
         return []
     lines = (
@@ -65,6 +71,7 @@ def how_many_chose(votes: Sequence[Votes]) -> list[str]:
 
 
 def recap(last: Recap) -> str:
+    """Say how an earlier game's word went."""
     tally = _got_it(last.solved, last.tried) if last.solved else say("Nobody got it.")
     meaning = f": {plain(last.meaning)}" if last.meaning else ""
     word = say("The last word was {word}", word=bold(last.word))
@@ -79,22 +86,20 @@ def _got_it(solved: int, players: int) -> str:
 
 
 def who_solved(game: Game, round_: Round, *, before_question: bool) -> list[str]:
-    """A lone player's praise is left out `before_question`, since the question opens with it."""
+    """Say who got the word. A lone player's praise is left out `before_question`, which opens with it."""
     rules, mode = game.rules, mode_of(game.rules, round_)
     if not round_.solvers and round_.was_solved:
         # Translators: The word was solved.
         return ["✅ " + say("Solved")]
     if not round_.solvers and rules.solo and (chosen := round_.play_of(game.host).chose) is not None:
         return ["❌ " + say("You chose: {choice}", choice=plain(round_.choices[chosen], _CHOICE))]
-    if not round_.solvers:
+    solvers = [*filter(game.competes, round_.solvers)]
+    if not (solvers if rules.everyone else round_.solvers):
         return [_spaced(why_it_ended(rules, round_), "" if rules.solo else say("Nobody got it."))]
     if rules.everyone:
-        counted = set(game.students or game.scores)
-        return [
-            _got_it(len(counted & set(round_.solvers)), len(counted)),
-            _best_swapper(game, round_),
-        ]
-    first, *others = round_.solvers
+        return [_got_it(len(solvers), len(game.students or game.scores)), _best_swapper(game, round_)]
+    # A teacher may have won a race before any student played.
+    first, *others = solvers or round_.solvers
     play = round_.plays[first]
     if rules.solo:
         said = "" if before_question else praise(mode, play)
@@ -128,7 +133,8 @@ def _par(round_: Round) -> str:
 
 
 def _best_swapper(game: Game, round_: Round) -> str:
-    swappers = [who for who in round_.solvers if round_.plays[who].swaps and not round_.plays[who].direct]
+    students = filter(game.has_student, round_.solvers)
+    swappers = [who for who in students if round_.plays[who].swaps and not round_.plays[who].direct]
     if not swappers:
         return ""
     best = min(swappers, key=lambda who: round_.plays[who].steps)
@@ -138,11 +144,9 @@ def _best_swapper(game: Game, round_: Round) -> str:
 
 
 def top_three(game: Game, round_: Round) -> list[str]:
-    """Who led when that round ended."""
+    """List the students who led when that round ended."""
     later = {} if round_ is game.round else game.round.plays
-    points = {
-        who: each.points - (later[who].points if who in later else 0) for who, each in game.scores.items()
-    }
+    points = {who: had - (later[who].points if who in later else 0) for who, had in _points_of(game).items()}
     top = _top(points)[:_MOST_LEADERS]
     return [
         f"{medal(place)} {plain(game.scores[who].name, _NAME)} {decimal(points[who])}" for place, who in top
@@ -150,9 +154,12 @@ def top_three(game: Game, round_: Round) -> list[str]:
 
 
 def leaders(game: Game, round_: Round) -> list[str]:
-    """The top three, and the longest streak that was still going when that round ended."""
+    """List the top three, and the longest streak that was still going when that round ended."""
+    # The podium follows the last word, and the first word of a race has no leader but its winner.
+    if game.rules.solo or game.over or (round_.number == 1 and not game.rules.everyone):
+        return []
     lines = top_three(game, round_)
-    streaks = {who: score.streak_at(round_.number) for who, score in game.scores.items()}
+    streaks = {who: game.scores[who].streak_at(round_.number) for who in game.students}
     if (longest := max(streaks.values(), default=0)) >= _SHORTEST_STREAK:
         names = [bold(game.scores[who].name, _NAME) for who, streak in streaks.items() if streak == longest]
         lines.append(f"🔥 {listed(names, 2)}: {in_a_row(longest)}")
@@ -160,7 +167,9 @@ def leaders(game: Game, round_: Round) -> list[str]:
 
 
 def podium(game: Game) -> list[str]:
-    top = _top({who: score.points for who, score in game.scores.items()})[:_MOST_ON_PODIUM]
+    """List the students who won a finished game."""
+    points = _points_of(game)
+    top = _top(points)[:_MOST_ON_PODIUM]
     lines: list[str] = []
     for place, who in top:
         score = game.scores[who]
@@ -169,12 +178,10 @@ def podium(game: Game) -> list[str]:
         lines.append(
             f"## {line}" if is_big else dotted(line, say_count("{n} word", "{n} words", score.solved))
         )
-    if top and game.rules.endless:
+    if top and variant_of(game.rules).leaders_kept:
         lines.append("-# " + say("`/leaderboard` has everyone"))
-    elif top and len(game.scores) > len(top):
-        lines.append(
-            "-# " + say_count("and {n} more player", "and {n} more players", len(game.scores) - len(top))
-        )
+    elif top and (more := len(points) - len(top)):
+        lines.append("-# " + say_count("and {n} more player", "and {n} more players", more))
     return lines
 
 
@@ -192,7 +199,7 @@ def _top(points: Mapping[int, int]) -> list[tuple[int, int]]:
 
 
 def standings(table: Sequence[Standing]) -> list[str]:
-    """Only the classes ahead of another get a place, so that none is named as last."""
+    """List the classes. Only those ahead of another get a place, so that none is named as last."""
     lowest = max((each.place for each in table), default=1)
     lines = []
     for each in table:
@@ -223,9 +230,11 @@ def _spaced(*texts: str) -> str:
 
 
 def words_played(game: Game) -> int:
-    """A word that was cut off does not count, unless someone had solved it."""
+    """Count the words that were dealt. One that was cut off counts only if someone had solved it."""
     round_ = game.round
-    return round_.number - (round_.ending in (None, Ending.STOPPED) and not round_.solvers)
+    is_cut_off = round_.ending in (None, Ending.STOPPED) and not round_.solvers
+    last = round_.number - is_cut_off
+    return last - sum(number <= last for number in game.undealt)
 
 
 def reached_last_word(game: Game) -> bool:
@@ -233,14 +242,17 @@ def reached_last_word(game: Game) -> bool:
 
 
 def any_missed(game: Game) -> bool:
+    """Whether the game gave any of its players something to practise."""
     deals_to_all = game.rules.everyone or game.rules.solo
-    if deals_to_all and any(score.solved < words_played(game) for score in game.scores.values()):
+    fewest = min((game.scores[who].solved for who in game.students or game.scores), default=None)
+    if deals_to_all and fewest is not None and fewest < words_played(game):
         return True
     last_two = filter(None, (game.previous, game.round))
-    return game.had_miss or any(was_missed_by_anyone(game.rules, each) for each in last_two)
+    return game.had_miss or any(was_missed(game, each) for each in last_two)
 
 
 def own_total(game: Game) -> list[str]:
+    """Say how a lone player did."""
     played = words_played(game)
     return [
         # Translators: {points} is a counted noun, such as "90 points".

@@ -5,14 +5,15 @@ from collections.abc import Callable
 
 import discord
 
+from bot.engine.empty_room import SILENT_WORDS
 from bot.engine.meanings.choices import votes_on
 from bot.engine.modes import all_modes, mode_of
 from bot.engine.state import Finish, Game, Phase, Round
 from bot.engine.turn import is_done
-from bot.language import say, say_count
+from bot.language import say, say_as, say_count
 from bot.services.session import Session
 from bot.ui.actions import Button, button
-from bot.ui.cards import buttons, endless, results, word
+from bot.ui.cards import buttons, results, word
 from bot.ui.cards.card import GOLD, GREEN, GREY, Card, Divider, Part, scene_of
 from bot.ui.cards.pictures import FindPicture
 from bot.ui.cards.styles import KindStyle, ModeStyle
@@ -32,12 +33,13 @@ class Scenes:
         self.follow_ups: list[Callable[[int, bool], list[Button]]] = []
 
     def follow_up_rows(self, game_id: int, *, missed: bool) -> list[Part]:
+        """Make the buttons that features add to a finished game."""
         return [[each] for make in self.follow_ups for each in make(game_id, missed)]
 
     def public(
         self, session: Session, game: Game, find: FindPicture | None = None, *, past: bool = False
     ) -> Scene:
-        """`game` is the state to show. A `past` message has been followed by another, and asks for nothing."""
+        """Draw a game's message in the channel, as of `game`. A `past` one asks for nothing."""
         reveal, recap = self._reveal(session, game, find, asks=not past), session.origin.recap
         if game.phase in (Phase.OPEN, Phase.LOCKED):
             above = Card(GREY, [results.recap(recap)]) if recap and game.round.number == 1 else reveal
@@ -51,13 +53,13 @@ class Scenes:
             )
             return scene_of(above, Card(GREY, [closed, waiting]))
         if game.phase is Phase.BREAK or (game.rules.lockstep and game.finish is Finish.COMPLETED):
-            return scene_of(reveal, _standings(game, past=past or game.over))
+            return scene_of(reveal, _standings(session, game, past=past or game.over))
         return scene_of(reveal, self._ending(session, game) if game.over else None)
 
     def board(
         self, session: Session, player_id: int, *, intro: str = "", note: str = "", held: int | None = None
     ) -> Scene:
-        """The word as one player has it. It must come at once, so its letters are text."""
+        """Draw the word as one player has it. It must come at once, so its letters are text."""
         game, kind = session.game, self.kinds[session.origin.source]
         if game.phase is not Phase.OPEN:
             return self.public(session, game)
@@ -85,7 +87,7 @@ class Scenes:
         return scene_of(Card(None, [intro]), last, Card(style.colour, parts))
 
     def after_typed_swap(self, game: Game, player_id: int) -> Scene:
-        """For a DM. It is never edited, so it has no buttons or clock to outlast its word."""
+        """Draw a swap's result for a DM. It is never edited, so it has no buttons or clock to outlast its word."""
         steps = word.steps_so_far(game.round.play_of(player_id).steps)
         parts = [*word.letters(game, game.round.tiles_for(player_id)), steps]
         return scene_of(Card(self.styles[mode_of(game.rules, game.round).name].colour, parts))
@@ -124,20 +126,23 @@ class Scenes:
     def _puzzle(self, session: Session, game: Game, find: FindPicture | None) -> Card:
         rules, round_ = game.rules, game.round
         mode, in_private = mode_of(rules, round_), round_.is_answered_in_private(rules) and not rules.solo
-        sets_pace = in_private and not self.kinds[session.origin.source].single_word
+        kind = self.kinds[session.origin.source]
+        sets_pace = in_private and not kind.single_word
         # Translators: How many players have answered.
         tally = say_count("{n} answered", "{n} answered", word.tally_of(game))
-        status = [tally] if in_private else endless.status(round_) if rules.endless else []
+        status = [tally] if in_private else kind.status(round_)
         parts: list[Part] = [
             *self._opening(session, game, with_instruction=True),
             *word.letters(game, round_.tiles, find),
             *self.styles[mode.name].answer_parts(session, round_),
             _small(word.clock(game, self._now(), redrawn=True), *status),
+            *_call_to_go_on(session, game),
             *buttons.under_puzzle(session, game, sets_pace=sets_pace),
         ]
         return Card(self.styles[mode.name].colour, parts)
 
     def _reveal(self, session: Session, game: Game, find: FindPicture | None, *, asks: bool) -> Card | None:
+        """Draw the result of the word that this scene announces, if it announces one."""
         round_ = game.round_numbered(game.announces)
         if round_ is None:
             return None
@@ -158,11 +163,7 @@ class Scenes:
             return None
         asking = asks and game.phase is Phase.ASKING
         parts += results.who_solved(game, round_, before_question=asking)
-        if rules.endless:
-            parts += endless.after_word(game, round_)
-        # The podium follows the last word, and the first has no leader but its winner.
-        elif not (rules.solo or game.over) and (rules.everyone or round_.number > 1):
-            parts += results.leaders(game, round_)
+        parts += self.kinds[session.origin.source].after_word(game, round_)
         if asking:
             won_alone, again = rules.solo and round_.solvers, say(mode.again)
             parts.append(f"{praise(mode, round_.plays[round_.solvers[0]])} {again}" if won_alone else again)
@@ -199,8 +200,23 @@ def _small(*texts: str) -> str:
     return f"-# {dotted(*texts)}" if any(texts) else ""
 
 
-def _standings(game: Game, *, past: bool) -> Card | None:
+def _standings(session: Session, game: Game, *, past: bool) -> Card | None:
     if game.announces == game.rules.rounds:
         return None if past else Card(GOLD, [say("That was the last word. The result comes in a moment…")])
     title = say("Standings after word {number}", number=game.announces)
-    return Card(GOLD, [f"**{title}**", *results.standings(game.standings)])
+    call = [] if past else _call_to_go_on(session, game)
+    return Card(GOLD, [f"**{title}**", *results.standings(game.standings), *call])
+
+
+def _call_to_go_on(session: Session, game: Game) -> list[Part]:
+    """Say why a game has paused itself, above the button with which anyone can go on."""
+    if not game.awaits_players:
+        return []
+    why = say_count(
+        "Nobody has played the last {n} word. Still there?",
+        "Nobody has played the last {n} words. Still there?",
+        SILENT_WORDS,
+    )
+    # Translators: A button that ends a pause.
+    go_on = button(say_as("pause", "Go on"), "resume", session.id, style=discord.ButtonStyle.success)
+    return [f"**{why}**", [go_on]]

@@ -6,9 +6,10 @@ from typing import Protocol
 import discord
 from msgspec import Struct
 
-from bot.engine.state import Round
+from bot.engine.state import Game, Round
 from bot.services.session import Session
 from bot.ui.actions import Button
+from bot.ui.cards import results
 from bot.ui.cards.card import Card, Part
 
 
@@ -30,4 +31,10 @@ class KindStyle(Struct, frozen=True):
     ending: Callable[[Session], Card | None] | None = None  # in place of the podium
     stop_action: str = "stop"  # for the Stop button of a private game
     single_word: bool = False  # no count of words, and no buttons to set the pace
+    status: Callable[[Round], list[str]] = lambda _: []  # beside the clock of a puzzle
+    after_word: Callable[[Game, Round], list[str]] = results.leaders  # under a word's result
+    asks_to_stop: str = ""  # what to call a game that a stray tap on the home must not end
+    # For `/scramble help`: in place of the usual lines on how to play, and after those on points.
+    how_to_play: Callable[[], list[str]] | None = None
+    more_points: Callable[[], list[str]] = list
     lead_in: str = ""  # the `translatable` line that notifies a channel of a game that starts by itself

@@ -22,7 +22,7 @@ _SOLVED, _UNSOLVED, _NOW, _TO_COME = "🟩", "⬜", "🟦", "⬛"
 
 
 def letters(game: Game, tiles: tuple[str, ...], find: FindPicture | None = None) -> list[Part]:
-    """The open word's tiles. They are in the text too, as a client may crop a picture or hide it."""
+    """Show the open word's tiles. They are in the text too, as a client may crop a picture or hide it."""
     round_, mode = game.round, mode_of(game.rules, game.round)
     text, question = mode.show(round_, tiles), _in_large_type(question_of(mode, round_))
     if not text:
@@ -50,7 +50,7 @@ def _describe(text: str) -> str:
 
 
 def _in_large_type(text: str) -> str:
-    """As large as keeps it to a few lines of a phone."""
+    """Set a text as large as keeps it to a few lines of a phone."""
     heading = next((mark for most, mark in _HEADINGS if len(text) <= most), ">")
     return text and f"{heading} {plain(text, _LONGEST_QUESTION)}"
 
@@ -61,7 +61,7 @@ def answer_picture(round_: Round, find: FindPicture | None) -> Picture | None:
 
 
 def progress_bar(game: Game, total: int) -> str:
-    """A square for each word or, in a long game, for each tenth of them."""
+    """Draw a square for each word or, in a long game, for each tenth of them."""
     number = game.round.number
     if total > TRACKED_ROUNDS:
         done = (number - 1) * TRACKED_ROUNDS // total
@@ -77,7 +77,8 @@ def progress_bar(game: Game, total: int) -> str:
 def tally_of(game: Game) -> int:
     """How many players have answered the word, where they do so in private."""
     in_private = game.round.is_answered_in_private(game.rules)
-    return sum(play.answered for play in game.round.plays.values()) if in_private else 0
+    answered = (who for who, play in game.round.plays.items() if play.answered)
+    return sum(map(game.competes, answered)) if in_private else 0
 
 
 def warning_at(game: Game) -> float | None:
@@ -88,7 +89,7 @@ def warning_at(game: Game) -> float | None:
 
 
 def clock(game: Game, now: float, *, redrawn: bool) -> str:
-    """Plain seconds are only for a card that is `redrawn`: on any other they would go stale."""
+    """Say when the word ends. Only a card that is `redrawn` gets plain seconds, which soon go stale."""
     if game.paused_at is not None:
         return "⏸️ " + say("Paused")
     if not game.rules.seconds:
@@ -108,7 +109,7 @@ def steps_so_far(steps: int) -> str:
 
 
 def work_so_far(game: Game, player_id: int, held: int | None) -> list[str]:
-    """One player's help and tries on the open word. `held` is a tile that they have picked up."""
+    """List one player's help and tries on the open word. `held` is a tile that they have picked up."""
     round_, play = game.round, game.round.play_of(player_id)
     lines = WORDING.clues(game.rules, round_, player_id)
     if tries := play.refused[-_TRIES_SHOWN:]:

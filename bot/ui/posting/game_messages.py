@@ -26,6 +26,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
+from bot.engine.game import variant_of
 from bot.engine.pace import standings_round, without_player
 from bot.engine.state import Finish, Game
 from bot.language import say, speaking
@@ -127,7 +128,8 @@ class _Message:
             self.game = replace(
                 game, scene=shown.scene, phase=shown.phase, announces=shown.announces, standings=standings
             )
-        if not game.rules.endless:  # An endless game drops old scores, but their names stay on its cards.
+        # A game that keeps only its leaders drops other scores, but their names stay on its cards.
+        if not variant_of(game.rules).leaders_kept:
             for player_id in erased:
                 self.game = without_player(self.game, player_id)
 

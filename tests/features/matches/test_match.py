@@ -61,7 +61,7 @@ async def test_a_match_with_a_deadline_and_an_absent_class(school):
             scrambles[-1].append(scramble_in(puzzle))
             words.add(answer_to(puzzle, WORDS))
             await each.play_round(number)
-            if f"Word {number} of" in school.last_text(each.channel):
+            if school.last(each.channel).id == puzzle.id:
                 await school.teacher.click(puzzle, label="Next")
             await school.env.advance_time(5)
         assert "already" in said(await start(school, each.channel))
