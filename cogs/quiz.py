@@ -1,8 +1,8 @@
 import discord
-from wcwidth import wcswidth
 
 from bot.engine import moves
 from bot.engine.modes.quiz import MODE
+from bot.engine.spelling.tile_text import width_of
 from bot.engine.state import Round
 from bot.services.session import Session
 from bot.ui.actions import button
@@ -34,7 +34,7 @@ class Quiz(ModeCog):
     def answer_parts(session: Session, round_: Round) -> list[Part]:
         """Draw the choices: short meanings as the buttons, longer ones above a row of numbers."""
         numbered = list(enumerate(round_.choices, 1))
-        widest = max(map(wcswidth, round_.choices))
+        widest = max(map(width_of, round_.choices))
         fits = widest <= _WIDEST_LABEL and all(text.isprintable() for text in round_.choices)
         buttons = [
             button(

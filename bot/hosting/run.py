@@ -90,6 +90,8 @@ async def _connect(bot: ScrambleBot, token: str) -> None:
         # Code and dictionaries are loaded by now. Freezing them keeps each garbage collection short.
         gc.collect()
         gc.freeze()
+        # At the default of 700, replies that are only waiting for the network are taken to be long-lived.
+        gc.set_threshold(10_000)
         # By default the database's thread can wait 5 ms for the GIL after every statement of a commit.
         sys.setswitchinterval(0.001)
         await bot.connect()

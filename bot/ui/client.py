@@ -155,7 +155,9 @@ class ScrambleBot(discord_internals.ReconnectingBot):
             self.sender.saw(args[0])
             # Most messages are chat, and are dropped here before any task is made for them.
             return self.wants_message(args[0])
-        return name != "interaction" or args[0].type in _WITH_CUSTOM_ID
+        if name == "interaction":
+            return args[0].type in _WITH_CUSTOM_ID
+        return name != "socket_event_type"  # One comes with every event, and nothing listens for it.
 
     async def on_message(self, message: discord.Message, /) -> None:
         """Note who typed a move. There are no prefix commands."""

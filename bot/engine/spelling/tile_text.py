@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import regex
 from msgspec import Struct
-from wcwidth import wcswidth
 
 from bot.engine.spelling.letters import gaps_of, is_right_to_left, lay_out, spell_out, tiles_of
 
@@ -27,7 +26,7 @@ def show_scramble(word: str, tiles: Sequence[str]) -> str:
 
 def index_grid(word: str, tiles: Sequence[str], *, width: int) -> str:
     """Rows of indexes over rows of tiles for a monospace font, none wider than `width` columns."""
-    tile_width = max([len(str(len(tiles) - 1)), *map(_width_of, tiles)])
+    tile_width = max([len(str(len(tiles) - 1)), *map(width_of, tiles)])
     spacer = " " if tile_width > 1 or _need_space(word, tiles) else ""
     keep_in_place = is_right_to_left(word)
     lines = []
@@ -51,7 +50,7 @@ def _words(word: str, tiles: Sequence[str], tile_width: int) -> list[list[_Colum
         # Backticks would close the code block that a grid is shown in.
         for piece in _GAP_PIECE.findall(gap.replace("`", "'")):
             if piece.isprintable() and not piece.isspace():
-                words[-1].append(_Column("", piece, _width_of(piece)))
+                words[-1].append(_Column("", piece, width_of(piece)))
             else:
                 words.append([])
         if index < len(tiles):
@@ -80,11 +79,14 @@ def _wrap(words: list[list[_Column]], width: int, spacing: int) -> Iterator[list
 
 
 def _cell(column: _Column, keep_in_place: bool) -> str:
-    padding = " " * (column.width - _width_of(column.text))
+    padding = " " * (column.width - width_of(column.text))
     if keep_in_place:
         return _LEFT_TO_RIGHT_MARK + column.text + _LEFT_TO_RIGHT_MARK + padding
     return column.text + padding
 
 
-def _width_of(text: str) -> int:
+def width_of(text: str) -> int:
+    """How many columns the text fills in a monospace font, and at least one."""
+    from wcwidth import wcswidth  # Its tables take memory, and only swaps and quizzes need them.
+
     return max(1, wcswidth(text))
