@@ -148,12 +148,22 @@ class _Trial:
         }
 
 
+async def _warm_up(testbed: Testbed) -> None:
+    """Start one game apart, since a process's first waits for the dictionary and the fonts to load."""
+    discord, guild = testbed.discord, testbed.guilds[0]
+    channel = discord.channel(guild)
+    pictured = channel.wait_for(lambda message: message.files)
+    await discord.slash(discord.member(guild, "Teacher", teacher=True), channel, "scramble start")
+    await pictured
+
+
 async def _trial(sizes: Sizes, count: int, words: int, starts_within: float) -> _Trial:
     """Let `count` classes play until each has finished `words` words. The early ones play on meanwhile."""
     testbed, answers = Testbed(count, seeded=False, latency=LATENCY), _Answers()
     classes = [_Class(testbed, each, sizes, answers, seed) for seed, each in enumerate(testbed.channels)]
     solutions = {_letters_of(each.word): each.word for each in builtin_deck(DEFAULT_LIST).entries}
     async with running(testbed):
+        await _warm_up(testbed)
         async with asyncio.TaskGroup() as group:
             lessons = [group.create_task(each.play(starts_within, solutions)) for each in classes]
             await asyncio.sleep(starts_within)

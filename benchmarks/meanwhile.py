@@ -1,7 +1,7 @@
 """How long a move takes while the bot does something heavy for another channel."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Coroutine
 
 from benchmarks.moves import guess, wrong_guesses
 from benchmarks.testbed import Testbed, students
@@ -12,14 +12,15 @@ _PLAYERS = 30
 _SECONDS_BETWEEN = 0.01
 
 
-async def move_times(testbed: Testbed, work: Awaitable[None]) -> list[float]:
+async def move_times(testbed: Testbed, work: Coroutine[None, None, None]) -> list[float]:
     """Time wrong guesses for as long as `work` takes.
 
     They go out on a timetable, answered or not, so a stall counts against every move that it holds up.
     """
-    task, guesses, sent = asyncio.ensure_future(work), wrong_guesses(testbed, students(_PLAYERS)), []
-    while not task.done():
-        sent.append(asyncio.create_task(guess(testbed, *next(guesses))))
-        await asyncio.wait([task], timeout=_SECONDS_BETWEEN)
-    task.result()
-    return await asyncio.gather(*sent)
+    guesses, sent = wrong_guesses(testbed, students(_PLAYERS)), []
+    async with asyncio.TaskGroup() as group:
+        task = group.create_task(work)
+        while not task.done():
+            sent.append(group.create_task(guess(testbed, *next(guesses))))
+            await asyncio.wait([task], timeout=_SECONDS_BETWEEN)
+    return [each.result() for each in sent]

@@ -34,7 +34,7 @@ class Sizes(Struct, frozen=True):
 
 
 FULL = Sizes()
-QUICK = replace(FULL, lesson_words=1, most_lessons=FULL.first_lessons, race_seconds=35, turns=8)
+QUICK = replace(FULL, lesson_words=1, most_lessons=FULL.first_lessons, race_seconds=35, turns=12)
 
 
 def percentile(values: Sequence[float], percent: float) -> float:
