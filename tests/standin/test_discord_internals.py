@@ -4,6 +4,7 @@ import asyncio
 
 import discord
 import pytest
+from aiohttp import test_utils, web
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
@@ -11,11 +12,14 @@ from bot.discord_internals import (
     RECONNECT_LOGGER,
     EventFilteringBot,
     ReconnectingBot,
+    limit_requests,
     running_handlers,
     silence_voice_warnings,
     use_api,
 )
 from bot.errors import UserError
+from bot.network import REQUEST_LIMITS
+from tests.standin import HANG
 from tests.standin.waiting import TIMEOUT
 
 
@@ -116,6 +120,34 @@ async def test_a_connection_that_has_gone_silent_is_cut_and_resumed(standin, cha
 async def test_the_wait_between_attempts_to_reconnect_stays_short(standin, connect):
     bot = await connect(ReconnectingBot, command_prefix="!")
     assert 8 < max(bot.shards[0]._parent._backoff.delay() for _ in range(200)) <= 16
+
+
+@pytest.mark.slow
+async def test_only_a_request_that_is_silent_is_given_up(standin, channel, connect):
+    seconds = round(REQUEST_LIMITS.sock_read) + 2
+
+    async def trickle(request):
+        response = web.StreamResponse()
+        await response.prepare(request)
+        for _ in range(seconds):
+            await response.write(b"x")
+            await asyncio.sleep(1)
+        return response
+
+    client = await connect()
+    limit_requests(client, REQUEST_LIMITS)
+    silent = standin.channel(channel.guild)
+    standin.fail("create_message", HANG, channel=silent)
+    standin.fail("create_message", 429, channel=channel, retry_after=seconds)
+    async with test_utils.RawTestServer(trickle) as files, asyncio.timeout(TIMEOUT):
+        unanswered, held_back, download = await asyncio.gather(
+            client.get_partial_messageable(silent.id).send("tiger"),
+            client.get_partial_messageable(channel.id).send("tiger"),
+            client.http.get_from_cdn(str(files.make_url("/"))),
+            return_exceptions=True,
+        )
+    assert isinstance(unanswered, TimeoutError)
+    assert (held_back.content, download) == ("tiger", b"x" * seconds)
 
 
 def test_voice_warnings_are_silenced(caplog, monkeypatch):
