@@ -58,6 +58,7 @@ class Canvas:
         return sum(advances) / _SHARPNESS
 
     def png(self) -> bytes:
+        """Encode what has been drawn."""
         output = io.BytesIO()
         self._picture.save(output, "PNG")
         return output.getvalue()

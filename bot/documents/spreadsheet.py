@@ -9,6 +9,7 @@ from bot.engine.lists.spreadsheet_text import safe_cell
 
 
 def csv_file(rows: Iterable[Sequence[str | int]]) -> bytes:
+    """Write the rows as a file in which no cell can run as a formula."""
     output = io.StringIO()
     csv.writer(output).writerows(
         [_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows

@@ -46,11 +46,12 @@ Row = list[Cell]
 
 
 def width_of(row: Row) -> float:
+    """Measure a row, in tiles."""
     return sum(cell.width for cell in row)
 
 
 def break_into_rows(word: str) -> tuple[list[Row], float]:
-    """The rows in reading order, and the width of the picture that holds them."""
+    """Break a word into rows in reading order, and give the width of the picture that holds them."""
     runs = _runs(word)
     whole = (width for run in runs if (width := width_of(_trimmed(run))) <= _WIDEST)
     width = max([_NARROWEST, *whole])

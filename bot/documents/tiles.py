@@ -59,7 +59,7 @@ _MIRRORED = str.maketrans("()[]{}<>«»↩", ")(][}{><»«↪")
 
 
 def draw_tiles(word: str, tiles: Sequence[str], style: Style, *, indexes: bool = False) -> bytes | None:
-    """A transparent PNG of the tiles in the word's shape, or None if this host cannot draw all of it.
+    """Draw the tiles in the word's shape as a transparent PNG. None if this host cannot draw all of it.
 
     There must be as many tiles as the word has. It blocks, and any number of threads may call it.
     """
@@ -121,7 +121,7 @@ def _mark(text: str, width: int) -> Image.Image | None:
 
 
 def _ink(grapheme: str, width: int, chinese: bool = False) -> Image.Image | None:
-    """A mask as tall as a tile's face. A wide or tall cluster shrinks until it fits, and keeps its baseline."""
+    """Draw a mask as tall as a tile's face. A big cluster shrinks until it fits, and keeps its baseline."""
     size, baseline = next((size, line) for script, size, line in _SETTINGS if script.match(grapheme))
     while size >= _SMALLEST_LETTER_SIZE and (glyph := _glyph(grapheme, size, chinese)):
         top = baseline - glyph.ascent

@@ -7,7 +7,7 @@ from html import escape
 import msgspec
 import regex
 
-_LONGEST_SHARING_A_LINE = 12  # tiles; a longer scramble gets its writing line underneath
+_LONGEST_ON_ONE_LINE = 12  # tiles; a longer scramble gets its writing line underneath
 
 # No paper size is set, so that it fits whichever the printer holds.
 _STYLE = """
@@ -57,7 +57,7 @@ class Puzzle(msgspec.Struct, frozen=True):
 
 
 def worksheet_html(title: str, puzzles: Sequence[Puzzle]) -> str:
-    """One self-contained page: the puzzles, then the answer key on a sheet of its own."""
+    """Write one self-contained page: the puzzles, then the answer key on a sheet of its own."""
     heading = f'<h1 dir="auto">{_text(title)}</h1>'
     questions = "\n".join(_question(number, puzzle) for number, puzzle in enumerate(puzzles, 1))
     answers = "\n".join(
@@ -100,7 +100,7 @@ def _question(number: int, puzzle: Puzzle) -> str:
     tiles = "".join(f'<span class="word">{"".join(map(_tile, word))}</span>' for word in words)
     wide_letters = sum(unicodedata.east_asian_width(letter) == "W" for letter in puzzle.scramble)
     length = sum(map(len, words)) + len(words) - 1 + wide_letters / 4 + len(puzzle.article + puzzle.note) / 2
-    layout = "puzzle long" if length > _LONGEST_SHARING_A_LINE else "puzzle"
+    layout = "puzzle long" if length > _LONGEST_ON_ONE_LINE else "puzzle"
     meaning = f'<div class="meaning"><bdi>{_text(puzzle.meaning)}</bdi></div>' if puzzle.meaning else ""
     if puzzle.article:
         tiles = f'<bdi class="beside">{_text(puzzle.article)}</bdi>{tiles}'
