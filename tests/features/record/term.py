@@ -1,257 +1,361 @@
-"""A random term, played through the services and noted in a register."""
+"""A random term, played through the real bot and noted in a register."""
 
-from datetime import datetime, time
+from datetime import datetime
 from itertools import count
-from zoneinfo import ZoneInfo
 
-from benchmarks.seeding import ManualClock, deliver
-from bot.engine import moves
-from bot.engine.lists.entries import Entry
-from bot.engine.state import Player, Rules
-from bot.features.homework.assignment import Finished
-from bot.services.container import Services
-from bot.services.session import NewGame, Origin
-from bot.services.shards import Shards
-from bot.storage import roster
-from bot.wiring import Features
-from tests.features.record.register import Go, HomeworkWord, Word, Work
+from tests.features.learning import DAY, HOUR, Board
+from tests.features.record.register import ZONE, Go, Word, Work
+from tests.school import answer_to, labels_of, said
 
-GUILD, CHANNELS, ZONE = 5, (10, 11), ZoneInfo("Pacific/Auckland")
-TEACHER = Player(1, "teacher", teacher=True)
-STUDENTS = [Player(number, f"student {number}") for number in range(2, 8)]
-HOUR = 60 * 60
-_SECONDS = 30
+_SECONDS = 60
+_WORDS = 3
 
 
 class Term:
-    def __init__(self, url, rng):
-        self.url, self.rng, self.clock = url, rng, ManualClock()
-        self.clock.advance(1_800_000_000 - self.clock.now())
-        self.works, self.due, self.matches = [], {}, {}
-        self.seen, self.removed = set(), set()  # of (channel, person)
-        self._ids = count(1)
+    def __init__(self, school, rng):
+        self.school, self.rng, self.env, self.teacher = school, rng, school.env, school.teacher
+        self.hall = school.guild.create_text_channel("hall")  # where nothing is played
+        self.classes = [school.channel, school.other_channel]
+        self.people = [school.ana, school.ben, school.cy, school.student("dee")]
+        self.teachers = {school.teacher.id}
+        self.works, self.season = [], 1
+        self.matches = {}  # each class's part, by the match's name
+        self.teachers_at_close = {}  # by the match's name
+        self.joined, self.removed = {}, set()  # by (channel, person)
+        self._lists, self._posts, self._numbers = {}, {}, count(1)
 
-    async def open(self):
-        services = self.services = Services(self.url, self.clock, Shards())
-        features = Features(services)
-        self.lobby, self.runner = features.lobby, features.matches
-        self.homework, self.daily = features.homework, features.daily
-        await services.open()
-        await services.sessions.resume(0)
-        await services.guilds.change(GUILD, time_zone=ZONE.key, speed_bonus=False)
+    async def begin(self):
+        self._role = self.school.guild.create_role("Tutors")
+        await self.school.bot.services.guilds.change(
+            self.school.guild.id, time_zone=ZONE.key, speed_bonus=False, teacher_role_id=self._role.id
+        )
+        self._class_list = await self._new_list()
 
-    async def close(self):
-        await self.services.wind_down()
-        self.services.database.close()
+    @property
+    def now(self):
+        return self.env.now().timestamp()
 
-    def roster(self, channel):
-        return {who for where, who in self.seen - self.removed if where == channel} - {TEACHER.id}
+    @property
+    def students(self):
+        return [each for each in self.people if each.id not in self.teachers]
+
+    def roster(self, channel_id):
+        return {
+            who for where, who in self.joined.keys() - self.removed if where == channel_id
+        } - self.teachers
 
     def lines(self):
         return [line for work in self.works for line in work.lines()]
 
-    async def step(self):
-        steps = [self.game] * 4 + [self.do_homework] * 3
-        steps += [self.match, self.set_homework, self.daily_word, self.edit_roster, self.edit_list, self.wait]
-        await self.rng.choice(steps)(self.rng.choice(CHANNELS))
+    async def play(self, steps):
+        """Take each step, which is a method's name, in a random class."""
+        for name in steps:
+            await getattr(self, name)(self.rng.choice(self.classes))
+            await self._pass(60)
 
-    async def game(self, channel):
-        rng, size = self.rng, self.rng.randint(1, 4)
-        work = Work("game", channel, 0, rng.random() < 0.5, rng.random() < 0.25, rng.random() < 0.5)
-        rules = Rules(
-            "meanings",
-            None if work.asks_to_go_on else size,
-            _SECONDS,
-            everyone=not work.is_race,
-            speed_bonus=False,
-            ranked="with_company" if work.by_student else "always",
+    async def lesson(self, channel, host=None):
+        rng = self.rng
+        name, words = self._class_list
+        work = self._new_work("game", channel, name, is_race=rng.random() < 0.5, host=host and host.id)
+        size, answers = rng.randint(1, _WORDS), "race" if work.is_race else "everyone"
+        await self.school.start(
+            by=host, channel=channel, list=name, rounds=size, seconds=_SECONDS, answers=answers
         )
-        words = await self.services.lists.find(GUILD, "Class") or await self._new_list(5, "Class")
-        host = Player(99, "a student who only hosts") if work.by_student else TEACHER
-        (session,) = await self.services.sessions.start(
-            NewGame(Origin(GUILD, channel, "Class"), rules, words.deck, host)
-        )
-        work.id = session.id
-        self.works.append(work)
-        for number in range(1, size + 1):
-            word = await self._play_word(work, number, [*STUDENTS, TEACHER])
-            if self._is_open(work, number) and rng.random() < 0.15:
-                break
-            word.played_out = True
-            if self._is_open(work, number) and rng.random() < 0.5:
-                await self._pass(_SECONDS + 1)
-            elif self._is_open(work, number):
-                await self._move(work, moves.Skip(player=TEACHER))
-            await self._maybe_accept(work, word, number)
-            if work.asks_to_go_on and number < size:
-                await self._move(work, moves.Continue(True, player=TEACHER))
-        if not self._session(work).game.over:
-            await self._move(work, moves.Stop(player=TEACHER))
+        for number in range(size):
+            word = await self._play_word(
+                work, channel, words, [*self._attending(channel), self.teacher], number == 0
+            )
+            if not self._is_won(work, word):
+                if rng.random() < 0.2:
+                    await self.teacher.slash(channel, "scramble stop")
+                    break
+                await (
+                    self._pass(_SECONDS)
+                    if rng.random() < 0.5
+                    else self.teacher.slash(channel, "scramble skip")
+                )
+            word.ended_at = self.now
+            await self._maybe_accept(channel, word)
+        work.ended_at = self.now
 
-    async def match(self, _):
-        rng, words = self.rng, await self._new_list(3)
-        match = await self.lobby.create(GUILD, words.name, words, "meanings", 3, _SECONDS, None)
-        people = rng.sample(STUDENTS, len(STUDENTS))
-        sides = {Work("match", channel): people[at::2] for at, channel in enumerate(CHANNELS)}
-        for work, side in sides.items():
-            await self.lobby.add_class(match.id, work.channel, str(work.channel))
-            for student in side[: rng.randint(1, 2)]:
-                await self.lobby.join(match.id, work.channel, student)
-                work.roster.add(student.id)
-                self.seen.add((work.channel, student.id))
-        await self.runner.start(match.id, CHANNELS[0])
-        for work in sides:
-            work.id = self.services.sessions.running_at(work.channel).id
-        self.works += sides
-        self.matches[match.name] = list(sides)
-        first = next(iter(sides))
-        for number in (1, 2, 3):
-            played = [await self._play_word(work, number, [*side, TEACHER]) for work, side in sides.items()]
-            if self._is_open(first, number) and rng.random() < 0.25:
-                await self.runner.close(match.id, cancel=False)
-                break
-            if self._is_open(first, number):
-                await self._move(first, moves.Next(player=TEACHER))
+    async def bell(self, channel):
+        """The class leaves after the first word of a timed game, which runs on in an empty room."""
+        name, words = await self._new_list(8)
+        work = self._new_work("game", channel, name)
+        await self.school.start(channel=channel, list=name, rounds=8, seconds=_SECONDS, answers="everyone")
+        word = await self._play_word(work, channel, words, self._attending(channel), True)
+        word.ended_at = self.now - 5 + _SECONDS
+        for _ in range(25):
+            await self._pass(_SECONDS)
+        work.ended_at = self.now
+
+    async def students_game(self, channel):
+        await self.lesson(channel, self.rng.choice(self.students))
+
+    async def live_match(self, _):
+        name, words, parts = await self._new_match()
+        await self.teacher.slash(self.classes[0], "match start", name=name)
+        for work in parts:
+            work.started_at = work.opened_at = self.now
+        for number in range(_WORDS):
+            played = [
+                await self._play_match_word(work, channel, words, number == 0)
+                for work, channel in zip(parts, self.classes, strict=True)
+            ]
+            is_over = all(
+                word.goes.keys() >= work.roster and all(word.goes[who].solved for who in work.roster)
+                for work, word in zip(parts, played, strict=True)
+            )
+            if not is_over and self.rng.random() < 0.25:
+                await self._end_match(name)
+                return
+            if not is_over:
+                await self.teacher.slash(self.classes[0], "scramble next")
             for word in played:
-                word.played_out = True
-            await self._maybe_accept(first, played[0], number)
-            await self._move(first, moves.Next(player=TEACHER))
-        await self._pass(1)
+                word.ended_at = self.now
+            await self._pass(9)
+        self._note_match_closed(name)
+
+    async def match_turn(self, channel):
+        """A class plays its turn of a match with a deadline, which is made first if none is waiting for it."""
+        waiting = [
+            each
+            for each in self.works
+            if each.withheld and each.channel == channel.id and not each.started_at
+        ]
+        if waiting and waiting[0].due > self.now + HOUR:
+            work = waiting[0]
+        else:
+            _, _, parts = await self._new_match(due="3d")
+            work = parts[self.classes.index(channel)]
+        await self.teacher.slash(channel, "match start", name=work.name)
+        work.started_at = self.now
+        for number in range(_WORDS):
+            word = await self._play_match_word(work, channel, self._lists[work.name], number == 0)
+            if not all(who in word.goes and word.goes[who].solved for who in work.roster):
+                await self.teacher.slash(channel, "scramble next")
+            word.ended_at = self.now
+        work.ended_at = self.now
+        if self.rng.random() < 0.3:
+            await self._end_match(work.name)
 
     async def set_homework(self, channel):
-        if sum(work.channel == channel for work in self.due) < 3:
-            words, due = await self._new_list(3), self.clock.now() + self.rng.choice((20, 50)) * HOUR
-            made = await self.homework.create(GUILD, channel, words, 3, "meanings", due)
-            work = Work(
-                "homework", channel, made.id, words=[HomeworkWord(e.word) for e in words.deck.entries]
-            )
-            self.works.append(work)
-            self.due[work] = due
-            if self.rng.random() < 0.3:
-                await self.services.lists.delete(GUILD, words.name)
+        name, words = await self._new_list()
+        days = self.rng.choice((1, 4))
+        work = self._new_work(
+            "homework", channel, name, words=[Word(each) for each in words], due=self.now + days * DAY
+        )
+        await self.teacher.slash(channel, "homework set", list=name, words=_WORDS, due=f"{days}d")
+        self._posts[work] = self.school.last(channel)
 
     async def do_homework(self, channel):
-        if not self.due:
-            return await self.set_homework(channel)
-        work = self.rng.choice(list(self.due))
-        if self.rng.random() < 0.1:
-            await self.homework.cancel(work.id)
-            work.is_open = False
-            del self.due[work]
-            return None
-        for student in self.rng.sample([*STUDENTS, TEACHER], 2):
-            session = await self.homework.games.begin(GUILD, work.id, student)
-            self.seen.add((work.channel, student.id))
-            while not isinstance(session, Finished) and not session.game.over:
-                number = session.game.round.number
-                word = next(each for each in work.words if each.text == session.game.round.entry.word)
-                if student.id not in word.goes and await self._go(session, word, student):
-                    continue
-                if self.rng.random() < 0.5:
+        if not self._open_homework(channel):
+            await self.set_homework(channel)
+        work = self.rng.choice(self._open_homework(channel))
+        words = {each.text: each for each in work.words}
+        for student in self.rng.sample(self._attending(channel), 2):
+            board = Board(student, await student.click(self._posts[work], label="Start"), list(words))
+            self._note_joined(channel, student)
+            while board.open:
+                word = words[board.word]
+                await self._pass(10)  # or the bot would tell them to slow down
+                if student.id not in word.goes:
+                    go = word.goes[student.id] = self._random_go()
+                    for label in ["Meaning"] * go.asked + ["Hint"] * go.hints:
+                        await board.press(label)
+                    for text in [_wrong(student, word)] * go.wrong + [word.text] * go.solved:
+                        await board.answer(text)
+                    if go.solved:
+                        continue
+                if self.rng.random() < 0.6:
                     break
-                await self.services.sessions.play(session, moves.Skip(player=student, round=number))
-                word.goes.setdefault(student.id, Go())
-                word.skipped_by.add(student.id)
-        return None
+                await board.press("Skip")
+                word.goes[student.id].skipped, word.goes[student.id].at = True, self.now
+
+    async def cancel_homework(self, channel):
+        for work in self._open_homework(channel)[:1]:
+            await self.teacher.slash(channel, "homework cancel", homework=work.name)
+            work.called_off, work.ended_at = True, self.now
 
     async def daily_word(self, channel):
-        await self.wait(channel, 24)
-        soon = datetime.fromtimestamp(self.clock.now() + 120, ZONE)
-        await self.daily.set(
-            GUILD, channel, await self._new_list(1), time(soon.hour, soon.minute), frozenset(range(7)), None
+        await self._pass(DAY)
+        name, words = await self._new_list()
+        await self.teacher.slash(
+            channel, "daily set", time=f"{datetime.fromtimestamp(self.now + 120, ZONE):%H:%M}", list=name
         )
-        await self._pass(180)
-        work = Work("daily", channel, self.services.sessions.running_at((channel, "daily")).id)
-        self.works.append(work)
-        (await self._play_word(work, 1, [*STUDENTS, TEACHER])).played_out = True
-        await self.daily.stop(channel)
+        await self._pass(120)
+        work = self._new_work("daily", channel, name)
+        puzzle = self.school.last(channel)
+        await self._pass(self.rng.choice((0, 20)) * HOUR)
+        word = await self._play_word(work, channel, words, self._attending(channel), True, puzzle)
+        await self.teacher.slash(channel, "daily stop")
+        word.ended_at = work.ended_at = self.now
 
     async def edit_roster(self, channel):
-        student, write, now = self.rng.choice(STUDENTS), self.services.database.write, self.clock.now()
-        if student.id in self.roster(channel):
-            await write(roster.remove, GUILD, channel, [student.id], now)
-            self.removed.add((channel, student.id))
+        student = self.rng.choice(self.students)
+        if student.id in self.roster(channel.id):
+            await self.teacher.slash(channel, "roster", remove=student)
+            self.removed.add((channel.id, student.id))
         else:
-            await write(roster.add, GUILD, channel, [student], now)
-            self.seen.add((channel, student.id))
-            self.removed.discard((channel, student.id))
+            await self._add(channel, student)
 
-    async def edit_list(self, _):
-        await self._new_list(5, "Class")
+    async def late_joiner(self, channel):
+        self.people.append(self.school.student(f"new{next(self._numbers)}"))
+        await self._add(channel, self.people[-1])
 
-    async def wait(self, _, hours=None):
-        await self._pass((hours or self.rng.choice((3, 30))) * HOUR)
+    async def colleague(self, _):
+        """Someone who has played as a student gets the teachers' role."""
+        if len(self.students) > 4:
+            person = self.rng.choice(self.students)
+            self.env.backend.add_member_role(self.school.guild.id, person.id, self._role.id)
+            self.teachers.add(person.id)
+            await person.slash(self.hall, "scramble help")
+
+    async def delete_channel(self, channel):
+        """It goes in the middle of a lesson, and a new one takes its place."""
+        name, words = self._class_list
+        work = self._new_work("game", channel, name)
+        await self.school.start(channel=channel, list=name, rounds=_WORDS, answers="everyone")
+        await self._play_word(work, channel, words, self._attending(channel), True)
+        self.env.backend.delete_channel(channel.id)
+        await self.env.settle()
+        work.ended_at = self.now
+        for homework in self._open_homework(channel):
+            homework.called_off, homework.ended_at = True, self.now
+        self.classes[self.classes.index(channel)] = self.school.guild.create_text_channel(
+            f"room-{next(self._numbers)}"
+        )
+
+    async def new_season(self, _):
+        question = (await self.teacher.slash(self.hall, "season")).response
+        await self.teacher.click(question, label="Start season")
+        self.season += 1
+
+    async def wait(self, _):
+        await self._pass(self.rng.choice((3, 30, 80)) * HOUR)
+
+    async def outage(self, _):
+        await self.school.restart(down_for=self.rng.choice((1, 30)) * HOUR)
 
     async def _pass(self, seconds):
-        self.clock.advance(seconds)
-        await self._settle()
-        for work, due in list(self.due.items()):
-            if due <= self.clock.now():
-                work.roster, work.is_open = self.roster(work.channel), False
-                del self.due[work]
+        await self.env.advance_time(seconds)
+        for work in self.works:
+            if work.due and work.due <= self.now:
+                if work.kind == "homework" and work.ended_at > self.now:
+                    work.roster, work.ended_at = self.roster(work.channel), work.due
+                elif work.withheld:
+                    self._note_match_closed(work.name)
 
-    async def _new_list(self, size, name=None):
-        def word():
-            return "".join(self.rng.sample("bcdfghjklmnprstvw", 8))
+    def _new_work(self, kind, channel, name, **more):
+        self.works.append(Work(kind, channel.id, name, self.now, self.season, **more))
+        return self.works[-1]
 
-        name = name or f"List {next(self._ids)}"
-        deck = await self.services.decks.make([Entry(word(), "a thing") for _ in range(size)], "en")
-        await self.services.lists.save(GUILD, name, deck)
-        return await self.services.lists.get(GUILD, name)
+    async def _new_list(self, size=_WORDS):
+        name = f"List {next(self._numbers)}"
+        words = self._lists[name] = ["".join(self.rng.sample("bcdfghjklmnprstvw", 8)) for _ in range(size)]
+        await self.school.save_list(name, "word,meaning\n" + "".join(f"{word},a thing\n" for word in words))
+        return name, words
 
-    async def _play_word(self, work, number, people):
-        await deliver(self.services, [self._session(work)])
-        await self._pass(3)
-        word = Word(self._session(work).game.round.entry.word)
+    async def _new_match(self, **due):
+        name, words = await self._new_list()
+        await self.teacher.slash(
+            self.hall, "match create", name=name, list=name, rounds=_WORDS, seconds=_SECONDS, **due
+        )
+        deadline = {"due": self.now + 3 * DAY, "withheld": True} if due else {}
+        parts = self.matches[name] = [
+            self._new_work("match", channel, name, **deadline) for channel in self.classes
+        ]
+        for work, channel in zip(parts, self.classes, strict=True):
+            lobby = (await self.teacher.slash(channel, "match join", name=name)).response
+            for student in self.rng.sample(self._at_home(channel), self.rng.randint(1, 2)):
+                await student.click(lobby, label="Join")
+                work.roster.add(student.id)
+                self._note_joined(channel, student)
+        return name, words, parts
+
+    async def _end_match(self, name):
+        called_off = self.rng.random() < 0.5
+        await self.teacher.slash(self.hall, "match cancel" if called_off else "match close", name=name)
+        self._note_match_closed(name, called_off)
+
+    def _note_match_closed(self, name, called_off=False):
+        self.teachers_at_close[name] = set(self.teachers)
+        for work in self.matches[name]:
+            work.withheld, work.called_off, work.ended_at = False, called_off, min(work.ended_at, self.now)
+
+    async def _play_match_word(self, work, channel, words, is_first):
+        work.roster -= self.teachers if is_first else set()
+        players = [each for each in self.people if each.id in work.roster]
+        return await self._play_word(work, channel, words, players, is_first)
+
+    async def _play_word(self, work, channel, words, people, is_first, puzzle=None):
+        puzzle = puzzle or next(
+            each for each in reversed(self.school.public(channel)) if "Answer" in labels_of(each)
+        )
+        word = Word(answer_to(puzzle, words))
         work.words.append(word)
-        for person in self.rng.sample(people, self.rng.randint(0, 3)):
+        await self._pass(5)
+        for person in self.rng.sample(people, min(self.rng.randint(is_first, 3), len(people))):
+            if self._is_won(work, word):
+                break
             if self.rng.random() < 0.03:
-                await self.close()
-                await self.open()
-            if self._is_open(work, number):
-                await self._go(self._session(work), word, person)
-                if person.id in word.goes:
-                    self.seen.add((work.channel, person.id))
-                    work.roster |= {person.id} - {TEACHER.id} if work.kind == "match" else set()
+                await self.school.restart(down_for=10 * _SECONDS)
+                await self._pass(0)
+            go = word.goes[person.id] = self._random_go()
+            self._note_joined(channel, person)
+            for label in ["Meaning"] * go.asked + ["Hint"] * go.hints:
+                await person.click(puzzle, label=label)
+            for text in [_wrong(person, word)] * go.wrong + [word.text] * go.solved:
+                reply = said(await self.school.answer(person, puzzle, text))
+                assert ("+" in reply) == (text == word.text), reply
         return word
 
-    async def _go(self, session, word, person):
-        """Returns whether they solved it."""
-        go = Go(*(self.rng.random() < chance for chance in (0.2, 0.2, 0.3, 0.5)), self._today())
-        who = {"player": person, "round": session.game.round.number}
-        made = [moves.AskMeaning(**who)] * go.asked + [moves.AskHint(**who)] * go.hints
-        made += [moves.Guess(_wrong(person.id), **who)] * go.wrong + [
-            moves.Guess(word.text, **who)
-        ] * go.solved
-        for move in made:
-            await self.services.sessions.play(session, move, next(self._ids))
-            word.goes[person.id] = go
-        await self._settle()
-        return go.solved
-
-    async def _maybe_accept(self, work, word, number):
-        refused = [who for who, go in word.goes.items() if go.wrong and not go.solved]
+    async def _maybe_accept(self, channel, word):
+        refused = [
+            each
+            for each in self.students
+            if (go := word.goes.get(each.id)) and go.wrong == 1 and not go.solved
+        ]
         if refused and self.rng.random() < 0.4:
-            await self._move(work, moves.Accept(_wrong(refused[0]), player=TEACHER, round=number))
-            word.goes[refused[0]].solved, word.goes[refused[0]].wrong = True, 0
+            reply = said(
+                await self.teacher.slash(channel, "scramble accept", answer=_wrong(refused[0], word))
+            )
+            assert "for 1 player" in reply, reply
+            word.goes[refused[0].id].solved, word.goes[refused[0].id].wrong = True, 0
 
-    async def _move(self, work, move):
-        await self.services.sessions.play(self._session(work), move)
-        await self._settle()
+    def _random_go(self):
+        rng = self.rng
+        go = Go(
+            self.now,
+            rng.random() < 0.1,
+            int(rng.random() < 0.2),
+            rng.choice((0, 0, 0, 1, 2)),
+            rng.random() < 0.55,
+        )
+        go.wrong += not (go.asked or go.hints or go.wrong or go.solved)
+        return go
 
-    async def _settle(self):
-        await self.services.tasks.finish(60)
+    def _is_won(self, work, word):
+        return work.is_race and any(go.solved for go in word.goes.values())
 
-    def _session(self, work):
-        return self.services.sessions.get(work.id)
+    def _open_homework(self, channel):
+        return [each for each in self._posts if each.channel == channel.id and each.ended_at > self.now]
 
-    def _is_open(self, work, number):
-        round_ = self._session(work).game.round
-        return round_.number == number and round_.ending is None
+    def _at_home(self, channel):
+        return self.students[self.classes.index(channel) :: 2]
 
-    def _today(self):
-        return datetime.fromtimestamp(self.clock.now(), ZONE).date()
+    def _attending(self, channel):
+        """The class, and now and then a visitor."""
+        return [each for each in self.students if each in self._at_home(channel) or self.rng.random() < 0.15]
+
+    async def _add(self, channel, student):
+        await self.teacher.slash(channel, "roster", add=student)
+        self._note_joined(channel, student)
+        self.removed.discard((channel.id, student.id))
+
+    def _note_joined(self, channel, person):
+        self.joined.setdefault((channel.id, person.id), self.now)
 
 
-def _wrong(user_id):
-    return "xyz" + "q" * user_id
+def _wrong(person, word):
+    return f"{word.text[:2]}xyz{person.name}"

@@ -1,161 +1,236 @@
-"""After a random term, every figure equals the count in the register."""
+"""After a random term, every figure that a command shows equals the count in the register."""
 
 import csv
 import io
-from collections import Counter
+import re
+from collections import Counter, defaultdict
+from fractions import Fraction
 from random import Random
 
 import pytest
 
-from bot.features.daily import queries as daily
-from bot.features.homework.views import overview
-from bot.features.leaderboard.ranking import leaderboard, own_line
-from bot.features.practice.queries import history
-from bot.features.practice.summary import read_summary
 from bot.features.reports import job
-from bot.features.reports.history import Scope
-from tests.features.record.register import leaderboard_points, solved_of
-from tests.features.record.term import CHANNELS, GUILD, STUDENTS, TEACHER, ZONE, Term
+from tests.features.learning import DAY
+from tests.features.record.register import (
+    day_of,
+    is_solved,
+    is_unaided,
+    ranked_lines,
+    solved_of,
+    week_of,
+    words_due,
+)
+from tests.features.record.term import Term
+from tests.features.reports.steps import Seen
 from tests.postgres import on_both
+from tests.school import said
+
+OFTEN = ["lesson", "students_game", "do_homework", "wait"]
+NOW_AND_THEN = [
+    *("live_match", "match_turn", "set_homework", "cancel_homework", "daily_word", "edit_roster"),
+    *("late_joiner", "colleague", "delete_channel", "new_season", "outage", "bell"),
+]
 
 
-def table(data):
-    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+def of(lines, student_id):
+    return [line for line in lines if line.student == student_id]
 
 
-def of(lines, student):
-    return [line for line in lines if line.student == student]
+def percent(solved, dealt):
+    return int(Fraction(100 * solved, dealt or 1) + Fraction(1, 2))
 
 
-def check_report(term, lines, **scope):
-    report = job.build_report(term.services.database.url, Scope(GUILD, **scope), ZONE, "", 10**7)
-    summary = report.summary
-    assert (summary.ratio.solved, summary.ratio.goes) == solved_of(lines)
-    assert summary.words == len({line.word for line in lines})
-    hard = {line.word for line in lines if not line.unaided}
-    assert len(summary.hardest) == min(8, len(hard))
-    for each in summary.hardest:
-        assert each.entry.word in hard
-        assert (each.ratio.solved, each.ratio.goes) == solved_of(
-            [n for n in lines if n.word == each.entry.word]
-        )
-    for each in summary.struggling:
-        own = of(lines, int(each.name.split()[1]))
-        assert (each.ratio.solved, each.ratio.goes, each.unaided) == (
-            *solved_of(own),
-            sum(n.unaided for n in own),
-        )
+def class_lines(term, channel_id):
+    roster = term.roster(channel_id)
+    return [
+        n for n in term.lines() if n.work.channel == channel_id and not n.work.host and n.student in roster
+    ]
+
+
+def cell(term, works, lines, student_id):
+    """A student's words solved in one column, or a blank if they were never given its work."""
+    solved, dealt = solved_of([line for line in of(lines, student_id) if line.work in works])
+    last = works[-1]
+    had_chance = term.joined[last.channel, student_id] <= last.ended_at and not last.called_off
+    is_closed_homework = last.kind == "homework" and last.ended_at <= term.now
+    return str(solved) if dealt or (had_chance and not is_closed_homework) else ""
+
+
+def check_summary(seen, works, lines):
+    solved, dealt = solved_of(lines)
+    if lines:
+        rows = {(row["Discord id"], row["Word"]): row for row in seen.rows}
+        goes = Counter((f"id:{n.student}", n.word) for n in lines if n.dealt)
+        assert +Counter({key: int(row["Goes"]) for key, row in rows.items()}) == goes
+        missed = Counter((f"id:{n.student}", n.word) for n in lines if n.dealt and not is_solved(n))
+        assert +Counter({key: int(row["Missed"]) for key, row in rows.items()}) == missed
+        for (who, word), row in rows.items():
+            moves = [
+                w.goes[int(who[3:])].at
+                for k in works
+                for w in k.words
+                if w.text == word and int(who[3:]) in w.goes
+            ]
+            assert row["Last played"] == (str(day_of(max(moves))) if moves else "")
+    assert re.findall(r"% solved \((\d+) of (\d+)", seen.text) == (
+        [(str(solved), str(dealt))] if dealt else []
+    )
+    hard = {line.word for line in lines if not is_unaided(line)}
+    assert set(seen.hardest) <= hard and len(seen.hardest) == min(8, len(hard))
+
+
+async def check_class(term, channel, period="all time", week=None):
+    works = [
+        k
+        for k in term.works
+        if k.channel == channel.id and not k.host and week in (None, week_of(k.opened_at))
+    ]
+    lines = [line for line in class_lines(term, channel.id) if line.work in works]
+    seen = await Seen.by(term.teacher, channel, period=period)
+    check_summary(seen, works, lines)
+    names = {each.id: each.name for each in term.people}
+    in_need = set()
+    for who in {who for work in works for who in work.movers()} & term.roster(channel.id):
+        own = of(lines, who)
+        if not all(map(is_solved, own)) or sum(map(is_unaided, own)) < len(own) / 2:
+            in_need.add(names[who])
+    named = set(re.findall(r"(?m)^(\w+): (?:solved|stuck)", seen.text))
+    assert named <= in_need and len(named) == min(3, len(in_need))
     if not lines:
-        return []
-    missed = {(row["Discord id"], row["Word"]): int(row["Missed"]) for row in table(report.table)}
-    assert +Counter(missed) == Counter((f"id:{n.student}", n.word) for n in lines if not n.solved)
-    gradebook = table(report.gradebook)
-    for row in gradebook:
-        own = of(lines, int(row["Discord id"][3:]))
-        *cells, solved, unaided, dealt, _ = (int(cell or 0) for cell in list(row.values())[1:-1])
-        assert "channel_id" not in scope or "" not in row.values()
-        assert (solved, dealt, unaided) == (*solved_of(own), sum(line.unaided for line in own))
-        by_work = Counter("daily" if n.work.kind == "daily" else n.work for n in own if n.solved)
-        assert sorted(filter(None, cells)) == sorted(by_work.values())
-    return gradebook
-
-
-async def check_students(term, lines):
-    read = term.services.database.read
-    for student in STUDENTS:
-        own = of(lines, student.id)
-        for period in ("all", "season:1"):
-            stats = await read(own_line, GUILD, student.id, period)
-            shown = (stats.solved, stats.played, stats.points) if stats else (0, 0, 0)
-            assert shown == (*solved_of(own), leaderboard_points(own))
-        practised = await read(history, student.id, GUILD)
-        assert Counter((row.word, row.solved) for row in practised) == Counter(
-            (n.word, n.solved) for n in own
+        return
+    columns = defaultdict(list)
+    open_homework = [work for work in works if work.kind == "homework" and work.ended_at > term.now]
+    for work in sorted(works, key=lambda each: each.started_at or each.opened_at):
+        columns["daily" if work.kind == "daily" else work].append(work)
+    shown = [
+        each
+        for each in columns.values()
+        if each[0] in open_homework or any(n.dealt and n.work in each for n in lines)
+    ]
+    headings, *rows = csv.reader(io.StringIO(seen.files["gradebook.csv"].decode("utf-8-sig")))
+    assert ["cancelled" in each for each in headings[1:-5]] == [each[0].called_off for each in shown]
+    expected = []
+    for who in sorted(term.roster(channel.id), key=names.get):
+        own = of(lines, who)
+        solved, dealt = solved_of(own)
+        to_do = sum(
+            len(work.words) - solved_of([n for n in own if n.work is work])[1] for work in open_homework
         )
-        check_report(term, own, user_id=student.id)
-    assert TEACHER.id not in [line.id for line in await read(leaderboard, GUILD, "all")]
+        totals = map(str, (solved, sum(map(is_unaided, own)), dealt, to_do))
+        expected.append([names[who], *(cell(term, each, lines, who) for each in shown), *totals, f"id:{who}"])
+    assert rows == expected
 
 
-async def check_homework(term, work, lines):
-    homework, class_ = await term.homework.get(GUILD, work.id), term.roster(work.channel)
-    lines = [line for line in lines if line.student in class_]
-    students = await term.homework.class_work(homework)
-    text = overview(homework, students, 1, 0).embeds[0].description
-    assert ("({} of {})".format(*solved_of(lines)) in text) == bool(lines)
-    assert {each.name for each in students if each.moved_on} == {
-        f"student {n}" for n in work.movers() & class_
+async def check_homework(term, channel, work):
+    lines = [line for line in class_lines(term, channel.id) if line.work is work]
+    text = said(await term.teacher.slash(channel, "homework status", homework=work.name))
+    solved, dealt = solved_of(lines)
+    assert (f"({solved} of {dealt})" in text) if dealt else "% solved" not in text
+    begun = {each.name for each in term.people if each.id in work.movers() & term.roster(channel.id)}
+    assert set(re.findall(r"(\w+) \d/3 done", text)) == begun
+
+
+async def check_match(term, name, parts):
+    text = said(await term.teacher.slash(term.hall, "match standings", name=name))
+    if parts[0].called_off:
+        assert "no standings" in text
+        return
+    expected = []
+    for work in parts:
+        roster = work.roster - term.teachers_at_close.get(name, term.teachers)
+        lines = [line for line in work.lines() if line.student in roster]
+        mean = sum(line.go.points for line in lines if line.go) / (len(roster) or 1)
+        expected.append((f"{mean:.1f}", percent(*solved_of(lines)), len(work.movers() & roster), len(roster)))
+    shown = re.findall(r" ([\d.]+)\n(\d+)% right · (\d+) of (\d+) took part", text)
+    assert sorted((mean, *map(int, more)) for mean, *more in shown) == sorted(expected), text
+
+
+async def check_student(term, student):
+    own = of(term.lines(), student.id)
+    expected = []
+    for is_in in (
+        lambda work: week_of(work.opened_at) == week_of(term.now),
+        lambda work: work.season == term.season,
+        lambda _: True,
+    ):
+        if counted := [(line, points) for line, points in ranked_lines(own) if is_in(line.work)]:
+            expected.append((sum(points for _, points in counted), *solved_of([line for line, _ in counted])))
+    text = said(await student.slash(term.hall, "stats")).replace(",", "")
+    assert [tuple(map(int, each)) for each in re.findall(r"(\d+) points.*\n(\d+) of (\d+)", text)] == expected
+    text = said(await student.slash(term.hall, "practice"))
+    due, *others = map(int, re.search(r"(\d+) due · (\d+) learning · (\d+) learned", text).groups())
+    assert (due, due + sum(others)) == words_due(own, term.now)
+    seen = await Seen.by(term.teacher, term.hall, student=student)
+    check_summary(seen, [work for work in term.works if not work.host], [n for n in own if not n.work.host])
+
+
+async def check_leaderboards(term):
+    students, classes = defaultdict(list), defaultdict(Counter)
+    for line, points in ranked_lines(term.lines()):
+        if line.student not in term.teachers:
+            students[line.student].append((line, points))
+        if not line.work.host and line.student in term.roster(line.work.channel):
+            classes[line.work.channel][line.student] += points
+    names = {each.id: each.name for each in term.people}
+    expected = {
+        names[who]: (sum(points for _, points in own), sum(is_solved(line) for line, _ in own))
+        for who, own in students.items()
+        if any(
+            line.go and (line.work.kind != "homework" or line.go.solved or line.go.skipped) for line, _ in own
+        )
     }
-    if work.is_open and (to_do := 3 * len(class_) - len(lines)):
-        assert f"{to_do} to do" in text
-    check_report(term, lines, channel_id=work.channel, homework_id=work.id)
-
-
-async def check_match(term, name, works):
-    match = await term.lobby.named(GUILD, name)
-    standings = {each.channel_id: each for each in await term.runner.standings(match)}
-    lines = {work: [line for line in work.lines() if line.student != TEACHER.id] for work in works}
-    for work in works:
-        shown, (solved, dealt) = standings[work.channel], solved_of(lines[work])
-        assert (shown.roster, shown.took_part) == (len(work.roster), len(work.movers() - {TEACHER.id}))
-        assert shown.score == pytest.approx(sum(line.points for line in lines[work]) / len(work.roster))
-        assert shown.accuracy == pytest.approx(solved / (dealt or 1))
-    check_report(term, [line for each in lines.values() for line in each], match_id=match.id)
+    text = said(await term.teacher.slash(term.hall, "leaderboard", period="all time")).replace(",", "")
+    shown = {
+        name: (int(points), int(words))
+        for name, points, words in re.findall(r"(\w+) (\d+) · (\d+) word", text)
+    }
+    assert shown.items() <= expected.items()
+    assert len(shown) + len(re.findall(r"(?m)^▫️ \w+$|^and 1 more$", text)) == len(expected)
+    text = said(await term.teacher.slash(term.hall, "leaderboard", who="classes", period="all time"))
+    means = sorted(
+        ((round(each.total() / len(each), 1), len(each)) for each in classes.values()), reverse=True
+    )
+    shown = [
+        (float(mean), int(size))
+        for mean, size in re.findall(r" ([\d.]+) · (\d+) student", text.replace(",", ""))
+    ]
+    assert shown and sorted(shown, reverse=True) == means[: len(shown)]
 
 
 async def check(term):
-    read, lines = term.services.database.read, term.lines()
-    await check_students(term, lines)
-    for channel in CHANNELS:
-        class_ = term.roster(channel)
-        theirs = [line for line in lines if line.work.channel == channel and line.student in class_]
-        if gradebook := check_report(term, theirs, channel_id=channel):
-            to_do = {
-                f"id:{who}": sum(
-                    3 - len(of(work.lines(), who)) for work in term.due if work.channel == channel
-                )
-                for who in class_
-            }
-            assert {row["Discord id"]: int(row["To do"]) for row in gradebook} == to_do
-    for name, works in term.matches.items():
-        await check_match(term, name, works)
-    for work in term.works:
-        lines = [line for line in work.lines() if line.student != TEACHER.id]
-        if work.kind == "homework":
-            await check_homework(term, work, lines)
-        elif work.kind == "daily":
-            recap = await read(daily.outcome, work.id)
-            assert (recap.solved, recap.tried) == solved_of(lines)
-        else:
-            for student in STUDENTS:
-                summary, own = await read(read_summary, work.id, student.id), of(lines, student.id)
-                assert [(row.word, row.solved) for row in summary.words] == [(n.word, n.solved) for n in own]
-                assert summary.points == sum(line.points for line in own)
+    for channel in term.classes:
+        await check_class(term, channel)
+        await check_class(term, channel, "last week", week_of(term.now - 7 * DAY))
+        for work in term.works:
+            if work.kind == "homework" and work.channel == channel.id:
+                await check_homework(term, channel, work)
+    for name, parts in term.matches.items():
+        await check_match(term, name, parts)
+    for student in term.students:
+        await check_student(term, student)
+    await check_leaderboards(term)
 
 
 @pytest.fixture
-def play(migrated_url, monkeypatch, caplog):
+def play(school, monkeypatch):
     monkeypatch.setattr(job, "_chart", lambda *_: b"")
 
     async def play(seed, steps):
-        term = Term(migrated_url, Random(seed))
-        await term.open()
-        try:
-            for _ in range(steps):
-                await term.step()
-            await check(term)
-        finally:
-            await term.close()
-        assert not [record for record in caplog.records if record.levelname == "ERROR"]
+        term = Term(school, Random(seed))
+        await term.begin()
+        await term.play(term.rng.sample(steps, len(steps)))
+        await check(term)
 
     return play
 
 
+@pytest.mark.slow
 @on_both
 async def test_a_short_term(play):
-    await play(seed=1, steps=25)
+    await play(1, OFTEN + NOW_AND_THEN)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2, 10))
+@pytest.mark.parametrize("seed", range(2, 5))
 async def test_a_long_term(play, seed):
-    await play(seed, steps=80)
+    await play(seed, OFTEN * 5 + NOW_AND_THEN * 2)
