@@ -1,7 +1,6 @@
 """What becomes of a stored game that is damaged, or that another version wrote."""
 
 from collections.abc import Callable, Collection
-from typing import Any
 
 from bot.services.damage import require_mode, skipping_if_damaged
 from bot.services.session import SavedGame, decode
@@ -28,7 +27,7 @@ class UnreadableGames:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self._database = database
         self._now = now
-        self._rows: dict[int, Any] = {}  # of `games`, by id
+        self._rows: dict[int, storage.Whereabouts] = {}  # by id
 
     async def add(self, game_ids: Collection[int]) -> None:
         """Remember these games, and drop any that has been kept long enough."""

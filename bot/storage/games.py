@@ -47,13 +47,12 @@ class StoredState(Struct, frozen=True):
 
 
 class Whereabouts(Struct, frozen=True):
-    """Where a game is played, and what started it."""
+    """Where a game is played, and since when."""
 
     id: int
     guild_id: int
     channel_id: int
-    source: str
-    parent_id: int | None
+    started_at: float
 
 
 _STATES = select(*columns_for(StoredState, running_games))

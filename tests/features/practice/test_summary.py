@@ -104,5 +104,5 @@ async def test_a_word_that_was_cut_off_unrevealed_is_not_given_away(school):
     await school.guess(first.students[0], "zzz", first.channel)
     await school.teacher.slash(first.channel, "match close", name="Cup")
     reply = said(await first.students[0].click(finals(school, first.channel)[0], label="My summary"))
-    assert "no word of yours" in reply
+    assert "0 of 0 words" in reply
     assert word not in reply

@@ -224,7 +224,7 @@ async def test_export_keeps_a_matchs_words_until_it_closes(school):
         await school.guess(school.zoe, "nonsense")
         await school.teacher.slash(school.channel, "scramble next")
     text = await exported(await school.zoe.slash(school.channel, "privacy export"))
-    assert len(json.loads(text)["results"]) == 3
+    assert [row["withheld"] for row in json.loads(text)["games"]] == [True]
     assert not [word for word in MATCH_WORDS if word in text]
     await school.env.advance_time(3 * DAY)
     text = await exported(await school.zoe.slash(school.channel, "privacy export"))
