@@ -70,7 +70,7 @@ class Term:
                     await self.teacher.slash(channel, "scramble stop")
                     break
                 await (
-                    self._pass(_SECONDS)
+                    self._pass(_SECONDS + 10)
                     if rng.random() < 0.5
                     else self.teacher.slash(channel, "scramble skip")
                 )
@@ -358,4 +358,4 @@ class Term:
 
 
 def _wrong(person, word):
-    return f"{word.text[:2]}xyz{person.name}"
+    return f"{word.text[:-3]}xyz{person.name}"
