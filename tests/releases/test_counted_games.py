@@ -106,6 +106,15 @@ def test_with_all_history_erased_nobody_has_solved_more_than_they_played(connect
     assert totals(connection)["ana"] == PLAYED_ON["ana"]
 
 
+def test_an_erased_miss_that_cannot_have_been_is_not_held_against_anyone(connection, database_url):
+    # As if the game that took two words from ana had also given her two silent misses.
+    hers = f"period != '{WEEK_2}' AND user_id IN (SELECT user_id FROM members WHERE name = 'ana')"
+    misses = f"UPDATE totals SET played = played + 2, silent = silent + 2 WHERE {hers};"
+    load(MISCOUNTED, database_url, erasing(99) + misses)
+    migrate(connection)
+    assert totals(connection, WEEK_1)["ana"] == (300, 3, 3)
+
+
 def test_a_time_zone_that_was_set_later_moves_no_game_out_of_the_totals(connection, database_url):
     # Week 1's games were on a Thursday just after midnight. These are on a Monday, which is Sunday there.
     shift = "".join(f"UPDATE {table} SET at = at - 3 * 86400;" for table in ("attempts", "results", "rounds"))

@@ -223,18 +223,23 @@ class _Channel:
             self._set(who, total._replace(played=tried + silent, silent=silent))
 
     def _count_what_was_solved(self) -> None:
-        """Where an erased week has fewer words played than solved, so have its season and all time."""
+        """Give an erased week at least as many words played as solved, and its season and all time with it."""
         query = text("SELECT number, started_at FROM seasons WHERE guild_id = :guild")
         seasons = [(n, _week(at, self._zone)) for n, at in self._connection.execute(query, self._here)]
         for (week, user_id), total in list(self._totals.items()):
-            lacking = total.solved + total.silent - total.played
-            if lacking > 0 and week.startswith("week:") and not self._is_whole(week):
-                periods = ["all"]
-                if all(start != week for _, start in seasons):
-                    periods.append(f"season:{max((n for n, start in seasons if start < week), default=1)}")
-                for who in ((period, user_id) for period in periods):
-                    if wider := self._totals.get(who):
-                        self._set(who, wider._replace(played=wider.played + lacking))
+            if total.played >= total.solved + total.silent or week[:5] != "week:" or self._is_whole(week):
+                continue
+            own = (each for each in self._results() if each.user_id == user_id)
+            kept = self._sums(own, _as_totalled).get((week, user_id), _Total())
+            # A silent miss that has been erased may be from the very game that should not have counted.
+            silent = max(kept.silent, total.played - total.solved)
+            more, fewer_silent = total.solved + silent - total.played, total.silent - silent
+            periods = [week, "all"]
+            if all(start != week for _, start in seasons):
+                periods.append(f"season:{max((n for n, start in seasons if start < week), default=1)}")
+            for who in ((period, user_id) for period in periods):
+                if old := self._totals.get(who):
+                    self._set(who, old._replace(played=old.played + more, silent=old.silent - fewer_silent))
 
     def _set(self, who: _Who, total: _Total) -> None:
         if total != self._totals.get(who, _Total()):
