@@ -65,6 +65,7 @@ async def test_an_upgrade_says_how_far_it_is_and_leaves_no_copy(empty, database_
 
 
 @on_sqlite
+@pytest.mark.slow
 async def test_the_first_copy_outlasts_further_failures_and_goes_with_success(older, monkeypatch):
     await cut_off(older, monkeypatch, "Asia/Tokyo")
     assert copies() == [FIRST]
