@@ -7,6 +7,7 @@ from bot.features.homework.service import Homework
 from bot.features.leaderboard.service import Leaderboards
 from bot.features.lists.drafts import Drafts
 from bot.features.matches.lobby import Lobby
+from bot.features.matches.rosters import MatchRosters
 from bot.features.matches.runner import MatchRunner
 from bot.features.practice.service import Practice
 from bot.features.privacy.eraser import Eraser
@@ -29,7 +30,8 @@ class Features:
         self.endless = Endless(services)
         self.homework = Homework(services)
         self.lobby = Lobby(services)
-        self.matches = MatchRunner(services, self.lobby)
+        self.match_rosters = MatchRosters(services)
+        self.matches = MatchRunner(services, self.match_rosters)
         self.practice = Practice(services)
         self.drafts = Drafts(services)
         self.rosters = Rosters(services)

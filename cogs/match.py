@@ -6,10 +6,11 @@ import discord
 from cachetools import TTLCache
 from discord import app_commands
 
+from bot.discord_internals import chosen_users
 from bot.errors import UserError
 from bot.features.matches import teacher_views, views
 from bot.features.matches.lobby import Entered, is_own_answer_key
-from bot.features.matches.match import Match
+from bot.features.matches.match import Class, Match
 from bot.features.matches.result_views import ResultSender
 from bot.language import listed, say, speaking
 from bot.services.words.lists import WordList
@@ -48,12 +49,16 @@ class Matches(FeatureCog):
         self.bot.scenes.kinds["match"] = KindStyle(
             views.class_ending, asks_to_stop="this class's part of the match"
         )
+        self._rosters = self.features.match_rosters
+        self._rosters.redraw_lobby = self._redraw_lobby
         self._runner.tell_result = result_sender.tell
         self._unconfirmed = TTLCache[int, _Handler](_MOST_QUESTIONS, _QUESTION_SECONDS, self.services.now)
         self.bot.actions.add(
             match_join=self._join_pressed,
             match_start=self._on_match(self._start),
             match_enter=self._on_match(self._enter_picked),
+            match_students=self._on_match(self._ask_whom_to_take_off),
+            match_take_off=self._on_match(self._take_off),
             match_standings=self._on_match(self._standings),
             match_panel=self._on_match(self._show_panel),
             match_end=self._on_match(self._ask_how_to_end),
@@ -73,7 +78,7 @@ class Matches(FeatureCog):
         self.bot.home.add_button((3, 2), "Run a match", "home_matches", self._choose)
 
     def _on_match(self, handler: _Handler) -> _Handler:
-        """A teacher's button, which carries its match's id."""
+        """Wrap the handler of a teacher's button, which carries its match's id."""
 
         async def pressed(interaction: discord.Interaction, match_id: int, *more: int) -> None:
             guild_id = require_teacher(self.services, interaction)
@@ -284,9 +289,32 @@ class Matches(FeatureCog):
         await replies.update(interaction, f"{bold(match.name)} {outcome}")
 
     async def _join_pressed(self, interaction: discord.Interaction, match_id: int) -> None:
-        match, joined = await self._lobby.join(match_id, place_of(interaction)[1], self.player(interaction))
+        match, joined = await self._rosters.join(match_id, place_of(interaction)[1], self.player(interaction))
         await replies.edit(interaction, **self._lobby_post(match, joined))
         await replies.reply(interaction, say("You're in. The words will appear here."))
+
+    async def _ask_whom_to_take_off(self, interaction: discord.Interaction, match: Match) -> None:
+        question, view = teacher_views.whom_to_take_off(match)
+        await replies.update(interaction, question, view=view)
+
+    async def _take_off(self, interaction: discord.Interaction, match: Match) -> None:
+        picked = {each.id: each.display_name for each in chosen_users(interaction)}
+        taken_off = [picked.pop(each.user_id) for each in await self._rosters.take_off(match.id, {*picked})]
+        await self._show_panel(
+            interaction, match, *teacher_views.taken_off_notes(taken_off, [*picked.values()])
+        )
+
+    @FeatureCog.listener("on_roster_changed")
+    async def _roster_changed(self, guild_id: int, channel_id: int) -> None:
+        follow = partial(self._rosters.class_changed, guild_id, channel_id)
+        await self.services.deadlines.run((self, channel_id), follow)
+
+    async def _redraw_lobby(self, match: Match, class_: Class, joined: int) -> None:
+        if class_.lobby_id:
+            edit = partial(
+                self.bot.sender.edit, class_.channel_id, class_.lobby_id, **self._lobby_post(match, joined)
+            )
+            await self.bot.sender.keep_trying((self, class_.lobby_id), edit)
 
     def _lobby_post(self, match: Match, joined: int) -> dict[str, Any]:
         with speaking(self.bot.languages.public(match.guild_id)):

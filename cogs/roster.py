@@ -70,6 +70,7 @@ class Roster(FeatureCog):
         members = [as_player(self.services, each) for each in humans if isinstance(each, discord.Member)]
         await self.bot.teachers.saw(require_server(interaction), members)
         change = await self._rosters.add(*place_of(interaction), members)
+        self.bot.dispatch("roster_changed", *place_of(interaction))
         return views.added(
             change,
             bots=[each.display_name for each in people if each.bot],
@@ -79,7 +80,9 @@ class Roster(FeatureCog):
 
     async def _remove(self, interaction: discord.Interaction, people: _People) -> list[str]:
         players = [as_player(self.services, each) for each in people]
-        return views.removed(await self._rosters.remove(*place_of(interaction), players))
+        change = await self._rosters.remove(*place_of(interaction), players)
+        self.bot.dispatch("roster_changed", *place_of(interaction))
+        return views.removed(change)
 
     async def _show(self, interaction: discord.Interaction, page: int, notes: Sequence[str] = ()) -> None:
         await self.bot.teachers.look_up(interaction, interaction.channel_id)

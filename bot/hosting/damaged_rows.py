@@ -65,10 +65,10 @@ def _damaged(connection: Connection) -> Iterator[str]:
                 f" in channel {each.channel_id}" for each in games.about(connection, [game.game_id])
             )
             yield f"A game{place} {cause}. It goes when another starts there, or after {KEPT_DAYS} days."
-    for row in matches.unfinished(connection):
-        if cause := fault(row, lambda each: require_mode(from_row(Match, each).mode)):
-            remedy = _RESTORE if _error_of(from_row, Match, row) else _SET_AGAIN
-            yield f'The match "{row.name}" of server {row.guild_id} {cause}. {remedy}'
+    for match in matches.unfinished(connection):
+        if cause := fault(match, lambda each: require_mode(from_row(Match, each).mode)):
+            remedy = _RESTORE if _error_of(from_row, Match, match) else _SET_AGAIN
+            yield f'The match "{match.name}" of server {match.guild_id} {cause}. {remedy}'
     open_homework = select(homework.homework).where(homework.homework.c.status == homework.OPEN)
     for row in connection.execute(open_homework).all():
         if cause := fault(row, lambda each: require_mode(from_row(Assignment, each).mode)):

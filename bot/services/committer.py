@@ -14,6 +14,9 @@ All games use one queue, and at most one task drains it, so no game needs a lock
    earlier move of the batch.
 4. Give each session its copy, and tell the listeners.
 
+A move may have to wait for a look-up, such as what a newcomer has scored. It keeps its place meanwhile: the later
+moves of its game stay in the queue behind it, and other games go on.
+
 As nothing changes before step 3, a batch whose commit fails can be dropped, or played again:
 
 | The commit fails since          | Then                                                                         |
@@ -26,7 +29,8 @@ As nothing changes before step 3, a batch whose commit fails can be dropped, or 
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from itertools import groupby
 
 from msgspec import Struct
 from sqlalchemy import Connection
@@ -56,6 +60,7 @@ class QueuedMove(Struct):
     discord_id: int | None
     now: float
     answer: asyncio.Future[moves.Step]
+    is_ready: bool = True
 
 
 class Committer:
@@ -86,15 +91,39 @@ class Committer:
         self.failed_commits = 0
 
     def submit(
-        self, session: Session, move: moves.Move, discord_id: int | None
+        self,
+        session: Session,
+        move: moves.Move,
+        discord_id: int | None,
+        look_ups: Sequence[Awaitable[object]] = (),
     ) -> asyncio.Future[moves.Step]:
-        """Queue a move, and return the future of its answer. A move with a `discord_id` counts only once."""
+        """Queue a move, and return the future of its answer. A move with a `discord_id` counts only once.
+
+        It is played after its `look_ups`. Each may raise to refuse it, or return a move to play in its place.
+        """
         answer: asyncio.Future[moves.Step] = asyncio.get_running_loop().create_future()
-        self._queue.append(QueuedMove(session, move, discord_id, self._now(), answer))
+        self._queue.append(
+            waiting := QueuedMove(session, move, discord_id, self._now(), answer, not look_ups)
+        )
+        if look_ups:
+            self._tasks.start(self._look_up(waiting, look_ups))
+        else:
+            self._start_draining()
+        return answer
+
+    async def _look_up(self, waiting: QueuedMove, look_ups: Sequence[Awaitable[object]]) -> None:
+        for found in await asyncio.gather(*look_ups, return_exceptions=True):
+            if isinstance(found, Exception):
+                _resolve(waiting, found)
+            elif isinstance(found, moves.Move):
+                waiting.move = found
+        waiting.is_ready = True
+        self._start_draining()
+
+    def _start_draining(self) -> None:
         if not self._draining:
             self._draining = True
             self._tasks.start(self._drain())
-        return answer
 
     async def flush(self) -> None:
         """Wait until every move submitted so far has been stored or refused."""
@@ -103,19 +132,26 @@ class Committer:
 
     async def _drain(self) -> None:
         try:
-            while self._queue:
-                self._batch = self._take_batch()
-                await self._store_batch(self._batch)
+            while batch := self._take_batch():
+                self._batch = batch
+                await self._store_batch(batch)
         finally:
             self._batch, self._draining = [], False
 
     def _take_batch(self) -> list[QueuedMove]:
-        """Take the oldest moves. One that several games were given at once, as in a match, is never split."""
-        queue, size = self._queue, _LARGEST_BATCH
-        while size < len(queue) and queue[size].move is queue[size - 1].move:
-            size += 1
-        self._queue = queue[size:]
-        return queue[:size]
+        """Take the oldest moves that are ready. One that several games were given at once is never split."""
+        batch: list[QueuedMove] = []
+        queue, self._queue, held_up = self._queue, [], set[Session]()
+        for _, group in groupby(queue, key=lambda each: id(each.move)):
+            together = list(group)
+            if len(batch) < _LARGEST_BATCH and all(
+                each.is_ready and each.session not in held_up for each in together
+            ):
+                batch += together
+            else:
+                self._queue += together
+                held_up.update(each.session for each in together)
+        return batch
 
     async def _store_batch(self, batch: list[QueuedMove]) -> None:
         """Commit a batch, and see that each of its moves is answered whatever goes wrong."""

@@ -4,6 +4,8 @@ A kind of game says what it holds up (`GameKind.hold`). The running games are re
 DM may be served by another process than the student's server.
 """
 
+from collections.abc import Awaitable
+
 from msgspec import Struct
 
 from bot.engine import moves
@@ -44,7 +46,7 @@ class Holds:
         self._decks = decks
         self._sessions = sessions
         self._now = deadlines.now
-        sessions.checks.append(self._check_move)
+        sessions.look_ups.append(self._check_move)
 
     async def require_free(self, player: Player, origin: Origin, deck: StoredDeck) -> None:
         """Refuse to start or go on with a game of the player's own, if it has to wait."""
@@ -58,15 +60,15 @@ class Holds:
             if game.hold.on_any_list:
                 raise game.error()
 
-    async def _check_move(self, session: Session, move: moves.Move) -> None:
+    def _check_move(self, session: Session, move: moves.Move) -> Awaitable[None] | None:
         origin, is_own = session.origin, move.player.id == session.game.host and not move.player.teacher
         if not is_own or session.game.over or not isinstance(move, _HELD_MOVES):
-            return
-        # In a race, a read would put the host's answer behind those that came after it.
+            return None
         if session.game.rules.solo or any(
             self._hold_of(each.saved) for each in self._sessions.in_server(origin.guild_id)
         ):
-            await self.require_free(move.player, origin, session.deck)
+            return self.require_free(move.player, origin, session.deck)
+        return None
 
     def _hold_of(self, saved: SavedGame) -> Hold | None:
         """Give what a game holds up. Only a teacher's does, and not a lesson that was left paused."""

@@ -174,11 +174,17 @@ class Hold(Struct, frozen=True):
     on_any_list: bool = False  # everything waits, but only for those who have joined the game
 
 
+# Given a move, it returns what the move must wait for, if anything: see `Committer.submit`.
+LookUp = Callable[[Session, moves.Move], Awaitable[object] | None]
+
+
 class GameKind(Struct, frozen=True):
     """How one feature's games differ from those of `/scramble start`."""
 
-    # Takes each move that a person makes, with its Discord id, and submits it or refuses it.
+    # Takes each move that a person makes, with its Discord id, and submits it or refuses it. An attempt must
+    # not wait here, or later ones would pass it. What it needs from the database is for `look_up`.
     play: Callable[[Session, moves.Move, int | None], Awaitable[moves.Step]] | None = None
+    look_up: LookUp | None = None
     hold: Hold | None = None
     runs_beside: bool = False  # a public game that leaves the channel free for another
     resumable: bool = False  # a private game that waits, rather than ends, when its player begins another

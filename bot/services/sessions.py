@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 
 from sqlalchemy import Connection
@@ -16,7 +16,18 @@ from bot.services.committer import Committer
 from bot.services.damage import skipping_if_damaged
 from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
-from bot.services.session import CLASS_GAME, GameKind, Hold, NewGame, Opening, Origin, Session, begin, encode
+from bot.services.session import (
+    CLASS_GAME,
+    GameKind,
+    Hold,
+    LookUp,
+    NewGame,
+    Opening,
+    Origin,
+    Session,
+    begin,
+    encode,
+)
 from bot.services.tasks import Tasks
 from bot.services.timing.deadlines import Deadlines
 from bot.services.timing.downtime import Downtime
@@ -70,8 +81,7 @@ class Sessions:
         self._starting: set[Hashable] = set()
         # By `Origin.source`. A feature adds its own before the games are loaded.
         self.kinds = {CLASS_GAME: GameKind(hold=_LESSON_HOLD)}
-        # Each may refuse a person's move, before its feature gets it.
-        self.checks: list[Callable[[Session, moves.Move], Awaitable[None]]] = []
+        self.look_ups: list[LookUp] = []  # for every kind of game
         self.unreadable = UnreadableGames(database, deadlines.now)
         self._writer = GameWriter(database, deadlines, self._recovered)
         self.committer = Committer(
@@ -193,8 +203,6 @@ class Sessions:
         """Play a person's move, and return once it is stored. A `UserError` means that it did not count."""
         came_at = self._deadlines.now()
         try:
-            for check in self.checks:
-                await check(session, move)
             return await (self.kind_of(session.origin).play or self.submit)(session, move, discord_id)
         except StorageUnavailable:
             self._downtime.move_failed(session, came_at)
@@ -203,10 +211,13 @@ class Sessions:
     def submit(
         self, session: Session, move: moves.Move, discord_id: int | None = None
     ) -> asyncio.Future[moves.Step]:
-        """Queue a move at once, without the checks that the game's feature adds in `play`."""
+        """Queue a move at once, with its look-ups but without what the game's feature does in `play`."""
         # Discord replays the moves that a shard missed before it says that the shard is back.
         self._downtime.give_back(session)
-        return self.committer.submit(session, move, discord_id)
+        wanted = (
+            each(session, move) for each in (*self.look_ups, self.kind_of(session.origin).look_up) if each
+        )
+        return self.committer.submit(session, move, discord_id, [each for each in wanted if each])
 
     async def submit_to_all(self, sessions: Iterable[Session], move: moves.Move) -> None:
         """Give several games the same move in one transaction. A game that refuses it is left as it is."""

@@ -89,7 +89,8 @@ async def test_each_open_word_can_be_solved(services, source):
     (session,) = [each for each in services.sessions if each.origin.source == source]
     round_, player = session.game.round, Player(session.origin.owner_id or 1, "student")
     answer = str(round_.right_choice + 1) if round_.choices else round_.word
-    step = await services.sessions.submit(session, moves.Guess(answer, player=player, round=round_.number), 1)
+    guess = moves.Guess(answer, player=player, round=round_.number)
+    step = await services.sessions.committer.submit(session, guess, 1)
     assert step.outcome is moves.Outcome.RIGHT
 
 

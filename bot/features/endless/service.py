@@ -1,5 +1,7 @@
 """What an endless game needs around the engine: its options, and the scores that it no longer holds."""
 
+from collections.abc import Awaitable
+
 from msgspec.structs import replace
 
 from bot.engine import moves
@@ -19,6 +21,7 @@ SOURCE = "endless"
 def check_options(
     guild_id: int, host: Player, mode: str | None, rounds: int | None, *, everyone: bool
 ) -> None:
+    """Refuse an endless game where it cannot be started, or with options that make no sense for it."""
     if not guild_id:
         raise UserError(
             # Translators: The last "endless" is an option's name, and stays English.
@@ -44,7 +47,7 @@ def check_options(
 
 
 def made_endless(rules: Rules) -> Rules:
-    """A word has no time limit, so `seconds` becomes the time between its letters."""
+    """Turn rules into those of an endless game. `seconds` becomes the time between a word's letters."""
     letter_seconds = rules.seconds or LETTER_SECONDS
     # The default for a list of single characters shows the word, and so has no letters to reveal.
     mode = mode_suiting("well known") if all_modes()[rules.mode].has_choices else rules.mode
@@ -58,16 +61,19 @@ class Endless:
 
     def __init__(self, services: Services) -> None:
         self._services = services
-        services.sessions.kinds[SOURCE] = GameKind(self._play)
+        services.sessions.kinds[SOURCE] = GameKind(look_up=self._look_up)
 
-    async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
-        if isinstance(move, moves.Attempt):
-            origin, player = session.origin, move.player
-            where = origin.guild_id, game_period(session.id), origin.channel_id, player.id
-            # A score that the game holds now is passed too, as a move ahead in the queue may drop it.
-            so_far = session.game.scores.get(player.id) or await self._services.database.read(
-                queries.total_of, *where
-            )
-            if so_far:
-                move = replace(move, player=replace(player, points=so_far.points, solved=so_far.solved))
-        return await self._services.sessions.submit(session, move, discord_id)
+    def _look_up(self, session: Session, move: moves.Move) -> Awaitable[moves.Move] | None:
+        return self._with_score(session, move) if isinstance(move, moves.Attempt) else None
+
+    async def _with_score(self, session: Session, move: moves.Move) -> moves.Move:
+        origin, player = session.origin, move.player
+        where = origin.guild_id, game_period(session.id), origin.channel_id, player.id
+        # A score that the game holds now is passed too, as a move ahead in the queue may drop it.
+        score = session.game.scores.get(player.id)
+        points, solved = (
+            (score.points, score.solved)
+            if score
+            else await self._services.database.read(queries.total_of, *where)
+        )
+        return replace(move, player=replace(player, points=points, solved=solved))

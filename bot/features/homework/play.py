@@ -1,13 +1,13 @@
 """A student's own run through a piece of homework."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Awaitable, Collection, Iterable
 from functools import partial
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from bot.engine import moves
-from bot.engine.state import Player
+from bot.engine.state import SYSTEM, Player
 from bot.errors import UserError
 from bot.features.homework import queries
 from bot.features.homework.assignment import Assignment, Finished
@@ -30,7 +30,7 @@ class HomeworkGames:
         self._services = services
         self._database = services.database
         self._games = PrivateGames(services)
-        services.sessions.kinds["homework"] = GameKind(self._play, resumable=True)
+        services.sessions.kinds["homework"] = GameKind(self._play, self._look_up, resumable=True)
 
     async def begin(self, guild_id: int, homework_id: int, player: Player) -> Session | Finished:
         with self._games.opening_for(player.id):
@@ -61,7 +61,9 @@ class HomeworkGames:
             new = NewGame(
                 origin, rules, chosen, player, opening=Opening(homework.created_at, homework.season)
             )
-            return await self._games.start(new, partial(self._require_open, guild_id, homework_id))
+            return await self._games.start(
+                new, partial(_require_open, guild_id, homework_id, self._services.now())
+            )
 
     async def end_all(self, homework: Assignment) -> None:
         await self._services.sessions.submit_to_all(self._running(homework), moves.Abandon())
@@ -72,30 +74,23 @@ class HomeworkGames:
         await self._services.sessions.submit_to_all(others, moves.Abandon())
 
     async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
-        await self._open(session.origin.guild_id, session.origin.parent_id or 0)
         if isinstance(move, moves.Stop | moves.Leave | moves.Pause):
+            await self._open(session.origin.guild_id, session.origin.parent_id or 0)
             # The game itself goes on, so that its open word keeps its hints and tries.
             self._services.sessions.put_aside(session)
             raise UserError(PLACE_KEPT)
         return await self._games.play(session, move, discord_id)
 
-    async def _open(self, guild_id: int, homework_id: int) -> Assignment:
-        return await self._database.read(partial(self._require_open, guild_id, homework_id))
+    def _look_up(self, session: Session, move: moves.Move) -> Awaitable[Assignment] | None:
+        """Refuse a student's move once the homework has ended."""
+        return (
+            None
+            if move.player == SYSTEM
+            else self._open(session.origin.guild_id, session.origin.parent_id or 0)
+        )
 
-    def _require_open(self, guild_id: int, homework_id: int, connection: Connection) -> Assignment:
-        row = queries.get(connection, homework_id)
-        if row is None or row.guild_id != guild_id or row.status == CANCELLED:
-            raise UserError(
-                Phrase("That homework was cancelled. You can still play its words with /practice.")
-            )
-        if row.status == CLOSED or row.due <= self._services.now():
-            raise UserError(
-                Phrase(
-                    "That homework has closed, as its due time has passed. "
-                    "You can still play its words with /practice."
-                )
-            )
-        return from_row(Assignment, row)
+    async def _open(self, guild_id: int, homework_id: int) -> Assignment:
+        return await self._database.read(partial(_require_open, guild_id, homework_id, self._services.now()))
 
     def _running(self, homework: Assignment) -> list[Session]:
         here = _homework_games(self._services.sessions.in_channel(homework.channel_id))
@@ -104,3 +99,17 @@ class HomeworkGames:
 
 def _homework_games(sessions: Iterable[Session]) -> list[Session]:
     return [each for each in sessions if each.origin.source == "homework" and not each.game.over]
+
+
+def _require_open(guild_id: int, homework_id: int, now: float, connection: Connection) -> Assignment:
+    row = queries.get(connection, homework_id)
+    if row is None or row.guild_id != guild_id or row.status == CANCELLED:
+        raise UserError(Phrase("That homework was cancelled. You can still play its words with /practice."))
+    if row.status == CLOSED or row.due <= now:
+        raise UserError(
+            Phrase(
+                "That homework has closed, as its due time has passed. "
+                "You can still play its words with /practice."
+            )
+        )
+    return from_row(Assignment, row)

@@ -1,3 +1,5 @@
+"""A match before it is played: its creation, and the classes that enter it."""
+
 import itertools
 from collections.abc import Iterator
 
@@ -5,24 +7,17 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from bot.engine import moves
 from bot.engine.dealing import deal
 from bot.engine.lists.deck import Deck
 from bot.engine.modes import all_modes, default_mode
-from bot.engine.state import Player
 from bot.errors import UserError
 from bot.features.matches import queries
 from bot.features.matches.match import Match
 from bot.language import Phrase
-from bot.services import records
 from bot.services.container import Services
-from bot.services.damage import readable
 from bot.services.heavy import in_thread
 from bot.services.session import new_id
 from bot.services.words.lists import MAX_NAME, WordList, clean_name, name_key
-from bot.storage import games
-from bot.storage.statements import from_row
-from bot.storage.tables.matches import OPEN
 
 _MOST_CLASSES = 25
 _MOST_OPEN = 25
@@ -36,7 +31,7 @@ class Entered(msgspec.Struct, frozen=True):
 
 
 class Lobby:
-    """Creates matches, and enters classes and students."""
+    """Creates matches, and enters classes."""
 
     def __init__(self, services: Services) -> None:
         self._services = services
@@ -76,7 +71,7 @@ class Lobby:
         match = replace(match, rounds=await in_thread(match.rounds, _playable_rounds, match, words.deck))
 
         def store(connection: Connection) -> None:
-            others = queries.open_matches(connection, [guild_id])
+            others = queries.open_matches(connection, guild_id)
             if any(other.key == match.key for other in others):
                 raise UserError(
                     f'A match called "{name}" is open already. Pick another name, or /match cancel it.'
@@ -94,29 +89,27 @@ class Lobby:
         return match
 
     async def names(self, guild_id: int, *, only_open: bool) -> list[str]:
-        rows = await self._database.read(queries.newest_first, guild_id)
-        return list(dict.fromkeys(row.name for row in rows if not only_open or row.status in OPEN))
+        return await self._database.read(queries.names, guild_id, only_open=only_open)
 
     async def named(self, guild_id: int, name: str) -> Match:
-        if rows := await self._database.read(queries.newest_first, guild_id, name_key(name)):
-            return from_row(Match, rows[0])
+        if match := await self._database.read(queries.by_key, guild_id, name_key(name)):
+            return match
         raise UserError(
             f'There is no match called "{name[:MAX_NAME]}". Pick one as you type, or use /match create.'
         )
 
     async def get(self, guild_id: int, match_id: int) -> Match:
-        row = await self._database.read(queries.by_id, match_id)
-        if row is None or row.guild_id != guild_id:
+        match = await self._database.read(queries.by_id, match_id)
+        if match is None or match.guild_id != guild_id:
             raise UserError("That match has been erased. /match create makes another.")
-        return from_row(Match, row)
+        return match
 
     async def open_in(self, guild_id: int) -> list[Match]:
-        """The newest first."""
-        found = readable(Match, await self._database.read(queries.open_matches, [guild_id]))
-        return sorted(found, key=lambda each: -each.created_at)
+        """Find a server's open matches, the newest first."""
+        return await self._database.read(queries.open_matches, guild_id)
 
     async def free_name(self, guild_id: int, list_name: str) -> str:
-        """For a match that was given no name: one that no recent match has, so that reports tell them apart.
+        """Make up a name that no recent match has, so that reports tell them apart.
 
         Students of any language read it, so it has no word but the list's name.
         """
@@ -144,7 +137,7 @@ class Lobby:
                         f"A match takes at most {_MOST_CLASSES} classes. Create a second one for the rest."
                     )
                 queries.add_class(connection, match.guild_id, match_id, channel_id, name)
-            joined = queries.roster_sizes(connection, match_id).get(channel_id, 0)
+            joined = queries.roster_sizes(connection, match_id)[channel_id]
             return Entered(joined, lobbies.get(channel_id))
 
         return await self._database.write(store)
@@ -152,51 +145,12 @@ class Lobby:
     async def lobby_posted(self, match_id: int, channel_id: int, message_id: int) -> None:
         await self._database.write(queries.change_class, match_id, channel_id, lobby_id=message_id)
 
-    async def _enrol(self, match_id: int, channel_id: int, player: Player) -> tuple[Match, int]:
-        """Put a student on a class's roster. Returns the match, and the size of that roster."""
-        if player.teacher:
-            raise UserError("Teachers are on no roster, so that a class's score is its students' alone.")
-        now = self._services.now()
-
-        def store(connection: Connection) -> tuple[Match, int]:
-            match = require_open(connection, match_id)
-            classes = {each.channel_id: each for each in queries.classes(connection, match_id)}
-            own = queries.class_of(connection, match_id, player.id)
-            if own not in (None, channel_id):
-                raise UserError(
-                    Phrase(
-                        "You play for {channel} in this match, so answer there.", channel=classes[own].name
-                    )
-                )
-            game_id = classes[channel_id].game_id
-            if own is None and game_id and not games.is_running(connection, game_id):
-                raise UserError(
-                    Phrase("This class has played its part of the match already. Try /practice instead.")
-                )
-            where = {"match_id": match_id, "guild_id": match.guild_id, "channel_id": channel_id}
-            queries.add_player(connection, {**where, "user_id": player.id, "name": player.name})
-            games.store(
-                connection,
-                games.Changes(members=[records.member_row(match.guild_id, channel_id, player, now)]),
-            )
-            return match, queries.roster_sizes(connection, match_id)[channel_id]
-
-        return await self._database.write(store)
-
-    async def join(self, match_id: int, channel_id: int, player: Player) -> tuple[Match, int]:
-        """As `_enrol`, and if the class is playing, its words wait for this student too."""
-        enrolled = await self._enrol(match_id, channel_id, player)
-        session = self._services.sessions.running_at(channel_id)
-        if session and session.origin.parent_id == match_id:
-            await self._services.sessions.submit_to_all([session], moves.Join(player=player))
-        return enrolled
-
 
 def require_open(connection: Connection, match_id: int) -> Match:
-    row = queries.by_id(connection, match_id)
-    if row is None or row.status not in OPEN:
+    match = queries.by_id(connection, match_id)
+    if match is None or not match.is_open:
         raise UserError(Phrase("That match is over. A teacher can make another with /match create."))
-    return from_row(Match, row)
+    return match
 
 
 def is_own_answer_key(words: WordList) -> bool:
@@ -205,18 +159,17 @@ def is_own_answer_key(words: WordList) -> bool:
 
 
 def _closed_by_matches(connection: Connection, guild_id: int) -> Iterator[tuple[str, Phrase]]:
-    for row in queries.open_matches(connection, [guild_id]):
-        if row.closes_list:
-            cause = Phrase(
-                'The list "{list}" is closed until the match "{name}" has ended. Pick another list.',
-                list=row.list_name,
-                name=row.name,
-            )
-            yield row.list_name, cause
+    for list_name, name in queries.lists_closed(connection, guild_id):
+        cause = Phrase(
+            'The list "{list}" is closed until the match "{name}" has ended. Pick another list.',
+            list=list_name,
+            name=name,
+        )
+        yield list_name, cause
 
 
 def _playable_rounds(match: Match, deck: Deck) -> int:
-    """The lobby says how many words there are, so a short list must shorten the match."""
+    """Count the words that the match can deal. The lobby says how many, so a short list must shorten it."""
     drawn = 0
     for number in range(match.rounds):
         dealt = deal(match.rules, deck, match.seed, drawn, number + 1)

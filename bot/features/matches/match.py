@@ -1,12 +1,8 @@
-"""A match as it is stored, and how its classes stand."""
-
-from fractions import Fraction
+"""A match, its classes and its students, as they are stored."""
 
 from msgspec import Struct
-from sqlalchemy import Connection
 
 from bot.engine.state import IDLE_SECONDS, Rules, Standing
-from bot.features.matches import queries
 from bot.storage.tables.matches import OPEN
 
 
@@ -56,24 +52,19 @@ class Match(Struct, frozen=True):
         )
 
 
-def standings(connection: Connection, match_id: int, rounds: int) -> tuple[Standing, ...]:
-    """Best first. A class's score is the mean over its roster, so its size counts for nothing."""
-    classes = queries.classes(connection, match_id)
-    rosters = queries.roster_sizes(connection, match_id)
-    sums = queries.sums(connection, match_id, rounds)
-    means = {channel_id: Fraction(row.points, rosters[channel_id]) for channel_id, row in sums.items()}
-    table = []
-    for each in classes:
-        row, mean = sums.get(each.channel_id), means.get(each.channel_id, 0)
-        table.append(
-            Standing(
-                channel_id=each.channel_id,
-                name=each.name,
-                place=1 + sum(other > mean for other in means.values()),
-                score=float(mean),
-                roster=rosters.get(each.channel_id, 0),
-                took_part=row.took_part if row else 0,
-                accuracy=row.solved / row.dealt if row and row.dealt else 0.0,
-            )
-        )
-    return tuple(sorted(table, key=lambda each: (each.place, each.name)))
+class Class(Struct, frozen=True):
+    """A class that has entered a match."""
+
+    channel_id: int
+    name: str
+    game_id: int | None
+    told: bool
+    lobby_id: int | None
+
+
+class Entrant(Struct, frozen=True):
+    """A student who has joined a match."""
+
+    user_id: int
+    channel_id: int
+    name: str

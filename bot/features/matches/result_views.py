@@ -4,14 +4,12 @@ import asyncio
 import zlib
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from bot.features.matches import queries
-from bot.features.matches.match import Match
+from bot.features.matches.match import Class, Match
 from bot.features.matches.views import draw_chart, standings_card
 from bot.language import say, speaking
 from bot.services.container import Services
-from bot.storage.statements import from_row
 from bot.ui.cards.card import GREY, Card, Part, scene_of
 from bot.ui.cards.scenes import Scenes
 from bot.ui.languages import Languages
@@ -46,12 +44,11 @@ class ResultSender:
         database = self._services.database
         classes = await database.read(queries.classes, match_id)
         untold = [each for each in classes if not each.told]
-        if not untold:
+        match = await database.read(queries.by_id, match_id)
+        if match is None or not untold:
             return
-        match = from_row(Match, await database.read(queries.by_id, match_id))
-        words = (
-            [] if match.is_live else await database.read(queries.words_played, [c.game_id for c in classes])
-        )
+        game_ids = [each.game_id for each in classes if each.game_id]
+        words = [] if match.is_live else await database.read(queries.words_played, game_ids)
         with speaking(self._languages.public(match.guild_id)):
             chart = await draw_chart(match, match.standings or ())
             failures = await asyncio.gather(
@@ -61,7 +58,7 @@ class ResultSender:
             if failure is not None:
                 raise failure
 
-    async def _tell_class(self, match: Match, class_: Any, chart: bytes | None, words: list[str]) -> None:
+    async def _tell_class(self, match: Match, class_: Class, chart: bytes | None, words: list[str]) -> None:
         perfect = any(
             each.channel_id == class_.channel_id and each.accuracy == 1 for each in match.standings or ()
         )
@@ -84,10 +81,11 @@ class ResultSender:
 
 
 def _result_card(match: Match, chart: bytes | None, words: list[str], rows: list[Part]) -> Card:
+    """Give the standings and the words. A match that was called off gets only a notice: it may be played again."""
+    if match.standings is None:
+        return Card(GREY, [say("The match {match} was cancelled.", match=bold(match.name))])
     in_a_line = fit((plain(word, 80) + "," for word in words), 1000).replace("\n", " ").removesuffix(",")
     # Translators: A heading, above the words that a match had.
     heading = say("The words were")
     more = [f"**{heading}**\n{in_a_line}" if words else "", *rows]
-    if match.standings is None:
-        return Card(GREY, [say("The match {match} was cancelled.", match=bold(match.name)), *more])
     return standings_card(match, match.standings, chart, *more)

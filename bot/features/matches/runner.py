@@ -1,3 +1,5 @@
+"""A match while it is played."""
+
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Iterable
@@ -11,11 +13,13 @@ from bot.engine import moves
 from bot.engine.empty_room import calls_for_pause
 from bot.engine.pace import standings_round, word_may_end_at
 from bot.engine.reasons import Reason
-from bot.engine.state import SYSTEM, Phase, Player, Standing
+from bot.engine.state import SYSTEM, TIMER_SLACK, Phase, Player, Standing
 from bot.errors import UserError
 from bot.features.matches import queries
-from bot.features.matches.lobby import Lobby, require_open
-from bot.features.matches.match import Match, standings
+from bot.features.matches.lobby import require_open
+from bot.features.matches.match import Match
+from bot.features.matches.queries import standings
+from bot.features.matches.rosters import MatchRosters
 from bot.language import Phrase
 from bot.services import results
 from bot.services.container import Services
@@ -23,10 +27,8 @@ from bot.services.damage import readable, require_mode
 from bot.services.session import GameKind, Hold, NewGame, Opening, Origin, Session
 from bot.services.tasks import without_discord
 from bot.services.words.decks import StoredDeck
-from bot.storage.statements import from_row
 from bot.translatable import translatable
 
-_TIMER_SLACK = 0.01  # a timer may fire slightly early
 # In a live match these reach every class, whichever class's teacher makes them.
 _JOINT_PACE = moves.Next | moves.Skip | moves.Pause | moves.Resume | moves.MoreTime
 _HOLD = Hold(
@@ -38,16 +40,16 @@ _HOLD = Hold(
 class MatchRunner:
     """Starts a match's games, keeps them in step and closes it, going only by the stored match and games."""
 
-    def __init__(self, services: Services, lobby: Lobby) -> None:
+    def __init__(self, services: Services, rosters: MatchRosters) -> None:
         self._services = services
         self._database = services.database
         self._sessions = services.sessions
-        self._lobby = lobby
+        self._rosters = rosters
         # Gives a closed match's result to the classes that have not had it.
         self.tell_result: Callable[[int], Awaitable[object]] = without_discord
         self._playing: defaultdict[int, set[Session]] = defaultdict(set)
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._sessions.kinds["match"] = GameKind(self._play, hold=_HOLD)
+        self._sessions.kinds["match"] = GameKind(self._play, self._look_up, hold=_HOLD)
         self._sessions.listeners.append(self._session_changed)
         services.on_open.append(self.load)
 
@@ -103,7 +105,7 @@ class MatchRunner:
             return [each.name for each in classes if each.channel_id in busy]
 
     async def _start_games(self, match: Match, deck: StoredDeck, channel_ids: list[int]) -> None:
-        players = await self._database.read(queries.players, match.id)
+        players = await self._database.read(queries.entrants, match.id)
         games = [
             NewGame(
                 Origin(
@@ -166,13 +168,12 @@ class MatchRunner:
 
     async def _advance(self, match_id: int) -> None:
         async with self._lock(match_id):
-            row = await self._database.read(queries.by_id, match_id)
-            if row is None:
+            match = await self._database.read(queries.by_id, match_id)
+            if match is None:
                 return
-            match = from_row(Match, row)
             playing = list(self._playing.get(match_id, ()))
             if match.is_open:
-                if match.due is not None and self._services.now() < match.due - _TIMER_SLACK:
+                if match.due is not None and self._services.now() < match.due - TIMER_SLACK:
                     self._services.deadlines.set_date(
                         ("match due", match_id), match.due, partial(self.watch, match_id)
                     )
@@ -184,6 +185,7 @@ class MatchRunner:
         await self.tell_result(match_id)
 
     async def _reveal_if_ready(self, match_id: int, playing: list[Session]) -> None:
+        """Show every class the word and the standings, if they are all done with it."""
         if self._is_word_over(match_id, playing):
             number = playing[0].game.round.number
             if still_open := [each for each in playing if each.game.phase is Phase.OPEN]:
@@ -193,17 +195,18 @@ class MatchRunner:
             await self._sessions.submit_to_all(playing, moves.Reveal(table, pauses, round=number))
 
     def _is_word_over(self, match_id: int, playing: Collection[Session]) -> bool:
-        """If only time is lacking, this sets a timer to look again."""
+        """Whether every class is done with the word. If only time is lacking, it sets a timer to look again."""
         at = word_may_end_at([each.game for each in playing])
         if not at:
             return at is not None
-        if at > self._services.now() + _TIMER_SLACK:
+        if at > self._services.now() + TIMER_SLACK:
             self._services.deadlines.set(("match word", match_id), at, partial(self.watch, match_id))
             return False
         # After downtime, the games are given their time back first.
         return all(self._services.uptime.is_up(each.origin.guild_id) for each in playing)
 
     def _session_changed(self, session: Session) -> None:
+        """Keep track of a match's running games, and take a live match's next step when they allow it."""
         match_id, game = session.origin.parent_id, session.game
         if session.origin.source != "match" or match_id is None:
             return
@@ -221,24 +224,27 @@ class MatchRunner:
 
     async def _play(self, session: Session, move: moves.Move, discord_id: int | None) -> moves.Step:
         match_id, game = session.origin.parent_id or 0, session.game
-        if isinstance(move, moves.Attempt) and not move.in_public and move.player.id not in game.scores:
-            if game.phase is not Phase.OPEN or move.round not in (None, game.round.number):
-                raise moves.QuietRefusal(Reason.TOO_LATE)
-            if not move.player.teacher:
-                await self._lobby.join(match_id, session.origin.channel_id, move.player)
+        is_open = game.phase is Phase.OPEN and move.round in (None, game.round.number)
+        if _is_from_outside(session, move) and not is_open:
+            raise moves.QuietRefusal(Reason.TOO_LATE)
         if isinstance(move, moves.Accept):
             return await self._accept(match_id, session, move)
         if isinstance(move, _JOINT_PACE):
             return await self._submit_in_step(session, move, self._playing.get(match_id, ()))
         return await self._sessions.submit(session, move, discord_id)
 
+    def _look_up(self, session: Session, move: moves.Move) -> Awaitable[object] | None:
+        """Put a student on the class's roster with their first move."""
+        if move.player.teacher or not _is_from_outside(session, move):
+            return None
+        return self._rosters.join(session.origin.parent_id or 0, session.origin.channel_id, move.player)
+
     async def _accept(self, match_id: int, session: Session, move: moves.Accept) -> moves.Step:
-        """It also works for a while after the match has closed, and then corrects the final standings."""
+        """Accept an answer in every class that keeps pace, and correct the standings, even final ones."""
         async with self._lock(match_id):
-            row = await self._database.read(queries.by_id, match_id)
-            if row is None or row.status == "cancelled":
+            match = await self._database.read(queries.by_id, match_id)
+            if match is None or match.status == "cancelled":
                 raise UserError(Phrase("That match was cancelled, so its answers no longer count."))
-            match = from_row(Match, row)
             classes = [
                 each for each in self._sessions.in_server(match.guild_id) if each.origin.parent_id == match_id
             ]
@@ -258,7 +264,7 @@ class MatchRunner:
     async def _submit_in_step(
         self, session: Session, move: moves.Move, classes: Iterable[Session]
     ) -> moves.Step:
-        """In a live match every class gets the move, in one transaction."""
+        """Submit a move. In a live match every class gets it, in one transaction."""
         others = {each for each in classes if each is not session and each.game.rules.lockstep}
         answers = [self._sessions.submit(each, move) for each in (session, *others)]
         await asyncio.gather(*answers, return_exceptions=True)
@@ -266,3 +272,12 @@ class MatchRunner:
 
     def _lock(self, match_id: int) -> asyncio.Lock:
         return self._locks.setdefault(match_id, asyncio.Lock())
+
+
+def _is_from_outside(session: Session, move: moves.Move) -> bool:
+    """Whether a move is an attempt that would count, by someone who is not on the game's roster."""
+    return (
+        isinstance(move, moves.Attempt)
+        and not move.in_public
+        and not session.game.has_student(move.player.id)
+    )

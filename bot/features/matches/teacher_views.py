@@ -48,8 +48,9 @@ def panel(
     has_begun = match.status != "lobby"
     standings = [actions.button("Standings", "match_standings", match.id)] if has_begun else []
     buttons = [*standings, actions.button("End it", "match_end", match.id), home_button()]
+    students = [actions.button("Take students off", "match_students", match.id)] if class_names else []
     if match.is_live and has_begun:
-        return "\n".join([*lines, "It is being played now."]), actions.view(buttons)
+        return "\n".join([*lines, "It is being played now."]), actions.view(buttons, students)
     when = "once, when all are ready" if match.is_live else "in each class's channel, in its own lesson"
     lines += [
         "1. Pick the classes below, or run `/match join` in each.",
@@ -64,7 +65,27 @@ def panel(
         max_values=_MOST_PICKED,
     )
     start = actions.button("Start", "match_start", match.id, style=discord.ButtonStyle.success)
-    return "\n".join(lines), actions.view([channels], [start, *buttons])
+    return "\n".join(lines), actions.view([channels], [start, *buttons], students)
+
+
+def whom_to_take_off(match: Match) -> tuple[str, discord.ui.View | None]:
+    """Ask which students should not count in a match."""
+    question = f"Who should come off {bold(match.name)}? They will not count in their class's score."
+    students = actions.picker(
+        discord.ui.UserSelect, "Students", "match_take_off", match.id, max_values=_MOST_PICKED
+    )
+    return question, actions.view([students], [actions.button("Back", "match_panel", match.id)])
+
+
+def taken_off_notes(taken_off: Sequence[str], others: Sequence[str]) -> list[str]:
+    """Say which of the people whom a teacher picked were taken off a match."""
+    gone, absent = (listed([bold(name, 32) for name in names], _MOST_PICKED) for names in (taken_off, others))
+    notes = [
+        gone
+        and f"Took {gone} off. They can join again, in any class; `/roster remove` keeps them out of one.",
+        absent and f"These are not in this match: {absent}.",
+    ]
+    return [*filter(None, notes)]
 
 
 def match_menu(matches: Sequence[Match]) -> discord.ui.View | None:

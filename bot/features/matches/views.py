@@ -25,6 +25,7 @@ _CHART = "standings.png"
 
 
 def about(match: Match) -> str:
+    """Say what a match is played on, and until when."""
     words = say_count("{n} word", "{n} words", match.rounds)
     # Translators: Seconds for each word.
     terms = " · ".join((match.mode, words, say("{seconds} s each", seconds=match.seconds)))
@@ -34,6 +35,7 @@ def about(match: Match) -> str:
 
 
 def lobby(match: Match, joined: int) -> dict[str, Any]:
+    """Make the parts of the message on which a class's students join."""
     # Translators: How many students have joined a match.
     so_far = say_count("{n} joined", "{n} joined", joined)
     lines = [
@@ -51,6 +53,7 @@ def lobby(match: Match, joined: int) -> dict[str, Any]:
 
 
 def class_ending(session: Session) -> Card:
+    """Make the card for a class that has finished before the match closes."""
     text = say("This class has finished. The final standings come when the match closes.")
     return Card(GOLD, [f"**{farewell(session.game)}**", text])
 
@@ -69,7 +72,7 @@ def standings_card(match: Match, table: tuple[Standing, ...], chart: bytes | Non
 
 
 async def draw_chart(match: Match, table: tuple[Standing, ...]) -> bytes | None:
-    """The text holds the same figures, so a chart that cannot be drawn is left out."""
+    """Draw the standings as bars. The text holds the same figures, so a chart that fails is left out."""
     if not table:
         return None
     bars = [

@@ -49,4 +49,5 @@ match_players = Table(
     id_column("guild_id"),
     id_column("channel_id"),
     Column("name", Text, nullable=False),
+    flag_column("is_new_to_class"),  # joining this match is what put them on the class's own roster
 )

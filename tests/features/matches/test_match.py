@@ -95,8 +95,10 @@ async def test_classes_of_8_and_30_that_play_equally_well_tie(school):
 async def test_a_student_counts_for_one_class(school):
     first, second = await set_up(school, (1, 1), rounds=2)
     student = first.students[0]
-    assert "You play for room-a" in said(await student.click(school.last(second.channel), label="Join"))
+    lobby = school.last(second.channel)
     await start(school)
+    await first.answer(student, wrong=1, right=False)
+    assert "You play for room-a" in said(await student.click(lobby, label="Join"))
     assert "You play for room-a" in said(await student.click(school.last(second.channel), label="Hint"))
     second.students.append(school.ana)
     await second.answer(school.ana)

@@ -169,7 +169,7 @@ async def test_another_process_takes_them_out_of_its_own_games(school, database_
     zoe = Player(school.zoe.id, NAME)
     (session,) = await owner.sessions.start(NewGame(Origin(1 << 22, 5, "Weather"), rules, deck, zoe))
     await owner.sessions.submit(session, moves.Delivered(session.game.scene, 6))
-    await owner.sessions.submit(session, moves.Guess("nonsense", player=zoe), 7)
+    await owner.sessions.committer.submit(session, moves.Guess("nonsense", player=zoe), 7)
 
     assert not await Eraser(asked).erase_person(zoe.id)
     assert await holders(school, zoe.id, NAME) == {"running_games", "erasures"}
