@@ -123,7 +123,11 @@ class Daily:
     async def status(self, schedule: Schedule) -> Status:
         words = await self._words(schedule)
         session = self._open_word(schedule.channel_id)
-        return Status(self._next_at(schedule), session.game.round if session else None, words)
+        if session is None:
+            return Status(self._next_at(schedule), None, words)
+        game = session.game
+        plays = {who: play for who, play in game.round.plays.items() if game.competes(who)}
+        return Status(self._next_at(schedule), replace(game.round, plays=plays), words)
 
     async def _words(self, schedule: Schedule) -> WordList | Trouble:
         """Find the words as the list has them today, or what has become of it."""
