@@ -1,4 +1,4 @@
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 
 import discord
@@ -7,7 +7,8 @@ from discord import app_commands
 from bot.errors import UserError
 from bot.features.homework import views
 from bot.features.homework.assignment import Assignment, Finished
-from bot.language import say_count, speaking
+from bot.features.homework.post_views import HomeworkPosts
+from bot.language import say_count
 from bot.services.words.lists import WordList, name_key
 from bot.services.words.narrowing import passed_over_note
 from bot.ui import actions, choices, form_fields, replies
@@ -17,7 +18,6 @@ from bot.ui.due_dates import zone_note
 from bot.ui.home import Form, home_button
 from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import handled
-from bot.ui.scene import Scene
 from bot.ui.text import bold, timestamp
 from bot.wiring import FeatureCog
 from bot.wording.english import count
@@ -37,12 +37,15 @@ class HomeworkCog(FeatureCog):
 
     async def cog_load(self) -> None:
         self._homework = self.features.homework
-        self._homework.post_reminder, self._homework.on_ended = self._remind, self._redraw
+        self._posts = HomeworkPosts(
+            self.services, self._homework, self.bot, self.bot.sender, self.bot.languages
+        )
         self.bot.scenes.kinds["homework"] = KindStyle(partial(views.ending, self.bot.scenes), "homework_stop")
         self.bot.actions.add(
             homework_start=self._start,
             homework_stop=self._stop,
             homework_page=self._page,
+            homework_post=self._post_again,
             homework_picked=self._picked,
             homework_cancel=self._cancel_pressed,
         )
@@ -93,17 +96,13 @@ class HomeworkCog(FeatureCog):
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
         homework = await self._homework.create(*place_of(interaction), words, size, mode, due)
-        scene = self._post(homework)
         try:
-            posted = await self.bot.sender.send(
-                homework.channel_id, **scene.for_sending(), nonce=f"{homework.id:x}"
-            )
+            await self._posts.post(homework, nonce=f"{homework.id:x}")
         except (TryLater, Undeliverable):
             await self._homework.withdraw(homework.id)
             raise UserError(
                 "I could not post here, so no homework was set. Check that I may send messages, and try again."
             ) from None
-        await self._homework.posted(homework.id, posted.id)
         lines = [f"Homework set, due {timestamp(due)}."]
         if homework.words < size:
             lines.append(
@@ -166,7 +165,7 @@ class HomeworkCog(FeatureCog):
         return {str(each.id): views.label(each, self.services.guilds[each.guild_id].zone) for each in pieces}
 
     async def _named(self, interaction: discord.Interaction, choice: str | None) -> list[Assignment]:
-        """This channel's homework, for a teacher. `choice` is a picked id, its label or a list's name."""
+        """Find this channel's homework, for a teacher. `choice` is a picked id, its label or a list's name."""
         require_teacher(self.services, interaction)
         found = await self._homework.in_channel(*place_of(interaction))
         if not found:
@@ -223,18 +222,39 @@ class HomeworkCog(FeatureCog):
         self.services.sessions.put_aside(session)
         await replies.show(interaction, views.place_kept(session.origin.parent_id or 0))
 
-    async def _remind(self, homework: Assignment) -> None:
-        with speaking(self.bot.languages.public(homework.guild_id)):
-            text, view = views.reminder(homework), views.start_view(homework.id)
-        with suppress(Undeliverable):
-            await self.bot.sender.send(homework.channel_id, text, view=view, nonce=f"{homework.id:x}-due")
+    async def _post_again(self, interaction: discord.Interaction, homework_id: int) -> None:
+        homework = await self._homework.get(require_teacher(self.services, interaction), homework_id)
+        if homework.is_open and not homework.message_id:
+            try:
+                await self._posts.post(homework, nonce=f"{interaction.id:x}")
+            except (TryLater, Undeliverable):
+                raise UserError(
+                    "I could not post here. Check that I may send messages, and try again."
+                ) from None
+        await self._page(interaction, homework_id, 1)
 
-    def _post(self, homework: Assignment) -> Scene:
-        with speaking(self.bot.languages.public(homework.guild_id)):
-            return views.post(homework)
+    @FeatureCog.listener("on_raw_message_delete")
+    async def _message_deleted(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._posts.note_deleted([event.message_id])
 
-    async def _redraw(self, homework: Assignment) -> None:
-        if homework.message_id:
-            sender, parts = self.bot.sender, self._post(homework).for_editing()
-            edit = partial(sender.edit, homework.channel_id, homework.message_id, **parts)
-            await sender.keep_trying((self, homework.id), edit)
+    @FeatureCog.listener("on_raw_bulk_message_delete")
+    async def _messages_deleted(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self._posts.note_deleted(event.message_ids)
+
+    @FeatureCog.listener("on_shard_ready")
+    async def _shard_ready(self, shard_id: int) -> None:
+        await self._review(lambda each: self.services.shards.of(each.guild_id) == shard_id)
+
+    @FeatureCog.listener("on_channel_gone")
+    async def _channel_gone(self, channel_id: int) -> None:
+        await self._review(lambda each: each.channel_id == channel_id)
+
+    @FeatureCog.listener("on_guild_remove")
+    async def _removed(self, guild: discord.Guild) -> None:
+        await self._review(lambda each: each.guild_id == guild.id)
+
+    async def _review(self, is_affected: Callable[[Assignment], bool]) -> None:
+        async def review() -> None:
+            self._posts.review(filter(is_affected, await self._homework.open_in()))
+
+        await self.services.deadlines.run(review, review)

@@ -1,8 +1,9 @@
+"""The life of a piece of homework, from when it is set until it closes or is called off."""
+
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from typing import Any
 
 import msgspec
 from sqlalchemy import Connection
@@ -40,6 +41,8 @@ class Homework:
         # Posts the reminder, or raises `TryLater`.
         self.post_reminder: Callable[[Assignment], Awaitable[object]] = without_discord
         self.on_ended: Callable[[Assignment], Awaitable[object]] = without_discord
+        # Tells whether its channel is out of every student's reach for good, or raises `TryLater`.
+        self.is_gone: Callable[[Assignment], Awaitable[bool]] = without_discord
         services.on_open.append(self._load)
 
     async def _load(self) -> None:
@@ -55,7 +58,7 @@ class Homework:
     async def create(
         self, guild_id: int, channel_id: int, words: WordList, size: int, mode: str | None, due: float
     ) -> Assignment:
-        """Call `posted` or `withdraw` next."""
+        """Choose the words, and store the homework. Call `posted` or `withdraw` next."""
         now, homework_id = self._services.now(), new_id()
         # Classes that are set the same homework on one day get the same words, so that their marks compare.
         seed = guild_id + datetime.fromtimestamp(now, self._services.guilds[guild_id].zone).toordinal()
@@ -92,34 +95,44 @@ class Homework:
         self._set_timers(new)
         return new
 
-    async def posted(self, homework_id: int, message_id: int) -> None:
+    async def posted(self, homework_id: int, message_id: int | None) -> None:
+        """Note the homework's post, or with None that it has none."""
         await self._database.write(queries.change_if_open, homework_id, message_id=message_id)
 
     async def withdraw(self, homework_id: int) -> None:
-        """For homework that could not be posted."""
+        """Erase new homework that could not be posted."""
         await self._database.write(queries.drop, homework_id)
 
     async def cancel(self, homework_id: int) -> None:
         await self._end(homework_id, CANCELLED)
+
+    async def open_in(self, guild_id: int | None = None) -> list[Assignment]:
+        """Find a server's open homework, the soonest due first, or that of every server."""
+        query = partial(queries.open_in, guild_id=guild_id) if guild_id else queries.all_open
+        return readable(Assignment, await self._database.read(query))
 
     async def in_channel(self, guild_id: int, channel_id: int) -> list[Assignment]:
         return readable(Assignment, await self._database.read(queries.in_channel, guild_id, channel_id))
 
     async def open_on(self, guild_id: int, list_name: str) -> list[Assignment]:
         """Find the server's open homework on a list, the soonest due first."""
-        found = readable(Assignment, await self._database.read(queries.open_in, guild_id))
+        found = await self.open_in(guild_id)
         return [each for each in found if name_key(each.list_name) == name_key(list_name)]
 
-    async def get(self, guild_id: int, homework_id: int) -> Assignment:
+    async def find(self, homework_id: int) -> Assignment | None:
         row = await self._database.read(queries.get, homework_id)
-        if row is None or row.guild_id != guild_id:
+        return None if row is None else from_row(Assignment, row)
+
+    async def get(self, guild_id: int, homework_id: int) -> Assignment:
+        homework = await self.find(homework_id)
+        if homework is None or homework.guild_id != guild_id:
             raise UserError(
                 Phrase("That homework is no longer here. /practice has words for you at any time.")
             )
-        return from_row(Assignment, row)
+        return homework
 
     async def class_work(self, homework: Assignment) -> list[Work]:
-        """Those who have done least come first."""
+        """Read each student's work. Those who have done least come first."""
         work = await self._database.read(
             queries.students, homework.id, homework.guild_id, homework.channel_id
         )
@@ -127,7 +140,7 @@ class Homework:
 
     def _set_timers(self, homework: Assignment) -> None:
         self._services.deadlines.set_date(
-            (self, homework.id), homework.due, partial(self._end, homework.id, CLOSED)
+            (self, homework.id), homework.due, partial(self._close, homework.id)
         )
         if homework.remind_at is not None:
             self._services.deadlines.set_date(
@@ -135,48 +148,54 @@ class Homework:
             )
 
     async def _remind(self, homework_id: int) -> None:
-        row = await self._database.read(queries.get, homework_id)
-        if row is None or row.remind_at is None or row.due <= self._services.now():
+        homework = await self.find(homework_id)
+        if homework is None or homework.remind_at is None or homework.due <= self._services.now():
             return
         # Sent before it is marked as sent, so that no crash can lose it; its nonce drops the repeat.
-        await self.post_reminder(from_row(Assignment, row))
+        await self.post_reminder(homework)
         mark_sent = partial(self._database.write, queries.change_if_open, homework_id, remind_at=None)
         await self._services.deadlines.run((self, "remind", homework_id), mark_sent)
 
-    async def _prepare_closing(self, homework_id: int) -> ExtraWrite | None:
-        """Ends the students' games first, so that no word is solved after it has been marked as missed."""
-        row = await self._database.read(queries.get, homework_id)
-        if row is None or row.status != OPEN:
-            return None
-        await self.games.end_all(from_row(Assignment, row))
-        require_mode(row.mode)
-        deck = await self._services.decks.load(row.deck_id)
+    async def _close(self, homework_id: int) -> None:
+        """End homework at its due time. Unfinished words are missed only if the students could reach them."""
+        homework, record_misses = await self.find(homework_id), None
+        if homework is None or not homework.is_open:
+            await self._end(homework_id, CLOSED)
+            return
+        if await self.is_gone(homework):
+            await self.cancel(homework_id)
+            return
+        # The games end first, so that no word is solved after it has been marked as missed.
+        await self.games.end_all(homework)
+        if homework.message_id:
+            with suppress(DamagedDeck, RemovedMode):
+                record_misses = await self._misses_of(homework)
+        await self._end(homework_id, CLOSED, record_misses)
+
+    async def _misses_of(self, homework: Assignment) -> ExtraWrite:
+        require_mode(homework.mode)
+        deck = await self._services.decks.load(homework.deck_id or "")
         return partial(
             closing.record_misses,
             guilds=self._services.guilds,
-            homework=from_row(Assignment, row),
-            entries=deck.entries[: row.words],
+            homework=homework,
+            entries=deck.entries[: homework.words],
             options=deck.options,
         )
 
-    async def _end(self, homework_id: int, status: str) -> None:
-        record_misses = None
-        # If its words cannot be read, nobody could play them, so it closes with no misses.
-        with suppress(DamagedDeck, RemovedMode):
-            record_misses = await self._prepare_closing(homework_id) if status == CLOSED else None
+    async def _end(self, homework_id: int, status: str, record_misses: ExtraWrite | None = None) -> None:
+        """Store how open homework has ended, and end its games and its post. A second call stores nothing."""
 
-        def store(connection: Connection) -> Any:
-            if record_misses and queries.get(connection, homework_id).status == OPEN:
-                record_misses(connection)
+        def store(connection: Connection) -> None:
             before = queries.get(connection, homework_id)
-            queries.change_if_open(connection, homework_id, status=status, deck_id=None, remind_at=None)
-            if before and before.deck_id:
+            if before and before.status == OPEN:
+                if record_misses:
+                    record_misses(connection)
+                queries.change_if_open(connection, homework_id, status=status, deck_id=None, remind_at=None)
                 drop_unused_decks(connection, [before.deck_id])
-            return queries.get(connection, homework_id)
 
-        row = await self._database.write(store)
-        if row:
-            await self.games.end_all(from_row(Assignment, row))
-        self._services.deadlines.cancel((self, homework_id))
-        if row:
-            await self.on_ended(from_row(Assignment, row))
+        await self._database.write(store)
+        if homework := await self.find(homework_id):
+            await self.games.end_all(homework)
+            self._services.deadlines.cancel((self, homework_id))
+            await self.on_ended(homework)

@@ -21,6 +21,10 @@ from bot.ui.text import bold, clip, dotted, plain, timestamp
 from bot.wording.english import PARTLY_ERASED, count
 
 _STUDENTS_A_PAGE = 25
+_POST_MISSING = (
+    "⚠️ Its post is missing: it keeps being deleted, or I may not post here. "
+    "If it is not back by the due time, nobody misses a word."
+)
 
 
 def start_view(homework_id: int) -> discord.ui.View | None:
@@ -33,6 +37,7 @@ def _start_button(homework_id: int, label: str) -> actions.Button:
 
 
 def post(homework: Assignment) -> Scene:
+    """Draw the homework's post in its channel, with Start while it is open."""
     is_open = homework.is_open
     # Translators: {title} is a word list's name.
     words = say_count(
@@ -58,7 +63,7 @@ def reminder(homework: Assignment) -> str:
 
 
 def ending(scenes: Scenes, session: Session) -> Card:
-    """One game may hold only part of the homework, as when a match has the other words."""
+    """Make a student's last card. One game may hold only part of the homework, so it offers to check for more."""
     game = session.game
     # Translators: A button that shows whether any of the homework is left.
     check = actions.button(say("Check my homework"), "homework_start", session.origin.parent_id or 0)
@@ -85,10 +90,13 @@ def label(homework: Assignment, zone: ZoneInfo) -> str:
 
 
 def overview(homework: Assignment, students: Sequence[Work], number: int, kept_since: float) -> Scene:
+    """Draw one page of how the class is doing, for its teacher."""
     page = Page(len(students), _STUDENTS_A_PAGE, number)
+    is_missing = homework.is_open and not homework.message_id
     is_erased = not homework.is_open and homework.created_at < kept_since
     lines = [
         f"{count(homework.words, 'word')} · {_when(homework)}",
+        *([_POST_MISSING] if is_missing else []),
         *_totals(homework, students),
         *([PARTLY_ERASED] if is_erased else _not_counted(homework, students)),
         "",
@@ -102,9 +110,9 @@ def overview(homework: Assignment, students: Sequence[Work], number: int, kept_s
     row = [*turns[:1], actions.button("Refresh", "homework_page", homework.id, page.number), *turns[1:]]
     if homework.is_open:
         row.append(actions.button("Call it off", "homework_cancel", homework.id, 0))
-    return Scene(
-        [embed.set_footer(text=page.footer(note))], actions.view([each for each in row if not each.disabled])
-    )
+    again = [actions.button("Post it again", "homework_post", homework.id)] if is_missing else []
+    view = actions.view([each for each in row if not each.disabled], again)
+    return Scene([embed.set_footer(text=page.footer(note))], view)
 
 
 def _when(homework: Assignment) -> str:
@@ -136,13 +144,13 @@ def _totals(homework: Assignment, students: Sequence[Work]) -> list[str]:
 
 
 def _not_counted(homework: Assignment, students: Sequence[Work]) -> list[str]:
-    """Without this, a class in which one student did it all could read as 100%."""
+    """Warn of unfinished words that are no misses, or one student's work could pass for the class's 100%."""
     left_out = sum(homework.words - each.dealt for each in students)
     if homework.is_open or homework.was_cancelled or left_out <= 0:
         return []
     return [
-        f"⚠️ {count(left_out, 'unfinished word')} not counted as missed: at the due time a match or "
-        "a game kept them secret, or the student was off the roster."
+        f"⚠️ {count(left_out, 'unfinished word')} not counted as missed: at the due time the "
+        "homework could not be played, or the student was off the roster."
     ]
 
 
