@@ -97,5 +97,6 @@ def _mark_of(session: Session, text: str) -> int:
 
 
 def _word_button(session: Session, word: Round, text: str) -> actions.Button:
-    label = f"{clip(word.entry.word, 50)} ({session.origin.activity or f'word {word.number}'})"
+    place = session.origin.activity or f"word {word.number}"
+    label = f"{clip(word.entry.word, 40)} ({place}{', game over' if session.game.over else ''})"
     return actions.button(label, "accept", session.id, word.number, _mark_of(session, text))

@@ -43,6 +43,7 @@ class Word:
     text: str
     goes: dict = field(default_factory=dict)
     ended_at: float | None = None  # unless it is open, or was cut off
+    was_won: bool = False  # if it was a race. A teacher wins one only until a student plays.
 
 
 @dataclass(eq=False)
@@ -72,7 +73,7 @@ class Work:
             return {who for who, go in word.goes.items() if go.skipped} | self.roster
         if word.ended_at is None:
             return set()
-        if self.is_race and any(go.solved for go in word.goes.values()):
+        if self.is_race and word.was_won:
             return {who for who, go in word.goes.items() if go.wrong}
         if self.kind == "daily":
             return set(word.goes)

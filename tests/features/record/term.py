@@ -5,7 +5,7 @@ from itertools import count
 
 from tests.features.learning import DAY, HOUR, Board
 from tests.features.record.register import ZONE, Go, Word, Work
-from tests.school import answer_to, labels_of, said
+from tests.school import answer_to, buttons_of, labels_of, said
 
 _SECONDS = 60
 _WORDS = 3
@@ -302,6 +302,7 @@ class Term:
                 await self.school.restart(down_for=10 * _SECONDS)
                 await self._pass(0)
             go = word.goes[person.id] = self._random_go()
+            word.was_won |= go.solved and (person.id not in self.teachers or work.movers() <= self.teachers)
             self._note_joined(channel, person)
             for label in ["Meaning"] * go.asked + ["Hint"] * go.hints:
                 await person.click(puzzle, label=label)
@@ -317,9 +318,11 @@ class Term:
             if (go := word.goes.get(each.id)) and go.wrong == 1 and not go.solved
         ]
         if refused and self.rng.random() < 0.4:
-            reply = said(
-                await self.teacher.slash(channel, "scramble accept", answer=_wrong(refused[0], word))
-            )
+            result = await self.teacher.slash(channel, "scramble accept", answer=_wrong(refused[0], word))
+            if "more than one word" in said(result):  # An earlier game had the same word.
+                first = buttons_of(result.response)[0]
+                result = await self.teacher.click(result.response, custom_id=first.custom_id)
+            reply, word.was_won = said(result), True
             assert "for 1 player" in reply, reply
             word.goes[refused[0].id].solved, word.goes[refused[0].id].wrong = True, 0
 
@@ -336,7 +339,7 @@ class Term:
         return go
 
     def _is_won(self, work, word):
-        return work.is_race and any(go.solved for go in word.goes.values())
+        return work.is_race and word.was_won
 
     def _open_homework(self, channel):
         return [each for each in self._posts if each.channel == channel.id and each.ended_at > self.now]
