@@ -73,15 +73,10 @@ class ReportCog(FeatureCog):
         scope, about = await self._reports.scope_of(guild_id, here, filters)
         await replies.defer(interaction)
         await self.bot.teachers.look_up(interaction, scope.channel_id)
-        names = channel_names(interaction)
-        if scope.channel_id:
-            # An archived thread is in no cache, but comes with the command that picks it.
-            is_archived = scope.channel_id not in names and isinstance(channel, app_commands.AppCommandThread)
+        names = channel_names(interaction, channel)
+        if class_id := scope.channel_id:
             about.insert(
-                0,
-                f"#{channel.name}"
-                if channel and is_archived
-                else channel_name(interaction, scope.channel_id),
+                0, f"#{names[class_id]}" if class_id in names else channel_name(interaction, class_id)
             )
         title = " · ".join([student.display_name, *about] if student else about)
         report = await self._reports.build(scope, title, interaction.filesize_limit, names)

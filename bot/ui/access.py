@@ -26,6 +26,13 @@ _PERMISSION_NAMES = {
 # What Discord calls every channel that the bot may not view.
 _HIDDEN_NAME = "___hidden___"
 
+_Named = (
+    discord.abc.GuildChannel
+    | discord.Thread
+    | discord.app_commands.AppCommandChannel
+    | discord.app_commands.AppCommandThread
+)
+
 INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -237,10 +244,14 @@ def channel_name(interaction: discord.Interaction, channel_id: int) -> str:
     return say("a private channel") if channel.name == _HIDDEN_NAME else f"#{channel.name}"
 
 
-def channel_names(interaction: discord.Interaction) -> dict[int, str]:
-    """The names of the server's channels and open threads, by id, but for those that Discord withholds."""
-    channels = (*interaction.guild.channels, *interaction.guild.threads) if interaction.guild else ()
-    return {each.id: each.name for each in channels if each.name != _HIDDEN_NAME}
+def channel_names(interaction: discord.Interaction, picked: _Named | None = None) -> dict[int, str]:
+    """Name the server's channels by id, but for those whose names Discord withholds.
+
+    An archived thread is known only if it is the one that was `picked` in a command.
+    """
+    guild = interaction.guild
+    channels: list[_Named | None] = [*guild.channels, *guild.threads, picked] if guild else []
+    return {each.id: each.name for each in channels if each and each.name != _HIDDEN_NAME}
 
 
 def class_name(channel: object) -> str:

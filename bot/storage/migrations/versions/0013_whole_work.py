@@ -32,6 +32,13 @@ def upgrade() -> None:
         op.add_column("totals", sa.Column(name, sa.Integer(), nullable=False, server_default="0"))
     tables = sa.MetaData()
     tables.reflect(op.get_bind())
+    games = tables.tables["games"]
+    # Practice is most of the games, and is in no total.
+    op.execute(
+        games.update()
+        .where(games.c.source == "practice")
+        .values(by_student=True, opened_at=games.c.started_at)
+    )
     named = (sa.select(tables.tables[name].c.guild_id) for name in ("games", "homework", "matches"))
     for guild_id in op.get_bind().scalars(sa.union(*named)).all():
         _Server(tables, guild_id).upgrade()
@@ -61,7 +68,8 @@ class _Server:
     def upgrade(self) -> None:
         games_of = defaultdict(list)
         for game in self._rows("games", "id channel_id source parent_id started_at source_list"):
-            games_of[game.parent_id or game.id].append(game)
+            if game.source not in ("practice", "endless"):
+                games_of[game.parent_id or game.id].append(game)
         for work_id in with_progress(
             list({*games_of, *self._homework, *self._matches}), "counting work whole"
         ):
@@ -78,8 +86,6 @@ class _Server:
                 self._update("totals", {"guild_id": self._guild_id, **where}, **values)
 
     def _upgrade_work(self, work_id: int, games: list[Any]) -> None:
-        if games and games[0].source == "endless":
-            return
         columns = "round user_id at mark moved solved ranked earned season"
         results = {game.id: self._rows("results", columns, game_id=game.id) for game in games}
         match = self._matches.get(work_id)
@@ -111,7 +117,7 @@ class _Server:
     def _is_by_student(self, game: Any, rows: list[Any]) -> bool:
         """A finished game's rules were not stored, but its results say how they were ranked."""
         if game.source != "game":
-            return bool(game.source == "practice")
+            return False
         if game.id in self._states:
             return bool(self._states[game.id][0] != "always")
         return any(row.ranked != "always" for row in [row for row in rows if row.mark] or rows)
@@ -123,7 +129,7 @@ class _Server:
         # A finished game's host was not stored, but only a host who plays a saved list alone is unranked.
         was_alone = len(players) == 1 and rows[0].ranked == "never" and game.source_list
         silent = {(row.round, row.user_id) for row in rows if not row.moved and row.user_id != host}
-        if was_alone or not silent or not self._guild_id or game.source == "practice":
+        if was_alone or not silent or not self._guild_id:
             return set()
         results = self._tables["results"]
         theirs = results.c.user_id.in_({user_id for _, user_id in silent})
