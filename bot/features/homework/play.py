@@ -16,7 +16,6 @@ from bot.services.container import Services
 from bot.services.heavy import in_thread
 from bot.services.private_games import PrivateGames, private_rules
 from bot.services.session import GameKind, NewGame, Opening, Origin, Session
-from bot.storage.statements import from_row
 from bot.storage.tables.homework import CANCELLED, CLOSED
 from bot.translatable import translatable
 
@@ -112,4 +111,4 @@ def _require_open(guild_id: int, homework_id: int, now: float, connection: Conne
                 "You can still play its words with /practice."
             )
         )
-    return from_row(Assignment, row)
+    return row

@@ -1,11 +1,9 @@
 """Store homework, and read how far each student has come."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from sqlalchemy import ColumnElement, Connection, and_, func, select, update
 
-from bot.features.homework.assignment import Work
+from bot.features.homework.assignment import Assignment, Work
+from bot.services.damage import readable
 from bot.storage import roster
 from bot.storage.results import DEALT, IS_DEALT, MOVED_ON, SOLVED, WITH_GAMES
 from bot.storage.statements import Row, from_row
@@ -21,26 +19,32 @@ def drop(connection: Connection, homework_id: int) -> None:
     connection.execute(homework.delete().where(homework.c.id == homework_id))
 
 
-def get(connection: Connection, homework_id: int) -> Any:
-    return connection.execute(select(homework).where(homework.c.id == homework_id)).first()
+def get(connection: Connection, homework_id: int) -> Assignment | None:
+    row = connection.execute(select(homework).where(homework.c.id == homework_id)).first()
+    return from_row(Assignment, row) if row else None
 
 
-def all_open(connection: Connection) -> Sequence[Any]:
-    return connection.execute(select(homework).where(homework.c.status == OPEN)).all()
+def open_ids(connection: Connection) -> set[int]:
+    """Read the ids of all open homework, also of any whose row is damaged."""
+    return set(connection.scalars(select(homework.c.id).where(homework.c.status == OPEN)))
 
 
-def open_in(connection: Connection, guild_id: int) -> Sequence[Any]:
-    query = select(homework).where(homework.c.guild_id == guild_id, homework.c.status == OPEN)
-    return connection.execute(query.order_by(homework.c.due)).all()
+def open_in(connection: Connection, guild_id: int | None) -> list[Assignment]:
+    """Read the open homework of one server or of all, the soonest due first."""
+    query = select(homework).where(homework.c.status == OPEN).order_by(homework.c.due)
+    if guild_id is not None:
+        query = query.where(homework.c.guild_id == guild_id)
+    return readable(Assignment, connection.execute(query))
 
 
-def in_channel(connection: Connection, guild_id: int, channel_id: int) -> Sequence[Any]:
+def in_channel(connection: Connection, guild_id: int, channel_id: int) -> list[Assignment]:
     """Read a channel's homework: what is open first, then the newest first."""
     query = select(homework).where(homework.c.guild_id == guild_id, homework.c.channel_id == channel_id)
-    return connection.execute(query.order_by(homework.c.status != OPEN, homework.c.created_at.desc())).all()
+    query = query.order_by(homework.c.status != OPEN, homework.c.created_at.desc())
+    return readable(Assignment, connection.execute(query))
 
 
-def change_if_open(connection: Connection, /, homework_id: int, **fields: Any) -> None:
+def change_if_open(connection: Connection, /, homework_id: int, **fields: object) -> None:
     statement = update(homework).where(homework.c.id == homework_id, homework.c.status == OPEN)
     connection.execute(statement.values(**fields))
 

@@ -15,7 +15,7 @@ from bot.features.homework.assignment import Assignment, Work
 from bot.features.homework.play import HomeworkGames
 from bot.language import Phrase
 from bot.services.container import Services
-from bot.services.damage import RemovedMode, readable, require_mode, skipping_if_damaged
+from bot.services.damage import RemovedMode, require_mode, skipping_if_damaged
 from bot.services.heavy import in_thread
 from bot.services.session import new_id
 from bot.services.tasks import without_discord
@@ -24,7 +24,6 @@ from bot.services.words.lists import WordList, name_key
 from bot.services.words.selection import select_words, shuffled
 from bot.storage.database import ExtraWrite
 from bot.storage.decks import drop_unused_decks
-from bot.storage.statements import from_row
 from bot.storage.tables.homework import CANCELLED, CLOSED, OPEN
 
 _MOST_OPEN = 10
@@ -46,14 +45,12 @@ class Homework:
         services.on_open.append(self._load)
 
     async def _load(self) -> None:
-        rows = await self._database.read(queries.all_open)
-        for homework in readable(
-            Assignment, (row for row in rows if self._services.shards.owns(row.guild_id))
-        ):
-            self._set_timers(homework)
+        for homework in await self.open_in():
+            if self._services.shards.owns(homework.guild_id):
+                self._set_timers(homework)
         # A crash may have come between closing homework and ending its games.
         with skipping_if_damaged("a game of closed homework"):
-            await self.games.end_all_except({row.id for row in rows})
+            await self.games.end_all_except(await self._database.read(queries.open_ids))
 
     async def create(
         self, guild_id: int, channel_id: int, words: WordList, size: int, mode: str | None, due: float
@@ -108,11 +105,10 @@ class Homework:
 
     async def open_in(self, guild_id: int | None = None) -> list[Assignment]:
         """Find a server's open homework, the soonest due first, or that of every server."""
-        query = partial(queries.open_in, guild_id=guild_id) if guild_id else queries.all_open
-        return readable(Assignment, await self._database.read(query))
+        return await self._database.read(queries.open_in, guild_id or None)
 
     async def in_channel(self, guild_id: int, channel_id: int) -> list[Assignment]:
-        return readable(Assignment, await self._database.read(queries.in_channel, guild_id, channel_id))
+        return await self._database.read(queries.in_channel, guild_id, channel_id)
 
     async def open_on(self, guild_id: int, list_name: str) -> list[Assignment]:
         """Find the server's open homework on a list, the soonest due first."""
@@ -120,8 +116,7 @@ class Homework:
         return [each for each in found if name_key(each.list_name) == name_key(list_name)]
 
     async def find(self, homework_id: int) -> Assignment | None:
-        row = await self._database.read(queries.get, homework_id)
-        return None if row is None else from_row(Assignment, row)
+        return await self._database.read(queries.get, homework_id)
 
     async def get(self, guild_id: int, homework_id: int) -> Assignment:
         homework = await self.find(homework_id)
@@ -192,7 +187,7 @@ class Homework:
                 if record_misses:
                     record_misses(connection)
                 queries.change_if_open(connection, homework_id, status=status, deck_id=None, remind_at=None)
-                drop_unused_decks(connection, [before.deck_id])
+                drop_unused_decks(connection, [before.deck_id or ""])
 
         await self._database.write(store)
         if homework := await self.find(homework_id):
