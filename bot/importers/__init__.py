@@ -4,21 +4,42 @@ from bot.importers.export import export_csv
 from bot.importers.formats.decoding import encoding_options
 from bot.importers.formats.signatures import is_container
 from bot.importers.limits import MAX_BYTES, MAX_ENTRIES, oversized_container, refuse_size
-from bot.importers.model import NO_COLUMN, Choices, LeftOutLine, LineWarning, Part, Reading
+from bot.importers.model import (
+    CHOOSABLE_ROLES,
+    NO_COLUMN,
+    Answer,
+    Cause,
+    Choices,
+    Column,
+    Doubt,
+    LeftOutLine,
+    LineWarning,
+    Part,
+    Question,
+    Reading,
+    Role,
+)
 from bot.importers.reader import read_word_list
 from bot.importers.table.collect import clean_entry
 from bot.importers.table.shapes import FEWEST_SIDE_BY_SIDE
 
 __all__ = [
+    "CHOOSABLE_ROLES",
     "FEWEST_SIDE_BY_SIDE",
     "MAX_BYTES",
     "MAX_ENTRIES",
     "NO_COLUMN",
+    "Answer",
+    "Cause",
     "Choices",
+    "Column",
+    "Doubt",
     "LeftOutLine",
     "LineWarning",
     "Part",
+    "Question",
     "Reading",
+    "Role",
     "clean_entry",
     "encoding_options",
     "export_csv",

@@ -1,9 +1,11 @@
 """The importer's input and result, and the rows and tables that pass between its stages."""
 
 from collections.abc import Sequence
+from enum import StrEnum, auto
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine.lists.entries import Entry, Kind
 
@@ -17,11 +19,31 @@ _LONGEST_QUOTE = 40
 _Item = TypeVar("_Item")
 
 
+class Role(StrEnum):
+    """What a column holds."""
+
+    WORD = auto()
+    MEANING = auto()
+    READING = auto()
+    SENTENCE = auto()
+    UNIT = auto()
+    SCRAMBLE = auto()
+    ARTICLE = auto()
+    ALSO = auto()
+    UNUSED = auto()
+
+
+CHOOSABLE_ROLES = (Role.WORD, Role.MEANING, Role.READING, Role.SENTENCE, Role.UNIT)
+
+
 class Choices(Struct, frozen=True):
     """The teacher's corrections. Columns and parts count from 0, and None leaves the choice to the importer."""
 
     word_column: int | None = None
     meaning_column: int | None = None
+    reading_column: int | None = None
+    sentence_column: int | None = None
+    unit_column: int | None = None
     encoding: str | None = None
     only_words: bool = False
     meanings_below: bool = False
@@ -29,18 +51,94 @@ class Choices(Struct, frozen=True):
     parts: frozenset[int] | None = None
     kept_lines: frozenset[Place] = frozenset()
     keep_all_lines: bool = False
+    answered: frozenset["Doubt"] = frozenset()
+
+    @property
+    def columns(self) -> dict[Role, int]:
+        """The roles that the teacher has given a column, or `NO_COLUMN`."""
+        chosen = {role: getattr(self, f"{role}_column") for role in CHOOSABLE_ROLES}
+        return {role: column for role, column in chosen.items() if column is not None}
 
     @property
     def leaves_columns(self) -> bool:
         """Whether it is left to the importer to tell words from meanings."""
         return self.word_column is None and self.meaning_column is None and not self.only_words
 
+    def with_column(self, role: Role, column: int | None) -> "Choices":
+        """These choices with a role in this column. A role that had the column is left to the importer."""
+        freed = {
+            f"{other}_column": None for other, held in self.columns.items() if held == column != NO_COLUMN
+        }
+        return replace(self, only_words=False, **freed | {f"{role}_column": column})
+
+
+class Doubt(StrEnum):
+    """What a question is about."""
+
+    SHAPE = auto()  # how the lines are cut into words and meanings
+    PARTS = auto()
+    WORD = auto()
+    MEANING = auto()
+    UNIT = auto()
+    LINES = auto()
+
+
+class Answer(Struct, frozen=True):
+    """One way to settle a question. Reading the file again with its `choices` takes it."""
+
+    label: str
+    sample: str
+    choices: Choices
+    is_best: bool = False
+
+
+class Question(Struct, frozen=True):
+    """A doubt about the whole reading. The first answer is the best guess, and the one that was taken."""
+
+    doubt: Doubt
+    message: str
+    answers: tuple[Answer, ...]
+
+    @property
+    def taken(self) -> str:
+        """The question and the guess, for where nobody can be asked."""
+        return f"{self.message} I took: {self.answers[0].label} ({self.answers[0].sample})."
+
+
+class Cause(StrEnum):
+    """The kinds of warning."""
+
+    ENCODING = auto()
+    UNPLAYABLE = auto()
+    HEADING = auto()
+    PAIR = auto()
+    MENDED = auto()  # a line was cut or joined in a way of its own
+    NO_MEANING = auto()
+    NO_SCRAMBLE = auto()
+    NAMES = auto()
+    UNITS = auto()
+    TOO_LONG = auto()
+    REPEAT = auto()
+
 
 class LineWarning(Struct, frozen=True, gc=False):
-    """Something that the teacher should check, and the line of the file that it is on."""
+    """What was done to a line of the file."""
 
     line: int
     message: str
+    cause: Cause = Cause.MENDED
+
+
+class Column(Struct, frozen=True):
+    """A column as the teacher sees it: its header, if it has one, a cell of it, and what it was used for."""
+
+    name: str
+    sample: str
+    role: Role
+
+    @property
+    def label(self) -> str:
+        return self.name or self.sample or "(empty)"
 
 
 class Part(Struct, frozen=True):
@@ -59,18 +157,26 @@ class LeftOutLine(Struct, frozen=True, gc=False):
 
 
 class Reading(Struct, frozen=True):
-    """The result of reading a file: its entries and warnings, and the choices that were made."""
+    """The result of reading a file. `unread` names what it holds besides text, such as "sound" or "text boxes"."""
 
     kind: Kind
     entries: tuple[Entry, ...]
     warnings: tuple[LineWarning, ...]
     description: str
-    columns: tuple[str, ...]
-    word_column: int | None
-    meaning_column: int | None
+    columns: tuple[Column, ...]
     encoding: str | None
     parts: tuple[Part, ...] = ()
     left_out: tuple[LeftOutLine, ...] = ()
+    questions: tuple[Question, ...] = ()
+    unread: tuple[str, ...] = ()
+
+    def column_of(self, role: Role) -> int | None:
+        return next((index for index, column in enumerate(self.columns) if column.role is role), None)
+
+    def grouped_warnings(self) -> list[list[LineWarning]]:
+        """The warnings of each cause, the gravest cause first."""
+        groups = ([each for each in self.warnings if each.cause is cause] for cause in Cause)
+        return list(filter(None, groups))
 
 
 class Row(Struct, frozen=True, gc=False):

@@ -18,6 +18,7 @@ from bot.importers.model import (
     LineWarning,
     Part,
     Reading,
+    Role,
     Row,
     Table,
     at_least_half,
@@ -76,15 +77,16 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     entries = collector.entries()
     _refuse_unplayable(entries, first, warnings, is_guessed=choices.leaves_columns and not tables[0].exported)
     assert first is not None
-    kind, layout = kind_of(entries), first.layout
+    kind = kind_of(entries)
     return Reading(
         kind=kind,
         entries=entries,
         warnings=tuple(warnings),
         description=_description(kind, first),
-        columns=first.columns,
-        word_column=layout.word if layout and first.source != SEVERAL_WORDS else None,
-        meaning_column=layout.meaning if layout else None,
+        columns=tuple(
+            replace(column, role=Role.UNUSED) if first.source == SEVERAL_WORDS else column
+            for column in first.columns
+        ),
         encoding=encoding,
         parts=tuple(
             Part(table.name, index in chosen) for index, table in enumerate(tables) if len(tables) > 1

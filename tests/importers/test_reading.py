@@ -116,8 +116,13 @@ def test_limits():
 
 def test_a_reading_says_how_the_file_was_understood():
     reading = read(TABLE)
-    assert reading.columns == ("No.", "Spanish", "English", "French")
-    assert (reading.word_column, reading.meaning_column, reading.encoding) == (1, 2, "utf-8")
+    assert [(column.name, column.sample, column.role) for column in reading.columns] == [
+        ("No.", "1", "unused"),
+        ("Spanish", "perro", "word"),
+        ("English", "dog", "meaning"),
+        ("French", "chien", "unused"),
+    ]
+    assert reading.encoding == "utf-8"
     assert reading.description == "Words with meanings (commas), below a header on line 1."
     assert pickle.loads(pickle.dumps(reading)) == reading
 
@@ -183,4 +188,6 @@ def test_report_puts_entries_on_stdout_and_warnings_on_stderr(capsys):
         {"word": "café", "meaning": "a bar", "scramble": None, "sentence": "The café shut."}
         | {"answers": ["café"], "reading": None, "unit": None, "units": [], "also": []}
     ]
-    assert document["warnings"] == [{"line": 3, "message": reading.warnings[0].message}]
+    assert document["warnings"] == [
+        {"line": 3, "message": reading.warnings[0].message, "cause": reading.warnings[0].cause}
+    ]

@@ -12,7 +12,7 @@ from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.spelling.letters import can_scramble
 from bot.features.lists.offered_meanings import MeaningOffer, offer_for, with_offered_meanings
-from bot.importers import LeftOutLine, LineWarning, Part, Reading
+from bot.importers import LeftOutLine, LineWarning, Part, Reading, Role
 from bot.lexicon import guess_language
 from bot.services.words.lists import WordList
 
@@ -89,7 +89,7 @@ class Preview(Struct, frozen=True):
 
 def menus_of(reading: Reading) -> Menus:
     """Take from a reading what its preview's menus need, cut to what a menu holds."""
-    columns = tuple(label[:_LONGEST_CELL] for label in reading.columns[:_MOST_COLUMNS])
+    columns = tuple(column.label for column in reading.columns[:_MOST_COLUMNS])
     parts = tuple(replace(part, name=part.name[:_LONGEST_CELL]) for part in reading.parts[:_MENU_SIZE])
     beyond = frozenset(
         index for index, part in enumerate(reading.parts) if part.is_read and index >= _MENU_SIZE
@@ -97,8 +97,8 @@ def menus_of(reading: Reading) -> Menus:
     left_out = tuple({line.place: line for line in reading.left_out}.values())
     return Menus(
         columns=columns,
-        word_column=reading.word_column,
-        meaning_column=reading.meaning_column,
+        word_column=reading.column_of(Role.WORD),
+        meaning_column=reading.column_of(Role.MEANING),
         encoding=reading.encoding,
         parts=parts,
         parts_read_beyond_menu=beyond,

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.importers import model
 from bot.importers.cells import script_of
 from bot.importers.model import Choices, Layout, LineWarning, Row, Table, quoted
 from bot.importers.table.collect import Collector
@@ -31,7 +32,7 @@ class TableSummary(Struct, frozen=True):
 
     source: str
     header: Row | None
-    columns: tuple[str, ...]
+    columns: tuple[model.Column, ...]
     layout: Layout | None
     not_entries: list[Row]
     shape: tuple[str, ...]
@@ -99,7 +100,15 @@ def read_table(
         collect_exported(rows, layout, collector)
     else:
         collect_rows(rows, header, layout, collector)
-    labels = tuple(column.label for column in columns)
+    roles = {getattr(layout, role, None): role for role in model.Role}
+    labels = tuple(
+        model.Column(
+            model.shortened(c.name),
+            model.shortened("".join(c.values[:1])),
+            roles.get(c.index, model.Role.UNUSED),
+        )
+        for c in columns
+    )
     not_entries = [*found.above, *found.doubtful, *headings]
     return TableSummary(table.source, header, labels, layout, not_entries, _shape(columns))
 
