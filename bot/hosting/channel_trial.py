@@ -3,19 +3,37 @@
 import asyncio
 import re
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager
 from functools import partial
 from http import HTTPStatus
 from itertools import pairwise
+from typing import NamedTuple, cast
 
 import discord
 
+from bot.documents.charts import Bar, standings_chart
+from bot.documents.tiles import draw_tiles
+from bot.engine import moves
+from bot.engine.lists.entries import Entry
+from bot.engine.state import Player, Rules
 from bot.errors import UserError
-from bot.hosting.report import Report
-from bot.hosting.sample_messages import Version, sample_messages
+from bot.hosting.faults import Report
+from bot.services.session import NewGame, Origin, Session, begin
+from bot.services.words.decks import new_deck
+from bot.ui import actions
+from bot.ui.cards.pictures import Tiles
+from bot.ui.cards.scenes import Scenes
+from bot.ui.cards.styles import ModeStyle
+from bot.ui.client import cog_classes
+from bot.ui.cog import ModeCog
 from bot.ui.posting.sender import REQUEST_ERRORS
 from bot.ui.scene import Attachments, Scene
+
+_TITLE = "Scramble's test"
+_WORDS = {"pumpkin": "squash", "lantern": "lamp", "cobweb": "mesh", "broom": "brush", "ghost": "spirit"}
+_HOST, _PLAYER = Player(1, "Host", teacher=True), Player(2, "Player")
 
 # A running bot has the same rate limit, about 5 messages in 5 seconds for a channel.
 _PAUSE_SECONDS = 1.5
@@ -34,6 +52,14 @@ _CANNOT_SEE = (
 )
 
 _Channel = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
+
+
+class _Version(NamedTuple):
+    """A message as it is posted or after one edit, with its name for the host."""
+
+    name: str
+    scene: Scene
+    loss: str  # what users will find if Discord refuses it
 
 
 def channel_id_in(text: str) -> int:
@@ -69,16 +95,16 @@ class _Trial:
         self._lacking: set[str] = set()  # permissions
 
     async def run(self) -> None:
-        async with self._posted(Version("Text", Scene(), "No game can be played."), _TEXT) as message:
+        async with self._posted(_Version("Text", Scene(), "No game can be played."), _TEXT) as message:
             if message is None:
                 return
-            reaction = Version("A reaction", Scene(), "A typed wrong guess gets a line of text instead.")
+            reaction = _Version("A reaction", Scene(), "A typed wrong guess gets a line of text instead.")
             needs = "Add Reactions and Read Message History"
             await self._attempt(reaction, needs, lambda: message.add_reaction("❌"))
-            for first, *edits in await asyncio.to_thread(list, sample_messages()):
+            for first, *edits in await asyncio.to_thread(list, _sample_messages()):
                 await self._post_and_edit(first, edits)
 
-    async def _post_and_edit(self, first: Version, edits: list[Version]) -> None:
+    async def _post_and_edit(self, first: _Version, edits: list[_Version]) -> None:
         attached: Attachments = {}
 
         async def edit(message: discord.Message, scene: Scene) -> None:
@@ -96,7 +122,7 @@ class _Trial:
 
     @asynccontextmanager
     async def _posted(
-        self, version: Version, text: str | None = None
+        self, version: _Version, text: str | None = None
     ) -> AsyncIterator[discord.Message | None]:
         """Post a message, which is None if that fails, and delete it afterwards whatever happens."""
         message: discord.Message | None = None
@@ -137,7 +163,7 @@ class _Trial:
             finally:
                 await deleting  # Ctrl-C may have cut the first wait short.
 
-    async def _attempt(self, version: Version, needs: str, request: Callable[[], Awaitable[object]]) -> None:
+    async def _attempt(self, version: _Version, needs: str, request: Callable[[], Awaitable[object]]) -> None:
         """Make one request, and report on it. Raises if Discord cannot be reached, which ends the trial."""
         if needs in self._lacking:
             self._report.say(version.name, f"not tried, as it needs {needs}.", "note")
@@ -187,3 +213,74 @@ def _remedy(error: discord.HTTPException, needs: str) -> str:
         f"{said}\nCheck that the thread is not locked, and that no AutoMod rule or timeout stops the bot. "
         "Otherwise upgrade the bot, or report these lines to Scramble's developers."
     )
+
+
+def _sample_messages() -> Iterator[list[_Version]]:
+    """Draw one of each kind of message with the code that draws the real ones: the post, and then its edits."""
+    scenes = Scenes(time.time)
+    for cog in cog_classes():
+        if issubclass(cog, ModeCog):
+            # A puzzle uses only what a mode's class holds, so no cog need be started.
+            scenes.styles[cog.mode.name] = cast(ModeStyle, cog)
+    yield from _one_game(scenes)
+    for mode in sorted(scenes.styles.keys() - {"meanings"}):
+        game = _begin(mode)
+        yield [
+            _Version(f"A card of {mode}", scenes.public(game, game.game), f"No game of {mode} can be played.")
+        ]
+    yield from _others()
+
+
+def _begin(mode: str) -> Session:
+    deck = new_deck([Entry(*each) for each in _WORDS.items()], "en")
+    rules = Rules(mode, rounds=2, seconds=30, everyone=True)
+    return begin(NewGame(Origin(1, 1, _TITLE), rules, deck, _HOST), time.time())
+
+
+def _draw(tiles: Tiles) -> bytes:
+    """Draw tiles or, on a computer with no font for them, a chart, so that pictures are always tried."""
+    return draw_tiles(tiles.shape, tiles.tiles, tiles.style, indexes=tiles.indexes) or _chart(tiles.shape)
+
+
+def _chart(title: str) -> bytes:
+    return standings_chart(title, [Bar("A class", 90, ""), Bar("Another", 60, "")])
+
+
+def _one_game(scenes: Scenes) -> Iterator[list[_Version]]:
+    session = _begin("meanings")
+
+    def after(*played: moves.Move, pictures: bool = True, past: bool = False) -> Scene:
+        for move in played:
+            session.saved, _ = session.saved.after(move, session.deck, time.time())
+        return scenes.public(session, session.game, _draw if pictures else None, past=past)
+
+    no_games, as_text = "No game can be played.", "Games go on, with their letters as text."
+    answer = moves.Guess(session.game.round.word, player=_PLAYER)
+    yield [
+        _Version("A card with buttons", after(moves.Delivered(1, 1), pictures=False), no_games),
+        _Version(
+            "An edit that adds a picture", after(), "Games go on, but some cards will lack their picture."
+        ),
+        _Version("An edit that keeps a picture", after(answer), "Games go on, but upload pictures again."),
+        _Version("An edit that closes a card", after(past=True), "Old words will keep their buttons."),
+    ]
+    yield [_Version("Two cards with pictures", after(moves.Next(player=_HOST)), as_text)]
+    podium = after(moves.Stop(player=_HOST), pictures=False)
+    yield [_Version("A game's last card", podium, "Games will end without their scores.")]
+
+
+def _others() -> Iterator[list[_Version]]:
+    embed = discord.Embed(title=_TITLE, description="This message is about to be deleted.")
+    controls = actions.view(
+        [actions.menu("A menu", "sample", options=[discord.SelectOption(label="An option")])],
+        [actions.picker(discord.ui.UserSelect, "People", "sample")],
+        [actions.picker(discord.ui.ChannelSelect, "Channels", "sample")],
+        [actions.button("A button", "sample")],
+    )
+    loss = "Homework and matches' lobbies may not be posted or kept up to date."
+    yield [
+        _Version("An embed with menus and a button", Scene([embed], controls), loss),
+        _Version("An edit of an embed", Scene([embed]), loss),
+    ]
+    files = {"chart.png": _chart(_TITLE), "words.csv": "\n".join(map(",".join, _WORDS.items())).encode()}
+    yield [_Version("A chart and a file", Scene(files=files), "A match's result may lack its chart.")]

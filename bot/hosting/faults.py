@@ -1,5 +1,6 @@
 """Why the bot cannot run, in words that name the fix. The exit codes are those of sysexits.h."""
 
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -60,3 +61,25 @@ def explain_database_faults(url: URL) -> Iterator[None]:
             )
         kind = Unreachable if temporary else Misconfigured
         raise kind(f"Cannot use {name_of(url)}: {cause}.\n{fix}") from None
+
+
+class Report:
+    """What `doctor` prints: a line for each check, as it is made. It counts the faults."""
+
+    def __init__(self) -> None:
+        self.faults = 0
+
+    def say(self, subject: str, text: str, verdict: str = "ok") -> None:
+        self.faults += verdict == "FAULT"
+        first, _, rest = text.partition("\n")
+        print(f"{verdict:6}{subject}: {first}", flush=True)
+        if rest:
+            print(textwrap.indent(rest, " " * 6), flush=True)
+
+    @contextmanager
+    def checking(self, subject: str) -> Iterator[None]:
+        """Report a UserError as a fault, and go on to the next check."""
+        try:
+            yield
+        except UserError as error:
+            self.say(subject, str(error), "FAULT")

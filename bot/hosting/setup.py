@@ -12,7 +12,6 @@ from dotenv.parser import parse_stream
 from bot.config import ENV_FILE, Settings, load_settings
 from bot.errors import UserError
 from bot.hosting import portal
-from bot.hosting.application import review
 from bot.hosting.faults import Misconfigured
 from bot.hosting.files import private_file
 from bot.ui.access import has_content_intent, invite_link
@@ -89,7 +88,7 @@ async def _check(settings: Settings, token: str) -> str:
             lines.append(
                 "Message Content Intent is off, so typed guesses will not be read. Step 3 turns it on."
             )
-    for each in review(application):
+    for each in portal.review(application):
         lines.append(f"\n{'Fix this first. ' * each.is_fault}{each.subject}: {each.text}")
     return "\n".join([*lines, _LAST_STEPS.format(link=invite_link(application.id))])
 

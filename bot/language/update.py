@@ -12,7 +12,7 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from bot.language.speech import CATALOGUES, ENGLISH, LANGUAGES
+from bot.language import CATALOGUES, ENGLISH, LANGUAGES
 
 _ROOT = Path(__file__).parents[2]
 _SOURCE = [("bot/hosting/**", "ignore"), ("bot/**.py", "python"), ("cogs/**.py", "python")]

@@ -12,9 +12,8 @@ from bot.engine.game import next_deadline
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.services import records
-from bot.services.committer import Committer
+from bot.services.committer import Committer, GameWriter
 from bot.services.damage import skipping_if_damaged
-from bot.services.game_writer import GameWriter
 from bot.services.guilds import Guilds
 from bot.services.session import (
     CLASS_GAME,

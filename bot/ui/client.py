@@ -19,7 +19,7 @@ from bot.engine.state import Round
 from bot.language import say, speaking
 from bot.services.container import Services
 from bot.services.session import Session
-from bot.services.timing.clock_watch import LONG_GAP_SECONDS
+from bot.services.timing.uptime import LONG_GAP_SECONDS
 from bot.ui.access import author_of, has_content_intent, place_of, player_of
 from bot.ui.actions import Actions, Button
 from bot.ui.boards import Boards

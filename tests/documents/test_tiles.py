@@ -6,8 +6,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot.documents import fonts, tiles
-from bot.documents.tile_rows import Kind, break_into_rows, width_of
-from bot.documents.tiles import Style, draw_tiles
+from bot.documents.tiles import Kind, Style, break_into_rows, draw_tiles, width_of
 from bot.engine.spelling.letters import tiles_of
 
 GROUNDS = ["#313338", "#393a41", "#ffffff", "#fbfbfb"]

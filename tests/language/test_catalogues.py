@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from bot.language.speech import CATALOGUES
+from bot.language import CATALOGUES
 from bot.language.update import TRANSLATED, compiled, forms, messages_in_source, read
 
 pytestmark = pytest.mark.parametrize("language", TRANSLATED)

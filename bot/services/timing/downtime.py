@@ -9,9 +9,8 @@ from bot.engine.state import Game
 from bot.services.committer import Committer
 from bot.services.session import Session
 from bot.services.tasks import Tasks
-from bot.services.timing.clock_watch import LONG_GAP_SECONDS
 from bot.services.timing.deadlines import Deadlines
-from bot.services.timing.uptime import Uptime
+from bot.services.timing.uptime import LONG_GAP_SECONDS, Uptime
 from bot.storage.database import StorageUnavailable
 
 _log = logging.getLogger(__name__)
