@@ -97,7 +97,7 @@ class WordListEdit(WordListCog):
         if not (name and word):
             return []
         words = await self.services.lists.get(require_teacher(self.services, interaction), name)
-        entry = words.deck.find(word)
+        entry = edits.entry_meant(words.deck, word)
         return choices.matching(entry.also if entry else (), typed)
 
     async def _offer_to_keep(self, session: Session, round_: Round, text: str) -> actions.Button | None:
@@ -114,7 +114,9 @@ class WordListEdit(WordListCog):
             f"From the next game, {bold(edited.new.also[-1])} is right for {bold(edited.new.word)} in "
             f"{bold(edited.before.name)}. `/wordlist remove` with `answer` takes it off again."
         ]
-        await replies.update(interaction, "\n".join(lines + [OWN_COPY] * edited.before.builtin))
+        if edited.before.builtin:
+            lines.append(OWN_COPY)
+        await replies.update(interaction, "\n".join(lines))
 
     @app_commands.describe(
         name="Which list",
@@ -189,7 +191,9 @@ class WordListEdit(WordListCog):
         else:
             successor = self._next_default(guild_id, saved.name)
             await edits.delete_list(self.services, guild_id, saved.name)
-            back = " The built-in list of that name is back." * (name_key(saved.name) in builtin_names())
+            back = (
+                " The built-in list of that name is back." if name_key(saved.name) in builtin_names() else ""
+            )
             default = successor and f" The default is now {successor}; `/settings list` picks another."
             await replies.update(interaction, f"Deleted {bold(saved.name)}.{back}{default}")
 
@@ -215,6 +219,10 @@ async def _report(interaction: discord.Interaction, verb: str, edited: Edited) -
         f"{verb} {bold(edited.before.name)}, which has {count(len(edited.deck.entries), 'word')}:",
         "\nIt was:\n".join(entries),
     ]
+    if edited.new and not edited.old and (alike := edited.before.deck.spelled_like(edited.new.word)):
+        lines.append(f"The list also has {bold(alike[0].word)}. If that is the same word, remove one.")
     if edited.is_first_unit:
         lines.append("That is the list's first unit, so `units` no longer takes its other words in twenties.")
-    await replies.reply(interaction, "\n".join(lines + [OWN_COPY] * edited.before.builtin))
+    if edited.before.builtin:
+        lines.append(OWN_COPY)
+    await replies.reply(interaction, "\n".join(lines))

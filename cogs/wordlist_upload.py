@@ -11,6 +11,7 @@ from bot.features.lists.commands import (
     Accents,
     Language,
     WordListCog,
+    list_named_by,
     read_options,
     reply_with_file,
 )
@@ -86,7 +87,9 @@ class WordListUpload(WordListCog, FeatureCog):
 
     async def _submitted(self, interaction: discord.Interaction) -> None:
         file = _FILE.read(interaction)
-        draft = self._new_draft(interaction, _NAME.text(interaction) or name_of(file)[:MAX_NAME], None, None)
+        lists = await self.services.lists.names(require_teacher(self.services, interaction))
+        name = _NAME.text(interaction) or list_named_by(name_of(file), lists)
+        draft = self._new_draft(interaction, name, None, None)
         await self._begin(interaction, draft, await download(file))
 
     @app_commands.describe(name=_NAME_HELP, **OPTION_HELP)

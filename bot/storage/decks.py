@@ -30,6 +30,7 @@ class ListRow(Struct, frozen=True):
     key: str
     name: str
     deck_id: str
+    is_language_chosen: bool | None
     language: str
     strict: bool
     kind: str
@@ -64,14 +65,25 @@ def drop_unused_decks(connection: Connection, among: Collection[str] | None = No
 
 
 def lists_of(connection: Connection, guild_id: int) -> list[ListRow]:
-    named = (word_lists.c.guild_id, word_lists.c.key, word_lists.c.name, word_lists.c.deck_id)
+    named = word_lists.c["guild_id", "key", "name", "deck_id", "is_language_chosen"]
     about = (decks.c.language, decks.c.strict, decks.c.kind, decks.c.size)
     query = select(*named, *about).join(decks).where(word_lists.c.guild_id == guild_id)
-    return [ListRow(*row) for row in connection.execute(query.order_by(word_lists.c.key))]
+    return [ListRow(**row._asdict()) for row in connection.execute(query.order_by(word_lists.c.key))]
 
 
-def put_list(connection: Connection, guild_id: int, key: str, name: str, deck_id: str) -> None:
-    upsert(connection, word_lists, [{"guild_id": guild_id, "key": key, "name": name, "deck_id": deck_id}])
+def put_list(
+    connection: Connection,
+    guild_id: int,
+    key: str,
+    name: str,
+    deck_id: str,
+    is_language_chosen: bool | None = None,
+) -> None:
+    """Let a name stand for a deck. With None, what is known about its language stays."""
+    row: dict[str, object] = {"guild_id": guild_id, "key": key, "name": name, "deck_id": deck_id}
+    if is_language_chosen is not None:
+        row["is_language_chosen"] = is_language_chosen
+    upsert(connection, word_lists, [row])
 
 
 def set_closed(connection: Connection, guild_id: int, key: str, closed: bool) -> None:

@@ -2,6 +2,8 @@
 
 import io
 import re
+import unicodedata
+from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Literal
 
@@ -10,6 +12,7 @@ from discord import app_commands
 
 from bot.errors import UserError
 from bot.features.lists.languages import LANGUAGE_NAMES, read_language
+from bot.services.words.lists import MAX_NAME, name_key, name_number
 from bot.translatable import translatable
 from bot.ui import choices, replies
 from bot.ui.cog import Cog
@@ -20,6 +23,9 @@ OPTION_HELP = {
     "language": "The language of the words. Any language plays",
     "accents": "optional: cafe counts for café. required: it does not",
 }
+
+# `Unit-3 (1)` from a browser, `Unit-3_1` as Discord writes that, and `Unit-3 - Unit-3` from Google Sheets.
+_DOWNLOADED_AGAIN = re.compile(r"^(?:(.+?) ?\(\d+\)|(.+-.+)_\d+|(.+)[ _]-[ _]\3)$")
 
 
 def read_options(language: str | None, accents: Accents | None) -> tuple[str | None, bool | None]:
@@ -40,6 +46,37 @@ async def _languages(_: discord.Interaction, typed: str) -> choices.Offers:
 Language = app_commands.Transform[str, choices.Offering(_languages)]
 
 
+def _file_stem(name: str) -> str:
+    """Name a list's file. Discord may drop every letter that is not ASCII, so such a name also gets a tag."""
+    stem = re.sub(r"\W+", "-", name if name.isascii() else f"{name} {_tag(name)}")
+    return stem.strip("-") or _tag(name)
+
+
+def _tag(name: str) -> str:
+    return f"{name_number(name):016x}"[:6]
+
+
+def _words_in(name: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", name_key(name))
+    return re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters))
+
+
+def list_named_by(file_name: str, lists: Sequence[str]) -> str:
+    """Name the list that a file is for: the one that it was exported from, or else a new one of its own name."""
+    if " " in file_name and name_key(file_name) in map(name_key, lists):  # No export's name has a space.
+        return file_name
+    for stem in (file_name, _DOWNLOADED_AGAIN.sub(r"\1\2\3", file_name)):
+        words = _words_in(stem)
+        fitting = [name for name in lists if _tag(name) in words] or [
+            name for name in lists if words and _words_in(name) == words
+        ]
+        if len(fitting) > 1:
+            raise UserError(f'That file could be for "{fitting[0]}" or "{fitting[1]}". Give the name too.')
+        if fitting:
+            return fitting[0]
+    return file_name[:MAX_NAME]
+
+
 async def reply_with_file(
     interaction: discord.Interaction, content: str, data: bytes, *, title: str, ending: str, if_too_big: str
 ) -> None:
@@ -49,9 +86,10 @@ async def reply_with_file(
     )
     if len(data) > interaction.filesize_limit:
         raise too_big
-    stem = re.sub(r"\W+", "-", title).strip("-") or "words"
     try:
-        await replies.reply(interaction, content, file=discord.File(io.BytesIO(data), stem + ending))
+        await replies.reply(
+            interaction, content, file=discord.File(io.BytesIO(data), _file_stem(title) + ending)
+        )
     except discord.HTTPException as error:
         if error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
             raise too_big from None

@@ -177,7 +177,9 @@ class Drafts:
         if preview.adds_meanings:
             entries = await in_thread(len(entries), with_offered_meanings, entries)
         deck = await self._services.decks.make_with(entries, preview.options)
-        if not await self._services.lists.save_over(draft.guild_id, preview.name, deck, preview.old_deck_id):
+        if not await self._services.lists.save_over(
+            draft.guild_id, preview.name, deck, preview.old_deck_id, preview.is_language_chosen
+        ):
             await self._describe(draft, reading)
             return None
         self.drop(draft.id)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.lists.entries import MOST_ADDED_ANSWERS, Entry, word_identity
+from bot.engine.meanings.senses import senses_overlap
 from bot.errors import UserError
 from bot.importers import MAX_ENTRIES, export_csv, read_word_list
 from bot.importers.cells import visible
@@ -22,6 +23,7 @@ from bot.services.workers import in_worker
 
 # The CSV writer keeps every other thread waiting, so a longer list is written in another process.
 _MOST_EXPORTED_IN_A_THREAD = 5000
+_MOST_NAMED = 5
 
 
 class Edited(Struct, frozen=True):
@@ -59,7 +61,7 @@ def _builtin_lists() -> list[Listed]:
 async def add_word(
     services: Services, guild_id: int, name: str, entry: Entry, unit: str | None = None
 ) -> Edited:
-    """Add a word to a list. One that is there already takes what is given, and keeps the rest."""
+    """Add a word to a list. One that is there, perhaps in another form, takes what is given and keeps the rest."""
     unit = " ".join(visible(unit or "").split())
     if len(unit) > MAX_UNIT_NAME:
         raise UserError(f"A unit's name can have at most {MAX_UNIT_NAME} characters, such as: Unit 3")
@@ -79,17 +81,51 @@ async def add_word(
             sentence=entry.sentence or old.sentence,
             units=tuple(dict.fromkeys((*old.units, *units))),
         )
-        # Typed in one case, with something else to change, the word only says which entry is meant.
-        if new == old or not (entry.word.islower() or entry.word.isupper()):
+        if word_identity(entry.word) == word_identity(old.word):
+            # Typed in one case, with something else to change, the word only says which entry is meant.
+            is_reworded = new == old or not (entry.word.islower() or entry.word.isupper())
+        else:
+            is_reworded = deck.says_all_of(entry.word, old.word)
+        if is_reworded:
             new = replace(new, word=entry.word)
         if new == old:
             raise UserError(
                 f"{quoted(old.word)} is in that list already. "
-                "To change it, give it other capitals, or a new meaning, sentence or unit."
+                "To change it, give it other capitals, or a new meaning, sentence or unit. "
+                "To add another sense, write it with a note in brackets and its own meaning."
             )
         return new
 
-    return await _change_entry(services, guild_id, name, entry.word, change)
+    def find(deck: StoredDeck) -> Entry | None:
+        return entry_meant(deck, entry.word) or _improved_by(deck, entry)
+
+    return await _change_entry(services, guild_id, name, find, change)
+
+
+def entry_meant(deck: StoredDeck, word: str) -> Entry | None:
+    """Find the entry that a teacher means by its cell or by one of its answers. Raises if several fit."""
+    if entry := deck.find(word):
+        return entry
+    fitting = [each for each in deck.spelled_like(word) if deck.says_all_of(each.word, word)]
+    if len(fitting) > 1:
+        raise UserError(
+            f"{quoted(word)} could be {_one_of(fitting)}, so I changed nothing. Give the one you mean in full."
+        )
+    return fitting[0] if fitting else None
+
+
+def _improved_by(deck: StoredDeck, new: Entry) -> Entry | None:
+    """Find `casa` for `la casa`. With another meaning it is another word, as `to train` is beside `train`."""
+    fitting = [
+        old
+        for old in deck.rewordings_of(new.word)
+        if not (old.meaning and new.meaning) or senses_overlap(old, new)
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _one_of(entries: Sequence[Entry]) -> str:
+    return " or ".join(quoted(each.word) for each in entries[:_MOST_NAMED])
 
 
 def _require_room(deck: StoredDeck, units: Collection[str]) -> None:
@@ -100,12 +136,13 @@ def _require_room(deck: StoredDeck, units: Collection[str]) -> None:
 
 
 async def remove_word(services: Services, guild_id: int, name: str, word: str) -> Edited:
-    def change(deck: StoredDeck, old: Entry | None) -> None:
-        _require(old, word)
+    """Take a word out of a list, unless it is the last."""
+
+    def change(deck: StoredDeck, _: Entry | None) -> None:
         if len(deck.entries) == 1:
             raise UserError("That is the list's only word. Add another first, or use /wordlist delete.")
 
-    return await _change_entry(services, guild_id, name, word, change)
+    return await _change_entry(services, guild_id, name, lambda deck: _required(deck, word), change)
 
 
 async def keep_answer(services: Services, guild_id: int, name: str, word: str, answer: str) -> Edited:
@@ -123,46 +160,48 @@ async def keep_answer(services: Services, guild_id: int, name: str, word: str, a
             )
         return replace(old, also=(*old.also, answer))
 
-    return await _change_entry(services, guild_id, name, word, change)
+    return await _change_entry(services, guild_id, name, lambda deck: entry_meant(deck, word), change)
 
 
 async def remove_answer(services: Services, guild_id: int, name: str, word: str, answer: str) -> Edited:
     """Take a kept answer off a word."""
 
     def change(_: StoredDeck, old: Entry | None) -> Entry:
-        old = _require(old, word)
+        assert old
         also = tuple(each for each in old.also if word_identity(each) != word_identity(answer))
         if also == old.also:
             kept = ", ".join(map(quoted, also)) or "none"
             raise UserError(f"{quoted(answer)} is not a kept answer of {quoted(old.word)}, which has {kept}.")
         return replace(old, also=also)
 
-    return await _change_entry(services, guild_id, name, word, change)
+    return await _change_entry(services, guild_id, name, lambda deck: _required(deck, word), change)
 
 
-def _require(entry: Entry | None, word: str) -> Entry:
-    if entry is None:
-        raise UserError(f"{quoted(word)} is not in that list. Pick a word as you type.")
-    return entry
+def _required(deck: StoredDeck, word: str) -> Entry:
+    if entry := entry_meant(deck, word):
+        return entry
+    alike = deck.spelled_like(word)
+    way_out = f"Did you mean {_one_of(alike)}?" if alike else "Pick a word as you type."
+    raise UserError(f"{quoted(word)} is not in that list. {way_out}")
 
 
 async def _change_entry(
     services: Services,
     guild_id: int,
     name: str,
-    word: str,
+    find: Callable[[StoredDeck], Entry | None],
     change: Callable[[StoredDeck, Entry | None], Entry | None],
 ) -> Edited:
     """Save a list with one word's entry added, replaced or removed.
 
-    `change` gets the entry or None, and gives the one to take its place or None. It may block.
+    `change` gets what `find` gives, and gives the entry to take its place or None. Both run in a thread.
     """
     old = new = None
     is_first_unit = False
 
     def changed(deck: StoredDeck) -> list[Entry]:
         nonlocal old, new, is_first_unit
-        old = deck.find(word)
+        old = find(deck)
         new = change(deck, old)
         is_first_unit = bool(new and new.units) and not any(each.units for each in deck.entries)
         entries = (
@@ -196,7 +235,7 @@ async def set_options(
         )
         return await services.decks.make_with(words.deck.entries, options)
 
-    return Edited(*await services.lists.change(guild_id, name, edit))
+    return Edited(*await services.lists.change(guild_id, name, edit, True if language else None))
 
 
 async def delete_list(services: Services, guild_id: int, name: str) -> None:

@@ -1,16 +1,21 @@
 """An answer that was accepted in one game, kept on the list for all later ones."""
 
+from msgspec import Struct
+from sqlalchemy import Connection, and_, select
+
 from bot.engine.lists.entries import LONGEST_ADDED_ANSWER
 from bot.engine.spelling.matching import match_key
 from bot.engine.state import Round
 from bot.errors import UserError
-from bot.features.lists import edits, queries
+from bot.features.lists import edits
 from bot.features.lists.edits import Edited
 from bot.importers.cells import visible
 from bot.services.container import Services
 from bot.services.heavy import own_work
 from bot.services.session import Session
 from bot.services.words.lists import name_number
+from bot.storage.statements import from_row
+from bot.storage.tables.play import attempts, games, results
 
 # What a player may put around a guess.
 _DECORATION = ' *_|~`"“”«»'
@@ -41,7 +46,7 @@ async def can_keep(services: Services, session: Session, round_: Round, text: st
 
 async def keep(services: Services, guild_id: int, game_id: int, round_number: int, number: int) -> Edited:
     """Add an accepted answer to its list. It is found among the stored guesses, so this outlasts the game."""
-    rows = await services.database.read(queries.accepted_in, guild_id, game_id, round_number)
+    rows = await services.database.read(_accepted_in, guild_id, game_id, round_number)
     row = next((row for row in rows if answer_number(row.text) == number), None)
     if row is None:
         raise UserError("It is too late to keep that answer: I no longer have that game's guesses.")
@@ -50,6 +55,26 @@ async def keep(services: Services, guild_id: int, game_id: int, round_number: in
     return await edits.keep_answer(
         services, guild_id, row.list_name, row.word, _tidy(row.text)[:LONGEST_ADDED_ANSWER]
     )
+
+
+class _Accepted(Struct, frozen=True):
+    """A guess that was accepted, with its word and that word's list."""
+
+    text: str
+    word: str
+    list_name: str
+
+
+def _accepted_in(connection: Connection, guild_id: int, game_id: int, number: int) -> list[_Accepted]:
+    """Read the guesses accepted for one word of a game, oldest first."""
+    their_result = and_(*(results.c[name] == attempts.c[name] for name in ("game_id", "round", "user_id")))
+    query = (
+        select(attempts.c.text, results.c.word, games.c.list_name)
+        .select_from(attempts.join(results, their_result).join(games, games.c.id == attempts.c.game_id))
+        .where(games.c.guild_id == guild_id, games.c.id == game_id)
+        .where(attempts.c.round == number, attempts.c.outcome == "accepted")
+    )
+    return [from_row(_Accepted, row) for row in connection.execute(query.order_by(attempts.c.discord_id))]
 
 
 def _tidy(text: str) -> str:

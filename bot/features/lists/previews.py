@@ -14,6 +14,7 @@ from bot.engine.spelling.letters import can_scramble
 from bot.features.lists.offered_meanings import MeaningOffer, offer_for, with_offered_meanings
 from bot.importers import LeftOutLine, LineWarning, Part, Reading, Role
 from bot.lexicon import guess_language
+from bot.services.words.decks import StoredDeck
 from bot.services.words.lists import WordList
 
 _MENU_SIZE = 25
@@ -74,6 +75,7 @@ class Preview(Struct, frozen=True):
     warning_count: int
     first_warnings: tuple[LineWarning, ...]
     language: str
+    is_language_chosen: bool
     strict: bool
     as_written: bool
     hides_builtin: bool
@@ -121,8 +123,9 @@ def make_preview(
     """
     own = existing.deck if existing and not existing.builtin else None
     entries: Sequence[Entry] = reading.entries
-    language = given_language or (own.language if own else guess_language([each.word for each in entries]))
-    offer = offer_for(entries, language, language_was_given=bool(given_language))
+    chosen = given_language or (_chosen_language(existing) if existing and own else None)
+    language = chosen or guess_language([each.word for each in entries])
+    offer = offer_for(entries, language, language_was_given=bool(chosen))
     adds_meanings = wants_meanings and bool(offer and offer.found)
     if adds_meanings:
         entries = with_offered_meanings(entries)
@@ -136,14 +139,27 @@ def make_preview(
         warning_count=len(reading.warnings),
         first_warnings=reading.warnings[:_SHOWN],
         language=language,
+        is_language_chosen=bool(chosen),
         strict=bool(own and own.strict) if strict is None else strict,
         as_written=bool(own and own.as_written),
         hides_builtin=bool(existing and existing.builtin),
         old_deck_id=own.id if own else None,
-        difference=_difference(own.entries, entries) if own else None,
+        difference=_difference(own, entries) if own else None,
         offer=offer,
         adds_meanings=adds_meanings,
     )
+
+
+def _chosen_language(saved: WordList) -> str | None:
+    """Give a saved list's language if a teacher chose it.
+
+    Where nobody recorded that, it was chosen if its words suggest another. English and "und" are what a guess
+    falls back on, and may be left over from earlier words, so they are never taken for a choice.
+    """
+    deck, is_chosen = saved.deck, saved.is_language_chosen
+    if is_chosen is None:
+        is_chosen = deck.language not in ("en", "und", guess_language([each.word for each in deck.entries]))
+    return deck.language if is_chosen else None
 
 
 def _cells_to_show(entries: Sequence[Entry], language: str) -> tuple[Cell, ...]:
@@ -169,15 +185,21 @@ def _cut_short(entry: Entry) -> Entry:
     return replace(entry, meaning=meaning, sentence=sentence, units=entry.units[:_UNITS_SHOWN])
 
 
-def _difference(before: Sequence[Entry], after: Sequence[Entry]) -> Difference:
-    left = {word_identity(entry.word): entry for entry in before}
-    added, changed = [], []
+def _difference(before: StoredDeck, after: Sequence[Entry]) -> Difference:
+    left = {word_identity(entry.word): entry for entry in before.entries}
+    added: list[Entry] = []
+    unknown, changed = [], []
     for entry in after:
         old = left.pop(word_identity(entry.word), None)
         if old is None:
-            added.append(entry)
+            unknown.append(entry)
         elif old != entry:
             changed.append(entry)
+    for entry in unknown:
+        is_reworded = left and any(
+            left.pop(word_identity(old.word), None) for old in before.rewordings_of(entry.word)
+        )
+        (changed if is_reworded else added).append(entry)
     added_, removed, changed_ = (
         _SomeWords(len(each), tuple(entry.word for entry in islice(each, _SHOWN)))
         for each in (added, left.values(), changed)

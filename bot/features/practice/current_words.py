@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from bot.engine.lists.deck import DeckOptions
 from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.meanings.pool import MeaningPool
+from bot.engine.meanings.senses import senses_overlap
 from bot.errors import UserError
 from bot.services.heavy import Recent, in_light_thread, in_thread
 from bot.services.words.builtin_lists import builtin_names
-from bot.services.words.decks import is_damaged
+from bot.services.words.decks import StoredDeck, is_damaged
 from bot.services.words.lists import Lists, SavedList, name_key
 
 _MOST_WORDS_KEPT = 250_000
@@ -46,32 +47,38 @@ class Listed(NamedTuple):
 
 
 class _Index:
-    def __init__(
-        self, entries: Iterable[Entry], options: DeckOptions, meanings: MeaningPool | None = None
-    ) -> None:
-        self._meanings = meanings
-        self._options = options
-        self.by_word = {word_identity(entry.word): entry for entry in entries}
+    """Finds a played word in one list: as it was, as an improved cell, or with its spelling corrected."""
+
+    def __init__(self, deck: StoredDeck) -> None:
+        self.deck = deck
+        self._by_word = {word_identity(entry.word): entry for entry in deck.entries}
         self._by_meaning: defaultdict[str | None, list[str]] = defaultdict(list)
-        for word, entry in self.by_word.items():
+        for word, entry in self._by_word.items():
             self._by_meaning[entry.meaning].append(word)
 
     def find(self, played: Entry) -> Listed | None:
         word = word_identity(played.word)
-        found = word if word in self.by_word else self._correction(word, played.meaning)
-        return Listed(self.by_word[found], self._options, self._meanings) if found else None
+        found = self._by_word.get(word) or self._improved(played) or self._corrected(word, played.meaning)
+        return Listed(found, self.deck.options, self.deck.meanings) if found else None
 
-    def _correction(self, word: str, meaning: str | None) -> str | None:
+    def _improved(self, played: Entry) -> Entry | None:
+        """Find `la casa` for `casa`. Where several cells fit, only the meaning can tell which it has become."""
+        fitting = self.deck.rewordings_of(played.word)
+        same_sense = (each for each in self.deck.spelled_like(played.word) if senses_overlap(each, played))
+        return next(same_sense, fitting[0] if len(fitting) == 1 else None)
+
+    def _corrected(self, word: str, meaning: str | None) -> Entry | None:
         alike = self._by_meaning.get(meaning, ())
         if meaning:
+            # The second scorer finds a word that has gained or lost one beside it, in any language.
             best = process.extractOne(
                 word, alike, scorer=OSA.normalized_similarity, score_cutoff=_CORRECTION_SIMILARITY
-            )
+            ) or process.extractOne(word, alike, scorer=fuzz.token_set_ratio, score_cutoff=100)
         elif len(word) >= _SHORTEST_CORRECTED_WITHOUT_MEANING:
             best = process.extractOne(word, alike, scorer=OSA.distance, score_cutoff=1)
         else:
             best = None
-        return best[0] if best else None
+        return self._by_word[best[0]] if best else None
 
 
 class CurrentWords:
@@ -79,7 +86,7 @@ class CurrentWords:
 
     def __init__(self, lists: Lists) -> None:
         self._lists = lists
-        self._indexes: Recent[_Index] = Recent(_MOST_WORDS_KEPT, lambda index: len(index.by_word))
+        self._indexes: Recent[_Index] = Recent(_MOST_WORDS_KEPT, lambda index: len(index.deck.entries))
 
     async def find(self, played: Iterable[Played]) -> dict[str, Listed | None]:
         """Look up played words, given oldest first, by `word_identity`. None means gone; a file's are left out."""
@@ -112,8 +119,8 @@ class CurrentWords:
             try:
                 deck = (await self._lists.narrowed(words, None, source.is_reversed)).deck
             except UserError:  # no word of it can be reversed any more
-                return _Index((), words.deck.options)
-            return await in_thread(len(deck.entries), _Index, deck.entries, deck.options, deck.meanings)
+                deck = await in_light_thread(StoredDeck, (), words.deck.options)
+            return await in_thread(len(deck.entries), _Index, deck)
 
         deck_id, size = (saved[name].deck_id, saved[name].size) if name in saved else (name, 0)
         try:

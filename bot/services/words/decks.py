@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import asdict
 from sqlalchemy import Connection
 
+from bot.engine.cells import read_cell, right_keys
 from bot.engine.lists.deck import Deck, DeckOptions
 from bot.engine.lists.entries import Entry, Kind, word_identity
 from bot.engine.lists.index import Index
@@ -28,6 +29,7 @@ _log = logging.getLogger(__name__)
 # Entries are encoded and decoded in pieces, so that the thread lets the event loop run between them.
 _PIECE = 2000
 _BYTES_A_WORD, _PACKED_BYTES_A_WORD = 100, 20
+_MOST_ALIKE = 20  # entries with one spelling that a word is compared with
 _DECODER = msgspec.json.Decoder(list[Entry])
 # The same words always get the same id, so storing them again must replace a damaged row.
 _found_damaged: set[str] = set()
@@ -104,6 +106,30 @@ class StoredDeck(Deck):
 
     def find(self, word: str) -> Entry | None:
         return next(iter(self.entries_for([word])), None)
+
+    def spelled_like(self, word: str) -> list[Entry]:
+        """Find the entries that have a right answer in common with this cell, accents aside."""
+        keys = [key for key in right_keys(read_cell(word, self.language)) if key in self._keys]
+        found = ((self._keys[key], *self._more_by_key.get(key, ())[:_MOST_ALIKE]) for key in keys)
+        return list(dict.fromkeys(entry for entries in found for entry in entries))
+
+    def says_all_of(self, fuller: str, word: str) -> bool:
+        """Tell whether a cell has all of another: `la casa` has `casa`, but `el capital` lacks `la capital`."""
+        whole, part = read_cell(fuller, self.language), read_cell(word, self.language)
+        forms = set(map(word_identity, (fuller, *whole.answers, *whole.forms)))
+        return word_identity(word) in forms or (
+            forms.issuperset(map(word_identity, part.answers))
+            and word_identity(part.article) in ("", word_identity(whole.article))
+            and part.note in ("", whole.note)
+        )
+
+    def rewordings_of(self, word: str) -> list[Entry]:
+        """Find the entries that are this cell with more, or with less: an article, a note or alternatives."""
+        return [
+            entry
+            for entry in self.spelled_like(word)
+            if self.says_all_of(entry.word, word) or self.says_all_of(word, entry.word)
+        ]
 
     def units(self) -> Units:
         """Give the list's units, which the first call works out from every entry."""

@@ -47,6 +47,7 @@ class WordList(Struct, frozen=True):
     part: str | None = None  # such as `Unit 3 · reversed`: see `worded_part`
     passed_over: int = 0  # entries that could not be reversed
     from_file: bool = False  # for one game only, so nothing made of it is kept
+    is_language_chosen: bool | None = None  # by a teacher; None where that is not known
 
     @property
     def title(self) -> str:
@@ -63,6 +64,7 @@ class SavedList(Struct, frozen=True):
     size: int
     language: str
     strict: bool
+    is_language_chosen: bool | None
 
 
 def clean_name(name: str) -> str:
@@ -131,7 +133,8 @@ class Lists:
         key = name_key(name)
         if saved := await self.saved_as(guild_id, name):
             try:
-                return WordList(saved.name, await self._open(saved))
+                deck = await self._open(saved)
+                return WordList(saved.name, deck, is_language_chosen=saved.is_language_chosen)
             except NoResultFound:  # replaced or deleted between the two reads
                 return await self.find(guild_id, name)
             except DamagedDeck:
@@ -200,32 +203,45 @@ class Lists:
         return replace(words, deck=made.deck, units=units, part=made.part, passed_over=made.passed_over)
 
     async def change(
-        self, guild_id: int, name: str, edit: Callable[[WordList], Awaitable[StoredDeck]]
+        self,
+        guild_id: int,
+        name: str,
+        edit: Callable[[WordList], Awaitable[StoredDeck]],
+        is_language_chosen: bool | None = None,
     ) -> tuple[WordList, StoredDeck]:
         """Save what `edit` makes of a list, with no other edit in between. Returns the old and the new."""
         async with self._lock(guild_id):
             before = await self.get(guild_id, name)
             deck = await edit(before)
-            await self._store(guild_id, before.name, deck)
+            await self._store(guild_id, before.name, deck, is_language_chosen)
         return before, deck
 
     async def save(self, guild_id: int, name: str, deck: StoredDeck) -> None:
         async with self._lock(guild_id):
             await self._store(guild_id, name, deck)
 
-    async def save_over(self, guild_id: int, name: str, deck: StoredDeck, old_deck_id: str | None) -> bool:
+    async def save_over(
+        self,
+        guild_id: int,
+        name: str,
+        deck: StoredDeck,
+        old_deck_id: str | None,
+        is_language_chosen: bool | None = None,
+    ) -> bool:
         """Save only if the name still stands for that deck or, given None, for no list of the server's."""
         async with self._lock(guild_id):
             if await self._deck_id(guild_id, name) != old_deck_id:
                 return False
-            await self._store(guild_id, name, deck)
+            await self._store(guild_id, name, deck, is_language_chosen)
         return True
 
     async def _deck_id(self, guild_id: int, name: str) -> str | None:
         saved = await self.saved_as(guild_id, name)
         return saved.deck_id if saved and not is_damaged(saved.deck_id) else None
 
-    async def _store(self, guild_id: int, name: str, deck: StoredDeck) -> None:
+    async def _store(
+        self, guild_id: int, name: str, deck: StoredDeck, is_language_chosen: bool | None = None
+    ) -> None:
         name = clean_name(name)
         key = name_key(name)
 
@@ -235,7 +251,7 @@ class Lists:
                     f"This server has {_MAX_LISTS} lists, the most it can. Free one with /wordlist delete."
                 )
             deck.store(connection)
-            storage.put_list(connection, guild_id, key, name, deck.id)
+            storage.put_list(connection, guild_id, key, name, deck.id, is_language_chosen)
             storage.drop_unused_decks(connection)
 
         await self._database.write(store)

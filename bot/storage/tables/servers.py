@@ -42,6 +42,7 @@ word_lists = Table(
     Column("name", Text, nullable=False),
     Column("deck_id", ForeignKey("decks.id"), nullable=False, index=True),
     flag_column("is_closed"),  # to students
+    Column("is_language_chosen", Boolean),  # by a teacher, and not guessed; empty where that is not known
 )
 
 # Who has joined, played in or been added to which channel. Practice belongs to no class, and is filed under

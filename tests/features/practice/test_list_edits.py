@@ -3,6 +3,7 @@
 import pytest
 
 from tests.features.learning import Board
+from tests.features.lists.steps import save
 from tests.school import answer_to, labels_of, said, text_of
 
 BEFORE = "word,meaning\nrecieve,to get\nhorse,an animal\nhouse,a home\n"
@@ -100,3 +101,27 @@ async def test_an_open_game_notices_an_edit_made_before_a_restart(school, down_f
     await school.save_list("Unit", AFTER)
     await school.restart(down_for)
     assert "Your teacher has changed" in said(await board.answer("zzz"))
+
+
+@pytest.mark.parametrize(
+    ("language", "before", "after", "due"),
+    [
+        ("Spanish", "casa,house", "la casa,a home", 3),
+        ("Spanish", "la casa,house", "casa,house", 3),
+        ("Spanish", "rojo,red", "rojo/roja,red", 3),
+        ("Spanish", "coche,", '"el auto, el coche",car', 3),
+        ("Spanish", "capital,money", "la capital,chief city\nel capital,money", 3),
+        ("English", "bark,a dog's cry", "bark (of a dog),a loud cry", 3),
+        ("Welsh", "ci,dog", "y ci,dog", 3),
+        ("Spanish", "el capital,money", "la capital,chief city", 2),
+        ("English", "bank (river),a shore", "bank (money),a lender", 2),
+    ],
+)
+async def test_an_improved_cell_keeps_its_history_but_another_word_does_not_get_it(
+    school, language, before, after, due
+):
+    rest = "word,meaning\nperro,hound\ngato,cat\n"
+    await save(school, rest + before, "Unit", language=language)
+    await miss_all(school, list="Unit")
+    await save(school, rest + after, "Unit")
+    assert f"{due} due" in said(await practise(school, list="Unit"))
