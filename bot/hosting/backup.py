@@ -14,10 +14,9 @@ from bot.errors import UserError
 from bot.hosting.faults import InUse, explain_database_faults, name_of
 from bot.hosting.files import private_file
 from bot.storage import copying
-from bot.storage.database import cause_of, file_of, open_engine, parse_url
-from bot.storage.inspection import Schema, connect_as_is, damage_in, schema_of
+from bot.storage.database import cause_of, connect_as_is, file_of, open_engine, parse_url, url_of
 from bot.storage.locks import LockTaken, lock_for
-from bot.storage.schema import migrate
+from bot.storage.schema import Schema, damage_in, migrate, schema_of
 
 _PARTS_OF_A_DATABASE = ("", "-wal", "-shm", "-journal", ".lock")
 
@@ -43,7 +42,7 @@ def backup(file: Path, *, replace: bool = False) -> None:
         with private_file(file) as draft:
             try:
                 copying.snapshot(source, draft)
-                with connect_as_is(_url_of(draft), read_only=True) as copy:
+                with connect_as_is(url_of(draft), read_only=True) as copy:
                     damage = damage_in(copy)
             except exc.DBAPIError as error:
                 raise UserError(
@@ -86,7 +85,7 @@ def _loss_by_overwriting(file: Path, url: URL, source: Connection) -> str | None
     )
     has_data, games = copying.holds_data(source), copying.game_ids(source)
     try:
-        with connect_as_is(_url_of(file), read_only=True) as earlier:
+        with connect_as_is(url_of(file), read_only=True) as earlier:
             if schema_of(earlier) in (Schema.EMPTY, Schema.NEWER):
                 return foreign
             had_data, earlier_games = copying.holds_data(earlier), copying.game_ids(earlier)
@@ -110,10 +109,6 @@ def _confirm(warning: str) -> None:
         raise UserError(f"{warning}\nNothing was changed. To go on, add --replace.")
 
 
-def _url_of(path: Path) -> URL:
-    return URL.create("sqlite", database=str(path))
-
-
 def _belongs_to(url: URL, file: Path) -> bool:
     if (live := file_of(url)) is None:
         return False
@@ -130,9 +125,9 @@ def _up_to_date_copy(file: Path, path: Path) -> URL:
             "Name a file that `scramble-bot backup` wrote."
         )
 
-    copy = _url_of(path)
+    copy = url_of(path)
     try:
-        with connect_as_is(_url_of(file), read_only=True) as original:
+        with connect_as_is(url_of(file), read_only=True) as original:
             schema = schema_of(original)
             if schema is Schema.EMPTY:
                 raise unreadable("it has none of the bot's tables")

@@ -22,17 +22,16 @@ from bot.hosting.channel_trial import channel_id_in, try_channel
 from bot.hosting.faults import Report, explain_database_faults, name_of
 from bot.network import REQUEST_LIMITS, proxy_for
 from bot.services.damage import RemovedMode, require_mode
-from bot.services.guilds import read_settings
+from bot.services.guilds import all_settings, read_settings
 from bot.services.unreadable_games import KEPT_DAYS, playable
 from bot.services.words.decks import unpack
 from bot.storage import games
-from bot.storage.database import file_of, parse_url
+from bot.storage.copying import copies_beside, left_behind
+from bot.storage.database import connect_as_is, file_of, parse_url
 from bot.storage.decks import DeckRow
-from bot.storage.guilds import all_settings
-from bot.storage.inspection import Schema, connect_as_is, damage_in, schema_of, try_writing
+from bot.storage.schema import Schema, damage_in, schema_of, try_writing
 from bot.storage.statements import from_row
 from bot.storage.tables import homework, servers
-from bot.storage.upgrading import copies_beside, left_behind
 from bot.ui.access import has_content_intent, invite_link
 
 _NOT_YET = "The bot has not run yet. Start it with: scramble-bot run"

@@ -13,8 +13,8 @@ from bot.services.timing.deadlines import Clock, Deadlines
 from bot.services.timing.uptime import Uptime
 from bot.services.words.decks import Decks
 from bot.services.words.lists import Lists
+from bot.storage.copying import upgrade
 from bot.storage.database import Database, StorageUnavailable
-from bot.storage.upgrading import upgrade
 
 _WIND_DOWN_SECONDS = 5
 

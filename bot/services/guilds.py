@@ -2,18 +2,18 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
-from bot.storage import guilds
 from bot.storage.database import Database, ExtraWrite
-from bot.storage.statements import StoredRow
+from bot.storage.statements import StoredRow, upsert
+from bot.storage.tables.servers import guilds
 
 _log = logging.getLogger(__name__)
 
@@ -56,6 +56,10 @@ def season_period(season: int) -> str:
     return f"season:{season}"
 
 
+def all_settings(connection: Connection) -> Sequence[StoredRow]:
+    return connection.execute(select(guilds)).all()
+
+
 def read_settings(row: StoredRow) -> tuple[GuildSettings, list[str]]:
     """Read a server's settings, and name those that are damaged and so take their defaults."""
     values: dict[str, Any] = {}
@@ -84,7 +88,7 @@ class Guilds:
         self.listeners: list[Callable[[int], None]] = []
 
     async def load(self) -> None:
-        for row in await self._database.read(guilds.all_settings):
+        for row in await self._database.read(all_settings):
             self._settings[row.guild_id], damaged = read_settings(row)
             for name in damaged:
                 _log.warning("The setting %s of server %d cannot be read, so it is reset", name, row.guild_id)
@@ -100,7 +104,7 @@ class Guilds:
             settings = msgspec.structs.replace(self[guild_id], **fields)
 
             def store(connection: Connection) -> None:
-                guilds.put_settings(connection, {"guild_id": guild_id, **msgspec.structs.asdict(settings)})
+                upsert(connection, guilds, [{"guild_id": guild_id, **msgspec.structs.asdict(settings)}])
                 if extra_write:
                     extra_write(connection)
 

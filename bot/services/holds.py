@@ -19,7 +19,7 @@ from bot.services.sessions import Sessions
 from bot.services.timing.deadlines import Deadlines
 from bot.services.words.decks import Decks, StoredDeck
 from bot.services.words.lists import name_key
-from bot.storage import holds as storage
+from bot.storage import games as storage
 from bot.storage.database import Database
 from bot.storage.tables.play import MIXED
 

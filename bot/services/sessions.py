@@ -234,16 +234,16 @@ class Sessions:
             last_id = rows[-1].game_id
             for row in rows:
                 if self._uptime.shards.owns(row.guild_id):
-                    await self._load_game(row.game_id, row.guild_id, row.deck_id, row.state)
+                    await self._load_game(row)
                     if row.game_id not in self._by_id:
                         unreadable.append(row.game_id)
         await self.unreadable.add(unreadable)
 
-    async def _load_game(self, game_id: int, guild_id: int, deck_id: str, state: bytes) -> None:
-        with skipping_if_damaged(f"game {game_id}"):
-            saved = playable(state)
-            self._add(Session(game_id, await self._decks.load(deck_id), saved))
-            self._uptime.was_up(guild_id, saved.at)
+    async def _load_game(self, row: storage.StoredState) -> None:
+        with skipping_if_damaged(f"game {row.game_id}"):
+            saved = playable(row.state)
+            self._add(Session(row.game_id, await self._decks.load(row.deck_id), saved))
+            self._uptime.was_up(row.guild_id, saved.at)
 
     def announce(self, session: Session) -> None:
         """Bring the session's timer, and all who listen, up to date with it."""

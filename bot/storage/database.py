@@ -73,6 +73,11 @@ def parse_url(text: str) -> URL:
     return url.set(drivername="sqlite", database=str(Path(url.database or "").expanduser().absolute()))
 
 
+def url_of(path: Path) -> URL:
+    """The URL of a SQLite file."""
+    return URL.create("sqlite", database=str(path))
+
+
 def file_of(url: URL) -> Path | None:
     """A SQLite database's file, or None for PostgreSQL."""
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
@@ -114,6 +119,20 @@ def open_engine(url: URL, *, pooled: bool = False) -> Engine:
         raise UserError(
             'PostgreSQL needs its driver. In the project folder, run: pip install ".[postgres]"'
         ) from None
+
+
+def connect_as_is(url: URL, *, read_only: bool = False) -> Connection:
+    """Connect without creating or migrating. Whatever the caller does not commit is rolled back."""
+    if not (path := file_of(url)):
+        return open_engine(url).connect()
+    path = path.resolve()
+    options = {"uri": "true", "mode": "ro" if read_only else "rw"}
+    if read_only and not Path(f"{path}-wal").exists():
+        # Otherwise SQLite may make two files beside it, which a read-only folder does not allow.
+        options["immutable"] = "1"
+    url = url.set(database=path.as_uri(), query=options)
+    engine = create_engine(url, hide_parameters=True, poolclass=NullPool, json_deserializer=json_or_text)
+    return engine.connect()
 
 
 def _prepare_sqlite(connection: Any, _: object) -> None:

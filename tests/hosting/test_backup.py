@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.storage.database import parse_url
-from bot.storage.inspection import connect_as_is
+from bot.storage.database import connect_as_is, parse_url
 from tests.hosting.lessons import WORDS, Lesson, stored_guesses
 from tests.standin import BotProcess
 from tests.storage.rows import contents

@@ -6,9 +6,8 @@ from sqlalchemy import inspect, text
 
 from bot.engine.lists.entries import Entry
 from bot.services.words.decks import new_deck
-from bot.storage.database import file_of, open_engine, parse_url
+from bot.storage.database import connect_as_is, file_of, open_engine, parse_url
 from bot.storage.decks import put_list
-from bot.storage.inspection import connect_as_is
 from bot.storage.schema import migrate
 from tests.postgres import administer, on_both, on_postgres
 from tests.standin import BotProcess

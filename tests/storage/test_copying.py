@@ -11,9 +11,8 @@ from sqlalchemy.engine import Engine
 
 from bot.errors import UserError
 from bot.hosting.backup import backup, restore
-from bot.storage import copying, games, inspection, schema
-from bot.storage.database import open_engine, parse_url
-from bot.storage.inspection import connect_as_is
+from bot.storage import copying, games, schema
+from bot.storage.database import connect_as_is, open_engine, parse_url
 from bot.storage.locks import lock_for
 from bot.storage.schema import revision_of
 from bot.storage.tables import metadata, play
@@ -122,9 +121,10 @@ async def test_an_older_backup_is_upgraded_in_a_copy(saved, database, monkeypatc
         config.set_main_option("script_location", str(scripts))
         return config
 
-    for module in (schema, inspection, copying):
+    for module in (schema, copying):
         monkeypatch.setattr(module, "alembic_config", later)
-    monkeypatch.setattr(schema, "newest_revision", lambda: "later")
+    revisions = [*schema.revisions(), "later"]
+    monkeypatch.setattr(schema, "revisions", lambda: revisions)
     backup(Path("before-upgrade.db"))
     with connect_as_is(parse_url("sqlite:///before-upgrade.db")) as connection:
         assert (revision_of(connection), contents(connection)) == (revision, saved)

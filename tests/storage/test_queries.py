@@ -2,7 +2,8 @@ import pytest
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
-from bot.storage import decks, games, guilds
+from bot.services.guilds import all_settings
+from bot.storage import decks, games
 from bot.storage.database import Database, StorageUnavailable
 from bot.storage.statements import insert_new, upsert, upsert_together
 from bot.storage.tables import play, servers
@@ -54,10 +55,10 @@ async def test_an_upsert_replaces_adds_or_leaves_as_asked(database):
 
 
 async def test_settings_are_replaced_whole(database):
-    await database.write(guilds.put_settings, _row(servers.guilds))
+    await database.write(upsert, servers.guilds, [_row(servers.guilds)])
     changed = _row(servers.guilds, channel_ids=[LARGEST_ID, 1], teacher_role_id=None)
-    await database.write(guilds.put_settings, changed)
-    assert [row._asdict() for row in await database.read(guilds.all_settings)] == [changed]
+    await database.write(upsert, servers.guilds, [changed])
+    assert [row._asdict() for row in await database.read(all_settings)] == [changed]
 
 
 async def test_lists_keep_any_name_and_stay_in_their_server(database):

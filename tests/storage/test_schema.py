@@ -7,8 +7,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect, text
 
 from bot.errors import UserError
-from bot.storage.inspection import Schema, damage_in, schema_of
-from bot.storage.schema import migrate, revision_of, run_migrations
+from bot.storage.schema import Schema, damage_in, migrate, revision_of, run_migrations, schema_of
 from bot.storage.tables import metadata
 from tests.storage.rows import contents, fill, in_order, sample_rows
 

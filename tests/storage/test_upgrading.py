@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from bot.errors import UserError
-from bot.storage import copying, schema
-from bot.storage.migrations import progress
-from bot.storage.schema import newest_revision, revision_of
-from bot.storage.upgrading import upgrade
+from bot.storage import copying, migrations, schema
+from bot.storage.copying import upgrade
+from bot.storage.schema import revision_of, revisions
 from tests.releases.loading import load
 
 RELEASED = Path(__file__).parents[1] / "releases" / "0001.db"
@@ -52,16 +51,16 @@ async def cut_off(database, monkeypatch, zone):
 
 async def test_an_upgrade_says_how_far_it_is_and_leaves_no_copy(empty, database_url, caplog, monkeypatch):
     load(RELEASED, database_url)
-    monkeypatch.setattr(progress, "time", type("Slow", (), {"monotonic": itertools.count(step=2).__next__}))
+    monkeypatch.setattr(migrations, "time", type("Slow", (), {"monotonic": itertools.count(step=2).__next__}))
     with caplog.at_level(logging.INFO, "bot"):
         await empty.write(upgrade)
-        assert f"from format 0001 to {newest_revision()}" in caplog.text
-        assert f"step 3 of {int(newest_revision()) - 1}" in caplog.text
+        assert f"from format 0001 to {revisions()[-1]}" in caplog.text
+        assert f"step 3 of {int(revisions()[-1]) - 1}" in caplog.text
         assert "marking a server's games, 1 of " in caplog.text
         caplog.clear()
         await empty.write(upgrade)
         assert caplog.messages == []
-    assert (await empty.read(revision_of), copies()) == (newest_revision(), [])
+    assert (await empty.read(revision_of), copies()) == (revisions()[-1], [])
 
 
 @on_sqlite
@@ -75,7 +74,7 @@ async def test_the_first_copy_outlasts_further_failures_and_goes_with_success(ol
     assert copies() == [FIRST, LATEST]
     assert [zone_in(FIRST), zone_in(LATEST)] == [("Asia/Tokyo", "0001"), ("Europe/Oslo", "0001")]
     await older.write(upgrade)
-    assert (zone_in("scramble.db"), copies()) == (("Europe/Oslo", newest_revision()), [])
+    assert (zone_in("scramble.db"), copies()) == (("Europe/Oslo", revisions()[-1]), [])
 
 
 @on_sqlite

@@ -6,7 +6,7 @@ from functools import partial
 from bot.features.privacy import erase_queries
 from bot.features.privacy.eraser import Eraser
 from bot.services.container import Services
-from bot.storage.guilds import all_settings
+from bot.services.guilds import all_settings
 
 _DAY = 24 * 60 * 60
 _KEPT_AFTER_REMOVAL = 30 * _DAY

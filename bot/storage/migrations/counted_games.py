@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from sqlalchemy import Connection, text
 
-from bot.storage.migrations.progress import with_progress
+from bot.storage.migrations import with_progress
 
 _READINGS_KEPT = 300  # of a week, while searching
 _known_zones = cache(available_timezones)

@@ -16,8 +16,8 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 from alembic import op
 
+from bot.storage.migrations import with_progress
 from bot.storage.migrations.counted_games import reconcile
-from bot.storage.migrations.progress import with_progress
 
 revision = "0004"
 down_revision = "0003"

@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import sqlalchemy as sa
 from alembic import op
 
-from bot.storage.migrations.progress import with_progress
+from bot.storage.migrations import with_progress
 
 revision = "0013"
 down_revision = "0012"
