@@ -162,7 +162,7 @@ class Start(Cog):
             return await service.words_of_list(self.services, guild_id, host, name), []
         reading = await read_file(await download(file))
         words, left_out = await service.words_of_file(self.services, guild_id, host, name_of(file), reading)
-        notes = [views.warnings_note(reading)] if reading.warnings else []
+        notes = [note] if (note := views.reading_note(reading)) else []
         return words, [*notes, views.left_out_note(left_out)] if left_out else notes
 
     @Cog.listener("on_channel_gone")

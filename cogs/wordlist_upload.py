@@ -1,5 +1,6 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -15,15 +16,11 @@ from bot.features.lists.commands import (
     read_options,
     reply_with_file,
 )
+from bot.features.lists.correction_views import ANOTHER_LANGUAGE, corrected
 from bot.features.lists.drafts import Draft
-from bot.features.lists.preview_views import (
-    ALL_LINES,
-    EVERY_CELL,
-    IN_TWOS,
-    LINE_BELOW,
-    preview_embeds,
-    preview_view,
-)
+from bot.features.lists.languages import read_language
+from bot.features.lists.preview_views import preview_embed, preview_view
+from bot.features.lists.previews import Preview
 from bot.features.lists.views import OWN_COPY, list_embed
 from bot.importers import Choices, LineWarning
 from bot.services.heavy import in_thread
@@ -60,11 +57,17 @@ class WordListUpload(WordListCog, FeatureCog):
         self.bot.home.add_form((4, 1), Form("upload", "Upload a list", (_FILE, _NAME), self._submitted))
         self.bot.actions.add(
             draft_pasted=self._pasted,
-            draft_word=self._choose_word,
-            draft_meaning=self._choose_meaning,
-            draft_encoding=self._choose_encoding,
-            draft_parts=self._choose_parts,
-            draft_keep=self._keep_lines,
+            draft_answer=self._answer,
+            draft_open=self._open_menu,
+            draft_word=partial(self._pick, "word"),
+            draft_meaning=partial(self._pick, "meaning"),
+            draft_unit=partial(self._pick, "unit"),
+            draft_sentence=partial(self._pick, "sentence"),
+            draft_reading=partial(self._pick, "reading"),
+            draft_parts=partial(self._pick, "parts"),
+            draft_keep=partial(self._pick, "keep"),
+            draft_encoding=partial(self._pick, "encoding"),
+            draft_language=self._choose_language,
             draft_fill=self._fill_meanings,
             draft_undo=self._undo,
             draft_warnings=self._all_warnings,
@@ -135,65 +138,66 @@ class WordListUpload(WordListCog, FeatureCog):
             await replies.reply(interaction, plain_lines(explain(error)), embed=typed)
 
     async def _begin(self, interaction: discord.Interaction, draft: Draft, data: bytes) -> None:
-        refusal = await self._drafts.begin(draft, data)
-        notice = refusal and f"{plain_lines(refusal, 800)}\n\nIf I have misread it, correct me below."
-        await _show(interaction, draft, notice)
+        outcome = await self._drafts.begin(draft, data)
+        if isinstance(outcome, Preview):
+            await _show(interaction, draft, outcome)
+        else:
+            notice = f"{plain_lines(outcome, 800)}\n\nIf I have misread it, correct me below."
+            await replies.update(interaction, notice, view=preview_view(draft))
 
-    async def _choose_word(self, interaction: discord.Interaction, draft_id: int) -> None:
-        column = int(actions.chosen(interaction)[0])
-        await self._correct(interaction, draft_id, lambda draft: draft.with_word_column(column))
+    async def _answer(
+        self, interaction: discord.Interaction, draft_id: int, readings: int, index: int
+    ) -> None:
+        """Take an answer to the draft's question. One past the last is for a teacher who prefers the menus."""
+        async with self._using(interaction, draft_id) as draft:
+            choices = draft.choices
+            # A second tap must not answer the next question.
+            if (question := draft.question) and readings == draft.readings:
+                dismissed = replace(choices, answered=choices.answered | {question.doubt})
+                choices = [*(each.choices for each in question.answers), dismissed][index]
+            await self._correct(interaction, draft, choices)
 
-    async def _choose_meaning(self, interaction: discord.Interaction, draft_id: int) -> None:
-        value = actions.chosen(interaction)[0]
+    async def _open_menu(self, interaction: discord.Interaction, draft_id: int) -> None:
+        async with self._using(interaction, draft_id) as draft:
+            await replies.edit(interaction, view=preview_view(draft, actions.chosen(interaction)[0]))
 
-        def corrected(draft: Draft) -> Choices:
-            if value in (EVERY_CELL, LINE_BELOW, IN_TWOS):
-                return draft.with_no_columns(
-                    only_words=value == EVERY_CELL,
-                    meanings_below=value == LINE_BELOW,
-                    side_by_side=value == IN_TWOS,
-                )
-            return draft.with_meaning_column(int(value))
+    async def _pick(self, name: str, interaction: discord.Interaction, draft_id: int) -> None:
+        async with self._using(interaction, draft_id) as draft:
+            await self._correct(interaction, draft, corrected(draft, name, actions.chosen(interaction)), name)
 
-        await self._correct(interaction, draft_id, corrected)
-
-    async def _choose_encoding(self, interaction: discord.Interaction, draft_id: int) -> None:
-        encoding = actions.chosen(interaction)[0]
-        await self._correct(interaction, draft_id, lambda draft: replace(draft.choices, encoding=encoding))
-
-    async def _choose_parts(self, interaction: discord.Interaction, draft_id: int) -> None:
-        parts = list(map(int, actions.chosen(interaction)))
-        await self._correct(interaction, draft_id, lambda draft: draft.with_parts(parts))
-
-    async def _keep_lines(self, interaction: discord.Interaction, draft_id: int) -> None:
-        values = actions.chosen(interaction)
-        places = [value.partition(".") for value in values if value != ALL_LINES]
-        lines = frozenset((int(part), int(line)) for part, _, line in places)
-        await self._correct(
-            interaction,
-            draft_id,
-            lambda draft: replace(draft.choices, kept_lines=lines, keep_all_lines=ALL_LINES in values),
-        )
+    async def _choose_language(self, interaction: discord.Interaction, draft_id: int) -> None:
+        """Take a language from the menu, or from the form that its last option opens."""
+        (given,) = actions.chosen(interaction) or [actions.typed_in(interaction, "language")]
+        if given == ANOTHER_LANGUAGE:
+            field = actions.text_field("language", "The language of the words", max_length=MAX_NAME)
+            await replies.show_modal(
+                interaction, actions.modal("Language", "draft_language", draft_id, fields=[field])
+            )
+            return
+        async with self._using(interaction, draft_id) as draft:
+            draft.language = read_language(given)
+            await self._correct(interaction, draft, draft.choices)
 
     async def _fill_meanings(self, interaction: discord.Interaction, draft_id: int, wanted: int) -> None:
         async with self._using(interaction, draft_id) as draft:
-            await self._drafts.want_meanings(draft, bool(wanted))
-            await _show(interaction, draft, None)
+            draft.wants_meanings = bool(wanted)
+            await self._correct(interaction, draft, draft.choices)
 
     async def _undo(self, interaction: discord.Interaction, draft_id: int) -> None:
-        await self._correct(interaction, draft_id, lambda _: Choices())
+        async with self._using(interaction, draft_id) as draft:
+            await self._correct(interaction, draft, Choices())
 
     async def _correct(
-        self, interaction: discord.Interaction, draft_id: int, corrected: Callable[[Draft], Choices]
+        self, interaction: discord.Interaction, draft: Draft, choices: Choices, opened: str | None = None
     ) -> None:
-        async with self._using(interaction, draft_id) as draft:
-            notice = None
-            try:
-                await self._drafts.correct(draft, corrected(draft))
-            except UserError as error:
-                cause = plain_lines(explain(error).partition("\n")[0], 800)
-                notice = f"**That choice did not work, so I left things as they were.**\n{cause}"
-            await _show(interaction, draft, notice)
+        try:
+            preview = await self._drafts.read(draft, choices)
+        except UserError as error:
+            cause = plain_lines(explain(error).partition("\n")[0], 800)
+            notice = f"**That choice did not work, so I left things as they were.**\n{cause}"
+            await replies.edit(interaction, content=notice, view=preview_view(draft, opened))
+        else:
+            await _show(interaction, draft, preview, opened=opened)
 
     async def _all_warnings(self, interaction: discord.Interaction, draft_id: int) -> None:
         async with self._using(interaction, draft_id) as draft:
@@ -210,18 +214,17 @@ class WordListUpload(WordListCog, FeatureCog):
 
     async def _save(self, interaction: discord.Interaction, draft_id: int) -> None:
         async with self._using(interaction, draft_id) as draft:
-            saved = await self._drafts.save(draft)
-            if not saved:
-                notice = "**Not saved: this list has just been changed.** Check again, then press Save."
-                await _show(interaction, draft, notice)
+            preview, is_saved = await self._drafts.save(draft)
+            if not is_saved:
+                changed = "this list has just been changed.** Check again, then press Save."
+                cause = "I need your answer first.**" if draft.question else changed
+                await _show(interaction, draft, preview, f"**Not saved: {cause}")
                 return
         how = "Play it from **Home**, or with `/scramble start`."
-        lines = [f"Saved {bold(saved.name)}: {count(saved.size, 'word')}. {how}"]
-        await replies.update(
-            interaction,
-            "\n".join(lines + [OWN_COPY] * saved.hides_builtin),
-            view=actions.view([home_button()]),
-        )
+        lines = [f"Saved {bold(preview.plan.name)}: {count(len(preview.reading.entries), 'word')}. {how}"]
+        if preview.plan.hides_builtin:
+            lines.append(OWN_COPY)
+        await replies.update(interaction, "\n".join(lines), view=actions.view([home_button()]))
 
     async def _cancel(self, interaction: discord.Interaction, draft_id: int) -> None:
         async with self._using(interaction, draft_id):
@@ -229,8 +232,16 @@ class WordListUpload(WordListCog, FeatureCog):
         await replies.update(interaction, "Cancelled. Nothing was saved.")
 
 
-async def _show(interaction: discord.Interaction, draft: Draft, notice: str | None) -> None:
-    await replies.update(interaction, notice, embeds=preview_embeds(draft), view=preview_view(draft))
+async def _show(
+    interaction: discord.Interaction,
+    draft: Draft,
+    preview: Preview,
+    notice: str | None = None,
+    opened: str | None = None,
+) -> None:
+    items = len(preview.reading.entries) + (len(preview.old.entries) if preview.old else 0)
+    embed = await in_thread(items, preview_embed, preview)
+    await replies.update(interaction, notice, embeds=[embed], view=preview_view(draft, opened))
 
 
 def _as_text(warnings: Sequence[LineWarning]) -> bytes:

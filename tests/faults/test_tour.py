@@ -98,6 +98,9 @@ async def _lists(tour):
     await tour.press(draft, "draft_warnings", "warning")
     await tour.press(draft, "draft_word", "", "0")
     await tour.press(draft, "draft_meaning", "", "every")
+    await tour.press(draft, "draft_open", "", "language")
+    await tour.press(draft, "draft_language", "French", "fr")
+    await tour.press(draft, "draft_open", "", "encoding")
     menu = next(
         each for each in parts(draft.message.components) if "draft_encoding" in each.get("custom_id", "")
     )
@@ -110,9 +113,18 @@ async def _lists(tour):
     draft = await tour.run(
         "wordlist upload", "4 words", name=_long("sheets"), file=File("sheets.xlsx", sheets)
     )
+    await tour.press(draft, "draft_open", "", "parts")
     await tour.press(draft, "draft_parts", "2 words", "0")
+    await tour.press(draft, "draft_open", "", "keep")
     keep = next(each for each in parts(draft.message.components) if "draft_keep" in each.get("custom_id", ""))
     await tour.press(draft, "draft_keep", "3 words", keep["options"][0]["value"])
+    wide = File(
+        "wide.csv", b"word,meaning,a,b,c\ncat,a pet,x,kat,A cat naps.\ndog,a pal,y,dawg,A dog digs.\n"
+    )
+    draft = await tour.run("wordlist upload", "Not saved", name=_long("wide"), file=wide)
+    for column, role in enumerate(("unit", "reading", "sentence"), 2):
+        await tour.press(draft, "draft_open", "", role)
+        await tour.press(draft, f"draft_{role}", "Not saved", str(column))
     form = await tour.run("wordlist paste", "a form", name=_long("pasted"))
     draft = await tour.fill(form, "frugal", words="frugal, careful\nelephant,")
     await tour.press(draft, "draft_fill", "Added 1 meaning")

@@ -2,21 +2,21 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
 from msgspec.structs import replace
 
-from bot.engine.lists.entries import Entry
 from bot.errors import UserError
-from bot.features.lists.offered_meanings import with_offered_meanings
-from bot.features.lists.previews import Menus, Preview, make_preview, menus_of
-from bot.importers import Choices, Reading
+from bot.features.lists.previews import Plan, Preview, make_preview
+from bot.importers import Choices, Question, Reading
 from bot.services.container import Services
 from bot.services.heavy import TooBusy, in_thread
 from bot.services.words.reading import SMALL_FILE, read_file
+
+MENU_SIZE = 25
 
 _KEPT_MINUTES = 30
 _MOST_BYTES = 64 * 1024 * 1024
@@ -25,10 +25,7 @@ _BYTES_BESIDE_THE_FILE = 32 * 1024
 
 @dataclass
 class Draft:
-    """An upload that is not saved yet, and the teacher's corrections to it.
-
-    With no `preview` it cannot be saved. `language` and `strict` are None unless the teacher gave them.
-    """
+    """An upload that is not saved yet. `language` and `strict` are None unless the teacher gave them."""
 
     id: int
     guild_id: int
@@ -40,46 +37,15 @@ class Draft:
     wants_meanings: bool = False  # from the built-in lists
     data: bytes = b""
     choices: Choices = field(default_factory=Choices)
-    menus: Menus = field(default_factory=Menus)
-    preview: Preview | None = None
+    outline: Reading = field(init=False)  # the latest reading, with only what its menus and buttons need
+    plan: Plan | None = None  # None while the file cannot be read
+    readings: int = 0  # how often it was read, which tells an answer to an earlier question
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    def with_word_column(self, column: int) -> Choices:
-        """The choices with the words in this column. Taking the meaning's column swaps the two."""
-        swaps = column == self.menus.meaning_column
-        meaning = self.menus.word_column if swaps else self.choices.meaning_column
-        return replace(self.choices, word_column=column, meaning_column=meaning, only_words=False)
-
-    def with_no_columns(
-        self, *, only_words: bool = False, meanings_below: bool = False, side_by_side: bool = False
-    ) -> Choices:
-        """The choices with one of the layouts that have no word column or meaning column."""
-        return replace(
-            self.choices,
-            word_column=None,
-            meaning_column=None,
-            only_words=only_words,
-            meanings_below=meanings_below,
-            side_by_side=side_by_side,
-        )
-
-    def with_parts(self, parts: Iterable[int]) -> Choices:
-        """The choices with these parts read. Chosen columns belong to the first part, and go if it does."""
-        chosen = self.menus.parts_read_beyond_menu.union(parts)
-        first = next((index for index, part in enumerate(self.menus.parts) if part.is_read), None)
-        same = (
-            self.choices
-            if min(chosen) == first
-            else replace(self.choices, word_column=None, meaning_column=None)
-        )
-        return replace(same, parts=chosen)
-
-    def with_meaning_column(self, column: int) -> Choices:
-        """The choices with the meanings in this column. Taking the word's column swaps the two."""
-        word = self.menus.word_column
-        if column == word:
-            word = self.menus.meaning_column
-        return replace(self.choices, word_column=word, meaning_column=column, only_words=False)
+    @property
+    def question(self) -> Question | None:
+        """The question that Save waits for."""
+        return next(iter(self.outline.questions), None) if self.plan else None
 
 
 class Drafts:
@@ -98,7 +64,7 @@ class Drafts:
         self._make_room()
 
     def _make_room(self) -> None:
-        """Drops the oldest drafts of the server that holds the most, so that it cannot crowd out the others."""
+        """Drop the oldest drafts of the server that holds the most, so that it cannot crowd out the others."""
         while True:
             held: Counter[int] = Counter()
             for draft in self._drafts.values():
@@ -127,36 +93,26 @@ class Drafts:
             "does not show what you wanted, run /wordlist upload or /wordlist paste again."
         )
 
-    async def begin(self, draft: Draft, data: bytes) -> str | None:
+    async def begin(self, draft: Draft, data: bytes) -> Preview | str:
         """Read and keep a file. If it cannot be read but a correction might help, return why; otherwise raise."""
-        draft.data, cause = data, None
+        draft.data = data
         try:
-            reading = await read_file(data)
+            outcome: Preview | str = await self.read(draft, draft.choices)
         except TooBusy:
             raise
         except UserError as error:
-            if not (menus := await _menus_for_refused(data)):
+            if not (reading := await _read_as_words(data)):
                 raise
-            draft.menus, cause = menus, str(error)
-        else:
-            await self._describe(draft, reading)
+            draft.outline, outcome = _outline(reading), str(error)
         self.keep(draft)
-        return cause
+        return outcome
 
-    async def correct(self, draft: Draft, choices: Choices) -> None:
-        """Read the file again with other choices. If that fails, this raises and the draft stays as it was."""
-        await self._describe(draft, await read_file(draft.data, choices))
-        draft.choices = choices
-
-    async def want_meanings(self, draft: Draft, wanted: bool) -> None:
-        """Take or decline the meanings that the preview offers."""
-        draft.wants_meanings = wanted
-        await self.correct(draft, draft.choices)
-
-    async def _describe(self, draft: Draft, reading: Reading) -> None:
+    async def read(self, draft: Draft, choices: Choices) -> Preview:
+        """Read the file with these choices, and keep them. If that fails, the draft stays as it was."""
+        reading = await read_file(draft.data, choices)
         existing = await self._services.lists.find(draft.guild_id, draft.name)
         items = len(reading.entries) + (len(existing.deck.entries) if existing else 0)
-        draft.preview = await in_thread(
+        preview = await in_thread(
             items,
             make_preview,
             draft.name,
@@ -166,31 +122,36 @@ class Drafts:
             draft.strict,
             draft.wants_meanings,
         )
-        draft.menus = await in_thread(len(reading.left_out), menus_of, reading)
-
-    async def save(self, draft: Draft) -> Preview | None:
-        """Save the draft and return its preview, or None if the list has changed and the preview is made anew."""
-        if not (preview := draft.preview):
-            raise UserError("There is nothing to save yet. Choose the column that holds the words.")
-        reading = await read_file(draft.data, draft.choices)
-        entries: Sequence[Entry] = reading.entries
-        if preview.adds_meanings:
-            entries = await in_thread(len(entries), with_offered_meanings, entries)
-        deck = await self._services.decks.make_with(entries, preview.options)
-        if not await self._services.lists.save_over(
-            draft.guild_id, preview.name, deck, preview.old_deck_id, preview.is_language_chosen
-        ):
-            await self._describe(draft, reading)
-            return None
-        self.drop(draft.id)
+        draft.choices, draft.outline, draft.plan = choices, _outline(reading), preview.plan
+        draft.readings += 1
         return preview
 
+    async def save(self, draft: Draft) -> tuple[Preview, bool]:
+        """Save a draft, unless it has a question or its list has changed since it was shown. Tells which."""
+        if not (shown := draft.plan):
+            raise UserError("There is nothing to save yet. Choose the column that holds the words.")
+        preview = await self.read(draft, draft.choices)
+        plan = preview.plan
+        if draft.question or plan.old_deck_id != shown.old_deck_id:
+            return preview, False
+        deck = await self._services.decks.make_with(preview.reading.entries, plan.options)
+        lists = self._services.lists
+        if is_saved := await lists.save_over(
+            draft.guild_id, plan.name, deck, plan.old_deck_id, plan.is_language_chosen
+        ):
+            self.drop(draft.id)
+        return preview, is_saved
 
-async def _menus_for_refused(data: bytes) -> Menus | None:
-    """The menus for a refused file of which some cell can be played: its columns or encoding may be misread."""
+
+def _outline(reading: Reading) -> Reading:
+    return replace(reading, entries=(), warnings=reading.warnings[:2], left_out=reading.left_out[:MENU_SIZE])
+
+
+async def _read_as_words(data: bytes) -> Reading | None:
+    """Read every cell of a refused file as a word. If one can be played, its columns or encoding were misread."""
     # A big file is not read again, so that it is refused quickly.
     if len(data) <= SMALL_FILE:
         for encoding in (None, "cp1252"):
             with suppress(UserError):
-                return menus_of(await read_file(data, Choices(encoding=encoding, only_words=True)))
+                return await read_file(data, Choices(encoding=encoding, only_words=True))
     return None

@@ -4,7 +4,6 @@ from bot.errors import UserError
 from bot.lexicon import LANGUAGES
 from bot.services.words.lists import clean_name, name_key
 
-_UNKNOWN = "und"
 # The languages after the first line have no dictionary, but their offensive words are kept out of scrambles.
 LANGUAGE_NAMES = {
     **LANGUAGES,
@@ -21,7 +20,7 @@ LANGUAGE_NAMES = {
     "th": "Thai",
     "tr": "Turkish",
     "zh": "Chinese",
-    _UNKNOWN: "Other",
+    "und": "Other language",
 }
 _CODES = {name.casefold(): code for code, name in LANGUAGE_NAMES.items()} | {
     "deutsch": "de",
@@ -31,13 +30,14 @@ _CODES = {name.casefold(): code for code, name in LANGUAGE_NAMES.items()} | {
     "italiano": "it",
     "mandarin": "zh",
     "nederlands": "nl",
+    "other": "und",
     "português": "pt",
     "русский": "ru",
 }
 
 
 def read_language(text: str) -> str:
-    """The code for a name or a tag such as `es-MX`. Any other language is kept as it was typed."""
+    """Find the code for a name or a tag such as `es-MX`. Any other language is kept as it was typed."""
     key = name_key(text)
     code = key.replace("_", "-").partition("-")[0]
     try:
@@ -46,7 +46,5 @@ def read_language(text: str) -> str:
         raise UserError("Give the name of the language, such as Spanish, or pick one as you type.") from None
 
 
-def describe_language(language: str) -> str:
-    """Name a language for a teacher, and say if it has no dictionary."""
-    name = "Other language" if language == _UNKNOWN else LANGUAGE_NAMES.get(language, language)
-    return name if language in LANGUAGES else f"{name} (no dictionary; it still plays)"
+def language_name(language: str) -> str:
+    return LANGUAGE_NAMES.get(language, language)

@@ -1,54 +1,61 @@
-"""The private preview of an upload, with its menus and buttons."""
+"""The private preview of an upload: a question, or the words as they were read, and its buttons."""
+
+from collections.abc import Sequence
 
 import discord
 
 from bot.engine.cells import Cell
+from bot.engine.lists.units import Units
+from bot.features.lists.correction_views import menus
 from bot.features.lists.drafts import Draft
+from bot.features.lists.languages import language_name
 from bot.features.lists.offered_meanings import MeaningOffer
-from bot.features.lists.previews import Difference, Preview, UnitSummary
-from bot.features.lists.views import entry_lines, list_embed, name_and_size, options_line
-from bot.importers import FEWEST_SIDE_BY_SIDE, NO_COLUMN, Choices, encoding_options
+from bot.features.lists.previews import Preview, cells_to_show, difference
+from bot.features.lists.views import entry_lines, list_embed, name_and_size, options_line, units_line
+from bot.importers import Choices, LineWarning, Question, Reading, Role
 from bot.ui import actions
-from bot.ui.text import bold, clip, length, plain
+from bot.ui.text import bold, clip, fit, plain
 from bot.wording.english import count
 
-EVERY_CELL = "every"
-LINE_BELOW = "below"
-IN_TWOS = "twos"
-ALL_LINES = "all"
-
-_FIELD = 1024
+_ROOM_FOR_A_FIELD = 700  # so that all of them stay within an embed's 6,000 characters
+_SHOWN = 5
+_LONGEST_BUTTON = 34  # what a phone shows of a label
 
 
-def preview_embeds(draft: Draft) -> list[discord.Embed]:
-    """The embed that shows how a draft was read. There is none until it can be saved."""
-    if not (preview := draft.preview):
-        return []
-    embed = list_embed(
-        name_and_size(preview.name, preview.size),
-        f"{plain(preview.description)}\n{options_line(preview.options)}",
+def preview_embed(preview: Preview) -> discord.Embed:
+    """Show a reading's first question or, if it has none, what would be saved. Call it in a thread."""
+    plan, reading = preview.plan, preview.reading
+    if reading.questions:
+        return _question_embed(plan.name, reading.questions[0])
+    units = Units(reading.entries)
+    about = [plain(reading.description, 200), options_line(plan.options)]
+    if not units.are_made:
+        about.append(units_line(units, _SHOWN))
+    embed = list_embed(name_and_size(plan.name, len(reading.entries)), "\n".join(about))
+    cells = [] if plan.options.as_written else cells_to_show(reading.entries, plan.options.language)
+    own_copy = "Saving makes this server's own copy, which takes its place here."
+    fields = {
+        "First words": [entry_lines(reading.entries[:_SHOWN], 600)],
+        "What is scrambled": list(map(_cell_line, cells)),
+        "Meanings": _offer_lines(plan.offer, is_taken=plan.adds_meanings) if plan.offer else [],
+        "Not used": _unused_lines(reading),
+        "Replaces the saved list": _change_lines(preview),
+        "A built-in list has this name": [own_copy] if plan.hides_builtin else [],
+        count(len(reading.warnings), "warning"): list(map(_warning_line, reading.grouped_warnings())),
+    }
+    for name, lines in fields.items():
+        if lines:
+            embed.add_field(name=name, value=fit(lines, _ROOM_FOR_A_FIELD), inline=False)
+    return embed.set_footer(text="Not saved yet. Correct or save it below.")
+
+
+def _question_embed(name: str, question: Question) -> discord.Embed:
+    answers = (
+        f"**{number}: {plain(answer.label, 80)}**\n{plain(answer.sample, 200)}"
+        for number, answer in enumerate(question.answers, 1)
     )
-    embed.add_field(name="First words", value=entry_lines(preview.first_entries, 600), inline=False)
-    if preview.first_cells:
-        embed.add_field(
-            name="What is scrambled", value="\n".join(map(_cell_line, preview.first_cells)), inline=False
-        )
-    if preview.offer:
-        lines = _offer_lines(preview.offer, is_taken=preview.adds_meanings)
-        embed.add_field(name="Meanings", value="\n".join(lines), inline=False)
-    if preview.units.count:
-        embed.add_field(
-            name=count(preview.units.count, "unit"), value=_unit_line(preview.units), inline=False
-        )
-    if preview.difference:
-        embed.add_field(name="Replaces the saved list", value=_changes(preview.difference), inline=False)
-    if preview.hides_builtin:
-        note = "Saving makes this server's own copy, which takes its place here."
-        embed.add_field(name="A built-in list has this name", value=note, inline=False)
-    if preview.warning_count:
-        lines = _warning_lines(preview)
-        embed.add_field(name=count(preview.warning_count, "warning"), value="\n".join(lines), inline=False)
-    return [embed.set_footer(text="Not saved yet. Correct or save it below.")]
+    embed = list_embed(plain(name, 110), "\n\n".join([bold(question.message), *answers]))
+    return embed.set_footer(text="Not saved yet. Answer this, and you will see the list.")
 
 
 def _cell_line(cell: Cell) -> str:
@@ -60,9 +67,7 @@ def _cell_line(cell: Cell) -> str:
 def _offer_lines(offer: MeaningOffer, *, is_taken: bool) -> list[str]:
     bare, left = f"No meaning: {count(offer.bare, 'word')}.", offer.bare - offer.found
     if offer.needs_language:
-        return [
-            f"{bare} If these words are English, send them again with `language: English` to be offered some."
-        ]
+        return [f"{bare} If these words are English, choose that as their language below to be offered some."]
     if not offer.found:
         return [bare]
     if not is_taken:
@@ -76,142 +81,68 @@ def _offer_lines(offer: MeaningOffer, *, is_taken: bool) -> list[str]:
     ]
 
 
-def _unit_line(units: UnitSummary) -> str:
-    names = [f"{bold(name, 26)}: {count(size, 'word')}" for name, size in units.first]
-    if units.count > len(units.first):
-        names.append("…")
-    in_none = f"\nIn no unit: {count(units.words_in_none, 'word')}" if units.words_in_none else ""
-    return " · ".join(names) + in_none
+def _first_of(names: Sequence[str]) -> str:
+    shown = ", ".join(plain(name, 28) for name in names[:_SHOWN])
+    return f"{shown}, …" if len(names) > _SHOWN else shown
 
 
-def _warning_lines(preview: Preview) -> list[str]:
-    """The first warnings, as many as fit in a field."""
-    lines = [f"Line {each.line}: {plain(each.message, 250)}" for each in preview.first_warnings]
-    while length("\n".join(lines)) > _FIELD:
-        lines.pop()
+def _unused_lines(reading: Reading) -> list[str]:
+    """Name all that the file has and the list will not, but for the lines that have a warning of their own."""
+    columns = reading.columns if reading.column_of(Role.WORD) is not None else ()
+    warned = {each.line for each in reading.warnings}
+    unused = {
+        "Columns": [each.label for each in columns if each.role is Role.UNUSED and each.sample],
+        "Sheets or tables": [each.name for each in reading.parts if not each.is_read],
+        "Lines": [each.text for each in reading.left_out if not each.kept and each.place[1] not in warned],
+        "I cannot read": list(reading.unread),
+    }
+    return [f"{kind}: {_first_of(names)}" for kind, names in unused.items() if names]
+
+
+def _warning_line(group: Sequence[LineWarning]) -> str:
+    line = f"Line {group[0].line}: {plain(group[0].message, 250)}"
+    return f"{line} *And {len(group) - 1:,} more like it.*" if len(group) > 1 else line
+
+
+def _change_lines(preview: Preview) -> list[str]:
+    if not (old := preview.old):
+        return []
+    kinds = zip(("added", "removed", "changed"), difference(old, preview.reading.entries), strict=True)
+    lines = [
+        f"{len(some):,} {verb}: {_first_of([each.word for each in some])}" for verb, some in kinds if some
+    ]
+    lines = lines or ["No word changes."]
+    if old.language != preview.plan.options.language:
+        lines.append(f"Its language was {plain(language_name(old.language))}.")
     return lines
 
 
-def _changes(difference: Difference) -> str:
-    kinds = {"added": difference.added, "removed": difference.removed, "changed": difference.changed}
-    lines = []
-    for verb, some in kinds.items():
-        words = [plain(word, 28) for word in some.first]
-        if some.count > len(some.first):
-            words.append("…")
-        if words:
-            lines.append(f"{some.count:,} {verb}: {', '.join(words)}")
-    return "\n".join(lines) or "No word changes."
-
-
-def preview_view(draft: Draft) -> discord.ui.View | None:
-    """The menus that correct a draft, and its buttons."""
-    # A message holds five rows. Only a text file has an encoding, and it never has parts.
-    menus = (
-        _word_menu(draft),
-        _meaning_menu(draft),
-        _parts_menu(draft) or _encoding_menu(draft),
-        _keep_menu(draft),
+def preview_view(draft: Draft, opened: str | None = None) -> discord.ui.View | None:
+    """Lay out the answers to a draft's question or, if it has none, its menus. `opened` names a further menu."""
+    if not (question := draft.question):
+        return actions.view(*([menu] for menu in menus(draft, opened)), _buttons(draft))
+    labels = [f"{number}: {answer.label}" for number, answer in enumerate(question.answers, 1)]
+    *answers, other = (
+        actions.button(clip(label, _LONGEST_BUTTON), "draft_answer", draft.id, draft.readings, index)
+        for index, label in enumerate([*labels, "Something else"])
     )
-    return actions.view(*([menu] for menu in menus if menu), _buttons(draft, draft.preview))
+    for answer in answers:
+        answer.style = discord.ButtonStyle.primary
+    return actions.view(answers, [other, *_buttons(draft)])
 
 
-def _buttons(draft: Draft, preview: Preview | None) -> list[actions.Button]:
+def _buttons(draft: Draft) -> list[actions.Button]:
     buttons = [actions.button("Cancel", "draft_cancel", draft.id)]
-    if preview:
+    if (plan := draft.plan) and not draft.question:
         buttons.insert(0, actions.button("Save", "draft_save", draft.id, style=discord.ButtonStyle.success))
-        if preview.adds_meanings:
+        if plan.adds_meanings:
             buttons.append(actions.button("Remove added meanings", "draft_fill", draft.id, 0))
-        elif preview.offer and preview.offer.found:
-            label = f"Add {count(preview.offer.found, 'meaning')}"
-            buttons.append(actions.button(label, "draft_fill", draft.id, 1))
-        if preview.warning_count > len(_warning_lines(preview)):
+        elif plan.offer and plan.offer.found:
+            buttons.append(
+                actions.button(f"Add {count(plan.offer.found, 'meaning')}", "draft_fill", draft.id, 1)
+            )
+        if len(draft.outline.warnings) > 1:
             buttons.append(actions.button("All warnings", "draft_warnings", draft.id))
     if draft.choices != Choices():
         buttons.append(actions.button("Undo corrections", "draft_undo", draft.id))
     return buttons
-
-
-def _columns(draft: Draft, role: str) -> dict[str, str]:
-    return {
-        str(column): f"{role}: column {column + 1}" + (f" ({clip(label, 40)})" if label else "")
-        for column, label in enumerate(draft.menus.columns)
-    }
-
-
-def _word_menu(draft: Draft) -> actions.Menu | None:
-    menus = draft.menus
-    if len(menus.columns) < 2 and (menus.word_column is not None or not draft.preview):
-        return None
-    current = str(menus.word_column)
-    options = _columns(draft, "Words") if len(menus.columns) > 1 else {"0": "Words: each whole line"}
-    return _menu(draft, "draft_word", "Choose the word column", options, current)
-
-
-def _meaning_menu(draft: Draft) -> actions.Menu:
-    menus = draft.menus
-    options = (
-        _columns(draft, "Meanings")
-        if len(menus.columns) > 1
-        else {LINE_BELOW: "Meanings: on the line below each word"}
-    )
-    if len(menus.columns) >= FEWEST_SIDE_BY_SIDE:
-        options[IN_TWOS] = "Lists side by side: word, meaning, word, meaning"
-    options |= {str(NO_COLUMN): "No meanings", EVERY_CELL: "Words only: every cell is a word"}
-    current = str(NO_COLUMN if menus.meaning_column is None else menus.meaning_column)
-    if menus.word_column is None and menus.meaning_column is None:
-        current = EVERY_CELL
-    return _menu(draft, "draft_meaning", "Choose the meaning column", options, current)
-
-
-def _encoding_menu(draft: Draft) -> actions.Menu | None:
-    if draft.pasted or not draft.menus.encoding:
-        return None
-    options = {key: f"Encoding: {name}" for key, name in encoding_options(draft.menus.encoding).items()}
-    return _menu(draft, "draft_encoding", "Choose the encoding", options, draft.menus.encoding)
-
-
-def _parts_menu(draft: Draft) -> actions.Menu | None:
-    options = [
-        discord.SelectOption(label=f"Read: {clip(part.name, 60)}", value=str(index), default=part.is_read)
-        for index, part in enumerate(draft.menus.parts)
-    ]
-    return _several(draft, "draft_parts", "Choose what to read", options, least=1)
-
-
-def _keep_menu(draft: Draft) -> actions.Menu | None:
-    menus, keeps_all = draft.menus, draft.choices.keep_all_lines
-    is_cut = menus.left_out_count > len(menus.left_out)
-    options = [
-        discord.SelectOption(
-            label=f"Keep line {line.place[1]}: {clip(line.text, 60)}",
-            value="{}.{}".format(*line.place),
-            default=line.kept and not keeps_all,
-        )
-        for line in menus.left_out
-    ]
-    if is_cut or keeps_all:
-        label = f"Keep all {count(menus.left_out_count, 'line')}"
-        options.insert(0, discord.SelectOption(label=label, value=ALL_LINES, default=keeps_all))
-    prompt = f"Keep a title or heading as a word ({menus.left_out_count:,} left out)"
-    return _several(draft, "draft_keep", prompt, options, least=0)
-
-
-def _several(
-    draft: Draft, action: str, prompt: str, options: list[discord.SelectOption], least: int
-) -> actions.Menu | None:
-    if not options:
-        return None
-    return actions.menu(prompt, action, draft.id, options=options, min_values=least, max_values=len(options))
-
-
-def _menu(draft: Draft, action: str, prompt: str, options: dict[str, str], current: str) -> actions.Menu:
-    return actions.menu(
-        prompt,
-        action,
-        draft.id,
-        options=[
-            discord.SelectOption(label=label, value=value, default=bool(draft.preview) and value == current)
-            for value, label in options.items()
-        ],
-    )

@@ -75,23 +75,23 @@ def left_out_note(words: list[str]) -> str:
     )
 
 
-def warnings_note(reading: Reading) -> str:
-    lines = [
-        # Translators: A line of a file.
-        say("Line {number}: {warning}", number=str(each.line), warning=plain(each.message))
-        for each in reading.warnings[:_WARNINGS_SHOWN]
-    ]
-    if more := len(reading.warnings[_WARNINGS_SHOWN:]):
-        lines.append(
-            say_count(
-                "and {n} more. `/wordlist upload` shows how the file is read.",
-                "and {n} more. `/wordlist upload` shows how the file is read.",
-                more,
-            )
-        )
+def reading_note(reading: Reading) -> str:
+    """Tell a host what was guessed about their file, and its warnings. Empty if it read cleanly."""
+    if not (reading.questions or reading.warnings):
+        return ""
     read = say_count(
         "I read {n} word from your file. Worth a look:",
         "I read {n} words from your file. Worth a look:",
         len(reading.entries),
     )
-    return fit([read, *lines], 2000)
+    lines = [read, *(plain(each.taken, 400) for each in reading.questions)]
+    for first, *others in reading.grouped_warnings()[:_WARNINGS_SHOWN]:
+        # Translators: A line of a file.
+        line = say("Line {number}: {warning}", number=str(first.line), warning=plain(first.message))
+        more = say_count("And {n} more like it.", "And {n} more like it.", len(others))
+        lines.append(f"{line} {more}" if others else line)
+    way_out = say(
+        "To have it read another way, head its columns `word` and `meaning`. "
+        "Or a teacher can choose how in `/wordlist upload`."
+    )
+    return f"{fit(lines, 1700)}\n{way_out}"

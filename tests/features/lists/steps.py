@@ -5,7 +5,7 @@ import re
 import discord
 
 from bot.ui.text import length
-from tests.school import buttons_of
+from tests.school import buttons_of, labels_of
 
 FRUIT = "apple,a red fruit\nbanana,a yellow fruit\ncherry,a small fruit\n"
 HOSTILE = ["@everyone", "[click](https://x.example)", "<@123456789012345678> hi", "||spoiler||", "=SUM(A1)"]
@@ -15,9 +15,17 @@ async def run(school, command, by=None, **options):
     return await (by or school.teacher).slash(school.channel, f"wordlist {command}", **options)
 
 
-async def upload(school, content, name="Unit 3", **options):
+async def attach(school, content, name="Unit 3", **options):
     data = content.encode() if isinstance(content, str) else content
     return await run(school, "upload", name=name, file=("words.csv", data), **options)
+
+
+async def upload(school, content, name="Unit 3", **options):
+    """Attach a file, and take the first answer to each question."""
+    shown = await attach(school, content, name, **options)
+    while "Something else" in labels_of(shown.response):
+        shown = await school.teacher.click(shown.response, label=labels_of(shown.response)[0])
+    return shown
 
 
 async def save(school, content, name="Unit 3", **options):
@@ -26,10 +34,16 @@ async def save(school, content, name="Unit 3", **options):
 
 
 def menu(shown, which):
-    return next(item for item in buttons_of(shown.response) if item.custom_id.startswith(f"draft_{which}:"))
+    found = (item for item in buttons_of(shown.response) if item.custom_id.startswith(f"draft_{which}:"))
+    return next(found, None)
+
+
+async def with_menu(school, shown, which):
+    return shown if menu(shown, which) else await pick(school, shown, "open", which)
 
 
 async def pick(school, shown, which, value):
+    shown = await with_menu(school, shown, which)
     return await school.teacher.select(shown.response, [value], custom_id=menu(shown, which).custom_id)
 
 

@@ -111,7 +111,9 @@ async def test_another_language_gets_no_offer(school, words, language):
 
 async def test_words_of_two_languages_get_an_offer_once_they_are_called_english(school):
     words = "table\norange\nlion\n"
-    assert "send them again with `language: English`" in said(await upload(school, words))
+    shown = await upload(school, words)
+    assert "If these words are English, choose that" in said(shown)
+    assert "Add 3 meanings" in labels_of((await pick(school, shown, "language", "en")).response)
     assert "Add 3 meanings" in labels_of((await upload(school, words, language="English")).response)
 
 

@@ -1,13 +1,24 @@
 """What the preview shows of units and cells, and its menus for sheets, lines and ambiguous files."""
 
 from bot.engine.lists.entries import Entry
-from tests.features.lists.steps import HOSTILE, assert_harmless, attached, entries_of, menu, pick, run, upload
+from tests.features.lists.steps import (
+    HOSTILE,
+    assert_harmless,
+    attached,
+    entries_of,
+    menu,
+    pick,
+    run,
+    upload,
+    with_menu,
+)
 from tests.importers.files import xlsx
 from tests.school import said
 
 
 async def tick(school, shown, which, *labels):
     """Selects the options whose labels end in these."""
+    shown = await with_menu(school, shown, which)
     chosen = menu(shown, which)
     values = [option.value for option in chosen.options if option.label.endswith(labels)]
     assert len(values) == len(labels)
@@ -27,7 +38,7 @@ async def test_units_and_cells_are_shown_and_survive_an_export(school):
     text = 'Unit,Spanish,English\n1,el perro,dog\n1,la vaca,cow\n2,"el coche, el carro",car\n'
     text += ",rojo/roja,red\n2,leer,read"
     shown = await upload(school, text)
-    assert "2 units\n1: 2 words · 2: 2 words\nIn no unit: 1 word" in said(shown)
+    assert "2 units: 1 (2) · 2 (2)\nIn no unit: 1 word" in said(shown)
     assert "el perro → perro\nel coche, el carro → coche · also carro\nrojo/roja → rojo · also roja" in said(
         shown
     )
@@ -44,7 +55,7 @@ async def test_a_word_that_plays_by_its_reading_shows_it(school):
 
 async def test_sheets_can_be_left_out(school):
     data = xlsx([["Read this first."]], [["cat", "a pet"]], [["egg", "oval"]], [["hen", "a bird"]])
-    shown = await upload(school, data)
+    shown = await with_menu(school, await upload(school, data), "parts")
     assert ticked(shown, "parts") == ["Read: Tab 2", "Read: Tab 3", "Read: Tab 4"]
     assert "3 units" in said(shown)
     shown = await tick(school, shown, "parts", "Tab 3")
@@ -76,9 +87,10 @@ async def test_a_long_file_stays_within_discords_limits_and_all_its_lines_can_be
     ]
     shown = await upload(school, "word\tmeaning\n" + "".join(groups))
     assert "40 units" in said(shown)
+    shown = await with_menu(school, shown, "keep")
     assert len(shown.response.components) == 5
     assert_harmless(shown)
-    assert len(await saved(school, await tick(school, shown, "keep", "all 40 lines"))) == 80
+    assert len(await saved(school, await tick(school, shown, "keep", "every line"))) == 80
 
 
 async def test_sheets_beyond_the_menu_are_still_read(school):

@@ -18,6 +18,7 @@ from tests.features.lists.steps import (
     run,
     save,
     upload,
+    with_menu,
 )
 from tests.school import School, labels_of, said, text_of
 
@@ -86,6 +87,7 @@ async def test_the_encoding_can_be_corrected_and_the_correction_undone(school):
 async def test_an_unusual_guess_at_the_encoding_is_named_and_shown_in_the_menu(school):
     shown = await upload(school, "їжа,food\nкішка,cat\nбудинок,house\nвікно,window\n".encode("koi8-u"))
     assert "Read as KOI8-U" in said(shown).replace("\\", "")
+    shown = await with_menu(school, shown, "encoding")
     assert [option.value for option in menu(shown, "encoding").options if option.default] == ["koi8-u"]
     assert "кішка" in said(await pick(school, shown, "encoding", "koi8-u"))
 
@@ -110,7 +112,8 @@ async def test_a_file_refused_for_a_wrong_guess_can_be_corrected(school):
 
 async def test_every_warning_can_be_read(school):
     shown = await upload(school, FRUIT + "aaa,\n" * 9)
-    assert "9 warnings" in said(shown)
+    assert "9 warnings" in said(shown) and "And 8 more like it." in said(shown)
+    assert said(shown).count("“aaa”") == 1
     _, data = await attached(await school.teacher.click(shown.response, label="All warnings"))
     assert [line.split(":")[0] for line in data.decode("utf-8-sig").splitlines()] == [
         f"Line {line}" for line in range(4, 13)
