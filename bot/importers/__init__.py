@@ -3,7 +3,7 @@
 from bot.importers.export import export_csv
 from bot.importers.formats.decoding import encoding_options
 from bot.importers.formats.signatures import is_container
-from bot.importers.limits import MAX_BYTES, MAX_ENTRIES, oversized_container, refuse_size
+from bot.importers.limits import MAX_BYTES, MAX_ENTRIES, MAX_UPLOAD_BYTES, oversized_container, refuse_size
 from bot.importers.model import (
     CHOOSABLE_ROLES,
     NO_COLUMN,
@@ -28,6 +28,7 @@ __all__ = [
     "FEWEST_SIDE_BY_SIDE",
     "MAX_BYTES",
     "MAX_ENTRIES",
+    "MAX_UPLOAD_BYTES",
     "NO_COLUMN",
     "Answer",
     "Cause",

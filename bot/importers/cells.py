@@ -8,12 +8,12 @@ from itertools import pairwise
 import regex
 
 from bot.engine.lists.spreadsheet_text import original_text
-from bot.importers.model import Row, share
+from bot.importers.model import Row, fraction
 
 LONGEST_WORD_CELL = 400
 _LONGEST_PART_OF_SPEECH = 40
 _LONGEST_LIST_MARK = 8
-_NUMBERING_SHARE = 0.7  # above it, a mark that opens the cells is numbering and not spelling
+_NUMBERING_FRACTION = 0.7  # above it, a mark that opens the cells is numbering and not spelling
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = re.compile(
@@ -39,13 +39,16 @@ _BARE_PART = rf"(?:(?:{_PARTS}|{_PART_NAMES}|[amf])\b\.?)"
 _DOTTED_PART = rf"(?:(?:{_PARTS})\.|ad?\.(?= ?[\u3400-\u9fff]))"
 _LEVEL = r"(?: [ABC][12])?"
 PART_OF_SPEECH = (
-    rf"(?:[(\[](?i:{_BARE_PART}(?: ?[,/&;]? ?{_BARE_PART}){{0,4}})[)\]]{_LEVEL}"
+    # In `me gusta(n)` the bracket holds an ending.
+    rf"(?:(?!(?<=\w)\([an]\))[(\[](?i:{_BARE_PART}(?: ?[,/&;]? ?{_BARE_PART}){{0,4}})[)\]]{_LEVEL}"
     rf"|(?<!\S){_DOTTED_PART}{_LEVEL}(?: ?[,/&] ?{_DOTTED_PART}{_LEVEL}){{0,4}})"
 )
 PRONUNCIATION = r"(?:/[^/\s][^/]{0,60}/|\[[^\]]{1,60}\])"
 _ONLY_PART = re.compile(rf"(?i)\(?{_BARE_PART}(?: ?[,/&;]? ?{_BARE_PART}){{0,4}}\)?")
-_FURIGANA = re.compile(r" ?([\u3400-\u9fff々]{1,20})\[([\u3040-\u30ff]{1,20})\]")
-_NOTES_AFTER = re.compile(rf"(?<=\S)(?: ?{PART_OF_SPEECH}| {PRONUNCIATION}){{1,3}}$")
+_FURIGANA = re.compile(
+    r" ?((?:([おご])(?=.{1,9}?\[\2))?[\u3400-\u9fff々]{1,20}[\u3040-\u309f]{0,9})\[([\u3040-\u30ff]{1,20})\]"
+)
+_NOTES_AFTER = re.compile(rf"(?<=\S)(?: ?(?!\(a\)){PART_OF_SPEECH}| {PRONUNCIATION}){{1,3}}$")
 LIST_MARK = re.compile(
     r"\s{0,20}(?:\(?\d{1,6}(?:\.\d{1,3})*(?:\.\)|\.-|[.)])(?:\s+|(?=[^\W\d]))|\d{1,6}[、．）]\s*|#\d{1,6}[.:]?\s+"
     r"|\(?[a-z]\)\s+|(?:[-*] )?\[[ xX]?\]\s+|[-–—*+>·]\s+|[•◦▪▫■□●○‣⁃►▶➢➤✓✔☐★①-⑳\uf0a7\uf0b7\uf0d8]\s*)(?=\S)"
@@ -119,10 +122,18 @@ def bare_word(cell: str) -> str:
     return word
 
 
-def split_furigana(word: str, reading: str) -> tuple[str, str]:
-    """Part a word from the reading that Anki writes into it: `食[た]べる`. A given `reading` is kept."""
-    plain, found = _FURIGANA.subn(r"\1", word)
-    return (plain, reading or _FURIGANA.sub(r"\2", word)) if found else (word, reading)
+def without_furigana(text: str) -> str:
+    """`食[た]べる`, as Anki writes a reading into a word, is `食べる`."""
+    return _FURIGANA.sub(r"\1", text) if "[" in text else text
+
+
+def kana_of(text: str) -> str:
+    """`食[た]べる` is `たべる`."""
+    return _FURIGANA.sub(r"\3", text) if "[" in text else text
+
+
+def is_sentence(text: str) -> bool:
+    return text[:1].isupper() and text[-1] in ".!?"
 
 
 def on_one_line(cell: str) -> str:
@@ -148,7 +159,8 @@ def is_numbered(row: Row) -> bool:
 def counts_up(numbers: Sequence[int], items: int) -> bool:
     """Whether most of the items have a number, and the numbers rise."""
     return (
-        len(numbers) > max(1, items / 2) and share([a < b for a, b in pairwise(numbers)]) > _NUMBERING_SHARE
+        len(numbers) > max(1, items / 2)
+        and fraction([a < b for a, b in pairwise(numbers)]) > _NUMBERING_FRACTION
     )
 
 
@@ -159,7 +171,7 @@ def word_cleaner(sample: Sequence[str]) -> Callable[[str], str]:
     marks += [
         m
         for m in _OTHER_MARKS
-        if len(sample) > 1 and share([m.match(cell) for cell in sample]) > _NUMBERING_SHARE
+        if len(sample) > 1 and fraction([m.match(cell) for cell in sample]) > _NUMBERING_FRACTION
     ]
     if not marks:
         return bare_word

@@ -1,7 +1,7 @@
 """The importer's input and result, and the rows and tables that pass between its stages."""
 
 from collections.abc import Sequence
-from enum import StrEnum, auto
+from enum import Enum, StrEnum, auto
 from typing import TypeVar
 
 from msgspec import Struct
@@ -41,9 +41,6 @@ class Choices(Struct, frozen=True):
 
     word_column: int | None = None
     meaning_column: int | None = None
-    reading_column: int | None = None
-    sentence_column: int | None = None
-    unit_column: int | None = None
     encoding: str | None = None
     only_words: bool = False
     meanings_below: bool = False
@@ -51,6 +48,9 @@ class Choices(Struct, frozen=True):
     parts: frozenset[int] | None = None
     kept_lines: frozenset[Place] = frozenset()
     keep_all_lines: bool = False
+    reading_column: int | None = None
+    sentence_column: int | None = None
+    unit_column: int | None = None
     answered: frozenset["Doubt"] = frozenset()
 
     @property
@@ -212,6 +212,32 @@ class Row(Struct, frozen=True, gc=False):
         return "".join(parts[1:])
 
 
+class Source(StrEnum):
+    """The ways of cutting lines into cells that later stages must tell apart."""
+
+    COMMAS = "commas"
+    SEMICOLONS = "semicolons"
+    COLONS = "colons"
+    DASHES = "dashes"
+    EQUALS = "equals signs"
+    WIDE_SPACES = "wide spaces"
+    HYPHENS = "hyphens"
+    SLASHES = "slashes"
+    FIRST_SPACE = "the first space"
+    SEVERAL_WORDS = "several words on a line"
+
+
+class Guess(Enum):
+    """What a table's lines were taken for, where they could be read another way."""
+
+    MEANINGS = auto()
+    PHRASES = auto()
+    SEVERAL = auto()
+    GRID = auto()
+    KEYS_AS_WORDS = auto()
+    KEYS_AS_UNITS = auto()
+
+
 class Table(Struct, frozen=True):
     """Rows that are not empty, and where they came from, such as "commas" or "a workbook".
 
@@ -228,6 +254,8 @@ class Table(Struct, frozen=True):
     name: str = ""
     unit: str = ""
     warnings: tuple[LineWarning, ...] = ()
+    guess: Guess | None = None
+    unread: frozenset[str] = frozenset()
 
 
 class Layout(Struct, frozen=True):
@@ -242,6 +270,7 @@ class Layout(Struct, frozen=True):
     reading: int | None = None
     also: int | None = None
     article: int | None = None
+    other_readings: tuple[int, ...] = ()
 
 
 def spread(items: Sequence[_Item], runs: int = 20) -> Sequence[_Item]:
@@ -254,14 +283,14 @@ def spread(items: Sequence[_Item], runs: int = 20) -> Sequence[_Item]:
 
 def most(flags: Sequence[object]) -> bool:
     """Whether more than half are true."""
-    return share(flags) > 0.5
+    return fraction(flags) > 0.5
 
 
 def at_least_half(flags: Sequence[object]) -> bool:
-    return share(flags) >= 0.5
+    return fraction(flags) >= 0.5
 
 
-def share(flags: Sequence[object]) -> float:
+def fraction(flags: Sequence[object]) -> float:
     """The fraction that is true; 0 when there are none."""
     return sum(map(bool, flags)) / len(flags) if flags else 0.0
 

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from bot.errors import UserError
-from bot.importers import MAX_BYTES, Reading, is_container, read_word_list, refuse_size
+from bot.importers import MAX_UPLOAD_BYTES, Reading, is_container, read_word_list, refuse_size
 from bot.services.words.builtin_lists import builtin_file, builtin_names
 from bot.services.words.reading import read_file
 
@@ -18,7 +18,7 @@ def read_named(name: str) -> Reading:
     try:
         refuse_size(path.stat().st_size)
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(MAX_UPLOAD_BYTES + 1)
     except OSError as error:
         raise UserError(
             f'Cannot open "{name}": {error.strerror}. Give the path of a word file, '

@@ -64,8 +64,11 @@ def play_file(
     if mode_name is not None and mode_name.lower() not in all_modes():
         raise UserError(f'There is no mode called "{mode_name}". Use one of: {", ".join(all_modes())}.')
     reading = _ask_for_list() if name is None else read_named(name)
-    for warning in reading.warnings:
-        print(f"Line {warning.line}: {warning.message}", file=sys.stderr)
+    for warning, *alike in reading.grouped_warnings():
+        more = f" ({len(alike):,} more like it)" if alike else ""
+        print(f"Line {warning.line}: {warning.message}{more}", file=sys.stderr)
+    for question in reading.questions:
+        print(question.taken, file=sys.stderr)
     seed = secrets.randbits(62) if seed is None else seed
     try:
         words = narrow(new_deck(reading.entries), units, reverse=reverse)

@@ -21,3 +21,8 @@ def by_unit(reading):
 
 def warned(reading):
     return [warning.line for warning in reading.warnings]
+
+
+def raised(reading):
+    """The lines that were warned of, and then what was asked about."""
+    return [*warned(reading), *(question.doubt.value for question in reading.questions)]

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.errors import UserError
-from tests.importers.reading import brief, read, warned
+from tests.importers.reading import brief, raised, read
 
 PETS = "cat=a small pet | dog=a loyal pet"
 
@@ -20,7 +20,7 @@ CASES = {
         [],
     ),
     "source and target": ("source;target\ncat;a small pet\ndog;a loyal pet\n", PETS, []),
-    "dialects": ("English (UK),Español (MX)\ncat,gato\n", "cat=gato", [2]),
+    "dialects": ("English (UK),Español (MX)\ncat,gato\n", "cat=gato", ["word"]),
     "codes above another script": (
         "en,el\ncat,γάτα\ndog,σκύλος\nhen,κότα\n",
         "cat=γάτα | dog=σκύλος | hen=κότα",
@@ -32,22 +32,22 @@ CASES = {
         [],
     ),
     "a pronunciation column": ("cat,/kæt/,a small pet\ndog,/dɒɡ/,a loyal pet\n", PETS, []),
-    "a sentence first": ("The cat slept.\ta small pet\tcat\nMy dog barks.\ta loyal pet\tdog\n", PETS, [1]),
+    "a sentence first": ("The cat slept.\ta small pet\tcat\nMy dog barks.\ta loyal pet\tdog\n", PETS, []),
     "short meanings first": (
         "very large,vast\nquick to learn,bright\nfull of joy,merry\n",
         "vast=very large | bright=quick to learn | merry=full of joy",
-        [1],
+        ["word"],
     ),
     "phrasal verbs stay first": (
         "put up with,bear\nrun out of,lack\ngive up,quit\n",
         "put up with=bear | run out of=lack | give up=quit",
-        [1],
+        ["word"],
     ),
     "numbers that are spelling": ("2-faced,false\n3-way,triple\n", "2-faced=false | 3-way=triple", []),
     "bare numbers before words": ("1 cat\n2 dog\n", "cat | dog", []),
     "a few glosses": ("cat\ndog 狗\nhen\nowl 猫头鹰\nfox\n", "cat | dog=狗 | hen | owl=猫头鹰 | fox", []),
-    "full stops": ("cat. a small pet\ndog. a loyal pet\n", PETS, [1]),
-    "a symbol": ("cat<>a small pet\ndog<>a loyal pet\n", PETS, [1]),
+    "full stops": ("cat. a small pet\ndog. a loyal pet\n", PETS, []),
+    "a symbol": ("cat<>a small pet\ndog<>a loyal pet\n", PETS, []),
     "Q and A": ("Q: cat\nA: a small pet\n\nQ: dog\nA: a loyal pet\n", PETS, []),
     "text kept from Excel": ('="cat",a small pet\n="dog",a loyal pet\n', PETS, []),
     "a list as a sentence": ("cat, dog, hen, and owl.", "cat | dog | hen | owl", []),
@@ -72,7 +72,7 @@ CASES = {
 @pytest.mark.parametrize(("text", "entries", "lines"), CASES.values(), ids=CASES)
 def test_form(text, entries, lines):
     reading = read(text)
-    assert (brief(reading), warned(reading)) == (entries, lines)
+    assert (brief(reading), raised(reading)) == (entries, lines)
 
 
 @pytest.mark.parametrize("number", ["{} ", "{}\t", "{}.\t", "{}: ", "{} - ", "•\t"])
@@ -83,9 +83,9 @@ def test_numbering_under_a_header_that_does_not_name_it(number, mark):
         return read("\n".join([mark.join(header), *lines]))
 
     meanings = typed(("Word", "Meaning"), ("cat", "a small pet"), ("dog", "a loyal pet"))
-    assert (brief(meanings), warned(meanings)) == (PETS, [])
+    assert (brief(meanings), raised(meanings)) == (PETS, [])
     pairs = typed(("Jumbled word", "Answer"), ("tca", "cat"), ("gdo", "dog"))
-    assert ([(e.scramble, e.word) for e in pairs.entries], warned(pairs)) == (
+    assert ([(e.scramble, e.word) for e in pairs.entries], raised(pairs)) == (
         [("tca", "cat"), ("gdo", "dog")],
         [],
     )
@@ -94,7 +94,7 @@ def test_numbering_under_a_header_that_does_not_name_it(number, mark):
 @pytest.mark.parametrize("hint", [", {}", "\t{}", " - {}", " ({})", " | {}"])
 def test_a_hint_follows_a_pair_with_another_mark(hint):
     reading = read(f"tca:cat{hint.format('a small pet')}\ngdo:dog{hint.format('a loyal pet')}\n")
-    assert (reading.kind, brief(reading), warned(reading)) == ("pairs", PETS, [])
+    assert (reading.kind, brief(reading), raised(reading)) == ("pairs", PETS, [])
 
 
 def test_phrases_among_pairs_with_a_spaced_colon():
@@ -108,7 +108,7 @@ def test_phrases_among_pairs_with_a_spaced_colon():
 def test_quizlet_with_marks_of_the_teachers_own(inner, between):
     cards = [("well-known", "famous"), ("timid", "shy, meek"), ("ice cream", "It is cold.")]
     reading = read(between.join(map(inner.join, cards)))
-    assert ([(e.word, e.meaning) for e in reading.entries], warned(reading)) == (cards, [])
+    assert ([(e.word, e.meaning) for e in reading.entries], raised(reading)) == (cards, [])
 
 
 def test_a_cloze_note_gives_its_hidden_word():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.importers.reading import brief, read, warned
+from tests.importers.reading import brief, raised, read
 
 PETS = "cat=a small pet | dog=a loyal pet"
 
@@ -32,9 +32,9 @@ SEPARATED = {
     ),
     "spaces as padding": ("cat    a small pet\ndog    a loyal pet\n", PETS, []),
     "dot leaders": ("cat.......a small pet\ndog....a loyal pet\n", PETS, []),
-    "bare hyphens": ("cat-a small pet\ndog-a loyal pet\n", PETS, [1]),
-    "brackets": ("cat (a small pet)\ndog (a loyal pet)\n", PETS, [1]),
-    "only a space": ("cat a small pet\ndog a loyal pet\n", PETS, [1]),
+    "bare hyphens": ("cat-a small pet\ndog-a loyal pet\n", PETS, []),
+    "brackets": ("cat (a small pet)\ndog (a loyal pet)\n", PETS, []),
+    "only a space": ("cat a small pet\ndog a loyal pet\n", PETS, []),
     "parts of speech": (
         "abate v. to lessen, ease\nbrisk (adj.) quick\n",
         "abate=to lessen, ease | brisk=quick",
@@ -72,7 +72,7 @@ SEPARATED = {
     "single quotes": ("'cat','a small pet'\n'dog','a loyal pet'\n", PETS, []),
     "whole lines quoted": ('"cat,a small pet"\n"dog,a loyal pet"\n', PETS, []),
     "padded by a spreadsheet": ("cat - a small pet,,\ndog - a loyal pet,,\n", PETS, []),
-    "numbers are no meanings": ("twelve,12\nforty,40\n", "twelve | forty", [1]),
+    "numbers are no meanings": ("twelve,12\nforty,40\n", "twelve | forty", []),
     "thousands": (
         "mile,about 1,600 metres\nton,1,000 kilos\n",
         "mile=about 1,600 metres | ton=1,000 kilos",
@@ -80,7 +80,7 @@ SEPARATED = {
     ),
     "one line": ("opulence,great wealth", "opulence=great wealth", []),
     "one meaning for all": ("big,large\nhuge,large\nvast,large\n", "big=large | huge=large | vast=large", []),
-    "lines that could be words": ("cat,dog,hen\nowl,fox,bee\n", "cat=dog,hen | owl=fox,bee", [1]),
+    "lines that could be words": ("cat,dog,hen\nowl,fox,bee\n", "cat=dog,hen | owl=fox,bee", ["shape"]),
     "a missing meaning": (
         "cat,a small pet\nhen,\ndog,a loyal pet\n",
         "cat=a small pet | hen | dog=a loyal pet",
@@ -99,8 +99,8 @@ SEPARATED = {
         PETS,
         [],
     ),
-    "meanings on the next line": ("cat\na small pet\ndog\na loyal pet\n", PETS, [1]),
-    "blocks": ("perro\ndog\n\ngato\ncat\n\npato\nduck\n", "perro=dog | gato=cat | pato=duck", [1]),
+    "meanings on the next line": ("cat\na small pet\ndog\na loyal pet\n", PETS, []),
+    "blocks": ("perro\ndog\n\ngato\ncat\n\npato\nduck\n", "perro=dog | gato=cat | pato=duck", []),
     "a dictionary": (
         "abase v. To lower, or degrade.\nabbey n. Buildings: monks\nable adj. Fit\n",
         "abase=To lower, or degrade. | abbey=Buildings: monks | able=Fit",
@@ -109,12 +109,12 @@ SEPARATED = {
     "one line with no part of speech": (
         "abandon v.放弃\nability n.能力\nice cream 冰淇淋\n",
         "abandon=放弃 | ability=能力 | ice cream=冰淇淋",
-        [],
+        ["word"],
     ),
     "numbered blocks": (
         "1. cat\n  a small pet\n  The cat slept.\n2. dog\n  a loyal pet\n  A dog barks.\n",
         PETS,
-        [1],
+        [],
     ),
     "a code fence": ("```csv\ncat,a small pet\ndog,a loyal pet\n```\n", PETS, []),
     "colour codes": ("cat,\x1b[32ma small pet\x1b[0m\ndog,a loyal pet\n", PETS, []),
@@ -124,7 +124,7 @@ SEPARATED = {
         PETS,
         [],
     ),
-    "a word and colon above": ("cat:\n  a small pet\ndog:\n  a loyal pet\n", PETS, [1]),
+    "a word and colon above": ("cat:\n  a small pet\ndog:\n  a loyal pet\n", PETS, []),
 }
 
 DECORATED = {
@@ -171,7 +171,7 @@ COLUMNS = {
     "Japanese header": ("番号,単語,意味\n1,cat,猫\n", "cat=猫", []),
     "longer names": ("English word,Turkish translation\ncat,kedi\n", "cat=kedi", []),
     "meaning first": ("DEFINITION,TERM\na small pet,cat\na loyal pet,dog\n", PETS, []),
-    "meaning first with no header": ("a small pet,cat\na loyal pet,dog\n", PETS, [1]),
+    "meaning first with no header": ("a small pet,cat\na loyal pet,dog\n", PETS, []),
     "clues": ("Clue,Answer\na small pet,cat\na loyal pet,dog\n", PETS, []),
     "an unknown header": (
         "Anifail,Ystyr\ncat,a small pet\ndog,a loyal pet\nhen,a bird\n",
@@ -189,7 +189,7 @@ COLUMNS = {
     "a list of languages": (
         "English,inglés\nFrench,francés\nGerman,alemán\n",
         "English=inglés | French=francés | German=alemán",
-        [],
+        ["word"],
     ),
     "lines above the header": (
         "Teacher:,Ms Lee\nClass:,7b\n\nWord,Meaning\ncat,a small pet\ndog,a loyal pet\n",
@@ -222,7 +222,7 @@ COLUMNS = {
     "words and counts": (
         "the,5000\nand,3000\nyou,2000\nthat,1500\nwas,900\nfor,800\n",
         "the | and | you | that | was | for",
-        [1],
+        [],
     ),
     "a heading like a header": (
         "Unit 2: Things\ncat: a small pet\ndog: a loyal pet\nhen: a bird\n",
@@ -255,7 +255,7 @@ COLUMNS = {
     "questions": (
         "What pet purrs?\tcat\nWhat pet barks?\tdog\n",
         "cat=What pet purrs? | dog=What pet barks?",
-        [1],
+        [],
     ),
     "side by side": ("Word,Meaning,,Word,Meaning\ncat,a small pet,,dog,a loyal pet\n", PETS, []),
     "a column for each week": ("Week 1,Week 2\ncat,dog\nhen,owl\n", "cat | dog | hen | owl", []),
@@ -321,13 +321,13 @@ WORDS = {
         "cat | dog | hen | owl | fox | bee | ant",
         [],
     ),
-    "counts": ("the 90\nof 80\nand 70\nto 60\nin 50\n", "the | of | and | to | in", [1, 1]),
+    "counts": ("the 90\nof 80\nand 70\nto 60\nin 50\n", "the | of | and | to | in", []),
     "one line of commas": ("cat, dog, ice cream, hen", "cat | dog | ice cream | hen", []),
     "one line of spaces": ("cat dog hen owl", "cat | dog | hen | owl", []),
     "long lines of commas": (
         "cat,dog,hen,owl,fox,bee,\nant,elk,emu\n",
         "cat | dog | hen | owl | fox | bee | ant | elk | emu",
-        [1],
+        ["shape"],
     ),
     "trailing commas": ("cat,\ndog,\nhen\n", "cat | dog | hen", []),
     "quoted": ('"cat",\n"dog",\n"hen"\n', "cat | dog | hen", []),
@@ -343,7 +343,7 @@ WORDS = {
         [],
     ),
     "articles": ("el perro\nla casa\n", "el perro | la casa", []),
-    "two words a line": ("ice cream\nblack cat\n", "ice cream | black cat", [1]),
+    "two words a line": ("ice cream\nblack cat\n", "ice cream | black cat", ["shape"]),
     "phrases under a header": (
         "word\nblack forest cake\nhot cross bun\n",
         "black forest cake | hot cross bun",
@@ -377,7 +377,7 @@ CASES = {
 @pytest.mark.parametrize(("text", "entries", "lines"), CASES.values(), ids=CASES)
 def test_form(text, entries, lines):
     reading = read(text)
-    assert (brief(reading), warned(reading)) == (entries, lines)
+    assert (brief(reading), raised(reading)) == (entries, lines)
 
 
 @pytest.mark.parametrize(

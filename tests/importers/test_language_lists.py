@@ -5,7 +5,7 @@ import pytest
 from bot.engine.cells import judge
 from bot.engine.lists.deck import cell_of
 from tests.importers.files import xlsx
-from tests.importers.reading import brief, by_unit, read, warned
+from tests.importers.reading import brief, by_unit, raised, read
 
 
 @pytest.mark.parametrize(
@@ -13,7 +13,7 @@ from tests.importers.reading import brief, by_unit, read, warned
     [
         ("der Tisch, -e, table\ndas Haus, ¨-er, house\n", "der Tisch, -e=table | das Haus, ¨-er=house", []),
         ("alto, -a, tall\nel gato, cat\nla casa, house\n", "alto, -a=tall | el gato=cat | la casa=house", []),
-        ("der Tisch\t-e\ttable\ndie Frau\t-en\twoman\n", "der Tisch=table | die Frau=woman", [1]),
+        ("der Tisch\t-e\ttable\ndie Frau\t-en\twoman\n", "der Tisch=table | die Frau=woman", []),
         ("水（みず） water\n本 (ほん) book\n", "水（みず）=water | 本 (ほん)=book", []),
         ("el coche / el carro\tcar\nel pan\tbread\n", "el coche / el carro=car | el pan=bread", []),
         ("El Pan,Bread\nEl Gato,Cat\nLa Casa,House\n", "El Pan=Bread | El Gato=Cat | La Casa=House", [1]),
@@ -23,7 +23,7 @@ from tests.importers.reading import brief, by_unit, read, warned
 )
 def test_a_list_is_read(text, entries, lines):
     reading = read(text)
-    assert (brief(reading), warned(reading)) == (entries, lines)
+    assert (brief(reading), raised(reading)) == (entries, lines)
 
 
 def test_a_word_is_right_with_the_article_from_its_column():
@@ -39,7 +39,6 @@ def test_a_sheet_with_no_header_is_read_like_the_first_if_it_looks_the_same():
     first = [["English", "Russian"], ["dog", "собака"]]
     reading = read(xlsx(first, [["cat", "кошка"]], [["дом", "house"]]))
     assert brief(reading) == "собака=dog | кошка=cat | дом=house"
-    assert "“Tab 2”: This has no header" in reading.warnings[-1].message
 
 
 def test_lists_side_by_side_keep_their_headings():

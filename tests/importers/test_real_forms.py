@@ -2,28 +2,28 @@
 
 import pytest
 
-from tests.importers.reading import brief, read, warned
+from tests.importers.reading import brief, raised, read
 
 CASES = {
     "alternating: German": (
         "der Hund\ndog\ndie Katze\ncat\ndas Pferd\nhorse\nlaufen\nto run\n",
         "der Hund=dog | die Katze=cat | das Pferd=horse | laufen=to run",
-        [1],
+        [],
     ),
     "alternating: another script, below a title": (
         "Animals\nкошка\ncat\nсобака\ndog\nлошадь\nhorse\n",
         "кошка=cat | собака=dog | лошадь=horse",
-        [1, 1],
+        [1],
     ),
     "alternating: English first": (
         "dog\nperro\ncat\ngato\nhorse\ncaballo\n",
         "dog=perro | cat=gato | horse=caballo",
-        [1],
+        ["word"],
     ),
     "alternating: in units": (
         "Unidad 1\nperro\ndog\ngato\ncat\nUnidad 2\nmanzana\napple\n",
         "perro=dog | gato=cat | manzana=apple",
-        [2],
+        [],
     ),
     "alternating: not a list in one language": (
         "perro\ngato\ncaballo\nvaca\npato\noveja\n",
@@ -33,7 +33,7 @@ CASES = {
     "cards: with no empty lines": (
         "thrifty\tcareful\nбережливый\nbrittle\teasy to break\nхрупкий\ndrowsy\tsleepy\nсонный\n",
         "thrifty=careful\nбережливый | brittle=easy to break\nхрупкий | drowsy=sleepy\nсонный",
-        [2],
+        [2, "word"],
     ),
     "cards: two": ("cat: a pet\n猫\n\ndog: a pal\n狗\n", "cat=a pet\n猫 | dog=a pal\n狗", [2]),
     "cards: an example is no meaning": (
@@ -53,10 +53,14 @@ CASES = {
         "español=Spanish | nube=cloud",
         [],
     ),
-    "studied: second": ("English,Spanish\ndog,perro\n", "perro=dog", [2]),
-    "studied: second, in a German header": ("Deutsch;Englisch\nHund;dog\n", "dog=Hund", [2]),
-    "studied: one of three": ("Thai,French,English\nแมว,chat,cat\n", "แมว=cat", [2]),
-    "studied: with a name that is not listed": ("Kartuli,Español,English\nკატა,gato,cat\n", "კატა=cat", [2]),
+    "studied: second": ("English,Spanish\ndog,perro\n", "perro=dog", []),
+    "studied: second, in a German header": ("Deutsch;Englisch\nHund;dog\n", "dog=Hund", ["word"]),
+    "studied: one of three": ("Thai,French,English\nแมว,chat,cat\n", "แมว=cat", ["word"]),
+    "studied: with a name that is not listed": (
+        "Kartuli,Español,English\nკატა,gato,cat\n",
+        "კატა=cat",
+        ["word"],
+    ),
     "studied: an empty column": ("Spanish,English\n,dog\n,cat\n", "dog | cat", [2]),
     "studied: kana": ("Kana,English\nやさい,vegetable\n", "やさい=vegetable", []),
     "a cloze with alternatives": (
@@ -78,14 +82,14 @@ CASES = {
         [],
     ),
     "endings are no meanings": ("rojo/roja\nnegro/a\nalto/alta\n", "rojo/roja | negro/a | alto/alta", []),
-    "pairs with a level": ("nomel,lemon,1\nepagr,grape,2\n", "lemon | grape", [1]),
+    "pairs with a level": ("nomel,lemon,1\nepagr,grape,2\n", "lemon | grape", []),
 }
 
 
 @pytest.mark.parametrize(("text", "entries", "lines"), CASES.values(), ids=CASES)
 def test_form(text, entries, lines):
     reading = read(text)
-    assert (brief(reading), warned(reading)) == (entries, lines)
+    assert (brief(reading), raised(reading)) == (entries, lines)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 
 from bot.engine.lists.entries import Entry
 from bot.importers import export_csv
-from tests.importers.reading import by_unit, read, warned
+from tests.importers.reading import by_unit, raised, read
 
 WEEKS = "Week 1: knot knee | Week 2: wrap wren"
 TOPICS = "Pets: cat dog | Food: egg rice"
@@ -114,7 +114,7 @@ CASES = {
     "lists side by side with no header": (
         "Week 1,,,Week 2\nknot,a tie,,wrap,to cover\nknee,a joint,,wren,a bird\n",
         WEEKS,
-        [1],
+        [],
     ),
     "a school term before two languages": (
         "Term,Spanish,English\nAutumn,gato,cat\nAutumn,perro,dog\nSpring,pan,bread\n",
@@ -156,7 +156,7 @@ JSON = {
     "objects of meanings": (
         {"Pets": {"cat": "gato", "dog": "perro"}, "Food": {"egg": "huevo", "rice": "arroz"}},
         TOPICS,
-        [],
+        ["word"],
     ),
     "the same name twice": (
         {"Year 3": {"Week 1": ["knot"]}, "Year 4": {"Week 1": ["wrap"]}},
@@ -168,9 +168,9 @@ JSON = {
     "long lists": (
         {"a": ["cat", "dog", "hen", "owl"], "b": ["egg", "jam", "pie", "tea"]},
         "a: cat dog hen owl | b: egg jam pie tea",
-        [1],
+        ["shape"],
     ),
-    "short lists": ({"big": ["large", "huge"], "small": ["tiny"]}, "-: big small", [1]),
+    "short lists": ({"big": ["large", "huge"], "small": ["tiny"]}, "-: big small", ["shape"]),
     "one list among meanings": ({"cat": "pet", "dog": ["pal", "hound"], "hen": "bird"}, "-: cat dog hen", []),
 }
 CASES |= {f"JSON: {name}": (json.dumps(document), *rest) for name, (document, *rest) in JSON.items()}
@@ -179,7 +179,7 @@ CASES |= {f"JSON: {name}": (json.dumps(document), *rest) for name, (document, *r
 @pytest.mark.parametrize(("text", "units", "lines"), CASES.values(), ids=CASES)
 def test_units(text, units, lines):
     reading = read(text)
-    assert (by_unit(reading), warned(reading)) == (units, lines)
+    assert (by_unit(reading), raised(reading)) == (units, lines)
     assert read(export_csv(reading.entries)).entries == reading.entries
 
 

@@ -9,10 +9,9 @@ from zipfile import ZipFile
 import zstandard
 
 from bot.importers.cells import tidy, visible
-from bot.importers.formats.archives import refuse_unpacked_size
-from bot.importers.limits import MAX_CELLS, MAX_ROWS, refuse_count
+from bot.importers.limits import MAX_CELLS, MAX_ROWS, refuse_count, refuse_unpacked_size
 from bot.importers.model import Row, Table
-from bot.importers.table.headers import role_of
+from bot.importers.table.header_names import name_of
 from bot.importers.table.units import units_by_path
 from bot.importers.text.anki import without_markup
 
@@ -100,5 +99,5 @@ def _header(fields: list[str]) -> Row | None:
     """
     names = tuple(tidy(visible(name)) for name in fields)
     return (
-        Row(0, names) if any(name.lower() not in _STOCK_FIELDS and role_of(name) for name in names) else None
+        Row(0, names) if any(name.lower() not in _STOCK_FIELDS and name_of(name) for name in names) else None
     )

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from bot.importers.formats.signatures import COPY_THE_WORDS
-from bot.importers.limits import MAX_BYTES, MAX_LINES, refusal, refuse_count
-from bot.importers.model import LineWarning, quoted
+from bot.importers.limits import MAX_BYTES, MAX_LINES, bad_file, refuse_count
+from bot.importers.model import Cause, LineWarning, quoted
 
 # A Discord menu holds 25 options, and one is kept for a guess that is not listed here.
 _USUAL_ENCODINGS: Mapping[str, str] = {
@@ -35,8 +35,8 @@ _USUAL_ENCODINGS: Mapping[str, str] = {
 
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 _NOT_IN_UTF8_TEXT = re.compile("[\x00-\x08\x0e-\x1b]")
-# Text has at most a stray control character; binary data has more than this share of them.
-_BINARY_SHARE = 0.02
+# Text has at most a stray control character; binary data has more than this fraction of them.
+_BINARY_FRACTION = 0.02
 _BINARY_SAMPLE = 65536
 
 
@@ -50,7 +50,7 @@ def decode(data: bytes, chosen: str | None, warnings: list[LineWarning]) -> tupl
     guess = "utf-8" if _is_utf8_text(data) else _guess_encoding(data)
     encoding, names = chosen or guess, encoding_options(guess)
     if encoding not in names:
-        raise refusal(f"I do not know the encoding {quoted(encoding)}. Choose one from the list.")
+        raise bad_file(f"I do not know the encoding {quoted(encoding)}. Choose one from the list.")
     text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\0\x1a")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     _refuse_binary(text[:_BINARY_SAMPLE])
@@ -86,8 +86,8 @@ def _guess_encoding(data: bytes) -> str:
 
 
 def _refuse_binary(sample: str) -> None:
-    if len(_CONTROL_CHARACTER.findall(sample)) > 1 + len(sample) * _BINARY_SHARE:
-        raise refusal(f"This file is not text or a spreadsheet. {COPY_THE_WORDS}")
+    if len(_CONTROL_CHARACTER.findall(sample)) > 1 + len(sample) * _BINARY_FRACTION:
+        raise bad_file(f"This file is not text or a spreadsheet. {COPY_THE_WORDS}")
 
 
 def _encoding_warning(text: str, name: str) -> LineWarning:
@@ -96,4 +96,4 @@ def _encoding_warning(text: str, name: str) -> LineWarning:
     index = text.count("\n", 0, letter.start() if letter else 0)
     line = quoted(text.split("\n", index + 1)[index])
     advice = "If the letters look wrong, choose another encoding or save the file as UTF-8."
-    return LineWarning(index + 1, f"Read as {name}: {line}. {advice}")
+    return LineWarning(index + 1, f"Read as {name}: {line}. {advice}", Cause.ENCODING)

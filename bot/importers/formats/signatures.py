@@ -1,9 +1,9 @@
-"""Tells from a file's first bytes, or the names of its parts, what it is, so that a refusal can name it."""
+"""Tells from a file's first bytes, or the names of its parts, what it is, so that the error can name it."""
 
 import re
 from zipfile import ZipFile
 
-from bot.importers.limits import refusal
+from bot.importers.limits import bad_file
 
 ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -39,7 +39,7 @@ def refuse_other_formats(data: bytes) -> None:
     """Refuse a file of a known kind that holds no list, and name that kind."""
     for name, signature in _NOT_LISTS.items():
         if re.match(signature, data[:1024], re.DOTALL):
-            raise refusal(f"This is {name}, which I cannot read. {COPY_THE_WORDS}")
+            raise bad_file(f"This is {name}, which I cannot read. {COPY_THE_WORDS}")
 
 
 def refuse_other_archives(archive: ZipFile) -> None:
@@ -47,11 +47,11 @@ def refuse_other_archives(archive: ZipFile) -> None:
     names = set(archive.namelist())
     for name, cause in _OTHER_ARCHIVES.items():
         if name in names:
-            raise refusal(cause)
+            raise bad_file(cause)
     if "mimetype" in names:
         if b"spreadsheet" not in archive.read("mimetype"):
-            raise refusal(
+            raise bad_file(
                 "This is a document and not a spreadsheet. Save it as Word (.docx) or as text, and send that."
             )
     elif not any(name.lower().endswith("workbook.xml") for name in names):
-        raise refusal("This is a ZIP archive. Unpack it, and send the word list that is inside.")
+        raise bad_file("This is a ZIP archive. Unpack it, and send the word list that is inside.")

@@ -12,7 +12,7 @@ from docx.oxml.ns import qn
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.importers.cells import tidy, visible, without_empty_end
+from bot.importers.cells import tidy, visible, without_empty_end, without_furigana
 from bot.importers.limits import MAX_CELLS, MAX_LINES, MAX_ROWS, MAX_TEXT_RUNS, refuse_count
 from bot.importers.model import Choices, LineWarning, Row, Table
 from bot.importers.table.headings import is_heading
@@ -101,9 +101,9 @@ def _blocks(parent: _Element) -> Iterator[_Element]:
             yield from _blocks(block)
 
 
-def _paragraph_text(paragraph: _Element, *, set_off_bold: bool = False) -> str:
+def _paragraph_text(paragraph: _Element, *, set_off_bold: bool = False, with_readings: bool = False) -> str:
     runs = list(_children(paragraph, _RUN))
-    texts = [run.text for run in runs]
+    texts = [run.text + _guided_text(run, with_readings=with_readings) for run in runs]
     if set_off_bold and len(runs) > 1:
         # A bold word may have only a space between it and its meaning.
         count = next((index for index, run in enumerate(runs) if not _is_bold(run)), len(runs))
@@ -118,6 +118,15 @@ def _paragraph_text(paragraph: _Element, *, set_off_bold: bool = False) -> str:
     return visible("".join(texts))
 
 
+def _guided_text(run: _Element, *, with_readings: bool) -> str:
+    """The text under a Phonetic Guide, and after it a reading in kana, as Anki writes one."""
+    text = ""
+    for ruby in run.iterchildren(qn("w:ruby")):
+        base, guide = (_paragraph_text(ruby.find(qn(tag))) for tag in ("w:rubyBase", "w:rt"))
+        text += f"{base}[{guide}]" if with_readings and without_furigana(f"{base}[{guide}]") == base else base
+    return text
+
+
 def _is_bold(run: _Element) -> bool:
     return run.rPr is not None and run.rPr.b is not None and bool(run.rPr.b.val)
 
@@ -125,7 +134,9 @@ def _is_bold(run: _Element) -> bool:
 def _cells(row: _Element) -> tuple[str, ...]:
     cells: list[str] = []
     for cell in _children(row, _CELL):
-        cells.append(tidy("\n".join(map(_paragraph_text, _children(cell, _PARAGRAPH)))))
+        cells.append(
+            tidy("\n".join(_paragraph_text(p, with_readings=True) for p in _children(cell, _PARAGRAPH)))
+        )
         cells += [""] * (min(cell.grid_span, _WIDEST_SPAN) - 1)
     return without_empty_end(cells)
 

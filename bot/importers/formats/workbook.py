@@ -16,12 +16,14 @@ from bot.importers.model import Choices, Row, Table
 from bot.importers.text.text_file import read_cells
 
 
-def read_workbook(data: bytes, choices: Choices) -> list[Table]:
-    """One table for each visible sheet."""
+def read_workbook(data: bytes, choices: Choices, unread: set[str]) -> list[Table]:
+    """One table for each visible sheet. Hidden ones are added to `unread`."""
     tables, cells, row_count = [], 0, 0
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
         for about in workbook.sheets_metadata:
-            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+            if about.visible != SheetVisibleEnum.Visible:
+                unread.add("hidden sheets")
+            elif about.typ == SheetTypeEnum.WorkSheet:
                 sheet = workbook.get_sheet_by_name(about.name)
                 cells += sheet.height * sheet.width
                 if cells > MAX_CELLS:

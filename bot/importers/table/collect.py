@@ -1,6 +1,7 @@
 """Gathers entries: leaves out what cannot be played, joins repeats and checks pairs."""
 
 import re
+from enum import StrEnum
 
 from msgspec.structs import replace
 
@@ -11,14 +12,18 @@ from bot.engine.spelling.matching import same_letters
 from bot.errors import UserError
 from bot.importers.cells import LONGEST_WORD_CELL, cut_short, tidy, visible
 from bot.importers.limits import MAX_ENTRIES, MAX_MEANING, MAX_UNITS, MAX_UNITS_A_WORD, refuse_count
-from bot.importers.model import LineWarning, quoted
+from bot.importers.model import Cause, LineWarning, quoted
 from bot.lexicon import load_lexicon
 
 _MOST_SUGGESTIONS = 200  # each one searches the dictionary
 _WORD = re.compile(r"[^\W_]+")
-_TOO_LONG = f"has over {MAX_LETTERS} letters"
-_CELL_TOO_LONG = f"has over {LONGEST_WORD_CELL} characters"
-_CANNOT_BE_SCRAMBLED = "cannot be scrambled"
+
+
+class _Fault(StrEnum):
+    TOO_LONG = f"has over {MAX_LETTERS} letters"
+    CELL_TOO_LONG = f"has over {LONGEST_WORD_CELL} characters"
+    NO_SCRAMBLE = "cannot be scrambled"
+    NO_LETTERS = "has no letters"
 
 
 def clean_entry(word: str, meaning: str | None = None, sentence: str | None = None) -> Entry:
@@ -26,8 +31,8 @@ def clean_entry(word: str, meaning: str | None = None, sentence: str | None = No
     word = " ".join(visible(word).split())
     meaning, sentence = (tidy(visible(text or "")) or None for text in (meaning, sentence))
     fault = _fault(word)
-    if fault and not (fault == _CANNOT_BE_SCRAMBLED and meaning):
-        way_out = "Give it a meaning, or give" if fault == _CANNOT_BE_SCRAMBLED else "Give"
+    if fault and not (fault is _Fault.NO_SCRAMBLE and meaning):
+        way_out = "Give it a meaning, or give" if fault is _Fault.NO_SCRAMBLE else "Give"
         raise UserError(
             f"{quoted(word)} {fault}. {way_out} a word with at least two different letters, "
             f"and at most {MAX_LETTERS}."
@@ -39,20 +44,20 @@ def clean_entry(word: str, meaning: str | None = None, sentence: str | None = No
     return Entry(word=word, meaning=meaning, sentence=sentence)
 
 
-def _fault(word: str) -> str | None:
+def _fault(word: str) -> _Fault | None:
     """What is wrong with the part of a cell that would be scrambled."""
     if len(word) > LONGEST_WORD_CELL:
-        return _TOO_LONG if _is_too_long(word[:LONGEST_WORD_CELL]) else _CELL_TOO_LONG
+        return _Fault.TOO_LONG if _is_too_long(word[:LONGEST_WORD_CELL]) else _Fault.CELL_TOO_LONG
     # Reading a cell is slow, and whichever of these words it scrambles will do.
     if len(word) <= MAX_LETTERS and (words := _WORD.findall(word)) and all(map(can_scramble, words)):
         return None
     # The list's language is not known yet, and only decides which articles come off.
     answer = read_cell(word, "und").answers[0]
     if _is_too_long(answer):
-        return _TOO_LONG
+        return _Fault.TOO_LONG
     if can_scramble(answer):
         return None
-    return _CANNOT_BE_SCRAMBLED if tiles_of(answer) else "has no letters"
+    return _Fault.NO_SCRAMBLE if tiles_of(answer) else _Fault.NO_LETTERS
 
 
 def _is_too_long(text: str) -> bool:
@@ -89,7 +94,11 @@ class Collector:
         if max(len(entry.meaning or ""), len(entry.sentence or "")) > MAX_MEANING:
             entry = self._cut_short(line, entry)
         if entry.reading and _is_too_long(entry.reading):
-            self._warn(line, f"The reading of {quoted(entry.word)} {_TOO_LONG}, so I kept only the word.")
+            self.warn(
+                line,
+                f"The reading of {quoted(entry.word)} {_Fault.TOO_LONG}, so I kept only the word.",
+                Cause.TOO_LONG,
+            )
             entry = replace(entry, reading=None)
         if entry.also:
             entry = self._within_limits(line, entry)
@@ -117,26 +126,28 @@ class Collector:
 
     def _is_playable(self, line: int, entry: Entry) -> bool:
         fault = _fault(entry.word)
-        if fault == _CANNOT_BE_SCRAMBLED and entry.meaning:
+        if fault is _Fault.NO_SCRAMBLE and entry.meaning:
             if not (entry.reading or self._has_unscrambled):
                 self._has_unscrambled = True
-                self._warn(
-                    line, f"{quoted(entry.word)} {fault}. I kept such words for games that need no scramble."
+                self.warn(
+                    line,
+                    f"{quoted(entry.word)} {fault}. I kept such words for games that need no scramble.",
+                    Cause.NO_SCRAMBLE,
                 )
             return True
-        if fault == _CANNOT_BE_SCRAMBLED:
-            fault += " and has no meaning"
         if fault:
-            cause = f"{quoted(entry.word)} {fault}" if entry.word else "This row has no word"
-            self._warn(line, f"{cause}, so I left it out.")
+            lack = " and has no meaning" * (fault is _Fault.NO_SCRAMBLE)
+            cause = f"{quoted(entry.word)} {fault}{lack}" if entry.word else "This row has no word"
+            self.warn(line, f"{cause}, so I left it out.", Cause.UNPLAYABLE)
         return not fault
 
     def _cut_short(self, line: int, entry: Entry) -> Entry:
         for name, text in (("meaning", entry.meaning), ("sentence", entry.sentence)):
             if text and len(text) > MAX_MEANING:
-                self._warn(
+                self.warn(
                     line,
                     f"The {name} of {quoted(entry.word)} is long, so I cut it at {MAX_MEANING} characters.",
+                    Cause.TOO_LONG,
                 )
         meaning, sentence = (
             text and cut_short(text, MAX_MEANING) for text in (entry.meaning, entry.sentence)
@@ -147,7 +158,9 @@ class Collector:
         also = tuple(each for each in entry.also if len(each) <= LONGEST_ADDED_ANSWER)[:MOST_ADDED_ANSWERS]
         if also != entry.also:
             limit = f"{MOST_ADDED_ANSWERS} more answers of up to {LONGEST_ADDED_ANSWER} characters"
-            self._warn(line, f"{quoted(entry.word)} can have {limit}, so I left the others out.")
+            self.warn(
+                line, f"{quoted(entry.word)} can have {limit}, so I left the others out.", Cause.TOO_LONG
+            )
         return replace(entry, also=also)
 
     def _spelled_alike(self, line: int, units: tuple[str, ...]) -> tuple[str, ...]:
@@ -164,7 +177,9 @@ class Collector:
         if not self._has_too_many_units:
             self._has_too_many_units = True
             limits = f"A list can have {MAX_UNITS:,} units, and a word can be in {MAX_UNITS_A_WORD}"
-            self._warn(line, f"{limits}. From here on I kept the words, but not their further units.")
+            self.warn(
+                line, f"{limits}. From here on I kept the words, but not their further units.", Cause.UNITS
+            )
 
     def _repeat(self, line: int, identity: str, again: Entry) -> None:
         first = self._entries[identity]
@@ -192,17 +207,21 @@ class Collector:
         )
         part, earlier = self._places[identity]
         where = f"line {earlier}" + (f" of {quoted(part)}" if part != self.part_name else "")
-        self._warn(line, f"{quoted(again.word)} is also on {where}, so I {outcome}.")
+        self.warn(line, f"{quoted(again.word)} is also on {where}, so I {outcome}.", Cause.REPEAT)
 
     def _is_scramble(self, line: int, scramble: str, word: str) -> bool:
         if len(scramble) > LONGEST_WORD_CELL or not same_letters(scramble, word):
             fault = f"{quoted(scramble)} and {quoted(word)} have different letters"
-            self._warn(
-                line, f"{fault}, so I will scramble the answer anew.{self._suggestion(scramble, word)}"
+            self.warn(
+                line,
+                f"{fault}, so I will scramble the answer anew.{self._suggestion(scramble, word)}",
+                Cause.PAIR,
             )
             return False
         if word_identity(scramble).replace(" ", "") == word_identity(word).replace(" ", ""):
-            self._warn(line, f"{quoted(word)} is the same on both sides, so I will scramble it anew.")
+            self.warn(
+                line, f"{quoted(word)} is the same on both sides, so I will scramble it anew.", Cause.PAIR
+            )
             return False
         return True
 
@@ -213,5 +232,5 @@ class Collector:
         likely = load_lexicon("en").likely_word(scramble)
         return f" Did you mean {quoted(likely)}?" if likely and likely != word.lower() else ""
 
-    def _warn(self, line: int, message: str) -> None:
-        self.warnings.append(LineWarning(line, message))
+    def warn(self, line: int, message: str, cause: Cause) -> None:
+        self.warnings.append(LineWarning(line, message, cause))

@@ -1,13 +1,18 @@
 """What columns are called, in lower case and without accents on Latin letters."""
 
+import re
+import unicodedata
+from functools import lru_cache
 from typing import Literal
 
-Role = Literal[
+from bot.importers.table.headings import is_section
+
+Name = Literal[
     "word", "subject", "meaning", "scramble", "sentence", "question", "answer", "language", "note",
     "reading", "unit", "topic", "other",
 ]  # fmt: skip
 
-_NAMES: dict[Role, str] = {
+_NAMES: dict[Name, str] = {
     "word": """
         word words term terms vocabulary vocab expression phrase headword lemma
         spelling spellings keyword front idiom kanji hanzi simplified target entry
@@ -15,7 +20,7 @@ _NAMES: dict[Role, str] = {
         palabra palabras termino vocabulario mot mots terme vocabulaire recto
         parola parole termine vocabolo palavra palavras termo woord woorden begrip
         ord sana slowo slowko slowka wyraz slovo slovicko szo cuvant kelime sozcuk
-        kata tu rijec слово слова термин термін λεξη λεξεις 単語 語彙 言葉 表現 用語 漢字 单词
+        kata rijec слово слова термин термін λεξη λεξεις 単語 語彙 言葉 表現 用語 漢字 单词
         词语 词汇 生词 汉字 單字 單詞 詞彙 단어 어휘 كلمة الكلمة מילה शब्द คำศัพท์ کلمه واژه
     """,
     "meaning": """
@@ -58,7 +63,10 @@ _NAMES: dict[Role, str] = {
         pt ja jp zh ko tr nl hangul 한글
     """,
     "note": "clue clues hint hints synonym synonyms comment comments note notes sinonimo",
-    "reading": "reading readings kana hiragana furigana romaji pinyin 読み 読み方 よみ ふりがな かな 拼音",
+    "reading": """
+        reading readings kana hiragana furigana romaji romanization romanisation pinyin
+        読み 読み方 よみ ふりがな かな 拼音
+    """,
     "unit": """
         wk ch chap chp kap lek
         unit units week lesson chapter module lektion kapitel woche einheit unidad leccion semana capitulo
@@ -69,7 +77,7 @@ _NAMES: dict[Role, str] = {
     "other": """
         no nr num number id guid index rank page level
         cefr grade pos part speech type class tag tags
-        pronunciation ipa phonetic
+        pronunciation pron ipa phonetic
         phonetics transcription gender article plural frequency difficulty audio
         image picture source date antonym antonyms instructions render length
         letters points status traditional
@@ -79,7 +87,7 @@ _NAMES: dict[Role, str] = {
     """,
 }
 
-ROLES: dict[str, Role] = {name: role for role, names in _NAMES.items() for name in names.split()}
+NAMES: dict[str, Name] = {word: name for name, words in _NAMES.items() for word in words.split()}
 # What languages call themselves. A header's other names are in its writer's own language.
 OWN_NAMES = frozenset(
     """
@@ -90,5 +98,48 @@ OWN_NAMES = frozenset(
 )
 FILLERS = frozenset(
     {"of", "in", "the", "as", "a", "it", "what", "new", "key", "list", "my", "correct", "sample", "short"}
-    | {"simple", "student", "friendly", "original", "text", "s", "or", "and", "language", "vung", "cua"}
+    | {"simple", "student", "friendly", "original", "text", "s", "or", "and", "language", "vung", "cua", "le"}
 )
+_LONGEST_NAME = 40
+# When a name holds several, the first of these decides: `word type`, `meaning of the word`, `English word`.
+_PRECEDENCE: tuple[Name, ...] = (
+    "sentence", "scramble", "meaning", "reading", "unit", "topic", "other", "note", "answer", "question",
+    "word", "language", "subject",
+)  # fmt: skip
+
+
+def words_of_name(cell: str) -> list[str]:
+    """A column's name as the words of `header_names`."""
+    # The dialect in `English (UK)` is no part of the name.
+    spaced = re.sub(
+        r"(?<=[a-z])(?=[A-Z][a-z])|\([A-Z]{2,3}\)|(?<=\w)\[\w+\]|(?i:(?<=example)|(?<=sentence))(?=[a-z]{4})",
+        " ",
+        cell,
+    )
+    lower = spaced.lower().replace("ı", "i").replace("ł", "l").replace("từ", "word")
+    plain = re.sub(r"(?<=[a-zα-ω])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", lower))
+    return list(filter(None, re.split(r"[\s\d_.,:;()/*#?'\"-]+", unicodedata.normalize("NFC", plain))))
+
+
+def name_of(cell: str, *, exactly: bool = False) -> Name | None:
+    """What a column of this name holds. With `exactly`, every word of the name must be known."""
+    if len(cell) > _LONGEST_NAME:
+        return None
+    return _name_of_short(cell, exactly)
+
+
+@lru_cache(maxsize=256)
+def _name_of_short(cell: str, exactly: bool) -> Name | None:
+    if cell in ("#", "№"):
+        return "other"
+    names = {NAMES.get(word) for word in words_of_name(cell) if word not in FILLERS}
+    if exactly and (None in names or re.match("(?i)(?:an?|the) (?!word|meaning)", cell)):
+        return None
+    name = next((name for name in _PRECEDENCE if name in names), None)
+    # `Week 1` and `word category` do not head columns of units.
+    return "other" if name in ("unit", "topic") and ("word" in names or is_section(cell)) else name
+
+
+def is_header_name(cell: str) -> bool:
+    """Whether every word of the cell is one by which a column is named."""
+    return name_of(cell, exactly=True) is not None

@@ -1,24 +1,17 @@
 """Finds the header row, if there is one, and what its names say about the columns."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from functools import lru_cache
 from itertools import filterfalse
 
 from msgspec import Struct
 
 from bot.importers.cells import LIST_MARK, is_numbered
-from bot.importers.model import LineWarning, Row, at_least_half, most, quoted, share
-from bot.importers.table.header_names import FILLERS, ROLES, Role
-from bot.importers.table.headings import is_heading, is_section
+from bot.importers.model import Cause, LineWarning, Row, at_least_half, fraction, most, quoted
+from bot.importers.table.header_names import is_header_name, name_of
+from bot.importers.table.headings import is_heading
 
-# When a name holds several, the first of these decides: `word type`, `meaning of the word`, `English word`.
-_PRECEDENCE: tuple[Role, ...] = (
-    "sentence", "scramble", "meaning", "reading", "unit", "topic", "other", "note", "answer", "question",
-    "word", "language", "subject",
-)  # fmt: skip
 _PLAIN_NAMES = frozenset(
     {"word", "words", "vocabulary", "vocab", "terms", "spellings", "wort", "wörter", "vokabeln", "palabras"}
     | {"vocabulario", "mots", "vocabulaire", "palavras", "woorden", "слова"}
@@ -26,12 +19,11 @@ _PLAIN_NAMES = frozenset(
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7ff]")
 _NAMES_WORDS = frozenset({"word", "subject", "language", "question", "answer", "scramble"})
 
-_LONGEST_NAME = 40
 _MOST_WORDS_IN_A_NAME = 5
 _ROWS_SEARCHED = 15  # a header is among the first rows
 _ROWS_COMPARED = 40  # the rows below a possible header that it is compared with
 _MOST_LINES_ABOVE = 3  # not counting titles
-# Shares of the rows below a possible header.
+# Fractions of the rows below a possible header.
 _LOWER_CASE_WORDS = 0.6  # above it, a capital sets a lone cell apart
 _NUMBERED_ROWS = 0.7  # above it, the list is numbered
 _LOWER_CASE_COLUMN = 0.8  # above it, a capital sets a column's name apart
@@ -59,39 +51,6 @@ class Header(Struct, frozen=True):
     repeats: bool = False
 
 
-def words_of_name(cell: str) -> list[str]:
-    """A column's name as the words of `header_names`."""
-    # The dialect in `English (UK)` is no part of the name.
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|\([A-Z]{2,3}\)", " ", cell)
-    lower = spaced.lower().replace("ı", "i").replace("ł", "l")
-    plain = re.sub(r"(?<=[a-zα-ω])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", lower))
-    return list(filter(None, re.split(r"[\s\d_.,:;()/*#?'\"-]+", unicodedata.normalize("NFC", plain))))
-
-
-def role_of(cell: str, *, exactly: bool = False) -> Role | None:
-    """What a column of this name holds. With `exactly`, every word of the name must be known."""
-    if len(cell) > _LONGEST_NAME:
-        return None
-    return _role_of_short(cell, exactly)
-
-
-@lru_cache(maxsize=256)
-def _role_of_short(cell: str, exactly: bool) -> Role | None:
-    if cell in ("#", "№"):
-        return "other"
-    roles = {ROLES.get(name) for name in words_of_name(cell) if name not in FILLERS}
-    if exactly and (None in roles or re.match("(?i)(?:an?|the) (?!word|meaning)", cell)):
-        return None
-    role = next((role for role in _PRECEDENCE if role in roles), None)
-    # `Week 1` and `word category` do not head columns of units.
-    return "other" if role in ("unit", "topic") and ("word" in roles or is_section(cell)) else role
-
-
-def is_header_name(cell: str) -> bool:
-    """Whether every word of the cell is one by which a column is named."""
-    return role_of(cell, exactly=True) is not None
-
-
 def find_header(rows: Sequence[Row], keeps: Callable[[Row], bool], warnings: list[LineWarning]) -> Header:
     """Find the row that names the columns, if there is one.
 
@@ -117,7 +76,7 @@ def find_header(rows: Sequence[Row], keeps: Callable[[Row], bool], warnings: lis
         if certainty is _Certainty.CLEAR:
             for other in filterfalse(keeps, unsure):
                 message = f"{quoted(other.text)} is above the header, so I left it out."
-                warnings.append(LineWarning(other.line, message))
+                warnings.append(LineWarning(other.line, message, Cause.HEADING))
             return _header_at(rows, index, [], keeps, warnings)
         is_title = is_heading(text) or all(map(is_heading, filter(None, row.cells)))
         if is_title or row.cells[0].endswith(":") or (row.filled == 1 and (wide or " " in text)):
@@ -137,7 +96,7 @@ def _continues_a_list(row: Row, below: Sequence[Row]) -> bool:
     """
     if row.filled == 1 and not _is_capitalised_above(row, below):
         return True
-    return {role_of(cell) for cell in row.cells} == {"language"}
+    return {name_of(cell) for cell in row.cells} == {"language"}
 
 
 def _header_at(
@@ -153,7 +112,9 @@ def _header_at(
     if len(below) > 1 and _is_second_header(below[0], header, below[1:_ROWS_COMPARED]):
         doubtful.append(below[0] if keeps(below[0]) else below.pop(0))
     for row in filterfalse(keeps, doubtful):
-        warnings.append(LineWarning(row.line, f"{quoted(row.text)} looks like a header, so I left it out."))
+        warnings.append(
+            LineWarning(row.line, f"{quoted(row.text)} looks like a header, so I left it out.", Cause.HEADING)
+        )
     return Header(
         _aligned_with_numbering(header, below[:_ROWS_COMPARED]), below, rows[:index], doubtful, repeats
     )
@@ -161,18 +122,18 @@ def _header_at(
 
 def _is_second_header(row: Row, header: Row, below: Sequence[Row]) -> bool:
     """A row that names the same columns again, in other words or another language."""
-    if any(role_of(cell) == "language" for cell in below[0].cells):
+    if any(name_of(cell) == "language" for cell in below[0].cells):
         return False
     if row.filled > 1 and all(
-        role_of(c, exactly=True) == "language" and not c.islower() for c in row.cells if c
+        name_of(c, exactly=True) == "language" and not c.islower() for c in row.cells if c
     ):
         return True
     names = [
         (cell, name, role)
         for cell, name in zip(row.cells, header.cells, strict=False)
-        if (role := role_of(name))
+        if (role := name_of(name))
     ]
-    if len(names) < 2 or any(role_of(cell) != role or cell[-1].isdigit() for cell, _, role in names):
+    if len(names) < 2 or any(name_of(cell) != role or cell[-1].isdigit() for cell, _, role in names):
         return False
     if any(role != "language" for _, _, role in names):
         return True
@@ -185,8 +146,8 @@ def _is_second_header(row: Row, header: Row, below: Sequence[Row]) -> bool:
 def _aligned_with_numbering(header: Row, below: Sequence[Row]) -> Row:
     """Move a header one column right if it was typed above a numbered list, with no name for the numbers."""
     is_wider = [is_numbered(row) and len(row.cells) > len(header.cells) for row in below]
-    may_name_numbers = role_of(header.cells[0]) in (None, "other", "question", "unit", "topic")
-    if not may_name_numbers and share(is_wider) > _NUMBERED_ROWS:
+    may_name_numbers = name_of(header.cells[0]) in (None, "other", "question", "unit", "topic")
+    if not may_name_numbers and fraction(is_wider) > _NUMBERED_ROWS:
         return Row(header.line, ("", *header.cells))
     return header
 
@@ -214,7 +175,7 @@ def _certainty(row: Row, below: Sequence[Row]) -> _Certainty:
         "___" in cell for _, cell in cells
     ):
         return _Certainty.NO
-    roles = [role_of(cell, exactly=True) for _, cell in cells]
+    roles = [name_of(cell, exactly=True) for _, cell in cells]
     known = [role for role in roles if role]
     firsts = [other.cell(cells[0][0]) for other in below]
     if known and len(below) > 1 and most([is_header_name(c) and not is_heading(c) for c in firsts]):
@@ -234,7 +195,7 @@ def _certainty(row: Row, below: Sequence[Row]) -> _Certainty:
     if len(cells) > 2 and any(len(values) > 1 and all(map(str.isdigit, values)) for values in columns):
         return _Certainty.CLEAR
     differs = [
-        (cell[0].isupper() and share([value[0].islower() for value in values]) > _LOWER_CASE_COLUMN)
+        (cell[0].isupper() and fraction([value[0].islower() for value in values]) > _LOWER_CASE_COLUMN)
         or (cell.isascii() and len(values) > 2 and all(_OTHER_SCRIPT.match(value) for value in values))
         for (_, cell), values in zip(cells, columns, strict=True)
     ]
@@ -255,13 +216,13 @@ def _likely_if(condition: bool) -> _Certainty:
 def _is_capitalised_above(row: Row, below: Sequence[Row]) -> bool:
     return (
         row.cells[-1][:1].isupper()
-        and share([other.cells[-1][:1].islower() for other in below]) > _LOWER_CASE_WORDS
+        and fraction([other.cells[-1][:1].islower() for other in below]) > _LOWER_CASE_WORDS
     )
 
 
 def _lone_certainty(row: Row, below: Sequence[Row]) -> _Certainty:
     cell = "".join(row.cells)
-    role = role_of(cell, exactly=True)
+    role = name_of(cell, exactly=True)
     if cell.lower().strip(":") in _PLAIN_NAMES or (role == "word" and " " in cell):
         return _Certainty.CLEAR
     differs = _is_capitalised_above(row, below)

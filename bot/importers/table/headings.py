@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.importers.cells import LIST_MARK, without_list_mark
 from bot.importers.export import EXPORT_HEADERS
-from bot.importers.model import Row, at_least_half, share, spread
+from bot.importers.model import Row, at_least_half, fraction, spread
 
 _SECTIONS = (
     "unit|week|lesson|chapter|module|section|part|list|level|day|term|year|grade|class|topic|page|set|group"
@@ -40,12 +40,11 @@ _TITLE = re.compile(
 )
 _HAS_COLUMNS = re.compile(r"[,;|]\S|\t")
 _SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})?[A-Za-z]?[.):]? ")  # as in `1.2 Family`
-_TOTAL = re.compile(r"(?i)total\W+\d+")
 
 _LONGEST_HEADING = 200
 _TITLE_LINES = 4  # at most
 _FEWEST_IN_A_GROUP = 2
-# Shares of the entries.
+# Fractions of the entries.
 _FEW_PHRASES = 0.2  # below it, a list of single words, above which phrases are titles
 _MANY_PHRASES = 0.3  # from here, a space does not set a title apart
 _FEW_WITHOUT_MEANING = 0.1  # below it, a first line with no meaning is a title
@@ -92,19 +91,20 @@ class _EntryStyle:
         worded = [
             is_heading(word) or is_heading(row.joined(0, 9)) for word, row in zip(words, sample, strict=True)
         ]
-        self._trusts_wording = len(words) < 2 or share(worded) <= _WORDED_LIKE_HEADINGS
-        self._numbered = share([LIST_MARK.match(word) for word in words]) >= _NUMBERED
+        self._trusts_wording = len(words) < 2 or fraction(worded) <= _WORDED_LIKE_HEADINGS
+        self._numbered = fraction([LIST_MARK.match(word) for word in words]) >= _NUMBERED
         self._lower = at_least_half([without_list_mark(word)[:1].islower() for word in words])
         self._rest_is_lower = len(words) > 2 and all(word.islower() for word in words[1:])
         self._capitals = at_least_half([word.isupper() for word in words])
         self._few_lone = (
-            share([r.filled == 1 and not is_heading(r.text) for r in spread(rows[1:])]) < _FEW_WITHOUT_MEANING
+            fraction([r.filled == 1 and not is_heading(r.text) for r in spread(rows[1:])])
+            < _FEW_WITHOUT_MEANING
         )
         self._first_section = next(
             (i for i, row in enumerate(rows[:_TITLE_LINES]) if is_section(row.text)), 0
         )
         self._colons = at_least_half([word.endswith(":") for word in words])
-        self._phrases = share([" " in word for word in words[1:]]) >= _MANY_PHRASES
+        self._phrases = fraction([" " in word for word in words[1:]]) >= _MANY_PHRASES
         steps = list(pairwise(rows[:400]))
         self._double_spaced = at_least_half([b.line > a.line + 1 for a, b in steps[1:]])
         openers = [b.cells[-1] for a, b in steps if b.line > a.line + 1]
@@ -147,7 +147,7 @@ class _EntryStyle:
         rest = words[count:]
         return (
             count
-            if 1 < count <= len(rest) and phrases and share([" " in w for w in rest]) < _FEW_PHRASES
+            if 1 < count <= len(rest) and phrases and fraction([" " in w for w in rest]) < _FEW_PHRASES
             else 0
         )
 
@@ -165,8 +165,6 @@ class _EntryStyle:
         worded = is_heading(word) or is_heading(row.text) if at_top else _SECTION.match(word)
         if worded and self._trusts_wording:
             return "title" if self._gap_after(index) or _SECTION.match(word) else "heading"
-        if index + 1 == len(self._rows) and self._stands_out(word) and _TOTAL.fullmatch(row.joined(0, 9)):
-            return "heading"
         if at_top and self._gap_after(index) and self._stands_out(word):
             return "heading" if self._numbered or (" " in word and not self._phrases) else "doubtful"
         return "entry"

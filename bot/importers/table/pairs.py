@@ -10,18 +10,17 @@ from msgspec.structs import replace
 
 from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import LONGEST_WORD_CELL, bare_word, word_cleaner
-from bot.importers.model import LineWarning, Row, at_least_half, most, share, spread
-from bot.importers.table.profiles import Column, named
-from bot.lexicon import load_lexicon
+from bot.importers.model import Row, at_least_half, fraction, most, spread
+from bot.importers.table.profiles import Profile
 
 _INNER_MARK = re.compile(r" ?[,;:=|(–—] ?| -+>? ")
 
 _MOST_SLIPS = 2  # letters by which a mistyped scramble differs from its answer
 _LETTERS_FOR_A_SLIP = 5
 _SAME_ORDER = 0.6  # from this similarity, two cells are look-alike translations and not a scramble
-# Shares of the rows.
+# Fractions of the rows.
 _SOME_EXACT_PAIRS = 0.3  # from here they are pairs, if most of the rest are only mistyped
-_PAIR_SHARE = 0.6  # above it, two columns are scrambles and answers
+_PAIR_FRACTION = 0.6  # above it, two columns are scrambles and answers
 _MORE_REAL_WORDS = 0.4  # the lead in dictionary words that shows the answers to be on the left
 
 
@@ -32,7 +31,7 @@ def split_hints_from_pairs(rows: list[Row]) -> list[Row]:
         return rows
     for column in (1, 0):
         cut = [_cut_cell(row, column) for row in sample]
-        if cut != sample and share(list(map(_starts_with_pair, cut))) > _PAIR_SHARE:
+        if cut != sample and fraction(list(map(_starts_with_pair, cut))) > _PAIR_FRACTION:
             return [_cut_cell(row, column) for row in rows]
     return rows
 
@@ -54,37 +53,24 @@ def _starts_with_pair(row: Row) -> bool:
     return first != second and same_letters(first, second, strict=True)
 
 
-def pair_columns(
-    columns: Sequence[Column], sample: Sequence[Row], warnings: list[LineWarning]
-) -> tuple[int, int] | None:
+def pair_columns(columns: Sequence[Profile], sample: Sequence[Row]) -> tuple[Profile, Profile] | None:
     """The scramble's column and the answer's."""
-    if scrambles := named(columns, "scramble"):
-        others = [column for column in columns if column is not scrambles]
-        if answers := named(others, "answer", "word") or next((c for c in others if c.is_text), None):
-            return scrambles.index, answers.index
-    for left, right in combinations(
-        [column for column in columns if column.is_text and column.role != "meaning"][:4], 2
-    ):
+    if scrambles := next((column for column in columns if column.name == "scramble"), None):
+        others = [c for c in columns if c is not scrambles and (c.is_text or c.name in ("answer", "word"))]
+        if others:
+            return scrambles, min(others, key=lambda column: (column.name != "answer", column.name != "word"))
+    for left, right in combinations([c for c in columns if c.is_text and c.name != "meaning"][:4], 2):
         sides = [pair for pair in zip(_side(sample, left), _side(sample, right), strict=True) if all(pair)]
-        if not _are_pairs(sides):
-            continue
-        if right.role in ("word", "answer"):
-            return left.index, right.index
-        if (
-            left.role == "answer"
-            or (left.role == "word" and right.role is None)
-            or _answers_come_first(sides)
-        ):
-            if left.role is None:
-                warnings.append(
-                    LineWarning(sample[0].line, "The answers seem to come before their scrambles.")
-                )
-            return right.index, left.index
-        return left.index, right.index
+        if _are_pairs(sides):
+            is_named = left.name == "answer" or (left.name == "word" and right.name is None)
+            swaps = right.name not in ("word", "answer") and (
+                is_named or left.english > right.english + _MORE_REAL_WORDS
+            )
+            return (right, left) if swaps else (left, right)
     return None
 
 
-def _side(sample: Sequence[Row], column: Column) -> list[str]:
+def _side(sample: Sequence[Row], column: Profile) -> list[str]:
     clean = word_cleaner(column.values)
     return [clean(row.cell(column.index)[:LONGEST_WORD_CELL]).casefold() for row in sample[:200]]
 
@@ -97,12 +83,12 @@ def _are_pairs(sides: list[tuple[str, str]]) -> bool:
     unequal = [(a, b) for a, b in sides if a != b]
     exact = [same_letters(a, b, strict=True) for a, b in unequal]
     if at_least_half(exact) or (
-        share(exact) >= _SOME_EXACT_PAIRS and most([_slips(a, b) <= _MOST_SLIPS for a, b in sides])
+        fraction(exact) >= _SOME_EXACT_PAIRS and most([_slips(a, b) <= _MOST_SLIPS for a, b in sides])
     ):
         return True
     return (
-        share([same or _is_mistyped_scramble(*pair) for same, pair in zip(exact, unequal, strict=True)])
-        > _PAIR_SHARE
+        fraction([same or _is_mistyped_scramble(*pair) for same, pair in zip(exact, unequal, strict=True)])
+        > _PAIR_FRACTION
     )
 
 
@@ -117,9 +103,3 @@ def _is_mistyped_scramble(scramble: str, word: str) -> bool:
         _slips(scramble, word) <= min(_MOST_SLIPS, len(word) // _LETTERS_FOR_A_SLIP)
         and SequenceMatcher(a=scramble, b=word).ratio() < _SAME_ORDER
     )
-
-
-def _answers_come_first(sides: list[tuple[str, str]]) -> bool:
-    english = load_lexicon("en")
-    left, right = (share([english.is_word(pair[side]) for pair in sides]) for side in (0, 1))
-    return left > right + _MORE_REAL_WORDS

@@ -1,55 +1,85 @@
-"""What each column looks like: its name, and whether it holds text or mere labels."""
+"""The evidence about each column: its header, and its cells' fill, script and length."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from statistics import mean
 
-from msgspec import Struct
-from msgspec.structs import replace
-
-from bot.engine.cells import read_cell
-from bot.importers.cells import LONGEST_WORD_CELL, PRONUNCIATION, bare_word, is_part_of_speech
-from bot.importers.model import Row, most, share, shortened, spread
-from bot.importers.table.header_names import Role
-from bot.importers.table.headers import role_of
+from bot.importers.cells import LONGEST_WORD_CELL, PRONUNCIATION, is_part_of_speech, is_sentence, script_of
+from bot.importers.model import Row, fraction, most, spread
+from bot.importers.table.header_names import NAMES, Name, name_of, words_of_name
 from bot.importers.table.headings import is_heading
+from bot.lexicon.dictionary import look_up
 
 _MOST_COLUMNS = 60
-_LABEL_SHARE = 0.6  # with more codes, levels or parts of speech than this, a column is not text
+_LABELS = 0.6  # with more codes, levels or parts of speech than this, a column is not text
+_SENTENCES = 0.8
 ARTICLE = re.compile(r"(?i:der|die|das|el|la|los|las|les?|il|lo|de|het|l['’]|un[ae]?|el/la|le/la|der/die)")
+LINK = re.compile(r"https?://|\bwww\.|\w\.(?i:jpe?g|png|gif|svg|mp3|wav|ogg)\b")
 _SCHOOL_TERM = re.compile(
     r"(?i)(?:autumn|fall|winter|spring|summer|michaelmas|lent|aut|spr|sum)(?: term)?(?: ?\d)?"
     r"|(?:term|t)? ?\d(?:\.\d)?"
 )
 _CODE = re.compile(
-    r"[\W\d_]*|[a-zA-Z]|[ABC][12]\+?|[A-Z]{1,4}[-_ ]?\d+\w?|https?://\S+|\S+\.(?i:jpe?g|png|gif|mp3|wav)"
-    r"|\d\S*\d|\w+::.*|[\da-f-]{16,}"
-    rf"|{ARTICLE.pattern}|{PRONUNCIATION}"
+    rf"[\W\d_]*|[a-zA-Z]|[ABC][12]\+?|[A-Z]{{1,4}}[-_ ]?\d+\w?|\S*(?:{LINK.pattern})\S*"
+    rf"|\d\S*\d|\w+::.*|[\da-f-]{{16,}}|{ARTICLE.pattern}|{PRONUNCIATION}"
 )
 _LEVELS = frozenset({"easy", "medium", "hard", "difficult", "beginner", "basic", "intermediate", "advanced"})
 
 
-class Column(Struct, frozen=True):
-    """One column of a table, described from a sample of its cells.
-
-    `is_text` is false for numbers, levels and parts of speech. `length` is the mean count of words in a cell.
-    """
+@dataclass(eq=False)
+class Profile:
+    """One column, from a sample of its cells. `name` is what its header says, and `values` are not empty."""
 
     index: int
-    name: str
-    role: Role | None
+    header: str
+    name: Name | None
     values: list[str]
-    is_text: bool
-    length: float
+    fill: float
 
-    def repeats(self, times: int) -> bool:
+    def repeats(self, times: float) -> bool:
         """Whether its values come about that many times each, as a topic's do."""
         distinct = len(set(self.values))
         return distinct * times <= len(self.values) or distinct == 1 < len(self.values)
 
-    @property
-    def label(self) -> str:
-        return shortened(self.name or next(iter(self.values), "(empty)"))
+    def mostly(self, pattern: re.Pattern[str]) -> bool:
+        return most(list(map(pattern.fullmatch, self.values)))
+
+    def is_called(self, *words: str) -> bool:
+        return not set(words).isdisjoint(words_of_name(self.header[:100]))
+
+    @cached_property
+    def is_text(self) -> bool:
+        """False for numbers, codes, levels and parts of speech."""
+        if not self.values or (self.repeats(1.01) and {value.lower() for value in self.values} <= _LEVELS):
+            return False
+        return (
+            fraction([_CODE.fullmatch(v) or is_part_of_speech(v) or is_heading(v) for v in self.values])
+            <= _LABELS
+        )
+
+    @cached_property
+    def length(self) -> float:
+        """The mean count of words in a cell."""
+        return mean([value.count(" ") + 1 for value in self.values] or [0])
+
+    @cached_property
+    def script(self) -> str:
+        return Counter(map(script_of, self.values)).most_common(1)[0][0] if self.is_text else ""
+
+    @cached_property
+    def has_sentences(self) -> bool:
+        return fraction(list(map(is_sentence, self.values))) >= _SENTENCES
+
+    @cached_property
+    def english(self) -> float:
+        """The fraction of its words that are English."""
+        words = [
+            word for value in spread(self.values, 2) for word in re.findall(r"[^\W\d]{2,}", value.lower())
+        ]
+        return fraction(list(map(look_up("en", words).get, words))) if self.script == "LATIN" else 0
 
 
 def sample_rows(rows: Sequence[Row]) -> Sequence[Row]:
@@ -63,40 +93,26 @@ def sample_rows(rows: Sequence[Row]) -> Sequence[Row]:
     return wide if len(wide) * 3 > len(body) else body or sample
 
 
-def profile_columns(sample: Sequence[Row], header: Row | None) -> list[Column]:
-    """Describe each column by its name and a sample of its cells."""
-    widest = min(_MOST_COLUMNS, max(len(row.cells) for row in (*sample, header or sample[0])))
-    columns = [_profile(index, sample, header.cell(index) if header else "") for index in range(widest)]
-    languages = [column for column in columns if column.name.lower() in ("source", "target")]
-    return [replace(c, role="language") if len(languages) == 2 and c in languages else c for c in columns]
-
-
-def named(columns: Sequence[Column], *roles: Role) -> Column | None:
-    """The first column that is not empty and is named for one of these roles, the first role first."""
-    return next((c for role in roles for c in columns if c.role == role and c.values), None)
-
-
-def article_column(columns: Sequence[Column], meaning: int | None) -> int | None:
-    """The index of a column that holds only the words' articles, if there is one."""
-    articles = (c for c in columns if c.index != meaning and most(list(map(ARTICLE.fullmatch, c.values))))
-    return next((column.index for column in articles), None)
-
-
-def played_length(column: Column) -> float:
-    """The mean count of words that would be scrambled, which leaves out articles, alternatives and notes."""
-    return mean(len(read_cell(bare_word(value), "und").answers[0].split()) for value in column.values[:30])
-
-
-def _profile(index: int, sample: Sequence[Row], name: str) -> Column:
-    values = [row.cell(index)[:LONGEST_WORD_CELL] for row in sample if row.cell(index)]
-    labels = share(
-        [_CODE.fullmatch(value) or is_part_of_speech(value) or is_heading(value) for value in values]
-    )
-    if len(set(values)) < len(values) and {value.lower() for value in values} <= _LEVELS:
-        labels = 1
-    length = mean([value.count(" ") + 1 for value in values] or [0])
-    role = role_of(name)
-    # `Term` also names a part of the school year. A list of the seasons has each only once.
-    if name.lower() == "term" and len(set(values)) < len(values) and all(map(_SCHOOL_TERM.fullmatch, values)):
-        role = "topic"
-    return Column(index, name, role, values, bool(values) and labels <= _LABEL_SHARE, length)
+def profile_columns(sample: Sequence[Row], header: Row | None) -> list[Profile]:
+    """Describe each column by its header and a sample of its cells."""
+    columns = []
+    for index in range(min(_MOST_COLUMNS, max(len(row.cells) for row in (*sample, header or sample[0])))):
+        values = [row.cell(index)[:LONGEST_WORD_CELL] for row in sample if row.cell(index)]
+        text = header.cell(index) if header else ""
+        column = Profile(index, text, name_of(text), values, len(values) / len(sample))
+        # `Term` also names a part of the school year. A list of the seasons has each only once.
+        if text.lower() == "term" and column.repeats(1.01) and all(map(_SCHOOL_TERM.fullmatch, values)):
+            column.name = "topic"
+        columns.append(column)
+    # `Korean word,English word` and `source,target` name two languages.
+    languages = [
+        column
+        for column in columns
+        if column.header.lower() in ("source", "target")
+        or (
+            column.name in ("word", "language") and "language" in map(NAMES.get, words_of_name(column.header))
+        )
+    ]
+    for column in languages if len(languages) > 1 else ():
+        column.name = "language"
+    return columns

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.importers.model import LineWarning, Row, Table, quoted
+from bot.importers.model import Cause, LineWarning, Row, Table, quoted
 
 _ROWS_SEARCHED = 20  # Kahoot's template has its instructions above the header
 _QUESTION = re.compile(
@@ -32,7 +32,7 @@ def read_quiz(table: Table, warnings: list[LineWarning]) -> Table | None:
                     found.append(Row(row.line, (" / ".join(answers), question), units=row.units))
                 else:
                     message = f"{quoted(question)} has no answer marked as right, so I left it out."
-                    warnings.append(LineWarning(row.line, message))
+                    warnings.append(LineWarning(row.line, message, Cause.UNPLAYABLE))
             return Table(found, "a quiz sheet", header=Row(header.line, ("word", "meaning")))
     return None
 

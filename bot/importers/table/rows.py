@@ -8,29 +8,34 @@ from bot.engine.lists.entries import Entry
 from bot.importers.cells import (
     LONGEST_WORD_CELL,
     bare_word,
+    kana_of,
     on_one_line,
-    split_furigana,
     unescaped,
+    without_furigana,
     word_cleaner,
 )
 from bot.importers.limits import refuse_unread_words
-from bot.importers.model import Layout, LineWarning, Row, at_least_half, quoted, spread
+from bot.importers.model import Cause, Layout, Row, quoted, spread
 from bot.importers.table.collect import Collector
-from bot.importers.table.headings import is_heading
+from bot.importers.table.header_names import name_of
 from bot.importers.table.profiles import ARTICLE
+from bot.importers.table.table_reader import Sheet, has_partners
 from bot.importers.table.units import units_named
 
 _FEWEST_NAMES = 3  # fewer with an article may well be names
 
 
-def has_partners(rows: Sequence[Row], layout: Layout) -> bool:
-    """Whether it is usual for a word to have a meaning or a scramble."""
-    partner = layout.meaning if layout.scramble is None else layout.scramble
-    sample = [row for row in spread(rows) if row.filled > 1 or not is_heading(row.text)]
-    return partner is not None and at_least_half([row.cell(partner) for row in sample])
+def collect_sheet(sheet: Sheet, collector: Collector) -> None:
+    """Collect the entries of a table that has been understood."""
+    header = sheet.header
+    if sheet.layout is None:
+        names_units = header is not None and all(name_of(name) in (None, "other") for name in header.cells)
+        _collect_cells(sheet.rows, header if names_units else None, collector)
+    else:
+        _collect_rows(sheet, sheet.layout, collector)
 
 
-def collect_cells(rows: Sequence[Row], header: Row | None, collector: Collector) -> None:
+def _collect_cells(rows: Sequence[Row], header: Row | None, collector: Collector) -> None:
     """Collect every cell as a word. The names in a header, such as `Week 1,Week 2`, are their units."""
     refuse_unread_words(sum(row.filled for row in rows))
     units = dict(enumerate(map(units_named, header.cells))) if header and header.filled > 1 else {}
@@ -44,66 +49,54 @@ def collect_cells(rows: Sequence[Row], header: Row | None, collector: Collector)
                 collector.add(row.line, Entry(word=bare_word(cell), units=units.get(column) or row.units))
 
 
-def collect_exported(rows: Sequence[Row], layout: Layout, collector: Collector) -> None:
-    """Takes each cell as it is, so that the list comes back the same."""
-    for row in rows:
-        word, meaning, scramble, sentence, reading = (
-            unescaped(row.cell(column)) or None
-            for column in (layout.word, layout.meaning, layout.scramble, layout.sentence, layout.reading)
-        )
-        entry = Entry(
-            word=word or "",
-            meaning=meaning,
-            scramble=scramble,
-            sentence=sentence,
-            units=row.units,
-            reading=reading,
-            also=_added_answers(row.cell(layout.also)),
-        )
-        collector.add(row.line, entry)
-
-
-def collect_rows(rows: Sequence[Row], header: Row | None, layout: Layout, collector: Collector) -> None:
-    """Collect an entry from each row, by the layout's columns."""
-    warnings = collector.warnings
-    needs_meaning = layout.scramble is None and has_partners(rows, layout)
+def _collect_rows(sheet: Sheet, layout: Layout, collector: Collector) -> None:
+    """Collect an entry from each row. An export's cells are taken as they are, so that it comes back the same."""
+    rows, is_exact = sheet.rows, sheet.table.exported
+    needs_meaning = layout.scramble is None and has_partners(rows, layout) and not is_exact
     clean = word_cleaner([row.cell(layout.word) for row in spread(rows)])
     clean_scramble = word_cleaner([row.cell(layout.scramble) for row in spread(rows)])
     # A Kotoba deck lists every answer that it accepts.
-    lists_answers = header is not None and header.cell(layout.word).lower() == "answers"
-    _warn_of_articles_in_names(spread(rows), layout.word, warnings)
+    lists_answers = sheet.columns[layout.word].header.lower() == "answers"
+    if not is_exact:
+        _warn_of_articles_in_names(spread(rows), layout.word, collector)
     for row in rows:
-        word, scramble = row.cell(layout.word), row.cell(layout.scramble)
+        word, scramble, meaning, sentence, reading = (
+            unescaped(row.cell(column))
+            for column in (layout.word, layout.scramble, layout.meaning, layout.sentence, layout.reading)
+        )
         if scramble and not word:
-            warnings.append(LineWarning(row.line, f"{quoted(scramble)} has no answer, so I left it out."))
+            collector.warn(row.line, f"{quoted(scramble)} has no answer, so I left it out.", Cause.UNPLAYABLE)
             continue
-        if "\n" in word and len(word) <= LONGEST_WORD_CELL:
-            word = on_one_line(word)
-            warnings.append(
-                LineWarning(row.line, f"This word is on several lines. I read it as {quoted(word)}.")
-            )
-        reading = _first_reading(row.cell(layout.reading))
-        if "[" in word:
-            word, reading = split_furigana(word, reading)
-        # A word that has no kanji is only in the column of kana.
-        word = clean(word.partition(",")[0] if lists_answers else word) or reading
+        if not is_exact:
+            if "\n" in word and len(word) <= LONGEST_WORD_CELL:
+                word = on_one_line(word)
+                collector.warn(
+                    row.line, f"This word is on several lines. I read it as {quoted(word)}.", Cause.MENDED
+                )
+            reading = _first_reading(reading or next(filter(None, map(row.cell, layout.other_readings)), ""))
+            if (plain := without_furigana(word)) != word:
+                word, reading = plain, reading or kana_of(word)
+            # A word that has no kanji is only in a column of readings.
+            word = clean(word.partition(",")[0] if lists_answers else word) or reading
+            scramble, reading = scramble and clean_scramble(scramble), reading if reading != word else ""
+            meaning, sentence = without_furigana(meaning), without_furigana(sentence or row.sentence)
         entry = Entry(
             word=word,
-            meaning=unescaped(row.cell(layout.meaning)) or None,
-            scramble=(scramble and clean_scramble(scramble)) or None,
-            sentence=unescaped(row.cell(layout.sentence)) or row.sentence or None,
+            meaning=meaning or None,
+            scramble=scramble or None,
+            sentence=sentence or None,
             units=row.units,
-            reading=reading if reading and reading != word else None,
+            reading=reading or None,
             also=_added_answers(row.cell(layout.also)) + _with_article(row.cell(layout.article), word),
         )
-        if collector.add(row.line, entry) and needs_meaning and not entry.meaning:
-            warnings.append(LineWarning(row.line, f"{quoted(word)} has no meaning."))
+        if collector.add(row.line, entry) and needs_meaning and not meaning:
+            collector.warn(row.line, f"{quoted(word)} has no meaning.", Cause.NO_MEANING)
 
 
-def _warn_of_articles_in_names(sample: Sequence[Row], column: int, warnings: list[LineWarning]) -> None:
+def _warn_of_articles_in_names(sample: Sequence[Row], column: int, collector: Collector) -> None:
     """Warn if many words are capitalised after their article.
 
-    One cell cannot tell `El Perro` from `La Paz`, but a list that is full of them is worth a question.
+    One cell cannot tell `El Perro` from `La Paz`, but a list that is full of them is worth a warning.
     """
     with_article = [row for row in sample if ARTICLE.fullmatch(row.cell(column).partition(" ")[0])]
     with_article = [row for row in with_article if " " in row.cell(column)]
@@ -117,7 +110,7 @@ def _warn_of_articles_in_names(sample: Sequence[Row], column: int, warnings: lis
             f"{quoted(names[0].cell(column))} and the like have capitals, as names do, so their articles are "
             "scrambled too. If they are not names, write the articles in lower case."
         )
-        warnings.append(LineWarning(names[0].line, message))
+        collector.warn(names[0].line, message, Cause.NAMES)
 
 
 def _added_answers(cell: str) -> tuple[str, ...]:
@@ -135,4 +128,4 @@ def _with_article(article: str, word: str) -> tuple[str, ...]:
 
 
 def _first_reading(cell: str) -> str:
-    return cell and re.split("[,;、\n]", unescaped(cell[:LONGEST_WORD_CELL]), maxsplit=1)[0].strip()
+    return cell and re.split("[,;、\n]", kana_of(cell[:LONGEST_WORD_CELL]), maxsplit=1)[0].strip()

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import bare_word, is_part_of_speech, script_of
 from bot.importers.limits import refuse_unread_words
-from bot.importers.model import LineWarning, Row, Table, most, share, spread
-from bot.importers.table.headers import role_of
+from bot.importers.model import Guess, Row, Source, Table, fraction, most, spread
+from bot.importers.table.header_names import name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.table.profiles import profile_columns, sample_rows
 from bot.importers.table.units import units_named
 
 FEWEST_SIDE_BY_SIDE = 4  # columns: two words and their meanings
 _GRID_WIDTH = 6  # from this many cells a row, they are all words
-# Shares of the cells, above which a table is not a grid of words.
+# Fractions of the cells, above which a table is not a grid of words.
 _LONG_PHRASES = 0.1
 _LABELS = 0.12
 _PHRASES = 0.4
@@ -77,50 +77,48 @@ def split_in_twos(rows: list[Row]) -> list[Row]:
     return parts
 
 
-def is_word_grid(table: Table, header: Row | None, warnings: list[LineWarning]) -> bool:
-    """Whether every cell is a word. Where several lines could be words or meanings, they are meanings."""
+def is_word_grid(table: Table, header: Row | None) -> tuple[bool, Guess | None]:
+    """Whether every cell is a word, and the guess if it is one. Lines that could be either are meanings."""
     if (
         header is not None
         and header.filled > 1
-        and any(role_of(c) not in (None, "other") for c in header.cells)
+        and any(name_of(c) not in (None, "other") for c in header.cells)
     ):
-        return False
+        return False, None
     top = header or table.rows[0]
     if top.filled > 1 and all(is_heading(cell) for cell in top.cells if cell):
-        return True
+        return True, None
     sample = [row for row in spread(table.rows) if not is_heading(row.joined(0, 3))]
     several = [row for row in sample if row.filled > 1]
     cells = [cell for row in several for cell in row.cells[:100] if cell]
     is_one_long_line = len(sample) == 1 and len(cells) > 4
     if not cells or (header and header.filled > 1):
-        return False
-    if table.source in ("colons", "dashes", "equals signs") and not is_one_long_line:
-        return False
+        return False, None
+    if table.source in (Source.COLONS, Source.DASHES, Source.EQUALS) and not is_one_long_line:
+        return False, None
     if (
-        share([cell.count(" ") > 2 for cell in cells]) > _LONG_PHRASES
-        or share([" " in cell for cell in cells]) > _PHRASES
+        fraction([cell.count(" ") > 2 for cell in cells]) > _LONG_PHRASES
+        or fraction([" " in cell for cell in cells]) > _PHRASES
     ):
-        return False
-    if share([any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells]) > _LABELS:
-        return False
+        return False, None
+    if fraction([any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells]) > _LABELS:
+        return False, None
     if most([len({script_of(cell) for cell in row.cells[:100] if cell}) > 1 for row in several]):
-        return False
+        return False, None
     width = median_high(row.filled for row in several)
     single_words = not any(" " in cell for cell in cells)
     if most(
         [row.filled < 4 and same_letters(*(bare_word(c[:100]) for c in row.cells[:2])) for row in several]
     ):
-        return False
-    if width > 2 and (len(sample) == 1 or (single_words and table.source == "wide spaces")):
-        return True
+        return False, None
+    if width > 2 and (len(sample) == 1 or (single_words and table.source == Source.WIDE_SPACES)):
+        return True, None
     one_line_a_unit = all(is_heading(a.text) for a, b in pairwise(table.rows) if b.filled > 1)
     if width > 2 and single_words and one_line_a_unit and len(sample) < len(table.rows):
-        return True
+        return True, None
     if width >= _GRID_WIDTH and len(set(cells)) > _DISTINCT_CELLS * len(cells):
-        message = "I took every cell as a word. If some are meanings, choose their column."
-        warnings.append(LineWarning(several[0].line, message))
-        return True
-    if single_words and (width > 2 + table.loose or (len(sample) == 1 and table.source == "commas")):
-        message = "I took these as words with meanings. If they are all words, choose words only."
-        warnings.append(LineWarning(several[0].line, message))
-    return False
+        return True, Guess.GRID
+    may_be = single_words and (
+        width > 2 + table.loose or (len(sample) == 1 and table.source == Source.COMMAS)
+    )
+    return False, Guess.MEANINGS if may_be else None

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from bot.importers.export import EXPORT_HEADERS
-from bot.importers.model import Choices, Layout, LineWarning, Row, Table, quoted, spread
-from bot.importers.table.profiles import Column
+from bot.importers.model import Choices, Layout, LineWarning, Row, Source, Table, quoted, spread
+from bot.importers.table.profiles import Profile
 
 _SPACED = frozenset({", ", "; "})
 ENDING = re.compile(r"[-–¨]{1,3}[^\W\d_]{0,5}")
@@ -32,22 +32,25 @@ def _with_ending(row: Row) -> Row:
 
 
 def usual_width(
-    table: Table, columns: Sequence[Column], sample: Sequence[Row], layout: Layout, choices: Choices
+    table: Table, columns: Sequence[Profile], sample: Sequence[Row], layout: Layout, choices: Choices
 ) -> int | None:
     """How many cells a row has when its meaning holds no separator; None when meanings never spill."""
-    assert layout.meaning is not None
     widths = Counter(len(row.cells) for row in sample)
-    names = [column.index for column in columns if column.name]
+    names = [column.index for column in columns if column.header]
     # A line added to an export stays cut apart, whichever way a spreadsheet saves it.
-    if tuple(column.name for column in columns[: len(names)]) in EXPORT_HEADERS and min(widths) <= len(names):
+    if tuple(column.header for column in columns[: len(names)]) in EXPORT_HEADERS and min(widths) <= len(
+        names
+    ):
         return len(names)
-    if not table.loose and table.source not in ("commas", "semicolons"):
+    if not table.loose and table.source not in (Source.COMMAS, Source.SEMICOLONS):
         return None
-    others = (layout.sentence, layout.scramble, layout.unit, layout.reading, layout.also)
-    needed = 1 + max(layout.word, layout.meaning, *filter(None, others))
+    others = (layout.meaning, layout.sentence, layout.scramble, layout.unit, layout.reading, layout.also)
+    needed = 1 + max([layout.word, *filter(None, others)])
     if len(names) > 1:
         has_unnamed = not table.loose and len(sample) >= 5 and len(widths) == 1
         return None if has_unnamed or needed > names[-1] + 1 else names[-1] + 1
+    if layout.meaning is None:
+        return None
     later = [column for column in columns[needed:] if len(column.values) > max(1, len(sample) / 2)]
     if needed > layout.meaning + 1 or any(
         not c.is_text or (len(c.values) > 3 and c.repeats(3)) for c in later
@@ -58,7 +61,7 @@ def usual_width(
     if table.loose:
         return needed
     # If separators inside cells were quoted, or all rows are equally wide, the extra cells are real columns.
-    mark = "," if table.source == "commas" else ";"
+    mark = "," if table.source == Source.COMMAS else ";"
     if any(mark in cell for row in sample for cell in row.cells) and min(widths) > needed:
         return None
     return needed if len(widths) > 1 or len(sample) < 4 or needed in widths else None
@@ -67,7 +70,7 @@ def usual_width(
 def rejoined(rows: list[Row], layout: Layout, *, loose: bool, warnings: list[LineWarning]) -> list[Row]:
     """Put back together the meanings that were split at a separator inside them."""
     width, meaning = layout.width, layout.meaning
-    if width is None or meaning is None:
+    if width is None:
         return rows
     if not loose:
         units = {row.cell(layout.unit).lower() for row in spread(rows) if _SPACED.isdisjoint(row.gaps)}
@@ -76,7 +79,10 @@ def rejoined(rows: list[Row], layout: Layout, *, loose: bool, warnings: list[Lin
             for row in rows
         ]
     return [
-        row if len(row.cells) <= width else _to_width(row, layout, width, meaning, warnings) for row in rows
+        row
+        if len(row.cells) <= width or meaning is None
+        else _to_width(row, layout, width, meaning, warnings)
+        for row in rows
     ]
 
 
@@ -100,7 +106,8 @@ def _at_punctuation(
             runs_on = False
         else:
             is_prose = cell[:1].islower() and cell.lower() not in units
-            runs_on = column in (layout.meaning, layout.sentence) and (extra > 0 or is_prose)
+            is_text = column in (layout.meaning, layout.sentence)
+            runs_on = (is_text and is_prose) or (extra > 0 and (is_text or index < last_tight))
         if not (runs_on and cell and cells[-1][0] and gap in _SPACED):
             cells.append([cell])
             gaps.append(gap)

@@ -1,88 +1,103 @@
-"""Reads one table: finds its header, chooses its columns, sets its headings apart and collects its entries."""
+"""Reads one table: finds its header, gives its columns their roles, and sets its headings apart."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.importers import model
-from bot.importers.cells import script_of
-from bot.importers.model import Choices, Layout, LineWarning, Row, Table, quoted
-from bot.importers.table.collect import Collector
-from bot.importers.table.columns import choose_layout
-from bot.importers.table.headers import Header, find_header, role_of
-from bot.importers.table.headings import is_section, judge_rows
+from bot.importers.model import (
+    NO_COLUMN,
+    Cause,
+    Choices,
+    Layout,
+    LineWarning,
+    Role,
+    Row,
+    Table,
+    at_least_half,
+    quoted,
+    spread,
+)
+from bot.importers.table.headers import Header, find_header
+from bot.importers.table.headings import is_heading, is_section, judge_rows
 from bot.importers.table.pairs import split_hints_from_pairs
-from bot.importers.table.profiles import Column, profile_columns, sample_rows
+from bot.importers.table.profiles import Profile, profile_columns, sample_rows
 from bot.importers.table.quizzes import read_quiz
-from bot.importers.table.rows import collect_cells, collect_exported, collect_rows, has_partners
+from bot.importers.table.roles import Weighing
 from bot.importers.table.shapes import (
     is_word_grid,
     split_in_twos,
     stack_repeated_columns,
     stack_under_headings,
 )
-from bot.importers.table.spills import rejoined, with_endings_joined
+from bot.importers.table.spills import rejoined, usual_width, with_endings_joined
 from bot.importers.table.units import Units, units_by_heading, with_column_units, with_sheet_unit
 
 
-class TableSummary(Struct, frozen=True):
-    """How a table was read. With no `layout`, every cell was a word. `not_entries` includes the lines kept."""
+class Sheet(Struct, frozen=True):
+    """A table as it was understood. With no `layout`, every cell is a word. `not_entries` includes lines kept."""
 
-    source: str
+    table: Table
     header: Row | None
-    columns: tuple[model.Column, ...]
+    rows: list[Row]
+    columns: Sequence[Profile]
     layout: Layout | None
+    rivals: Mapping[Role, Sequence[Profile]]
     not_entries: list[Row]
-    shape: tuple[str, ...]
+
+    def column(self, role: Role) -> Profile | None:
+        index: int | None = getattr(self.layout, role, None)
+        return None if index is None else self.columns[index]
+
+    @property
+    def unused(self) -> list[Profile]:
+        """The columns whose cells went nowhere. Those that a meaning ran over into are part of it."""
+        used = list(map(self.column, Role))
+        return (
+            [c for c in self.columns[: self.layout.width] if c.values and c not in used]
+            if self.layout
+            else []
+        )
 
 
 def read_table(
     table: Table,
     choices: Choices,
     keeps: Callable[[Row], bool],
-    first: TableSummary | None,
-    collector: Collector,
-) -> TableSummary | None:
-    """Read one table's entries.
-
-    None if there is only a header. The teacher's columns are those of the `first` table that was read.
-    """
-    warnings = collector.warnings
+    first: Sheet | None,
+    warnings: list[LineWarning],
+) -> Sheet | None:
+    """Understand a table, unless it is only a header. The teacher's columns are those of the `first` one read."""
     if quiz := read_quiz(table, warnings):
         table = replace(quiz, unit=table.unit)
     found = Header(table.header, table.rows) if table.header else find_header(table.rows, keeps, warnings)
-    header, rows = found.row, found.below
-    if not rows:
+    if not found.below:
         return None
-    if header and not choices.only_words and (stacked := stack_under_headings(header, rows)):
-        message = "I took the columns under each heading as words and meanings. If not, choose words only."
-        warnings.append(LineWarning(header.line, message))
-        header, rows = None, stacked
-    elif choices.side_by_side and (twos := split_in_twos(rows)) is not rows:
-        header, rows = None, twos
-    elif header:
-        header, rows = stack_repeated_columns(header, rows, found.above[-1] if found.above else None)
-    else:
-        rows = split_hints_from_pairs(rows)
+    header, rows = _one_entry_a_row(found, choices)
     if not table.exported:
         rows = with_endings_joined(rows, header)
     table, sample = replace(table, rows=rows), sample_rows(rows)
     columns = profile_columns(sample, header)
     if first:
-        choices = _carried_over(choices, first, header, len(columns))
-
-    layout = None
-    if is_exact := table.exported and choices.leaves_columns:
-        layout = _export_layout(table)
-    elif not (choices.only_words or (choices.leaves_columns and is_word_grid(table, header, warnings))):
-        guesses: list[LineWarning] = []
-        layout = choose_layout(table, columns, sample, choices, guesses)
-        if first and not header and (above := _layout_above(first, columns, layout)):
-            message = "This has no header, so I read it like the first. If its columns differ, add a header."
-            layout, guesses = above, [LineWarning(rows[0].line, message)]
-        warnings += guesses
+        choices = _carried_over(choices, first, columns)
+    is_grid, guess = is_word_grid(table, header) if choices.leaves_columns else (choices.only_words, None)
+    layout, rivals = None, {}
+    if header and table.exported and not (choices.columns or is_grid):
+        places = {name: column for column, name in enumerate(header.cells)}
+        layout = Layout(**places, width=len(places), other_readings=())
+    elif not is_grid:
+        weighing = Weighing(columns, sample, choices)
+        layout, rivals = weighing.layout, weighing.rivals
+        layout = replace(layout, width=usual_width(table, columns, sample, layout, choices))
+    if (
+        layout
+        and layout.meaning is None
+        and not columns[0].values
+        and columns[0].name in ("word", "language")
+    ):
+        warnings.append(
+            LineWarning(rows[0].line, f"The column {quoted(columns[0].header)} is empty.", Cause.NO_MEANING)
+        )
     headings: list[Row] = []
     if not table.exported:
         rows, headings = _split_at_headings(rows, found, layout, keeps, warnings)
@@ -92,63 +107,44 @@ def read_table(
         rows = with_column_units(rows, layout.unit, warnings, fill_down=not table.exported)
     if table.unit:
         rows = with_sheet_unit(rows, table.unit)
-
-    if layout is None:
-        names_units = header is not None and all(role_of(name) in (None, "other") for name in header.cells)
-        collect_cells(rows, header if names_units else None, collector)
-    elif is_exact:
-        collect_exported(rows, layout, collector)
-    else:
-        collect_rows(rows, header, layout, collector)
-    roles = {getattr(layout, role, None): role for role in model.Role}
-    labels = tuple(
-        model.Column(
-            model.shortened(c.name),
-            model.shortened("".join(c.values[:1])),
-            roles.get(c.index, model.Role.UNUSED),
-        )
-        for c in columns
-    )
-    not_entries = [*found.above, *found.doubtful, *headings]
-    return TableSummary(table.source, header, labels, layout, not_entries, _shape(columns))
+    table = replace(table, guess=table.guess or guess, exported=table.exported and choices.leaves_columns)
+    return Sheet(table, header, rows, columns, layout, rivals, [*found.above, *found.doubtful, *headings])
 
 
-def _shape(columns: Sequence[Column]) -> tuple[str, ...]:
-    """Each column's usual script, or "" if it holds no text."""
-    return tuple(Counter(map(script_of, c.values)).most_common(1)[0][0] if c.is_text else "" for c in columns)
+def has_partners(rows: Sequence[Row], layout: Layout) -> bool:
+    """Whether it is usual for a word to have a meaning or a scramble."""
+    partner = layout.meaning if layout.scramble is None else layout.scramble
+    sample = [row for row in spread(rows) if row.filled > 1 or not is_heading(row.text)]
+    return partner is not None and at_least_half([row.cell(partner) for row in sample])
 
 
-def _layout_above(first: TableSummary, columns: Sequence[Column], own: Layout) -> Layout | None:
-    """The layout that the first table's header gave it, if this table looks the same but was read otherwise."""
-    above = first.layout
-    if not (first.header and above) or own.scramble is not None or first.shape != _shape(columns):
-        return None
-    return above if (above.word, above.meaning) != (own.word, own.meaning) else None
+def _one_entry_a_row(found: Header, choices: Choices) -> tuple[Row | None, list[Row]]:
+    header, rows = found.row, found.below
+    if header and not choices.only_words and (stacked := stack_under_headings(header, rows)):
+        return None, stacked
+    if choices.side_by_side and (twos := split_in_twos(rows)) is not rows:
+        return None, twos
+    if header:
+        return stack_repeated_columns(header, rows, found.above[-1] if found.above else None)
+    return None, split_hints_from_pairs(rows)
 
 
-def _export_layout(table: Table) -> Layout:
-    assert table.header is not None
-    places = {name: column for column, name in enumerate(table.header.cells)}
-    return Layout(**places, width=len(places))
+def _carried_over(choices: Choices, first: Sheet, columns: Sequence[Profile]) -> Choices:
+    """The teacher's columns in another part: by name if both have headers, and otherwise by position.
 
-
-def _carried_over(choices: Choices, first: TableSummary, header: Row | None, width: int) -> Choices:
-    """The teacher's columns in another sheet: by name if both have headers, and otherwise by position."""
-
-    def here(column: int | None) -> int | None:
-        if column is None or column < 0:
-            return column
-        if header and first.header:
-            names, name = (
-                [cell.casefold() for cell in header.cells[:width]],
-                first.header.cell(column).casefold(),
-            )
-            return names.index(name) if name in names else None
-        return column if column < width else None
-
-    return replace(
-        choices, word_column=here(choices.word_column), meaning_column=here(choices.meaning_column)
-    )
+    A part with no header that looks like the first is read as the first's header says.
+    """
+    names, chosen = [column.header.casefold() for column in columns], choices.columns
+    if first.header and not any(names) and [c.script for c in first.columns] == [c.script for c in columns]:
+        given = {role: first.column(role) for role in (Role.WORD, Role.MEANING)}
+        chosen = {role: column.index for role, column in given.items() if column} | chosen
+    here: dict[str, int | None] = {}
+    for role, column in chosen.items():
+        if first.header and any(names) and column != NO_COLUMN:
+            name = first.header.cell(column).casefold()
+            column = names.index(name) if name in names else len(names)
+        here[f"{role}_column"] = column if column < len(names) else None
+    return replace(choices, **here)
 
 
 def _split_at_headings(
@@ -184,11 +180,15 @@ def _split_at_headings(
             if not is_clear:
                 outcome = "made it a unit" if index in starts else "left it out"
                 warnings.append(
-                    LineWarning(row.line, f"{quoted(row.text)} looks like a heading, so I {outcome}.")
+                    LineWarning(
+                        row.line, f"{quoted(row.text)} looks like a heading, so I {outcome}.", Cause.HEADING
+                    )
                 )
             continue
         if verdict == "doubtful":
-            warnings.append(LineWarning(row.line, f"{quoted(row.text)} may be a title, but I kept it."))
+            warnings.append(
+                LineWarning(row.line, f"{quoted(row.text)} may be a title, but I kept it.", Cause.HEADING)
+            )
         elif verdict != "entry":
             row = _as_entry(row, word)
         entries.append(replace(row, units=units) if units and not row.units else row)

@@ -8,11 +8,10 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from bot.importers.cells import cut_short, is_part_of_speech, unescaped
+from bot.importers.cells import cut_short, unescaped
 from bot.importers.limits import MAX_UNIT_NAME
-from bot.importers.model import LineWarning, Row, most
+from bot.importers.model import Cause, LineWarning, Row
 from bot.importers.table.headings import is_section
-from bot.importers.table.profiles import Column, named
 
 Units = tuple[str, ...]
 
@@ -44,22 +43,6 @@ def units_named(heading: str) -> Units:
     return units_in(bare if bare.count("[") == bare.count("]") else name)
 
 
-def unit_column(columns: Sequence[Column], word: int) -> int | None:
-    """A column named for units or topics or, failing that, one that is filled as they would be."""
-    columns = [c for c in columns if c.index != word and not most(list(map(is_part_of_speech, c.values)))]
-    if known := named(columns, "unit", "topic"):
-        return known.index
-    for column in columns:
-        if column.role in (None, "word") and most(list(map(is_section, column.values))):
-            return column.index
-    before = [c for c in columns if c.index < word and not c.name and len(set(c.values)) > 1 and c.repeats(2)]
-    return next((c.index for c in before if c.is_text or _never_falls(c.values)), None)
-
-
-def _never_falls(values: Sequence[str]) -> bool:
-    return all(v.isdecimal() for v in values) and all(int(a) <= int(b) for a, b in pairwise(values))
-
-
 def with_column_units(
     rows: Sequence[Row], column: int, warnings: list[LineWarning], *, fill_down: bool
 ) -> list[Row]:
@@ -74,7 +57,9 @@ def with_column_units(
     if fill_down:
         line = rows[cells.index("")].line
         warnings.append(
-            LineWarning(line, "I put this row, and others with no unit, in the unit named above.")
+            LineWarning(
+                line, "I put this row, and others with no unit, in the unit named above.", Cause.UNITS
+            )
         )
     units: Units = ()
     result = []

@@ -23,9 +23,9 @@ _HIDDEN = re.compile(
     rf"<(style|script|rt|rp)\b[^<>]*>[^<]*</\1>|</?(?:{_INLINE_TAGS})(?:\s[^<>]*)?/?>|\[sound:[^\[\]]*\]",
     re.I,
 )
-_CLOZE = re.compile(r"\{\{c\d+::([^{}:]*)(?:::[^{}]*)?\}\}")
+_CLOZE = re.compile(r"\{\{c[\d,]+::((?:[^{}:]|:(?!:))*+)(?:::[^{}]*)?\}\}")
 _SURELY_MARKUP = re.compile(
-    rf"</(?:{_BREAK_TAGS}|{_INLINE_TAGS})>|<br ?/?>|<img src|\[sound:|&nbsp;|{{{{c1::", re.I
+    rf"</(?:{_BREAK_TAGS}|{_INLINE_TAGS})>|<br ?/?>|<img src|\[sound:|&nbsp;|{{{{c[\d,]+::", re.I
 )
 
 
@@ -71,7 +71,10 @@ def has_markup(text: str) -> bool:
 
 
 def without_markup(table: Table) -> Table:
-    return replace(table, rows=[row for row in map(_plain_row, table.rows) if row.filled])
+    """The table as plain text, with the media that it held named as unread."""
+    text = "".join(cell for row in table.rows for cell in row.cells)
+    unread = frozenset(name for mark, name in (("[sound:", "sound"), ("<img", "pictures")) if mark in text)
+    return replace(table, rows=[row for row in map(_plain_row, table.rows) if row.filled], unread=unread)
 
 
 def _plain_row(row: Row) -> Row:

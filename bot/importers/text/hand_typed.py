@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from bot.importers.cells import LIST_MARK, counts_up, tidy, without_list_mark
-from bot.importers.model import LineWarning, Row, at_least_half, share, spread
+from bot.importers.cells import LIST_MARK, counts_up, is_sentence, tidy, without_list_mark
+from bot.importers.model import LineWarning, Row, at_least_half, fraction, spread
 from bot.importers.table.headings import is_heading
 from bot.importers.text.delimited import Separator
 from bot.importers.text.separators import (
@@ -21,8 +21,8 @@ _SPACED_MARK = re.compile(r"[^\W\d]\)?(?: [-–—=] |: )\w")
 _ANY_MARK = re.compile(r"[-–—=:,;|→>]")
 _NUMBER_AND_MARK = re.compile(r"^ {0,20}(\d{1,6})[.)]? ?([-–:\t])(?: |(?<!\d-))(?=[^\W\d])", re.MULTILINE)
 
-_SPLIT_ROWS = 0.3  # from this share of rows with a meaning, a line with no separator may continue one
-_PADDED_ROWS = 0.9  # above this share of equally full rows, empty cells are only alignment
+_SPLIT_ROWS = 0.3  # from this fraction of rows with a meaning, a line with no separator may continue one
+_PADDED_ROWS = 0.9  # above this fraction of equally full rows, empty cells are only alignment
 _FULL_LINE = 65  # a longer line may have been wrapped at the margin
 
 
@@ -49,7 +49,7 @@ def repair_rows(rows: list[Row], separator: Separator, text: str, warnings: list
     sample, lines = spread(rows), text.split("\n")
     if separator is TAB and _is_padded(rows):
         rows = [Row(row.line, tuple(filter(None, row.cells))) if row.cells[0] else row for row in rows]
-    if separator.loose and share([len(row.cells) > 1 for row in sample]) >= _SPLIT_ROWS:
+    if separator.loose and fraction([len(row.cells) > 1 for row in sample]) >= _SPLIT_ROWS:
         rows = list(_unwrapped(rows, lines, warnings))
     # A mark that many words contain is part of them, not a second separator.
     marks_are_rare = not at_least_half(
@@ -72,7 +72,7 @@ def _is_padded(rows: list[Row]) -> bool:
     sample = [row for row in spread(rows) if row.filled > 1]
     fullest = max((row.filled for row in sample), default=0)
     ragged = len({len(row.cells) for row in sample}) > 1
-    return ragged and share([row.filled == fullest for row in sample]) > _PADDED_ROWS
+    return ragged and fraction([row.filled == fullest for row in sample]) > _PADDED_ROWS
 
 
 def _unwrapped(rows: list[Row], lines: list[str], warnings: list[LineWarning]) -> Iterator[Row]:
@@ -107,6 +107,7 @@ def cut_again(row: Row, usual: Separator, warnings: list[LineWarning], *, is_one
     if is_heading(first) or (vote := best_separator([first])) is None:
         return row
     separator = vote.separator
+    is_one_cell = is_one_cell or (is_sentence(first) and usual not in (COMMA, SEMICOLON))
     sides = None if is_one_cell and separator in (COMMA, SEMICOLON) else cut_once(first, separator)
     if sides is None or not (separator.strength > WEAK_BELOW or separator.name == usual.name):
         return row

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from bot.importers.cells import tidy, visible
-from bot.importers.limits import MAX_CELLS, MAX_ROWS, refusal, refuse_count
-from bot.importers.model import Choices, LineWarning, Row, Table, most
-from bot.importers.table.headers import role_of
+from bot.importers.limits import MAX_CELLS, MAX_ROWS, bad_file, refuse_count
+from bot.importers.model import Choices, Guess, Row, Table, most
+from bot.importers.table.header_names import name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.table.units import units_by_path
 
@@ -22,33 +22,37 @@ _NAMES_GROUP = (
 )  # fmt: skip
 _WORDS_IN_A_GROUP = 4  # from this many, the texts under a key are a group of words and not its meanings
 
+_MOST_SENSES = 20
+_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
+
 _Path = tuple[str, ...]
 
 
-def read_json(text: str, choices: Choices, warnings: list[LineWarning]) -> Table | None:
-    """Read JSON into a table. None if the text is not JSON.
+def read_json(text: str, choices: Choices) -> Table | None:
+    """Read JSON into a table, with a column for each path inside an entry. None if the text is not JSON.
 
     Rows are numbered by their place in the list, since JSON may be all on one line.
     """
     if not re.match(r'\s*(?:\[\s*[\[{"]|\{\s*")', text):
         return None
     refuse_count(text.count(",") + text.count("["), MAX_CELLS, "cells")
+    if re.match(r"\s*\{.*\}\n\{", text):
+        text = "[" + text.replace("}\n{", "},{") + "]"
     walk = _Walk(choices.word_column)
     try:
-        items = list(walk.items(msgspec.json.decode(text), ()))
+        document = msgspec.json.decode(_STRING_OR_LAST_COMMA.sub(r"\1", text))
+        items = [
+            (_flat(item) if isinstance(item, dict) else item, path) for item, path in walk.items(document, ())
+        ]
     except (ValueError, RecursionError):
-        raise refusal("This looks like JSON, but it is damaged. Save the words as a CSV file.") from None
+        raise bad_file("This looks like JSON, but it is damaged. Save the words as a CSV file.") from None
     refuse_count(len(items), MAX_ROWS, "rows")
-    if walk.guess:
-        warnings.append(
-            LineWarning(1, f"I took the keys as {walk.guess}. If they are not, choose the other word column.")
-        )
     keys = list(dict.fromkeys(key for item, _ in items if isinstance(item, dict) for key in item))
     refuse_count(len(keys) * len(items), MAX_CELLS, "cells")
     units = units_by_path(path for _, path in items)
     header = tuple(map(_text, keys))
     # A bare word among objects goes in their word's column.
-    indent = [None] * next((column for column, name in enumerate(header) if role_of(name) == "word"), 0)
+    indent = [None] * next((column for column, name in enumerate(header) if name_of(name) == "word"), 0)
     rows = []
     for number, (item, path) in enumerate(items, 1):
         values = [item.get(key) for key in keys] if isinstance(item, dict) else item
@@ -56,8 +60,29 @@ def read_json(text: str, choices: Choices, warnings: list[LineWarning]) -> Table
         if any(cells):
             rows.append(Row(number, cells, units=units[path]))
     if not rows:
-        raise refusal("This is JSON, but I found no list of words in it. Save the words as a CSV file.")
-    return Table(rows, "JSON", header=Row(0, header) if any(header) else None)
+        raise bad_file("This is JSON, but I found no list of words in it. Save the words as a CSV file.")
+    return Table(rows, "JSON", header=Row(0, header) if any(header) else None, guess=walk.guess)
+
+
+def _flat(entry: dict[str, Any], outer: str = "") -> dict[str, Any]:
+    """An entry's values by their paths. Of several examples the first is kept, and other values are joined."""
+    flat: dict[str, Any] = {}
+    for key, value in entry.items():
+        path = f"{outer} {key}".strip() if name_of(key) != "other" or name_of(outer) == "sentence" else key
+        inner = [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
+        if not inner:
+            flat[path] = (
+                value[0] if value and isinstance(value, list) and name_of(path) == "sentence" else value
+            )
+        for each in inner[: 1 if name_of(key) == "sentence" else _MOST_SENSES]:
+            for name, text in _flat(each, path if name_of(outer) == "sentence" else key).items():
+                known = [flat[name]] if flat.get(name) else []
+                flat[name] = (
+                    known[0]
+                    if known and name_of(name) != "meaning"
+                    else "; ".join(filter(None, map(_text, [*known, text])))
+                )
+    return flat
 
 
 class _Walk:
@@ -65,7 +90,7 @@ class _Walk:
 
     def __init__(self, word_column: int | None) -> None:
         self._word_column = word_column
-        self.guess = ""
+        self.guess: Guess | None = None
 
     def items(self, node: Any, path: _Path) -> Iterator[tuple[Any, _Path]]:
         if isinstance(node, list):
@@ -76,10 +101,10 @@ class _Walk:
                     yield item, path
         elif members := _word_lists(node):
             for member in members:
-                yield from self.items(member, path + _name_of(node))
+                yield from self.items(member, path + _group_name(node))
         elif groups := _groups(node):
             for key, group in groups.items():
-                names = _name_of(node) if len(groups) == 1 and _name_of(node) else (_text(key),)
+                names = _group_name(node) if len(groups) == 1 and _group_name(node) else (_text(key),)
                 yield from self.items(group, path + names)
         elif self._keys_are_units(node):
             yield from (({"unit": key, "word": word}, path) for key, words in node.items() for word in words)
@@ -97,7 +122,7 @@ class _Walk:
         if self._word_column is not None:
             return self._word_column == 1
         are_units = median(map(len, node.values())) >= _WORDS_IN_A_GROUP
-        self.guess = "units" if are_units else "words"
+        self.guess = Guess.KEYS_AS_UNITS if are_units else Guess.KEYS_AS_WORDS
         return are_units
 
 
@@ -128,7 +153,7 @@ def _holds_objects(value: object) -> bool:
 
 def _has_fields(node: dict[str, Any]) -> bool:
     """Whether the object describes one word, as `{"meaning": …}` does."""
-    return not _word_lists(node) and any(role_of(key) in ("meaning", "sentence", "language") for key in node)
+    return not _word_lists(node) and any(name_of(key) in ("meaning", "sentence", "language") for key in node)
 
 
 def _is_group(item: dict[str, Any]) -> bool:
@@ -138,12 +163,15 @@ def _is_group(item: dict[str, Any]) -> bool:
     """
     if _word_lists(item):
         return True
-    return any(map(_holds_objects, item.values())) and not any(
-        role_of(key) in ("word", "question") for key in item
+    holds = any(_holds_objects(item[key]) and name_of(key) not in ("meaning", "sentence") for key in item)
+    return holds and not any(
+        name_of(key) in ("word", "question") or name_of(key, exactly=True) == "language"
+        for key in item
+        if isinstance(item[key], str)
     )
 
 
-def _name_of(group: dict[str, Any]) -> _Path:
+def _group_name(group: dict[str, Any]) -> _Path:
     names = {key.lower(): value for key, value in group.items() if isinstance(value, str | int)}
     return next(((_text(names[key]),) for key in _NAMES_GROUP if key in names), ())
 

@@ -7,8 +7,8 @@ from collections import Counter
 from msgspec.structs import replace
 
 from bot.importers.cells import LIST_MARK, tidy
-from bot.importers.model import LineWarning, Table, quoted, spread
-from bot.importers.table.headers import role_of
+from bot.importers.model import Cause, LineWarning, Table, quoted, spread
+from bot.importers.table.header_names import name_of
 from bot.importers.table.headings import is_heading
 
 _LABEL = re.compile(
@@ -25,7 +25,7 @@ def without_labels(text: str, warnings: list[LineWarning]) -> tuple[str, dict[in
     sample = [line for line in spread(lines) if line]
     counts = Counter((found[1] or found[2]).lower() for line in sample if (found := _LABEL.match(line)))
     roles = {
-        label: "sentence" if label in _FOR_EXAMPLE else role_of(label, exactly=True)
+        label: "sentence" if label in _FOR_EXAMPLE else name_of(label, exactly=True)
         for label, count in counts.items()
         if label == "e.g." or count >= max(2, len(sample) / _LINES_FOR_A_LABEL)
         if not is_heading(f"{label}: X")
@@ -54,7 +54,9 @@ def without_labels(text: str, warnings: list[LineWarning]) -> tuple[str, dict[in
         if lines[index].strip():
             word_index = index
     for label, number in ignored.items():
-        warnings.append(LineWarning(number, f"I left out this and later lines that start {quoted(label)}."))
+        warnings.append(
+            LineWarning(number, f"I left out this and later lines that start {quoted(label)}.", Cause.HEADING)
+        )
     return "\n".join(lines), sentences
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import tidy
 from bot.importers.limits import MAX_ROWS, refuse_count, refuse_unread_words
-from bot.importers.model import Row, Table, at_least_half, quoted, share, spread
+from bot.importers.model import Row, Table, at_least_half, fraction, quoted, spread
 from bot.importers.table.headings import is_heading
 from bot.importers.table.units import units_named
 from bot.importers.text.delimited import Separator
@@ -31,7 +31,7 @@ _QUOTED_CELL = re.compile(r'(?:^|[,;|\t])"')
 _EVIDENCE_LENGTH = 2000
 _LONGEST_PHRASE = 12
 _MOST_WORDS_IN_A_TERM = 7
-# Shares of the lines or pieces that must fit a form.
+# Fractions of the lines or pieces that must fit a form.
 _FITS_FORM = 0.6
 _FITS_ONE_LINE = 0.8
 _FITS_EVERY_CARD = 0.9
@@ -43,7 +43,7 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
     if _holds_numbered_items(evidence):
         return _numbered_items(lines)
     listed = [_listed_words(line) for line in evidence]
-    if share(listed) > _FITS_FORM:
+    if fraction(listed) > _FITS_FORM:
         refuse_unread_words(sum(line.count(",") for _, line in lines))
         rows = []
         for number, line in lines:
@@ -54,7 +54,7 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
     for text, _ in Counter(re.findall(r"[^\w\s]+|\t", "\n".join(evidence))).most_common(3):
         mark = re.compile(re.escape(text))
         pairs = [pair for line in evidence if line.count(text) > 1 for pair in _pairs(line, mark)]
-        if len(pairs) > 1 and share([a != b and same_letters(a, b) for a, b in pairs]) > _FITS_FORM:
+        if len(pairs) > 1 and fraction([a != b and same_letters(a, b) for a, b in pairs]) > _FITS_FORM:
             refuse_unread_words(sum(line.count(text) for _, line in lines))
             rows = [
                 Row(number, cells)
@@ -162,9 +162,9 @@ def _holds_records(lines: list[str], outer: Separator, inner: Separator) -> bool
         return False
     marks = [len(re.findall(inner.pattern, piece.strip())) for piece in pieces]
     if len(lines) == 1:
-        return share(marks) > _FITS_ONE_LINE and at_least_half([count == 1 for count in marks])
+        return fraction(marks) > _FITS_ONE_LINE and at_least_half([count == 1 for count in marks])
     # On several lines, `go,went;gehen,ging` is more likely one entry than two.
-    return share([count == 1 for count in marks]) > _FITS_EVERY_CARD and (
+    return fraction([count == 1 for count in marks]) > _FITS_EVERY_CARD and (
         inner.loose or len(pieces) > 4 * len(lines)
     )
 

@@ -7,22 +7,23 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from bot.importers.cells import PART_OF_SPEECH, without_list_mark, without_notes
+from bot.importers.model import Source
 from bot.importers.text.delimited import Separator
 
 WEAK_BELOW = 0.8  # a separator of less strength is more often punctuation
-CLEAR_COVERAGE = 0.7  # from this share of lines, a mark is the separator even where none was expected
+CLEAR_COVERAGE = 0.7  # from this fraction of lines, a mark is the separator even where none was expected
 # How much a mark still counts when another stands before it on the line.
 _AFTER_A_COMMA = 0.9
 _AFTER_A_SEPARATOR = 0.5
 
 TAB = Separator("tabs", "\t", 1.4)
-COMMA = Separator("commas", "[,，،]")
-SEMICOLON = Separator("semicolons", "[;；؛]")
+COMMA = Separator(Source.COMMAS, "[,，،]")
+SEMICOLON = Separator(Source.SEMICOLONS, "[;；؛]")
 PIPE = Separator("vertical bars", r"\|(?<!\\\|)", 1.1)
-COLON = Separator("colons", r"(?:(?<!\d)[:：]|[:：](?!\d))(?!//)", loose=True)
-EQUALS = Separator("equals signs", "[=＝](?!>)", 1.05, loose=True)
-DASH = Separator("dashes", r"(?<=[ \t])[-–—−‐―](?=[ \t])", 0.95, loose=True)
-_TIGHT_DASH = Separator("dashes", r"[—―]|(?<!\d)–|(?<=\w)-(?= )|(?<=\w )-(?=\w)", 0.7, loose=True)
+COLON = Separator(Source.COLONS, r"(?:(?<!\d)[:：]|[:：](?!\d))(?!//)", loose=True)
+EQUALS = Separator(Source.EQUALS, "[=＝](?!>)", 1.05, loose=True)
+DASH = Separator(Source.DASHES, r"(?<=[ \t])[-–—−‐―](?=[ \t])", 0.95, loose=True)
+_TIGHT_DASH = Separator(Source.DASHES, r"[—―]|(?<!\d)–|(?<=\w)-(?= )|(?<=\w )-(?=\w)", 0.7, loose=True)
 _ARROW = Separator("arrows", "<?[-=]{1,2}>|[→⇒↔➔]|(?<= )>(?= )", 1.25, loose=True)
 _REPEATED = [
     Separator(f"“{mark * 2}”", f"{re.escape(mark)}{{2,200}}", 1.15, loose=True)
@@ -34,8 +35,8 @@ _WEAK = [
     Separator("dots", r"\.{3,200}|…{1,200}", 0.75, loose=True),
     Separator("slashes", "(?<= )/(?= )", 0.7, loose=True),
     Separator("tildes", r"(?<=[\w ])~(?= ?\w)", 0.7, loose=True),
-    Separator("wide spaces", "(?<=\\S)(?: {2,200}|\u3000+)(?=\\w)", 0.6),
-    Separator("commas", "、", 0.6),
+    Separator(Source.WIDE_SPACES, "(?<=\\S)(?: {2,200}|\u3000+)(?=\\w)", 0.6),
+    Separator(Source.COMMAS, "、", 0.6),
 ]
 _CANDIDATES = [TAB, COMMA, SEMICOLON, PIPE, COLON, EQUALS, DASH, _ARROW, _TIGHT_DASH]
 _CANDIDATES += [*_REPEATED, *_DOUBLED, *_WEAK]
@@ -51,7 +52,7 @@ _EDGES = " \t,;|"
 
 
 class Vote(Struct, frozen=True):
-    """The likeliest separator, the share of lines that it cuts, and its mean strength in them."""
+    """The likeliest separator, the fraction of lines that it cuts, and its mean strength in them."""
 
     separator: Separator
     coverage: float

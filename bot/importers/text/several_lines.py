@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from bot.importers.cells import LIST_MARK, script_of, tidy, without_list_mark
-from bot.importers.model import LineWarning, Row, Table, share, spread
-from bot.importers.table.headers import is_header_name
+from bot.importers.model import Guess, LineWarning, Row, Table, fraction, spread
+from bot.importers.table.header_names import is_header_name
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import COMMA, SEMICOLON, best_separator, cut_once
 from bot.lexicon import LANGUAGES, guess_language
@@ -19,7 +19,7 @@ _FEWEST_ENTRIES = 3  # with fewer, a pattern in the lines may be chance
 _MOST_LINES_IN_A_CARD = 4
 _MOST_WORDS_IN_A_TERM = 3
 _LINES_LOOKED_UP = 40
-# Shares of the entries.
+# Fractions of the entries.
 _EXPLAINED = 0.75  # from here, every second line is a definition
 _FITS = 0.8  # from here, the entries all have one shape
 _IN_THE_LANGUAGE = 0.85  # from here, one side's lines are all in one language
@@ -29,9 +29,7 @@ _Line = tuple[int, str]
 _Block = Sequence[_Line]
 
 
-def split_alternating(
-    lines: Sequence[_Line], first: int, warnings: list[LineWarning], *, chosen: bool = False
-) -> Table | None:
+def split_alternating(lines: Sequence[_Line], first: int, *, chosen: bool = False) -> Table | None:
     """Each word on a line of its own with its meaning on the next, if it looks so or was `chosen`.
 
     The lines before line `first` are titles.
@@ -47,20 +45,22 @@ def split_alternating(
     in_twos = len(blocks) >= _FEWEST_ENTRIES and all(len(block) == 2 for block in blocks)
     if (
         len(blocks) < 2
-        or share([2 <= len(block) <= 3 for block in blocks]) < _FITS
+        or fraction([2 <= len(block) <= 3 for block in blocks]) < _FITS
         or (chosen and not in_twos)
     ):
         blocks = [block for section in sections for block in _in_twos(section)]
     pairs = [(_bare(block[0]), _bare(block[1])) for block in spread(blocks) if len(block) > 1]
-    if not chosen:
-        if len(pairs) < 2 or not (in_twos or _are_definitions(pairs) or _are_translations(pairs)):
-            return None
-        message = "I took each word's meaning from the line below it. If all are words, choose words only."
-        warnings.append(LineWarning(first, message))
+    is_clear = chosen or (len(pairs) > 1 and (_are_definitions(pairs) or _are_translations(pairs)))
+    if not (is_clear or in_twos):
+        return None
     rows = {block[0][0]: tuple(without_list_mark(tidy(text)) for _, text in block) for block in blocks}
     used = {number for block in blocks for number, _ in block}
     rows |= {number: (tidy(text),) for number, text in lines if number not in used}
-    return Table([Row(number, cells) for number, cells in sorted(rows.items())], _MEANINGS_BELOW)
+    return Table(
+        [Row(number, cells) for number, cells in sorted(rows.items())],
+        _MEANINGS_BELOW,
+        guess=None if is_clear else Guess.MEANINGS,
+    )
 
 
 def _bare(line: _Line) -> str:
@@ -97,7 +97,7 @@ def _in_twos(section: Sequence[_Line]) -> list[_Block]:
 
 def _are_definitions(pairs: Sequence[tuple[str, str]]) -> bool:
     sizes = [(len(word.split()), len(meaning.split())) for word, meaning in pairs]
-    explained = share([word <= _MOST_WORDS_IN_A_TERM and meaning > word for word, meaning in sizes])
+    explained = fraction([word <= _MOST_WORDS_IN_A_TERM and meaning > word for word, meaning in sizes])
     return explained >= _EXPLAINED and median(meaning for _, meaning in sizes) >= _MOST_WORDS_IN_A_TERM
 
 
@@ -105,7 +105,7 @@ def _are_translations(pairs: Sequence[tuple[str, str]]) -> bool:
     """Whether every second line is in another script or language."""
     if len(pairs) < _FEWEST_ENTRIES:
         return False
-    if share([script_of(word) != script_of(meaning) for word, meaning in pairs]) >= _FITS:
+    if fraction([script_of(word) != script_of(meaning) for word, meaning in pairs]) >= _FITS:
         return True
     words, meanings = ([pair[side].lower() for pair in pairs[:_LINES_LOOKED_UP]] for side in (0, 1))
     for own, other in ((meanings, words), (words, meanings)):
@@ -113,7 +113,7 @@ def _are_translations(pairs: Sequence[tuple[str, str]]) -> bool:
             tokens = [[re.findall(r"[^\W\d_]+", line) for line in side] for side in (own, other)]
             known = look_up(language, {token for side in tokens for line in side for token in line})
             inside, outside = (
-                share([all(token in known for token in line) for line in side]) for side in tokens
+                fraction([all(token in known for token in line) for line in side]) for side in tokens
             )
             if inside >= _IN_THE_LANGUAGE:
                 return outside <= _NOT_IN_THE_LANGUAGE and guess_language(other) != language
@@ -143,11 +143,11 @@ def split_cards(lines: Sequence[_Line], warnings: list[LineWarning]) -> Table | 
     runs_on = [len(block) > 1 for block in sample]
     # Without empty lines, a single word below an entry is the next entry.
     is_text = [has_gaps or " " in text.strip() or script_of(text) != script_of(card) for card, text in more]
-    if len(blocks) < fewest or not more or min(share(fits), share(is_text)) < _FITS:
+    if len(blocks) < fewest or not more or min(fraction(fits), fraction(is_text)) < _FITS:
         return None
-    if share([not opens(text) and not text[0].isspace() for _, text in more]) < _FITS:
+    if fraction([not opens(text) and not text[0].isspace() for _, text in more]) < _FITS:
         return None
-    if not has_gaps and share(runs_on) < _FITS:
+    if not has_gaps and fraction(runs_on) < _FITS:
         return None
     rows = {number: Row(number, (tidy(text),)) for number, text in lines}
     joined = []

@@ -4,11 +4,11 @@ import re
 
 from msgspec.structs import replace
 
-from bot.importers.cells import is_numbered, visible
+from bot.importers.cells import is_numbered, is_sentence, visible
 from bot.importers.export import EXPORT_HEADERS
 from bot.importers.limits import MAX_ROWS, refuse_count
-from bot.importers.model import Choices, LineWarning, Row, Table, most, share, spread
-from bot.importers.table.headers import is_header_name
+from bot.importers.model import Choices, LineWarning, Row, Table, fraction, most, spread
+from bot.importers.table.header_names import is_header_name
 from bot.importers.table.headings import is_heading
 from bot.importers.text.anki import has_markup, read_anki, without_markup
 from bot.importers.text.delimited import Separator, split_rows
@@ -39,8 +39,8 @@ _PADDING = " \t,;|\u3000"
 
 _LINES_UP_TO_A_HEADER = 3
 _NAMES_BEYOND_DOUBT = 3
-_ONE_COLUMN = 0.9  # from this share of rows with one cell, a table is a single column
-# The share of lines that a mark must be in to be the separator.
+_ONE_COLUMN = 0.9  # from this fraction of rows with one cell, a table is a single column
+# The fraction of lines that a mark must be in to be the separator.
 _COVERAGE_FOR_A_COMMA = 0.4
 _COVERAGE_BEYOND_DOUBT = 0.5
 _COVERAGE_FOR_A_WEAK_MARK = 0.6
@@ -50,7 +50,7 @@ _COVERAGE_OF_CARDS = 0.9  # below it, the other lines may belong to the entries 
 def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
     """Read text of any form into a table."""
     text = visible(text)
-    if table := read_json(text, choices, warnings) or read_anki(text, warnings):
+    if table := read_json(text, choices) or read_anki(text, warnings):
         return table
     sentences: dict[int, str] = {}
     if (declared := _DECLARED.match(text)) and (separator := named_separator(declared[1])):
@@ -90,14 +90,14 @@ def read_cells(table: Table, choices: Choices) -> Table:
     if not choices.only_words and table.rows and all(row.filled == 1 for row in table.rows):
         lines = [(row.line, row.text) for row in table.rows]
         first = sample_below_titles(lines)[0]
-        table = split_alternating(lines, first, warnings, chosen=choices.meanings_below) or table
+        table = split_alternating(lines, first, chosen=choices.meanings_below) or table
     return replace(table, warnings=tuple(warnings))
 
 
 def _split_single_column(table: Table, choices: Choices, warnings: list[LineWarning]) -> Table:
     """Split a list that was pasted into one column, and so still has its separators inside the cells."""
     sample = spread(table.rows)
-    if share([row.filled - is_numbered(row) == 1 for row in sample]) < _ONE_COLUMN:
+    if fraction([row.filled - is_numbered(row) == 1 for row in sample]) < _ONE_COLUMN:
         return table
     texts = [row.cells[-1] for row in sample]
     vote = best_separator([text for text in texts if not is_header_name(text) and not is_heading(text)])
@@ -124,13 +124,15 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
     sample = list(spread([line for line in records.split("\n") if line.strip(_PADDING)]))
     sample = [line for line in sample if not is_heading(line.strip(_PADDING))] or sample
     first = sample_below_titles(lines)[0] if choices.meanings_below else 0
-    if choices.meanings_below and (table := split_alternating(lines, first, warnings, chosen=True)):
+    if choices.meanings_below and (table := split_alternating(lines, first, chosen=True)):
         return table
     if separator := _separator_of_header(sample):
         return _split_at(separator, text, sample, warnings)
     if table := split_run_on(lines, sample):
         return table
-    vote = best_separator(sample)
+    # The commas of a few sentences among the words are punctuation.
+    plain = [line for line in sample if not is_sentence(line)]
+    vote = best_separator(plain if len(plain) > CLEAR_COVERAGE * len(sample) else sample)
     if (
         vote
         and vote.coverage < _COVERAGE_OF_CARDS
@@ -141,12 +143,12 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
         return table
     if vote is not None and _is_convincing(vote):
         is_doubtful = vote.may_be_punctuation or vote.coverage < _COVERAGE_BEYOND_DOUBT
-        unmarked = split_unmarked(lines, vote, choices, warnings) if is_doubtful else None
+        unmarked = split_unmarked(lines, vote, choices) if is_doubtful else None
         return unmarked or _split_at(vote.separator, text, sample, warnings)
     text = "\n".join(line.strip(_PADDING) for line in text.split("\n"))
     rows = split_rows(text, _NO_SEPARATOR, warnings)
     lines = [(row.line, row.cells[0]) for row in rows]
-    table = split_unmarked(lines, None, choices, warnings) or split_several_words(lines, choices, warnings)
+    table = split_unmarked(lines, None, choices) or split_several_words(lines, choices)
     return table or Table(rows, "")
 
 
@@ -157,7 +159,7 @@ def _separator_of_header(lines: list[str]) -> Separator | None:
         for line in lines[:_LINES_UP_TO_A_HEADER]:
             names = tuple(filter(None, mark.split(line[:200].replace('"', ""))))
             is_header = names in EXPORT_HEADERS or sum(map(is_header_name, names)) >= _NAMES_BEYOND_DOUBT
-            if is_header and share(list(map(mark.search, lines))) >= CLEAR_COVERAGE:
+            if is_header and fraction(list(map(mark.search, lines))) >= CLEAR_COVERAGE:
                 return separator
     return None
 
@@ -178,8 +180,11 @@ def _split_at(separator: Separator, text: str, sample: list[str], warnings: list
     if most([line.endswith(padding) for line in sample]):
         text = "\n".join(line.rstrip(",;") for line in text.split("\n"))
     rows = split_rows(text, separator, warnings)
-    if separator is PIPE and most([not row.cells[0] for row in spread(rows)]):
-        rows = [row if row.cells[0] else Row(row.line, row.cells[1:], row.gaps[1:]) for row in rows]
+    if separator is PIPE and most([not row.cells[0] for row in spread(rows) if len(row.cells) > 1]):
+        # Outside a Markdown table's borders is only prose.
+        return Table(
+            [row if row.cells[0] else Row(row.line, row.cells[1:], row.gaps[1:]) for row in rows], PIPE.name
+        )
     spaced = most([row.gaps[-1].endswith(" ") for row in spread(rows) if row.gaps])
     loose = separator.loose or (spaced and separator in (COMMA, SEMICOLON))
     return Table(repair_rows(rows, separator, text, warnings), separator.name, loose)

@@ -16,16 +16,24 @@ from bot.importers.cells import (
     word_cleaner,
 )
 from bot.importers.limits import MAX_ROWS, refuse_unread_words
-from bot.importers.model import Choices, LineWarning, Row, Table, at_least_half, most, quoted, share, spread
-from bot.importers.table.headers import role_of
+from bot.importers.model import (
+    Choices,
+    Guess,
+    Row,
+    Source,
+    Table,
+    at_least_half,
+    fraction,
+    most,
+    spread,
+)
+from bot.importers.table.header_names import name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import Vote, cut_once
 from bot.importers.text.several_lines import split_alternating
 from bot.lexicon import load_lexicon
 
-SEVERAL_WORDS = "several words on a line"
-
-# Shares of the lines.
+# Fractions of the lines.
 _SEPARATED = 0.6  # with a separator in more than this, no other form is guessed at
 _FEW_SEPARATED = 0.5  # up to here, commas may be punctuation among lines that alternate
 _SEPARATOR_LEAD = 0.1  # by how much a separator must beat a form that fits
@@ -52,7 +60,7 @@ _OTHER_SCRIPT = rf"{_WIDE}\p{{Cyrillic}}\p{{Greek}}\p{{Arabic}}\p{{Hebrew}}\p{{T
 _WORD = r"((?:[\w'’]|(?<=\w)[ -](?=\w)){1,60}?)"
 _PINYIN = r"[a-z]{0,20}[āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ1-5][\p{Latin}1-5']{0,20}"
 _LATIN = r"\p{Latin}[\p{Latin} '’-]{0,60}"
-# Each form: what sets the meaning off, the pattern, and whether it is a guess that deserves a warning.
+# Each form: what sets the meaning off, the pattern, and whether it is a guess that may need a question.
 _FORMS = [
     (name, regex.compile(pattern), is_guess)
     for name, pattern, is_guess in (
@@ -73,27 +81,25 @@ _FORMS = [
         ("a change of script", rf"([{_OTHER_SCRIPT}ー\p{{M}} ]{{1,60}}) (\p{{Latin}}.*)", False),
         ("brackets", r"([^()]{1,60}) \(([^()]{3,})\)", True),
         ("spaces", r"([^\d ]{1,60}) (\d[\d.,]*)", True),
-        ("hyphens", r"([^-]{2,60})-([^-]+)", True),
+        (Source.HYPHENS, r"([^-]{2,60})-([^-]+)", True),
         ("full stops", r"([^. ]{3,60})\. (\S+ .+)", True),
-        ("slashes", r"([^/]{2,60})/(.+)", True),
+        (Source.SLASHES, r"([^/]{2,60})/(.+)", True),
         ("symbols", rf"{_WORD} ?(?:[<>*#@%$^+\\•·¦§]{{1,9}}|_{{2,200}}) ?(\w.*)", True),
-        ("the first space", r"(\S{3,60}) ((?:an?|to|the|means) \S+ .+|(?:\S+ ){4}.+)", True),
+        (Source.FIRST_SPACE, r"(\S{3,60}) ((?:an?|to|the|means) \S+ .+|(?:\S+ ){4}.+)", True),
     )
 ]
 
 
-def split_unmarked(
-    lines: _Lines, vote: Vote | None, choices: Choices, warnings: list[LineWarning]
-) -> Table | None:
+def split_unmarked(lines: _Lines, vote: Vote | None, choices: Choices) -> Table | None:
     """A table, if some form fits the lines better than the separator that was voted for."""
     first, sample = sample_below_titles(lines)
     marked = vote.coverage if vote else 0.0
     if not sample:
         return None
-    if marked < _SEPARATED and share([_has_pairs(text.split()) for text in sample]) > _FITS_FORM:
+    if marked < _SEPARATED and fraction([_has_pairs(text.split()) for text in sample]) > _FITS_FORM:
         return Table([Row(number, pair) for number, line in lines for pair in _in_twos(line)], "spaces")
     unmarked_words = vote is None or (vote.may_be_punctuation and marked <= _FEW_SEPARATED)
-    if unmarked_words and not choices.only_words and (table := split_alternating(lines, first, warnings)):
+    if unmarked_words and not choices.only_words and (table := split_alternating(lines, first)):
         return table
     for name, form, is_guess in _FORMS:
         cuts = [cut for text in sample if (cut := form.fullmatch(text))]
@@ -105,10 +111,8 @@ def split_unmarked(
             continue
         if is_guess and (choices.only_words or marked > _SEPARATED or not _is_fair_guess(name, cuts)):
             continue
-        if is_guess:
-            message = f"I took {name} to part word from meaning. If each line is one word, choose words only."
-            warnings.append(LineWarning(first, message))
-        return Table([Row(number, _cut(tidy(line), form, vote)) for number, line in lines], name)
+        rows = [Row(number, _cut(tidy(line), form, vote)) for number, line in lines]
+        return Table(rows, name, guess=Guess.MEANINGS if is_guess else None)
     return None
 
 
@@ -135,15 +139,17 @@ def _in_twos(line: str) -> list[tuple[str, ...]]:
 def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
     if len({cut[1] for cut in cuts}) < max(2, len(cuts) * _DISTINCT_WORDS):
         return False
-    if name == "slashes":
+    if name == Source.SLASHES:
         # `rojo/roja` and `negro/a` are forms of one word.
         return not at_least_half([len(cut[2]) <= _LONGEST_ENDING or cut[1][:3] == cut[2][:3] for cut in cuts])
-    if name == "the first space":
-        openers = share([_LITTLE_WORD.fullmatch(cut[1]) or cut[0][-1] in "?!" for cut in cuts])
+    if name == Source.FIRST_SPACE:
+        openers = fraction([_LITTLE_WORD.fullmatch(cut[1]) or cut[0][-1] in "?!" for cut in cuts])
         return openers < _LITTLE_OPENERS and at_least_half(
             [re.match("(?:an?|to|the|means) ", cut[2]) for cut in cuts]
         )
-    if name != "hyphens" or at_least_half([" " in cut[2] or same_letters(cut[1], cut[2]) for cut in cuts]):
+    if name != Source.HYPHENS or at_least_half(
+        [" " in cut[2] or same_letters(cut[1], cut[2]) for cut in cuts]
+    ):
         return True
     english = load_lexicon("en")
     return not at_least_half([english.is_word(cut[1]) and english.is_word(cut[2]) for cut in cuts[:50]])
@@ -159,13 +165,13 @@ def _cut(line: str, usual: regex.Pattern[str], vote: Vote | None) -> tuple[str, 
     return (cut_once(text, vote.separator) if vote else None) or (line,)
 
 
-def split_several_words(lines: _Lines, choices: Choices, warnings: list[LineWarning]) -> Table | None:
+def split_several_words(lines: _Lines, choices: Choices) -> Table | None:
     """Several words on a line, unless the lines look like phrases."""
     first, sample = sample_below_titles(lines)
-    if choices.only_words and split_alternating(lines, first, []):
+    if choices.only_words and split_alternating(lines, first):
         # The teacher says that these lines are no meanings, not that they should be cut up.
         return None
-    if not sample or role_of(lines[0][1], exactly=True) == "word":
+    if not sample or name_of(lines[0][1], exactly=True) == "word":
         return None
     counts = [len(text.split()) for text in sample]
     several = [text for text in sample if " " in text]
@@ -176,24 +182,23 @@ def split_several_words(lines: _Lines, choices: Choices, warnings: list[LineWarn
     usual = median(len(text.split()) for text in several)
     too_long = most([len(text) > _TOO_LONG_FOR_A_PHRASE for text in several])
     phrase_like = (
-        share([_LITTLE_WORD.search(text) for text in several]) >= _LITTLE_WORDS
+        fraction([_LITTLE_WORD.search(text) for text in several]) >= _LITTLE_WORDS
         and usual < _WORDS_IN_A_LONG_PHRASE
     )
     half_single = len(several) * 2 == len(sample) and usual < 4
-    named = share([text.istitle() for text in several]) > _NAMES and usual < 4
+    named = fraction([text.istitle() for text in several]) > _NAMES and usual < 4
     if not (too_long or choices.only_words or len(sample) == 1) and (
         phrase_like or named or usual < 3 or half_single
     ):
-        if not phrase_like and (len(several) == len(sample) or usual >= 3):
-            message = f"I kept {quoted(several[0])} and the like as phrases. To part them, choose words only."
-            warnings.append(LineWarning(first, message))
-        return None
-    if max(counts) < 4 and not choices.only_words:
-        message = "I took each line as several words. If they are phrases, choose whole lines as the words."
-        warnings.append(LineWarning(first, message))
+        may_be_several = not phrase_like and (len(several) == len(sample) or usual >= 3)
+        return (
+            Table([Row(number, (line,)) for number, line in lines], "", guess=Guess.PHRASES)
+            if may_be_several
+            else None
+        )
     rows: list[Row] = []
     for number, line in lines:
         words = [line] if is_heading(line) else without_list_mark(line).split(None, MAX_ROWS)
         rows += [Row(number, (word,)) for word in words if not re.fullmatch(r"\d+[.)]|\W", word)]
         refuse_unread_words(len(rows))
-    return Table(rows, SEVERAL_WORDS)
+    return Table(rows, Source.SEVERAL_WORDS, guess=Guess.SEVERAL if max(counts) < 4 else None)

@@ -97,6 +97,6 @@ def test_a_document_with_too_many_runs_is_refused_before_it_is_parsed():
 
 
 def test_a_document_that_unpacks_to_too_much_is_refused(monkeypatch):
-    monkeypatch.setattr("bot.importers.formats.archives.MAX_UNPACKED_BYTES", 2 << 20)
+    monkeypatch.setattr("bot.importers.limits.MAX_UNPACKED_BYTES", 2 << 20)
     with pytest.raises(UserError, match="too big when unpacked: the limit is 2 MB"):
         read(with_body(b" " * (2 << 20)))

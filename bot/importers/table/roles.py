@@ -1,0 +1,242 @@
+"""Gives each column its role, by weighing the evidence of its header and its cells.
+
+A header that names the role weighs about 6, and a column with nothing for or against it 2. A role goes to its
+heaviest column, and a close second is a rival for the teacher to be asked about.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+from statistics import mean
+
+from bot.engine.cells import read_cell
+from bot.importers.cells import PRONUNCIATION, bare_word, is_part_of_speech, kana_of
+from bot.importers.limits import bad_file
+from bot.importers.model import NO_COLUMN, Choices, Layout, Role, Row, fraction, most
+from bot.importers.table.header_names import OWN_NAMES, Name
+from bot.importers.table.headings import is_section
+from bot.importers.table.pairs import pair_columns
+from bot.importers.table.profiles import ARTICLE, Profile
+from bot.importers.table.spills import ENDING
+
+_CLOSE = 1.0  # a column within this of the heaviest is its rival
+_BEYOND_DOUBT = 5.2  # from here, a word or a meaning has no rival
+
+_AS_WORD: Mapping[Name | None, float] = {
+    "word": 6, "question": 4, "answer": 4, "language": 4, "subject": 4, "reading": 2, None: 2, "meaning": -4
+}  # fmt: skip
+_AS_MEANING: Mapping[Name | None, float] = {
+    "meaning": 6, "question": 5.5, "language": 4, "answer": 4, "word": 3.5, None: 2.5, "subject": 2, "note": 1.4
+}  # fmt: skip
+_AS_UNIT: Mapping[Name | None, float] = {"unit": 6, "topic": 4}
+
+# Mean words in a cell.
+_SINGLE_WORDS = 1.2
+_PHRASES = 2.2
+_SENTENCES = 3
+_ENGLISH = 0.85  # of a column's words
+_EXAMPLES = 0.6  # of a column's cells hold their row's word
+
+_KANA = re.compile(r"[\u3040-\u30ff～,、()・ ]+")
+_SYLLABLE = r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?+[aeiouüvāáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ]{1,3}+(?:ng|[nr])?[1-5]?"
+# Tone marks or numbers tell it from short English words.
+_PINYIN = re.compile(rf"(?i)(?=.{{1,40}}$)(?![a-z ]*$)(?:{_SYLLABLE}[ '’-]?)+")
+_CHARACTERS = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
+_ABOUT_FORM = re.compile(
+    rf"{PRONUNCIATION}|{ENDING.pattern}|{_KANA.pattern}|.*?(?:[ˈˌəɪʊʃʒːǎěǐǒǔāēīōū]|[áà]o|[áàéèóò]ng).*"
+)
+_NO_MEANING = re.compile(rf"[-+]?\d[\d.,]*%?|[ABC][12]|{PRONUNCIATION}")
+_DEFINITION = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ .*|.*\?|(?:\S+ ){4}.*")
+_IDIOM = re.compile(
+    r"(?i)\w+ (?:the|an?|your|one's) .*|.* (?:up|out|off|on|in|of|to|with|for|down|away|after)"
+)
+
+
+class Weighing:
+    """A table's columns in their roles. `rivals` are the columns that a role might have had instead."""
+
+    def __init__(self, columns: Sequence[Profile], sample: Sequence[Row], choices: Choices) -> None:
+        self._columns, self._sample = columns, sample
+        self._given: dict[Role, Profile | None] = {}
+        self.rivals: dict[Role, list[Profile]] = {}
+        for role, index in choices.columns.items():
+            if not (0 if role is Role.WORD else NO_COLUMN) <= index < len(columns):
+                raise bad_file(f"This file has no column {index + 1}. Choose one from 1 to {len(columns)}.")
+            self._given[role] = (
+                columns[index] if index != NO_COLUMN and columns[index] in self._free else None
+            )
+        self._give_pair()
+        self._give(Role.WORD, self._as_word, least=-100)
+        self._word = self._given[Role.WORD] = self._given[Role.WORD] or columns[0]
+        # Only by the name that an export gives it: `also` is too common a word to mark a row as a header.
+        self._give(Role.ALSO, lambda column: 6 * (column.header.lower() == "also"))
+        self._give(Role.UNIT, self._as_unit)
+        self._give(Role.READING, self._as_reading)
+        self._give(Role.SENTENCE, self._as_sentence)
+        self._give(Role.MEANING, self._as_meaning)
+        self._give(Role.ARTICLE, lambda column: 6 * column.mostly(ARTICLE))
+
+    @property
+    def layout(self) -> Layout:
+        given = {role.value: column.index for role, column in self._given.items() if column}
+        others = tuple(column.index for column in self._free if column.name == "reading")
+        return Layout(**given, other_readings=others if Role.READING in given else ())
+
+    @property
+    def _free(self) -> list[Profile]:
+        return [column for column in self._columns if column.values and column not in self._given.values()]
+
+    @property
+    def _texts(self) -> list[Profile]:
+        return [column for column in self._free if column.is_text]
+
+    def _give(self, role: Role, weigh: Callable[[Profile], float], least: float = 0) -> None:
+        if role in self._given:
+            return
+        weights = {column: weight for column in self._free if (weight := weigh(column)) > least}
+        best, *others = sorted(weights, key=lambda column: -weights[column]) or (None,)
+        self._given[role] = best
+        if best and (weights[best] < _BEYOND_DOUBT or role is Role.UNIT):
+            self.rivals[role] = [
+                c for c in others if c and c.is_text | bool(c.name) and weights[c] > weights[best] - _CLOSE
+            ]
+
+    def _give_pair(self) -> None:
+        word = self._given.get(Role.WORD)
+        pair = pair_columns([c for c in self._columns if c is word or c in self._free], self._sample)
+        if pair and word in (None, *pair):
+            self._given[Role.SCRAMBLE], self._given[Role.WORD] = pair[::-1] if word is pair[0] else pair
+
+    def _as_word(self, column: Profile) -> float:
+        if not column.is_text:
+            has_letters = any(map(str.isalpha, "".join(column.values)))
+            return 3 if column.name in ("word", "language", "answer") else has_letters - 6
+        texts = self._texts
+        first = next(
+            (c for c in texts if c.name in _AS_WORD and c.fill >= 0.5 and not self._is_topic(c)), None
+        )
+        weight = _AS_WORD.get(column.name, -2) - 0.1 * min(3, texts.index(column))
+        weight += (0.3 if column.name in ("language", "reading") else 1.2) * (column is first)
+        weight -= 6 * max(0, 0.5 - column.fill) + 3 * self._is_topic(column) + self._as_prose(column)
+        if column.header and column.name in (None, "reading") and column.script != "LATIN":
+            weight += 1.1 * any(other.name == "language" for other in texts)
+        return weight - (self._as_known(column, column is first) if column.name == "language" else 0)
+
+    def _is_topic(self, column: Profile) -> bool:
+        """Whether a column repeats before one of terms. A word with several meanings repeats before longer text."""
+        later = [other for other in self._texts if other.index > column.index]
+        repeats = column.repeats(2) if len(later) > 1 else len(column.values) > 4 and column.repeats(3)
+        return (
+            repeats and later[0].length < _PHRASES and (len(later) > 1 or not later[0].repeats(2))
+            if later
+            else False
+        )
+
+    def _as_prose(self, column: Profile) -> float:
+        """How much a column reads as the explanation of a shorter one."""
+        shorter = [
+            c for c in self._texts if c.length <= column.length / 2 and c.fill > 0.8 and not c.repeats(3)
+        ]
+        shorter = [c for c in shorter if c.script not in ("CJK", "THAI") and c.name in _AS_WORD]
+        if column.length <= _PHRASES or not shorter:
+            return 0
+        # Articles, alternatives and notes make a cell long without making it a definition.
+        played = [read_cell(bare_word(value), "und").answers[0] for value in column.values[:30]]
+        if column.has_sentences or most([_DEFINITION.fullmatch(value) for value in column.values]):
+            return 3.5 if mean(len(text.split()) for text in played) > _SINGLE_WORDS else 0
+        if (
+            mean(len(text.split()) for text in played) <= _PHRASES
+            or min(c.length for c in shorter) >= _SINGLE_WORDS
+        ):
+            return 0
+        return (
+            1.6 if min(column.english, shorter[0].english) > _ENGLISH and not column.mostly(_IDIOM) else 0.8
+        )
+
+    def _as_known(self, column: Profile, is_first: bool) -> float:
+        """How much a column's language seems to be the one that the class knows, in which its header is written."""
+        others = [
+            c for c in self._texts if c is not column and c.name in ("language", "reading", "subject", None)
+        ]
+        if not column.is_called("english", "en", "eng"):
+            return 0.5 * column.is_called(*OWN_NAMES)
+        if any(c.name == "meaning" for c in self._texts) and not any(c.name == "language" for c in others):
+            return 0
+        in_english = column.is_called("english") and not any(c.is_called(*OWN_NAMES) for c in others)
+        return 3 if others and (in_english or not is_first) else 0.5 * column.is_called("english")
+
+    def _as_unit(self, column: Profile) -> float:
+        values = column.values
+        if most(list(map(is_part_of_speech, values))):
+            return 0
+        if column.name in _AS_UNIT:
+            return _AS_UNIT[column.name] - 0.5 * column.is_called("week", "wk", "woche", "semana", "semaine")
+        if column.name in (None, "word") and most(list(map(is_section, values))):
+            return 3
+        if column.header or column.index > self._word.index or len(set(values)) < 2 or not column.repeats(2):
+            return 0
+        rises = all(map(str.isdecimal, values)) and all(int(a) <= int(b) for a, b in pairwise(values))
+        return 2 * (column.is_text or rises)
+
+    def _as_reading(self, column: Profile) -> float:
+        """A reading is the kana or pinyin of words in characters. Alone beside them, it is their meaning."""
+        is_alone = not any(c is not column and (c.is_text or c.name == "meaning") for c in self._free)
+        if not _CHARACTERS.search("".join(self._word.values)) or (
+            is_alone and Role.MEANING not in self._given
+        ):
+            return 0
+        is_kana = fraction([_KANA.fullmatch(kana_of(value)) for value in column.values]) >= 0.5
+        if column.name == "reading":
+            return 6 + is_kana
+        may_be = column.name in (None, "answer") or column.is_called("pronunciation")
+        return 3 + is_kana if may_be and (is_kana or column.mostly(_PINYIN)) else 0
+
+    def _as_sentence(self, column: Profile) -> float:
+        if column.name != "sentence" and (column.name or not column.is_text):
+            return 0
+        rows = [row for row in self._sample if row.cell(column.index) and row.cell(self._word.index)]
+        stems = [bare_word(row.cell(self._word.index)).casefold().rpartition(" ")[2][:4] for row in rows]
+        examples = fraction(
+            [stem in row.cell(column.index).casefold() for stem, row in zip(stems, rows, strict=True)]
+        )
+        if column.name:
+            return 6 + examples
+        texts = [c for c in (self._given.get(Role.MEANING), *self._texts) if c]
+        # The tail of a meaning that was cut at a dash or comma is in only some of the rows.
+        is_whole = column.has_sentences or (len(column.values) >= 3 and column.fill >= 0.9)
+        if len(texts) < 2 or column.length < _SENTENCES or not is_whole:
+            return 0
+        # A meaning may also be written as a sentence, so any two of these are needed.
+        signs = 1.1 * (examples >= _EXAMPLES) + column.has_sentences + (column is not texts[0])
+        return signs + column.index / 1000 if signs >= 2 else 0
+
+    def _as_meaning(self, column: Profile) -> float:
+        free, is_before = self._free, column.index < self._word.index
+        weight = _AS_MEANING.get(column.name, 0) - 0.02 * free.index(column)
+        if column.name == "reading":
+            return 0.5 * (self._texts == [column] and self._word.script in ("CJK", "HANGUL"))
+        if column.name in ("meaning", "question", "language"):
+            weight += 1.5 * (column.name == "language" and column.is_called("english", "en", "eng"))
+            return weight - 4 * (1 - column.fill) * (column.fill < 0.5) - 1.2 * (not column.is_text)
+        if not column.is_text:
+            # Symbols can be meanings.
+            is_label = column.mostly(_NO_MEANING) or most(list(map(is_part_of_speech, column.values)))
+            return 0.5 * (
+                weight > 0 and (column.name == "answer" or not (len(free) > 1 or is_before or is_label))
+            )
+        is_stray = (
+            column.fill <= 0.5
+            and not column.name
+            and (column.header or sum(bool(c.header) for c in self._columns) > 2)
+        )
+        if is_stray or (column.repeats(2) if is_before else len(column.values) > 5 and column.repeats(4)):
+            return 0
+        weight -= (
+            1.1 * is_before
+            + 1.2 * column.mostly(_ABOUT_FORM)
+            + 1.2 * (len(column.values) > 3 and column.repeats(3))
+        )
+        if column.name is None and len(self._texts) > 1 and column.fill > 0.9:
+            weight += 1.1 * (column.length > _PHRASES and not column.has_sentences)
+            weight += 1.1 * (column.english > _ENGLISH > self._word.english)
+        return max(0.1, weight - 2 * (1 - column.fill)) if column.name in _AS_MEANING else 0
