@@ -24,6 +24,9 @@ _REACTIONS = 3
 _OVERALL = 45
 _OVERALL_SECONDS = 1.05
 _OVERALL_BUDGET_FOR_UPDATES = 38
+# Updates go a few at a time. A second's worth that was held up would reach Discord together with the next.
+_BURST = 10
+_BURST_SECONDS = 0.25
 _TIMER_SLACK = 0.001
 
 
@@ -82,6 +85,7 @@ class Sender:
         self._client = client
         self._deadlines = deadlines
         self._overall = _RateWindow(_OVERALL_SECONDS, _OVERALL)
+        self._burst = _RateWindow(_BURST_SECONDS, _BURST)
         self._channels: dict[int, tuple[_RateWindow, _RateWindow]] = {}
         self._sending = 0
         self._awaited: dict[object, asyncio.Future[discord.Message]] = {}
@@ -156,6 +160,7 @@ class Sender:
         # Only requests side by side can outrun the overall limit; one after another, the network paces them.
         turn = max(now, self._overall.free_at(_OVERALL)) if self._sending else now
         self._overall.note(turn)
+        self._burst.note(turn)
         self._windows(channel_id, turn - now)[0].note(turn)
         self._sending += 1
         try:
@@ -180,17 +185,21 @@ class Sender:
         """When the rate limits next have room for a live update in a channel, or 0 if they have now."""
         windows = self._channels.get(channel_id)
         here = windows[0].free_at(_CHANNEL_BUDGET_FOR_UPDATES) if windows else 0.0
-        wait = max(here, self._overall.free_at(_OVERALL_BUDGET_FOR_UPDATES)) - time.monotonic()
+        wait = max(here, self._overall_room_at()) - time.monotonic()
         return self._deadlines.now() + wait if wait > _TIMER_SLACK else 0.0
+
+    def _overall_room_at(self) -> float:
+        return max(self._overall.free_at(_OVERALL_BUDGET_FOR_UPDATES), self._burst.free_at(_BURST))
 
     async def react(self, message: discord.Message, emoji: str) -> bool:
         """Add a reaction if the rate limits have room, and return whether it was added."""
         now, channel_id = time.monotonic(), message.channel.id
         reactions = self._windows(channel_id)[1]
-        if now < max(reactions.free_at(_REACTIONS), self._overall.free_at(_OVERALL_BUDGET_FOR_UPDATES)):
+        if now < max(reactions.free_at(_REACTIONS), self._overall_room_at()):
             return False
         reactions.note(now)
         self._overall.note(now)
+        self._burst.note(now)
         try:
             with _sorting_failures(channel_id):
                 await message.add_reaction(emoji)
