@@ -58,6 +58,8 @@ class Work:
     is_race: bool = False
     host: int | None = None  # if a student started it
     roster: set = field(default_factory=set)  # of a match, or of homework when it closed
+    entered: set = field(default_factory=set)  # all who joined a match's side, even if they were taken off
+    excused: set = field(default_factory=set)  # those who were off it during its turn, or since
     words: list = field(default_factory=list)
     started_at: float | None = None  # of a match, once this class has had its turn
     ended_at: float = math.inf
@@ -79,7 +81,7 @@ class Work:
             return set(word.goes)
         if self.host:
             return set(word.goes) | (self.movers() & {self.host})
-        return self.roster if self.kind == "match" else self.movers()
+        return self.roster - self.excused | word.goes.keys() if self.kind == "match" else self.movers()
 
     def lines(self):
         """A line for each word that was dealt to someone, or that they are stuck on."""

@@ -123,13 +123,14 @@ class Term:
             for each in self.works
             if each.withheld and each.channel == channel.id and not each.started_at
         ]
-        if waiting and waiting[0].due > self.now + HOUR:
+        if waiting and waiting[0].due > self.now + HOUR and waiting[0].roster - self.teachers:
             work = waiting[0]
         else:
             _, _, parts = await self._new_match(due="3d")
             work = parts[self.classes.index(channel)]
         await self.teacher.slash(channel, "match start", name=work.name)
         work.started_at = self.now
+        work.excused = work.entered - work.roster
         for number in range(_WORDS):
             word = await self._play_match_word(work, channel, self._lists[work.name], number == 0)
             if not all(who in word.goes and word.goes[who].solved for who in work.roster):
@@ -196,6 +197,10 @@ class Term:
         if student.id in self.roster(channel.id):
             await self.teacher.slash(channel, "roster", remove=student)
             self.removed.add((channel.id, student.id))
+            for work in self._open_sides(channel, student):
+                work.roster.discard(student.id)
+                if work.started_at:
+                    work.excused.add(student.id)
         else:
             await self._add(channel, student)
 
@@ -268,7 +273,10 @@ class Term:
         for work, channel in zip(parts, self.classes, strict=True):
             lobby = (await self.teacher.slash(channel, "match join", name=name)).response
             for student in self.rng.sample(self._at_home(channel), self.rng.randint(1, 2)):
+                if (channel.id, student.id) in self.removed:
+                    await self._add(channel, student)
                 await student.click(lobby, label="Join")
+                work.entered.add(student.id)
                 work.roster.add(student.id)
                 self._note_joined(channel, student)
         return name, words, parts
@@ -344,6 +352,9 @@ class Term:
     def _open_homework(self, channel):
         return [each for each in self._posts if each.channel == channel.id and each.ended_at > self.now]
 
+    def _open_sides(self, channel, student):
+        return [k for k in self.works if k.withheld and k.channel == channel.id and student.id in k.entered]
+
     def _at_home(self, channel):
         return self.students[self.classes.index(channel) :: 2]
 
@@ -355,6 +366,8 @@ class Term:
         await self.teacher.slash(channel, "roster", add=student)
         self._note_joined(channel, student)
         self.removed.discard((channel.id, student.id))
+        for work in self._open_sides(channel, student):
+            work.roster.add(student.id)
 
     def _note_joined(self, channel, person):
         self.joined.setdefault((channel.id, person.id), self.now)

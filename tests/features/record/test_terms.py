@@ -138,8 +138,10 @@ async def check_match(term, name, parts):
     expected = []
     for work in parts:
         roster = work.roster - term.teachers_at_close.get(name, term.teachers)
+        if not roster:
+            continue
         lines = [line for line in work.lines() if line.student in roster]
-        mean = sum(line.go.points for line in lines if line.go) / (len(roster) or 1)
+        mean = sum(line.go.points for line in lines if line.go) / len(roster)
         expected.append((f"{mean:.1f}", percent(*solved_of(lines)), len(work.movers() & roster), len(roster)))
     shown = re.findall(r" ([\d.]+)\n(\d+)% right · (\d+) of (\d+) took part", text)
     assert sorted((mean, *map(int, more)) for mean, *more in shown) == sorted(expected), text
