@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from functools import partial
 
@@ -22,7 +21,7 @@ from bot.features.lists.languages import read_language
 from bot.features.lists.preview_views import preview_embed, preview_view
 from bot.features.lists.previews import Preview
 from bot.features.lists.views import OWN_COPY, list_embed
-from bot.importers import Choices, LineWarning
+from bot.importers import Choices
 from bot.services.heavy import in_thread
 from bot.services.words.lists import MAX_NAME, clean_name
 from bot.services.words.reading import read_file
@@ -203,10 +202,11 @@ class WordListUpload(WordListCog, FeatureCog):
         async with self._using(interaction, draft_id) as draft:
             warnings = (await read_file(draft.data, draft.choices)).warnings
         shown = f"The first {_MOST_WARNINGS:,} of " if len(warnings) > _MOST_WARNINGS else ""
+        lines = (f"Line {each.line}: {each.message}\n" for each in warnings[:_MOST_WARNINGS])
         await reply_with_file(
             interaction,
             f"{shown}{count(len(warnings), 'warning')} for {bold(draft.name)}.",
-            await in_thread(len(warnings), _as_text, warnings[:_MOST_WARNINGS]),
+            "".join(lines).encode("utf-8-sig"),
             title=draft.name,
             ending="-warnings.txt",
             if_too_big="Mend the lines in the preview, and upload the file again.",
@@ -242,7 +242,3 @@ async def _show(
     items = len(preview.reading.entries) + (len(preview.old.entries) if preview.old else 0)
     embed = await in_thread(items, preview_embed, preview)
     await replies.update(interaction, notice, embeds=[embed], view=preview_view(draft, opened))
-
-
-def _as_text(warnings: Sequence[LineWarning]) -> bytes:
-    return "".join(f"Line {each.line}: {each.message}\n" for each in warnings).encode("utf-8-sig")

@@ -24,16 +24,13 @@ class DeckRow(Struct, frozen=True):
 
 
 class ListRow(Struct, frozen=True):
-    """A list's name, with what is stored about its deck. Nothing has checked its values yet."""
+    """A list's name, with its deck's size. Nothing has checked its values yet."""
 
     guild_id: int
     key: str
     name: str
     deck_id: str
     is_language_chosen: bool | None
-    language: str
-    strict: bool
-    kind: str
     size: int
 
 
@@ -66,8 +63,7 @@ def drop_unused_decks(connection: Connection, among: Collection[str] | None = No
 
 def lists_of(connection: Connection, guild_id: int) -> list[ListRow]:
     named = word_lists.c["guild_id", "key", "name", "deck_id", "is_language_chosen"]
-    about = (decks.c.language, decks.c.strict, decks.c.kind, decks.c.size)
-    query = select(*named, *about).join(decks).where(word_lists.c.guild_id == guild_id)
+    query = select(*named, decks.c.size).join(decks).where(word_lists.c.guild_id == guild_id)
     return [ListRow(**row._asdict()) for row in connection.execute(query.order_by(word_lists.c.key))]
 
 

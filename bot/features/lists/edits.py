@@ -45,7 +45,7 @@ class Listed(Struct, frozen=True):
 
 
 async def catalogue(services: Services, guild_id: int) -> list[Listed]:
-    """The server's own lists, then the built-in ones that they do not replace."""
+    """List the server's own lists, then the built-in ones that they do not replace."""
     saved = await services.lists.saved(guild_id)
     own = {each.key for each in saved}
     builtin = [each for each in await in_light_thread(_builtin_lists) if each.name not in own]

@@ -1,6 +1,6 @@
 """Meanings from the built-in lists, for the words of an English list that have none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from msgspec import Struct
@@ -27,7 +27,7 @@ class MeaningOffer(Struct, frozen=True):
 
 
 def offer_for(entries: Sequence[Entry], language: str, *, language_was_given: bool) -> MeaningOffer | None:
-    """Find the meanings to offer. None unless the list is English and lacks some. Blocks."""
+    """Find the meanings to offer. None unless the list is English and lacks some. Call it in a thread."""
     bare = [entry for entry in entries if not entry.meaning]
     if language != "en" or not bare:
         return None
@@ -40,7 +40,7 @@ def offer_for(entries: Sequence[Entry], language: str, *, language_was_given: bo
 
 
 def with_offered_meanings(entries: Sequence[Entry]) -> list[Entry]:
-    """The same entries, with the gaps filled that can be. A teacher's own meaning always stays. Blocks."""
+    """Fill the gaps that can be filled, keeping a teacher's own meanings. Call it in a thread."""
     return [entry if entry.meaning else _filled(entry) for entry in entries]
 
 
@@ -61,17 +61,12 @@ def _suits(meaning: str, cell: Cell) -> bool:
 
 
 @cache
-def _builtin_meanings() -> dict[str, tuple[str, ...]]:
-    meanings: dict[str, tuple[str, ...]] = {}
-    for entry in _english_entries():
-        if entry.meaning:
-            word = word_identity(entry.word)
-            meanings[word] = (*meanings.get(word, ()), entry.meaning)
+def _builtin_meanings() -> dict[str, list[str]]:
+    meanings: dict[str, list[str]] = {}
+    english = [name for name in builtin_names() if builtin_language(name) == "en"]
+    for name in sorted(english, key=lambda name: name != _PLAINEST_LIST):
+        # Not from its deck, which would stay in memory.
+        for entry in read_word_list(builtin_file(name)).entries:
+            if entry.meaning:
+                meanings.setdefault(word_identity(entry.word), []).append(entry.meaning)
     return meanings
-
-
-def _english_entries() -> Iterator[Entry]:
-    # Not from their decks, which would stay in memory.
-    for name in sorted(builtin_names(), key=lambda name: name != _PLAINEST_LIST):
-        if builtin_language(name) == "en":
-            yield from read_word_list(builtin_file(name)).entries

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import discord
 
 from bot.engine.cells import Cell
-from bot.engine.lists.units import Units
 from bot.features.lists.correction_views import menus
 from bot.features.lists.drafts import Draft
 from bot.features.lists.languages import language_name
 from bot.features.lists.offered_meanings import MeaningOffer
 from bot.features.lists.previews import Preview, cells_to_show, difference
-from bot.features.lists.views import entry_lines, list_embed, name_and_size, options_line, units_line
+from bot.features.lists.views import entry_lines, list_embed, name_and_size, options_line
 from bot.importers import Choices, LineWarning, Question, Reading, Role
 from bot.ui import actions
 from bot.ui.text import bold, clip, fit, plain
@@ -27,10 +26,11 @@ def preview_embed(preview: Preview) -> discord.Embed:
     plan, reading = preview.plan, preview.reading
     if reading.questions:
         return _question_embed(plan.name, reading.questions[0])
-    units = Units(reading.entries)
     about = [plain(reading.description, 200), options_line(plan.options)]
-    if not units.are_made:
-        about.append(units_line(units, _SHOWN))
+    if units := list(dict.fromkeys(unit for entry in reading.entries for unit in entry.units)):
+        about.append(f"**{count(len(units), 'unit')}:** {_first_of(units)}")
+        if in_none := sum(not entry.units for entry in reading.entries):
+            about.append(f"In no unit: {count(in_none, 'word')}")
     embed = list_embed(name_and_size(plan.name, len(reading.entries)), "\n".join(about))
     cells = [] if plan.options.as_written else cells_to_show(reading.entries, plan.options.language)
     own_copy = "Saving makes this server's own copy, which takes its place here."
@@ -38,7 +38,7 @@ def preview_embed(preview: Preview) -> discord.Embed:
         "First words": [entry_lines(reading.entries[:_SHOWN], 600)],
         "What is scrambled": list(map(_cell_line, cells)),
         "Meanings": _offer_lines(plan.offer, is_taken=plan.adds_meanings) if plan.offer else [],
-        "Not used": _unused_lines(reading),
+        "Not used": _unused_lines(reading, set(units)),
         "Replaces the saved list": _change_lines(preview),
         "A built-in list has this name": [own_copy] if plan.hides_builtin else [],
         count(len(reading.warnings), "warning"): list(map(_warning_line, reading.grouped_warnings())),
@@ -86,14 +86,17 @@ def _first_of(names: Sequence[str]) -> str:
     return f"{shown}, …" if len(names) > _SHOWN else shown
 
 
-def _unused_lines(reading: Reading) -> list[str]:
+def _unused_lines(reading: Reading, units: set[str]) -> list[str]:
     """Name all that the file has and the list will not, but for the lines that have a warning of their own."""
     columns = reading.columns if reading.column_of(Role.WORD) is not None else ()
     warned = {each.line for each in reading.warnings}
+    lines = [
+        each.text.strip("#*: ") for each in reading.left_out if not each.kept and each.place[1] not in warned
+    ]
     unused = {
         "Columns": [each.label for each in columns if each.role is Role.UNUSED and each.sample],
         "Sheets or tables": [each.name for each in reading.parts if not each.is_read],
-        "Lines": [each.text for each in reading.left_out if not each.kept and each.place[1] not in warned],
+        "Lines": [text for text in lines if text not in units],
         "I cannot read": list(reading.unread),
     }
     return [f"{kind}: {_first_of(names)}" for kind, names in unused.items() if names]

@@ -20,6 +20,7 @@ OWN_COPY = (
 # Tried in turn, until all the entries fit.
 _CELL_LIMITS = (300, 120, 60, 30, 15)
 _LONGEST_TITLE = 110
+_UNITS_SHOWN = 40
 _ROOM_FOR_UNITS = 800
 
 
@@ -39,15 +40,15 @@ def options_line(options: DeckOptions) -> str:
     return f"{plain(language_name(options.language))}{note} · accents {accents}{cells}"
 
 
-def units_line(units: Units, most: int = 40) -> str:
+def units_line(units: Units) -> str:
     """Name a list's units with their sizes. Empty for a list that is too short to have any."""
     if units.are_made:
         made = f"No units of its own: `units` takes its words in twenties, 1 to {len(units.all):,}."
         return made if len(units.all) > 1 else ""
-    named = zip(units.listing(most), units.all, strict=False)
+    named = zip(units.listing(_UNITS_SHOWN), units.all, strict=False)
     parts = [f"{plain(name)} ({len(unit.positions):,})" for name, unit in named]
     shown = fit(parts, _ROOM_FOR_UNITS).split("\n")
-    if len(units.all) > most and shown[-1] != "…":
+    if len(units.all) > _UNITS_SHOWN and shown[-1] != "…":
         shown.append("…")
     in_none = f"\nIn no unit: {count(units.words_in_none, 'word')}" if units.words_in_none else ""
     return f"**{count(len(units.all), 'unit')}:** {' · '.join(shown)}{in_none}"

@@ -20,7 +20,7 @@ _LONGEST_MEANING = 300
 
 
 def make_worksheet(title: str, deck: Deck, wanted: int, seed: int) -> tuple[bytes, int]:
-    """Make a printable page of puzzles, and return it with how many words are on it. Blocks."""
+    """Make a printable page of puzzles, and return it with how many words are on it. Call it in a thread."""
     rng = Random(seed)
     wanted = min(wanted, MOST_WORDS)
     drawn = islice(shuffled(deck.with_scrambles(), seed), wanted + _MOST_LEFT_OUT)

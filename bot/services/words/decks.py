@@ -163,14 +163,6 @@ def new_deck(
     return StoredDeck(entries, DeckOptions(language, strict, as_written))
 
 
-def unpack(row: storage.DeckRow) -> StoredDeck:
-    """Make a deck from its stored row, or raise `DamagedDeck`. Call it in a thread."""
-    try:
-        return _unpack(row)
-    except (zlib.error, msgspec.DecodeError, ValueError, TypeError):
-        raise DamagedDeck from None
-
-
 def _packed_weight(row: storage.DeckRow) -> int:
     """Estimate `weight_of` for a deck that is still packed."""
     try:
@@ -179,14 +171,18 @@ def _packed_weight(row: storage.DeckRow) -> int:
         raise DamagedDeck from None
 
 
-def _unpack(row: storage.DeckRow) -> StoredDeck:
-    pieces = zlib.decompress(row.entries).splitlines()
-    stored = [entry for piece in pieces for entry in _DECODER.decode(piece)]
-    if not 0 < row.size <= len(stored) or row.kind not in get_args(Kind):
-        raise DamagedDeck
-    others = [entry.word for entry in stored[row.size :] if not entry.meaning]
-    related = [entry for entry in stored[row.size :] if entry.meaning]
-    deck = StoredDeck(stored[: row.size], from_row(DeckOptions, row), others, related)
+def unpack(row: storage.DeckRow) -> StoredDeck:
+    """Make a deck from its stored row, or raise `DamagedDeck`. Call it in a thread."""
+    try:
+        pieces = zlib.decompress(row.entries).splitlines()
+        stored = [entry for piece in pieces for entry in _DECODER.decode(piece)]
+        if not 0 < row.size <= len(stored) or row.kind not in get_args(Kind):
+            raise DamagedDeck
+        others = [entry.word for entry in stored[row.size :] if not entry.meaning]
+        related = [entry for entry in stored[row.size :] if entry.meaning]
+        deck = StoredDeck(stored[: row.size], from_row(DeckOptions, row), others, related)
+    except (zlib.error, msgspec.DecodeError, ValueError, TypeError):
+        raise DamagedDeck from None
     deck.id = row.id  # it stays what it was, even if entries have come to be encoded otherwise
     return deck
 

@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 from sqlalchemy.exc import NoResultFound
 
-from bot.engine.lists.entries import Kind
 from bot.engine.lists.units import words_in
 from bot.engine.typed import storable
 from bot.errors import UserError
@@ -60,10 +59,7 @@ class SavedList(Struct, frozen=True):
     name: str
     key: str
     deck_id: str
-    kind: Kind
     size: int
-    language: str
-    strict: bool
     is_language_chosen: bool | None
 
 
@@ -230,14 +226,11 @@ class Lists:
     ) -> bool:
         """Save only if the name still stands for that deck or, given None, for no list of the server's."""
         async with self._lock(guild_id):
-            if await self._deck_id(guild_id, name) != old_deck_id:
+            saved = await self.saved_as(guild_id, name)
+            if old_deck_id != (saved.deck_id if saved and not is_damaged(saved.deck_id) else None):
                 return False
             await self._store(guild_id, name, deck, is_language_chosen)
         return True
-
-    async def _deck_id(self, guild_id: int, name: str) -> str | None:
-        saved = await self.saved_as(guild_id, name)
-        return saved.deck_id if saved and not is_damaged(saved.deck_id) else None
 
     async def _store(
         self, guild_id: int, name: str, deck: StoredDeck, is_language_chosen: bool | None = None
@@ -256,9 +249,6 @@ class Lists:
 
         await self._database.write(store)
         self._just_saved = deck
-        self._note_edit(guild_id)
-
-    def _note_edit(self, guild_id: int) -> None:
         self.edits.update({guild_id, 0})
 
     async def delete(self, guild_id: int, name: str) -> bool:
@@ -269,5 +259,5 @@ class Lists:
 
         async with self._lock(guild_id):
             dropped = await self._database.write(drop)
-        self._note_edit(guild_id)
+        self.edits.update({guild_id, 0})
         return dropped

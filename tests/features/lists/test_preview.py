@@ -38,7 +38,7 @@ async def test_units_and_cells_are_shown_and_survive_an_export(school):
     text = 'Unit,Spanish,English\n1,el perro,dog\n1,la vaca,cow\n2,"el coche, el carro",car\n'
     text += ",rojo/roja,red\n2,leer,read"
     shown = await upload(school, text)
-    assert "2 units: 1 (2) · 2 (2)\nIn no unit: 1 word" in said(shown)
+    assert "2 units: 1, 2\nIn no unit: 1 word" in said(shown)
     assert "el perro → perro\nel coche, el carro → coche · also carro\nrojo/roja → rojo · also roja" in said(
         shown
     )
