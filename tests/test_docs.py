@@ -12,7 +12,7 @@ from bot.config import NAMES, parse_settings
 from bot.engine.typed_words import BY_LANGUAGE
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def read(name):
@@ -78,11 +78,11 @@ def test_links_and_pictures_lead_somewhere(page):
 
 
 def test_the_readme_leads_to_every_page_and_every_picture_is_shown():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in read("README.md")] == []
+    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in read("README.md")] == []
     shown = {name for page in PAGES for name in re.findall(r'images/([^"]+)"', read(page))}
     assert shown == {path.name for path in (ROOT / "docs" / "images").glob("*.png")}
 
 
 def test_the_manual_has_the_typed_words_of_every_language():
-    rows = re.findall(r"^\| [\w ]+ \| (`.+) \|$", read("docs/languages.md"), re.MULTILINE)
+    rows = re.findall(r"^\| [\w ]+ \| (`.+) \|$", read("docs/settings.md"), re.MULTILINE)
     assert [tuple(re.sub("[`,]", "", row).split(" | ")) for row in rows] == list(BY_LANGUAGE.values())
