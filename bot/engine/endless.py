@@ -43,7 +43,8 @@ def votes(round_: Round) -> int:
 def votes_missing(game: Game, now: float) -> int:
     """Count the votes that a skip still needs: up to three, or fewer if fewer have played lately."""
     recent = (who for who, score in game.scores.items() if now - score.seen_at < _RECENT_SECONDS)
-    yet_to_vote = sum(not game.round.play_of(who).votes_to_skip for who in filter(game.competes, recent))
+    # A teacher who has solved the open word has no vote left to give.
+    yet_to_vote = sum(not (play.votes_to_skip or play.solved) for play in map(game.round.play_of, recent))
     return max(0, min(VOTES_TO_SKIP - votes(game.round), yet_to_vote))
 
 

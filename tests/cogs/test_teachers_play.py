@@ -100,3 +100,10 @@ async def test_someone_who_becomes_a_teacher_during_a_game_loses_their_place(sch
         await school.ben.slash(school.other_channel, "scramble help")
     await (school.ben if seen_by == "stop" else school.teacher).slash(school.channel, "scramble stop")
     assert "🥇 ana" in school.last_text() and "ben" not in text_of(school.last())
+
+
+async def test_a_vote_to_skip_does_not_wait_for_a_teacher_who_has_solved_the_word(school):
+    await school.start(listing(), endless=True)
+    await school.guess(school.ana, "zzz")
+    await school.guess(school.teacher, "garden")
+    assert "Skipped" in said(await school.ana.slash(school.channel, "scramble skip"))
