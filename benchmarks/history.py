@@ -18,7 +18,7 @@ from bot.services.container import Services
 from bot.services.guilds import GuildSettings
 from bot.services.session import Session
 from bot.services.words.builtin_lists import DEFAULT_LIST
-from bot.storage.tables.play import attempts, games, results, rounds, totals
+from bot.storage.tables import attempts, games, results, rounds, totals
 from tests.standin import Channel, User
 from tests.standin.model import snowflake
 

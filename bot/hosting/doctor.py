@@ -31,7 +31,7 @@ from bot.storage.database import connect_as_is, file_of, parse_url
 from bot.storage.decks import DeckRow
 from bot.storage.schema import Schema, damage_in, schema_of, try_writing
 from bot.storage.statements import from_row
-from bot.storage.tables import homework, servers
+from bot.storage.tables import OPEN, decks, homework, word_lists
 from bot.ui.access import has_content_intent, invite_link
 
 _NOT_YET = "The bot has not run yet. Start it with: scramble-bot run"
@@ -202,7 +202,7 @@ def require_readable_rows(connection: Connection) -> None:
 
 
 def _damaged(connection: Connection) -> Iterator[str]:
-    with connection.execute(select(servers.decks).execution_options(yield_per=1)) as rows:
+    with connection.execute(select(decks).execution_options(yield_per=1)) as rows:
         bad_decks = {row.id for row in rows if _error_of(unpack, DeckRow(**row._asdict()))}
 
     def fault(row: _Row, read: Callable[[_Row], object]) -> str | None:
@@ -211,7 +211,7 @@ def _damaged(connection: Connection) -> Iterator[str]:
             return f'is in the mode "{error.mode}", which this version lacks'
         return "is damaged" if error else "has damaged words" if row.deck_id in bad_decks else None
 
-    for row in connection.execute(select(servers.word_lists)).all():
+    for row in connection.execute(select(word_lists)).all():
         if row.deck_id in bad_decks:
             yield f'The list "{row.name}" of server {row.guild_id} is damaged. A teacher can upload it again.'
     for game in games.running(connection):
@@ -224,7 +224,7 @@ def _damaged(connection: Connection) -> Iterator[str]:
         if cause := fault(match, lambda each: require_mode(from_row(Match, each).mode)):
             remedy = _RESTORE if _error_of(from_row, Match, match) else _SET_AGAIN
             yield f'The match "{match.name}" of server {match.guild_id} {cause}. {remedy}'
-    open_homework = select(homework.homework).where(homework.homework.c.status == homework.OPEN)
+    open_homework = select(homework).where(homework.c.status == OPEN)
     for row in connection.execute(open_homework).all():
         if cause := fault(row, lambda each: require_mode(from_row(Assignment, each).mode)):
             remedy = _RESTORE if _error_of(from_row, Assignment, row) else _SET_AGAIN

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, select
 
 from bot.storage.database import Database, ExtraWrite
 from bot.storage.statements import StoredRow, upsert
-from bot.storage.tables.servers import guilds
+from bot.storage.tables import guilds
 
 _log = logging.getLogger(__name__)
 

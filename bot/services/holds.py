@@ -21,7 +21,7 @@ from bot.services.words.decks import Decks, StoredDeck
 from bot.services.words.lists import name_key
 from bot.storage import games as storage
 from bot.storage.database import Database
-from bot.storage.tables.play import MIXED
+from bot.storage.tables import MIXED
 
 # The moves that can show an answer. A student may always stop or pause.
 _HELD_MOVES = moves.Attempt | moves.Skip | moves.Next | moves.Continue

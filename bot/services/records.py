@@ -8,7 +8,7 @@ from bot.engine.state import Player
 from bot.services.session import GameKind, Opening, Origin, SavedGame, Session
 from bot.storage.games import Changes
 from bot.storage.statements import Row
-from bot.storage.tables.play import MIXED
+from bot.storage.tables import MIXED
 
 
 def game_row(session: Session, opening: Opening) -> Row:

@@ -22,7 +22,7 @@ from bot.storage import games as storage
 from bot.storage import results as queries
 from bot.storage.results import Counting, Result
 from bot.storage.statements import Row
-from bot.storage.tables.play import STILL_OPEN
+from bot.storage.tables import STILL_OPEN
 
 _Key = tuple[int, int, int]
 _TOTALS_KEY = ("guild_id", "period", "channel_id", "user_id")

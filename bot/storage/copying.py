@@ -12,8 +12,7 @@ import sqlalchemy as sa
 from bot.errors import UserError
 from bot.storage.database import cause_of, connect_as_is, file_of, url_of
 from bot.storage.schema import VERSION_TABLE, Schema, alembic_config, migrate, revision_of, schema_of
-from bot.storage.tables import metadata
-from bot.storage.tables.play import games, heartbeats
+from bot.storage.tables import games, heartbeats, metadata
 
 _log = logging.getLogger(__name__)
 

@@ -6,8 +6,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, delete, exists, select
 
 from bot.storage.statements import Row, insert_new, upsert
-from bot.storage.tables import metadata
-from bot.storage.tables.servers import decks, word_lists
+from bot.storage.tables import decks, metadata, word_lists
 
 
 class DeckRow(Struct, frozen=True):

@@ -22,8 +22,7 @@ from bot.engine.lists.entries import Entry
 from bot.storage.decks import drop_unused_decks
 from bot.storage.roster import teaches
 from bot.storage.statements import Row, columns_for, from_row, upsert, upsert_together
-from bot.storage.tables.play import attempts, games, heartbeats, results, rounds, running_games, totals
-from bot.storage.tables.servers import members
+from bot.storage.tables import attempts, games, heartbeats, members, results, rounds, running_games, totals
 
 
 class Changes(Struct):

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, and_, case, func, select, upda
 from bot.engine.marks import Mark
 from bot.engine.state import Ending
 from bot.storage.statements import columns_for
-from bot.storage.tables.play import STILL_OPEN, games, results, rounds
+from bot.storage.tables import STILL_OPEN, games, results, rounds
 
 SAME_ROUND = and_(rounds.c.game_id == results.c.game_id, rounds.c.round == results.c.round)
 WITH_GAMES = results.join(games, games.c.id == results.c.game_id)

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, func, select, u
 
 from bot.engine.state import Player
 from bot.storage.statements import columns_for, upsert
-from bot.storage.tables.servers import members
+from bot.storage.tables import members
 
 _elsewhere = members.alias("elsewhere")
 

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from bot.engine import moves
 from bot.engine.state import Player
-from bot.storage.tables.play import attempts, results, running_games
+from bot.storage.tables import attempts, results, running_games
 from bot.ui.replies import APOLOGY, handled
 from tests.school import answer_to, labels_of, said, text_of, word_file
 

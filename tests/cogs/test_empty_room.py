@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from bot.storage.tables.play import results, totals
+from bot.storage.tables import results, totals
 from tests.features.matches.steps import finals, set_up, start
 from tests.features.reports.steps import LIST, WORDS
 from tests.school import answer_to, labels_of, said, text_of

@@ -6,8 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.storage.database import open_engine, parse_url
-from bot.storage.tables.daily import daily_words
-from bot.storage.tables.homework import homework
+from bot.storage.tables import daily_words, homework
 from tests.faults.lesson import LIST, open_school, until
 
 pytestmark = pytest.mark.slow

@@ -21,7 +21,7 @@ from bot.services.session import encode
 from bot.services.sessions import Sessions
 from bot.services.words.decks import Decks
 from bot.storage import games
-from bot.storage.tables.servers import decks
+from bot.storage.tables import decks
 from tests.engine.table import HOST, Table, saying
 from tests.school import said
 

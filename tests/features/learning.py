@@ -2,8 +2,7 @@
 
 from sqlalchemy import select
 
-from bot.storage.tables.matches import matches
-from bot.storage.tables.play import games, results
+from bot.storage.tables import games, matches, results
 from tests.school import answer_to, labels_of, text_of
 
 HOUR = 60 * 60

@@ -6,7 +6,7 @@ from itertools import product
 from sqlalchemy import select
 
 from bot.engine.lists.entries import Entry
-from bot.storage.tables.play import games, rounds
+from bot.storage.tables import games, rounds
 from tests.features.learning import DAY, Board
 from tests.features.lists.steps import attached, run, save
 from tests.school import answer_to, labels_of, said, text_of

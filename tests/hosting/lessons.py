@@ -5,7 +5,7 @@ import asyncio
 from sqlalchemy import select
 
 from bot.storage.database import connect_as_is, parse_url
-from bot.storage.tables.play import attempts
+from bot.storage.tables import attempts
 from tests.standin import File
 from tests.standin.waiting import TIMEOUT
 

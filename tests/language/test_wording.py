@@ -6,7 +6,7 @@ from sqlalchemy import select
 from bot.engine.reasons import EngineError, Reason
 from bot.language import say, speaking
 from bot.services.words.narrowing import worded_part
-from bot.storage.tables.homework import homework
+from bot.storage.tables import homework
 from bot.wording.errors import explain
 from tests.features.learning import WORDS, listing
 from tests.language.student import LIST, LISTING, Student

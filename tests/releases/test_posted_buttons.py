@@ -2,8 +2,7 @@
 
 from sqlalchemy import select
 
-from bot.storage.tables.homework import homework
-from bot.storage.tables.matches import matches
+from bot.storage.tables import homework, matches
 from tests.features.learning import listing
 from tests.school import buttons_of
 

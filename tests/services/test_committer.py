@@ -12,7 +12,7 @@ from benchmarks.seeding import RACE, ManualClock, deliver, new_games, services_o
 from bot.engine import moves
 from bot.engine.state import Player
 from bot.services import committer
-from bot.storage.tables.play import attempts
+from bot.storage.tables import attempts
 
 _ids = count(100)
 

@@ -11,11 +11,11 @@ from sqlalchemy.engine import Engine
 
 from bot.errors import UserError
 from bot.hosting.backup import backup, restore
-from bot.storage import copying, games, schema
+from bot.storage import copying, games, schema, tables
 from bot.storage.database import connect_as_is, open_engine, parse_url
 from bot.storage.locks import lock_for
 from bot.storage.schema import revision_of
-from bot.storage.tables import metadata, play
+from bot.storage.tables import metadata
 from tests.postgres import BACKENDS, on_postgres
 from tests.storage.rows import contents, fill
 
@@ -191,8 +191,10 @@ async def test_a_nightly_backup_goes_on_through_a_restore_an_upgrade_and_erasing
         backup(FILE)
     restore(Path(shutil.copy(RELEASED, FILE)))
     backup(FILE)
-    await database.write(lambda connection: connection.execute(play.results.delete()))
-    await database.write(lambda each: each.execute(play.games.delete().where(play.games.c.source != "game")))
+    await database.write(lambda connection: connection.execute(tables.results.delete()))
+    await database.write(
+        lambda each: each.execute(tables.games.delete().where(tables.games.c.source != "game"))
+    )
     backup(FILE)
     with connect_as_is(parse_url("sqlite:///x").set(database=str(FILE))) as connection:
         assert contents(connection) == await database.read(contents)
@@ -239,7 +241,7 @@ async def test_a_backup_ignores_what_is_written_while_it_is_made(saved, database
         backup(Path("during.db"))
     finally:
         event.remove(Engine, "before_cursor_execute", erase_meanwhile)
-    assert (await database.read(contents))[play.totals.name] == []
+    assert (await database.read(contents))[tables.totals.name] == []
     with connect_as_is(parse_url("sqlite:///during.db")) as connection:
         assert contents(connection) == saved
 

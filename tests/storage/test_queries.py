@@ -3,10 +3,9 @@ from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
 from bot.services.guilds import all_settings
-from bot.storage import decks, games
+from bot.storage import decks, games, tables
 from bot.storage.database import Database, StorageUnavailable
 from bot.storage.statements import insert_new, upsert, upsert_together
-from bot.storage.tables import play, servers
 from tests.storage.rows import LARGEST_ID, ODD_TEXTS, sample_rows
 
 GUILD, GAME = LARGEST_ID, LARGEST_ID - 1
@@ -21,12 +20,14 @@ def _column(connection, column):
 
 
 def _start_game(connection):
-    decks.add_deck(connection, _row(servers.decks, id="played"))
-    games.add(connection, (_row(play.games, id=GAME, guild_id=GUILD, ended_at=None), "played", b"first"))
+    decks.add_deck(connection, _row(tables.decks, id="played"))
+    games.add(connection, (_row(tables.games, id=GAME, guild_id=GUILD, ended_at=None), "played", b"first"))
 
 
 def _attempt(discord_id, text="pumpkin", number=0):
-    return _row(play.attempts, game_id=GAME, discord_id=discord_id, round=number, text=text, outcome="wrong")
+    return _row(
+        tables.attempts, game_id=GAME, discord_id=discord_id, round=number, text=text, outcome="wrong"
+    )
 
 
 async def _states(database, game_ids=None):
@@ -37,34 +38,34 @@ async def _states(database, game_ids=None):
 
 async def test_an_upsert_replaces_adds_or_leaves_as_asked(database):
     def total(points, **more):
-        return _row(play.totals, **{"points": points, "solved": 1, "played": 1, "silent": 0, **more})
+        return _row(tables.totals, **{"points": points, "solved": 1, "played": 1, "silent": 0, **more})
 
     async def points():
-        return await database.read(_column, play.totals.c.points)
+        return await database.read(_column, tables.totals.c.points)
 
-    await database.write(upsert, play.totals, [total(5), total(7)])
+    await database.write(upsert, tables.totals, [total(5), total(7)])
     assert await points() == [7]
     for rows in ([total(1)], [total(2), total(4, user_id=1)]):
-        await database.write(upsert_together, play.totals, rows, adding=True)
+        await database.write(upsert_together, tables.totals, rows, adding=True)
     assert await points() == [4, 10]
-    await database.write(insert_new, play.totals, [total(99), total(6, user_id=2)])
-    await database.write(upsert, play.totals, [])
+    await database.write(insert_new, tables.totals, [total(99), total(6, user_id=2)])
+    await database.write(upsert, tables.totals, [])
     assert await points() == [4, 6, 10]
-    await database.write(upsert_together, play.totals, [total(3, user_id=each) for each in range(1, 1200)])
+    await database.write(upsert_together, tables.totals, [total(3, user_id=each) for each in range(1, 1200)])
     assert await points() == [3] * 1199 + [10]
 
 
 async def test_settings_are_replaced_whole(database):
-    await database.write(upsert, servers.guilds, [_row(servers.guilds)])
-    changed = _row(servers.guilds, channel_ids=[LARGEST_ID, 1], teacher_role_id=None)
-    await database.write(upsert, servers.guilds, [changed])
+    await database.write(upsert, tables.guilds, [_row(tables.guilds)])
+    changed = _row(tables.guilds, channel_ids=[LARGEST_ID, 1], teacher_role_id=None)
+    await database.write(upsert, tables.guilds, [changed])
     assert [row._asdict() for row in await database.read(all_settings)] == [changed]
 
 
 async def test_lists_keep_any_name_and_stay_in_their_server(database):
     def save(connection):
         for _ in range(2):
-            decks.add_deck(connection, _row(servers.decks, id="deck", entries=b"\0\xff"))
+            decks.add_deck(connection, _row(tables.decks, id="deck", entries=b"\0\xff"))
         for name in ODD_TEXTS:
             decks.put_list(connection, GUILD, name, "old", "deck")
             decks.put_list(connection, GUILD, name, name, "deck")
@@ -83,12 +84,12 @@ async def test_a_deck_stays_while_a_list_or_a_game_uses_it(database):
     def prepare(connection):
         _start_game(connection)
         for name in ("listed", "unused"):
-            decks.add_deck(connection, _row(servers.decks, id=name))
+            decks.add_deck(connection, _row(tables.decks, id=name))
         decks.put_list(connection, GUILD, "a", "A", "listed")
         decks.drop_unused_decks(connection)
 
     await database.write(prepare)
-    assert await database.read(_column, servers.decks.c.id) == ["listed", "played"]
+    assert await database.read(_column, tables.decks.c.id) == ["listed", "played"]
     with pytest.raises(IntegrityError):
         await database.write(decks.put_list, GUILD, "b", "B", "unused")
 
@@ -110,8 +111,8 @@ async def test_a_game_is_stored_move_by_move_until_it_is_over(database):
     )
     await database.write(games.store, ending)
     assert await _states(database) == []
-    assert await database.read(_column, play.games.c.ended_at) == [12.5]
-    assert await database.read(_column, play.attempts.c.outcome) == ["accepted", "wrong", "wrong"]
+    assert await database.read(_column, tables.games.c.ended_at) == [12.5]
+    assert await database.read(_column, tables.attempts.c.outcome) == ["accepted", "wrong", "wrong"]
 
 
 async def test_a_repeated_move_stores_none_of_its_batch_and_is_not_quoted(database):
@@ -121,7 +122,7 @@ async def test_a_repeated_move_stores_none_of_its_batch_and_is_not_quoted(databa
     with pytest.raises(IntegrityError) as raised:
         await database.write(games.store, batch)
     assert "pumpkin" not in str(raised.value)
-    assert await database.read(_column, play.attempts.c.discord_id) == [1]
+    assert await database.read(_column, tables.attempts.c.discord_id) == [1]
     assert await _states(database) == [(GAME, b"first")]
 
 

@@ -9,8 +9,7 @@ from sqlalchemy import Connection, Text, cast, select, update
 from bot.storage.results import DEALT, IS_UNFINISHED, SOLVED
 from bot.storage.roster import teaches
 from bot.storage.statements import Row, StoredRow, from_row, upsert
-from bot.storage.tables.daily import daily_words
-from bot.storage.tables.play import games, results, rounds
+from bot.storage.tables import daily_words, games, results, rounds
 
 # The time is read as text, so that a damaged one fails the reading of its own row only.
 _SCHEDULES = select(

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select
 
-from bot.storage.tables.play import totals
+from bot.storage.tables import totals
 
 
 def total_of(

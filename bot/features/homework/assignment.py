@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from bot.services.words.narrowing import titled
-from bot.storage.tables.homework import CANCELLED, OPEN
+from bot.storage.tables import CANCELLED, OPEN
 
 
 class Assignment(Struct, frozen=True):

@@ -16,7 +16,7 @@ from bot.services.container import Services
 from bot.services.heavy import in_thread
 from bot.services.private_games import PrivateGames, private_rules
 from bot.services.session import GameKind, NewGame, Opening, Origin, Session
-from bot.storage.tables.homework import CANCELLED, CLOSED
+from bot.storage.tables import CANCELLED, CLOSED
 from bot.translatable import translatable
 
 PLACE_KEPT = Phrase("Your place is saved. Press Start on the homework's post to go on.")

@@ -7,8 +7,7 @@ from bot.services.damage import readable
 from bot.storage import roster
 from bot.storage.results import DEALT, IS_DEALT, MOVED_ON, SOLVED, WITH_GAMES
 from bot.storage.statements import Row, from_row
-from bot.storage.tables.homework import OPEN, homework
-from bot.storage.tables.play import games, results
+from bot.storage.tables import OPEN, games, homework, results
 
 
 def add(connection: Connection, row: Row) -> None:

@@ -24,7 +24,7 @@ from bot.services.words.lists import WordList, name_key
 from bot.services.words.selection import select_words, shuffled
 from bot.storage.database import ExtraWrite
 from bot.storage.decks import drop_unused_decks
-from bot.storage.tables.homework import CANCELLED, CLOSED, OPEN
+from bot.storage.tables import CANCELLED, CLOSED, OPEN
 
 _MOST_OPEN = 10
 _REMINDER_SECONDS = 24 * 60 * 60

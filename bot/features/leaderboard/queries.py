@@ -4,10 +4,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, select
 
 from bot.storage.statements import columns_for
-from bot.storage.tables.matches import match_classes, matches
-from bot.storage.tables.play import totals
-from bot.storage.tables.seasons import seasons
-from bot.storage.tables.servers import members
+from bot.storage.tables import match_classes, matches, members, seasons, totals
 
 
 class Total(Struct, frozen=True, gc=False):

@@ -15,7 +15,7 @@ from bot.services.heavy import own_work
 from bot.services.session import Session
 from bot.services.words.lists import name_number
 from bot.storage.statements import from_row
-from bot.storage.tables.play import attempts, games, results
+from bot.storage.tables import attempts, games, results
 
 # What a player may put around a guess.
 _DECORATION = ' *_|~`"“”«»'

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from bot.engine.state import IDLE_SECONDS, Rules, Standing
-from bot.storage.tables.matches import OPEN
+from bot.storage.tables import OPEN_MATCH
 
 
 class Match(Struct, frozen=True):
@@ -30,7 +30,7 @@ class Match(Struct, frozen=True):
 
     @property
     def is_open(self) -> bool:
-        return self.status in OPEN
+        return self.status in OPEN_MATCH
 
     @property
     def is_live(self) -> bool:

@@ -13,9 +13,7 @@ from bot.services.damage import readable
 from bot.storage.results import DEALT, SOLVED
 from bot.storage.roster import teaches
 from bot.storage.statements import Row, StoredRow, columns_for, from_row, insert_new
-from bot.storage.tables.matches import OPEN, match_classes, match_players, matches
-from bot.storage.tables.play import results, rounds
-from bot.storage.tables.servers import members
+from bot.storage.tables import OPEN_MATCH, match_classes, match_players, matches, members, results, rounds
 
 _MOST_NAMES = 200
 _IS_MEMBER = and_(
@@ -45,19 +43,21 @@ class _Sums(NamedTuple):
 
 def open_matches(connection: Connection, guild_id: int) -> list[Match]:
     """Read a server's open matches, the newest first."""
-    return readable(Match, connection.execute(_newest_first(guild_id).where(matches.c.status.in_(OPEN))))
+    return readable(
+        Match, connection.execute(_newest_first(guild_id).where(matches.c.status.in_(OPEN_MATCH)))
+    )
 
 
 def lists_closed(connection: Connection, guild_id: int) -> list[tuple[str, str]]:
     """Read each list that an open match has closed, with that match's name."""
-    where = matches.c.guild_id == guild_id, matches.c.status.in_(OPEN), matches.c.closes_list
+    where = matches.c.guild_id == guild_id, matches.c.status.in_(OPEN_MATCH), matches.c.closes_list
     return [(row.list_name, row.name) for row in connection.execute(select(matches).where(*where))]
 
 
 def unfinished(connection: Connection) -> Sequence[StoredMatch]:
     """Read the open matches, and the closed ones that a class has yet to hear of. Some may be damaged."""
     untold = select(match_classes.c.match_id).where(~match_classes.c.told)
-    query = select(matches).where(matches.c.status.in_(OPEN) | matches.c.id.in_(untold))
+    query = select(matches).where(matches.c.status.in_(OPEN_MATCH) | matches.c.id.in_(untold))
     return connection.execute(query).all()
 
 
@@ -75,11 +75,11 @@ def by_key(connection: Connection, guild_id: int, key: str) -> Match | None:
 def names(connection: Connection, guild_id: int, *, only_open: bool) -> list[str]:
     """Read the names of a server's latest matches, the open ones first."""
     rows = connection.execute(_newest_first(guild_id))
-    return list(dict.fromkeys(row.name for row in rows if not only_open or row.status in OPEN))
+    return list(dict.fromkeys(row.name for row in rows if not only_open or row.status in OPEN_MATCH))
 
 
 def _newest_first(guild_id: int) -> Select[tuple[object, ...]]:
-    order = matches.c.status.in_(OPEN).desc(), matches.c.created_at.desc()
+    order = matches.c.status.in_(OPEN_MATCH).desc(), matches.c.created_at.desc()
     return select(matches).where(matches.c.guild_id == guild_id).order_by(*order).limit(_MOST_NAMES)
 
 
@@ -104,7 +104,7 @@ def change_class(connection: Connection, /, match_id: int, channel_id: int, **va
 
 def set_status(connection: Connection, match_id: int, status: str, **values: object) -> None:
     """Change an open match. A closed one keeps its status, which is what settles it exactly once."""
-    where = (matches.c.id == match_id, matches.c.status.in_(OPEN))
+    where = (matches.c.id == match_id, matches.c.status.in_(OPEN_MATCH))
     connection.execute(update(matches).where(*where).values(status=status, **values))
 
 

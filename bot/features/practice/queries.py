@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.language import Phrase
 from bot.storage.results import IS_DEALT, IS_STUCK, IS_UNFINISHED, SAME_ROUND, WITH_GAMES_AND_ROUNDS
 from bot.storage.statements import columns_for
-from bot.storage.tables.play import WORD_NOT_KEPT, games, results, rounds
+from bot.storage.tables import WORD_NOT_KEPT, games, results, rounds
 
 _ABOUT_THE_WORD = {name: rounds.c[name] for name in ("meaning", "sentence", "reading", "also")}
 

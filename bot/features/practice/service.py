@@ -28,7 +28,7 @@ from bot.services.words.lists import WordList, name_key
 from bot.services.words.selection import require_playable, select_words
 from bot.storage.games import entry_in
 from bot.storage.statements import from_row
-from bot.storage.tables.play import MIXED
+from bot.storage.tables import MIXED
 from bot.translatable import translatable
 
 _MOST_MISSED = 50

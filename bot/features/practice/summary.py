@@ -5,7 +5,7 @@ from sqlalchemy import Connection, false, func, select
 
 from bot.features.practice.queries import GoInGame, words_of
 from bot.storage.roster import teaches
-from bot.storage.tables.play import results
+from bot.storage.tables import results
 
 
 class Summary(Struct, frozen=True):

@@ -17,13 +17,23 @@ from sqlalchemy import (
 )
 
 from bot.storage.statements import insert_new
-from bot.storage.tables import metadata
-from bot.storage.tables.erasures import erasures
-from bot.storage.tables.homework import OPEN as HOMEWORK_OPEN
-from bot.storage.tables.homework import homework
-from bot.storage.tables.matches import OPEN, match_classes, match_players, matches
-from bot.storage.tables.play import attempts, games, results, rounds, running_games
-from bot.storage.tables.servers import guilds, members
+from bot.storage.tables import (
+    OPEN,
+    OPEN_MATCH,
+    attempts,
+    erasures,
+    games,
+    guilds,
+    homework,
+    match_classes,
+    match_players,
+    matches,
+    members,
+    metadata,
+    results,
+    rounds,
+    running_games,
+)
 
 _PRIVATE_SOURCES = ("practice", "homework")
 _CHECKPOINT_WAIT_MILLISECONDS = 100
@@ -86,8 +96,8 @@ def older_than(guild_id: int, cutoff: float) -> list[Rows]:
     An endless game needs none of its own, and may never end.
     """
     still_open = union(
-        select(matches.c.id).where(matches.c.status.in_(OPEN)),
-        select(homework.c.id).where(homework.c.status == HOMEWORK_OPEN),
+        select(matches.c.id).where(matches.c.status.in_(OPEN_MATCH)),
+        select(homework.c.id).where(homework.c.status == OPEN),
     )
     done_with = select(games.c.id).where(
         games.c.guild_id == guild_id,

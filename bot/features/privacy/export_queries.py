@@ -9,7 +9,7 @@ from bot.features.privacy.erase_queries import tables_with
 from bot.services.session import SavedGame, decode
 from bot.storage.games import StoredState, running_with
 from bot.storage.results import IS_UNFINISHED, SAME_ROUND
-from bot.storage.tables.play import games, results, rounds
+from bot.storage.tables import games, results, rounds
 
 _WITHHELD = select(games.c.id).where(games.c.withheld)
 

@@ -14,8 +14,7 @@ from bot.engine.lists.entries import Entry, word_identity
 from bot.engine.marks import Mark, percent
 from bot.features.reports.history import History, Played, Scope, Work
 from bot.storage.statements import from_row
-from bot.storage.tables.homework import OPEN
-from bot.storage.tables.play import WORD_NOT_KEPT
+from bot.storage.tables import OPEN, WORD_NOT_KEPT
 
 _HARDEST = 8
 _NEEDING_HELP = 3

@@ -11,7 +11,7 @@ from bot.engine.lists.entries import word_identity
 from bot.engine.marks import Mark
 from bot.features.reports.figures import Figures, id_text, short_date
 from bot.features.reports.history import History, PastGame, Work
-from bot.storage.tables.homework import CANCELLED
+from bot.storage.tables import CANCELLED
 
 _TOTALS = ("Solved", "Solved unaided", "Dealt", "To do", "Discord id")
 _CALLED_OFF = ", cancelled"

@@ -11,10 +11,17 @@ from bot.storage.games import entry_in
 from bot.storage.results import COUNTS_AT, IS_STUCK, WITH_GAMES_AND_ROUNDS
 from bot.storage.roster import Person, Student
 from bot.storage.statements import columns_for
-from bot.storage.tables.homework import homework
-from bot.storage.tables.matches import match_classes, match_players, matches
-from bot.storage.tables.play import attempts, games, results, rounds
-from bot.storage.tables.servers import members
+from bot.storage.tables import (
+    attempts,
+    games,
+    homework,
+    match_classes,
+    match_players,
+    matches,
+    members,
+    results,
+    rounds,
+)
 
 CLASS_GAMES = ("game", "endless", "match")
 

@@ -5,10 +5,7 @@ from sqlalchemy import Connection, delete, func, select
 
 from bot.features.reports.history import CLASS_GAMES
 from bot.storage.statements import upsert
-from bot.storage.tables.homework import homework
-from bot.storage.tables.matches import matches
-from bot.storage.tables.play import MIXED, attempts, games
-from bot.storage.tables.reports import report_words
+from bot.storage.tables import MIXED, attempts, games, homework, matches, report_words
 
 _RECENT = 500
 

@@ -6,8 +6,7 @@ from sqlalchemy import select
 
 from bot.app import create_bot
 from bot.storage.database import StorageUnavailable
-from bot.storage.tables.daily import daily_words
-from bot.storage.tables.play import games, running_games
+from bot.storage.tables import daily_words, games, running_games
 from tests.features.learning import DAY, HOUR, WORDS, listing
 from tests.school import answer_to, labels_of, said
 

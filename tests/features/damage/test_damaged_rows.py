@@ -9,8 +9,7 @@ from sqlalchemy import select, text
 from bot.app import create_bot
 from bot.errors import UserError
 from bot.hosting.doctor import require_readable_rows
-from bot.storage.tables.homework import homework
-from bot.storage.tables.play import running_games
+from bot.storage.tables import homework, running_games
 from tests.features.learning import DAY
 from tests.features.privacy.traces import (
     MATCH_WORDS,

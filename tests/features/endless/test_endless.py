@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.engine.modes import all_modes
-from bot.storage.tables.play import attempts, results, rounds
+from bot.storage.tables import attempts, results, rounds
 from tests.features.learning import DAY, HOUR, WORDS, listing
 from tests.features.privacy.traces import NAME, confirm, holders
 from tests.school import answer_to, said, text_of

@@ -10,7 +10,7 @@ from sqlalchemy import event, select
 
 from bot.engine import game as engine
 from bot.services.words.builtin_lists import builtin_deck
-from bot.storage.tables.play import attempts, rounds, running_games
+from bot.storage.tables import attempts, rounds, running_games
 from tests.features.learning import DAY, HOUR, listing
 from tests.school import said
 

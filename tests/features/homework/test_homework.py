@@ -7,9 +7,7 @@ from sqlalchemy import select
 from bot.engine.state import Player
 from bot.services.records import member_row
 from bot.storage.database import StorageUnavailable
-from bot.storage.tables.homework import homework
-from bot.storage.tables.play import running_games, totals
-from bot.storage.tables.servers import members
+from bot.storage.tables import homework, members, running_games, totals
 from tests.features.learning import DAY, HOUR, WORDS, Board, listing, results_from
 from tests.school import School, labels_of, said, text_of
 

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.app import create_bot
-from bot.storage.tables.homework import homework
+from bot.storage.tables import homework
 from tests.features.homework.test_homework import assign, start, status
 from tests.features.learning import DAY, HOUR, results_from
 from tests.school import labels_of, said

@@ -7,9 +7,7 @@ from sqlalchemy import event, select
 from bot.errors import UserError
 from bot.features.leaderboard.seasons import Seasons
 from bot.storage.statements import upsert
-from bot.storage.tables.play import totals
-from bot.storage.tables.seasons import seasons
-from bot.storage.tables.servers import members
+from bot.storage.tables import members, seasons, totals
 from tests.postgres import on_both
 from tests.school import answer_to, buttons_of, said, text_of
 

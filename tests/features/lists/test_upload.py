@@ -6,7 +6,7 @@ from sqlalchemy import select
 from bot.engine.lists.entries import Entry
 from bot.errors import UserError
 from bot.features.lists import drafts as list_drafts
-from bot.storage.tables.play import games, results
+from bot.storage.tables import games, results
 from tests.features.lists.steps import (
     FRUIT,
     HOSTILE,

@@ -4,7 +4,7 @@ import discord
 import pytest
 from sqlalchemy import select
 
-from bot.storage.tables.matches import matches
+from bot.storage.tables import matches
 from tests.features.matches.steps import finals, set_up, start
 from tests.features.reports.steps import WORDS
 from tests.school import answer_to, labels_of, said, scramble_in, text_of

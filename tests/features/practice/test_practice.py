@@ -1,7 +1,7 @@
 from sqlalchemy import select
 
 from bot.services.words.builtin_lists import builtin_deck
-from bot.storage.tables.play import totals
+from bot.storage.tables import totals
 from tests.features.learning import DAY, HOUR, WORDS, Board, listing, results_from
 from tests.school import School, answer_to, said, text_of
 

@@ -14,7 +14,7 @@ from bot.features.privacy.eraser import Eraser
 from bot.services.container import Services
 from bot.services.session import NewGame, Origin
 from bot.services.shards import Shards
-from bot.storage.tables.play import games
+from bot.storage.tables import games
 from bot.ui import actions
 from tests.features.learning import DAY
 from tests.features.privacy.traces import (

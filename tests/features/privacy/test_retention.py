@@ -3,7 +3,7 @@ import pytest
 from simcord.backend.serializers import guild_create_payload
 from sqlalchemy import select
 
-from bot.storage.tables.play import attempts, games, results, rounds, totals
+from bot.storage.tables import attempts, games, results, rounds, totals
 from tests.features.learning import DAY
 from tests.features.privacy.traces import (
     MATCH_WORDS,

@@ -11,8 +11,7 @@ from bot.features.reports.history import Scope
 from bot.features.reports.views import report_files, report_message
 from bot.storage.database import open_engine, parse_url
 from bot.storage.schema import migrate
-from bot.storage.tables.play import attempts, games, results, rounds
-from bot.storage.tables.servers import members
+from bot.storage.tables import attempts, games, members, results, rounds
 from bot.ui.text import length
 
 GUILD, CHANNEL = 2**60, 2**60 + 1

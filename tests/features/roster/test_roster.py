@@ -2,7 +2,7 @@ import json
 
 from sqlalchemy import select
 
-from bot.storage.tables.servers import members
+from bot.storage.tables import members
 from tests.features.learning import listing
 from tests.school import buttons_of, said, text_of
 

@@ -1,0 +1,347 @@
+"""The schema.
+
+Erasing relies on two names: a server's rows have a `guild_id` (0 in a DM), and a person's have a `user_id`.
+Times are seconds since 1970.
+"""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    Time,
+    false,
+)
+
+# Stands in for the list's name, or the mode's, when a game has several.
+MIXED = "(mixed)"
+# Stands in for a missed word of homework that closed before misses were stored, if nobody had reached it.
+WORD_NOT_KEPT = "(word not kept)"
+# Stands in for the ending of a word that has had a move, and has not ended.
+STILL_OPEN = "open"
+
+# The statuses of homework, and those of a match that has not closed.
+OPEN, CLOSED, CANCELLED = "open", "closed", "cancelled"
+OPEN_MATCH = ("lobby", "running")
+
+# Named constraints can be altered by a later migration, also on SQLite.
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+# SQLite's INTEGER holds 64 bits, and as a lone primary key needs no separate index.
+_Id = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _flag_column(name: str) -> Column[bool]:
+    return Column(name, Boolean, nullable=False, server_default=false())
+
+
+def _id_column(name: str, *, key: bool = False) -> Column[int]:
+    return Column(name, _Id, primary_key=key, nullable=False, autoincrement=False)
+
+
+# A server's settings, lists and people.
+guilds = Table(
+    "guilds",
+    metadata,
+    _id_column("guild_id", key=True),
+    Column("teacher_role_id", _Id),
+    Column("default_list", Text),
+    Column("channel_ids", JSON, nullable=False),
+    Column("time_zone", Text, nullable=False),
+    Column("speed_bonus", Boolean, nullable=False),
+    Column("season", Integer, nullable=False),
+    Column("retention_days", Integer),
+    Column("removed_at", Double),
+    _flag_column("only_teachers_host"),
+    Column("language", Text),
+)
+
+# Immutable and named by a hash of its content, so that editing a list never changes a running game.
+decks = Table(
+    "decks",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("language", Text, nullable=False),
+    Column("strict", Boolean, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("size", Integer, nullable=False),  # any entries past this many are never dealt
+    Column("entries", LargeBinary, nullable=False),
+    _flag_column("as_written"),
+    _flag_column("is_reversed"),
+)
+
+word_lists = Table(
+    "word_lists",
+    metadata,
+    _id_column("guild_id", key=True),
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("deck_id", ForeignKey("decks.id"), nullable=False, index=True),
+    _flag_column("is_closed"),  # to students
+    Column("is_language_chosen", Boolean),  # by a teacher, and not guessed; empty where that is not known
+)
+
+# Who has joined, played in or been added to which channel. Practice belongs to no class, and is filed under
+# channel 0. For who is in a class, ask `bot.storage.roster`.
+members = Table(
+    "members",
+    metadata,
+    _id_column("guild_id", key=True),
+    _id_column("channel_id", key=True),
+    _id_column("user_id", key=True),
+    Column("name", Text, nullable=False),
+    Column("teacher", Boolean, nullable=False),
+    Column("seen_at", Double, nullable=False),
+    # Updates never set this column, so it keeps the first `seen_at`.
+    Column("joined_at", Double, nullable=False, default=lambda row: row.get_current_parameters()["seen_at"]),
+    Column("removed_at", Double),  # set and cleared only by a teacher
+    Index(None, "user_id"),
+)
+
+# A server's leaderboard seasons, such as school terms.
+# The first season has no row: nobody starts or names it.
+seasons = Table(
+    "seasons",
+    metadata,
+    _id_column("guild_id", key=True),
+    Column("number", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("started_at", Double, nullable=False),
+)
+
+# Games, and what happened in them.
+games = Table(
+    "games",
+    metadata,
+    _id_column("id", key=True),
+    _id_column("guild_id"),
+    _id_column("channel_id"),
+    Column("source", Text, nullable=False),  # game, match, practice, homework, daily or endless
+    Column("parent_id", _Id, index=True),  # the match or homework
+    Column("list_name", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("strict", Boolean, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Column("ended_at", Double),
+    _flag_column("as_written"),
+    _flag_column("is_reversed"),
+    Column("units", Text),  # as asked for
+    # The list that its words or, if MIXED, its new words came from. None for a file.
+    Column("source_list", Text),
+    _flag_column("by_student"),  # so it is in no class's figures
+    # When the piece of work that it is part of opened. With none, each word counts when it is played.
+    Column("opened_at", Double),
+    Column("season", Integer),
+    _flag_column("withheld"),  # its results reach only teachers, until they are released
+    Index(None, "guild_id", "channel_id", "started_at"),
+)
+
+# A row is deleted 16 minutes after its game ends, or at once if the game was private.
+running_games = Table(
+    "running_games",
+    metadata,
+    _id_column("game_id", key=True),
+    _id_column("guild_id"),
+    Column("deck_id", ForeignKey("decks.id"), nullable=False, index=True),
+    Column("state", LargeBinary, nullable=False),
+    Index(None, "guild_id"),
+)
+
+# Written at the first move on a word, and when it ends.
+rounds = Table(
+    "rounds",
+    metadata,
+    _id_column("game_id", key=True),
+    Column("round", Integer, primary_key=True),
+    _id_column("guild_id"),
+    Column("word", Text, nullable=False),
+    Column("meaning", Text),
+    Column("sentence", Text),
+    Column("ending", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("reading", Text),
+    Column("also", JSON(none_as_null=True)),
+    _flag_column("dealt_to_all"),  # so a player who joins later has missed it
+)
+
+attempts = Table(
+    "attempts",
+    metadata,
+    _id_column("game_id", key=True),
+    _id_column("discord_id", key=True),
+    _id_column("guild_id"),
+    _id_column("user_id"),
+    Column("round", Integer, nullable=False),
+    Column("text", Text),  # a guess, or a swap's indexes
+    Column("outcome", Text, nullable=False),  # an engine Outcome, or "accepted"
+    Column("at", Double, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# The record: a row for each word that a player was dealt or made a move on.
+results = Table(
+    "results",
+    metadata,
+    _id_column("game_id", key=True),
+    Column("round", Integer, primary_key=True),
+    _id_column("user_id", key=True),
+    _id_column("guild_id"),
+    _id_column("channel_id"),
+    Column("word", Text, nullable=False),
+    Column("solved", Boolean, nullable=False),
+    Column("answered", Boolean, nullable=False),
+    Column("wrong", Integer, nullable=False),
+    Column("hints", Integer, nullable=False),
+    Column("asked", Boolean, nullable=False),
+    Column("steps", Integer, nullable=False),
+    Column("points", Integer, nullable=False),
+    Column("at", Double, nullable=False),  # the player's last move on the word or, with none, its end
+    Column("mark", Text),  # an engine Mark; none if the word is still open, or was not dealt to them
+    _flag_column("moved"),
+    Column("ranked", Text, nullable=False, server_default="never"),  # as in the engine's Rules
+    Column("earned", Integer, nullable=False, server_default="0"),  # the points that count in `totals`
+    Column("season", Integer, nullable=False, server_default="1"),
+    Index(None, "user_id", "guild_id", "at"),
+    Index(None, "guild_id", "channel_id", "at"),
+)
+
+# Running sums of the results that are ranked and not withheld, so that a leaderboard never reads history.
+totals = Table(
+    "totals",
+    metadata,
+    _id_column("guild_id", key=True),
+    Column("period", Text, primary_key=True),  # "all", "season:3", "week:2027-02" or an endless "game:17"
+    _id_column("channel_id", key=True),
+    _id_column("user_id", key=True),
+    Column("points", Integer, nullable=False),
+    Column("solved", Integer, nullable=False),
+    Column("played", Integer, nullable=False),
+    Column("silent", Integer, nullable=False, server_default="0"),  # of `played`, those with no move
+    # The part of `points` and of `played` that is from students' games, which no class is compared by.
+    Column("unofficial_points", Integer, nullable=False, server_default="0"),
+    Column("unofficial_played", Integer, nullable=False, server_default="0"),
+)
+
+# When each shard was last known to be up, so that downtime is not counted against players.
+heartbeats = Table(
+    "heartbeats",
+    metadata,
+    _id_column("shard_id", key=True),
+    Column("at", Double, nullable=False),
+)
+
+# Homework. Its games have the source "homework", and its id as their `parent_id`.
+homework = Table(
+    "homework",
+    metadata,
+    _id_column("id", key=True),
+    _id_column("guild_id"),
+    _id_column("channel_id"),
+    Column("list_name", Text, nullable=False),
+    Column("words", Integer, nullable=False),
+    Column("mode", Text, nullable=False),
+    # The assigned words come first in it. It is cleared at closing.
+    Column("deck_id", ForeignKey("decks.id"), index=True),
+    Column("due", Double, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("status", Text, nullable=False, default=OPEN),
+    Column("remind_at", Double),  # cleared when the reminder goes out
+    Column("message_id", _Id),
+    Column("part", Text),  # which units and which way round, for its title
+    Column("season", Integer, nullable=False, server_default="1"),  # when it was set
+    Index(None, "guild_id", "channel_id"),
+)
+
+# Matches between class channels.
+matches = Table(
+    "matches",
+    metadata,
+    _id_column("id", key=True),
+    _id_column("guild_id"),
+    Column("key", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("list_name", Text, nullable=False),
+    Column("deck_id", ForeignKey("decks.id"), index=True),  # cleared when the match closes
+    Column("mode", Text, nullable=False),
+    Column("rounds", Integer, nullable=False),
+    Column("seconds", Integer, nullable=False),
+    Column("speed_bonus", Boolean, nullable=False),
+    _id_column("seed"),
+    Column("due", Double),
+    Column("status", Text, nullable=False),  # lobby, running, settled or cancelled
+    Column("created_at", Double, nullable=False),
+    Column("standings", JSON(none_as_null=True)),  # fixed when the match is settled
+    Column("part", Text),  # which units and which way round, for its title
+    _flag_column("closes_list"),  # to students, while the match is open
+    Column("season", Integer, nullable=False, server_default="1"),  # when it was made
+)
+
+match_classes = Table(
+    "match_classes",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    _id_column("channel_id", key=True),
+    _id_column("guild_id"),
+    Column("name", Text, nullable=False),
+    Column("game_id", _Id),
+    Column("told", Boolean, nullable=False),  # whether this class has been sent the match's result
+    Column("lobby_id", _Id),  # the message, once it has been posted
+)
+
+match_players = Table(
+    "match_players",
+    metadata,
+    Column("match_id", ForeignKey("matches.id"), primary_key=True),
+    _id_column("user_id", key=True),
+    _id_column("guild_id"),
+    _id_column("channel_id"),
+    Column("name", Text, nullable=False),
+    _flag_column("is_new_to_class"),  # joining this match is what put them on the class's own roster
+)
+
+# When each channel gets its word of the day. Every day's word is a game with the source "daily".
+daily_words = Table(
+    "daily_words",
+    metadata,
+    _id_column("channel_id", key=True),
+    _id_column("guild_id"),
+    Column("list_name", Text, nullable=False),
+    Column("time", Time, nullable=False),  # in the server's time zone
+    Column("weekdays", JSON, nullable=False),  # Monday is 0
+    Column("set_at", Double, nullable=False),
+    Column("served_at", Double),  # when a day was last handled, even if no word was posted
+    Column("game_id", _Id),
+    Column("units", Text),  # as asked for, and looked up anew each day
+    _flag_column("is_reversed"),
+    Column("mode", Text),  # none for the one that suits the list
+)
+
+# The hardest words of recent reports, kept for the button that makes them a list.
+report_words = Table(
+    "report_words",
+    metadata,
+    _id_column("guild_id", key=True),
+    _id_column("id", key=True),
+    Column("words", LargeBinary, nullable=False),
+    Column("at", Double, nullable=False),
+)
+
+# Requests to erase a person's data that are not finished yet.
+# Only the process that runs a server's games can take a person out of them. It then removes the row.
+erasures = Table("erasures", metadata, _id_column("guild_id", key=True), _id_column("user_id", key=True))
