@@ -145,13 +145,13 @@ class WordListUpload(WordListCog, FeatureCog):
             await replies.update(interaction, notice, view=preview_view(draft))
 
     async def _answer(
-        self, interaction: discord.Interaction, draft_id: int, readings: int, index: int
+        self, interaction: discord.Interaction, draft_id: int, asked_at: int, index: int
     ) -> None:
         """Take an answer to the draft's question. One past the last is for a teacher who prefers the menus."""
         async with self._using(interaction, draft_id) as draft:
             choices = draft.choices
-            # A second tap must not answer the next question.
-            if (question := draft.question) and readings == draft.readings:
+            # The button names the choices that it was asked at, so that a second tap cannot answer the next question.
+            if (question := draft.question) and asked_at == hash(choices):
                 dismissed = replace(choices, answered=choices.answered | {question.doubt})
                 choices = [*(each.choices for each in question.answers), dismissed][index]
             await self._correct(interaction, draft, choices)

@@ -125,6 +125,9 @@ async def _lists(tour):
     for column, role in enumerate(("unit", "reading", "sentence"), 2):
         await tour.press(draft, "draft_open", "", role)
         await tour.press(draft, f"draft_{role}", "Not saved", str(column))
+    either = File("either.csv", "Inglés,Español\ncar,el coche\nshop,la tienda\nwater,el agua\n".encode())
+    draft = await tour.run("wordlist upload", "students learning", name=_long("either"), file=either)
+    await tour.press(draft, "draft_answer", "3 words", nth=1)
     form = await tour.run("wordlist paste", "a form", name=_long("pasted"))
     draft = await tour.fill(form, "frugal", words="frugal, careful\nelephant,")
     await tour.press(draft, "draft_fill", "Added 1 meaning")

@@ -39,7 +39,6 @@ class Draft:
     choices: Choices = field(default_factory=Choices)
     outline: Reading = field(init=False)  # the latest reading, with only what its menus and buttons need
     plan: Plan | None = None  # None while the file cannot be read
-    readings: int = 0  # how often it was read, which tells an answer to an earlier question
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
@@ -123,7 +122,6 @@ class Drafts:
             draft.wants_meanings,
         )
         draft.choices, draft.outline, draft.plan = choices, _outline(reading), preview.plan
-        draft.readings += 1
         return preview
 
     async def save(self, draft: Draft) -> tuple[Preview, bool]:

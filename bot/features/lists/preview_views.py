@@ -126,7 +126,7 @@ def preview_view(draft: Draft, opened: str | None = None) -> discord.ui.View | N
         return actions.view(*([menu] for menu in menus(draft, opened)), _buttons(draft))
     labels = [f"{number}: {answer.label}" for number, answer in enumerate(question.answers, 1)]
     *answers, other = (
-        actions.button(clip(label, _LONGEST_BUTTON), "draft_answer", draft.id, draft.readings, index)
+        actions.button(clip(label, _LONGEST_BUTTON), "draft_answer", draft.id, hash(draft.choices), index)
         for index, label in enumerate([*labels, "Something else"])
     )
     for answer in answers:

@@ -1,5 +1,7 @@
 """What the preview shows of units and cells, and its menus for sheets, lines and ambiguous files."""
 
+import pytest
+
 from bot.engine.lists.entries import Entry
 from tests.features.lists.steps import (
     HOSTILE,
@@ -124,3 +126,36 @@ async def test_lists_side_by_side_can_be_chosen(school):
     shown = await upload(school, "el gato\tcat\tel pan\tbread\nel perro\tdog\tel sol\tsun\n")
     shown = await tick(school, shown, "meaning", "word, meaning, word, meaning")
     assert [entry.meaning for entry in await saved(school, shown)] == ["cat", "bread", "dog", "sun"]
+
+
+@pytest.mark.parametrize(
+    ("role", "expected"),
+    [("unit", {"units": ("pets",)}), ("sentence", {"sentence": "pets"}), ("reading", {"reading": "pets"})],
+)
+async def test_an_unused_column_is_named_and_can_take_any_role(school, role, expected):
+    shown = await upload(school, "word,meaning,zone\nperro,dog,pets\ngato,cat,pets\nvaca,cow,farm\n")
+    shown = await pick(school, await pick(school, shown, role, "2"), role, "-1")
+    assert "Not used\nColumns: zone" in said(shown)
+    shown = await pick(school, shown, role, "2")
+    assert "Not used" not in said(shown)
+    assert (await saved(school, shown))[0] == Entry("perro", "dog", **expected)
+
+
+async def test_a_title_is_named_as_not_used_but_a_units_heading_is_not(school):
+    shown = said(
+        await upload(school, "# Our words\n\n## Pets\ncat,a pet\ndog,a pal\n## Food\negg,oval\nham,pork\n")
+    )
+    assert "2 units: Pets, Food" in shown and shown.count("Pets") == 1
+    assert "Our words" in shown
+
+
+async def test_a_language_that_is_picked_or_typed_stays_through_later_uploads(school):
+    words = "word,meaning\npain,bread\ntable,a desk\n"
+    await saved(school, await pick(school, await upload(school, words), "language", "fr"))
+    shown = await upload(school, words)
+    assert "French · accents" in said(shown)
+    form = await pick(school, shown, "language", "another")
+    shown = await school.teacher.submit_modal(form, {"language": "Walloon"})
+    assert "Walloon (no dictionary" in said(shown) and "Its language was French" in said(shown)
+    await saved(school, shown)
+    assert "Walloon (no dictionary" in said(await upload(school, words))

@@ -105,7 +105,7 @@ async def test_a_file_refused_for_a_wrong_guess_can_be_corrected(school):
     shown = await upload(school, "word,meaning\n🐕,dog\n🐈,cat\n")
     assert "no word that can be played" in said(shown)
     assert labels_of(shown.response) == ["Cancel"]
-    shown = await pick(school, shown, "word", "1")
+    shown = await pick(school, await pick(school, shown, "word", "1"), "meaning", "0")
     await school.teacher.click(shown.response, label="Save")
     assert await entries_of(school) == (Entry("dog", "🐕"), Entry("cat", "🐈"))
 
