@@ -17,8 +17,12 @@ _CANDIDATES_BY_SCRIPT = {
     r"\p{Cyrillic}": ("ru",),
     r"\p{Arabic}": ("ar", "fa"),
 }
-# Scripts that name a language by themselves. These have offensive words but no dictionary.
-_LANGUAGE_BY_SCRIPT = {r"[\p{Hiragana}\p{Katakana}]": "ja", r"\p{Hangul}": "ko", r"\p{Thai}": "th"}
+# Scripts that name a language by themselves. These have no dictionary.
+_LANGUAGE_BY_SCRIPT = {r"[\p{Hira}\p{Kana}]": "ja", r"\p{Hang}": "ko", r"\p{Thai}": "th", r"\p{Greek}": "el"}
+# Latin has none either, and is known by a dictionary's forms: `-a, -um`, `-ae`, `-are`, `regis, m.`
+_LATIN_FORM = regex.compile(
+    r"a,? -?\w*um\b|a,? -?\w*ae\b|[oō],? (?:-\w+re\b|\w+re,)|[, ]\S*(?:[iī]|is),? [mfn]\b"
+)
 # Above these fractions of the sample, a script decides the language, or the candidates for it.
 _OWN_SCRIPT_FRACTION = 1 / 3
 _MAIN_SCRIPT_FRACTION = 1 / 2
@@ -39,6 +43,8 @@ def guess_language(words: Sequence[str]) -> str:
     for script, language in _LANGUAGE_BY_SCRIPT.items():
         if _fraction_in_script(sample, script) > _OWN_SCRIPT_FRACTION:
             return language
+    if sum(bool(_LATIN_FORM.search(cell[:100])) for cell in cells) > _OWN_SCRIPT_FRACTION * len(cells):
+        return "la"
     for script, candidates in _CANDIDATES_BY_SCRIPT.items():
         if _fraction_in_script(sample, script) > _MAIN_SCRIPT_FRACTION:
             return _best_fit(sample, cells, candidates)

@@ -167,18 +167,18 @@ def test_the_clock_starts_on_delivery_and_stands_still_in_a_pause():
 
 def test_accept_credits_all_who_gave_the_answer_as_of_when_they_gave_it():
     table = Table("colour", "house", everyone=True, rounds=2)
-    table.guess("color")
+    table.guess("culler")
     table.guess("nope")
     table.guess("nope", BEN)
-    table.guess("COLOR", BEN)
+    table.guess("CULLER", BEN)
     table.guess("colour", BEN)
     table.play(moves.Next(player=HOST))
     with pytest.raises(Refusal, check=saying("Only a teacher")):
-        table.play(moves.Accept("color", player=HOST, round=1))
-    assert set(table.play(moves.Accept("Color", player=TEACHER, round=1)).accepted) == {"color", "COLOR"}
+        table.play(moves.Accept("culler", player=HOST, round=1))
+    assert set(table.play(moves.Accept("Culler", player=TEACHER, round=1)).accepted) == {"culler", "CULLER"}
     assert (table.points(ANA), table.points(BEN), table.game.scores[BEN.id].solved) == (100, 90, 1)
     with pytest.raises(Refusal, check=saying("Nobody gave that answer")):
-        table.play(moves.Accept("color", player=TEACHER, round=3))
+        table.play(moves.Accept("culler", player=TEACHER, round=3))
 
 
 def test_a_word_whose_only_scramble_is_another_word_is_passed_over():

@@ -111,7 +111,8 @@ def test_looking_up_without_parsing_agrees_with_a_json_parser(language):
         ("ねこ,学校,食べる", "ja"),
         ("kedi,köpek,elma,ışık,inek,okul", "und"),
         ("kot,pies,dom,szkoła,jabłko", "und"),
-        ("σπίτι,γάτα", "und"),
+        ("σπίτι,γάτα", "el"),
+        ("servus -i m.,magnus -a -um,porto -are,sed", "la"),
         ("123,", "und"),
     ],
 )

@@ -3,7 +3,7 @@
 import re
 
 from bot.engine.cells.articles import articles_of, split_article, take_article
-from bot.engine.cells.endings import with_ending, word_forms
+from bot.engine.cells.endings import attach_endings, phrase_forms, with_ending, word_forms
 from bot.engine.spelling.folding import fold
 
 
@@ -13,7 +13,7 @@ def _keys(phrases: str) -> frozenset[str]:
 
 _ALWAYS_APART = re.compile(r"[;؛|\n]| [-–—=] (?=\S)|(?<=[.?!。]) ?[/,] ?")
 _COMMA = re.compile(r"(?<!\d),|,(?!\d)|[、،]")
-_SPACED_ENDING = re.compile(r"(\w+) -(\w+)\b")
+_SPACED_ENDINGS = re.compile(r"(\w+) -(\w+)(?: -\w+)*")
 _SENTENCE_END = re.compile(r"(?:[?!。؟]|(?<!\.\w)(?<!\.\.)\.)[\"”»]?$")
 _INITIALS = re.compile(r"(?:[A-Z]\.){2}|Jr\.|Inc\.")
 _MOST_WORDS_IN_ALTERNATIVE = 4  # After a comma, more words than this are a clause.
@@ -67,9 +67,8 @@ def is_sentence(text: str) -> bool:
 def split_alternatives(text: str, language: str) -> list[str]:
     """Split a cell into its alternatives, each with its article, and with its endings attached as in `alto/-a`."""
     alternatives = []
-    if " -" in text:
-        text = _SPACED_ENDING.sub(lambda found: _attached(found, language), text)
-    for part in filter(None, map(str.strip, _ALWAYS_APART.split(text))):
+    text = _SPACED_ENDINGS.sub(_attached, text) if " -" in text else text
+    for part in attach_endings(_ALWAYS_APART.split(text)):
         if fold(part) in _FIXED_PHRASES:
             alternatives.append(part)
             continue
@@ -79,9 +78,9 @@ def split_alternatives(text: str, language: str) -> list[str]:
     return alternatives
 
 
-def _attached(found: re.Match[str], language: str) -> str:
+def _attached(found: re.Match[str]) -> str:
     """Rewrite `alto -a` as `alto/-a`, if the word is known to take that ending."""
-    return f"{found[1]}/-{found[2]}" if with_ending(found[1], found[2], language) else found[0]
+    return found[0].replace(" ", "/") if with_ending(found[1], found[2]) else found[0]
 
 
 def _split_at_commas(text: str, language: str) -> list[str]:
@@ -91,18 +90,14 @@ def _split_at_commas(text: str, language: str) -> list[str]:
     if is_sentence(text) or _is_one_phrase(parts):
         return [text]
     articles = articles_of(language).words
-    joined = parts[:1]
-    for part in parts[1:]:
-        last = joined[-1]
-        if part[0] in "-–" or with_ending(last.partition("/")[0], part, language):
-            joined[-1] = f"{last}/-{part.lstrip('-– ')}"
-        elif part.lower() in articles and last.lower() not in articles and len(parts) == 2:
-            joined[-1] = f"{part} {last}"  # As an index has it: `Schrank, der`.
-        elif last.lower() in articles and take_article(part, language)[0]:
-            joined[-1] = f"{last}/{part}"  # `el, la estudiante`
-        else:
-            joined.append(part)
-    return joined
+    first, *_, last = parts
+    # As an index has it, `Schrank, der`, or a Greek dictionary, `λόγος, -ου, ὁ`.
+    if articles.issuperset(last.lower().split("/")) and parts[-2].lower() not in articles:
+        if not last.isascii() or (len(parts) == 2 and first != "one" and not with_ending(first, last)):
+            parts = [f"{last} {first}", *parts[1:-1]]
+    elif first.lower() in articles and take_article(parts[1], language)[0]:
+        parts[:2] = [f"{first}/{parts[1]}"]  # `el, la estudiante`
+    return attach_endings(parts)
 
 
 def _is_one_phrase(parts: list[str]) -> bool:
@@ -128,12 +123,7 @@ def _split_at_slashes(text: str, language: str) -> list[str]:
     article, rest = take_article(text, language)
     lead = text[: len(text) - len(rest)] if article else ""
     # `alto / a` is written with spaces too, but any other slash with a space parts whole alternatives.
-    parts: list[str] = []
-    for part in filter(None, map(str.strip, re.split(r" /|/ ", rest))):
-        if parts and (part[0] == "-" or with_ending(parts[-1], part, language)):
-            parts[-1] += "/" + part
-        else:
-            parts.append(part)
+    parts = attach_endings(re.split(r" /|/ ", rest))
     choices = [choice for part in parts for choice in _split_inside_words(part, language)] or [rest]
     return [lead + choices[0], *choices[1:]]
 
@@ -141,37 +131,24 @@ def _split_at_slashes(text: str, language: str) -> list[str]:
 def _split_inside_words(text: str, language: str) -> list[str]:
     words = text.split(" ")
     for index, word in enumerate(words):
-        if "/" not in word or _is_one_word(word, language):
+        if "/" not in word or _is_one_word(word):
             continue
         before, after = words[:index], words[index + 1 :]
-        options = _options(word, language)
+        options = attach_endings(word.split("/")) or [word]
         starts_anew = bool(before and take_article(" ".join([options[-1], *after]), language)[0])
-        if is_sentence(text) or (not starts_anew and _options_take_the_phrase(before, options, after)):
+        if (
+            len(options) == 1
+            or is_sentence(text)
+            or (not starts_anew and _options_take_the_phrase(before, options, after))
+        ):
             return [" ".join([*before, option, *after]) for option in options]
-        if len(options) == 1:
-            continue
         rest = _split_inside_words(" ".join([options[-1], *after]), language)
         return [" ".join([*before, options[0]]), *options[1:-1], *rest]
     return [text]
 
 
-def _is_one_word(word: str, language: str) -> bool:
-    return (
-        bool(_SLASHED_WORD.fullmatch(word))
-        or fold(word) in _FIXED_PHRASES
-        or len(word_forms(word, language)) > 1
-    )
-
-
-def _options(word: str, language: str) -> list[str]:
-    """Split a word at its slashes, keeping endings: `bonito/a/lindo/a` is `bonito/a` and `lindo/a`."""
-    options: list[str] = []
-    for piece in filter(None, word.split("/")):
-        if options and (piece[0] == "-" or with_ending(options[-1], piece, language)):
-            options[-1] += "/" + piece
-        else:
-            options.append(piece)
-    return options or [word]
+def _is_one_word(word: str) -> bool:
+    return bool(_SLASHED_WORD.fullmatch(word)) or fold(word) in _FIXED_PHRASES or len(word_forms(word)) > 1
 
 
 def _options_take_the_phrase(before: list[str], options: list[str], after: list[str]) -> bool:
@@ -188,8 +165,9 @@ def _options_take_the_phrase(before: list[str], options: list[str], after: list[
 def one_word_choices(text: str, language: str) -> list[str]:
     """Read a slash in a phrase as a choice of one word: `tener hambre/sed` may well mean `tener sed`."""
     found = re.fullmatch(r"([^/,;]* )?([^\s/,;]+(?:/[^\s/,;]+)+)( [^/,;]*)?", text)
-    if not found or not (found[1] or found[3]) or _is_one_word(found[2], language):
+    if not found or not (found[1] or found[3]) or _is_one_word(found[2]):
         return []
     if take_article(text.rpartition("/")[2], language)[0]:
         return []
-    return [f"{found[1] or ''}{option}{found[3] or ''}" for option in found[2].split("/")]
+    options = attach_endings(found[2].split("/"))
+    return [form for option in options for form in phrase_forms(f"{found[1] or ''}{option}{found[3] or ''}")]

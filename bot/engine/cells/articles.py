@@ -18,11 +18,12 @@ _GROUPS = {
     "sv": "en, ett, att",
     "da": "en, et, at",
     "no": "en ei, et, å",
+    "el": "ο ὁ ένας, η ἡ μια μία, το τό τὸ ένα, οι οἱ αἱ, τα τά τὰ",
 }
 # In a list of unknown language these are as likely to be something else: `a menudo`, `de nada`, `I am`.
 _UNSAFE_ANYWHERE = {"a", "an", "as", "at", "de", "du", "en", "et", "i", "lo", "o", "os", "se", "um"}
 # Known languages that have no such words, or write them as part of the word.
-_WITHOUT_ARTICLES = {"ar", "cs", "eu", "fa", "fi", "hi", "hu", "ja", "ko", "lv", "pl", "ru", "th", "tr", "zh"}
+_WITHOUT_ARTICLES = "ar cs eu fa fi hi hu ja ko la lv pl ru th tr zh"
 _BEFORE_VERBS = {"to", "se", "s'", "sich", "zich", "att", "at", "å"}
 _FEMININE = {
     "es": {"el": "la", "un": "una", "los": "las", "unos": "unas"},
@@ -65,7 +66,7 @@ def _compile(groups: Iterable[str], leave_out: Iterable[str] = ()) -> Articles:
 
 
 _BY_LANGUAGE = {language: _compile(groups.split(",")) for language, groups in _GROUPS.items()}
-_BY_LANGUAGE |= dict.fromkeys(_WITHOUT_ARTICLES, _compile(()))
+_BY_LANGUAGE |= dict.fromkeys(_WITHOUT_ARTICLES.split(), _compile(()))
 _OF_ANY_LANGUAGE = _compile(",".join(_GROUPS.values()).split(","), _UNSAFE_ANYWHERE)
 
 
@@ -122,6 +123,12 @@ def possible_articles(beside: Iterable[str], language: str) -> list[str]:
     """The articles that may go with an alternative that has none of its own, and so no known gender."""
     before_verbs = [article for article in beside if article in _BEFORE_VERBS]
     return before_verbs or sorted(articles_of(language).words - _BEFORE_VERBS)
+
+
+def may_stand_before(article: str, translation: str) -> bool:
+    """Whether an article suits a word that has this translation: `to` does not suit `el libro`."""
+    own = _plain(take_article(translation, "und")[0])
+    return not own or (own in _BEFORE_VERBS) == (_plain(article) in _BEFORE_VERBS)
 
 
 def agreeing_articles(article: str, word: str, language: str) -> tuple[str, ...]:

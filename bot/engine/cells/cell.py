@@ -15,18 +15,17 @@ from bot.engine.cells.articles import (
     split_article,
 )
 from bot.engine.cells.endings import phrase_forms
-from bot.engine.cells.notes import NOTE_WORDS, PINYIN_AFTER, is_reading, take_notes, without_shorthand
-from bot.engine.cells.spellings import without_stress
+from bot.engine.cells.notes import NOTE_WORDS, READING_AFTER, is_reading, take_notes, without_shorthand
+from bot.engine.cells.spellings import other_english, without_stress
 from bot.engine.spelling.folding import fold, plain_form
 from bot.engine.spelling.letters import can_scramble
 
 _LONGEST_READ = 200  # A longer cell is prose. Playing it as written also bounds the work.
 _SHORTEST_RESPELLING = 4  # `grey (gray)` is one word spelled twice, and `cat (pet)` is not.
+_BETWEEN_READINGS = re.compile(r" ?[,;/、] ?")
 _SPACES = re.compile(r"[^\S\n]+")
 _WORDS = re.compile(r"\w+(?:[ '’-]\w+)*")
 _EDGES = " ~〜,;/"  # A tilde stands for the word that a Japanese prefix or suffix joins.
-_IN_FULL = {"sb": ("somebody", "someone"), "sth": ("something",)}
-_ABBREVIATED = re.compile(r"\b(?:sb|sth)(?:/(?:sb|sth))?\b")
 
 
 class Cell(Struct, frozen=True, gc=False):
@@ -51,7 +50,7 @@ def read_cell(text: str, language: str, *, strict: bool = False) -> Cell:
         return Cell(text, (text,))
     if len(text) > _LONGEST_READ:
         return as_written(text, strict=strict)
-    in_full = without_shorthand(text, language)
+    in_full = without_shorthand(plain_form(text), language)
     if in_full == text and _is_only_words(text, language):
         article, word = split_article(text, language)
         return Cell(text, (word,), article, "", (word,) if article else ())
@@ -62,14 +61,16 @@ def read_cell(text: str, language: str, *, strict: bool = False) -> Cell:
     first_article, answers, forms = _read_alternatives(bare, language)
     if not answers or answers == [tidy]:
         return as_written(text, strict=strict)
-    forms += [bare, word, *_spelled_out(tidy), *_spelled_out(word)]
+    forms += [bare, word]
     if len(answers) > 1:
         forms += one_word_choices(split_article(bare, language)[1], language)
     forms += [note for note in notes if _is_respelling(note, answers[0])]
-    if readings := [note for note in notes if is_reading(note, answers[0])]:
+    parts = [] if text.isascii() else [part for note in notes for part in _BETWEEN_READINGS.split(note)]
+    if readings := [part for part in parts if is_reading(part, answers[0], language)]:
         forms += readings
-        notes = [note for note in notes if note not in readings]
-        if not can_scramble(answers[0]):
+        notes = [part for part in parts if part not in readings]
+        # Unless the list is Japanese, what looks like romaji may be a translation: `茶 (tea)`.
+        if not can_scramble(answers[0]) and (language == "ja" or not readings[0].encode().isalpha()):
             answers = [*readings, *answers]
     if not strict:
         answers = [without_stress(answer) for answer in answers]
@@ -85,7 +86,7 @@ def _is_only_words(text: str, language: str) -> bool:
         _WORDS.fullmatch(text) is not None
         and NOTE_WORDS.isdisjoint(text.split())
         and not has_or(text, language)
-        and (text.isascii() or not PINYIN_AFTER.search(text))
+        and (text.isascii() or not READING_AFTER.search(text))
     )
 
 
@@ -103,7 +104,7 @@ def _read_alternatives(text: str, language: str) -> tuple[str, list[str], list[s
         article, word = (
             ("", alternative) if is_sentence(alternative) else split_article(alternative, language)
         )
-        spellings = [form.strip(_EDGES) for form in phrase_forms(word, language) if fold(form)]
+        spellings = [form.strip(_EDGES) for form in phrase_forms(word) if fold(form)]
         if not spellings:
             continue
         if not answers:
@@ -134,19 +135,6 @@ def _fitting(articles: list[str], index: int, spellings: list[str], language: st
     return possible_articles(articles, language) if is_plural else feminine_articles(articles, language)
 
 
-def _spelled_out(text: str) -> list[str]:
-    """The ways in which a player would type a phrase such as `look after sb`."""
-    found = _ABBREVIATED.search(text)
-    if not found:
-        return []
-    start, end = text[: found.start()], text[found.end() :]
-    return [
-        start + word + _ABBREVIATED.sub(lambda later: _IN_FULL[later[0].split("/")[0]][0], end)
-        for short in found[0].split("/")
-        for word in (short, *_IN_FULL[short])
-    ]
-
-
 def _is_respelling(note: str, answer: str) -> bool:
     key = fold(answer)
     return len(key) >= _SHORTEST_RESPELLING and note[:1] == answer[:1] and OSA.distance(fold(note), key) <= 1
@@ -154,7 +142,8 @@ def _is_respelling(note: str, answer: str) -> bool:
 
 def _gives_away(note: str, answers: list[str]) -> bool:
     key = fold(without_stress(note))
-    return any(fold(without_stress(answer)) in key or _is_respelling(note, answer) for answer in answers)
+    spellings = (each for answer in answers if note for each in (answer, other_english(answer, "en")))
+    return any(fold(without_stress(each)) in key or _is_respelling(note, each) for each in spellings)
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
+from itertools import accumulate
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import regex
@@ -12,16 +14,28 @@ from rapidfuzz.distance import OSA
 
 from bot.engine.cells.articles import agreeing_articles, articles_of, take_article
 from bot.engine.cells.cell import Cell, read_cell
-from bot.engine.cells.spellings import has_tone_numbers, keyboard_keys, tones_agree
+from bot.engine.cells.notes import OBJECTS
+from bot.engine.cells.spellings import (
+    has_tone_numbers,
+    is_kana,
+    is_romaji,
+    keyboard_keys,
+    other_english,
+    romaji_keys,
+    tones_agree,
+)
 from bot.engine.spelling.folding import ascii_letters, fold, plain_form
-from bot.engine.spelling.matching import has_more_letters, match_key
+from bot.engine.spelling.matching import has_more_letters, match_key, telling_marks
 
 _SHORTEST_WITH_NEAR_MISSES = 4  # One letter away from `cat` are dozens of unrelated words.
 _LONGEST_ARTICLE = 5
+_MOST_IN_A_ROW = 6
+_ROOM_FOR_OBJECTS = 30  # in letters: `sb` may be typed as `somebody`
 _TONE_NUMBERS = b"012345"
 _DECORATION = ' *_|~`"“”«»'
 # A letter that no folding turns into an ASCII one, or removes.
 _OTHER_SCRIPT = r"[\p{L}--[\p{Latin}\p{Common}\p{Default_Ignorable_Code_Point}\ufb50-\ufeff]]"
+_MAY_BE_JAPANESE = regex.compile(r"ō(?!u)|[kgnry]ū")  # Pinyin has these marks too, but seldom so.
 _IN_ANOTHER_SCRIPT = regex.compile(rf"{_OTHER_SCRIPT}{{3}}", regex.V1)
 
 
@@ -72,6 +86,8 @@ class _Target(NamedTuple):
     exact: frozenset[str]
     forgiven: frozenset[str]
     near: tuple[str, ...]
+    marks: dict[str, set[tuple[str, ...]]]  # for each form's key, the punctuation that it must have
+    romaji: frozenset[str]
     sieve: Sieve
 
 
@@ -86,15 +102,30 @@ def judge(cell: Cell, guess: str, *, language: str, strict: bool, reading: str |
     target = _target(cell, language, reading)
     if has_more_letters(guess, target.sieve.most_letters) or not (key := match_key(guess, strict=True)):
         return Verdict.WRONG
-    if key in target.exact:
-        return Verdict.EXACT
-    keys = {key} if guess.isascii() else keyboard_keys(guess)
-    tones = _compare_tones(guess, target.forms)
-    if True in tones or not target.forgiven.isdisjoint(keys):
-        return Verdict.NEAR if strict else Verdict.FORGIVEN
-    if False in tones or _has_wrong_article(guess, target, language) or _is_one_slip_away(keys, target):
+    marks = target.marks.get(match_key(guess))
+    if marks and telling_marks(guess, language) not in marks:
         return Verdict.NEAR
-    return Verdict.WRONG
+    if key in target.exact or _has_object_put_otherwise(guess, target, strict):
+        return Verdict.EXACT
+    keys = keyboard_keys(guess)
+    tones = _compare_tones(guess, target.forms)
+    # Kana for kana must be the same kana, though others may sound alike.
+    sounds = (
+        romaji_keys(guess)
+        if target.romaji and not (is_kana(guess) and any(map(is_kana, target.forms)))
+        else set()
+    )
+    if True in tones or keys & target.forgiven or sounds & target.romaji:
+        return Verdict.NEAR if strict else Verdict.FORGIVEN
+    if False in tones or _is_one_slip_away(keys | sounds, target):
+        return Verdict.NEAR
+    article, word = article_in(guess, language)
+    return Verdict.NEAR if article and keyboard_keys(word) & target.forgiven else Verdict.WRONG
+
+
+def article_in(guess: str, language: str) -> tuple[str, str]:
+    """Split a guess into its article, which may be empty, and the rest."""
+    return take_article(" ".join(plain_form(guess).strip(_DECORATION).split()), language)
 
 
 def sieve_of(cell: Cell, language: str, reading: str | None = None) -> Sieve:
@@ -111,47 +142,77 @@ def right_keys(cell: Cell) -> Iterable[str]:
 
 @lru_cache(maxsize=16384)
 def _target(cell: Cell, language: str, reading: str | None) -> _Target:
-    forms = (cell.text, *cell.forms)
+    # A dictionary's forms are also given in a row, and with their note: `rex, regis, m.`
+    rows = (
+        [*accumulate(cell.answers[:_MOST_IN_A_ROW], "{}, {}".format), cell.answers[-1]] if cell.forms else []
+    )
+    forms = (cell.text, *cell.forms, *rows[1:-1], *(f"{row} {cell.note}" for row in rows if cell.note))
     if reading:
         forms += (reading, *read_cell(reading, language).forms)
-    keys = {key for form in forms for key in keyboard_keys(form) if key}
+    spellings = {*forms, *(other_english(form, language) for form in forms)}
+    keys = {key for form in spellings for key in keyboard_keys(form) if key}
     forgiven = set(keys)
-    for form in forms:
+    marks: dict[str, set[tuple[str, ...]]] = {}
+    for form in spellings:
+        marks.setdefault(match_key(form), set()).add(telling_marks(form, language))
         article, word = take_article(form, language)
-        if cell.article and word in forms:
+        if cell.article and word in spellings:
             for other in agreeing_articles(article, word, language):
                 forgiven |= keyboard_keys(f"{other} {word}")
     if language == "zh":
         forgiven |= {"".join(filter(str.isalpha, key)) for key in keys if has_tone_numbers(key)}
+    romaji = _romaji_of(forms, language)
     # In pieces, so that one wrong letter of a Hangul syllable is one slip.
-    near = [pieces for key in keys if len(pieces := _in_pieces(key)) >= _SHORTEST_WITH_NEAR_MISSES]
-    longest = max(map(len, [*forgiven, *near]), default=len(cell.text))
-    alphabet = ascii_letters("".join([*forgiven, *map(fold, articles_of(language).words)]))
-    has_marks = not all(map(str.isascii, forms))
+    near = [pieces for key in keys | romaji if len(pieces := _in_pieces(key)) >= _SHORTEST_WITH_NEAR_MISSES]
+    longest = max(map(len, [*forgiven, *near, *romaji]), default=len(cell.text))
+    has_object = any(kind.search(form) for kind in OBJECTS for form in forms)
+    others = ascii_lowercase if romaji or has_object else "".join(articles_of(language).words)
+    alphabet = ascii_letters("".join([*forgiven, others]))
+    has_marks = bool(romaji) or not all(map(str.isascii, forms))
+    fewest = 0 if romaji or has_object else min((len(ascii_letters(key)) for key in forgiven), default=0)
     return _Target(
         forms=forms,
         exact=frozenset(match_key(form, strict=True) for form in forms),
         forgiven=frozenset(forgiven),
         near=tuple(near),
+        marks=marks,
+        romaji=frozenset(romaji),
         sieve=Sieve(
             text=cell.text,
             # Tone numbers can double the length.
-            most_letters=(2 * longest if has_marks else longest) + _LONGEST_ARTICLE,
-            fewest_ascii_letters=min((len(ascii_letters(key)) for key in forgiven), default=0),
+            most_letters=longest * (1 + has_marks) + _LONGEST_ARTICLE + _ROOM_FOR_OBJECTS * has_object,
+            fewest_ascii_letters=fewest,
             ascii_alphabet=alphabet + alphabet.upper() + (_TONE_NUMBERS + b"vV" if has_marks else b""),
-            is_latin=all(map(str.isascii, forgiven)),
+            is_latin=not romaji and all(map(str.isascii, forgiven)),
         ),
     )
+
+
+def _romaji_of(forms: tuple[str, ...], language: str) -> set[str]:
+    """The romaji keys of the forms that are Japanese. A list of romaji alone is known by its long vowels."""
+    is_japanese = language == "ja" or (language == "und" and _MAY_BE_JAPANESE.search("".join(forms)))
+    spoken = (form for form in forms if is_kana(form) or (is_japanese and is_romaji(form)))
+    keys = {key for form in spoken for key in romaji_keys(form)}
+    # `Tokyo` and `arigato` are Hepburn without its accents. A shorter word would too often become another.
+    plain = (key.replace("oo", "o").replace("uu", "u") for key in keys)
+    return keys | {key for key in plain if len(key) > _SHORTEST_WITH_NEAR_MISSES}
+
+
+def _has_object_put_otherwise(guess: str, target: _Target, strict: bool) -> bool:
+    """Whether the guess differs only in its words for somebody and something: `help someone` for `help sb`."""
+    if not any(kind.search(guess) for kind in OBJECTS):
+        return False
+    kinds = [kind for kind in OBJECTS if any(map(kind.search, target.forms))]
+    texts = [guess, *target.forms]
+    for kind in kinds:
+        texts = [kind.sub("", text) for text in texts]
+    key, *keys = (match_key(text, strict=strict) for text in texts)
+    return bool(key) and key in keys
 
 
 def _compare_tones(guess: str, forms: tuple[str, ...]) -> set[bool | None]:
     key = fold(guess)
     return {tones_agree(key, form) for form in forms} if has_tone_numbers(key) else set()
-
-
-def _has_wrong_article(guess: str, target: _Target, language: str) -> bool:
-    article, word = take_article(" ".join(plain_form(guess).strip(_DECORATION).split()), language)
-    return bool(article) and not target.forgiven.isdisjoint(keyboard_keys(word))
 
 
 def _is_one_slip_away(keys: set[str], target: _Target) -> bool:

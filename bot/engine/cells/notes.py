@@ -1,7 +1,7 @@
 """What a cell says about its word, besides the word itself.
 
 That is a note (brackets, a part of speech, `sb/sth`, a German plural), a reading (`猫（ねこ）`),
-or a German textbook's shorthand (`auf|stehen`, `r Tisch`).
+or a textbook's shorthand (`auf|stehen`, `r Tisch`, `rex regis m.`).
 """
 
 import re
@@ -10,37 +10,54 @@ import regex
 
 from bot.engine.cells.articles import articles_of, take_article
 from bot.engine.cells.endings import with_ending
+from bot.engine.cells.spellings import is_kana, is_romaji, romaji_key, romaji_keys
 
 _BRACKETS = re.compile(r"( ?)[(\[{【〔〈《]((?:[^()\[\]{}【】〔〕〈〉《》]|\([^()]*\))*)(?:[)\]}】〕〉》]|$)")
 _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{M}]")
 _LONGEST_OPTIONAL_END = 2  # `program(me)` is a spelling and `bark(dog)` a note.
 
 _NEEDS_NO_DOT = "adj|adv|prep|conj|pron|interj|nm|nf|nmf|mf|vt|vi|pl"
-_NEEDS_A_DOT = (
-    "n|v|a|m|f|nt|sg|det|num|art|aux|exclam|excl|int|phr|prép|abbr|inv|irr|fam|n\\.[mf]|v\\.[ti]|м|ж|ср"
-)
+_NEEDS_A_DOT = "n|v|a|m|f|nt|sg|det|num|art|aux|exclam|excl|int|phr|prép|abbr|inv|irr|fam|indecl|dep"
+_NEEDS_A_DOT += "|n\\.[mf]|v\\.[ti]|м|ж|ср"
 _LABEL = rf"(?:(?:{_NEEDS_NO_DOT})\b\.?|(?:{_NEEDS_A_DOT}|noun|verb)\.)"
-_LABELS_AFTER = re.compile(rf",? ((?:modal )?{_LABEL}(?:[ ,/&]{{0,3}}(?:{_LABEL}|[ABC][12]\b)){{0,7}})$")
-_LABEL_BEFORE = re.compile(r"((?:n|v|vt|vi|adj|adv|prep|conj)\.) ")
-_ONE_LETTER_LABEL = re.compile(r",? ([mfn]|m/f)$")
+_LABELS_AFTER = re.compile(
+    rf",? ((?:modal )?{_LABEL}(?:[ ,/&]{{0,3}}(?:{_LABEL}|[ABC][12]\b)){{0,7}})(?=[,;]|$)"
+)
+_LABEL_BEFORE = re.compile(r"(?:^|(?<=, )(?=gen))((?:n|v|vt|vi|adj|adv|prep|conj|gen)\.) ")
+# A gender, the number of a Latin conjugation, or the `sum` of a deponent verb.
+_BARE_LABEL = regex.compile(
+    r"(?:(?<=\w\w\.?), ?| )([mfn]|m/f|(?<=, )c\.|(?<=r[eiī], )[1-4]|(?<=-\w+us )sum)$"
+)
 _BRACKETED_LABELS = {"n", "v", "m", "f", "pl", "sg", "nm", "nf", "vt", "vi"}
-_STANDS_FOR_OBJECT = "sb|sth|smb|smth|qn|qqn|qc|qch|qqch|qcn|qcs|etw|jdn|jdm|jmdn|jmdm|jmd|jd|algn"
-_PLACEHOLDER = rf"(?:{_STANDS_FOR_OBJECT})\b\.?"
+# What stands for a verb's object, short and in full: a person, then a thing.
+_OBJECTS = (
+    (
+        r"sb|smb|sby|s[./][ob]|qn|qqn|qqun|qcn|qlcu|jdn|jdm|jds|jmdn|jmdm|jmd|jd|algn",
+        "somebody|someone|quelqu['’]un|jemand(?:e[mns])?|alguien|qualcuno",
+    ),
+    (
+        r"sth|smth|sthg|s\.t|s[./]th|qc|qch|qqc|qqch|qcs|qlco|etw",
+        "something|quelque chose|etwas|algo|qualcosa",
+    ),
+)
+_SHORT_OBJECTS = "|".join(short for short, _ in _OBJECTS)
+_PLACEHOLDER = rf"(?:{_SHORT_OBJECTS})\b\.?(?:['’]s)?"
 _PLACEHOLDERS = re.compile(rf"(?<!\S)({_PLACEHOLDER}(?: ?/ ?{_PLACEHOLDER})*)(?![^\s,;])")
+OBJECTS = [re.compile(rf"(?i)\b(?:{short}|{full})\b\.?(?:['’]?s\b| or(?= s))?") for short, full in _OBJECTS]
 _GOVERNS = re.compile(r" (\+ ?[^\W\d_][^,;+]*)$")
 _PRONUNCIATION = re.compile(r" /[^\s/][^/]*(?<! )/(?!\S)")
 _PHONETIC_SIGN = re.compile(r"[\u0250-\u02af\u02c8\u02cc\u02d0]")
 # `, -n`, `, ¨-e`, `, "er`, `, -ä, er`, `, -(e)s, -e` and a lone `, -`. Not the feminine `-in`.
-_PLURAL = r"""(?:[-–¨"=\u0308]{1,3} ?(?:\(e\))?[a-zäöüÄÖÜ]{0,4}|-?[äöüÄÖÜ](?:-\w{1,2})?|e[nr]?|n|nen|s)"""
+_PLURAL = r"""(?:[-–¨"'’=\u0308]{1,3} ?(?:\(e\))?[a-zäöüÄÖÜ]{0,4}|-?[äöüÄÖÜ](?:-\w{1,2})?|e[nr]?|n|nen|s)"""
 _GERMAN_PLURAL = re.compile(rf"(?:, ?| (?=[-¨]))(?!-in\b)({_PLURAL}(?:, ?{_PLURAL}){{0,2}})(?= ?[;/]|, d|$)")
-_GERMAN_NOUN = re.compile(r"(?:der|die|das)\b", re.I)
+_GERMAN_NOUN = re.compile(r"""(?:der|die|das)\b|.*[ ,](?:¨|["'’]-)""", re.I)
 # The only notes that need no punctuation.
-NOTE_WORDS = frozenset(f"{_NEEDS_NO_DOT}|{_STANDS_FOR_OBJECT}|m|f|n".split("|"))
+NOTE_WORDS = frozenset(f"{_NEEDS_NO_DOT}|{_SHORT_OBJECTS}|m|f|n".split("|"))
 
 _TONE_MARKS = "āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
 _PINYIN = rf"(?i:(?=.*(?:[{_TONE_MARKS}]|[a-z][1-5]))[a-zü{_TONE_MARKS}][a-zü{_TONE_MARKS}1-5'’ -]*)"
 _IS_PINYIN = regex.compile(_PINYIN)
-PINYIN_AFTER = regex.compile(rf"(?<=\p{{Han}}) ({_PINYIN})$")
+READING_AFTER = regex.compile(rf"(?<=[\p{{Han}}\p{{Hira}}\p{{Kana}}ー]) ({_PINYIN}|[a-z][a-z' -]+)$")
 _CHARACTER = regex.compile(r"\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}ー]+")
 _KANA_AT_END = regex.compile(r"\p{Hiragana}*$")
@@ -56,6 +73,11 @@ _NOT_VERBS = r"oben|neben|zwischen|offen|gegen|wegen|geschlossen|von|hinten|unte
 _SPLIT_VERB = re.compile(rf"\b((?i:{_SEPARABLE}))[|/·](?!(?:{_NOT_VERBS})\b)(?=[a-zäöüß]{{2,}}n\b)")
 _SHORT_ARTICLE = re.compile(r"^[res](?= [A-ZÄÖÜ]\w)")
 _ARTICLES = {"r": "der", "e": "die", "s": "das"}
+# A Latin noun, adjective or verb, or a Greek noun, whose forms have only spaces between them.
+_SPACED_FORMS = re.compile(
+    r"(?:(\w)\w+ (?:\1\w+(?:ae|[iī]s?|[uū]s)|ae|[iī]s?)(?= [mfn]\.?$)|(\w+)us \2a \2um$|\w+us a um$"
+    r"|(\w\w)\w*[oō] \3\w*re \w+[iī](?: \w+u[ms])?$|\w+ (?:ὁ|ἡ|τό)$)"
+)
 
 
 def take_notes(text: str, language: str) -> tuple[str, list[str]]:
@@ -70,14 +92,12 @@ def take_notes(text: str, language: str) -> tuple[str, list[str]]:
     text = _PRONUNCIATION.sub("", text).strip()
     if language == "de" or _GERMAN_NOUN.match(text):
         text = _GERMAN_PLURAL.sub(take, text)
-    if label := _LABEL_BEFORE.match(text):
-        text = take(label) + text[label.end() :]
-    for pattern in (_LABELS_AFTER, _GOVERNS, _PLACEHOLDERS):
+    for pattern in (_LABEL_BEFORE, _LABELS_AFTER, _GOVERNS, _PLACEHOLDERS):
         text = pattern.sub(take, text)
     if not text.isascii():
-        text = PINYIN_AFTER.sub(take, text)
-    if language != "en":
-        text = _ONE_LETTER_LABEL.sub(take, text)
+        text = READING_AFTER.sub(take, text)
+    if language != "en" or "," in text:
+        text = _BARE_LABEL.sub(take, text)
     # A pronunciation gives the word away.
     return " ".join(text.split()), [note for note in notes if note and not _PHONETIC_SIGN.search(note)]
 
@@ -94,6 +114,8 @@ def _read_brackets(found: re.Match[str], language: str, notes: list[str]) -> str
             return f"{space}({inside})"
     elif space and _is_article_put_last(inside, before, language):
         return f", {inside}"
+    if inside.startswith("-") and ", -" in inside and language != "de" and not after:
+        return f", {inside}"  # `bonus (-a, -um)`
     if _is_part_of_word(word, inside, after, language, is_attached=not space):
         return f"{space if after[:1].isalpha() else ''}({inside})"
     notes.append(inside)
@@ -107,7 +129,7 @@ def _is_article_put_last(inside: str, before: str, language: str) -> bool:
         inside.lower() in articles_of(language).words
         and inside != "to"
         and not take_article(before, language)[0]
-        and not with_ending(before, inside, language)
+        and not (inside.isascii() and with_ending(before, inside))
     )
 
 
@@ -123,28 +145,30 @@ def _is_part_of_word(word: str, inside: str, after: str, language: str, *, is_at
         # In German it is the plural, which is not the word.
         return language != "de" or letters == "in"
     # With a space before it, `(a)` is an ending of `alto` but a preposition after `jugar`.
-    if with_ending(word, letters, language):
-        return (
-            is_attached
-            or (letters == "e" and language != "es")
-            or (letters[0] == "a" and word.endswith(("o", "or")))
-        )
-    return is_attached and len(letters) <= _LONGEST_OPTIONAL_END and letters not in _BRACKETED_LABELS
+    if with_ending(word, letters):
+        is_feminine = word.endswith(("o", "or")) if letters[0] == "a" else letters == "e" and language != "es"
+        return is_attached or is_feminine
+    is_label = letters in _BRACKETED_LABELS and (letters, language) != ("n", "es")  # `me gusta(n)`
+    return is_attached and len(letters) <= _LONGEST_OPTIONAL_END and not is_label
 
 
-def is_reading(note: str, word: str) -> bool:
-    """Whether a note is the kana or pinyin of a word that is written in characters."""
+def is_reading(note: str, word: str, language: str) -> bool:
+    """Whether a note is the word in kana, romaji or pinyin."""
     if not _CHARACTER.search(word):
-        return False
-    if not _KANA.fullmatch(note):
-        return _IS_PINYIN.fullmatch(note) is not None
+        return is_kana(word) and not romaji_keys(word).isdisjoint(romaji_keys(note))
     # A reading is no shorter than its word, and ends in the same kana.
-    ending = _KANA_AT_END.search(word)
-    return note not in _GRAMMAR and len(note) >= len(word) and note.endswith(ending[0] if ending else "")
+    ending = "".join(_KANA_AT_END.findall(word))
+    if _KANA.fullmatch(note):
+        return note not in _GRAMMAR and len(note) >= len(word) and note.endswith(ending)
+    if language != "zh" and is_romaji(note) and romaji_key(note).endswith(romaji_key(ending)):
+        return True
+    return _IS_PINYIN.fullmatch(note) is not None
 
 
 def without_shorthand(text: str, language: str) -> str:
-    """Write German shorthand in full: `auf|stehen` as `aufstehen`, and `r Tisch` as `der Tisch`."""
+    """Write shorthand in full: `auf|stehen` as `aufstehen`, `r Tisch` as `der Tisch`, `rex regis` with a comma."""
+    if forms := _SPACED_FORMS.match(text):
+        return forms[0].replace(" ", ", ") + text[forms.end() :]
     if language not in ("de", "und"):
         return text
     return _SHORT_ARTICLE.sub(lambda found: _ARTICLES[found[0]], _SPLIT_VERB.sub(r"\1", text))

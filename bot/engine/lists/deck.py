@@ -13,12 +13,15 @@ from msgspec.structs import replace
 
 from bot.engine import cells
 from bot.engine.cells import Cell, Sieve, Verdict, judge, read_cell, right_keys, sieve_of
+from bot.engine.cells.articles import may_stand_before
+from bot.engine.cells.judging import article_in
+from bot.engine.cells.spellings import other_english
 from bot.engine.lists.entries import Entry, kind_of
 from bot.engine.lists.index import Index
 from bot.engine.meanings.pool import MeaningPool
 from bot.engine.meanings.senses import senses_overlap
 from bot.engine.spelling.letters import MAX_LETTERS, can_scramble, tile_keys
-from bot.engine.spelling.matching import match_key, same_letters
+from bot.engine.spelling.matching import exact_spelling, match_key, same_letters
 from bot.engine.spelling.scrambling import count_arrangements, scramble
 
 _SHUFFLE_ROUNDS = 48
@@ -105,6 +108,7 @@ class Deck:
         *,
         strict: bool = False,
         as_written: bool = False,
+        is_reversed: bool = False,
         others: Sequence[str] = (),
         related: Sequence[Entry] = (),
     ) -> None:
@@ -112,6 +116,7 @@ class Deck:
         self.language = language
         self.strict = strict
         self.as_written = as_written
+        self._is_reversed = is_reversed
         self._dictionary = dictionary
         self.related = tuple(related)
         words = []
@@ -125,6 +130,7 @@ class Deck:
                     self._more_by_key.setdefault(key, []).append(entry)
         self.others = tuple(others)
         self._other_keys = frozenset(map(match_key, others))
+        self._other_spellings = frozenset(map(exact_spelling, others))
         self.kind = kind_of(self.entries)
         self.meanings = MeaningPool(chain(self.entries, self.related))
         listed = [*self._keys, *(key for key in self._other_keys if key not in self._keys)]
@@ -167,10 +173,33 @@ class Deck:
         return _recent_cell_of(entry, self.language, self.strict, self.as_written)
 
     def judge(self, entry: Entry, guess: str) -> Verdict:
-        """Compare a guess with an entry."""
-        return judge(
-            self.cell(entry), guess, language=self.language, strict=self.strict, reading=entry.reading
-        )
+        """Compare a guess with an entry. What would be forgiven is only near if it spells another listed word."""
+        cell = self.cell(entry)
+        if self._is_reversed and not cell.article:
+            # `el coche` invites `the car`, though the list says only `car`.
+            article, word = article_in(guess, "en" if self.language == "und" else self.language)
+            if (
+                article
+                and may_stand_before(article, entry.meaning or "")
+                and (bare := self._judge(entry, word)).is_right
+            ):
+                return bare
+        return self._judge(entry, guess)
+
+    def _judge(self, entry: Entry, guess: str) -> Verdict:
+        cell = self.cell(entry)
+        verdict = judge(cell, guess, language=self.language, strict=self.strict, reading=entry.reading)
+        if not verdict.is_right or (spelling := exact_spelling(guess)) in self._spellings(entry):
+            return verdict
+        rivals = map(self._spellings, self._listed_as(match_key(guess)))
+        is_another = spelling in self._other_spellings or any(spelling in each for each in rivals)
+        return Verdict.NEAR if is_another else verdict
+
+    def _spellings(self, entry: Entry) -> set[str]:
+        return set(map(exact_spelling, (entry.word, *self.cell(entry).forms, entry.reading or entry.word)))
+
+    def _listed_as(self, key: str) -> list[Entry]:
+        return [self._keys[key], *self._more_by_key.get(key, ())[:_MOST_ALIKE]] if key in self._keys else []
 
     def sieve(self, entry: Entry) -> Sieve:
         return sieve_of(self.cell(entry), self.language, entry.reading)
@@ -186,19 +215,22 @@ class Deck:
 
     def lists_as_synonym(self, entry: Entry, text: str) -> bool:
         """Whether the text is a listed word with one of the entry's senses."""
-        key = match_key(text)
-        listed = [self._keys[key], *self._more_by_key.get(key, ())[:_MOST_ALIKE]] if key in self._keys else []
+        listed = self._listed_as(match_key(text))
         return any(senses_overlap(entry, each) and self.judge(each, text).is_right for each in listed)
 
     def anagrams_of(self, entries: Sequence[Entry]) -> list[str]:
-        """The listed words that a puzzle on one of these entries could spell, besides their own answers."""
+        """The listed words that a puzzle on one of these entries could spell, or a guess be mistaken for."""
         own: set[str] = set()
         letters = set()
         for entry in entries:
             cell = cell_of(entry, self.language, self.strict, self.as_written)
-            own.update(right_keys(cell))
+            own.update(right_keys(cell), [match_key(other_english(cell.answers[0], self.language))])
             letters.add(_sorted_letters(match_key(cell.answers[0])))
-        return sorted(key for key in self._by_letters.find(letters) if key not in own)
+        dealt = {entry.word for entry in entries}
+        rivals = {rival for key in own for rival in self._listed_as(key) if rival.word not in dealt}
+        spellings = self._other_spellings.union(*map(self._spellings, rivals))
+        alike = {spelling for spelling in spellings if match_key(spelling) in own}
+        return sorted(alike.union(key for key in self._by_letters.find(letters) if key not in own))
 
     def knows(self, text: str) -> bool:
         """Whether the text is a word of the list or of the dictionary."""

@@ -26,6 +26,9 @@ _ACCENTS = regex.compile(
 _KATAKANA_TO_HIRAGANA = {code: chr(code - 0x60) for code in (*range(0x30A1, 0x30F7), 0x30FD, 0x30FE)}
 # `I` is the capital of both `i` and `ı`, so ignoring case makes them one letter.
 _SAME_LETTER = _KATAKANA_TO_HIRAGANA | {ord("ı"): "i", ord("œ"): "oe"}
+# Persian and Arabic keyboards have their own codes for these letters, and for the digits.
+_SAME_LETTER |= {0x6CC: "\u064a", 0x6A9: "\u0643", 0x6D5: "\u0647"}
+_SAME_LETTER |= {zero + digit: str(digit) for zero in (0x660, 0x6F0) for digit in range(10)}
 # Letters that readers see as accented, but that Unicode does not take apart.
 _SAME_BUT_FOR_ACCENT = _SAME_LETTER | {
     ord(letter): plain for letter, plain in zip("øłđħŧæ", ("o", "l", "d", "h", "t", "ae"), strict=True)

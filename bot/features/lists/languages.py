@@ -4,16 +4,18 @@ from bot.errors import UserError
 from bot.lexicon import LANGUAGES
 from bot.services.words.lists import clean_name, name_key
 
-# The languages after the first line have no dictionary, but their offensive words are kept out of scrambles.
+# The languages after the first line have no dictionary, but most have a list of offensive words.
 LANGUAGE_NAMES = {
     **LANGUAGES,
     "cs": "Czech",
     "da": "Danish",
+    "el": "Greek",
     "fi": "Finnish",
     "hi": "Hindi",
     "hu": "Hungarian",
     "ja": "Japanese",
     "ko": "Korean",
+    "la": "Latin",
     "no": "Norwegian",
     "pl": "Polish",
     "sv": "Swedish",

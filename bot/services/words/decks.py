@@ -66,6 +66,7 @@ class StoredDeck(Deck):
             language,
             strict=strict,
             as_written=options.as_written,
+            is_reversed=options.is_reversed,
             others=others,
             related=related,
         )

@@ -114,10 +114,10 @@ async def test_a_word_that_nobody_tries_is_missed_by_all_who_play(school):
 async def test_wrong_answers_are_grouped_and_stay_text(school):
     eve = school.guild.add_member(school.env.create_user("eve"), nick="=SUM(A1) **ève**")
     await school.start("colour,a hue", rounds=1, answers="everyone")
-    for text in ("Kuller", "kul  ler", "KULLER", "color"):
+    for text in ("Kuller", "kul  ler", "KULLER", "hue"):
         await school.guess(school.ana, text)
     await school.guess(eve, "=cmd();@evil()")
-    await command(school, "scramble accept", answer="color")
+    await command(school, "scramble accept", answer="hue")
     await command(school, "scramble next")
     seen = await report(school)
     assert "1. colour: solved 1 of 2\n   ✗ kuller ×3, =cmd();@evil()\n" in seen.text
