@@ -87,12 +87,9 @@ def guess(turn: Turn, move: Guess) -> Outcome:
         turn.change_play(player_id, steps=play.steps + 1, direct=turn.mode.has_swaps)
         return _solve(turn, player_id)
 
-    is_reordered = turn.deck.key(move.text) != turn.deck.key(round_.word)  # `its` is no anagram of `it's`
-    is_anagram = (
-        is_reordered
-        and same_letters(move.text, round_.word, strict=turn.deck.strict)
-        and turn.deck.knows(move.text)
-    )
+    deck, text = turn.deck, move.text
+    is_reordered = deck.key(text) != deck.key(round_.word)  # `its` is no anagram of `it's`
+    is_anagram = is_reordered and same_letters(text, round_.word, strict=deck.strict) and deck.knows(text)
     wrong = not (is_anagram or turn.mode.is_also_good(round_, turn.deck, move.text))
     refused = RefusedGuess(
         move.text, points_for(turn.rules, round_, play, turn.now), wrong, wrong and turn.verdict.is_near

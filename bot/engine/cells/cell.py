@@ -74,9 +74,9 @@ def read_cell(text: str, language: str, *, strict: bool = False) -> Cell:
             answers = [*readings, *answers]
     if not strict:
         answers = [without_stress(answer) for answer in answers]
-    note = "; ".join(note for note in notes if not _gives_away(note, answers))
-    if _gives_away(note, answers):
-        note = ""
+    secret = {each for answer in answers if notes for each in (answer, other_english(answer, language))}
+    notes = [note for note in notes if not _gives_away(note, secret)]
+    note = "" if len(notes) > 1 and _gives_away("".join(notes), secret) else "; ".join(notes)
     return Cell(text, _distinct(answers), first_article, note, _distinct(forms))
 
 
@@ -140,10 +140,9 @@ def _is_respelling(note: str, answer: str) -> bool:
     return len(key) >= _SHORTEST_RESPELLING and note[:1] == answer[:1] and OSA.distance(fold(note), key) <= 1
 
 
-def _gives_away(note: str, answers: list[str]) -> bool:
+def _gives_away(note: str, answers: Iterable[str]) -> bool:
     key = fold(without_stress(note))
-    spellings = (each for answer in answers if note for each in (answer, other_english(answer, "en")))
-    return any(fold(without_stress(each)) in key or _is_respelling(note, each) for each in spellings)
+    return any(fold(without_stress(answer)) in key or _is_respelling(note, answer) for answer in answers)
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

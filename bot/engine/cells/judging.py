@@ -110,11 +110,8 @@ def judge(cell: Cell, guess: str, *, language: str, strict: bool, reading: str |
     keys = keyboard_keys(guess)
     tones = _compare_tones(guess, target.forms)
     # Kana for kana must be the same kana, though others may sound alike.
-    sounds = (
-        romaji_keys(guess)
-        if target.romaji and not (is_kana(guess) and any(map(is_kana, target.forms)))
-        else set()
-    )
+    is_heard = target.romaji and not (is_kana(guess) and any(map(is_kana, target.forms)))
+    sounds = romaji_keys(guess) if is_heard else set()
     if True in tones or keys & target.forgiven or sounds & target.romaji:
         return Verdict.NEAR if strict else Verdict.FORGIVEN
     if False in tones or _is_one_slip_away(keys | sounds, target):
@@ -143,10 +140,9 @@ def right_keys(cell: Cell) -> Iterable[str]:
 @lru_cache(maxsize=16384)
 def _target(cell: Cell, language: str, reading: str | None) -> _Target:
     # A dictionary's forms are also given in a row, and with their note: `rex, regis, m.`
-    rows = (
-        [*accumulate(cell.answers[:_MOST_IN_A_ROW], "{}, {}".format), cell.answers[-1]] if cell.forms else []
-    )
-    forms = (cell.text, *cell.forms, *rows[1:-1], *(f"{row} {cell.note}" for row in rows if cell.note))
+    rows = list(accumulate(cell.answers[:_MOST_IN_A_ROW], "{}, {}".format))
+    noted = [f"{row} {cell.note}" for row in (*rows, cell.answers[-1]) if cell.note]
+    forms = (cell.text, *cell.forms, *rows[1:], *noted)
     if reading:
         forms += (reading, *read_cell(reading, language).forms)
     spellings = {*forms, *(other_english(form, language) for form in forms)}

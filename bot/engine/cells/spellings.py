@@ -21,7 +21,7 @@ _NUMBERED_PINYIN = re.compile(r"(?:[a-z]*[aeiouv](?:ng?)?r?[0-5])+[a-z]*")
 _SYLLABLE_END = re.compile(r"[aeiou]+(?:ng?)?r?$")
 
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}ー]+")
-_ROMAJI = re.compile(r"(?:(?:([kstpgzdb])\1?|[nhmrfv])?y?[aiueo]|w[aieo]|n)+")
+_ROMAJI = re.compile(r"(?:(?:([kstpgzdb])\1?|[nhmrfv])?y?[aiueo]|w[aieo]|n(?![aiueoy]))+")
 _LONG_VOWELS = str.maketrans(dict(zip("āīūēōâîûêô", (f"{vowel}ー" for vowel in "aiueo" * 2), strict=True)))
 # は and へ are said `wa` and `e` as particles: at the end of a greeting, or anywhere in a sentence.
 _PARTICLE = re.compile(r"(?<=..)は$|(?<=.)[はへ](?=.{4})")
@@ -109,7 +109,8 @@ def other_english(text: str, language: str) -> str:
     """Respell British English as American, and American as British. Other languages are left alone."""
     if language not in ("en", "und"):
         return text
-    return _RESPELLED.sub(lambda found: _RESPELLINGS[(found.lastindex or 0) - 1][2], text.lower())
+    respelled = _RESPELLED.sub(lambda found: _RESPELLINGS[(found.lastindex or 0) - 1][2], text.lower())
+    return text if respelled == text.lower() else respelled
 
 
 def is_kana(text: str) -> bool:
