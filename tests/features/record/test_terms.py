@@ -220,7 +220,8 @@ def play(school, monkeypatch):
     async def play(seed, steps):
         term = Term(school, Random(seed))
         await term.begin()
-        await term.play(term.rng.sample(steps, len(steps)))
+        # It ends with work under way, since that is counted by rules of its own.
+        await term.play([*term.rng.sample(steps, len(steps)), "match_turn", "do_homework", "do_homework"])
         await check(term)
 
     return play
