@@ -8,12 +8,14 @@ from itertools import pairwise
 import regex
 
 from bot.engine.lists.spreadsheet_text import original_text
-from bot.importers.model import Row, fraction
+from bot.importers.model import Row
+from bot.importers.sampling import fraction
 
 LONGEST_WORD_CELL = 400
 _LONGEST_PART_OF_SPEECH = 40
+_LONGEST_QUOTE = 40
 _LONGEST_LIST_MARK = 8
-_NUMBERING_FRACTION = 0.7  # above it, a mark that opens the cells is numbering and not spelling
+_NUMBERING = 0.7  # above this fraction, a mark that opens the cells is numbering and not spelling
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = re.compile(
@@ -51,7 +53,7 @@ _FURIGANA = re.compile(
 _NOTES_AFTER = re.compile(rf"(?<=\S)(?: ?(?!\(a\)){PART_OF_SPEECH}| {PRONUNCIATION}){{1,3}}$")
 LIST_MARK = re.compile(
     r"\s{0,20}(?:\(?\d{1,6}(?:\.\d{1,3})*(?:\.\)|\.-|[.)])(?:\s+|(?=[^\W\d]))|\d{1,6}[、．）]\s*|#\d{1,6}[.:]?\s+"
-    r"|\(?[a-z]\)\s+|(?:[-*] )?\[[ xX]?\]\s+|[-–—*+>·]\s+|[•◦▪▫■□●○‣⁃►▶➢➤✓✔☐★①-⑳\uf0a7\uf0b7\uf0d8]\s*)(?=\S)"
+    r"|\(?[a-z]\)\s+|(?:[-*] )?\[[ xX]?\]\s+|[-–—*+>·:]\s+|[•◦▪▫■□●○‣⁃►▶➢➤✓✔☐★①-⑳\uf0a7\uf0b7\uf0d8]\s*)(?=\S)"
 )
 _WRAPPED = re.compile(r"\*\*([^*]+)\*\*|__([^_]+)__|\*([^*]+)\*|`([^`]+)`|=?\"([^\"]+)\"|[“„«]([^“”»]+)[”“»]")
 _BARE_NUMBER = re.compile(r"(\d{1,6}) ?[-–:]? (?=\D)")
@@ -88,6 +90,15 @@ def unescaped(cell: str) -> str:
 
 def cut_short(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
+
+
+def shortened(text: str) -> str:
+    """The text on one line, cut short enough to quote."""
+    return cut_short(" ".join(text[:200].split()), _LONGEST_QUOTE)
+
+
+def quoted(text: str) -> str:
+    return f"“{shortened(text)}”"
 
 
 def script_of(text: str) -> str:
@@ -151,28 +162,20 @@ def on_one_line(cell: str) -> str:
 def is_numbered(row: Row) -> bool:
     """Whether the first of several cells is only a number or a bullet."""
     first = row.cells[0]
-    return len(row.cells) > 1 and (
-        first.isdigit() or (0 < len(first) <= _LONGEST_LIST_MARK and without_list_mark(f"{first} x") == "x")
-    )
+    is_mark = 0 < len(first) <= _LONGEST_LIST_MARK and without_list_mark(f"{first} x") == "x"
+    return len(row.cells) > 1 and (first.isdigit() or is_mark)
 
 
 def counts_up(numbers: Sequence[int], items: int) -> bool:
     """Whether most of the items have a number, and the numbers rise."""
-    return (
-        len(numbers) > max(1, items / 2)
-        and fraction([a < b for a, b in pairwise(numbers)]) > _NUMBERING_FRACTION
-    )
+    return len(numbers) > max(1, items / 2) and fraction(a < b for a, b in pairwise(numbers)) > _NUMBERING
 
 
 def word_cleaner(sample: Sequence[str]) -> Callable[[str], str]:
     """A `bare_word` for this column, which also strips `1 ` or `a. ` if most of its cells start that way."""
     numbers = [int(found[1]) for cell in sample if (found := _BARE_NUMBER.match(cell))]
     marks = [_BARE_NUMBER] if counts_up(numbers, len(sample)) else []
-    marks += [
-        m
-        for m in _OTHER_MARKS
-        if len(sample) > 1 and fraction([m.match(cell) for cell in sample]) > _NUMBERING_FRACTION
-    ]
+    marks += [mark for mark in _OTHER_MARKS if sample[1:] and fraction(map(mark.match, sample)) > _NUMBERING]
     if not marks:
         return bare_word
 

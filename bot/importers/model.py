@@ -1,8 +1,6 @@
 """The importer's input and result, and the rows and tables that pass between its stages."""
 
-from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
-from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,10 +11,6 @@ NO_COLUMN = -1
 
 # A line of the file: the index of its part, and its number there.
 Place = tuple[int, int]
-
-_RUN = 20  # neighbouring rows in each part of a sample
-_LONGEST_QUOTE = 40
-_Item = TypeVar("_Item")
 
 
 class Role(StrEnum):
@@ -66,10 +60,9 @@ class Choices(Struct, frozen=True):
 
     def with_column(self, role: Role, column: int | None) -> "Choices":
         """These choices with a role in this column. A role that had the column is left to the importer."""
-        freed = {
-            f"{other}_column": None for other, held in self.columns.items() if held == column != NO_COLUMN
-        }
-        return replace(self, only_words=False, **freed | {f"{role}_column": column})
+        freed = [other for other, held in self.columns.items() if held == column != NO_COLUMN]
+        changes = {f"{other}_column": None for other in freed} | {f"{role}_column": column}
+        return replace(self, only_words=False, **changes)
 
 
 class Doubt(StrEnum):
@@ -89,7 +82,6 @@ class Answer(Struct, frozen=True):
     label: str
     sample: str
     choices: Choices
-    is_best: bool = False
 
 
 class Question(Struct, frozen=True):
@@ -228,14 +220,14 @@ class Source(StrEnum):
 
 
 class Guess(Enum):
-    """What a table's lines were taken for, where they could be read another way."""
+    """What a table's lines were taken for, what they could be instead, and the correction that makes them so."""
 
-    MEANINGS = auto()
-    PHRASES = auto()
-    SEVERAL = auto()
-    GRID = auto()
-    KEYS_AS_WORDS = auto()
-    KEYS_AS_UNITS = auto()
+    MEANINGS = "Words with meanings", "Words only", "only_words", True
+    PHRASES = "One phrase a line", "Several words a line", "only_words", True
+    SEVERAL = "Several words a line", "One phrase a line", "word_column", 0
+    GRID = "Words only", "Words with meanings", "meaning_column", 1
+    KEYS_AS_WORDS = "Words with meanings", "Units of words", "word_column", 1
+    KEYS_AS_UNITS = "Units of words", "Words with meanings", "word_column", 0
 
 
 class Table(Struct, frozen=True):
@@ -271,36 +263,3 @@ class Layout(Struct, frozen=True):
     also: int | None = None
     article: int | None = None
     other_readings: tuple[int, ...] = ()
-
-
-def spread(items: Sequence[_Item], runs: int = 20) -> Sequence[_Item]:
-    """A sample of fixed size: runs of neighbouring items, taken evenly from start to end."""
-    if len(items) <= runs * _RUN:
-        return items
-    starts = [run * (len(items) - _RUN) // (runs - 1) for run in range(runs)]
-    return [item for start in starts for item in items[start : start + _RUN]]
-
-
-def most(flags: Sequence[object]) -> bool:
-    """Whether more than half are true."""
-    return fraction(flags) > 0.5
-
-
-def at_least_half(flags: Sequence[object]) -> bool:
-    return fraction(flags) >= 0.5
-
-
-def fraction(flags: Sequence[object]) -> float:
-    """The fraction that is true; 0 when there are none."""
-    return sum(map(bool, flags)) / len(flags) if flags else 0.0
-
-
-def quoted(text: str) -> str:
-    """Users' text, cut short enough for a message."""
-    return f"“{shortened(text)}”"
-
-
-def shortened(text: str) -> str:
-    """The text on one line, cut short enough to quote."""
-    text = " ".join(text[:200].split())
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"

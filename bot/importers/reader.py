@@ -8,26 +8,12 @@ from msgspec.structs import replace
 from bot.engine.lists.entries import Entry, kind_of
 from bot.errors import UserError
 from bot.importers import audit
+from bot.importers.cells import quoted, shortened
 from bot.importers.export import is_export
-from bot.importers.formats.containers import read_container
+from bot.importers.formats.containers import is_container, read_container, refuse_other_formats
 from bot.importers.formats.decoding import decode
-from bot.importers.formats.signatures import is_container, refuse_other_formats
 from bot.importers.limits import MAX_BYTES, MAX_UPLOAD_BYTES, bad_file, refuse_size
-from bot.importers.model import (
-    Cause,
-    Choices,
-    Column,
-    LeftOutLine,
-    LineWarning,
-    Part,
-    Reading,
-    Role,
-    Row,
-    Source,
-    Table,
-    quoted,
-    shortened,
-)
+from bot.importers.model import Cause, Choices, LeftOutLine, LineWarning, Part, Reading, Row, Table
 from bot.importers.table.collect import Collector
 from bot.importers.table.rows import collect_sheet
 from bot.importers.table.table_reader import Sheet, read_table
@@ -47,34 +33,28 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     chosen = lists if choices.parts is None else set(choices.parts)
     if len({table.unit for index, table in enumerate(tables) if index in chosen | lists}) < 2:
         tables = [replace(table, unit="") for table in tables]
-    collector, warnings = Collector(), []
+    collector = Collector()
     first: Sheet | None = None
     left_out: list[LeftOutLine] = []
     strays: list[LeftOutLine] = []
     for index, table in enumerate(tables):
-        keeps = partial(_is_kept, choices, index)
-        collector.part_name, collector.warnings = table.name, list(table.warnings) if index in chosen else []
-        if index in chosen and (sheet := read_table(table, choices, keeps, first, collector.warnings)):
+        keeps, notes = partial(_is_kept, choices, index), list(table.warnings) if index in chosen else []
+        collector.start_part(table.name if len(tables) > 1 else "", notes)
+        if index in chosen and (sheet := read_table(table, choices, keeps, first, notes)):
             first, odd = first or sheet, audit.stray_rows(sheet)
-            dropped = {row for row in odd if not keeps(row)}
-            for row in dropped:
-                collector.warn(
-                    row.line, f"{quoted(row.text)} is unlike the rest, so I left it out.", Cause.HEADING
-                )
-            rows = [row for row in sheet.rows if row not in dropped] if dropped else sheet.rows
+            dropped = {row.line: row for row in odd if not keeps(row)}
+            for line, row in dropped.items():
+                collector.warn(line, f"{quoted(row.text)} is no entry, so I left it out.", Cause.HEADING)
+            rows = [row for row in sheet.rows if dropped.get(row.line) is not row]
             collect_sheet(replace(sheet, rows=rows), collector)
-            for lines, found in (
-                (strays, odd),
-                (left_out, sorted([*sheet.not_entries, *odd], key=lambda row: row.line)),
-            ):
-                lines += (LeftOutLine((index, row.line), shortened(row.text), keeps(row)) for row in found)
+            apart = odd + sheet.not_entries
+            lines = [LeftOutLine((index, row.line), shortened(row.text), keeps(row)) for row in apart]
+            strays += lines[: len(odd)]
+            left_out += sorted(lines, key=lambda line: line.place)
         elif index not in chosen and choices.parts is None:
             message = "This does not look like a word list, so I left it out."
             collector.warn(table.rows[0].line, message, Cause.HEADING)
-        where = f"In {quoted(table.name)}: " if len(tables) > 1 else ""
-        ordered = sorted(collector.warnings, key=lambda warning: warning.line)
-        warnings += [replace(each, message=where + each.message) for each in ordered]
-    entries = collector.entries()
+    entries, warnings = collector.entries(), collector.warnings()
     _refuse_unplayable(entries, first, warnings, is_guessed=choices.leaves_columns and not tables[0].exported)
     assert first is not None
     questions = (
@@ -89,13 +69,11 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     return Reading(
         kind=kind,
         entries=entries,
-        warnings=tuple(warnings),
+        warnings=warnings,
         description=f"{_KIND_NAMES[kind]}{source}{below}.",
-        columns=_columns_of(first),
+        columns=first.shown_columns,
         encoding=encoding,
-        parts=tuple(
-            Part(table.name, index in chosen) for index, table in enumerate(tables) if len(tables) > 1
-        ),
+        parts=tuple(Part(t.name, index in chosen) for index, t in enumerate(tables) if len(tables) > 1),
         left_out=tuple(left_out),
         questions=tuple(each for each in questions if each.doubt not in choices.answered),
         unread=tuple(sorted(unread.union(*(table.unread for table in tables)))),
@@ -125,9 +103,7 @@ def _judge_parts(tables: Sequence[Table]) -> tuple[set[int], set[int]]:
     if len(tables) < 2:
         return set(), set()
     tops = (replace(table, rows=table.rows[:_ROWS_TO_JUDGE_A_PART]) for table in tables)
-    return audit.judge_parts(
-        tables, [read_table(top, _NO_CHOICES, lambda _: False, None, []) for top in tops]
-    )
+    return audit.judge_parts(tables, [read_table(t, _NO_CHOICES, lambda _: False, None, []) for t in tops])
 
 
 def _is_kept(choices: Choices, part: int, row: Row) -> bool:
@@ -139,21 +115,6 @@ def _entries_with(data: bytes, choices: Choices) -> Sequence[Entry]:
         return read_word_list(data, choices).entries
     except UserError:
         return ()
-
-
-def _columns_of(sheet: Sheet) -> tuple[Column, ...]:
-    roles = {sheet.column(role): role for role in Role if sheet.table.source != Source.SEVERAL_WORDS}
-    # The columns that a meaning ran over into were read as part of it.
-    return tuple(
-        Column(
-            shortened(column.header),
-            shortened("".join(column.values[:1]))
-            if column in roles or column in sheet.unused or not sheet.layout
-            else "",
-            roles.get(column, Role.UNUSED),
-        )
-        for column in sheet.columns
-    )
 
 
 def _refuse_unplayable(

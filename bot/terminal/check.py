@@ -44,9 +44,7 @@ def report(reading: Reading, *, as_json: bool) -> None:
 
 
 def _question_fields(question: Question) -> dict[str, object]:
-    choices = [
-        {"label": each.label, "sample": each.sample, "best": each.is_best} for each in question.answers
-    ]
+    choices = [{"label": each.label, "sample": each.sample} for each in question.answers]
     return {"about": question.doubt, "message": question.message, "choices": choices}
 
 

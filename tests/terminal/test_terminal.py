@@ -167,3 +167,11 @@ def test_units_and_reverse(command, tmp_path):
     refused = command("play", file, "--units", "3")
     assert refused.returncode
     assert "units 1 to 2" in refused.stderr
+
+
+def test_play_says_which_reading_it_took_and_groups_its_warnings(command, tmp_path):
+    file = tmp_path / "words.csv"
+    file.write_text("Deutsch,Englisch\n" + "die Ente,duck\n" * 4, encoding="utf-8")
+    said = command("play", file, typed="duck\nno\n").stderr.splitlines()
+    assert said[0].endswith("(2 more like it)")
+    assert said[1].endswith("I took: Englisch (duck).")

@@ -10,9 +10,8 @@ from bot.engine.lists.entries import MOST_ADDED_ANSWERS, Entry, word_identity
 from bot.engine.meanings.senses import senses_overlap
 from bot.errors import UserError
 from bot.importers import MAX_ENTRIES, export_csv, read_word_list
-from bot.importers.cells import visible
+from bot.importers.cells import quoted, visible
 from bot.importers.limits import MAX_UNIT_NAME, MAX_UNITS, MAX_UNITS_A_WORD
-from bot.importers.model import quoted
 from bot.importers.table.units import units_in
 from bot.services.container import Services
 from bot.services.heavy import in_light_thread, in_thread

@@ -22,6 +22,7 @@ _JOURNAL_MODE = slice(18, 20)  # in an SQLite file's header
 _BETWEEN_FIELDS = "\x1f"
 _STOCK_FIELDS = frozenset({"front", "back", "text", "extra", "back extra", "add reverse"})
 _CHUNK = 1 << 20
+_Decks = dict[int, tuple[str, ...]]
 
 
 def read_package(archive: ZipFile) -> list[Table]:
@@ -32,9 +33,7 @@ def read_package(archive: ZipFile) -> list[Table]:
         # Anki's tables name this collation, though nothing here is sorted by it.
         database.create_collation("unicase", lambda a, b: (a > b) - (a < b))
         decks, note_types = _decks_and_note_types(database)
-        notes = database.execute(
-            "SELECT id, mid, flds FROM notes ORDER BY id LIMIT ?", [MAX_ROWS + 1]
-        ).fetchall()
+        notes = list(database.execute("SELECT id, mid, flds FROM notes ORDER BY id LIMIT ?", [MAX_ROWS + 1]))
         refuse_count(len(notes), MAX_ROWS, "notes")
         refuse_count(sum(fields.count(_BETWEEN_FIELDS) + 1 for _, _, fields in notes), MAX_CELLS, "fields")
         paths: defaultdict[int, list[tuple[str, ...]]] = defaultdict(list)
@@ -67,9 +66,7 @@ def _collection(archive: ZipFile) -> bytearray:
     return data
 
 
-def _decks_and_note_types(
-    database: sqlite3.Connection,
-) -> tuple[dict[int, tuple[str, ...]], dict[int, tuple[str, list[str]]]]:
+def _decks_and_note_types(database: sqlite3.Connection) -> tuple[_Decks, dict[int, tuple[str, list[str]]]]:
     """By their ids: each deck's path, and each note type's name and fields."""
     version, old_decks, models = database.execute("SELECT ver, decks, models FROM col").fetchone()
     if version < _FIRST_VERSION_WITH_TABLES:
@@ -80,15 +77,12 @@ def _decks_and_note_types(
         }
     else:
         decks = database.execute("SELECT id, name FROM decks").fetchall()
-        note_types = {
-            number: (visible(name), []) for number, name in database.execute("SELECT id, name FROM notetypes")
-        }
+        names = database.execute("SELECT id, name FROM notetypes")
+        note_types = {number: (visible(name), []) for number, name in names}
         for number, name in database.execute("SELECT ntid, name FROM fields ORDER BY ntid, ord"):
             if number in note_types:
                 note_types[number][1].append(name)
-    paths = {
-        number: tuple(visible(name.replace(_BETWEEN_FIELDS, "::")).split("::")) for number, name in decks
-    }
+    paths = {deck: tuple(visible(name.replace(_BETWEEN_FIELDS, "::")).split("::")) for deck, name in decks}
     return paths, note_types
 
 
@@ -98,6 +92,5 @@ def _header(fields: list[str]) -> Row | None:
     `Front` and `Back` say nothing about which side is the word.
     """
     names = tuple(tidy(visible(name)) for name in fields)
-    return (
-        Row(0, names) if any(name.lower() not in _STOCK_FIELDS and name_of(name) for name in names) else None
-    )
+    tells = any(name.lower() not in _STOCK_FIELDS and name_of(name) for name in names)
+    return Row(0, names) if tells else None

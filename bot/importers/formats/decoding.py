@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from bot.importers.formats.signatures import COPY_THE_WORDS
+from bot.importers.cells import quoted
+from bot.importers.formats.containers import COPY_THE_WORDS
 from bot.importers.limits import MAX_BYTES, MAX_LINES, bad_file, refuse_count
-from bot.importers.model import Cause, LineWarning, quoted
+from bot.importers.model import Cause, LineWarning
 
 # A Discord menu holds 25 options, and one is kept for a guess that is not listed here.
 _USUAL_ENCODINGS: Mapping[str, str] = {

@@ -47,11 +47,8 @@ def read_document(data: bytes, archive: ZipFile, choices: Choices) -> list[Table
             count = sum(1 for _ in islice(_PARAGRAPH_OR_RUN.finditer(archive.read(name)), MAX_TEXT_RUNS + 1))
             refuse_count(count, MAX_TEXT_RUNS, "paragraphs and changes of format")
     document = docx.Document(io.BytesIO(data))
-    levels = {
-        style.style_id: min(int(found[1] or 0) + 1, 6)
-        for style in document.styles
-        if (found := _HEADING_STYLE.fullmatch(style.name or ""))
-    }
+    styles = {style.style_id: _HEADING_STYLE.fullmatch(style.name or "") for style in document.styles}
+    levels = {style: min(int(found[1] or 0) + 1, 6) for style, found in styles.items() if found}
     tables: list[Table] = []
     lines: list[_Line] = []
     caption, number, cells = "", 0, 0
@@ -108,12 +105,7 @@ def _paragraph_text(paragraph: _Element, *, set_off_bold: bool = False, with_rea
         # A bold word may have only a space between it and its meaning.
         count = next((index for index, run in enumerate(runs) if not _is_bold(run)), len(runs))
         word, rest = "".join(texts[:count]), "".join(texts[count:])
-        if (
-            re.search(r"\w *$", word)
-            and re.match(r" *\w", rest)
-            and " " in word[-1:] + rest[:1]
-            and "\t" not in rest
-        ):
+        if re.search(r"\w(?: +\t *|\t +)\w[^\t]*$", f"{word}\t{rest}") and "\t" not in rest:
             texts = [word, "\t", rest]
     return visible("".join(texts))
 
@@ -134,9 +126,8 @@ def _is_bold(run: _Element) -> bool:
 def _cells(row: _Element) -> tuple[str, ...]:
     cells: list[str] = []
     for cell in _children(row, _CELL):
-        cells.append(
-            tidy("\n".join(_paragraph_text(p, with_readings=True) for p in _children(cell, _PARAGRAPH)))
-        )
+        texts = (_paragraph_text(each, with_readings=True) for each in _children(cell, _PARAGRAPH))
+        cells.append(tidy("\n".join(texts)))
         cells += [""] * (min(cell.grid_span, _WIDEST_SPAN) - 1)
     return without_empty_end(cells)
 
@@ -162,9 +153,8 @@ def _text_table(lines: list[_Line], choices: Choices) -> list[Table]:
     offset = filled[0].number - 1
     texts = [""] * (filled[-1].number - offset)
     for line in filled:
-        texts[line.number - offset - 1] = (
-            f"{'#' * line.level} {line.text.strip()}" if line.level else line.text
-        )
+        text = f"{'#' * line.level} {line.text.strip()}" if line.level else line.text
+        texts[line.number - offset - 1] = text
     warnings: list[LineWarning] = []
     table = read_text("\n".join(texts), choices, warnings)
     return [

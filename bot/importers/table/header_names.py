@@ -21,7 +21,7 @@ _NAMES: dict[Name, str] = {
         parola parole termine vocabolo palavra palavras termo woord woorden begrip
         ord sana slowo slowko slowka wyraz slovo slovicko szo cuvant kelime sozcuk
         kata rijec слово слова термин термін λεξη λεξεις 単語 語彙 言葉 表現 用語 漢字 单词
-        词语 词汇 生词 汉字 單字 單詞 詞彙 단어 어휘 كلمة الكلمة מילה शब्द คำศัพท์ کلمه واژه
+        词语 词汇 生词 汉字 單字 單詞 詞彙 한자 단어 어휘 كلمة الكلمة מילה शब्द คำศัพท์ کلمه واژه
     """,
     "meaning": """
         meaning meanings means definition definitions def defn translation
@@ -33,7 +33,7 @@ _NAMES: dict[Name, str] = {
         betydning oversettelse merkitys kaannos znaczenie tlumaczenie definicja
         vyznam preklad jelentes traducere anlam anlami ceviri tanim arti makna
         nghia znacenje значение перевод определение значення переклад σημασια
-        μεταφραση ορισμος 意味 訳 和訳 定義 意思 释义 含义 翻译 解释 定义 词义 釋義 翻譯 解釋 뜻 의미 معنى
+        μεταφραση ορισμος 意味 訳 和訳 定義 意思 释义 含义 翻译 解释 定义 词义 釋義 翻譯 解釋 뜻 의미 해석 معنى
         المعنى الترجمة تعريف משמעות פירוש תרגום अर्थ ความหมาย معنی
     """,
     "subject": "name item infinitive country state element animal object",
@@ -65,7 +65,7 @@ _NAMES: dict[Name, str] = {
     "note": "clue clues hint hints synonym synonyms comment comments note notes sinonimo",
     "reading": """
         reading readings kana hiragana furigana romaji romanization romanisation pinyin
-        読み 読み方 よみ ふりがな かな 拼音
+        読み 読み方 よみ ふりがな かな 拼音 히라가나
     """,
     "unit": """
         wk ch chap chp kap lek
@@ -88,6 +88,7 @@ _NAMES: dict[Name, str] = {
 }
 
 NAMES: dict[str, Name] = {word: name for name, words in _NAMES.items() for word in words.split()}
+LANGUAGES = _NAMES["language"].split()
 # What languages call themselves. A header's other names are in its writer's own language.
 OWN_NAMES = frozenset(
     """
@@ -101,6 +102,8 @@ FILLERS = frozenset(
     | {"simple", "student", "friendly", "original", "text", "s", "or", "and", "language", "vung", "cua", "le"}
 )
 _LONGEST_NAME = 40
+# Between the words of `wordType` and `Examplepinyin`. A dialect or a reading in brackets is no part of a name.
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])|\B(?<=xample)(?!s)|\([A-Z]{2,3}\)|\b\[\w+\]")
 # When a name holds several, the first of these decides: `word type`, `meaning of the word`, `English word`.
 _PRECEDENCE: tuple[Name, ...] = (
     "sentence", "scramble", "meaning", "reading", "unit", "topic", "other", "note", "answer", "question",
@@ -110,13 +113,7 @@ _PRECEDENCE: tuple[Name, ...] = (
 
 def words_of_name(cell: str) -> list[str]:
     """A column's name as the words of `header_names`."""
-    # The dialect in `English (UK)` is no part of the name.
-    spaced = re.sub(
-        r"(?<=[a-z])(?=[A-Z][a-z])|\([A-Z]{2,3}\)|(?<=\w)\[\w+\]|(?i:(?<=example)|(?<=sentence))(?=[a-z]{4})",
-        " ",
-        cell,
-    )
-    lower = spaced.lower().replace("ı", "i").replace("ł", "l").replace("từ", "word")
+    lower = _BETWEEN_WORDS.sub(" ", cell).lower().replace("ı", "i").replace("ł", "l").replace("từ", "word")
     plain = re.sub(r"(?<=[a-zα-ω])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", lower))
     return list(filter(None, re.split(r"[\s\d_.,:;()/*#?'\"-]+", unicodedata.normalize("NFC", plain))))
 

@@ -7,8 +7,9 @@ from itertools import filterfalse
 
 from msgspec import Struct
 
-from bot.importers.cells import LIST_MARK, is_numbered
-from bot.importers.model import Cause, LineWarning, Row, at_least_half, fraction, most, quoted
+from bot.importers.cells import LIST_MARK, is_numbered, quoted
+from bot.importers.model import Cause, LineWarning, Row
+from bot.importers.sampling import at_least_half, fraction, most
 from bot.importers.table.header_names import is_header_name, name_of
 from bot.importers.table.headings import is_heading
 
@@ -16,6 +17,7 @@ _PLAIN_NAMES = frozenset(
     {"word", "words", "vocabulary", "vocab", "terms", "spellings", "wort", "wörter", "vokabeln", "palabras"}
     | {"vocabulario", "mots", "vocabulaire", "palavras", "woorden", "слова"}
 )
+_LONE_NAMES = ("term", "palabra", "mot")
 _OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7ff]")
 _NAMES_WORDS = frozenset({"word", "subject", "language", "question", "answer", "scramble"})
 
@@ -27,6 +29,9 @@ _MOST_LINES_ABOVE = 3  # not counting titles
 _LOWER_CASE_WORDS = 0.6  # above it, a capital sets a lone cell apart
 _NUMBERED_ROWS = 0.7  # above it, the list is numbered
 _LOWER_CASE_COLUMN = 0.8  # above it, a capital sets a column's name apart
+
+
+Keeps = Callable[[Row], bool]  # whether the teacher has said that a row is an entry
 
 
 class _Certainty(Enum):
@@ -51,11 +56,8 @@ class Header(Struct, frozen=True):
     repeats: bool = False
 
 
-def find_header(rows: Sequence[Row], keeps: Callable[[Row], bool], warnings: list[LineWarning]) -> Header:
-    """Find the row that names the columns, if there is one.
-
-    `keeps` tells which rows the teacher has said are entries.
-    """
+def find_header(rows: Sequence[Row], keeps: Keeps, warnings: list[LineWarning]) -> Header:
+    """Find the row that names the columns, if there is one."""
     wide = any(row.filled > 1 and not is_heading(row.joined(0, 2)) for row in rows[1 : _ROWS_SEARCHED + 1])
     wide = wide or len(rows) == 1
     unsure: list[Row] = []
@@ -63,7 +65,7 @@ def find_header(rows: Sequence[Row], keeps: Callable[[Row], bool], warnings: lis
         below, text = rows[index + 1 : index + 1 + _ROWS_COMPARED], row.text
         if row.filled > 1:
             certainty = _certainty(row, below)
-        elif wide and at_least_half([r.filled - is_numbered(r) > 1 for r in below]):
+        elif wide and at_least_half(r.filled - is_numbered(r) > 1 for r in below):
             certainty = _Certainty.NO
         else:
             certainty = _lone_certainty(row, below)
@@ -100,11 +102,7 @@ def _continues_a_list(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _header_at(
-    rows: Sequence[Row],
-    index: int,
-    doubtful: list[Row],
-    keeps: Callable[[Row], bool],
-    warnings: list[LineWarning],
+    rows: Sequence[Row], index: int, doubtful: list[Row], keeps: Keeps, warnings: list[LineWarning]
 ) -> Header:
     header = rows[index]
     below = _without_repeats(header, rows[index + 1 :])
@@ -112,34 +110,25 @@ def _header_at(
     if len(below) > 1 and _is_second_header(below[0], header, below[1:_ROWS_COMPARED]):
         doubtful.append(below[0] if keeps(below[0]) else below.pop(0))
     for row in filterfalse(keeps, doubtful):
-        warnings.append(
-            LineWarning(row.line, f"{quoted(row.text)} looks like a header, so I left it out.", Cause.HEADING)
-        )
-    return Header(
-        _aligned_with_numbering(header, below[:_ROWS_COMPARED]), below, rows[:index], doubtful, repeats
-    )
+        message = f"{quoted(row.text)} looks like a header, so I left it out."
+        warnings.append(LineWarning(row.line, message, Cause.HEADING))
+    header = _aligned_with_numbering(header, below[:_ROWS_COMPARED])
+    return Header(header, below, rows[:index], doubtful, repeats)
 
 
 def _is_second_header(row: Row, header: Row, below: Sequence[Row]) -> bool:
     """A row that names the same columns again, in other words or another language."""
     if any(name_of(cell) == "language" for cell in below[0].cells):
         return False
-    if row.filled > 1 and all(
-        name_of(c, exactly=True) == "language" and not c.islower() for c in row.cells if c
-    ):
-        return True
-    names = [
-        (cell, name, role)
-        for cell, name in zip(row.cells, header.cells, strict=False)
-        if (role := name_of(name))
+    languages = [
+        name_of(cell, exactly=True) == "language" and not cell.islower() for cell in row.cells if cell
     ]
-    if len(names) < 2 or any(name_of(cell) != role or cell[-1].isdigit() for cell, _, role in names):
-        return False
-    if any(role != "language" for _, _, role in names):
-        return True
+    names = {cell: name for cell, name in zip(row.cells, map(name_of, header.cells), strict=False) if name}
+    is_same = len(names) > 1 and all(name_of(c) == name and not c[-1].isdigit() for c, name in names.items())
     # `español,Spanish` may be an entry.
-    return (
-        all(not cell[0].islower() for cell, _, _ in names) or row.cells[0].lower() == header.cells[0].lower()
+    is_plain = set(names.values()) != {"language"} or row.cells[0].lower() == header.cells[0].lower()
+    return (row.filled > 1 and all(languages)) or (
+        is_same and (is_plain or all(c[0].isupper() for c in names))
     )
 
 
@@ -154,11 +143,7 @@ def _aligned_with_numbering(header: Row, below: Sequence[Row]) -> Row:
 
 def _without_repeats(header: Row, rows: Sequence[Row]) -> list[Row]:
     names = [cell.casefold() for cell in header.cells]
-    if len(names) == 1:
-        return list(rows)
-    return [
-        r for r in rows if r.cells[-1].casefold() != names[-1] or [c.casefold() for c in r.cells] != names
-    ]
+    return [row for row in rows if len(names) == 1 or list(map(str.casefold, row.cells)) != names]
 
 
 def _certainty(row: Row, below: Sequence[Row]) -> _Certainty:
@@ -171,14 +156,12 @@ def _certainty(row: Row, below: Sequence[Row]) -> _Certainty:
         is_header = all(is_heading(cell) for _, cell in cells) and not is_above_names
         return _Certainty.CLEAR if is_header else _Certainty.NO
     # A title, or a line to fill in: `Vocabulary: Unit 3`, `Name: ____`.
-    if (len(cells) == 2 and is_heading(cells[1][1]) and cells[1][1][-1].isdigit()) or any(
-        "___" in cell for _, cell in cells
-    ):
+    if "___" in row.text or (len(cells) == 2 and is_heading(cells[1][1]) and cells[1][1][-1].isdigit()):
         return _Certainty.NO
     roles = [name_of(cell, exactly=True) for _, cell in cells]
     known = [role for role in roles if role]
     firsts = [other.cell(cells[0][0]) for other in below]
-    if known and len(below) > 1 and most([is_header_name(c) and not is_heading(c) for c in firsts]):
+    if known and len(below) > 1 and most(is_header_name(c) and not is_heading(c) for c in firsts):
         # A list of languages, or of words about words.
         is_plain = {"word", "meaning"} <= set(known) or row.cells[0].lower() in _PLAIN_NAMES
         return _Certainty.CLEAR if is_plain and not cells[0][1][-1].isdigit() else _Certainty.NO
@@ -195,7 +178,7 @@ def _certainty(row: Row, below: Sequence[Row]) -> _Certainty:
     if len(cells) > 2 and any(len(values) > 1 and all(map(str.isdigit, values)) for values in columns):
         return _Certainty.CLEAR
     differs = [
-        (cell[0].isupper() and fraction([value[0].islower() for value in values]) > _LOWER_CASE_COLUMN)
+        (cell[0].isupper() and fraction(value[0].islower() for value in values) > _LOWER_CASE_COLUMN)
         or (cell.isascii() and len(values) > 2 and all(_OTHER_SCRIPT.match(value) for value in values))
         for (_, cell), values in zip(cells, columns, strict=True)
     ]
@@ -214,10 +197,8 @@ def _likely_if(condition: bool) -> _Certainty:
 
 
 def _is_capitalised_above(row: Row, below: Sequence[Row]) -> bool:
-    return (
-        row.cells[-1][:1].isupper()
-        and fraction([other.cells[-1][:1].islower() for other in below]) > _LOWER_CASE_WORDS
-    )
+    lower_case = fraction(other.cells[-1][:1].islower() for other in below)
+    return row.cells[-1][:1].isupper() and lower_case > _LOWER_CASE_WORDS
 
 
 def _lone_certainty(row: Row, below: Sequence[Row]) -> _Certainty:
@@ -226,6 +207,4 @@ def _lone_certainty(row: Row, below: Sequence[Row]) -> _Certainty:
     if cell.lower().strip(":") in _PLAIN_NAMES or (role == "word" and " " in cell):
         return _Certainty.CLEAR
     differs = _is_capitalised_above(row, below)
-    return _likely_if(
-        role in ("word", "language") and (differs or cell.lower() in ("term", "palabra", "mot"))
-    )
+    return _likely_if(role in ("word", "language") and (differs or cell.lower() in _LONE_NAMES))

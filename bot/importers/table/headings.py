@@ -7,7 +7,8 @@ from typing import Literal
 
 from bot.importers.cells import LIST_MARK, without_list_mark
 from bot.importers.export import EXPORT_HEADERS
-from bot.importers.model import Row, at_least_half, fraction, spread
+from bot.importers.model import Layout, Row
+from bot.importers.sampling import at_least_half, fraction, spread
 
 _SECTIONS = (
     "unit|week|lesson|chapter|module|section|part|list|level|day|term|year|grade|class|topic|page|set|group"
@@ -57,16 +58,19 @@ Verdict = Literal["entry", "title", "heading", "doubtful"]
 
 def is_heading(text: str) -> bool:
     """Whether the wording alone shows a heading, such as `Unit 3: Animals`."""
-    return (
-        len(text) < _LONGEST_HEADING
-        and bool(_SECTION.match(text) or _TITLE.match(text))
-        and not _HAS_COLUMNS.search(text)
-    )
+    is_worded = len(text) < _LONGEST_HEADING and (_SECTION.match(text) or _TITLE.match(text))
+    return bool(is_worded) and not _HAS_COLUMNS.search(text)
 
 
 def is_section(text: str) -> bool:
     """Whether the text starts with a numbered section's name, such as `Week 2`."""
     return _NUMBERED_SECTION.match(text) is not None
+
+
+def has_partners(rows: Sequence[Row], layout: Layout) -> bool:
+    """Whether it is usual for a word to have a meaning or a scramble."""
+    partner = layout.meaning if layout.scramble is None else layout.scramble
+    return at_least_half(r.cell(partner) for r in spread(rows) if r.filled > 1 or not is_heading(r.text))
 
 
 def judge_rows(rows: Sequence[Row], column: int, with_meanings: bool, header: Row | None) -> list[Verdict]:
@@ -88,29 +92,29 @@ class _EntryStyle:
         self._rows, self._column, self._with_meanings = rows, column, with_meanings
         sample = [row for row in spread(rows) if row.filled > with_meanings]
         words = [row.cell(column) for row in sample]
-        worded = [
-            is_heading(word) or is_heading(row.joined(0, 9)) for word, row in zip(words, sample, strict=True)
-        ]
+        worded = [is_heading(row.cell(column)) or is_heading(row.joined(0, 9)) for row in sample]
         self._trusts_wording = len(words) < 2 or fraction(worded) <= _WORDED_LIKE_HEADINGS
-        self._numbered = fraction([LIST_MARK.match(word) for word in words]) >= _NUMBERED
-        self._lower = at_least_half([without_list_mark(word)[:1].islower() for word in words])
+        self._numbered = fraction(LIST_MARK.match(word) for word in words) >= _NUMBERED
+        self._lower = at_least_half(without_list_mark(word)[:1].islower() for word in words)
         self._rest_is_lower = len(words) > 2 and all(word.islower() for word in words[1:])
-        self._capitals = at_least_half([word.isupper() for word in words])
-        self._few_lone = (
-            fraction([r.filled == 1 and not is_heading(r.text) for r in spread(rows[1:])])
-            < _FEW_WITHOUT_MEANING
-        )
-        self._first_section = next(
-            (i for i, row in enumerate(rows[:_TITLE_LINES]) if is_section(row.text)), 0
-        )
-        self._colons = at_least_half([word.endswith(":") for word in words])
-        self._phrases = fraction([" " in word for word in words[1:]]) >= _MANY_PHRASES
+        self._capitals = at_least_half(word.isupper() for word in words)
+        lone = fraction(row.filled == 1 and not is_heading(row.text) for row in spread(rows[1:]))
+        self._few_lone = lone < _FEW_WITHOUT_MEANING
+        self._first_section = next((i for i, r in enumerate(rows[:_TITLE_LINES]) if is_section(r.text)), 0)
+        self._colons = at_least_half(word.endswith(":") for word in words)
+        self._phrases = fraction(" " in word for word in words[1:]) >= _MANY_PHRASES
         steps = list(pairwise(rows[:400]))
-        self._double_spaced = at_least_half([b.line > a.line + 1 for a, b in steps[1:]])
+        self._double_spaced = at_least_half(b.line > a.line + 1 for a, b in steps[1:])
         openers = [b.cells[-1] for a, b in steps if b.line > a.line + 1]
         self._has_sections = bool(openers) and all(map(self._stands_out, [rows[0].cells[-1], *openers]))
-        self._has_capital_sections = not with_meanings and self._capitals_name_groups()
-        self._title_lines = 0 if with_meanings or header else self._count_title_lines(words)
+        capitals = [row.cells[-1].isupper() for row in rows[:400]]
+        self._has_capital_sections = self._lower and capitals[0] and 1 < sum(capitals) <= len(capitals) / 3
+        # A title may take a few lines, and then comes an empty one.
+        title_lines = next((index + 1 for index in range(_TITLE_LINES) if self._gap_after(index)), 0)
+        is_title = all(" " in row.cells[0] and row.cells[0][0].isupper() for row in rows[:title_lines])
+        is_title = is_title and not (with_meanings or header) and 1 < title_lines <= len(rows) / 2
+        is_title = is_title and fraction(" " in word for word in words[title_lines:]) < _FEW_PHRASES
+        self._title_lines = title_lines if is_title else 0
         # An export has no headings, though a spreadsheet that saves it again makes it look hand-made.
         self._may_be_export = header is not None and header.cells in EXPORT_HEADERS
         names_units = header is not None and self._may_be_export and "unit" in header.cells
@@ -119,9 +123,7 @@ class _EntryStyle:
     def _lone_rows_name_groups(self) -> bool:
         """Whether the list is in groups from its first entry on, each below a line that has no meaning."""
         rows = self._rows
-        lone = [
-            index for index, row in enumerate(rows[:-1]) if row.filled == 1 and rows[index + 1].filled > 1
-        ]
+        lone = [index for index, (a, b) in enumerate(pairwise(rows)) if a.filled == 1 < b.filled]
         first_entry = next((index for index, row in enumerate(rows) if row.filled > 1), 0)
         if len(lone) < 2 or lone[0] > first_entry or _TITLE.match(rows[lone[0]].text):
             return False
@@ -133,23 +135,6 @@ class _EntryStyle:
         if self._may_be_export:
             return named == lone and all(b - a > _FEWEST_IN_A_GROUP for a, b in pairwise([*lone, len(rows)]))
         return len(named) > 1 and named[0] == lone[0]
-
-    def _capitals_name_groups(self) -> bool:
-        """Whether lines in capitals stand above groups of words in lower case, from the top of the list on."""
-        starts = [index for index, row in enumerate(self._rows) if row.cells[-1].isupper()]
-        are_groups = all(b - a > _FEWEST_IN_A_GROUP for a, b in pairwise([*starts, len(self._rows)]))
-        return self._lower and len(starts) > 1 and starts[0] == 0 and are_groups
-
-    def _count_title_lines(self, words: list[str]) -> int:
-        """Count the lines of a title: a few capitalised phrases, and then an empty line, above single words."""
-        count = next((index + 1 for index in range(_TITLE_LINES) if self._gap_after(index)), 0)
-        phrases = all(" " in row.cells[0] and row.cells[0][0].isupper() for row in self._rows[:count])
-        rest = words[count:]
-        return (
-            count
-            if 1 < count <= len(rest) and phrases and fraction([" " in w for w in rest]) < _FEW_PHRASES
-            else 0
-        )
 
     def judge(self, index: int, *, at_top: bool) -> Verdict:
         row = self._rows[index]
@@ -170,9 +155,8 @@ class _EntryStyle:
         return "entry"
 
     def _judge_lone(self, index: int, text: str, at_top: bool) -> Verdict:
-        if ((self._trusts_wording or self._with_meanings) and is_heading(text)) or (
-            text.endswith(":") and not self._colons
-        ):
+        is_worded = (self._trusts_wording or self._with_meanings) and is_heading(text)
+        if is_worded or (text.endswith(":") and not self._colons):
             return "title"
         odd, set_apart = self._stands_out(text), at_top and self._gap_after(index)
         if self._with_meanings:
@@ -185,14 +169,11 @@ class _EntryStyle:
             return "heading"
         if at_top and " " in text and not self._phrases and (set_apart or (odd and text.count(" ") > 2)):
             return "heading" if text.islower() or not set_apart else "title"
-        if odd and (
-            set_apart or self._numbered or (self._has_sections and (at_top or self._gap_after(index - 1)))
-        ):
+        opens_section = self._has_sections and (at_top or self._gap_after(index - 1))
+        if odd and (set_apart or self._numbered or opens_section):
             return "heading"
         # A capital alone is not enough: `Halloween` may come first.
-        unlike_the_rest = odd and (
-            not self._phrases if " " in text else self._rest_is_lower and len(text) > 1
-        )
+        unlike_the_rest = odd and (not self._phrases if " " in text else self._rest_is_lower and text[1:])
         return "doubtful" if at_top and (unlike_the_rest or (set_apart and " " in text)) else "entry"
 
     def _names_group(self, index: int, text: str) -> bool:
@@ -206,11 +187,8 @@ class _EntryStyle:
 
     def _gap_after(self, index: int) -> bool:
         rows = self._rows
-        return (
-            not self._double_spaced
-            and 0 <= index < len(rows) - 1
-            and rows[index + 1].line > rows[index].line + 1
-        )
+        has_gap = 0 <= index < len(rows) - 1 and rows[index + 1].line > rows[index].line + 1
+        return has_gap and not self._double_spaced
 
     def _stands_out(self, text: str) -> bool:
         if self._numbered:

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import LONGEST_WORD_CELL, bare_word, word_cleaner
-from bot.importers.model import Row, at_least_half, fraction, most, spread
+from bot.importers.model import Row
+from bot.importers.sampling import at_least_half, fraction, most, spread
 from bot.importers.table.profiles import Profile
 
 _INNER_MARK = re.compile(r" ?[,;:=|(–—] ?| -+>? ")
@@ -27,11 +28,11 @@ _MORE_REAL_WORDS = 0.4  # the lead in dictionary words that shows the answers to
 def split_hints_from_pairs(rows: list[Row]) -> list[Row]:
     """Splits `bta:bat, it flies` into three cells. It has two separators, and the table was split at only one."""
     sample = [row for row in spread(rows, runs=4) if row.filled > 1]
-    if most([_starts_with_pair(row) and len(row.cells) > 2 for row in sample]):
+    if most(_starts_with_pair(row) and len(row.cells) > 2 for row in sample):
         return rows
     for column in (1, 0):
         cut = [_cut_cell(row, column) for row in sample]
-        if cut != sample and fraction(list(map(_starts_with_pair, cut))) > _PAIR_FRACTION:
+        if cut != sample and fraction(map(_starts_with_pair, cut)) > _PAIR_FRACTION:
             return [_cut_cell(row, column) for row in rows]
     return rows
 
@@ -63,9 +64,8 @@ def pair_columns(columns: Sequence[Profile], sample: Sequence[Row]) -> tuple[Pro
         sides = [pair for pair in zip(_side(sample, left), _side(sample, right), strict=True) if all(pair)]
         if _are_pairs(sides):
             is_named = left.name == "answer" or (left.name == "word" and right.name is None)
-            swaps = right.name not in ("word", "answer") and (
-                is_named or left.english > right.english + _MORE_REAL_WORDS
-            )
+            is_real = left.english > right.english + _MORE_REAL_WORDS
+            swaps = right.name not in ("word", "answer") and (is_named or is_real)
             return (right, left) if swaps else (left, right)
     return None
 
@@ -82,14 +82,9 @@ def _are_pairs(sides: list[tuple[str, str]]) -> bool:
     """
     unequal = [(a, b) for a, b in sides if a != b]
     exact = [same_letters(a, b, strict=True) for a, b in unequal]
-    if at_least_half(exact) or (
-        fraction(exact) >= _SOME_EXACT_PAIRS and most([_slips(a, b) <= _MOST_SLIPS for a, b in sides])
-    ):
-        return True
-    return (
-        fraction([same or _is_mistyped_scramble(*pair) for same, pair in zip(exact, unequal, strict=True)])
-        > _PAIR_FRACTION
-    )
+    has_slips = fraction(exact) >= _SOME_EXACT_PAIRS and most(_slips(a, b) <= _MOST_SLIPS for a, b in sides)
+    nearly = (same or _is_mistyped_scramble(*pair) for same, pair in zip(exact, unequal, strict=True))
+    return at_least_half(exact) or has_slips or fraction(nearly) > _PAIR_FRACTION
 
 
 def _slips(first: str, second: str) -> int:
@@ -99,7 +94,5 @@ def _slips(first: str, second: str) -> int:
 
 def _is_mistyped_scramble(scramble: str, word: str) -> bool:
     """Nearly the same letters in quite another order, which a look-alike translation does not have."""
-    return (
-        _slips(scramble, word) <= min(_MOST_SLIPS, len(word) // _LETTERS_FOR_A_SLIP)
-        and SequenceMatcher(a=scramble, b=word).ratio() < _SAME_ORDER
-    )
+    is_near = _slips(scramble, word) <= min(_MOST_SLIPS, len(word) // _LETTERS_FOR_A_SLIP)
+    return is_near and SequenceMatcher(a=scramble, b=word).ratio() < _SAME_ORDER

@@ -8,14 +8,16 @@ from functools import cached_property
 from statistics import mean
 
 from bot.importers.cells import LONGEST_WORD_CELL, PRONUNCIATION, is_part_of_speech, is_sentence, script_of
-from bot.importers.model import Row, fraction, most, spread
-from bot.importers.table.header_names import NAMES, Name, name_of, words_of_name
+from bot.importers.model import Row
+from bot.importers.sampling import fraction, most, spread
+from bot.importers.table.header_names import LANGUAGES, Name, name_of, words_of_name
 from bot.importers.table.headings import is_heading
 from bot.lexicon.dictionary import look_up
 
 _MOST_COLUMNS = 60
 _LABELS = 0.6  # with more codes, levels or parts of speech than this, a column is not text
 _SENTENCES = 0.8
+_ONCE = 1.001  # as `repeats` counts, some value comes again
 ARTICLE = re.compile(r"(?i:der|die|das|el|la|los|las|les?|il|lo|de|het|l['’]|un[ae]?|el/la|le/la|der/die)")
 LINK = re.compile(r"https?://|\bwww\.|\w\.(?i:jpe?g|png|gif|svg|mp3|wav|ogg)\b")
 _SCHOOL_TERM = re.compile(
@@ -24,7 +26,7 @@ _SCHOOL_TERM = re.compile(
 )
 _CODE = re.compile(
     rf"[\W\d_]*|[a-zA-Z]|[ABC][12]\+?|[A-Z]{{1,4}}[-_ ]?\d+\w?|\S*(?:{LINK.pattern})\S*"
-    rf"|\d\S*\d|\w+::.*|[\da-f-]{{16,}}|{ARTICLE.pattern}|{PRONUNCIATION}"
+    rf"|\d\S*\d|\w+::.*|(?=.*\d)[\da-f-]{{8,}}|{ARTICLE.pattern}|{PRONUNCIATION}"
 )
 _LEVELS = frozenset({"easy", "medium", "hard", "difficult", "beginner", "basic", "intermediate", "advanced"})
 
@@ -44,8 +46,13 @@ class Profile:
         distinct = len(set(self.values))
         return distinct * times <= len(self.values) or distinct == 1 < len(self.values)
 
+    @property
+    def is_label(self) -> bool:
+        """Whether a few values come again and again."""
+        return len(self.values) > 3 and self.repeats(2)
+
     def mostly(self, pattern: re.Pattern[str]) -> bool:
-        return most(list(map(pattern.fullmatch, self.values)))
+        return most(map(pattern.fullmatch, self.values))
 
     def is_called(self, *words: str) -> bool:
         return not set(words).isdisjoint(words_of_name(self.header[:100]))
@@ -53,12 +60,13 @@ class Profile:
     @cached_property
     def is_text(self) -> bool:
         """False for numbers, codes, levels and parts of speech."""
-        if not self.values or (self.repeats(1.01) and {value.lower() for value in self.values} <= _LEVELS):
-            return False
-        return (
-            fraction([_CODE.fullmatch(v) or is_part_of_speech(v) or is_heading(v) for v in self.values])
-            <= _LABELS
-        )
+        is_level = self.repeats(_ONCE) and {value.lower() for value in self.values} <= _LEVELS
+        labels = fraction(_CODE.fullmatch(v) or is_part_of_speech(v) or is_heading(v) for v in self.values)
+        return bool(self.values) and not is_level and labels <= _LABELS
+
+    @cached_property
+    def is_grammar(self) -> bool:
+        return most(map(is_part_of_speech, self.values))
 
     @cached_property
     def length(self) -> float:
@@ -71,15 +79,13 @@ class Profile:
 
     @cached_property
     def has_sentences(self) -> bool:
-        return fraction(list(map(is_sentence, self.values))) >= _SENTENCES
+        return fraction(map(is_sentence, self.values)) >= _SENTENCES
 
     @cached_property
     def english(self) -> float:
         """The fraction of its words that are English."""
-        words = [
-            word for value in spread(self.values, 2) for word in re.findall(r"[^\W\d]{2,}", value.lower())
-        ]
-        return fraction(list(map(look_up("en", words).get, words))) if self.script == "LATIN" else 0
+        words = re.findall(r"[^\W\d]{2,}", " ".join(spread(self.values, 2)).lower())
+        return fraction(map(look_up("en", words).get, words)) if self.script == "LATIN" else 0
 
 
 def sample_rows(rows: Sequence[Row]) -> Sequence[Row]:
@@ -101,18 +107,12 @@ def profile_columns(sample: Sequence[Row], header: Row | None) -> list[Profile]:
         text = header.cell(index) if header else ""
         column = Profile(index, text, name_of(text), values, len(values) / len(sample))
         # `Term` also names a part of the school year. A list of the seasons has each only once.
-        if text.lower() == "term" and column.repeats(1.01) and all(map(_SCHOOL_TERM.fullmatch, values)):
+        if text.lower() == "term" and column.repeats(_ONCE) and all(map(_SCHOOL_TERM.fullmatch, values)):
             column.name = "topic"
         columns.append(column)
     # `Korean word,English word` and `source,target` name two languages.
-    languages = [
-        column
-        for column in columns
-        if column.header.lower() in ("source", "target")
-        or (
-            column.name in ("word", "language") and "language" in map(NAMES.get, words_of_name(column.header))
-        )
-    ]
+    languages = [c for c in columns if c.name in ("word", "language") and c.is_called(*LANGUAGES)]
+    languages += [column for column in columns if column.header.lower() in ("source", "target")]
     for column in languages if len(languages) > 1 else ():
         column.name = "language"
     return columns

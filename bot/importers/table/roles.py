@@ -10,9 +10,10 @@ from itertools import pairwise
 from statistics import mean
 
 from bot.engine.cells import read_cell
-from bot.importers.cells import PRONUNCIATION, bare_word, is_part_of_speech, kana_of
+from bot.importers.cells import PRONUNCIATION, bare_word, kana_of
 from bot.importers.limits import bad_file
-from bot.importers.model import NO_COLUMN, Choices, Layout, Role, Row, fraction, most
+from bot.importers.model import NO_COLUMN, Choices, Layout, Role, Row
+from bot.importers.sampling import fraction, most
 from bot.importers.table.header_names import OWN_NAMES, Name
 from bot.importers.table.headings import is_section
 from bot.importers.table.pairs import pair_columns
@@ -37,6 +38,7 @@ _SENTENCES = 3
 _ENGLISH = 0.85  # of a column's words
 _EXAMPLES = 0.6  # of a column's cells hold their row's word
 
+_ENGLISH_NAMES = ("english", "en", "eng")
 _KANA = re.compile(r"[\u3040-\u30ff～,、()・ ]+")
 _SYLLABLE = r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?+[aeiouüvāáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ]{1,3}+(?:ng|[nr])?[1-5]?"
 # Tone marks or numbers tell it from short English words.
@@ -47,9 +49,7 @@ _ABOUT_FORM = re.compile(
 )
 _NO_MEANING = re.compile(rf"[-+]?\d[\d.,]*%?|[ABC][12]|{PRONUNCIATION}")
 _DEFINITION = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ .*|.*\?|(?:\S+ ){4}.*")
-_IDIOM = re.compile(
-    r"(?i)\w+ (?:the|an?|your|one's) .*|.* (?:up|out|off|on|in|of|to|with|for|down|away|after)"
-)
+_IDIOM = re.compile(r"(?i)\w+ (?:the|an?|your|one's) .*|.* (?:up|out|off|on|in|of|to|with|for|down|away)")
 
 
 class Weighing:
@@ -62,9 +62,7 @@ class Weighing:
         for role, index in choices.columns.items():
             if not (0 if role is Role.WORD else NO_COLUMN) <= index < len(columns):
                 raise bad_file(f"This file has no column {index + 1}. Choose one from 1 to {len(columns)}.")
-            self._given[role] = (
-                columns[index] if index != NO_COLUMN and columns[index] in self._free else None
-            )
+            self._given[role] = next((column for column in self._free if column.index == index), None)
         self._give_pair()
         self._give(Role.WORD, self._as_word, least=-100)
         self._word = self._given[Role.WORD] = self._given[Role.WORD] or columns[0]
@@ -94,12 +92,10 @@ class Weighing:
         if role in self._given:
             return
         weights = {column: weight for column in self._free if (weight := weigh(column)) > least}
-        best, *others = sorted(weights, key=lambda column: -weights[column]) or (None,)
-        self._given[role] = best
+        best = self._given[role] = max(weights, key=weights.__getitem__, default=None)
         if best and (weights[best] < _BEYOND_DOUBT or role is Role.UNIT):
-            self.rivals[role] = [
-                c for c in others if c and c.is_text | bool(c.name) and weights[c] > weights[best] - _CLOSE
-            ]
+            close = [column for column in weights if weights[column] > weights[best] - _CLOSE]
+            self.rivals[role] = [column for column in close if column.is_text or column.name]
 
     def _give_pair(self) -> None:
         word = self._given.get(Role.WORD)
@@ -112,66 +108,53 @@ class Weighing:
             has_letters = any(map(str.isalpha, "".join(column.values)))
             return 3 if column.name in ("word", "language", "answer") else has_letters - 6
         texts = self._texts
-        first = next(
-            (c for c in texts if c.name in _AS_WORD and c.fill >= 0.5 and not self._is_topic(c)), None
-        )
+        full = (c for c in texts if c.name in _AS_WORD and c.fill >= 0.5 and not self._is_topic(c))
+        is_first = column is next(full, None)
         weight = _AS_WORD.get(column.name, -2) - 0.1 * min(3, texts.index(column))
-        weight += (0.3 if column.name in ("language", "reading") else 1.2) * (column is first)
+        weight += (0.3 if column.name in ("language", "reading") else 1.2) * is_first
         weight -= 6 * max(0, 0.5 - column.fill) + 3 * self._is_topic(column) + self._as_prose(column)
         if column.header and column.name in (None, "reading") and column.script != "LATIN":
             weight += 1.1 * any(other.name == "language" for other in texts)
-        return weight - (self._as_known(column, column is first) if column.name == "language" else 0)
+        return weight - (self._as_known(column, is_first) if column.name == "language" else 0)
 
     def _is_topic(self, column: Profile) -> bool:
         """Whether a column repeats before one of terms. A word with several meanings repeats before longer text."""
         later = [other for other in self._texts if other.index > column.index]
-        repeats = column.repeats(2) if len(later) > 1 else len(column.values) > 4 and column.repeats(3)
-        return (
-            repeats and later[0].length < _PHRASES and (len(later) > 1 or not later[0].repeats(2))
-            if later
-            else False
-        )
+        if len(later) == 1 and (len(column.values) < 5 or not column.repeats(3) or later[0].repeats(2)):
+            return False
+        return bool(later) and column.repeats(2) and later[0].length < _PHRASES
 
     def _as_prose(self, column: Profile) -> float:
         """How much a column reads as the explanation of a shorter one."""
-        shorter = [
-            c for c in self._texts if c.length <= column.length / 2 and c.fill > 0.8 and not c.repeats(3)
-        ]
-        shorter = [c for c in shorter if c.script not in ("CJK", "THAI") and c.name in _AS_WORD]
+        full = [c for c in self._texts if c.name in _AS_WORD and c.fill > 0.8 and not c.repeats(3)]
+        shorter = [c for c in full if c.length <= column.length / 2 and c.script not in ("CJK", "THAI")]
         if column.length <= _PHRASES or not shorter:
             return 0
         # Articles, alternatives and notes make a cell long without making it a definition.
-        played = [read_cell(bare_word(value), "und").answers[0] for value in column.values[:30]]
-        if column.has_sentences or most([_DEFINITION.fullmatch(value) for value in column.values]):
-            return 3.5 if mean(len(text.split()) for text in played) > _SINGLE_WORDS else 0
-        if (
-            mean(len(text.split()) for text in played) <= _PHRASES
-            or min(c.length for c in shorter) >= _SINGLE_WORDS
-        ):
-            return 0
-        return (
-            1.6 if min(column.english, shorter[0].english) > _ENGLISH and not column.mostly(_IDIOM) else 0.8
-        )
+        played = mean(len(read_cell(bare_word(v), "und").answers[0].split()) for v in column.values[:30])
+        if column.has_sentences or column.mostly(_DEFINITION):
+            return 3.5 * (played > _SINGLE_WORDS)
+        # Phrases beside single words of the same language explain them, unless they are idioms.
+        explains = min(column.english, shorter[0].english) > _ENGLISH and not column.mostly(_IDIOM)
+        return 0.8 * (1 + explains) * (played > _PHRASES and shorter[0].length < _SINGLE_WORDS)
 
     def _as_known(self, column: Profile, is_first: bool) -> float:
-        """How much a column's language seems to be the one that the class knows, in which its header is written."""
-        others = [
-            c for c in self._texts if c is not column and c.name in ("language", "reading", "subject", None)
-        ]
-        if not column.is_called("english", "en", "eng"):
+        """How much a column's language seems to be the class's own, in which the header is written."""
+        names = {c.name for c in self._texts if c is not column}
+        if not column.is_called(*_ENGLISH_NAMES):
             return 0.5 * column.is_called(*OWN_NAMES)
-        if any(c.name == "meaning" for c in self._texts) and not any(c.name == "language" for c in others):
+        if "language" not in names and ("meaning" in names or names.isdisjoint(("reading", "subject", None))):
             return 0
-        in_english = column.is_called("english") and not any(c.is_called(*OWN_NAMES) for c in others)
-        return 3 if others and (in_english or not is_first) else 0.5 * column.is_called("english")
+        in_english = [c for c in self._texts if c.is_called(*OWN_NAMES)] == [column]
+        return 3 if in_english or not is_first else 0.5 * column.is_called("english")
 
     def _as_unit(self, column: Profile) -> float:
         values = column.values
-        if most(list(map(is_part_of_speech, values))):
+        if column.is_grammar:
             return 0
         if column.name in _AS_UNIT:
             return _AS_UNIT[column.name] - 0.5 * column.is_called("week", "wk", "woche", "semana", "semaine")
-        if column.name in (None, "word") and most(list(map(is_section, values))):
+        if column.name in (None, "word") and most(map(is_section, values)):
             return 3
         if column.header or column.index > self._word.index or len(set(values)) < 2 or not column.repeats(2):
             return 0
@@ -181,11 +164,10 @@ class Weighing:
     def _as_reading(self, column: Profile) -> float:
         """A reading is the kana or pinyin of words in characters. Alone beside them, it is their meaning."""
         is_alone = not any(c is not column and (c.is_text or c.name == "meaning") for c in self._free)
-        if not _CHARACTERS.search("".join(self._word.values)) or (
-            is_alone and Role.MEANING not in self._given
-        ):
+        is_meaning = is_alone and Role.MEANING not in self._given
+        if is_meaning or not _CHARACTERS.search("".join(self._word.values)):
             return 0
-        is_kana = fraction([_KANA.fullmatch(kana_of(value)) for value in column.values]) >= 0.5
+        is_kana = fraction(_KANA.fullmatch(kana_of(value)) for value in column.values) >= 0.5
         if column.name == "reading":
             return 6 + is_kana
         may_be = column.name in (None, "answer") or column.is_called("pronunciation")
@@ -194,11 +176,8 @@ class Weighing:
     def _as_sentence(self, column: Profile) -> float:
         if column.name != "sentence" and (column.name or not column.is_text):
             return 0
-        rows = [row for row in self._sample if row.cell(column.index) and row.cell(self._word.index)]
-        stems = [bare_word(row.cell(self._word.index)).casefold().rpartition(" ")[2][:4] for row in rows]
-        examples = fraction(
-            [stem in row.cell(column.index).casefold() for stem, row in zip(stems, rows, strict=True)]
-        )
+        cells = [(row.cell(self._word.index), row.cell(column.index).casefold()) for row in self._sample]
+        examples = fraction(bare_word(w).casefold().rpartition(" ")[2][:4] in s for w, s in cells if w and s)
         if column.name:
             return 6 + examples
         texts = [c for c in (self._given.get(Role.MEANING), *self._texts) if c]
@@ -216,26 +195,16 @@ class Weighing:
         if column.name == "reading":
             return 0.5 * (self._texts == [column] and self._word.script in ("CJK", "HANGUL"))
         if column.name in ("meaning", "question", "language"):
-            weight += 1.5 * (column.name == "language" and column.is_called("english", "en", "eng"))
+            weight += 1.5 * (column.name == "language" and column.is_called(*_ENGLISH_NAMES))
             return weight - 4 * (1 - column.fill) * (column.fill < 0.5) - 1.2 * (not column.is_text)
         if not column.is_text:
-            # Symbols can be meanings.
-            is_label = column.mostly(_NO_MEANING) or most(list(map(is_part_of_speech, column.values)))
-            return 0.5 * (
-                weight > 0 and (column.name == "answer" or not (len(free) > 1 or is_before or is_label))
-            )
-        is_stray = (
-            column.fill <= 0.5
-            and not column.name
-            and (column.header or sum(bool(c.header) for c in self._columns) > 2)
-        )
-        if is_stray or (column.repeats(2) if is_before else len(column.values) > 5 and column.repeats(4)):
+            may_be_symbols = not (free[1:] or is_before or column.is_grammar or column.mostly(_NO_MEANING))
+            return 0.5 * (weight > 0 and (may_be_symbols or column.name == "answer"))
+        is_unexplained = not column.name and (column.header or sum(bool(c.header) for c in self._columns) > 2)
+        is_group = column.repeats(2) if is_before else len(column.values) > 5 and column.repeats(4)
+        if is_group or (is_unexplained and column.fill <= 0.5):
             return 0
-        weight -= (
-            1.1 * is_before
-            + 1.2 * column.mostly(_ABOUT_FORM)
-            + 1.2 * (len(column.values) > 3 and column.repeats(3))
-        )
+        weight -= 1.2 * (is_before + column.mostly(_ABOUT_FORM) + column.is_label)
         if column.name is None and len(self._texts) > 1 and column.fill > 0.9:
             weight += 1.1 * (column.length > _PHRASES and not column.has_sentences)
             weight += 1.1 * (column.english > _ENGLISH > self._word.english)

@@ -10,16 +10,19 @@ from bot.importers.cells import (
     bare_word,
     kana_of,
     on_one_line,
+    quoted,
     unescaped,
     without_furigana,
     word_cleaner,
 )
 from bot.importers.limits import refuse_unread_words
-from bot.importers.model import Cause, Layout, Row, quoted, spread
+from bot.importers.model import Cause, Layout, Row
+from bot.importers.sampling import spread
 from bot.importers.table.collect import Collector
 from bot.importers.table.header_names import name_of
+from bot.importers.table.headings import has_partners
 from bot.importers.table.profiles import ARTICLE
-from bot.importers.table.table_reader import Sheet, has_partners
+from bot.importers.table.table_reader import Sheet
 from bot.importers.table.units import units_named
 
 _FEWEST_NAMES = 3  # fewer with an article may well be names
@@ -70,9 +73,7 @@ def _collect_rows(sheet: Sheet, layout: Layout, collector: Collector) -> None:
         if not is_exact:
             if "\n" in word and len(word) <= LONGEST_WORD_CELL:
                 word = on_one_line(word)
-                collector.warn(
-                    row.line, f"This word is on several lines. I read it as {quoted(word)}.", Cause.MENDED
-                )
+                collector.warn(row.line, f"I read this word's lines as {quoted(word)}.", Cause.MENDED)
             reading = _first_reading(reading or next(filter(None, map(row.cell, layout.other_readings)), ""))
             if (plain := without_furigana(word)) != word:
                 word, reading = plain, reading or kana_of(word)
@@ -100,11 +101,8 @@ def _warn_of_articles_in_names(sample: Sequence[Row], column: int, collector: Co
     """
     with_article = [row for row in sample if ARTICLE.fullmatch(row.cell(column).partition(" ")[0])]
     with_article = [row for row in with_article if " " in row.cell(column)]
-    names = [
-        row
-        for row in with_article
-        if row.cell(column).istitle() and not read_cell(row.cell(column), "und").article
-    ]
+    titled = (row for row in with_article if row.cell(column).istitle())
+    names = [row for row in titled if not read_cell(row.cell(column), "und").article]
     if len(names) >= _FEWEST_NAMES and len(names) * 2 > len(with_article):
         message = (
             f"{quoted(names[0].cell(column))} and the like have capitals, as names do, so their articles are "

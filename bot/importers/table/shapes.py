@@ -1,16 +1,21 @@
-"""Tables that are not one entry a row: grids of words, and lists set side by side."""
+"""Tables that are not one entry a row: grids of words, lists set side by side, and quiz sheets."""
 
-from itertools import pairwise
+import re
+from collections.abc import Sequence
+from itertools import chain, pairwise
 from statistics import median_high
 
 from msgspec.structs import replace
 
 from bot.engine.spelling.matching import same_letters
-from bot.importers.cells import bare_word, is_part_of_speech, script_of
+from bot.importers.cells import bare_word, is_part_of_speech, quoted, script_of
 from bot.importers.limits import refuse_unread_words
-from bot.importers.model import Guess, Row, Source, Table, fraction, most, spread
+from bot.importers.model import Cause, Choices, Guess, LineWarning, Row, Source, Table
+from bot.importers.sampling import fraction, most, spread
 from bot.importers.table.header_names import name_of
+from bot.importers.table.headers import Header
 from bot.importers.table.headings import is_heading
+from bot.importers.table.pairs import split_hints_from_pairs
 from bot.importers.table.profiles import profile_columns, sample_rows
 from bot.importers.table.units import units_named
 
@@ -21,47 +26,49 @@ _LONG_PHRASES = 0.1
 _LABELS = 0.12
 _PHRASES = 0.4
 _DISTINCT_CELLS = 0.8  # a grid has more different cells than this
+_ROWS_SEARCHED = 20  # Kahoot's template has its instructions above the header
+_QUESTION = re.compile(
+    r"(?i)(?:question|frage|pregunta|pergunta|domanda|vraag)(?! ?(?:#|no\b|nr|number|type))"
+)
+_ANSWER = "answer|option|choice|antwort|respuesta|r[eé]ponse|resposta|risposta|antwoord"
+_CHOICE = re.compile(rf"(?i)(?:{_ANSWER})[ _]?(?:[1-6]|[a-f])\b|[a-f]$")
+_CORRECT = re.compile(rf"(?i)correct|richtige|bonnes? |(?:{_ANSWER})\S* (?:corre|juste)|answer$")
+_POINTERS = re.compile(r"(?i)[1-6a-f](?:[ ,;.&]+[1-6a-f])*")
 
 
-def stack_repeated_columns(header: Row, rows: list[Row], above: Row | None) -> tuple[Row, list[Row]]:
-    """Puts the halves of `word,meaning,word,meaning` one below the other. The row above may name their units."""
+def one_entry_a_row(found: Header, choices: Choices) -> tuple[Row | None, list[Row]]:
+    """The header and rows, with lists that stood side by side put one below the other."""
+    header, rows = found.row, found.below
+    if choices.side_by_side and (twos := _split_in_twos(rows)) is not rows:
+        return None, twos
+    if header is None:
+        return None, split_hints_from_pairs(rows)
     names = [cell.casefold() for cell in header.cells[:60]]
-    first = next((name for name in names if name), "")
-    starts = [column for column, name in enumerate(names) if name == first]
-    if len(starts) < 2:
-        return header, rows
-    width = starts[1] - starts[0]
-    block = list(filter(None, names[starts[0] : starts[1]]))
-    if any(list(filter(None, names[start : start + width])) != block for start in starts):
-        return header, rows
-    labels = ["".join(above.cells[start : start + width]) if above else "" for start in starts]
-    parts = [
-        Row(row.line, row.cells[start : start + width], units=units_named(label) if all(labels) else ())
-        for start, label in zip(starts, labels, strict=True)
-        for row in rows
+    starts = [column for column, name in enumerate(names) if name]
+    if starts[1:] and not choices.only_words and all(is_heading(header.cells[start]) for start in starts):
+        # `Unit 1,,Unit 2,`: each heading has several columns to itself.
+        blocks = _blocks(rows, starts, header)
+        if all(most(row.filled > 1 for row in spread(block)) for block in blocks):
+            return None, list(chain(*blocks))
+    # `word,meaning,word,meaning`: the row above may name each half's unit.
+    starts = [start for start in starts if names[start] == names[starts[0]]]
+    if len(starts) > 1 and len({tuple(filter(None, names[a:b])) for a, b in pairwise([*starts, None])}) == 1:
+        stacked = list(chain(*_blocks(rows, starts, found.above[-1] if found.above else Row(0, ()))))
+        return Row(header.line, header.cells[starts[0] : starts[1]]), stacked or rows
+    return header, rows
+
+
+def _blocks(rows: Sequence[Row], starts: Sequence[int], titles: Row) -> list[list[Row]]:
+    spans = [slice(*span) for span in pairwise([*starts, None])]
+    units = [units_named("".join(titles.cells[span])) for span in spans]
+    units = units if all(units) else [()] * len(units)
+    return [
+        [Row(row.line, row.cells[span], units=unit) for row in rows if any(row.cells[span])]
+        for span, unit in zip(spans, units, strict=True)
     ]
-    return Row(header.line, header.cells[starts[0] : starts[1]]), [row for row in parts if row.filled] or rows
 
 
-def stack_under_headings(header: Row, rows: list[Row]) -> list[Row] | None:
-    """The lists of `Unit 1,,Unit 2,` one below the other, if each heading has several columns to itself."""
-    starts = [column for column, name in enumerate(header.cells[:60]) if name]
-    if len(starts) < 2 or not all(is_heading(header.cells[start]) for start in starts):
-        return None
-    blocks = [
-        [
-            Row(row.line, row.cells[start:stop], units=units_named(header.cells[start]))
-            for row in rows
-            if any(row.cells[start:stop])
-        ]
-        for start, stop in zip(starts, [*starts[1:], None], strict=True)
-    ]
-    if not all(most([row.filled > 1 for row in spread(block)]) for block in blocks):
-        return None
-    return [row for block in blocks for row in block]
-
-
-def split_in_twos(rows: list[Row]) -> list[Row]:
+def _split_in_twos(rows: list[Row]) -> list[Row]:
     """Each row of `word,meaning,word,meaning` as several. Empty and numbered columns are passed over."""
     texts = [column.index for column in profile_columns(sample_rows(rows), None) if column.is_text]
     if len(texts) < FEWEST_SIDE_BY_SIDE:
@@ -79,46 +86,64 @@ def split_in_twos(rows: list[Row]) -> list[Row]:
 
 def is_word_grid(table: Table, header: Row | None) -> tuple[bool, Guess | None]:
     """Whether every cell is a word, and the guess if it is one. Lines that could be either are meanings."""
-    if (
-        header is not None
-        and header.filled > 1
-        and any(name_of(c) not in (None, "other") for c in header.cells)
-    ):
-        return False, None
     top = header or table.rows[0]
     if top.filled > 1 and all(is_heading(cell) for cell in top.cells if cell):
-        return True, None
+        return not (header and any(name_of(cell) not in (None, "other") for cell in header.cells)), None
     sample = [row for row in spread(table.rows) if not is_heading(row.joined(0, 3))]
     several = [row for row in sample if row.filled > 1]
     cells = [cell for row in several for cell in row.cells[:100] if cell]
-    is_one_long_line = len(sample) == 1 and len(cells) > 4
-    if not cells or (header and header.filled > 1):
+    explains = table.source in (Source.COLONS, Source.DASHES, Source.EQUALS) and (sample[1:] or not cells[4:])
+    if not cells or (header and header.filled > 1) or explains or not _may_all_be_words(several, cells):
         return False, None
-    if table.source in (Source.COLONS, Source.DASHES, Source.EQUALS) and not is_one_long_line:
-        return False, None
-    if (
-        fraction([cell.count(" ") > 2 for cell in cells]) > _LONG_PHRASES
-        or fraction([" " in cell for cell in cells]) > _PHRASES
-    ):
-        return False, None
-    if fraction([any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells]) > _LABELS:
-        return False, None
-    if most([len({script_of(cell) for cell in row.cells[:100] if cell}) > 1 for row in several]):
-        return False, None
-    width = median_high(row.filled for row in several)
-    single_words = not any(" " in cell for cell in cells)
-    if most(
-        [row.filled < 4 and same_letters(*(bare_word(c[:100]) for c in row.cells[:2])) for row in several]
-    ):
-        return False, None
-    if width > 2 and (len(sample) == 1 or (single_words and table.source == Source.WIDE_SPACES)):
-        return True, None
+    width, single_words = median_high(row.filled for row in several), " " not in "".join(cells)
     one_line_a_unit = all(is_heading(a.text) for a, b in pairwise(table.rows) if b.filled > 1)
-    if width > 2 and single_words and one_line_a_unit and len(sample) < len(table.rows):
+    is_set_out = table.source == Source.WIDE_SPACES or (one_line_a_unit and len(sample) < len(table.rows))
+    if width > 2 and (len(sample) == 1 or (single_words and is_set_out)):
         return True, None
     if width >= _GRID_WIDTH and len(set(cells)) > _DISTINCT_CELLS * len(cells):
         return True, Guess.GRID
-    may_be = single_words and (
-        width > 2 + table.loose or (len(sample) == 1 and table.source == Source.COMMAS)
-    )
+    may_be = single_words and (width > 2 + table.loose or (not sample[1:] and table.source == Source.COMMAS))
     return False, Guess.MEANINGS if may_be else None
+
+
+def _may_all_be_words(rows: Sequence[Row], cells: Sequence[str]) -> bool:
+    return not (
+        fraction(cell.count(" ") > 2 for cell in cells) > _LONG_PHRASES
+        or fraction(" " in cell for cell in cells) > _PHRASES
+        or fraction(any(map(str.isdigit, cell)) or is_part_of_speech(cell) for cell in cells) > _LABELS
+        or most(len({script_of(cell) for cell in row.cells[:100] if cell}) > 1 for row in rows)
+        or most(row.filled < 4 and same_letters(*(bare_word(c[:100]) for c in row.cells[:2])) for row in rows)
+    )
+
+
+def read_quiz(table: Table, warnings: list[LineWarning]) -> Table | None:
+    """The table as words and meanings, if it has columns for a question, its choices and the right one."""
+    rows = [table.header, *table.rows] if table.header else table.rows
+    for index, header in enumerate(rows[:_ROWS_SEARCHED]):
+        questions, choices, correct = (
+            [column for column, name in enumerate(header.cells) if pattern.match(name)]
+            for pattern in (_QUESTION, _CHOICE, _CORRECT)
+        )
+        if questions and len(choices) > 1 and correct:
+            found = []
+            # A template's unused rows hold only their numbers.
+            for row in filter(lambda row: row.cell(questions[0]), rows[index + 1 :]):
+                question = row.cell(questions[0])
+                if answers := _right_answers(row, choices, row.cell(correct[0])):
+                    found.append(Row(row.line, (" / ".join(answers), question), units=row.units))
+                else:
+                    message = f"{quoted(question)} has no answer marked as right, so I left it out."
+                    warnings.append(LineWarning(row.line, message, Cause.UNPLAYABLE))
+            return Table(found, "a quiz sheet", header=Row(header.line, ("word", "meaning")))
+    return None
+
+
+def _right_answers(row: Row, choices: Sequence[int], correct: str) -> list[str]:
+    offered = [row.cell(column) for column in choices]
+    if _POINTERS.fullmatch(correct):
+        places = ["123456abcdef".index(mark) % 6 for mark in re.findall(r"[1-6a-f]", correct.lower())]
+        return [offered[place] for place in dict.fromkeys(places) if place < len(offered) and offered[place]]
+    # Blooket's typed questions mark no choice: each is right.
+    if "typing" in row.cells:
+        return list(filter(None, offered))
+    return [choice for choice in offered if choice and choice.casefold() == correct.casefold()][:1]

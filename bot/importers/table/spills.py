@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from bot.importers.cells import quoted
 from bot.importers.export import EXPORT_HEADERS
-from bot.importers.model import Choices, Layout, LineWarning, Row, Source, Table, quoted, spread
+from bot.importers.model import Choices, Layout, LineWarning, Row, Source, Table
+from bot.importers.sampling import spread
 from bot.importers.table.profiles import Profile
 
 _SPACED = frozenset({", ", "; "})
@@ -17,16 +19,12 @@ ENDING = re.compile(r"[-–¨]{1,3}[^\W\d_]{0,5}")
 def with_endings_joined(rows: list[Row], header: Row | None) -> list[Row]:
     """Join a word to an ending that was split from it, as in `der Tisch, -e, table` and `alto, -a, tall`."""
     named = len(header.cells) if header else 0
-    return [_with_ending(row) if len(row.cells) > max(2, named) and row.gaps else row for row in rows]
+    return [_with_ending(row) if len(row.cells) > named and row.gaps else row for row in rows]
 
 
 def _with_ending(row: Row) -> Row:
-    while (
-        len(row.cells) > 2
-        and row.gaps[0] == ", "
-        and ENDING.fullmatch(row.cells[1])
-        and row.cells[0][-1:].isalpha()
-    ):
+    has_word = row.cells[0][-1:].isalpha()
+    while has_word and row.cells[2:] and row.gaps[0] == ", " and ENDING.fullmatch(row.cells[1]):
         row = replace(row, cells=(row.joined(0, 2), *row.cells[2:]), gaps=row.gaps[1:])
     return row
 
@@ -38,9 +36,7 @@ def usual_width(
     widths = Counter(len(row.cells) for row in sample)
     names = [column.index for column in columns if column.header]
     # A line added to an export stays cut apart, whichever way a spreadsheet saves it.
-    if tuple(column.header for column in columns[: len(names)]) in EXPORT_HEADERS and min(widths) <= len(
-        names
-    ):
+    if tuple(c.header for c in columns[: len(names)]) in EXPORT_HEADERS and min(widths) <= len(names):
         return len(names)
     if not table.loose and table.source not in (Source.COMMAS, Source.SEMICOLONS):
         return None
@@ -52,9 +48,7 @@ def usual_width(
     if layout.meaning is None:
         return None
     later = [column for column in columns[needed:] if len(column.values) > max(1, len(sample) / 2)]
-    if needed > layout.meaning + 1 or any(
-        not c.is_text or (len(c.values) > 3 and c.repeats(3)) for c in later
-    ):
+    if needed > layout.meaning + 1 or any(column.is_label or not column.is_text for column in later):
         return max(needed, widths.most_common(1)[0][0]) if len(widths) > 1 else None
     if len(widths) == 1 and choices.meaning_column is not None:
         return None
@@ -75,15 +69,11 @@ def rejoined(rows: list[Row], layout: Layout, *, loose: bool, warnings: list[Lin
     if not loose:
         units = {row.cell(layout.unit).lower() for row in spread(rows) if _SPACED.isdisjoint(row.gaps)}
         rows = [
-            row if _SPACED.isdisjoint(row.gaps) else _at_punctuation(row, layout, width, units, warnings)
-            for row in rows
+            _at_punctuation(r, layout, width, units, warnings) if _SPACED & {*r.gaps} else r for r in rows
         ]
-    return [
-        row
-        if len(row.cells) <= width or meaning is None
-        else _to_width(row, layout, width, meaning, warnings)
-        for row in rows
-    ]
+    if meaning is None:
+        return rows
+    return [_to_width(row, layout, width, meaning, warnings) if row.cells[width:] else row for row in rows]
 
 
 def _at_punctuation(
@@ -96,7 +86,7 @@ def _at_punctuation(
     cells, gaps = [[row.cells[0]]], []
     extra = len(row.cells) - width
     last_tight = max(
-        (index for index, gap in enumerate(row.gaps[: len(row.cells) - 1]) if gap not in _SPACED), default=0
+        (i for i, gap in enumerate(row.gaps[: len(row.cells) - 1]) if gap not in _SPACED), default=0
     )
     for index, (gap, cell) in enumerate(zip(row.gaps, row.cells[1:], strict=False)):
         column = len(cells) - 1
@@ -113,9 +103,7 @@ def _at_punctuation(
             gaps.append(gap)
             continue
         if (extra <= 0 or column == layout.word) and len(cells[-1]) == 1:
-            message = (
-                f"I took {quoted(cell)} as part of {quoted(cells[-1][0])}. If it is not, remove the space."
-            )
+            message = f"I took {quoted(cell)} as part of {quoted(cells[-1][0])}. If not, remove the space."
             warnings.append(LineWarning(row.line, message))
         cells[-1] += (gap, cell)
         extra -= 1

@@ -1,35 +1,28 @@
 """Reads one table: finds its header, gives its columns their roles, and sets its headings apart."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.importers.cells import quoted, shortened
 from bot.importers.model import (
     NO_COLUMN,
     Cause,
     Choices,
+    Column,
     Layout,
     LineWarning,
     Role,
     Row,
+    Source,
     Table,
-    at_least_half,
-    quoted,
-    spread,
 )
-from bot.importers.table.headers import Header, find_header
-from bot.importers.table.headings import is_heading, is_section, judge_rows
-from bot.importers.table.pairs import split_hints_from_pairs
+from bot.importers.table.headers import Header, Keeps, find_header
+from bot.importers.table.headings import has_partners, is_section, judge_rows
 from bot.importers.table.profiles import Profile, profile_columns, sample_rows
-from bot.importers.table.quizzes import read_quiz
 from bot.importers.table.roles import Weighing
-from bot.importers.table.shapes import (
-    is_word_grid,
-    split_in_twos,
-    stack_repeated_columns,
-    stack_under_headings,
-)
+from bot.importers.table.shapes import is_word_grid, one_entry_a_row, read_quiz
 from bot.importers.table.spills import rejoined, usual_width, with_endings_joined
 from bot.importers.table.units import Units, units_by_heading, with_column_units, with_sheet_unit
 
@@ -53,19 +46,19 @@ class Sheet(Struct, frozen=True):
     def unused(self) -> list[Profile]:
         """The columns whose cells went nowhere. Those that a meaning ran over into are part of it."""
         used = list(map(self.column, Role))
-        return (
-            [c for c in self.columns[: self.layout.width] if c.values and c not in used]
-            if self.layout
-            else []
-        )
+        width = self.layout.width if self.layout else 0
+        return [column for column in self.columns[:width] if column.values and column not in used]
+
+    @property
+    def shown_columns(self) -> tuple[Column, ...]:
+        roles = {self.column(role): role for role in Role if self.table.source != Source.SEVERAL_WORDS}
+        shown = [*roles, *self.unused] if self.layout else self.columns
+        cells = ((c, c.values[0] if c.values and c in shown else "") for c in self.columns)
+        return tuple(Column(shortened(c.header), shortened(v), roles.get(c, Role.UNUSED)) for c, v in cells)
 
 
 def read_table(
-    table: Table,
-    choices: Choices,
-    keeps: Callable[[Row], bool],
-    first: Sheet | None,
-    warnings: list[LineWarning],
+    table: Table, choices: Choices, keeps: Keeps, first: Sheet | None, warnings: list[LineWarning]
 ) -> Sheet | None:
     """Understand a table, unless it is only a header. The teacher's columns are those of the `first` one read."""
     if quiz := read_quiz(table, warnings):
@@ -73,7 +66,7 @@ def read_table(
     found = Header(table.header, table.rows) if table.header else find_header(table.rows, keeps, warnings)
     if not found.below:
         return None
-    header, rows = _one_entry_a_row(found, choices)
+    header, rows = one_entry_a_row(found, choices)
     if not table.exported:
         rows = with_endings_joined(rows, header)
     table, sample = replace(table, rows=rows), sample_rows(rows)
@@ -89,15 +82,8 @@ def read_table(
         weighing = Weighing(columns, sample, choices)
         layout, rivals = weighing.layout, weighing.rivals
         layout = replace(layout, width=usual_width(table, columns, sample, layout, choices))
-    if (
-        layout
-        and layout.meaning is None
-        and not columns[0].values
-        and columns[0].name in ("word", "language")
-    ):
-        warnings.append(
-            LineWarning(rows[0].line, f"The column {quoted(columns[0].header)} is empty.", Cause.NO_MEANING)
-        )
+    if columns[0].name in ("word", "language") and not any(c.values for c in columns[::2]):
+        warnings.append(LineWarning(rows[0].line, f"{quoted(columns[0].header)} is empty.", Cause.NO_MEANING))
     headings: list[Row] = []
     if not table.exported:
         rows, headings = _split_at_headings(rows, found, layout, keeps, warnings)
@@ -109,24 +95,6 @@ def read_table(
         rows = with_sheet_unit(rows, table.unit)
     table = replace(table, guess=table.guess or guess, exported=table.exported and choices.leaves_columns)
     return Sheet(table, header, rows, columns, layout, rivals, [*found.above, *found.doubtful, *headings])
-
-
-def has_partners(rows: Sequence[Row], layout: Layout) -> bool:
-    """Whether it is usual for a word to have a meaning or a scramble."""
-    partner = layout.meaning if layout.scramble is None else layout.scramble
-    sample = [row for row in spread(rows) if row.filled > 1 or not is_heading(row.text)]
-    return partner is not None and at_least_half([row.cell(partner) for row in sample])
-
-
-def _one_entry_a_row(found: Header, choices: Choices) -> tuple[Row | None, list[Row]]:
-    header, rows = found.row, found.below
-    if header and not choices.only_words and (stacked := stack_under_headings(header, rows)):
-        return None, stacked
-    if choices.side_by_side and (twos := split_in_twos(rows)) is not rows:
-        return None, twos
-    if header:
-        return stack_repeated_columns(header, rows, found.above[-1] if found.above else None)
-    return None, split_hints_from_pairs(rows)
 
 
 def _carried_over(choices: Choices, first: Sheet, columns: Sequence[Profile]) -> Choices:
@@ -148,11 +116,7 @@ def _carried_over(choices: Choices, first: Sheet, columns: Sequence[Profile]) ->
 
 
 def _split_at_headings(
-    rows: Sequence[Row],
-    found: Header,
-    layout: Layout | None,
-    keeps: Callable[[Row], bool],
-    warnings: list[LineWarning],
+    rows: Sequence[Row], found: Header, layout: Layout | None, keeps: Keeps, warnings: list[LineWarning]
 ) -> tuple[list[Row], list[Row]]:
     """The rows that hold entries, each in the unit of the heading above it, and the headings."""
     word = layout.word if layout else 0
@@ -179,16 +143,12 @@ def _split_at_headings(
             is_clear = verdict == "title" and (index in starts or not entries)
             if not is_clear:
                 outcome = "made it a unit" if index in starts else "left it out"
-                warnings.append(
-                    LineWarning(
-                        row.line, f"{quoted(row.text)} looks like a heading, so I {outcome}.", Cause.HEADING
-                    )
-                )
+                message = f"{quoted(row.text)} looks like a heading, so I {outcome}."
+                warnings.append(LineWarning(row.line, message, Cause.HEADING))
             continue
         if verdict == "doubtful":
-            warnings.append(
-                LineWarning(row.line, f"{quoted(row.text)} may be a title, but I kept it.", Cause.HEADING)
-            )
+            message = f"{quoted(row.text)} may be a title, but I kept it."
+            warnings.append(LineWarning(row.line, message, Cause.HEADING))
         elif verdict != "entry":
             row = _as_entry(row, word)
         entries.append(replace(row, units=units) if units and not row.units else row)

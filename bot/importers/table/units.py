@@ -56,11 +56,8 @@ def with_column_units(
     fill_down = fill_down and all(a != b for a, b in pairwise(names))
     if fill_down:
         line = rows[cells.index("")].line
-        warnings.append(
-            LineWarning(
-                line, "I put this row, and others with no unit, in the unit named above.", Cause.UNITS
-            )
-        )
+        message = "I put this row, and others with no unit, in the unit named above."
+        warnings.append(LineWarning(line, message, Cause.UNITS))
     units: Units = ()
     result = []
     for row, cell in zip(rows, cells, strict=True):
@@ -103,12 +100,8 @@ def units_by_path(paths: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], Uni
     """Names nested groups, such as decks, by their last part where that tells them apart. One group is no unit."""
     distinct = set(paths)
     last_parts = Counter(path[-1:] for path in distinct)
-    return {
-        path: units_named(" ".join(path[-1 if last_parts[path[-1:]] == 1 else -2 :]))
-        if len(distinct) > 1
-        else ()
-        for path in distinct
-    }
+    names = {path: " ".join(path[-1 if last_parts[path[-1:]] == 1 else -2 :]) for path in distinct}
+    return {path: units_named(name) if len(distinct) > 1 else () for path, name in names.items()}
 
 
 def with_sheet_unit(rows: list[Row], sheet: str) -> list[Row]:

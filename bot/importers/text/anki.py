@@ -6,22 +6,21 @@ import re
 from msgspec.structs import replace
 
 from bot.importers.cells import tidy, visible
-from bot.importers.model import LineWarning, Row, Table, spread
+from bot.importers.model import LineWarning, Row, Table
+from bot.importers.sampling import spread
 from bot.importers.table.units import units_by_path
 from bot.importers.text.delimited import split_rows
 from bot.importers.text.separators import TAB, best_separator, named_separator
 
 _DIRECTIVE = re.compile(
-    r'"?#(separator|html|tags|columns|notetype|deck|if matches|match scope|\w+ column):([^\n]*)(?:\n|\Z)',
-    re.I,
+    r'(?i)"?#(separator|html|tags|columns|notetype|deck|if matches|match scope|\w+ column):([^\n]*)(?:\n|\Z)'
 )
 _BOOKKEEPING = ("guid column", "notetype column", "deck column", "tags column")
 _BREAK_TAGS = "br|div|p|li|ul|ol|tr|td|table|hr|h[1-6]"
 _INLINE_TAGS = "b|i|u|s|a|em|strong|span|font|img|sub|sup|ruby|small|big|code|mark|audio|center|tbody"
 _BREAK = re.compile(rf"</?(?:{_BREAK_TAGS})(?:\s[^<>]*)?/?>", re.I)
 _HIDDEN = re.compile(
-    rf"<(style|script|rt|rp)\b[^<>]*>[^<]*</\1>|</?(?:{_INLINE_TAGS})(?:\s[^<>]*)?/?>|\[sound:[^\[\]]*\]",
-    re.I,
+    rf"(?i)<(style|script|rt|rp)\b[^<>]*>[^<]*</\1>|</?(?:{_INLINE_TAGS})(?:\s[^<>]*)?/?>|\[sound:[^\[\]]*\]"
 )
 _CLOZE = re.compile(r"\{\{c[\d,]+::((?:[^{}:]|:(?!:))*+)(?:::[^{}]*)?\}\}")
 _SURELY_MARKUP = re.compile(

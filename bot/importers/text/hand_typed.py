@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from bot.importers.cells import LIST_MARK, counts_up, is_sentence, tidy, without_list_mark
-from bot.importers.model import LineWarning, Row, at_least_half, fraction, spread
+from bot.importers.model import LineWarning, Row
+from bot.importers.sampling import at_least_half, fraction, spread
 from bot.importers.table.headings import is_heading
 from bot.importers.text.delimited import Separator
 from bot.importers.text.separators import (
@@ -49,12 +50,10 @@ def repair_rows(rows: list[Row], separator: Separator, text: str, warnings: list
     sample, lines = spread(rows), text.split("\n")
     if separator is TAB and _is_padded(rows):
         rows = [Row(row.line, tuple(filter(None, row.cells))) if row.cells[0] else row for row in rows]
-    if separator.loose and fraction([len(row.cells) > 1 for row in sample]) >= _SPLIT_ROWS:
+    if separator.loose and fraction(len(row.cells) > 1 for row in sample) >= _SPLIT_ROWS:
         rows = list(_unwrapped(rows, lines, warnings))
     # A mark that many words contain is part of them, not a second separator.
-    marks_are_rare = not at_least_half(
-        [_SPACED_MARK.search(row.cells[0][:200]) for row in sample if len(row.cells) > 1]
-    )
+    marks_are_rare = not at_least_half(_SPACED_MARK.search(r.cells[0][:200]) for r in sample if r.cells[1:])
 
     def has_own_separator(row: Row) -> bool:
         if len(row.cells) == 1:
@@ -72,7 +71,7 @@ def _is_padded(rows: list[Row]) -> bool:
     sample = [row for row in spread(rows) if row.filled > 1]
     fullest = max((row.filled for row in sample), default=0)
     ragged = len({len(row.cells) for row in sample}) > 1
-    return ragged and fraction([row.filled == fullest for row in sample]) > _PADDED_ROWS
+    return ragged and fraction(row.filled == fullest for row in sample) > _PADDED_ROWS
 
 
 def _unwrapped(rows: list[Row], lines: list[str], warnings: list[LineWarning]) -> Iterator[Row]:
@@ -80,9 +79,7 @@ def _unwrapped(rows: list[Row], lines: list[str], warnings: list[LineWarning]) -
     while index < len(rows):
         row, more = rows[index], []
         index += 1
-        while (
-            len(row.cells) > 1 and index < len(rows) and _continues(rows[index], rows[index - 1], row, lines)
-        ):
+        while row.cells[1:] and index < len(rows) and _continues(rows[index], rows[index - 1], row, lines):
             more.append(rows[index].cells[0])
             warnings.append(LineWarning(rows[index].line, "I joined this line to the meaning above it."))
             index += 1

@@ -9,7 +9,8 @@ import msgspec
 
 from bot.importers.cells import tidy, visible
 from bot.importers.limits import MAX_CELLS, MAX_ROWS, bad_file, refuse_count
-from bot.importers.model import Choices, Guess, Row, Table, most
+from bot.importers.model import Choices, Guess, Row, Table
+from bot.importers.sampling import most
 from bot.importers.table.header_names import name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.table.units import units_by_path
@@ -22,7 +23,7 @@ _NAMES_GROUP = (
 )  # fmt: skip
 _WORDS_IN_A_GROUP = 4  # from this many, the texts under a key are a group of words and not its meanings
 
-_MOST_SENSES = 20
+_LONGEST_PATH = 20  # characters before a key
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
 
 _Path = tuple[str, ...]
@@ -41,9 +42,7 @@ def read_json(text: str, choices: Choices) -> Table | None:
     walk = _Walk(choices.word_column)
     try:
         document = msgspec.json.decode(_STRING_OR_LAST_COMMA.sub(r"\1", text))
-        items = [
-            (_flat(item) if isinstance(item, dict) else item, path) for item, path in walk.items(document, ())
-        ]
+        items = [(_flat(item), path) for item, path in walk.items(document, ())]
     except (ValueError, RecursionError):
         raise bad_file("This looks like JSON, but it is damaged. Save the words as a CSV file.") from None
     refuse_count(len(items), MAX_ROWS, "rows")
@@ -64,25 +63,27 @@ def read_json(text: str, choices: Choices) -> Table | None:
     return Table(rows, "JSON", header=Row(0, header) if any(header) else None, guess=walk.guess)
 
 
-def _flat(entry: dict[str, Any], outer: str = "") -> dict[str, Any]:
-    """An entry's values by their paths. Of several examples the first is kept, and other values are joined."""
-    flat: dict[str, Any] = {}
-    for key, value in entry.items():
-        path = f"{outer} {key}".strip() if name_of(key) != "other" or name_of(outer) == "sentence" else key
-        inner = [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)]
-        if not inner:
-            flat[path] = (
-                value[0] if value and isinstance(value, list) and name_of(path) == "sentence" else value
-            )
-        for each in inner[: 1 if name_of(key) == "sentence" else _MOST_SENSES]:
-            for name, text in _flat(each, path if name_of(outer) == "sentence" else key).items():
-                known = [flat[name]] if flat.get(name) else []
-                flat[name] = (
-                    known[0]
-                    if known and name_of(name) != "meaning"
-                    else "; ".join(filter(None, map(_text, [*known, text])))
-                )
-    return flat
+def _flat(entry: Any) -> Any:
+    """An entry's values by their paths. Several meanings are joined, and of anything else the first is kept."""
+    if not isinstance(entry, dict):
+        return entry
+    found: dict[str, list[str]] = {}
+    for path, value in _leaves(entry, ""):
+        found.setdefault(path, []).append(_text(value))
+    kept = {path: texts if name_of(path) == "meaning" else texts[:1] for path, texts in found.items()}
+    return {path: "; ".join(filter(None, texts)) for path, texts in kept.items()}
+
+
+def _leaves(node: Any, path: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(node, dict):
+        for key, value in node.items():
+            # A part of speech or an id is not the meaning, though it stands among the meanings.
+            outer = "" if name_of(key) == "other" else path[-_LONGEST_PATH:]
+            yield from _leaves(value, f"{outer} {key}".strip())
+    elif isinstance(node, list) and (_holds_objects(node) or name_of(path) == "sentence"):
+        yield from (leaf for item in node for leaf in _leaves(item, path))
+    else:
+        yield path, node
 
 
 class _Walk:
@@ -129,7 +130,7 @@ class _Walk:
 def _groups(node: dict[str, Any]) -> dict[str, Any]:
     """The values that are clearly groups of entries, by their keys."""
     nested = {key: value for key, value in node.items() if value and isinstance(value, list | dict)}
-    if most(list(map(is_heading, nested))):
+    if most(map(is_heading, nested)):
         return nested
     lists = {key: value for key, value in nested.items() if isinstance(value, list)}
     # One list may stand beside a title and the like, but not among more words than it has.
@@ -138,13 +139,11 @@ def _groups(node: dict[str, Any]) -> dict[str, Any]:
     if objects := {key: value for key, value in lists.items() if _holds_objects(value)}:
         return objects
     maps = {key: value for key, value in nested.items() if isinstance(value, dict)}
-    return {} if most(list(map(_has_fields, maps.values()))) else maps
+    return {} if most(map(_has_fields, maps.values())) else maps
 
 
 def _word_lists(node: dict[str, Any]) -> list[Any]:
-    return [
-        value for key, value in node.items() if key.lower() in _HOLDS_WORDS and isinstance(value, list | dict)
-    ]
+    return [node[key] for key in node if key.lower() in _HOLDS_WORDS and isinstance(node[key], list | dict)]
 
 
 def _holds_objects(value: object) -> bool:
@@ -164,11 +163,9 @@ def _is_group(item: dict[str, Any]) -> bool:
     if _word_lists(item):
         return True
     holds = any(_holds_objects(item[key]) and name_of(key) not in ("meaning", "sentence") for key in item)
-    return holds and not any(
-        name_of(key) in ("word", "question") or name_of(key, exactly=True) == "language"
-        for key in item
-        if isinstance(item[key], str)
-    )
+    keys = [key for key in item if isinstance(item[key], str)]
+    has_word = any(name_of(k) in ("word", "question") or name_of(k, exactly=True) == "language" for k in keys)
+    return holds and not has_word
 
 
 def _group_name(group: dict[str, Any]) -> _Path:

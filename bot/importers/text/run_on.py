@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.engine.spelling.matching import same_letters
-from bot.importers.cells import tidy
+from bot.importers.cells import quoted, tidy
 from bot.importers.limits import MAX_ROWS, refuse_count, refuse_unread_words
-from bot.importers.model import Row, Table, at_least_half, fraction, quoted, spread
+from bot.importers.model import Row, Table
+from bot.importers.sampling import at_least_half, fraction, spread
 from bot.importers.table.headings import is_heading
 from bot.importers.table.units import units_named
 from bot.importers.text.delimited import Separator
@@ -28,6 +29,7 @@ _SPACES = Separator("spaces", r"(?<![:=\s])\s+(?![:=\s])")
 _ITEM_NUMBER = r"(?<!\S)\d{1,4}[.)]\s"
 _MARK = re.compile(r"""\\n|\t|(?<= )-(?= )|-[->]+|[^\w\s'’"“”().?!¿¡\u0300-\u036f\u0900-\u0eff-]+""")
 _QUOTED_CELL = re.compile(r'(?:^|[,;|\t])"')
+_SEVERAL_ENTRIES = "several entries on a line, with"
 _EVIDENCE_LENGTH = 2000
 _LONGEST_PHRASE = 12
 _MOST_WORDS_IN_A_TERM = 7
@@ -54,22 +56,16 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
     for text, _ in Counter(re.findall(r"[^\w\s]+|\t", "\n".join(evidence))).most_common(3):
         mark = re.compile(re.escape(text))
         pairs = [pair for line in evidence if line.count(text) > 1 for pair in _pairs(line, mark)]
-        if len(pairs) > 1 and fraction([a != b and same_letters(a, b) for a, b in pairs]) > _FITS_FORM:
+        if len(pairs) > 1 and fraction(a != b and same_letters(a, b) for a, b in pairs) > _FITS_FORM:
             refuse_unread_words(sum(line.count(text) for _, line in lines))
-            rows = [
-                Row(number, cells)
-                for number, line in lines
-                for cells in _pairs(line, mark) or [(tidy(line),)]
-            ]
+            rows = [Row(n, cells) for n, line in lines for cells in _pairs(line, mark) or [(tidy(line),)]]
             return Table(rows, "several pairs on a line")
     if marks := _custom_marks(evidence):
-        return Table(_records(lines, *marks), f"several entries on a line, with {marks[1].name}")
+        return Table(_records(lines, *marks), f"{_SEVERAL_ENTRIES} {marks[1].name}")
     for outer in (SEMICOLON, PIPE, COMMA, TAB, _SPACES):
         for inner in _INNER:
             if inner is not outer and _holds_records(evidence, outer, inner):
-                return Table(
-                    _records(lines, outer.pattern, inner), f"several entries on a line, with {inner.name}"
-                )
+                return Table(_records(lines, outer.pattern, inner), f"{_SEVERAL_ENTRIES} {inner.name}")
     return None
 
 
@@ -91,14 +87,9 @@ def _custom_marks(lines: list[str]) -> tuple[str, Separator] | None:
             # A semicolon with a space after it is punctuation.
             between = ";(?! )"
         cards = [card.partition(spaced) for card in re.split(between, lines[0]) if card.strip()]
-        words = [
-            word
-            for word, _, meaning in cards
-            if word.strip() and meaning and len(word.split()) <= _MOST_WORDS_IN_A_TERM
-        ]
-        if len(words) >= max(
-            2 + (outer in ";:"), _FITS_EVERY_CARD * len(cards) - (len(lines[0]) == _EVIDENCE_LENGTH)
-        ):
+        sizes = [len(word.split()) for word, _, meaning in cards if meaning]
+        fewest = max(2 + (outer in ";:"), _FITS_EVERY_CARD * len(cards) - (len(lines[0]) == _EVIDENCE_LENGTH))
+        if sum(0 < size <= _MOST_WORDS_IN_A_TERM for size in sizes) >= fewest:
             return between, Separator("tabs" if inner == "\t" else quoted(inner), re.escape(spaced))
     return None
 
@@ -162,11 +153,10 @@ def _holds_records(lines: list[str], outer: Separator, inner: Separator) -> bool
         return False
     marks = [len(re.findall(inner.pattern, piece.strip())) for piece in pieces]
     if len(lines) == 1:
-        return fraction(marks) > _FITS_ONE_LINE and at_least_half([count == 1 for count in marks])
+        return fraction(marks) > _FITS_ONE_LINE and at_least_half(count == 1 for count in marks)
     # On several lines, `go,went;gehen,ging` is more likely one entry than two.
-    return fraction([count == 1 for count in marks]) > _FITS_EVERY_CARD and (
-        inner.loose or len(pieces) > 4 * len(lines)
-    )
+    is_crowded = inner.loose or len(pieces) > 4 * len(lines)
+    return is_crowded and fraction(count == 1 for count in marks) > _FITS_EVERY_CARD
 
 
 def _records(lines: Sequence[tuple[int, str]], between: str, inner: Separator | None) -> list[Row]:

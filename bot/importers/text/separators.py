@@ -47,6 +47,7 @@ _STRENGTH_IN_PROSE = {COMMA: 0.8, SEMICOLON: 0.85, COLON: 0.92}
 _PADDING = re.compile(r"[ \t]*\t[ \t]*([:=|,;–—-])(?= )|(?<=[:=|,;–—])[ ]*\t[ \t]*")
 _ASIDES = re.compile(
     rf'"[^"]*"|“[^”]*”|"[^"]*$|{PART_OF_SPEECH}|\([^()]*\)|&#?\w+;|</?\w[^<>]*>|\*\*[^*]+\*\*|__[^_]+__'
+    r"|https?://[\w./-]+"
 )
 _EDGES = " \t,;|"
 

@@ -1,13 +1,18 @@
-"""Entries that take several lines: a meaning below its word, or a card whose meaning runs on."""
+"""Entries that take several lines: a meaning below its word, a card that runs on, or `Word:` and `Definition:`."""
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import median
 
-from bot.importers.cells import LIST_MARK, script_of, tidy, without_list_mark
-from bot.importers.model import Guess, LineWarning, Row, Table, fraction, spread
-from bot.importers.table.header_names import is_header_name
+from msgspec.structs import replace
+
+from bot.importers.cells import LIST_MARK, quoted, script_of, tidy, without_list_mark
+from bot.importers.model import Cause, Guess, LineWarning, Row, Table
+from bot.importers.sampling import fraction, spread
+from bot.importers.table.header_names import is_header_name, name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import COMMA, SEMICOLON, best_separator, cut_once
 from bot.lexicon import LANGUAGES, guess_language
@@ -27,6 +32,12 @@ _NOT_IN_THE_LANGUAGE = 0.67  # up to here, the other side's lines are in it only
 
 _Line = tuple[int, str]
 _Block = Sequence[_Line]
+_LABEL = re.compile(
+    rf"(?:{LIST_MARK.pattern})?[ \t]{{0,20}}\**"
+    rf"(?:(e\.g\.|[Ee]x\.|z\. ?B\.):? |([^\W\d][\w ]{{0,20}})\**: ?)(?=\S)"
+)
+_FOR_EXAMPLE = frozenset({"e.g.", "eg", "ex", "ex.", "z.b.", "z. b."})
+_LINES_FOR_A_LABEL = 25  # a label opens at least one line in this many; a rarer one is a word
 
 
 def split_alternating(lines: Sequence[_Line], first: int, *, chosen: bool = False) -> Table | None:
@@ -34,20 +45,12 @@ def split_alternating(lines: Sequence[_Line], first: int, *, chosen: bool = Fals
 
     The lines before line `first` are titles.
     """
-    sections = [
-        list(section)
-        for is_title, section in groupby(
-            lines, key=lambda line: line[0] < first or is_heading(line[1].strip())
-        )
-        if not is_title
-    ]
+    runs = groupby(lines, key=lambda line: line[0] < first or is_heading(line[1].strip()))
+    sections = [list(section) for is_title, section in runs if not is_title]
     blocks = _marked_blocks([line for section in sections for line in section])
     in_twos = len(blocks) >= _FEWEST_ENTRIES and all(len(block) == 2 for block in blocks)
-    if (
-        len(blocks) < 2
-        or fraction([2 <= len(block) <= 3 for block in blocks]) < _FITS
-        or (chosen and not in_twos)
-    ):
+    are_entries = len(blocks) > 1 and fraction(2 <= len(block) <= 3 for block in blocks) >= _FITS
+    if not are_entries or (chosen and not in_twos):
         blocks = [block for section in sections for block in _in_twos(section)]
     pairs = [(_bare(block[0]), _bare(block[1])) for block in spread(blocks) if len(block) > 1]
     is_clear = chosen or (len(pairs) > 1 and (_are_definitions(pairs) or _are_translations(pairs)))
@@ -56,11 +59,8 @@ def split_alternating(lines: Sequence[_Line], first: int, *, chosen: bool = Fals
     rows = {block[0][0]: tuple(without_list_mark(tidy(text)) for _, text in block) for block in blocks}
     used = {number for block in blocks for number, _ in block}
     rows |= {number: (tidy(text),) for number, text in lines if number not in used}
-    return Table(
-        [Row(number, cells) for number, cells in sorted(rows.items())],
-        _MEANINGS_BELOW,
-        guess=None if is_clear else Guess.MEANINGS,
-    )
+    guess = None if is_clear else Guess.MEANINGS
+    return Table([Row(number, cells) for number, cells in sorted(rows.items())], _MEANINGS_BELOW, guess=guess)
 
 
 def _bare(line: _Line) -> str:
@@ -97,7 +97,7 @@ def _in_twos(section: Sequence[_Line]) -> list[_Block]:
 
 def _are_definitions(pairs: Sequence[tuple[str, str]]) -> bool:
     sizes = [(len(word.split()), len(meaning.split())) for word, meaning in pairs]
-    explained = fraction([word <= _MOST_WORDS_IN_A_TERM and meaning > word for word, meaning in sizes])
+    explained = fraction(word <= _MOST_WORDS_IN_A_TERM and meaning > word for word, meaning in sizes)
     return explained >= _EXPLAINED and median(meaning for _, meaning in sizes) >= _MOST_WORDS_IN_A_TERM
 
 
@@ -105,16 +105,14 @@ def _are_translations(pairs: Sequence[tuple[str, str]]) -> bool:
     """Whether every second line is in another script or language."""
     if len(pairs) < _FEWEST_ENTRIES:
         return False
-    if fraction([script_of(word) != script_of(meaning) for word, meaning in pairs]) >= _FITS:
+    if fraction(script_of(word) != script_of(meaning) for word, meaning in pairs) >= _FITS:
         return True
     words, meanings = ([pair[side].lower() for pair in pairs[:_LINES_LOOKED_UP]] for side in (0, 1))
     for own, other in ((meanings, words), (words, meanings)):
         if (language := guess_language(own)) in LANGUAGES:
             tokens = [[re.findall(r"[^\W\d_]+", line) for line in side] for side in (own, other)]
             known = look_up(language, {token for side in tokens for line in side for token in line})
-            inside, outside = (
-                fraction([all(token in known for token in line) for line in side]) for side in tokens
-            )
+            inside, outside = (fraction(known.keys() >= set(line) for line in side) for side in tokens)
             if inside >= _IN_THE_LANGUAGE:
                 return outside <= _NOT_IN_THE_LANGUAGE and guess_language(other) != language
     return False
@@ -124,14 +122,10 @@ def split_cards(lines: Sequence[_Line], warnings: list[LineWarning]) -> Table | 
     """Cards such as `vast - very large` with more of the meaning, or an example, on the lines below."""
     body = [line for line in lines if not is_heading(line[1].strip())]
     blocks = _paragraphs(body)
-    changes_script = all(
-        len(block) > 1 and script_of(block[0][1]) != script_of(block[1][1]) for block in blocks
-    )
+    changes_script = all(len({script_of(text) for _, text in block[:2]}) > 1 for block in blocks)
     fewest = 2 if changes_script else _FEWEST_ENTRIES
     has_gaps = len(blocks) >= fewest
-    vote = best_separator(
-        [block[0][1] for block in spread(blocks)] if has_gaps else [text for _, text in spread(body)]
-    )
+    vote = best_separator([text for _, text in spread([block[0] for block in blocks] if has_gaps else body)])
     if vote is None or (vote.separator in (COMMA, SEMICOLON) and not has_gaps):
         return None
     opens = re.compile(vote.separator.pattern).search
@@ -145,7 +139,7 @@ def split_cards(lines: Sequence[_Line], warnings: list[LineWarning]) -> Table | 
     is_text = [has_gaps or " " in text.strip() or script_of(text) != script_of(card) for card, text in more]
     if len(blocks) < fewest or not more or min(fraction(fits), fraction(is_text)) < _FITS:
         return None
-    if fraction([not opens(text) and not text[0].isspace() for _, text in more]) < _FITS:
+    if fraction(not opens(text) and not text[0].isspace() for _, text in more) < _FITS:
         return None
     if not has_gaps and fraction(runs_on) < _FITS:
         return None
@@ -162,3 +156,54 @@ def split_cards(lines: Sequence[_Line], warnings: list[LineWarning]) -> Table | 
         message = "I joined this line, and those like it, to the entry above. Check the first words."
         warnings.append(LineWarning(joined[0], message))
     return Table(list(rows.values()), f"{vote.separator.name}, with cards of several lines")
+
+
+def without_labels(text: str, warnings: list[LineWarning]) -> tuple[str, dict[int, str]]:
+    """The text with each meaning moved up beside its word, and the example sentences by line."""
+    lines = text.split("\n")
+    sample = [line for line in spread(lines) if line]
+    counts = Counter((found[1] or found[2]).lower() for line in sample if (found := _LABEL.match(line)))
+    roles = {
+        label: "sentence" if label in _FOR_EXAMPLE else name_of(label, exactly=True)
+        for label, count in counts.items()
+        if label == "e.g." or count >= max(2, len(sample) / _LINES_FOR_A_LABEL)
+        if not is_heading(f"{label}: X")
+    }
+    if "q" in roles and "a" in roles:
+        roles |= {"q": "question", "a": "answer"}
+    if not any(roles.values()):
+        return text, {}
+    sentences: dict[int, str] = {}
+    ignored: dict[str, int] = {}
+    word_index = None
+    for index, line in enumerate(lines):
+        found = _LABEL.match(line)
+        label = (found[1] or found[2]).lower() if found else ""
+        role, value = roles.get(label), line[found.end() :] if found else line
+        if role in ("word", "question"):
+            lines[index] = value
+        elif role and word_index is not None:
+            lines[index] = ""
+            if role == "sentence":
+                sentences[index + 1] = tidy(value)
+            elif role in ("meaning", "answer") and "\t" not in lines[word_index]:
+                lines[word_index] += f"\t{value}"
+            else:
+                ignored.setdefault(label, index + 1)
+        if lines[index].strip():
+            word_index = index
+    for label, number in ignored.items():
+        message = f"I left out this and later lines that start {quoted(label)}."
+        warnings.append(LineWarning(number, message, Cause.HEADING))
+    return "\n".join(lines), sentences
+
+
+def with_sentences(table: Table, sentences: dict[int, str]) -> Table:
+    """Gives each row the first sentence below it."""
+    if not sentences:
+        return table
+    rows, starts = list(table.rows), [row.line for row in table.rows]
+    for line, sentence in reversed(sentences.items()):
+        if above := bisect_left(starts, line):
+            rows[above - 1] = replace(rows[above - 1], sentence=sentence)
+    return replace(table, rows=rows)

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from bot.importers.cells import is_numbered, is_sentence, visible
 from bot.importers.export import EXPORT_HEADERS
 from bot.importers.limits import MAX_ROWS, refuse_count
-from bot.importers.model import Choices, LineWarning, Row, Table, fraction, most, spread
+from bot.importers.model import Cause, Choices, LineWarning, Row, Table
+from bot.importers.sampling import fraction, most, spread
 from bot.importers.table.header_names import is_header_name
 from bot.importers.table.headings import is_heading
 from bot.importers.text.anki import has_markup, read_anki, without_markup
 from bot.importers.text.delimited import Separator, split_rows
 from bot.importers.text.hand_typed import cut_again, repair_rows, with_plain_numbering
 from bot.importers.text.json_file import read_json
-from bot.importers.text.labelled import with_sentences, without_labels
 from bot.importers.text.run_on import split_run_on
 from bot.importers.text.separators import (
     CLEAR_COVERAGE,
@@ -27,10 +27,11 @@ from bot.importers.text.separators import (
     best_separator,
     named_separator,
 )
-from bot.importers.text.several_lines import split_alternating, split_cards
+from bot.importers.text.several_lines import split_alternating, split_cards, with_sentences, without_labels
 from bot.importers.text.unmarked import sample_below_titles, split_several_words, split_unmarked
 
 _DECLARED = re.compile(r'\s*"?sep=(.)"?[,;\t]*(?=\n|$)', re.IGNORECASE)
+_FRONT_MATTER = re.compile(r"---\n(?=(?:.*\n){0,9}?(?:title|layout|tags):)(?:.*\n){1,40}?---\n")
 _RULE = re.compile(r"^(?=[ \t|:]*[-=_*~+#`─━═]{2})[-=_*~+|:#`─━═ \t]+$|^```\w+$", re.MULTILINE)
 _BOLD_COLON = re.compile(r"^([^*\n]{0,9}(?:\* )?\*\*[^*\n]{1,80}):\*\*", re.MULTILINE)
 _QUOTED_CELL = re.compile(r'(?<![^,;\t|\n])"[^"]*+(?:""[^"]*+)*+"(?![^,;\t|\n])')
@@ -53,6 +54,9 @@ def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table
     if table := read_json(text, choices) or read_anki(text, warnings):
         return table
     sentences: dict[int, str] = {}
+    if found := _FRONT_MATTER.match(text):
+        text = "\n" * found[0].count("\n") + text[found.end() :]
+        warnings.append(LineWarning(1, "I left out the page's settings, between the dashes.", Cause.HEADING))
     if (declared := _DECLARED.match(text)) and (separator := named_separator(declared[1])):
         text = "\n" * declared[0].count("\n") + text[declared.end() :]
         table = Table(split_rows(text, separator, warnings), separator.name)
@@ -75,8 +79,7 @@ def read_export(text: str, warnings: list[LineWarning]) -> Table:
     has_stray_quote = text.count('"') % 2
     warnings += [doubt for doubt in doubts if has_stray_quote or doubt.line in typed]
     rows = [
-        cut_again(row, COMMA, warnings, is_one_cell=len(row.cells) > 1) if row.line in typed else row
-        for row in rows
+        cut_again(r, COMMA, warnings, is_one_cell=len(r.cells) > 1) if r.line in typed else r for r in rows
     ]
     return Table(rows, COMMA.name, header=header, exported=True)
 
@@ -97,15 +100,12 @@ def read_cells(table: Table, choices: Choices) -> Table:
 def _split_single_column(table: Table, choices: Choices, warnings: list[LineWarning]) -> Table:
     """Split a list that was pasted into one column, and so still has its separators inside the cells."""
     sample = spread(table.rows)
-    if fraction([row.filled - is_numbered(row) == 1 for row in sample]) < _ONE_COLUMN:
+    if fraction(row.filled - is_numbered(row) == 1 for row in sample) < _ONE_COLUMN:
         return table
     texts = [row.cells[-1] for row in sample]
     vote = best_separator([text for text in texts if not is_header_name(text) and not is_heading(text)])
-    if (
-        vote is None
-        or vote.coverage < CLEAR_COVERAGE
-        or len({row.line for row in table.rows}) < len(table.rows)
-    ):
+    is_cut_already = len({row.line for row in table.rows}) < len(table.rows)
+    if vote is None or vote.coverage < CLEAR_COVERAGE or is_cut_already:
         return table
     # In an export, these are words with alternatives and no meanings.
     if table.rows[0].cells in EXPORT_HEADERS and vote.separator in (COMMA, SEMICOLON):
@@ -133,13 +133,8 @@ def _split(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
     # The commas of a few sentences among the words are punctuation.
     plain = [line for line in sample if not is_sentence(line)]
     vote = best_separator(plain if len(plain) > CLEAR_COVERAGE * len(sample) else sample)
-    if (
-        vote
-        and vote.coverage < _COVERAGE_OF_CARDS
-        and records == text
-        and not choices.only_words
-        and (table := split_cards(lines, warnings))
-    ):
+    may_be_cards = vote and vote.coverage < _COVERAGE_OF_CARDS and records == text and not choices.only_words
+    if may_be_cards and (table := split_cards(lines, warnings)):
         return table
     if vote is not None and _is_convincing(vote):
         is_doubtful = vote.may_be_punctuation or vote.coverage < _COVERAGE_BEYOND_DOUBT
@@ -159,7 +154,7 @@ def _separator_of_header(lines: list[str]) -> Separator | None:
         for line in lines[:_LINES_UP_TO_A_HEADER]:
             names = tuple(filter(None, mark.split(line[:200].replace('"', ""))))
             is_header = names in EXPORT_HEADERS or sum(map(is_header_name, names)) >= _NAMES_BEYOND_DOUBT
-            if is_header and fraction(list(map(mark.search, lines))) >= CLEAR_COVERAGE:
+            if is_header and fraction(map(mark.search, lines)) >= CLEAR_COVERAGE:
                 return separator
     return None
 
@@ -168,23 +163,21 @@ def _is_convincing(vote: Vote) -> bool:
     if vote.separator.strength < WEAK_BELOW:
         return vote.coverage >= _COVERAGE_FOR_A_WEAK_MARK
     # In a list of phrases, a few hold a comma.
-    return (
-        vote.coverage >= _COVERAGE_FOR_A_COMMA
-        or not vote.may_be_punctuation
-        or vote.separator not in (COMMA, SEMICOLON)
-    )
+    is_punctuation = vote.may_be_punctuation and vote.separator in (COMMA, SEMICOLON)
+    return vote.coverage >= _COVERAGE_FOR_A_COMMA or not is_punctuation
 
 
 def _split_at(separator: Separator, text: str, sample: list[str], warnings: list[LineWarning]) -> Table:
     padding = tuple(mark for mark in ",;" if not re.match(separator.pattern, mark))
-    if most([line.endswith(padding) for line in sample]):
+    if most(line.endswith(padding) for line in sample):
         text = "\n".join(line.rstrip(",;") for line in text.split("\n"))
-    rows = split_rows(text, separator, warnings)
-    if separator is PIPE and most([not row.cells[0] for row in spread(rows) if len(row.cells) > 1]):
+    # Where every line has the plain mark, its Chinese and Arabic forms are punctuation.
+    plain = {COMMA: ",", SEMICOLON: ";"}.get(separator)
+    is_plain = plain and all(plain in line for line in sample[1:] or sample)
+    rows = split_rows(text, replace(separator, pattern=plain) if is_plain else separator, warnings)
+    if separator is PIPE and most(not row.cells[0] for row in spread(rows) if len(row.cells) > 1):
         # Outside a Markdown table's borders is only prose.
-        return Table(
-            [row if row.cells[0] else Row(row.line, row.cells[1:], row.gaps[1:]) for row in rows], PIPE.name
-        )
-    spaced = most([row.gaps[-1].endswith(" ") for row in spread(rows) if row.gaps])
+        return Table([r if r.cells[0] else Row(r.line, r.cells[1:], r.gaps[1:]) for r in rows], PIPE.name)
+    spaced = most(row.gaps[-1].endswith(" ") for row in spread(rows) if row.gaps)
     loose = separator.loose or (spaced and separator in (COMMA, SEMICOLON))
     return Table(repair_rows(rows, separator, text, warnings), separator.name, loose)

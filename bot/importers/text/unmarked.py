@@ -8,25 +8,10 @@ import regex
 
 from bot.engine.spelling.letters import MAX_LETTERS
 from bot.engine.spelling.matching import same_letters
-from bot.importers.cells import (
-    PART_OF_SPEECH,
-    PRONUNCIATION,
-    tidy,
-    without_list_mark,
-    word_cleaner,
-)
+from bot.importers.cells import PART_OF_SPEECH, PRONUNCIATION, tidy, without_list_mark, word_cleaner
 from bot.importers.limits import MAX_ROWS, refuse_unread_words
-from bot.importers.model import (
-    Choices,
-    Guess,
-    Row,
-    Source,
-    Table,
-    at_least_half,
-    fraction,
-    most,
-    spread,
-)
+from bot.importers.model import Choices, Guess, Row, Source, Table
+from bot.importers.sampling import at_least_half, fraction, most, spread
 from bot.importers.table.header_names import name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import Vote, cut_once
@@ -60,25 +45,19 @@ _OTHER_SCRIPT = rf"{_WIDE}\p{{Cyrillic}}\p{{Greek}}\p{{Arabic}}\p{{Hebrew}}\p{{T
 _WORD = r"((?:[\w'’]|(?<=\w)[ -](?=\w)){1,60}?)"
 _PINYIN = r"[a-z]{0,20}[āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ1-5][\p{Latin}1-5']{0,20}"
 _LATIN = r"\p{Latin}[\p{Latin} '’-]{0,60}"
+_GLOSS = r" (\p{Latin}.*)"
+_SCRIPT = "a change of script"
 # Each form: what sets the meaning off, the pattern, and whether it is a guess that may need a question.
 _FORMS = [
     (name, regex.compile(pattern), is_guess)
     for name, pattern, is_guess in (
         ("parts of speech", rf"{_WORD} ?(?:{PRONUNCIATION} )?{PART_OF_SPEECH}[ :–-]*(\w.*)", False),
         ("pronunciations", rf"{_WORD} {PRONUNCIATION}[ :–-]+(\w.*)", False),
-        (
-            "a change of script",
-            rf"(\p{{Han}}{{1,20}}) ({_PINYIN}(?: {_PINYIN}){{0,9}}) (\p{{Latin}}.*)",
-            False,
-        ),
-        ("a change of script", rf"([{_WIDE}]{{1,20}}) ([\u3040-\u30ff]{{1,30}}) (\p{{Latin}}.*)", False),
-        (
-            "a change of script",
-            rf"([{_WIDE}]{{1,20}} ?[(（【][^()（）【】]{{1,40}}[)）】]) (\p{{Latin}}.*)",
-            False,
-        ),
-        ("a change of script", rf"({_LATIN})(?: |(?<=...)(?=[{_WIDE}]))([{_OTHER_SCRIPT}].*)", False),
-        ("a change of script", rf"([{_OTHER_SCRIPT}ー\p{{M}} ]{{1,60}}) (\p{{Latin}}.*)", False),
+        (_SCRIPT, rf"(\p{{Han}}{{1,20}}) ({_PINYIN}(?: {_PINYIN}){{0,9}}){_GLOSS}", False),
+        (_SCRIPT, rf"([{_WIDE}]{{1,20}}) ([\u3040-\u30ff]{{1,30}}){_GLOSS}", False),
+        (_SCRIPT, rf"([{_WIDE}]{{1,20}} ?[(（【][^()（）【】]{{1,40}}[)）】]){_GLOSS}", False),
+        (_SCRIPT, rf"({_LATIN})(?: |(?<=...)(?=[{_WIDE}]))([{_OTHER_SCRIPT}].*)", False),
+        (_SCRIPT, rf"([{_OTHER_SCRIPT}ー\p{{M}} ]{{1,60}}){_GLOSS}", False),
         ("brackets", r"([^()]{1,60}) \(([^()]{3,})\)", True),
         ("spaces", r"([^\d ]{1,60}) (\d[\d.,]*)", True),
         (Source.HYPHENS, r"([^-]{2,60})-([^-]+)", True),
@@ -96,7 +75,7 @@ def split_unmarked(lines: _Lines, vote: Vote | None, choices: Choices) -> Table 
     marked = vote.coverage if vote else 0.0
     if not sample:
         return None
-    if marked < _SEPARATED and fraction([_has_pairs(text.split()) for text in sample]) > _FITS_FORM:
+    if marked < _SEPARATED and fraction(_has_pairs(text.split()) for text in sample) > _FITS_FORM:
         return Table([Row(number, pair) for number, line in lines for pair in _in_twos(line)], "spaces")
     unmarked_words = vote is None or (vote.may_be_punctuation and marked <= _FEW_SEPARATED)
     if unmarked_words and not choices.only_words and (table := split_alternating(lines, first)):
@@ -105,9 +84,8 @@ def split_unmarked(lines: _Lines, vote: Vote | None, choices: Choices) -> Table 
         cuts = [cut for text in sample if (cut := form.fullmatch(text))]
         # A learner explains only the hard words, and leaves the others alone on their lines.
         alone = sum(map(str.isalpha, sample)) if len(cuts) > 1 and not is_guess else 0
-        if len(cuts) + alone < len(sample) * max(
-            _FITS_GUESS if is_guess else _FITS_FORM, marked - _SEPARATOR_LEAD
-        ):
+        needed = max(_FITS_GUESS if is_guess else _FITS_FORM, marked - _SEPARATOR_LEAD)
+        if len(cuts) + alone < needed * len(sample):
             continue
         if is_guess and (choices.only_words or marked > _SEPARATED or not _is_fair_guess(name, cuts)):
             continue
@@ -127,7 +105,7 @@ def sample_below_titles(lines: _Lines) -> tuple[int, list[str]]:
 
 def _has_pairs(words: list[str]) -> bool:
     pairs = zip(words[::2], words[1::2], strict=False)
-    return len(words) % 2 == 0 and most([a != b and same_letters(a, b) for a, b in pairs])
+    return len(words) % 2 == 0 and most(a != b and same_letters(a, b) for a, b in pairs)
 
 
 def _in_twos(line: str) -> list[tuple[str, ...]]:
@@ -141,18 +119,15 @@ def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
         return False
     if name == Source.SLASHES:
         # `rojo/roja` and `negro/a` are forms of one word.
-        return not at_least_half([len(cut[2]) <= _LONGEST_ENDING or cut[1][:3] == cut[2][:3] for cut in cuts])
+        return not at_least_half(len(cut[2]) <= _LONGEST_ENDING or cut[1][:3] == cut[2][:3] for cut in cuts)
     if name == Source.FIRST_SPACE:
-        openers = fraction([_LITTLE_WORD.fullmatch(cut[1]) or cut[0][-1] in "?!" for cut in cuts])
-        return openers < _LITTLE_OPENERS and at_least_half(
-            [re.match("(?:an?|to|the|means) ", cut[2]) for cut in cuts]
-        )
-    if name != Source.HYPHENS or at_least_half(
-        [" " in cut[2] or same_letters(cut[1], cut[2]) for cut in cuts]
-    ):
+        openers = fraction(_LITTLE_WORD.fullmatch(cut[1]) or cut[0][-1] in "?!" for cut in cuts)
+        defines = at_least_half(re.match("(?:an?|to|the|means) ", cut[2]) for cut in cuts)
+        return defines and openers < _LITTLE_OPENERS
+    if name != Source.HYPHENS or at_least_half(" " in cut[2] or same_letters(cut[1], cut[2]) for cut in cuts):
         return True
     english = load_lexicon("en")
-    return not at_least_half([english.is_word(cut[1]) and english.is_word(cut[2]) for cut in cuts[:50]])
+    return not at_least_half(english.is_word(cut[1]) and english.is_word(cut[2]) for cut in cuts[:50])
 
 
 def _cut(line: str, usual: regex.Pattern[str], vote: Vote | None) -> tuple[str, ...]:
@@ -171,31 +146,21 @@ def split_several_words(lines: _Lines, choices: Choices) -> Table | None:
     if choices.only_words and split_alternating(lines, first):
         # The teacher says that these lines are no meanings, not that they should be cut up.
         return None
-    if not sample or name_of(lines[0][1], exactly=True) == "word":
-        return None
-    counts = [len(text.split()) for text in sample]
     several = [text for text in sample if " " in text]
-    if len(several) < len(sample) / 2 or not several or choices.word_column is not None:
+    if not several or len(several) < len(sample) / 2 or choices.word_column is not None:
         return None
-    if at_least_half([re.search(r"[.?!](?: [A-Z]|$)", text) for text in several]):
+    are_whole = at_least_half(re.search(r"[.?!](?: [A-Z]|$)| \(", text) for text in several)
+    if are_whole or name_of(lines[0][1], exactly=True) == "word":
         return None
-    usual = median(len(text.split()) for text in several)
-    too_long = most([len(text) > _TOO_LONG_FOR_A_PHRASE for text in several])
-    phrase_like = (
-        fraction([_LITTLE_WORD.search(text) for text in several]) >= _LITTLE_WORDS
-        and usual < _WORDS_IN_A_LONG_PHRASE
-    )
-    half_single = len(several) * 2 == len(sample) and usual < 4
-    named = fraction([text.istitle() for text in several]) > _NAMES and usual < 4
-    if not (too_long or choices.only_words or len(sample) == 1) and (
-        phrase_like or named or usual < 3 or half_single
-    ):
-        may_be_several = not phrase_like and (len(several) == len(sample) or usual >= 3)
-        return (
-            Table([Row(number, (line,)) for number, line in lines], "", guess=Guess.PHRASES)
-            if may_be_several
-            else None
-        )
+    counts = [len(text.split()) for text in several]
+    usual = median(counts)
+    if not (choices.only_words or len(sample) == 1 or most(len(t) > _TOO_LONG_FOR_A_PHRASE for t in several)):
+        if fraction(map(_LITTLE_WORD.search, several)) >= _LITTLE_WORDS and usual < _WORDS_IN_A_LONG_PHRASE:
+            return None
+        named = fraction(map(str.istitle, several)) > _NAMES or len(several) * 2 == len(sample)
+        if usual < 3 + named:
+            guess = Guess.PHRASES if len(several) == len(sample) or usual >= 3 else None
+            return Table([Row(number, (line,)) for number, line in lines], "", guess=guess)
     rows: list[Row] = []
     for number, line in lines:
         words = [line] if is_heading(line) else without_list_mark(line).split(None, MAX_ROWS)

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from random import Random
 
 import pytest
 import zstandard
@@ -94,3 +95,11 @@ def test_a_compressed_collection_is_limited_by_its_unpacked_size():
 def test_a_damaged_package_is_refused_as_one(form):
     with pytest.raises(UserError, match="Anki package is damaged"):
         read(zipped({form: b"SQLite format 3\0" + bytes(500)}))
+
+
+def test_a_deck_that_is_mostly_sound_gives_its_notes():
+    notes = collection([(BASIC, [2], "cat[sound:0.mp3]", "a pet")], new=False)
+    reading = read(zipped({"collection.anki2": notes, "0": Random(1).randbytes(12 << 20)}))
+    assert (brief(reading), reading.unread) == ("cat=a pet", ("sound",))
+    with pytest.raises(UserError, match="20 MB"):
+        read(b"PK\x03\x04" + bytes(20 << 20))

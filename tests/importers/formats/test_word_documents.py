@@ -74,8 +74,8 @@ def test_merged_cells_name_units():
     assert by_unit(read(saved(made))) == "1: cat dog | 2: egg rice"
 
 
-def with_body(xml):
-    with zipfile.ZipFile(io.BytesIO(saved(document("BODY")))) as archive:
+def with_body(xml, block="BODY"):
+    with zipfile.ZipFile(io.BytesIO(saved(document(block)))) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     parts["word/document.xml"] = parts["word/document.xml"].replace(b"<w:r><w:t>BODY</w:t></w:r>", xml)
     return zipped(parts)
@@ -100,3 +100,20 @@ def test_a_document_that_unpacks_to_too_much_is_refused(monkeypatch):
     monkeypatch.setattr("bot.importers.limits.MAX_UNPACKED_BYTES", 2 << 20)
     with pytest.raises(UserError, match="too big when unpacked: the limit is 2 MB"):
         read(with_body(b" " * (2 << 20)))
+
+
+def test_a_phonetic_guide_keeps_its_kanji_and_gives_the_reading():
+    ruby = (
+        "<w:r><w:ruby><w:rt><w:r><w:t>の</w:t></w:r></w:rt><w:rubyBase><w:r><w:t>飲</w:t></w:r></w:rubyBase>"
+    )
+    guided = f"{ruby}</w:ruby></w:r><w:r><w:t>む</w:t></w:r>".encode()
+    (entry,) = read(with_body(guided, [["Word", "Meaning"], ["BODY", "to drink"]])).entries
+    assert (entry.word, entry.reading) == ("飲む", "のむ")
+    assert brief(read(with_body(guided))) == "飲む"
+
+
+def test_a_text_box_is_named_as_unread():
+    box = b"<w:r><w:pict><w:txbxContent><w:p><w:r><w:t>dog</w:t></w:r></w:p></w:txbxContent></w:pict></w:r>"
+    assert read(with_body(b"<w:r><w:t>cat</w:t></w:r>" + box)).unread == ("text boxes",)
+    with pytest.raises(UserError, match="outside its text boxes"):
+        read(with_body(box))
