@@ -204,6 +204,8 @@ async def _home(tour):
             await until(lambda shown=panel: "#room" in shown.message.text, "the classes are named")
             await tour.press(await other.shows("0 joined"), "match_start", "has started")
             await tour.press(await tour.press(panel, "match_end", "End"), "match_panel", "being played")
+            await tour.press(panel, "match_students", "Who should")
+            await tour.press(panel, "match_take_off", "not in this match", tour.student)
             await tour.press(panel, "match_standings", "so far")
             await tour.press(panel, "home_again", "for teachers")
         await tour.press(await tour.press(panel, "match_end", "End"), "match_close", "cancelled", nth=1)
@@ -315,6 +317,30 @@ async def _class_game(tour):
     )
 
 
+async def _mishaps(tour):
+    tour.move_on()
+    await tour.room.start("meanings", answers="everyone", seconds=5)
+    await tour.press(await tour.room.shows("Still there?"), "resume", None, by=tour.student)
+    await tour.run("scramble stop", "Stopped")
+
+    tour.move_on()
+    await tour.room.start("meanings", answers="everyone")
+    await tour.run("scramble guess", "Wrong", by=tour.student, word="x" * 20)
+    await tour.run("scramble next", "Moving on")
+    await tour.room.puzzle(2)
+    await tour.run("scramble guess", "Wrong", by=tour.student, word="x" * 20)
+    await tour.press(await tour.run("scramble accept", "For which", answer="x" * 20), "accept", "now counts")
+    await tour.run("scramble stop", "Stopped")
+
+    tour.move_on()
+    await tour.run("homework set", "Homework set", list=LIST, words=3, due="3d")
+    tour.discord.fail("create_message", 403)
+    tour.discord.delete_message(tour.room.channel, await tour.room.shows("Homework"))
+    lost = f"SELECT id FROM homework WHERE channel_id = {tour.room.channel.id} AND message_id IS NULL"
+    await until(lambda: tour.school.rows(lost), "the post is given up")
+    await tour.press(await tour.run("homework status", "is missing"), "homework_post", "3 words")
+
+
 async def _endless(tour):
     tour.move_on()
     await tour.run("scramble start", "endless", list=LIST, endless=True)
@@ -417,6 +443,7 @@ async def test_every_command_autocomplete_and_button_suits_discord(database_url)
             _races,
             _meaning_games,
             _class_game,
+            _mishaps,
             _endless,
             _on_ones_own,
             _matches,

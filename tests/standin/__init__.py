@@ -25,6 +25,7 @@ The world, before or after the bot connects
     guild(shard=0)   channel(guild)   member(guild, name, teacher=False)   dm(user)
     deny(channel, "send_messages", ...)   delete_channel(channel)   remove_guild(guild)
     These three take `tell=False`, so that the bot finds out only from a 403 or 404. deny(channel) restores.
+    delete_message(channel, message)
 
 Acting. Each acts at once and returns a handle; await it, or its `.answer(timeout=60)`, for an `Answer`
 (`text`, `private`, `seconds`, `message`, `modal`, `choices`, `reaction`). No answer is a TimeoutError.

@@ -109,6 +109,13 @@ class StandIn(World):
         if tell and channel.guild:
             self._tell("CHANNEL_UPDATE", channel.json(self.bot), channel.guild)
 
+    def delete_message(self, channel: Channel, message) -> None:
+        assert channel.guild, "Only a server has moderators"
+        message.deleted = True
+        channel.kept.pop(message.id, None)
+        ids = {"id": str(message.id), "channel_id": str(channel.id), "guild_id": str(channel.guild.id)}
+        self._tell("MESSAGE_DELETE", ids, channel.guild)
+
     def delete_channel(self, channel: Channel, *, tell: bool = True) -> None:
         assert channel.guild, "DMs cannot be deleted"
         del self.channels[channel.id], channel.guild.channels[channel.id]
