@@ -50,12 +50,11 @@ def preview_embed(preview: Preview) -> discord.Embed:
 
 
 def _question_embed(name: str, question: Question) -> discord.Embed:
-    answers = (
-        f"**{number}: {plain(answer.label, 80)}**\n{plain(answer.sample, 200)}"
-        for number, answer in enumerate(question.answers, 1)
-    )
-    embed = list_embed(plain(name, 110), "\n\n".join([bold(question.message), *answers]))
-    return embed.set_footer(text="Not saved yet. Answer this, and you will see the list.")
+    embed = list_embed(plain(name, 110), bold(question.message))
+    for number, answer in enumerate(question.answers, 1):
+        sample = "\n".join(plain(each, 100) for each in answer.sample.split(" · ", 2)) or "…"
+        embed.add_field(name=f"{number}: {plain(answer.label, 80)}", value=sample, inline=False)
+    return embed.set_footer(text="Not saved yet. Choose one below.")
 
 
 def _cell_line(cell: Cell) -> str:
