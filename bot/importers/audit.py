@@ -92,8 +92,8 @@ def ask_shape(
 def ask_parts(tables: Sequence[Table], read: set[int], doubtful: set[int], choices: Choices) -> _Questions:
     """Ask whether the parts that are unlike the rest belong."""
     if doubtful and choices.parts is None:
-        ways = {frozenset(read): "Read those like a list", frozenset(read - doubtful): "Leave out"}
-        ways[frozenset(read | doubtful)] = "Read too"
+        ways = {frozenset(read): "Only those like a list", frozenset(read - doubtful): "No, just these"}
+        ways[frozenset(read | doubtful)] = "Yes, these too"
         shown = (_sample(row.text for row in tables[min(parts & doubtful or parts)].rows) for parts in ways)
         answers = [Answer(label, next(shown), replace(choices, parts=parts)) for parts, label in ways.items()]
         names = ", ".join(quoted(tables[index].name) for index in sorted(doubtful)[:_SHOWN])
@@ -105,9 +105,9 @@ def ask_lines(strays: Sequence[LeftOutLine], entries: _Entries, choices: Choices
     """Ask about several stray lines. One alone gets only its warning."""
     if len(strays) > 1 and not any(line.kept for line in strays):
         kept = replace(choices, kept_lines=choices.kept_lines | {line.place for line in strays})
-        keep = Answer("Keep", _sample(line.text for line in strays), kept)
+        keep = Answer("Yes, these too", _sample(line.text for line in strays), kept)
         message = f"{len(strays):,} lines, such as {quoted(strays[0].text)}, are unlike the rest. Keep them?"
-        yield _question(Doubt.LINES, message, (Answer("Leave out", _played(entries), choices), keep))
+        yield _question(Doubt.LINES, message, (Answer("No, just these", _played(entries), choices), keep))
 
 
 def ask_columns(sheet: Sheet, choices: Choices) -> _Questions:
@@ -130,8 +130,13 @@ def ask_columns(sheet: Sheet, choices: Choices) -> _Questions:
         if role is Role.MEANING and len(texts) >= FEWEST_SIDE_BY_SIDE and not sheet.header:
             twos = _sample(map("{} = {}".format, texts[::2], texts[1::2]))
             answers.append(Answer("Lists side by side", twos, replace(choices, side_by_side=True)))
-        offered = " or ".join(quoted(column.values[0]) if column else "none" for column in columns)
+        offered = " or ".join(_named(role, column) for column in columns)
         yield _question(Doubt(role.value), f"{message}: {offered}?", answers)
+
+
+def _named(role: Role, column: Profile | None) -> str:
+    """Name a column in a question. Every column of units may begin with 1, so those go by their header."""
+    return quoted((role is Role.UNIT and column.header) or column.values[0]) if column else "none"
 
 
 def _other_words(sheet: Sheet, word: Profile) -> list[Profile]:
