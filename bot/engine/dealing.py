@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bot.engine.cells.spellings import other_english
 from bot.engine.lists.deck import Deck
 from bot.engine.lists.entries import LONGEST_PLAYED_TEXT, Entry
 from bot.engine.meanings.choices import draw_choices
@@ -69,7 +70,10 @@ def _round_of(
     fewest = None
     if mode.has_swaps:
         fewest = par([deck.key(tile) for tile in tiles], [deck.key(tile) for tile in tiles_of(word)])
-    answers = () if cell.answers == (entry.word,) else cell.answers
+    # A clue must hide `color` too, where that would solve `colour`.
+    other = word if deck.strict else other_english(word, deck.language)
+    answers = tuple(dict.fromkeys((*cell.answers, other)))
+    answers = () if answers == (entry.word,) else answers
     round_ = Round(number, entry, tiles, fewest, answers=answers, article=cell.article, note=cell.note)
     round_ = replace(round_, mode="" if mode.name == rules.mode else mode.name)
     if not mode.has_choices:

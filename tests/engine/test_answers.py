@@ -91,6 +91,11 @@ def test_a_forgiven_spelling_that_is_another_listed_word_is_a_near_miss(language
         assert deck.judge(entry, word) is Verdict.EXACT
 
 
+def test_a_clue_hides_the_other_spelling():
+    table = Table(Entry("neighbour", "person next door (US neighbor)"))
+    assert "next door (US ____)" in table.says(moves.AskMeaning(player=ANA))
+
+
 @pytest.mark.parametrize("language", ["en", "und"])
 @pytest.mark.parametrize(
     ("word", "meaning", "guess", "is_right"),
