@@ -62,6 +62,7 @@ CASES = {
         ["word"],
     ),
     "studied: an empty column": ("Spanish,English\n,dog\n,cat\n", "dog | cat", [2]),
+    "studied: an empty column, with units": ("Spanish,English,Unit\n,dog,1\n", "dog", [2]),
     "studied: kana": ("Kana,English\nやさい,vegetable\n", "やさい=vegetable", []),
     "a cloze with alternatives": (
         "#html:true\nA {{c1::sofa|couch::seat}} is soft.\ta seat\n",

@@ -82,8 +82,10 @@ def read_table(
         weighing = Weighing(columns, sample, choices)
         layout, rivals = weighing.layout, weighing.rivals
         layout = replace(layout, width=usual_width(table, columns, sample, layout, choices))
-    if columns[0].name in ("word", "language") and not any(c.values for c in columns[::2]):
-        warnings.append(LineWarning(rows[0].line, f"{quoted(columns[0].header)} is empty.", Cause.NO_MEANING))
+    empty = [column for column in columns if column.name in ("word", "language") and not column.values]
+    if empty and layout and layout.meaning is None and columns[layout.word].name != "word":
+        message = f"The column {quoted(empty[0].header)} is empty."
+        warnings.append(LineWarning(rows[0].line, message, Cause.NO_MEANING))
     headings: list[Row] = []
     if not table.exported:
         rows, headings = _split_at_headings(rows, found, layout, keeps, warnings)
