@@ -11,11 +11,13 @@ from tests.importers.reading import brief, by_unit, read, warned
 
 ANIMALS = [["Spanish", "English"], ["el pato", "duck"], ["la rana", "frog"]]
 FARM = "".join(
-    f"{word},what we call a {word}\n" for word in "barn cart plough hay oats pail yoke rake".split()
-)  # noqa: SIM905
+    f"{word},what we call a {word}\n"
+    for word in ["barn", "cart", "plough", "hay", "oats", "pail", "yoke", "rake"]
+)
 SETS = "".join(
-    f"{word},{'red' if n < 4 else 'blue'}\n" for n, word in enumerate("ab cd ef gh ij kl mn op".split())
-)  # noqa: SIM905
+    f"{word},{'red' if n < 4 else 'blue'}\n"
+    for n, word in enumerate(["ab", "cd", "ef", "gh", "ij", "kl", "mn", "op"])
+)
 
 # The file, what is asked about, and how the reading starts after each answer.
 ASKED = {

@@ -89,7 +89,7 @@ def units_by_heading(rows: Sequence[Row], headings: Sequence[int]) -> dict[int, 
 
 
 def _kind(heading: str) -> str:
-    """What headings of one level share: the word before their number, or their Markdown mark."""
+    """What headings of one level have alike: the word before their number, or their Markdown mark."""
     if heading.startswith("#"):
         return heading.partition(" ")[0]
     name = _DECORATION.sub("", heading)
