@@ -154,12 +154,16 @@ def _other_words(sheet: Sheet, word: Profile) -> list[Profile]:
 
 
 def _other_meanings(sheet: Sheet) -> list[Profile]:
-    """The full columns that go unused while many words have no meaning, or that no header explains."""
+    """The full columns that go unused while many words have no meaning, translate, or have no header."""
     meaning = sheet.column(Role.MEANING)
     full = [c for c in sheet.unused if c.is_text and c.fill > _FULL]
     full = [c for c in full if not c.repeats(3) or not (meaning or sheet.header)]
     if meaning is None or meaning.fill <= _FULL:
         return [c for c in full if c.name not in ("other", "sentence", "reading", "unit", "topic")]
+    if meaning.name == "meaning" and any(
+        c.name == "language" for c in sheet.columns if c not in sheet.unused
+    ):
+        return [column for column in full if column.name == "language"]
     return full if len(full) > 1 and not sheet.header and full[1].length >= meaning.length / 2 else []
 
 

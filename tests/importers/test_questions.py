@@ -14,10 +14,7 @@ FARM = "".join(
     f"{word},what we call a {word}\n"
     for word in ["barn", "cart", "plough", "hay", "oats", "pail", "yoke", "rake"]
 )
-SETS = "".join(
-    f"{word},{'red' if n < 4 else 'blue'}\n"
-    for n, word in enumerate(["ab", "cd", "ef", "gh", "ij", "kl", "mn", "op"])
-)
+SETS = "ab,1\ncd,1\nef,1\ngh,1\nij,2\nkl,2\nmn,2\nop,2\n"
 
 # The file, what is asked about, and how the reading starts after each answer.
 ASKED = {
@@ -55,6 +52,11 @@ ASKED = {
         "".join(f"{w},large\n" for w in ("big", "huge", "vast", "great", "giant", "bulky")),
         "meaning",
         ["big | huge", "big=large"],
+    ),
+    "a translation and a definition": (
+        "French,English,Definition\neau,water,a drink\n",
+        "meaning",
+        ["eau=a drink", "eau=water"],
     ),
     "commas between words": ("barn,cart,hay\noats,pail,yoke\n", "shape", ["barn=cart,hay", "barn | cart"]),
     "notes in brackets": ("bark (dog)\nseal (animal)\n", "shape", ["bark=dog", "bark (dog) | seal"]),
@@ -97,7 +99,7 @@ def test_each_answer_gives_its_own_reading_and_settles_the_question(source, doub
             "1: barn | 2: cart | 3: hay",
         ),
         (
-            f"Word,Box\n{SETS}".replace("red", "1").replace("blue", "2"),
+            f"Word,Box\n{SETS}",
             "-: ab cd ef gh ij",
             "1: ab cd ef gh | 2",
         ),
