@@ -150,7 +150,7 @@ class WordListUpload(WordListCog, FeatureCog):
         """Take an answer to the draft's question. One past the last is for a teacher who prefers the menus."""
         async with self._using(interaction, draft_id) as draft:
             choices = draft.choices
-            # The button names the choices that it was asked at, so that a second tap cannot answer the next question.
+            # The button names the choices that led to it, so that a second tap cannot answer the next question.
             if (question := draft.question) and asked_at == hash(choices):
                 dismissed = replace(choices, answered=choices.answered | {question.doubt})
                 choices = [*(each.choices for each in question.answers), dismissed][index]
