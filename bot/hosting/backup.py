@@ -17,6 +17,7 @@ from bot.storage import copying
 from bot.storage.database import cause_of, connect_as_is, file_of, open_engine, parse_url, url_of
 from bot.storage.locks import LockTaken, lock_for
 from bot.storage.schema import Schema, damage_in, migrate, schema_of
+from bot.storage.tables import games, word_lists
 
 _PARTS_OF_A_DATABASE = ("", "-wal", "-shm", "-journal", ".lock")
 
@@ -83,18 +84,20 @@ def _loss_by_overwriting(file: Path, url: URL, source: Connection) -> str | None
         f"{file} is no backup that this Scramble can read, and backing up to it erases it. "
         "Another name is safer."
     )
-    has_data, games = copying.holds_data(source), copying.game_ids(source)
     try:
         with connect_as_is(url_of(file), read_only=True) as earlier:
             if schema_of(earlier) in (Schema.EMPTY, Schema.NEWER):
                 return foreign
-            had_data, earlier_games = copying.holds_data(earlier), copying.game_ids(earlier)
+            had_data = copying.holds_data(earlier)
+            # Retention keeps every game's row, so games tell one database from another. Lists do until there are any.
+            column = games.c.id if copying.ids_in(earlier, games.c.id) else word_lists.c.guild_id
+            earlier_ids = copying.ids_in(earlier, column)
     except exc.DBAPIError:
         return foreign
-    if had_data and not has_data:
+    if had_data and not copying.holds_data(source):
         why = "is empty"
-    elif earlier_games and earlier_games.isdisjoint(games):
-        why = "has none of its games"
+    elif earlier_ids and earlier_ids.isdisjoint(copying.ids_in(source, column)):
+        why = f"has none of its {column.table.name.replace('_', ' ')}"
     else:
         return None
     return (

@@ -60,11 +60,21 @@ class Holds:
             if game.hold.on_any_list:
                 raise game.error()
 
+    async def has_held_since(self, channel_id: int, list_name: str, since: float) -> bool:
+        """Tell whether one lesson has kept a class from a list ever since that time, and still does."""
+        lesson = self._sessions.running_at(channel_id)
+        if not (lesson and self._hold_of(lesson.saved)):
+            return False
+        (row,) = await self._database.read(storage.about, [lesson.id])
+        return row.started_at <= since and name_key(lesson.origin.source_list or "") == name_key(list_name)
+
     def _check_move(self, session: Session, move: moves.Move) -> Awaitable[None] | None:
-        origin, is_own = session.origin, move.player.id == session.game.host and not move.player.teacher
-        if not is_own or session.game.over or not isinstance(move, _HELD_MOVES):
+        origin, game = session.origin, session.game
+        # Once others play in it, its clock runs for them, and a host who had to wait would miss its words.
+        is_own = move.player.id == game.host and not move.player.teacher and game.scores.keys() <= {game.host}
+        if not is_own or game.over or not isinstance(move, _HELD_MOVES):
             return None
-        if session.game.rules.solo or any(
+        if game.rules.solo or any(
             self._hold_of(each.saved) for each in self._sessions.in_server(origin.guild_id)
         ):
             return self.require_free(move.player, origin, session.deck)
@@ -85,7 +95,8 @@ class Holds:
         for row in await self._database.read(storage.class_games, player.id, guild_id, channel_id, sources):
             with skipping_if_damaged(f"game {row.game_id}"):
                 saved = decode(row.state)
-                hold, has_joined = self._hold_of(saved), player.id in saved.game.scores
+                hold, score = self._hold_of(saved), saved.game.scores.get(player.id)
+                has_joined = score is not None and not score.off_roster
                 if hold and (has_joined or (row.is_own_class and not hold.on_any_list)):
                     found.append(_ClassGame(hold, saved.origin, row.deck_id))
         return found

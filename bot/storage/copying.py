@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from bot.errors import UserError
 from bot.storage.database import cause_of, connect_as_is, file_of, url_of
 from bot.storage.schema import VERSION_TABLE, Schema, alembic_config, migrate, revision_of, schema_of
-from bot.storage.tables import games, heartbeats, metadata
+from bot.storage.tables import heartbeats, metadata
 
 _log = logging.getLogger(__name__)
 
@@ -110,10 +110,10 @@ def holds_data(connection: sa.Connection) -> bool:
     )
 
 
-def game_ids(connection: sa.Connection) -> set[int]:
-    """Every game that was played. Retention keeps these rows, so they tell one database from another."""
-    is_there = sa.inspect(connection).has_table(games.name)
-    return set(connection.scalars(sa.select(games.c.id))) if is_there else set()
+def ids_in(connection: sa.Connection, column: sa.Column[int]) -> set[int]:
+    """Collect the ids in a column that every format has. A database with no tables yet has none."""
+    is_there = sa.inspect(connection).has_table(column.table.name)
+    return set(connection.scalars(sa.select(column))) if is_there else set()
 
 
 def replace_all(source: sa.Connection, target: sa.Connection) -> None:

@@ -1,9 +1,13 @@
 import asyncio
 import itertools
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from bot.errors import UserError
+from bot.hosting.backup import backup, restore
 from bot.storage.database import connect_as_is, parse_url
 from tests.hosting.lessons import WORDS, Lesson, stored_guesses
 from tests.standin import BotProcess
@@ -68,3 +72,20 @@ async def test_a_backup_under_load_restores_and_games_go_on(
         bot.env["DATABASE_URL"] = new
         await bot.start()
         await busy.win()
+
+
+def test_a_backup_spares_another_databases_backup_that_has_lists_but_no_games(tmp_path, monkeypatch):
+    releases, file = Path(__file__).parents[1] / "releases", tmp_path / "summer.db"
+    monkeypatch.setattr("os.umask", lambda _: 0)
+    restore(releases / "0009.db")
+    with closing(sqlite3.connect(tmp_path / "scramble.db")) as connection:
+        tables = ("attempts", "results", "rounds", "running_games", "totals", "games")
+        connection.executescript("".join(f"DELETE FROM {each};" for each in tables))
+    backup(file)
+    backup(file)  # as on the next night
+    before = file.read_bytes()
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path / 'other.db'}")
+    restore(releases / "0001.db")
+    with pytest.raises(UserError, match="has none of its word lists"):
+        backup(file)
+    assert file.read_bytes() == before

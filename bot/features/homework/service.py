@@ -162,10 +162,20 @@ class Homework:
             return
         # The games end first, so that no word is solved after it has been marked as missed.
         await self.games.end_all(homework)
-        if homework.message_id:
+        if await self._was_within_reach(homework):
             with suppress(DamagedDeck, RemovedMode):
                 record_misses = await self._misses_of(homework)
         await self._end(homework_id, CLOSED, record_misses)
+
+    async def _was_within_reach(self, homework: Assignment) -> bool:
+        """Tell whether a student who left homework until late could still have done it.
+
+        A reminder that never went out shows that the bot was away from its time until the due time.
+        """
+        if not homework.message_id or homework.remind_at is not None:
+            return False
+        holds = self._services.holds
+        return not await holds.has_held_since(homework.channel_id, homework.list_name, homework.created_at)
 
     async def _misses_of(self, homework: Assignment) -> ExtraWrite:
         require_mode(homework.mode)

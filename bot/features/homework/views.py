@@ -149,7 +149,7 @@ def _not_counted(homework: Assignment, students: Sequence[Work]) -> list[str]:
     if homework.is_open or homework.was_cancelled or left_out <= 0:
         return []
     return [
-        f"⚠️ {count(left_out, 'unfinished word')} not counted as missed: at the due time the "
+        f"⚠️ {count(left_out, 'unfinished word')} not counted as missed: before the due time the "
         "homework could not be played, or the student was off the roster."
     ]
 

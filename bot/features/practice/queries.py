@@ -4,12 +4,14 @@ from msgspec import Struct
 from sqlalchemy import Connection, and_, false, func, select
 
 from bot.engine.marks import was_a_struggle
+from bot.engine.state import Ending
 from bot.errors import UserError
 from bot.language import Phrase
 from bot.storage.results import IS_DEALT, IS_STUCK, IS_UNFINISHED, SAME_ROUND, WITH_GAMES_AND_ROUNDS
 from bot.storage.statements import columns_for
 from bot.storage.tables import WORD_NOT_KEPT, games, results, rounds
 
+_PLAYED_ALONE = ("homework", "practice")
 _ABOUT_THE_WORD = {name: rounds.c[name] for name in ("meaning", "sentence", "reading", "also")}
 
 
@@ -75,12 +77,16 @@ class PastGame(Struct, frozen=True):
 
 
 def history(connection: Connection, user_id: int, guild_id: int | None) -> list[PastGo]:
-    """Read the words that a student was dealt or is stuck on, oldest first, in one server or in all."""
+    """Read the words that a student was dealt or is stuck on, oldest first, in one server or in all.
+
+    A word that is still open to others is left out, or a wrong guess and a Skip in practice would reveal it.
+    """
+    may_be_shown = games.c.source.in_(_PLAYED_ALONE) | (rounds.c.ending == Ending.STOPPED.value)
     of_game = {name: games.c[name] for name in PastGo.__struct_fields__ if name in games.c}
     query = (
         select(*columns_for(PastGo, results, **_ABOUT_THE_WORD, **of_game))
         .select_from(WITH_GAMES_AND_ROUNDS)
-        .where(results.c.user_id == user_id, IS_DEALT | IS_STUCK)
+        .where(results.c.user_id == user_id, IS_DEALT | (IS_STUCK & may_be_shown))
         .where(results.c.word != WORD_NOT_KEPT, ~games.c.withheld)
         .order_by(results.c.at, games.c.started_at, results.c.round)
     )
