@@ -89,7 +89,7 @@ def _loss_by_overwriting(file: Path, url: URL, source: Connection) -> str | None
             if schema_of(earlier) in (Schema.EMPTY, Schema.NEWER):
                 return foreign
             had_data = copying.holds_data(earlier)
-            # Retention keeps every game's row, so games tell one database from another. Lists do until there are any.
+            # Games tell one database from another, as retention keeps their rows. Until there are any, lists do.
             column = games.c.id if copying.ids_in(earlier, games.c.id) else word_lists.c.guild_id
             earlier_ids = copying.ids_in(earlier, column)
     except exc.DBAPIError:
