@@ -7,6 +7,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from random import Random
 
 from benchmarks.seeding import wrong_guess
@@ -20,6 +21,7 @@ _PATIENCE_SECONDS = 60
 _READING_SECONDS = 1
 _WRONG_ANSWERS = 0.2
 _LAST_EDIT_SECONDS = 2
+_DEAD_BUTTON_SECONDS = 10
 _QUIET_CLASSES = 3
 _QUIET_WORDS = 2  # A game's first post has no reveal.
 _LETTERS = re.compile(r"^#+ (.+)", re.MULTILINE)
@@ -119,6 +121,7 @@ class _Trial:
     answers: _Answers
     rate_limited: int
     cpu_percent: float
+    dead_buttons: int  # words that still had their buttons well after the next was posted
 
     @property
     def ended_words(self) -> list[_Word]:
@@ -134,13 +137,15 @@ class _Trial:
     @property
     def holds(self) -> bool:
         answered = not self.answers.failed and max(self.answers.seconds) <= DISCORD_WAITS_SECONDS
-        return answered and not self.rate_limited and self.lateness_p99 <= _ON_TIME_SECONDS
+        is_tidy = not self.rate_limited and not self.dead_buttons
+        return answered and is_tidy and self.lateness_p99 <= _ON_TIME_SECONDS
 
     @property
     def figures(self) -> Figures:
         return {
             "classes_word_late_p99_ms": 1000 * self.lateness_p99,
             "classes_429s": self.rate_limited,
+            "classes_dead_buttons": self.dead_buttons,
             "classes_answers_failed": self.answers.failed,
             "classes_reply_worst_ms": 1000 * max(self.answers.seconds, default=0),
             "classes_redrawn_percent": _percent_showing(self.ended_words, " s left"),
@@ -172,11 +177,16 @@ async def _trial(sizes: Sizes, count: int, words: int, starts_within: float) -> 
                 await asyncio.sleep(0.1)
             await asyncio.sleep(_LAST_EDIT_SECONDS)
             cpu_percent = 100 * (testbed.bot.cpu_seconds - cpu) / (time.perf_counter() - began)
+            ended = (pair for each in classes for pair in pairwise(each.words))
+            long_ago = time.perf_counter() - _DEAD_BUTTON_SECONDS
+            dead_buttons = sum(
+                bool(word.message.buttons) for word, then in ended if then.message.at < long_ago
+            )
             for each in lessons:
                 each.cancel()
         stored = testbed.count("attempts")
     require(stored >= answers.judged, f"{answers.judged} answers were judged, but {stored} were stored")
-    return _Trial(classes, answers, testbed.discord.rate_limited, cpu_percent)
+    return _Trial(classes, answers, testbed.discord.rate_limited, cpu_percent, dead_buttons)
 
 
 def _percent_showing(words: Iterable[_Word], text: str) -> float:

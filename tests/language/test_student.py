@@ -124,6 +124,19 @@ async def _lesson(student, mode):
     await student.press(await student.press(podium, "missed"), "stop")
 
 
+async def _waiting(student):
+    await student.teach("scramble start", list=LIST, rounds=5, seconds=30, answers="everyone")
+    await student.run("practice", list=LIST)
+    for _ in range(3):
+        await student.wait(31)
+    await student.press(student.last(), "go_on")
+    await student.teach("scramble stop")
+    await student.teacher.slash(student.channel, "wordlist options", name=LIST, students="closed")
+    await student.run("scramble start", list=LIST)
+    await student.run("wordlist list")
+    await student.teacher.slash(student.channel, "wordlist options", name=LIST, students="open")
+
+
 async def _hosting(student):
     await student.run("scramble start", file=_FILE, mode="meanings", seconds=30, rounds=6)
     await student.run("scramble start")
@@ -312,7 +325,7 @@ async def _meets_no_other_language(student):
         for part in (_race, _lesson):
             student.move_on()
             await part(student, mode)
-    for part in (_winning, _standing, _in_a_dm, _privacy):
+    for part in (_winning, _waiting, _standing, _in_a_dm, _privacy):
         student.move_on()
         await part(student)
     assert not student.faults, "\n".join(sorted(student.faults))

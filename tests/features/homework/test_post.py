@@ -62,14 +62,16 @@ async def test_with_its_channel_or_server_gone_it_is_called_off(school, gone, aw
     assert await outcome(school) == ("cancelled", 0)
 
 
-async def test_an_absence_of_the_bot_alone_changes_nothing(school):
+@pytest.mark.parametrize(("stays_for", "misses"), [(2 * DAY, 5), (0, 0)])
+async def test_an_absence_of_the_bot_excuses_only_if_it_began_before_the_reminder(school, stays_for, misses):
     await set_for_two(school)
     async with bot_away(school, HOUR):
         (post,) = posts(school)
     assert [each.id for each in posts(school)] == [post.id]
+    await school.env.advance_time(stays_for)
     async with bot_away(school, 4 * DAY):
         pass
-    assert await outcome(school) == ("closed", 5)
+    assert await outcome(school) == ("closed", misses)
 
 
 @pytest.mark.parametrize("away", [None, HOUR])
