@@ -10,7 +10,8 @@ import logging
 import socket
 import time
 import traceback
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -35,8 +36,12 @@ _HANDLER_TASK_NAMES = ("CommandTree-invoker", "discord.py: on_")
 _MOST_DOUBLINGS = 4
 # A shard that failed to read one of these would be connected, yet never ready.
 _ESSENTIAL_EVENTS = ("READY", "RESUMED")
-# Discord closes a connection that sends over 120 events in a minute.
+# Discord closes a connection that sends over 120 events in a minute. A few are left for discord.py's own.
+_SENDS_A_MINUTE = 115
 _SECONDS_BETWEEN_HEARTBEATS = 0.75
+# Words wait for heartbeats, which may need their whole part at any moment. Look-ups get what that leaves.
+_LOOK_UPS_A_MINUTE = _SENDS_A_MINUTE - round(60 / _SECONDS_BETWEEN_HEARTBEATS)
+_MEMBERS_A_LOOK_UP = 100  # Discord's limit
 # A gateway that is slower than this is of no use, since an interaction must be answered within 3 seconds.
 _GATEWAY_ANSWER_SECONDS = 4
 _LOOK_SECONDS = 0.02
@@ -86,6 +91,7 @@ class ReconnectingBot(EventFilteringBot):
         self._content_is_optional = False
         # For each shard, when `check_gateway` last sent a heartbeat, and what times that connection's events.
         self._asked: dict[int, tuple[float, KeepAliveHandler]] = {}
+        self._look_ups: defaultdict[int, deque[float]] = defaultdict(deque)  # each shard's, in the last minute
 
     def request_message_content(self) -> None:
         """Add that intent between logging in and connecting, for as long as Discord allows it.
@@ -99,13 +105,13 @@ class ReconnectingBot(EventFilteringBot):
         shard = self.shards[shard_id]._parent
         shard._backoff._max = _MOST_DOUBLINGS
         if self._content_is_optional:
-            self._outlive_one_refusal(shard)
+            self._reconnect_if_intent_is_denied(shard)
 
-    def _outlive_one_refusal(self, shard: Shard) -> None:
-        """discord.py closes the whole bot when Discord refuses an intent. Connect again without it instead."""
+    def _reconnect_if_intent_is_denied(self, shard: Shard) -> None:
+        """Make a shard connect again without the intent if Discord denies it. discord.py would close the bot."""
         report = shard._queue_put
 
-        def reconnect_if_refused(event: EventItem) -> None:
+        def report_or_reconnect(event: EventItem) -> None:
             if isinstance(event.error, discord.PrivilegedIntentsRequired):
                 if self.intents.message_content:
                     _log.warning(
@@ -116,7 +122,7 @@ class ReconnectingBot(EventFilteringBot):
                 shard._queue_put, event = report, EventItem(EventType.reconnect, shard, event.error)
             report(event)
 
-        shard._queue_put = reconnect_if_refused
+        shard._queue_put = report_or_reconnect
 
     async def check_gateway(self, shard_id: int) -> bool:
         """Return True once every event that Discord has sent a shard so far has been read.
@@ -142,6 +148,21 @@ class ReconnectingBot(EventFilteringBot):
                 return True
         _cut(ws)
         return False
+
+    async def look_up_members(self, guild: discord.Guild, ids: Sequence[int]) -> list[discord.Member]:
+        """Ask the gateway about these members, or about as many of the first as its rate limit has room for.
+
+        discord.py's own limiter would make them wait, and does not count the heartbeats of `check_gateway`.
+        """
+        sent, now = self._look_ups[guild.shard_id], self.loop.time()
+        while sent and sent[0] < now - 60:
+            sent.popleft()
+        groups = list(discord.utils.as_chunks(ids, _MEMBERS_A_LOOK_UP))[: _LOOK_UPS_A_MINUTE - len(sent)]
+        sent.extend(now for _ in groups)
+        found = await asyncio.gather(
+            *(guild.query_members(user_ids=each, limit=_MEMBERS_A_LOOK_UP, cache=False) for each in groups)
+        )
+        return [member for group in found for member in group]
 
     def pop_silence(self, shard_id: int) -> float:
         """For how many seconds a shard's lost connection had been silent, or 0 if it left no check unanswered."""

@@ -90,7 +90,7 @@ class ScrambleBot(discord_internals.ReconnectingBot):
         self.settings = settings
         self.services = services = Services(settings.database_url, DiscordClock(), settings.shards)
         self.languages = Languages(self, services.guilds)
-        self.teachers = Teachers(services)
+        self.teachers = Teachers(self, services)
         self.actions = Actions()
         self.home = Home(services, self.actions)
         self.due_dates = DueDates(services, self.actions)

@@ -11,6 +11,7 @@ from contextlib import suppress
 import discord
 from cachetools import TTLCache
 
+from bot.discord_internals import ReconnectingBot
 from bot.engine.moves import ChangeRole
 from bot.engine.state import Player
 from bot.services.container import Services
@@ -18,9 +19,8 @@ from bot.storage import roster
 from bot.storage.database import StorageUnavailable
 from bot.ui.access import as_player, player_of
 
-_IN_A_REQUEST = 100  # Discord's limit
 _MOST_LOOKED_UP = 500
-# A shard may make two requests a second, so students cannot set off more than one look-up in this time.
+# A shard has few look-ups to spend, so a server's students cannot set off more than one in this time.
 _STUDENTS_WAIT_SECONDS = 60
 _SERVERS_REMEMBERED = 10_000
 # Neither a slow database nor a slow gateway may use up the 3 seconds in which Discord wants an answer.
@@ -30,7 +30,8 @@ _PATIENCE_SECONDS = 0.5
 class Teachers:
     """Stores that someone has become a teacher, or has stopped being one."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, client: ReconnectingBot, services: Services) -> None:
+        self._client = client
         self._services = services
         self._known: set[tuple[int, int]] = set()  # by server and id
         self._asked: TTLCache[int, bool] = TTLCache(_SERVERS_REMEMBERED, _STUDENTS_WAIT_SECONDS, services.now)
@@ -59,7 +60,7 @@ class Teachers:
 
     async def look_up(self, interaction: discord.Interaction, channel_id: int | None = None) -> None:
         """Ask Discord about the people of one class or the whole server, and note what it says in time."""
-        guild = interaction.client.get_guild(interaction.guild_id or 0)
+        guild = self._client.get_guild(interaction.guild_id or 0)
         if guild is None or guild.unavailable:
             return
         if not player_of(self._services, interaction).teacher:
@@ -67,10 +68,6 @@ class Teachers:
                 return
             self._asked[guild.id] = True
         ids = await self._services.database.read(roster.last_seen, guild.id, channel_id, _MOST_LOOKED_UP)
-        requests = (
-            guild.query_members(user_ids=some, limit=_IN_A_REQUEST, cache=False)
-            for some in discord.utils.as_chunks(ids, _IN_A_REQUEST)
-        )
         with suppress(asyncio.TimeoutError, discord.ConnectionClosed, ConnectionError):
-            found = await asyncio.wait_for(asyncio.gather(*requests), _PATIENCE_SECONDS)
-            await self.saw(guild.id, [as_player(self._services, each) for some in found for each in some])
+            found = await asyncio.wait_for(self._client.look_up_members(guild, ids), _PATIENCE_SECONDS)
+            await self.saw(guild.id, [as_player(self._services, each) for each in found])

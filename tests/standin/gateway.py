@@ -118,6 +118,7 @@ class Gateway:
         self.identifies = 0
         self.resumes = 0
         self.heartbeats = 0
+        self.look_ups = 0
         self.sessions: list[Session] = []
         self._world = world
         self._links: set[_Link] = set()
@@ -221,6 +222,7 @@ class Gateway:
         elif op == _RESUME:
             return self._resume(link, data)
         elif op == _REQUEST_MEMBERS and link.session:
+            self.look_ups += 1
             self._send_members(link.session, data)
         return None
 

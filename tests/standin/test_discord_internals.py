@@ -117,6 +117,19 @@ async def test_a_connection_that_has_gone_silent_is_cut_and_resumed(standin, cha
     assert (standin.gateway.identifies, standin.gateway.resumes) == (1, 1)
 
 
+@pytest.mark.slow
+async def test_look_ups_leave_the_gateway_room_for_a_minute_of_checks(standin, channel, connect):
+    bot = await connect(ReconnectingBot, command_prefix="!")
+    guild, gateway = bot.get_guild(channel.guild.id), standin.gateway
+    found = [len(await bot.look_up_members(guild, range(1, 201))) for _ in range(40)]
+    assert (found[0], found[-1]) == (200, 0)
+
+    before, until = gateway.heartbeats, bot.loop.time() + 2.9
+    while bot.loop.time() < until:
+        assert await bot.check_gateway(0)
+    assert gateway.look_ups + 20 * (gateway.heartbeats - before) < 120
+
+
 async def test_the_wait_between_attempts_to_reconnect_stays_short(standin, connect):
     bot = await connect(ReconnectingBot, command_prefix="!")
     assert 8 < max(bot.shards[0]._parent._backoff.delay() for _ in range(200)) <= 16
