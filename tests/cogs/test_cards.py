@@ -73,6 +73,35 @@ async def test_a_word_of_30_seconds_takes_four_requests_and_keeps_the_pictures_o
     assert (len(ids), picture_ids(cards(school)[1])) == (2, ids[:1])
 
 
+@pytest.mark.parametrize("seconds", [12, 20, 29])
+async def test_a_short_word_shows_its_tally_before_its_last_seconds(school, seconds):
+    await school.start(LIST, answers="everyone", rounds=3, seconds=seconds)
+    for student in (school.ana, school.ben, school.cy):
+        await school.guess(student, "opulence")
+    await school.env.advance_time(seconds / 3 + 1)
+    assert "3 answered" in school.last_text() and "s left" not in school.last_text()
+
+
+@pytest.mark.parametrize(("last_answer_at", "shows_seconds"), [(6, True), (13, False)])
+async def test_the_last_answer_of_a_class_shows_at_once_and_costs_no_fifth_request(
+    school, last_answer_at, shows_seconds
+):
+    await school.start(LIST, answers="everyone", rounds=3, seconds=30)
+    for student in (school.ana, school.ben):
+        await school.guess(student, "opulence")
+    await school.env.advance_time(30)
+    puzzle = school.last()
+    await school.guess(school.ana, "garden")
+    await school.env.advance_time(last_answer_at)
+    await school.guess(school.ben, "rich")
+    assert "2 answered" in school.last_text()
+    await school.guess(school.cy, "garden")
+    await school.env.advance_time(25 - last_answer_at)
+    assert ("s left" in school.last_text()) is shows_seconds
+    await school.env.advance_time(10)
+    assert sum(each.path.endswith(str(puzzle.id)) for each in requests_in_channels(school)) == 3
+
+
 async def test_a_pause_shows_at_once_and_with_no_clock_the_tally_is_five_seconds_behind_at_most(school):
     await school.start(LIST, answers="everyone", rounds=3)
     for count, student in enumerate((school.ana, school.ben), 1):

@@ -81,6 +81,14 @@ def tally_of(game: Game) -> int:
     return sum(map(game.competes, answered)) if in_private else 0
 
 
+def all_have_answered(game: Game) -> bool:
+    """Whether all who played the last word have answered this one in private. On a first word nobody can tell."""
+    if game.previous is None or not game.round.is_answered_in_private(game.rules):
+        return False
+    playing = list(filter(game.competes, game.previous.plays))
+    return bool(playing) and all(game.round.play_of(who).answered for who in playing)
+
+
 def warning_at(game: Game) -> float | None:
     """When the clock turns to plain seconds, since a relative time does not tick on every client."""
     if not (game.deadline and game.rules.seconds and game.round.opened_at) or game.paused_at is not None:

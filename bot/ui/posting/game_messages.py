@@ -7,8 +7,10 @@ edit, and a drawing that looks the same costs none. `LiveUpdates` asks when the 
 once the rate limit has room.
 
 Discord allows a bot 50 requests a second, so the requests for one word decide how many classes can play. A word
-of 30 seconds takes four: its post, a tally of answers after 10 seconds, the plain seconds left after 20, and the
-edit that takes its buttons away. No tally is sent within 10 seconds of another edit that is sure to come.
+of 30 seconds takes four: its post, a tally of answers, the plain seconds left after 20, and the edit that takes
+its buttons away. The tally goes as soon as all have answered, or else halfway to the last seconds. If all have
+answered only after that, they need no hurrying, and saying so takes the place of the seconds left. A longer word
+has a further tally for each 10 seconds.
 
 A picture goes up once. An edit keeps only the files that it lists by id, so we hold the ids that Discord gave in
 its reply, or in the gateway's echo. Pictures are never needed, as the letters are in the text too: whatever
@@ -35,7 +37,7 @@ from bot.services.tasks import Tasks
 from bot.services.timing.deadlines import TryLater, retry_wait
 from bot.ui.cards.pictures import Pictures, Tiles, puzzle_tiles
 from bot.ui.cards.scenes import Scenes
-from bot.ui.cards.word import tally_of, warning_at
+from bot.ui.cards.word import all_have_answered, tally_of, warning_at
 from bot.ui.languages import Languages
 from bot.ui.posting.sender import ContentRefused, Gone, Sender, Undeliverable
 from bot.ui.scene import Attachments, Scene
@@ -46,6 +48,7 @@ TIMER_SLACK = 0.01
 # Nothing is being announced yet and no clock runs, so the first puzzle may wait this long for its picture.
 _FIRST_PICTURE_SECONDS = 0.5
 _TALLY_SECONDS = 10
+_FEWEST_TIMED_EDITS = 2  # a tally, and the seconds left
 _UNTIMED_TALLY_SECONDS = 5  # With no clock, it is the tally that tells a teacher when to move on.
 _MOST_FOLLOWED = 10
 _MOST_AWAITING_EDITS = 100  # a quick game leaves no room for edits until it slows down
@@ -58,6 +61,7 @@ class _State(Enum):
 
     CURRENT = auto()  # when its time is nearly up
     BEHIND = auto()  # only its tally of answers is old: when the next tally is due
+    FAR_BEHIND = auto()  # it does not show that all have answered: at once, unless its time is nearly up
     STALE = auto()  # at once, but any picture that it lacks is drawn first
     READY = auto()  # at once, with the pictures that there are
     FAILED = auto()  # Discord could not be reached: after a wait that grows with each failure
@@ -65,6 +69,7 @@ class _State(Enum):
 
 class _Event(Enum):
     ANSWERED = auto()  # the tally has changed
+    ALL_ANSWERED = auto()  # and that was the last answer to be expected
     CHANGED = auto()  # anything else that it shows may have
     WAITED = auto()  # its pictures have been asked for
     DRAWN = auto()  # an edit is on its way, or none was needed
@@ -74,7 +79,8 @@ class _Event(Enum):
 # Each event leads from any of these states to that one. In other states it changes nothing.
 _CHANGES = {
     _Event.ANSWERED: ({_State.CURRENT}, _State.BEHIND),
-    _Event.CHANGED: ({_State.CURRENT, _State.BEHIND}, _State.STALE),
+    _Event.ALL_ANSWERED: ({_State.CURRENT, _State.BEHIND}, _State.FAR_BEHIND),
+    _Event.CHANGED: ({_State.CURRENT, _State.BEHIND, _State.FAR_BEHIND}, _State.STALE),
     _Event.WAITED: (set(_State), _State.READY),
     _Event.DRAWN: (set(_State), _State.CURRENT),
     _Event.LOST: (set(_State), _State.FAILED),
@@ -101,6 +107,7 @@ class _Message:
     fingerprint: int | None = None  # of what it does show, if that is known
     attachments: Attachments = field(default_factory=dict)
     failed_edits: int = 0
+    tallies: int = 0  # edits made for the tally alone
 
     def meet(self, event: _Event) -> None:
         before, after = _CHANGES[event]
@@ -115,6 +122,8 @@ class _Message:
             self.game = game
             if erased or (shown.revision, shown.phase) != (game.revision, game.phase):
                 self.meet(_Event.CHANGED)
+            elif all_have_answered(game) and not all_have_answered(shown):
+                self.meet(_Event.ALL_ANSWERED)
             elif self.state is _State.CURRENT and tally_of(shown) != tally_of(game):
                 self.meet(_Event.ANSWERED)
             return
@@ -141,14 +150,24 @@ class _Message:
         if self.state is _State.FAILED:
             return self.drawn_at + retry_wait(self.failed_edits)
         warning = None if self.past else warning_at(self.game)
+        if warning is not None and self.drawn_at > warning - TIMER_SLACK:
+            return NEVER  # The reveal is about to tell how many answered.
+        if self.state is _State.FAR_BEHIND:
+            return now
         if warning is None:
             return self.drawn_at + _UNTIMED_TALLY_SECONDS if self.state is _State.BEHIND else NEVER
-        if self.drawn_at > warning - TIMER_SLACK:
-            return NEVER  # The reveal is about to tell how many answered.
-        tally = self.drawn_at + _TALLY_SECONDS
-        if self.state is _State.BEHIND and tally + _TALLY_SECONDS < warning + TIMER_SLACK:
-            return tally
-        return warning
+        return self._timed_edit_at(warning)
+
+    def _timed_edit_at(self, warning: float) -> float:
+        """When a word whose last seconds begin at `warning` next shows its tally, or those seconds."""
+        if self.state is _State.BEHIND:
+            tally = self.drawn_at + _TALLY_SECONDS
+            if not self.tallies:
+                return min(tally, (self.drawn_at + warning) / 2)
+            if tally + _TALLY_SECONDS < warning + TIMER_SLACK:
+                return tally
+        seconds = warning - (self.game.round.opened_at or warning)
+        return warning if self.tallies < max(_FEWEST_TIMED_EDITS, round(seconds / _TALLY_SECONDS)) else NEVER
 
 
 @dataclass(slots=True)
@@ -251,6 +270,7 @@ class GameMessages:
             message.meet(_Event.WAITED)
             await self._pictures.draw(undrawn)
             return
+        message.tallies += message.state in (_State.BEHIND, _State.FAR_BEHIND)
         message.meet(_Event.DRAWN)
         message.drawn_at = now
         if scene.fingerprint() != message.fingerprint:
