@@ -75,6 +75,7 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
     # The game as it was at each scene that has not been posted yet.
     unsent: tuple[Game, ...] = msgspec.field(default=(), name="owed")
     message_id: int | None = None  # the latest announcement, until the game is abandoned
+    superseded: Game | None = None  # the game as that message shows it, while later scenes are unsent
 
     @property
     def finished(self) -> bool:
@@ -83,9 +84,8 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
 
     def involves(self, user_id: int) -> bool:
         """Tell whether the game holds anything about this person."""
-        played = any(
-            user_id in (game.host, game.moved_on_by, *game.scores) for game in (self.game, *self.unsent)
-        )
+        games = filter(None, (self.game, self.superseded, *self.unsent))
+        played = any(user_id in (game.host, game.moved_on_by, *game.scores) for game in games)
         return played or self.origin.owner_id == user_id
 
     def after(self, move: moves.Move, deck: StoredDeck, now: float) -> tuple["SavedGame", moves.Step]:
@@ -99,15 +99,19 @@ class SavedGame(Struct, frozen=True, omit_defaults=True):
             return changed, moves.Step(game, moves.Outcome.DONE, game.round)
         step = engine.apply(self.game, move, deck, now)
         unsent, message_id = self.unsent, self.message_id
+        shown = self.superseded if unsent else self.game
         if isinstance(move, moves.Abandon):
             unsent, message_id = (), message_id if move.stays_stored else None
         elif isinstance(move, moves.Delivered):
+            shown = next((each for each in unsent if each.scene == move.scene), shown)
             unsent, message_id = tuple(each for each in unsent if each.scene > move.scene), move.message_id
         elif isinstance(move, moves.Forget):
             unsent = tuple(without_player(each, move.player_id) for each in unsent)
+            shown = shown and without_player(shown, move.player_id)
         elif step.game.scene != self.game.scene and self.origin.owner_id is None:
             unsent = (*unsent, step.game)
-        return replace(self, game=step.game, at=now, unsent=unsent, message_id=message_id), step
+        superseded = shown if unsent and message_id else None
+        return SavedGame(self.origin, step.game, now, unsent, message_id, superseded), step
 
 
 encode = msgspec.json.Encoder().encode

@@ -239,11 +239,12 @@ class GameMessages:
     def follow(self, session: Session) -> None:
         """Note what the game's latest change means for its messages. A stored game's last one is taken up."""
         saved = session.saved
+        shown = saved.superseded if saved.unsent else saved.game
+        if session not in self._posted and saved.message_id and shown:
+            self._posted[session] = _Posted([_Message(saved.message_id, shown, self._now())])
         if posted := self._posted.get(session):
             for message in posted.messages:
                 message.follow(saved.game)
-        elif saved.message_id and not saved.unsent:
-            self._posted[session] = _Posted([_Message(saved.message_id, saved.game, self._now())])
 
     def forget(self, session: Session) -> None:
         """Give up a game's messages, as its channel is gone or closed to the bot."""
