@@ -14,7 +14,7 @@ from bot.ui import choices, replies
 from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cards.styles import KindStyle
 from bot.ui.cog import Cog
-from bot.ui.posting.sender import REQUEST_ERRORS
+from bot.ui.posting.sender import Gone, TryLater, Undeliverable
 from bot.ui.replies import handled
 from bot.wiring import FeatureCog
 
@@ -108,12 +108,11 @@ class DailyCog(FeatureCog):
         await self.bot.sender.keep_trying((self, nonce), send)
 
     async def _is_deleted(self, channel_id: int) -> bool:
-        """Ask Discord whether a channel is gone. The cache may lack one that is only archived or offline."""
+        """Find out whether a channel is gone. In doubt, it is not."""
         try:
-            if self.bot.get_channel(channel_id) is None:
-                await self.bot.fetch_channel(channel_id)
-        except REQUEST_ERRORS as error:
-            return isinstance(error, discord.NotFound)
+            await self.bot.sender.require_channel(channel_id)
+        except (TryLater, Undeliverable) as failure:
+            return isinstance(failure, Gone)
         return False
 
     @Cog.listener("on_channel_gone")

@@ -33,6 +33,7 @@ from bot.storage.statements import from_row
 from bot.translatable import translatable
 
 _TITLE = translatable("Word of the day")
+_POSTS_A_WORD = 2  # the line that notifies, and the puzzle
 
 
 class Schedule(Struct, frozen=True):
@@ -159,7 +160,7 @@ class Daily:
 
     def _set_timer(self, schedule: Schedule) -> None:
         wake = partial(self._wake, schedule.channel_id)
-        self._services.deadlines.set_date((self, schedule.channel_id), self._next_at(schedule), wake)
+        self._services.deadlines.set_date((self, schedule.channel_id), self._next_at(schedule), wake, requests=_POSTS_A_WORD)
 
     def _settings_changed(self, guild_id: int) -> None:
         retime = self._services.deadlines.run((self, "retime", guild_id), partial(self._load, guild_id))

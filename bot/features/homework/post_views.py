@@ -13,7 +13,7 @@ from bot.features.homework.service import Homework
 from bot.language import speaking
 from bot.services.container import Services
 from bot.ui.languages import Languages
-from bot.ui.posting.sender import REQUEST_ERRORS, Gone, Sender, TryLater, Undeliverable
+from bot.ui.posting.sender import Gone, Sender, TryLater, Undeliverable
 from bot.ui.scene import Scene
 
 # Whoever deletes a post again and again means it, so it then stays away for a while.
@@ -107,14 +107,12 @@ class HomeworkPosts:
     async def _is_gone(self, homework: Assignment) -> bool:
         """Find out if the channel is deleted, or the bot is out of its server. Raises `TryLater` while in doubt."""
         try:
-            # The cache also lacks an archived thread, and every channel until the gateway has listed them.
-            if self._client.get_channel(homework.channel_id) is None:
-                await self._client.fetch_channel(homework.channel_id)
-        except discord.NotFound:
+            await self._sender.require_channel(homework.channel_id)
+        except Gone:
             return True
-        except REQUEST_ERRORS as error:
-            if not (isinstance(error, discord.Forbidden) and self._client.is_ready()):
-                raise TryLater from error
+        except Undeliverable as failure:
+            if not self._client.is_ready():
+                raise TryLater from failure
         return self._client.is_ready() and self._client.get_guild(homework.guild_id) is None
 
     async def _remind(self, homework: Assignment) -> None:

@@ -16,7 +16,7 @@ LONGEST_RETRY_SECONDS = 60
 # Asking the database costs no rate limit, and players are waiting for it.
 _LONGEST_STORAGE_RETRY_SECONDS = 5
 # Of Discord's 50 requests a second, this leaves most to live play.
-_DATES_A_SECOND = 12
+_DATE_REQUESTS_A_SECOND = 12
 # A timer drifts from the wall clock, so that is read at least this often.
 _LONGEST_SLEEP = 6 * 60 * 60
 
@@ -39,6 +39,7 @@ class Clock(Protocol):
 class _Job(NamedTuple):
     action: Action
     is_date: bool = False
+    requests: int = 1  # that a date makes of Discord
     failures: int = 0  # in a row
     longest_wait: float = LONGEST_RETRY_SECONDS
 
@@ -62,15 +63,15 @@ class Deadlines:
         self._alarm: tuple[float, Callable[[], None]] | None = None
         self._closed = False
         self._dates_waiting: dict[Hashable, _Job] = {}
-        self._dates_this_second = 0
+        self._requests_this_second = 0
 
     def set(self, key: Hashable, when: float, action: Action) -> None:
         """Run `action` at `when`, in place of what `key` had."""
         self._set(key, when, _Job(action))
 
-    def set_date(self, key: Hashable, when: float, action: Action) -> None:
-        """Run `action` at a time on the calendar. Hundreds may have the same, so only a few start each second."""
-        self._set(key, when, _Job(action, is_date=True))
+    def set_date(self, key: Hashable, when: float, action: Action, *, requests: int = 1) -> None:
+        """Run `action` at a time on the calendar. Hundreds may have the same, so their `requests` are paced."""
+        self._set(key, when, _Job(action, is_date=True, requests=requests))
 
     def _set(self, key: Hashable, when: float, job: _Job) -> None:
         self._dates_waiting.pop(key, None)
@@ -139,13 +140,14 @@ class Deadlines:
         self._start_dates()
 
     def _start_dates(self) -> None:
-        for key in list(itertools.islice(self._dates_waiting, _DATES_A_SECOND - self._dates_this_second)):
-            self._dates_this_second += 1
-            self._tasks.start(self._run(key, self._dates_waiting.pop(key)))
+        while self._dates_waiting and self._requests_this_second < _DATE_REQUESTS_A_SECOND:
+            job = self._dates_waiting.pop(key := next(iter(self._dates_waiting)))
+            self._requests_this_second += job.requests
+            self._tasks.start(self._run(key, job))
             self.set_no_later(self, self.now() + 1, self._next_second)
 
     def _next_second(self) -> None:
-        self._dates_this_second = 0
+        self._requests_this_second = 0
         self._start_dates()
 
     async def run(self, key: Hashable, action: Action, longest_wait: float = LONGEST_RETRY_SECONDS) -> None:

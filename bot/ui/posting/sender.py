@@ -144,6 +144,15 @@ class Sender:
         async with self._in_turn(channel_id):
             return await message.edit(**parts)
 
+    async def require_channel(self, channel_id: int) -> None:
+        """Raise as a post would if a channel is gone or out of reach. Discord is asked only if the cache lacks it.
+
+        The cache also lacks an archived thread, and every channel until the gateway has listed them.
+        """
+        if self._client.get_channel(channel_id) is None:
+            async with self._in_turn(channel_id):
+                await self._client.fetch_channel(channel_id)
+
     async def keep_trying(self, key: Hashable, request: Callable[[], Awaitable[object]]) -> None:
         """Send a notice that nobody waits for: now, or else when Discord is back. If undeliverable, drop it."""
 
