@@ -29,7 +29,7 @@ class Features:
         self.daily = Daily(services)
         self.endless = Endless(services)
         self.homework = Homework(services)
-        self.lobby = Lobby(services)
+        self.lobby = Lobby(services, self.homework.open_on)
         self.match_rosters = MatchRosters(services)
         self.matches = MatchRunner(services, self.match_rosters)
         self.practice = Practice(services)

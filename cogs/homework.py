@@ -16,7 +16,6 @@ from bot.ui.access import place_of, require_game_channel, require_teacher
 from bot.ui.cards.styles import KindStyle
 from bot.ui.due_dates import zone_note
 from bot.ui.home import Form, home_button
-from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import handled
 from bot.ui.text import bold, timestamp
 from bot.wiring import FeatureCog
@@ -96,13 +95,7 @@ class HomeworkCog(FeatureCog):
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
         homework = await self._homework.create(*place_of(interaction), words, size, mode, due)
-        try:
-            await self._posts.post(homework, nonce=f"{homework.id:x}")
-        except (TryLater, Undeliverable):
-            await self._homework.withdraw(homework.id)
-            raise UserError(
-                "I could not post here, so no homework was set. Check that I may send messages, and try again."
-            ) from None
+        await self._posts.post_new(homework)
         lines = [f"Homework set, due {timestamp(due)}."]
         if homework.words < size:
             lines.append(
@@ -223,14 +216,8 @@ class HomeworkCog(FeatureCog):
         await replies.show(interaction, views.place_kept(session.origin.parent_id or 0))
 
     async def _post_again(self, interaction: discord.Interaction, homework_id: int) -> None:
-        homework = await self._homework.get(require_teacher(self.services, interaction), homework_id)
-        if homework.is_open and not homework.message_id:
-            try:
-                await self._posts.post(homework, nonce=f"{interaction.id:x}")
-            except (TryLater, Undeliverable):
-                raise UserError(
-                    "I could not post here. Check that I may send messages, and try again."
-                ) from None
+        guild_id = require_teacher(self.services, interaction)
+        await self._posts.post_if_missing(guild_id, homework_id, nonce=f"{interaction.id:x}")
         await self._page(interaction, homework_id, 1)
 
     @FeatureCog.listener("on_raw_message_delete")

@@ -1,6 +1,5 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
 
 import discord
 from cachetools import TTLCache
@@ -9,10 +8,10 @@ from discord import app_commands
 from bot.discord_internals import chosen_users
 from bot.errors import UserError
 from bot.features.matches import teacher_views, views
-from bot.features.matches.lobby import Entered, is_own_answer_key
-from bot.features.matches.match import Class, Match
+from bot.features.matches.lobby_views import LobbyPosts
+from bot.features.matches.match import Match
 from bot.features.matches.result_views import ResultSender
-from bot.language import listed, say, speaking
+from bot.language import listed, say
 from bot.services.words.lists import WordList
 from bot.services.words.narrowing import passed_over_note
 from bot.ui import actions, choices, form_fields, replies
@@ -26,7 +25,6 @@ from bot.ui.access import (
 from bot.ui.cards.card import scene_of
 from bot.ui.cards.styles import KindStyle
 from bot.ui.home import Form
-from bot.ui.posting.sender import TryLater, Undeliverable
 from bot.ui.replies import handled
 from bot.ui.text import bold, channel_link, error_text
 from bot.wiring import FeatureCog
@@ -50,7 +48,8 @@ class Matches(FeatureCog):
             views.class_ending, asks_to_stop="this class's part of the match"
         )
         self._rosters = self.features.match_rosters
-        self._rosters.redraw_lobby = self._redraw_lobby
+        self._posts = LobbyPosts(self._lobby, self.bot.sender, self.bot.languages)
+        self._rosters.redraw_lobby = self._posts.redraw
         self._runner.tell_result = result_sender.tell
         self._unconfirmed = TTLCache[int, _Handler](_MOST_QUESTIONS, _QUESTION_SECONDS, self.services.now)
         self.bot.actions.add(
@@ -141,12 +140,10 @@ class Matches(FeatureCog):
         confirmed: bool = False,
     ) -> None:
         guild_id = require_teacher(self.services, interaction)
-        must_ask = is_own_answer_key(words) and not confirmed
-        if must_ask and (homework := await self.features.homework.open_on(guild_id, words.name)):
+        if not confirmed and (homework := await self._lobby.homework_with_answers(guild_id, words)):
             create = partial(self._create, name, words, mode, rounds, seconds, closes=closes, confirmed=True)
             self._unconfirmed[interaction.id] = create
-            pieces = [(each.channel_id, each.due) for each in homework]
-            question, view = teacher_views.homework_question(words, pieces, interaction.id)
+            question, view = teacher_views.homework_question(words, homework, interaction.id)
             await replies.update(interaction, question, view=view)
             return
         match = await self._lobby.create(guild_id, name, words, mode, rounds, seconds, closes)
@@ -182,13 +179,10 @@ class Matches(FeatureCog):
         match = await self._named(interaction, name)
         require_game_channel(self.services, interaction, files=True)
         guild_id, channel_id = place_of(interaction)
-        entered = await self._lobby.add_class(match.id, channel_id, class_name(interaction.channel))
-        if await self._has_lobby(match, channel_id, entered):
-            link = f"https://discord.com/channels/{guild_id}/{channel_id}/{entered.lobby_id}"
+        reply = partial(replies.reply, interaction, public=True)
+        if lobby_id := await self._posts.enter(match, channel_id, class_name(interaction.channel), reply):
+            link = f"https://discord.com/channels/{guild_id}/{channel_id}/{lobby_id}"
             await replies.reply(interaction, f"This class is in already. [Go to its lobby](<{link}>)")
-            return
-        lobby_id = await replies.reply(interaction, public=True, **self._lobby_post(match, entered.joined))
-        await self._lobby.lobby_posted(match.id, channel_id, lobby_id)
 
     async def _enter_picked(self, interaction: discord.Interaction, match: Match) -> None:
         """Enter the picked classes. One that cannot be entered holds up no other."""
@@ -196,41 +190,11 @@ class Matches(FeatureCog):
         problems = []
         for channel_id in map(int, actions.chosen(interaction)):
             try:
-                await self._enter(interaction, match, channel_id)
+                channel = require_other_game_channel(self.services, interaction, channel_id, files=True)
+                await self._posts.enter(match, channel.id, class_name(channel))
             except UserError as error:
                 problems.append(f"⚠️ {channel_link(channel_id)}: {error_text(error)}")
         await self._show_panel(interaction, match, *problems)
-
-    async def _enter(self, interaction: discord.Interaction, match: Match, channel_id: int) -> None:
-        channel = require_other_game_channel(self.services, interaction, channel_id, files=True)
-        entered = await self._lobby.add_class(match.id, channel.id, class_name(channel))
-        if await self._has_lobby(match, channel.id, entered):
-            return
-        # A second pick may come while the first is still being posted.
-        nonce = f"lobby-{match.id ^ (entered.lobby_id or channel.id):x}"
-        try:
-            lobby = await self.bot.sender.send(
-                channel.id, nonce=nonce, **self._lobby_post(match, entered.joined)
-            )
-        except (TryLater, Undeliverable):
-            raise UserError("That class is in, but I could not post its lobby. Pick it again.") from None
-        await self._lobby.lobby_posted(match.id, channel.id, lobby.id)
-
-    async def _has_lobby(self, match: Match, channel_id: int, entered: Entered) -> bool:
-        """Whether a class's lobby is still there. An edit tells, and needs no right to read the history."""
-        if not entered.lobby_id:
-            return False
-        try:
-            await self.bot.sender.edit(
-                channel_id, entered.lobby_id, **self._lobby_post(match, entered.joined)
-            )
-        except Undeliverable:
-            return False
-        except TryLater:
-            raise UserError(
-                "That class is in already, but I could not find out if its lobby is still there."
-            ) from None
-        return True
 
     @group.command(description="Teachers: start a live match, or this class's turn at one with a deadline")
     @app_commands.describe(name=_WHICH)
@@ -290,7 +254,7 @@ class Matches(FeatureCog):
 
     async def _join_pressed(self, interaction: discord.Interaction, match_id: int) -> None:
         match, joined = await self._rosters.join(match_id, place_of(interaction)[1], self.player(interaction))
-        await replies.edit(interaction, **self._lobby_post(match, joined))
+        await replies.edit(interaction, **self._posts.parts(match, joined))
         await replies.reply(interaction, say("You're in. The words will appear here."))
 
     async def _ask_whom_to_take_off(self, interaction: discord.Interaction, match: Match) -> None:
@@ -308,17 +272,6 @@ class Matches(FeatureCog):
     async def _roster_changed(self, guild_id: int, channel_id: int) -> None:
         follow = partial(self._rosters.class_changed, guild_id, channel_id)
         await self.services.deadlines.run((self, channel_id), follow)
-
-    async def _redraw_lobby(self, match: Match, class_: Class, joined: int) -> None:
-        if class_.lobby_id:
-            edit = partial(
-                self.bot.sender.edit, class_.channel_id, class_.lobby_id, **self._lobby_post(match, joined)
-            )
-            await self.bot.sender.keep_trying((self, class_.lobby_id), edit)
-
-    def _lobby_post(self, match: Match, joined: int) -> dict[str, Any]:
-        with speaking(self.bot.languages.public(match.guild_id)):
-            return views.lobby(match, joined)
 
     async def _named(self, interaction: discord.Interaction, name: str) -> Match:
         return await self._lobby.named(require_teacher(self.services, interaction), name)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.faults.lesson import LIST, PATIENCE, open_school
-from tests.standin import File
+from tests.faults.lesson import LIST, PATIENCE, open_school, together, until
+from tests.standin import HANG, File
 
 pytestmark = pytest.mark.slow
 
@@ -63,3 +63,33 @@ async def test_a_pick_that_comes_while_the_first_is_being_posted_adds_no_lobby(d
             school.discord.click(school.teacher, panel, "Enter classes", *picks)
         await second.shows("0 joined")
         assert len([each for each in first.channel.messages if "0 joined" in each.text]) == 1
+
+
+async def test_two_quick_commands_to_join_a_match_post_one_lobby(database_url):
+    async with open_school(database_url, limits=False, latency=0.2) as school:
+        room = school.room()
+        await room.teach("match create", name="Cup", list="easy")
+        answers = await together(*(room.teach("match join", name="Cup") for _ in range(2)))
+        assert sum("in already" in each.text for each in answers) == room.times_shown("0 joined") == 1
+
+
+async def test_a_post_that_a_teacher_waits_for_is_sent_again_if_it_gets_no_answer(database_url):
+    async def homework(room):
+        room.discord.fail("create_message", HANG, channel=room.channel)
+        assert "Homework set" in (await room.teach("homework set", list=LIST, words=3, due="3d")).text
+        assert room.times_shown("Homework") == 1
+
+    async def lobby(room):
+        panel = (await room.teach("match create", name="Cup", list="easy")).message
+        room.discord.fail("create_message", HANG, channel=room.channel)
+        room.discord.click(room.school.teacher, panel, "Enter classes", room.channel)
+        await until(lambda: "#class" in panel.text, "the class is named")
+        assert room.times_shown("0 joined") == 1
+
+    async def outage(room):
+        room.discord.fail("create_message", 503, times=100, channel=room.channel)
+        answer = await room.teach("homework set", list=LIST, words=3, due="3d")
+        assert "no homework was set. Discord is not answering" in answer.text
+
+    async with open_school(database_url, limits=False) as school:
+        await together(*(each(school.room()) for each in (homework, lobby, outage)))

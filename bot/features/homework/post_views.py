@@ -1,19 +1,22 @@
 """Keeps homework's post in its channel, since its Start button is the students' only way in."""
 
+import asyncio
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
+from weakref import WeakValueDictionary
 
 import discord
 from cachetools import TTLCache
 
+from bot.errors import UserError
 from bot.features.homework import views
 from bot.features.homework.assignment import Assignment
 from bot.features.homework.service import Homework
 from bot.language import speaking
 from bot.services.container import Services
 from bot.ui.languages import Languages
-from bot.ui.posting.sender import Gone, Sender, TryLater, Undeliverable
+from bot.ui.posting.sender import Gone, Sender, TryLater, Undeliverable, advice_after, with_retries
 from bot.ui.scene import Scene
 
 # Whoever deletes a post again and again means it, so it then stays away for a while.
@@ -43,9 +46,28 @@ class HomeworkPosts:
         self._watched: dict[int, int] = {}  # open homework's id, by its post's
         self._returns = TTLCache[int, int](_MOST_REMEMBERED, _REST_SECONDS - 1, services.now)
         self._deleted = TTLCache[int, bool](_MOST_REMEMBERED, _DELETED_SECONDS, services.now)
+        self._locks = WeakValueDictionary[int, asyncio.Lock]()
         homework.post_reminder, homework.on_ended, homework.is_gone = self._remind, self._ended, self._is_gone
 
-    async def post(self, homework: Assignment, nonce: str) -> None:
+    async def post_new(self, homework: Assignment) -> None:
+        """Send the post of homework that a teacher has just set, or else withdraw it and say why."""
+        try:
+            await with_retries(partial(self._post, homework, f"{homework.id:x}"))
+        except (TryLater, Undeliverable) as failure:
+            await self._homework.withdraw(homework.id)
+            raise UserError(f"I could not post here, so no homework was set. {advice_after(failure)}") from None
+
+    async def post_if_missing(self, guild_id: int, homework_id: int, nonce: str) -> None:
+        """Send the post again at a teacher's wish. Two quick presses send one."""
+        async with self._locks.setdefault(homework_id, asyncio.Lock()):
+            homework = await self._homework.get(guild_id, homework_id)
+            try:
+                if homework.is_open and not homework.message_id:
+                    await with_retries(partial(self._post, homework, nonce))
+            except (TryLater, Undeliverable) as failure:
+                raise UserError(f"I could not post here. {advice_after(failure)}") from None
+
+    async def _post(self, homework: Assignment, nonce: str) -> None:
         """Send the post, and watch it. Raises `TryLater` or `Undeliverable`."""
         posted = await self._sender.send(
             homework.channel_id, **self._scene(homework).for_sending(), nonce=nonce
@@ -86,7 +108,7 @@ class HomeworkPosts:
         returns = self._returns.get(homework.id, 0)
         if returns < _MOST_RETURNS:
             with suppress(Undeliverable):
-                await self.post(homework, nonce=f"{homework.id ^ (homework.message_id or 0):x}-{returns}")
+                await self._post(homework, nonce=f"{homework.id ^ (homework.message_id or 0):x}-{returns}")
                 self._returns[homework.id] = returns + 1
                 return
         await self._homework.posted(homework.id, None)

@@ -1,7 +1,8 @@
 """A match before it is played: its creation, and the classes that enter it."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from typing import Protocol
 
 import msgspec
 from msgspec.structs import replace
@@ -23,6 +24,17 @@ _MOST_CLASSES = 25
 _MOST_OPEN = 25
 
 
+class _Homework(Protocol):
+    @property
+    def channel_id(self) -> int: ...
+
+    @property
+    def due(self) -> float: ...
+
+
+_FindHomework = Callable[[int, str], Awaitable[Sequence[_Homework]]]  # given a server and a list's name
+
+
 class Entered(msgspec.Struct, frozen=True):
     """A class in a match: how many students have joined, and the message that was posted as its lobby."""
 
@@ -33,7 +45,8 @@ class Entered(msgspec.Struct, frozen=True):
 class Lobby:
     """Creates matches, and enters classes."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, open_homework: _FindHomework) -> None:
+        self._open_homework = open_homework
         self._services = services
         self._database = services.database
         services.closed_lists.queries.append(_closed_by_matches)
@@ -65,7 +78,7 @@ class Lobby:
             status="lobby",
             created_at=self._services.now(),
             part=words.part,
-            closes_list=is_own_answer_key(words),
+            closes_list=_is_own_answer_key(words),
             season=self._services.guilds[guild_id].season,
         )
         match = replace(match, rounds=await in_thread(match.rounds, _playable_rounds, match, words.deck))
@@ -87,6 +100,11 @@ class Lobby:
         if match.closes_list:
             await self._services.closed_lists.stop_students_games(guild_id, words.name)
         return match
+
+    async def homework_with_answers(self, guild_id: int, words: WordList) -> list[tuple[int, float]]:
+        """Find the open homework that would show a match's answers, each as its channel and its due time."""
+        found = await self._open_homework(guild_id, words.name) if _is_own_answer_key(words) else ()
+        return [(each.channel_id, each.due) for each in found]
 
     async def names(self, guild_id: int, *, only_open: bool) -> list[str]:
         return await self._database.read(queries.names, guild_id, only_open=only_open)
@@ -153,7 +171,7 @@ def require_open(connection: Connection, match_id: int) -> Match:
     return match
 
 
-def is_own_answer_key(words: WordList) -> bool:
+def _is_own_answer_key(words: WordList) -> bool:
     """Tell whether any game on the list would show the match's very puzzles, so that a match must close it."""
     return words.deck.kind == "pairs"
 

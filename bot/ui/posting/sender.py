@@ -7,14 +7,15 @@ from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
 
-from bot.services.timing.deadlines import Deadlines
+from bot.services.timing.deadlines import Deadlines, retry_wait
 from bot.services.timing.deadlines import TryLater as TryLater
 
+_T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 # Discord allows about 5 messages in 5 seconds for a channel, and 50 requests a second in all.
@@ -28,6 +29,7 @@ _OVERALL_BUDGET_FOR_UPDATES = 38
 _BURST = 10
 _BURST_SECONDS = 0.25
 _TIMER_SLACK = 0.001
+_RETRIES_WHILE_WAITING = 2
 
 
 # What discord.py raises when Discord refuses a request or cannot be reached.
@@ -59,6 +61,22 @@ def _sorting_failures(channel_id: int) -> Iterator[None]:
     except (aiohttp.ClientError, OSError, discord.RateLimited) as error:
         _log.warning("Could not reach channel %d: %s", channel_id, type(error).__name__)
         raise TryLater from error
+
+
+async def with_retries(request: Callable[[], Awaitable[_T]]) -> _T:
+    """Make a request that a person is waiting for, and repeat it a few times if need be. A post needs a nonce."""
+    for failures in range(1, _RETRIES_WHILE_WAITING + 1):
+        with suppress(TryLater):
+            return await request()
+        await asyncio.sleep(retry_wait(failures))
+    return await request()
+
+
+def advice_after(failure: TryLater | Undeliverable) -> str:
+    """Tell a teacher what to do about a post that has failed."""
+    if isinstance(failure, TryLater):
+        return "Discord is not answering. Try again in a minute."
+    return "Check that I may send messages, and try again."
 
 
 class _RateWindow:

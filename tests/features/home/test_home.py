@@ -232,7 +232,7 @@ async def test_a_class_whose_lobby_was_not_posted_or_was_deleted_gets_one(school
     panel = (await teacher.slash(here, "match create", name="Cup", list="easy")).response
     school.env.inject_error("POST", f"/channels/{here.id}/messages", status=403, code=50013)
     await teacher.select(panel, [here])
-    assert "could not post its lobby. Pick it again" in text_of(panel) and school.public() == []
+    assert "could not post its lobby. Check that I may" in text_of(panel) and school.public() == []
     for joined in ("0 joined", "1 joined"):
         for _ in range(2):
             await (
