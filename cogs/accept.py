@@ -1,16 +1,13 @@
 import zlib
-from collections import Counter
-from collections.abc import Iterator
 
 import discord
 from discord import app_commands
 
 from bot.engine import moves
-from bot.engine.pace import rounds_that_refused
 from bot.engine.reasons import Reason
 from bot.engine.state import Round
 from bot.engine.typed import storable
-from bot.errors import UserError
+from bot.services.refused_answers import most_refused, refused_for, words_that_refused
 from bot.services.session import Session
 from bot.ui import actions, choices, replies
 from bot.ui.access import place_of, require_teacher
@@ -34,14 +31,8 @@ class Accept(Cog):
     @handled
     async def accept(self, interaction: discord.Interaction, answer: str) -> None:
         require_teacher(self.services, interaction)
-        text, games = storable(answer), self._games(interaction)
-        if not games:
-            raise UserError(
-                "No game has been played here in the last 15 minutes, so there is nothing to accept."
-            )
-        found = [(each, word) for each in games for word in rounds_that_refused(each.game, each.deck, text)]
-        if not found:
-            raise moves.Refusal(Reason.NOBODY_GAVE_IT)
+        text = storable(answer)
+        found = words_that_refused(self.services.sessions, place_of(interaction)[1], text)
         if len(found) == 1:
             await self._accept(interaction, *found[0], text)
             return
@@ -55,7 +46,7 @@ class Accept(Cog):
         require_teacher(self.services, interaction)
         session = self.move_handler.named(game_id)
         word = session.game.round_numbered(number)
-        text = word and next((each for each in _refused_for(word) if _mark_of(session, each) == mark), None)
+        text = word and next((each for each in refused_for(word) if _mark_of(session, each) == mark), None)
         if not (word and text):
             raise moves.Refusal(Reason.NOBODY_GAVE_IT)
         await self._accept(interaction, session, word, text)
@@ -76,19 +67,7 @@ class Accept(Cog):
     async def _refused_answers(self, interaction: discord.Interaction, typed: str) -> choices.Offers:
         if not self.player(interaction).teacher:
             return []
-        rounds = (word for each in self._games(interaction) for word in (each.game.round, each.game.previous))
-        given = Counter(text.lower() for word in rounds if word for text in _refused_for(word))
-        return choices.matching((text for text, _ in given.most_common()), typed)
-
-    def _games(self, interaction: discord.Interaction) -> list[Session]:
-        """List this channel's public games, running or lately ended, the one played last first."""
-        here = self.services.sessions.in_channel(place_of(interaction)[1])
-        public = [each for each in reversed(here) if each.origin.owner_id is None]
-        return sorted(public, key=lambda each: -each.game.active_at)
-
-
-def _refused_for(word: Round) -> Iterator[str]:
-    return (each.text for play in word.plays.values() for each in play.refused)
+        return choices.matching(most_refused(self.services.sessions, place_of(interaction)[1]), typed)
 
 
 def _mark_of(session: Session, text: str) -> int:

@@ -51,6 +51,7 @@ class Variant(NamedTuple):
     next_deadline: Callable[[Game], float | None] = pace.next_deadline
     asks_to_continue: bool = True  # after each word, unless it has a number of rounds
     skips_by_vote: bool = False
+    is_piece_of_work: bool = True  # set for a class at one time, so that its players owe it each word
     leaders_kept: int | None = None  # if its state does not hold every player's score
 
 
@@ -61,6 +62,7 @@ _ENDLESS = Variant(
     endless.next_deadline,
     asks_to_continue=False,
     skips_by_vote=True,
+    is_piece_of_work=False,
     leaders_kept=endless.LEADERS_KEPT,
 )
 

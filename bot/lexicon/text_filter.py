@@ -19,7 +19,7 @@ _SHORTEST_PHRASE = 5  # in letters: neighbouring words often spell a shorter ter
 
 
 class TextFilter:
-    """Judges text in English and any of these languages. Making and using one both block."""
+    """Judges text in English and any of these languages. Make and use one in a thread, as both are slow."""
 
     def __init__(self, languages: Collection[str]) -> None:
         self._languages = {"en", *languages}
@@ -63,5 +63,8 @@ class TextFilter:
 
     @cached_property
     def _dictionaries(self) -> list[Callable[[str], int]]:
-        """Not the English one: it has many rude compounds, so its harmless words are listed instead."""
+        """Load the dictionaries that vouch for a word as ordinary.
+
+        The English one has many rude compounds, so its harmless words are listed instead.
+        """
         return [word_counter(language) for language in (self._languages - {"en"}) & LANGUAGES.keys()]

@@ -16,7 +16,8 @@ from bot.services.words.selection import guessing_mode
 def modes_to_try(deck: StoredDeck, *, is_well_known: bool = False) -> list[str]:
     """List modes in order of preference. A word is played in the first that can deal it."""
     hardest = mode_suiting("well known")
-    return [*[hardest] * is_well_known, guessing_mode(deck), mode_suiting("unscramblable"), hardest]
+    usual = [guessing_mode(deck), mode_suiting("unscramblable"), hardest]
+    return [hardest, *usual] if is_well_known else usual
 
 
 def rules_by_knowledge(deck: StoredDeck, well_known: Collection[str]) -> Rules:

@@ -1,7 +1,6 @@
 """Find rows to erase, and erase them. Tables are found by their columns, so a new one needs no change here."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
@@ -40,7 +39,7 @@ _CHECKPOINT_WAIT_MILLISECONDS = 100
 _HISTORY = (attempts, results, rounds)
 _NOT_RUNNING = games.c.id.not_in(select(running_games.c.game_id))
 
-_Key = Sequence[Any]
+_Key = Sequence[object]  # the values of a primary key's columns
 
 
 class Rows:

@@ -4,18 +4,18 @@ import io
 import json
 import zipfile
 from datetime import UTC, datetime
-from typing import Any
 
 from sqlalchemy import Connection
 
 from bot.features.privacy import export_queries
+from bot.features.privacy.export_queries import Record
 from bot.language import current_language, say, say_count, speaking
 from bot.services.container import Services
 from bot.services.heavy import giving_way, in_thread, take_share
 from bot.services.session import SavedGame
 from bot.translatable import translatable
 
-_Sections = dict[str, list[dict[str, Any]]]
+_Sections = dict[str, list[Record]]
 
 _NAME = "scramble-data"
 # Translators: "guild" and "withheld" are keys in the file, and stay English.
@@ -61,7 +61,7 @@ def _gather(connection: Connection, user_id: int) -> _Sections:
     return sections
 
 
-def _part_in(game_id: int, saved: SavedGame, user_id: int) -> dict[str, Any]:
+def _part_in(game_id: int, saved: SavedGame, user_id: int) -> Record:
     origin, game = saved.origin, saved.game
     score, play = game.scores.get(user_id), game.round.play_of(user_id)
     return {
@@ -78,7 +78,7 @@ def _part_in(game_id: int, saved: SavedGame, user_id: int) -> dict[str, Any]:
     }
 
 
-def _hide_word(row: dict[str, Any]) -> None:
+def _hide_word(row: Record) -> None:
     row.update({column: say(_HIDDEN) for column in _GIVE_AWAY_A_WORD if column in row})
 
 
@@ -97,11 +97,11 @@ def _write(user_id: int, sections: _Sections, most_bytes: int) -> tuple[str, byt
     return f"{_NAME}.zip", packed.getvalue()
 
 
-def _readable(row: dict[str, Any]) -> dict[str, Any]:
+def _readable(row: Record) -> Record:
     return {column: _shown(column, value) for column, value in row.items() if column != "user_id"}
 
 
-def _shown(column: str, value: Any) -> Any:
+def _shown(column: str, value: object) -> object:
     last_word = column.rpartition("_")[2]
     if isinstance(value, bytes):
         return say_count("({n} byte)", "({n} bytes)", len(value))

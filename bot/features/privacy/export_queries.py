@@ -1,7 +1,5 @@
 """Read all that is stored about one person."""
 
-from typing import Any
-
 import msgspec
 from sqlalchemy import Connection, select
 
@@ -11,10 +9,12 @@ from bot.storage.games import StoredState, running_with
 from bot.storage.results import IS_UNFINISHED, SAME_ROUND
 from bot.storage.tables import games, results, rounds
 
+Record = dict[str, object]  # a row of any table, by column
+
 _WITHHELD = select(games.c.id).where(games.c.withheld)
 
 
-def rows_of(connection: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
+def rows_of(connection: Connection, user_id: int) -> dict[str, list[Record]]:
     """Read a person's rows of every table, but for their play in games that are withheld."""
     found = {}
     for table in sorted(tables_with("user_id"), key=lambda table: table.name):
@@ -26,7 +26,7 @@ def rows_of(connection: Connection, user_id: int) -> dict[str, list[dict[str, An
     return found
 
 
-def games_of(connection: Connection, user_id: int) -> list[dict[str, Any]]:
+def games_of(connection: Connection, user_id: int) -> list[Record]:
     played = select(results.c.game_id).where(results.c.user_id == user_id)
     query = select(games).where(games.c.id.in_(played)).order_by(games.c.started_at)
     return [dict(row) for row in connection.execute(query).mappings()]

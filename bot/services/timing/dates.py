@@ -67,7 +67,7 @@ def read_when(text: str, now: datetime, zone: ZoneInfo) -> tuple[datetime, ...]:
 
 
 def read_time_of_day(text: str) -> time:
-    """A time on the 24-hour clock, unless it says am or pm."""
+    """Read a time of day. It is on the 24-hour clock, unless it says am or pm."""
     tidy = _tidy(text).removeprefix("at ")
     times = _clock_times(tidy)
     if len(times) == 1 or (times and not tidy.isdecimal()):
@@ -116,7 +116,7 @@ def next_occurrence(after: datetime, at: time, weekdays: frozenset[int], zone: Z
 
 
 def _tidy(text: str) -> str:
-    """Lower case with plain punctuation; empty, and so unreadable, when it is absurdly long."""
+    """Put a text in lower case with plain punctuation. An absurdly long one becomes empty, and so unreadable."""
     if len(text) > _LONGEST_TEXT:
         return ""
     text = re.sub("[‐-―−]", "-", unicodedata.normalize("NFKC", text).casefold())
@@ -160,7 +160,7 @@ def _calendar_instants(words: list[str], now: datetime, zone: ZoneInfo) -> set[d
 
 
 def _instants(day: date, at: time, zone: ZoneInfo) -> list[datetime]:
-    """The time read with the offset before a clock change, then after it: mostly the same instant."""
+    """Place a time on a day, with the offset before a clock change and after it: mostly the same instant."""
     return [datetime.combine(day, at.replace(fold=fold), zone).astimezone(UTC) for fold in (0, 1)]
 
 
@@ -177,7 +177,7 @@ def _due_instants(day: date, at: time | None, zone: ZoneInfo) -> list[datetime]:
 
 
 def _clock_times(text: str) -> list[time]:
-    """The 24-hour reading, then the other half of the day where the writer may have meant that."""
+    """Read a time on the 24-hour clock, then in the other half of the day if the writer may have meant that."""
     if text in _NAMED_TIMES:
         return [time(_NAMED_TIMES[text])]
     if not (clock := _CLOCK.fullmatch(text)):
@@ -193,7 +193,7 @@ def _clock_times(text: str) -> list[time]:
 
 
 def _due_times(text: str) -> list[time | None]:
-    """None stands for the end of the day, which is what "Friday midnight" means in a deadline."""
+    """Read the times that a deadline may mean. None is the end of the day, as in "Friday midnight"."""
     return [None] if text in ("midnight", "12 midnight", "24:00", "night") else [*_clock_times(text)]
 
 
@@ -249,7 +249,7 @@ def _dates(text: str, today: date) -> list[date]:
 
 
 def _in_year(year: str | None, month: int, day: int, today: date) -> list[date]:
-    """With no year it is the next such date, but one just gone is a slip rather than next year's."""
+    """Find that date, if it exists. With no year it is the next, but one just gone is taken for a slip."""
     years = [int(year) + (2000 if len(year) == 2 else 0)] if year else range(today.year - 1, today.year + 9)
     for candidate in years:
         with contextlib.suppress(ValueError):

@@ -207,12 +207,12 @@ class Decks:
         deck = await in_thread(
             len(entries), new_deck, entries, language, strict=strict, as_written=as_written
         )
-        return self.shared(deck)
+        return self.intern(deck)
 
     async def make_with(self, entries: Sequence[Entry], options: DeckOptions) -> StoredDeck:
-        return self.shared(await in_thread(weight_of(entries), StoredDeck, entries, options))
+        return self.intern(await in_thread(weight_of(entries), StoredDeck, entries, options))
 
-    def shared(self, deck: StoredDeck) -> StoredDeck:
+    def intern(self, deck: StoredDeck) -> StoredDeck:
         """Give the copy of this deck that is in use, or make this one that copy."""
         return self._in_use.setdefault(deck.id, deck)
 
@@ -222,7 +222,7 @@ class Decks:
             return deck
         row = await self._database.read(storage.deck, deck_id)
         try:
-            return self.shared(await in_thread(_packed_weight(row), unpack, row))
+            return self.intern(await in_thread(_packed_weight(row), unpack, row))
         except DamagedDeck:
             if not is_damaged(deck_id):
                 _log.warning("The stored words %s are damaged. Run: scramble-bot doctor", deck_id)

@@ -190,7 +190,7 @@ class Lists:
 
         async def make() -> Narrowed:
             made = await in_thread(size, narrow, words.deck, units, reverse=reverse)
-            deck = self._decks.shared(made.deck)
+            deck = self._decks.intern(made.deck)
             await in_thread(deck.weight, deck.build_indexes)
             return replace(made, deck=deck)
 

@@ -56,7 +56,7 @@ def worded_part(part: str) -> str:
         lambda found: say_count("{n} unit", "{n} units", int(found[1].replace(",", ""))), units
     )
     # Translators: After a list's name, when it is played from its meanings to its words.
-    return " · ".join(filter(None, (units, say("reversed") * is_reversed)))
+    return " · ".join(filter(None, (units, say("reversed") if is_reversed else "")))
 
 
 def passed_over_note(passed_over: int) -> str:

@@ -1,6 +1,5 @@
 """Puts a game's cards together: its messages in the channel, and a player's private board."""
 
-from collections import defaultdict
 from collections.abc import Callable
 
 import discord
@@ -11,7 +10,7 @@ from bot.engine.modes import all_modes, mode_of
 from bot.engine.state import Finish, Game, Phase, Round
 from bot.engine.turn import is_done
 from bot.language import say, say_as, say_count
-from bot.services.session import Session
+from bot.services.session import CLASS_GAME, Session
 from bot.ui.actions import Button, button
 from bot.ui.cards import buttons, results, word
 from bot.ui.cards.card import GOLD, GREEN, GREY, Card, Divider, Part, scene_of
@@ -28,7 +27,7 @@ class Scenes:
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
         self.styles: dict[str, ModeStyle] = {}
-        self.kinds: defaultdict[str, KindStyle] = defaultdict(KindStyle)
+        self.kinds = {CLASS_GAME: KindStyle()}
         # Each is given a finished game's id and whether any player missed a word, and adds buttons to its end.
         self.follow_ups: list[Callable[[int, bool], list[Button]]] = []
 
