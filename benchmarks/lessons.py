@@ -203,7 +203,9 @@ async def _one_word(sizes: Sizes) -> Figures:
     require(
         all(len(each.texts) == len(each.words) + 1 for each in trial.classes), "More than words was posted"
     )
-    require(_percent_showing(words, " s left") == 100, "A word was not redrawn near its end")
+    # A class that has finished is told so, which may take the place of the seconds left.
+    last_news = re.compile(rf" s left|\b{sizes.students} answered")
+    require(all(any(map(last_news.search, word.texts)) for word in words), "A word was not redrawn in time")
     require(all(any(map(_TALLY.search, word.texts)) for word in words), "A word never showed its tally")
     require(not any(word.message.buttons for word in words), "A word kept its buttons")
     uploads = [Counter(word.message.uploads) for word in words]

@@ -91,7 +91,9 @@ class ReconnectingBot(EventFilteringBot):
         self._content_is_optional = False
         # For each shard, when `check_gateway` last sent a heartbeat, and what times that connection's events.
         self._asked: dict[int, tuple[float, KeepAliveHandler]] = {}
-        self._look_ups: defaultdict[int, deque[float]] = defaultdict(deque)  # each shard's, in the last minute
+        self._look_ups: defaultdict[int, deque[float]] = defaultdict(
+            deque
+        )  # each shard's, in the last minute
 
     def request_message_content(self) -> None:
         """Add that intent between logging in and connecting, for as long as Discord allows it.

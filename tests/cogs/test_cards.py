@@ -287,7 +287,9 @@ async def test_after_a_restart_a_card_has_the_right_clock_and_keeps_its_picture(
 
 
 @pytest.mark.parametrize("unsent", [1, 2])
-async def test_a_card_loses_its_buttons_and_keeps_its_reveal_past_a_restart_with_scenes_unsent(school, unsent):
+async def test_a_card_loses_its_buttons_and_keeps_its_reveal_past_a_restart_with_scenes_unsent(
+    school, unsent
+):
     await school.start(LIST, answers="everyone", rounds=4)
     await school.teacher.slash(school.channel, "scramble next")
     await school.env.advance_time(5)

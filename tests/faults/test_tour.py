@@ -100,6 +100,8 @@ async def _lists(tour):
     await tour.press(draft, "draft_meaning", "", "every")
     await tour.press(draft, "draft_open", "", "language")
     await tour.press(draft, "draft_language", "French", "fr")
+    await tour.press(draft, "draft_open", "", "language")
+    await tour.fill(await tour.press(draft, "draft_language", "a form", "another"), "Welsh", language="Welsh")
     await tour.press(draft, "draft_open", "", "encoding")
     menu = next(
         each for each in parts(draft.message.components) if "draft_encoding" in each.get("custom_id", "")
@@ -131,6 +133,7 @@ async def _lists(tour):
     form = await tour.run("wordlist paste", "a form", name=_long("pasted"))
     draft = await tour.fill(form, "frugal", words="frugal, careful\nelephant,")
     await tour.press(draft, "draft_fill", "Added 1 meaning")
+    await tour.press(draft, "draft_fill", "Not saved")
     await tour.press(draft, "draft_cancel", "Cancelled")
     for number in range(_MORE_THAN_FIT):
         draft = await tour.run("wordlist upload", "Not saved", name=_long(f"unit{number}"), file=word_file(3))
@@ -404,6 +407,14 @@ async def _matches(tour):
         await tour.run("match create", "Created", name=_long(f"cup{number}"), list=_long("unit0"), due="3d")
         await tour.run("match cancel", "cancelled", name=_long(f"cup{number}"))
     await tour.run("match create", "Created", name="open", list=_long("unit0"))
+
+    pairs, file = _long("pairs"), File("pairs.txt", b"eltret:letter\nnedrag:garden\nwodniw:window")
+    await tour.press(
+        await tour.run("wordlist upload", "Not saved", name=pairs, file=file), "draft_save", "Saved"
+    )
+    await tour.run("homework set", "Homework set", list=pairs, words=3, due="3d")
+    question = await tour.run("match create", "anyway?", name=pairs, list=pairs)
+    await tour.press(question, "match_confirm", "Created")
 
 
 async def _autocompletes(tour):

@@ -78,7 +78,7 @@ async def test_old_silence_closed_homework_and_standings_are_counted(upgraded):
     (closed,) = await homework.in_channel(guild_id, swap.origin.channel_id)
     work = [(each.name, each.solved, each.dealt) for each in await homework.class_work(closed)]
     assert work == [("cy", 0, 4), ("ben", 1, 4)]
-    match = await Lobby(services, open_homework=None).named(guild_id, "Cup")
+    match = await Lobby(services, homework.open_on).named(guild_id, "Cup")
     assert [(each.name, each.accuracy) for each in match.standings] == [("class-a", 1), ("class-b", 0)]
 
 

@@ -71,13 +71,14 @@ async def test_a_try_in_between_does_not_start_the_waits_afresh():
     assert action.waits == [0, 1, 2]
 
 
-async def test_dates_that_are_tried_again_still_start_only_a_few_each_second():
+@pytest.mark.parametrize(("requests", "a_second"), [(1, 12), (2, 6)])
+async def test_dates_that_are_tried_again_still_start_only_a_few_each_second(requests, a_second):
     clock = Clock()
     deadlines = Deadlines(clock, clock.tasks)
     actions = [Failing(clock, TryLater, 2) for _ in range(50)]
     for action in actions:
-        deadlines.set_date(action, 10, action)
+        deadlines.set_date(action, 10, action, requests=requests)
     await clock.run_out()
     tries = [at for action in actions for at in action.tried_at]
     assert len(tries) == 150
-    assert max(map(tries.count, tries)) == 12
+    assert max(map(tries.count, tries)) == a_second

@@ -160,7 +160,9 @@ class Daily:
 
     def _set_timer(self, schedule: Schedule) -> None:
         wake = partial(self._wake, schedule.channel_id)
-        self._services.deadlines.set_date((self, schedule.channel_id), self._next_at(schedule), wake, requests=_POSTS_A_WORD)
+        self._services.deadlines.set_date(
+            (self, schedule.channel_id), self._next_at(schedule), wake, requests=_POSTS_A_WORD
+        )
 
     def _settings_changed(self, guild_id: int) -> None:
         retime = self._services.deadlines.run((self, "retime", guild_id), partial(self._load, guild_id))

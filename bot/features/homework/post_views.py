@@ -55,7 +55,9 @@ class HomeworkPosts:
             await with_retries(partial(self._post, homework, f"{homework.id:x}"))
         except (TryLater, Undeliverable) as failure:
             await self._homework.withdraw(homework.id)
-            raise UserError(f"I could not post here, so no homework was set. {advice_after(failure)}") from None
+            raise UserError(
+                f"I could not post here, so no homework was set. {advice_after(failure)}"
+            ) from None
 
     async def post_if_missing(self, guild_id: int, homework_id: int, nonce: str) -> None:
         """Send the post again at a teacher's wish. Two quick presses send one."""

@@ -48,7 +48,9 @@ class LobbyPosts:
         try:
             return (await with_retries(partial(self._sender.send, channel_id, nonce=nonce, **parts))).id
         except (TryLater, Undeliverable) as failure:
-            raise UserError(f"That class is in, but I could not post its lobby. {advice_after(failure)}") from None
+            raise UserError(
+                f"That class is in, but I could not post its lobby. {advice_after(failure)}"
+            ) from None
 
     async def _is_still_there(self, channel_id: int, lobby_id: int, parts: dict[str, Any]) -> bool:
         """Find out by editing a lobby, which needs no right to read the history."""

@@ -48,6 +48,7 @@ TIMER_SLACK = 0.01
 # Nothing is being announced yet and no clock runs, so the first puzzle may wait this long for its picture.
 _FIRST_PICTURE_SECONDS = 0.5
 _TALLY_SECONDS = 10
+_SHORTEST_GAP_FOR_TALLY = 3  # In fewer seconds, it would take the channel's room for the seconds left.
 _FEWEST_TIMED_EDITS = 2  # a tally, and the seconds left
 _UNTIMED_TALLY_SECONDS = 5  # With no clock, it is the tally that tells a teacher when to move on.
 _MOST_FOLLOWED = 10
@@ -162,7 +163,7 @@ class _Message:
         """When a word whose last seconds begin at `warning` next shows its tally, or those seconds."""
         if self.state is _State.BEHIND:
             tally = self.drawn_at + _TALLY_SECONDS
-            if not self.tallies:
+            if not self.tallies and warning - self.drawn_at > _SHORTEST_GAP_FOR_TALLY:
                 return min(tally, (self.drawn_at + warning) / 2)
             if tally + _TALLY_SECONDS < warning + TIMER_SLACK:
                 return tally
