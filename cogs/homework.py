@@ -217,7 +217,7 @@ class HomeworkCog(FeatureCog):
 
     async def _post_again(self, interaction: discord.Interaction, homework_id: int) -> None:
         guild_id = require_teacher(self.services, interaction)
-        await self._posts.post_if_missing(guild_id, homework_id, nonce=f"{interaction.id:x}")
+        await self._posts.post_again(guild_id, homework_id, nonce=f"{interaction.id:x}")
         await self._page(interaction, homework_id, 1)
 
     @FeatureCog.listener("on_raw_message_delete")

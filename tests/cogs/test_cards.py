@@ -286,21 +286,21 @@ async def test_after_a_restart_a_card_has_the_right_clock_and_keeps_its_picture(
     assert "1 answered" in school.last_text() and picture_ids(school.last()) == ids
 
 
-@pytest.mark.parametrize("unsent", [1, 2])
+@pytest.mark.parametrize(("unsent", "expected"), [(1, [False, False, True]), (2, [False] * 4)])
 async def test_a_card_loses_its_buttons_and_keeps_its_reveal_past_a_restart_with_scenes_unsent(
-    school, unsent
+    school, unsent, expected
 ):
     await school.start(LIST, answers="everyone", rounds=4)
     await school.teacher.slash(school.channel, "scramble next")
     await school.env.advance_time(5)
     school.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
-    for _ in range(unsent):
-        await school.teacher.slash(school.channel, "scramble next")
+    for command in ("scramble next", "scramble stop")[:unsent]:
+        await school.teacher.slash(school.channel, command)
     await school.restart()
     school.env.backend.faults.clear()
     for _ in range(4):
         await school.env.advance_time(5)
-    assert [bool(labels_of(each)) for each in cards(school)] == [False] * (1 + unsent) + [True]
+    assert ["Answer" in labels_of(each) for each in cards(school)] == expected
     assert "opulence" in text_of(cards(school)[1])
 
 

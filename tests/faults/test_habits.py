@@ -77,7 +77,7 @@ async def test_a_post_that_a_teacher_waits_for_is_sent_again_if_it_gets_no_answe
     async def homework(room):
         room.discord.fail("create_message", HANG, channel=room.channel)
         assert "Homework set" in (await room.teach("homework set", list=LIST, words=3, due="3d")).text
-        assert room.times_shown("Homework") == 1
+        assert sum("Start" in each.buttons for each in room.channel.bot_messages) == 1
 
     async def lobby(room):
         panel = (await room.teach("match create", name="Cup", list="easy")).message

@@ -124,10 +124,11 @@ async def test_look_ups_leave_the_gateway_room_for_a_minute_of_checks(standin, c
     found = [len(await bot.look_up_members(guild, range(1, 201))) for _ in range(40)]
     assert (found[0], found[-1]) == (200, 0)
 
-    before, until = gateway.heartbeats, bot.loop.time() + 2.9
-    while bot.loop.time() < until:
+    before, began = gateway.heartbeats, bot.loop.time()
+    while gateway.heartbeats < before + 5:
         assert await bot.check_gateway(0)
-    assert gateway.look_ups + 20 * (gateway.heartbeats - before) < 120
+    heartbeats_a_minute = 4 * 60 / (bot.loop.time() - began)
+    assert gateway.look_ups + heartbeats_a_minute < 120
 
 
 async def test_the_wait_between_attempts_to_reconnect_stays_short(standin, connect):

@@ -52,22 +52,29 @@ class HomeworkPosts:
     async def post_new(self, homework: Assignment) -> None:
         """Send the post of homework that a teacher has just set, or else withdraw it and say why."""
         try:
-            await with_retries(partial(self._post, homework, f"{homework.id:x}"))
+            await self._post_if_missing(homework.guild_id, homework.id, f"{homework.id:x}")
         except (TryLater, Undeliverable) as failure:
             await self._homework.withdraw(homework.id)
             raise UserError(
                 f"I could not post here, so no homework was set. {advice_after(failure)}"
             ) from None
 
-    async def post_if_missing(self, guild_id: int, homework_id: int, nonce: str) -> None:
-        """Send the post again at a teacher's wish. Two quick presses send one."""
-        async with self._locks.setdefault(homework_id, asyncio.Lock()):
+    async def post_again(self, guild_id: int, homework_id: int, nonce: str) -> None:
+        """Send a missing post at a teacher's wish, or else say why not."""
+        try:
+            await self._post_if_missing(guild_id, homework_id, nonce)
+        except (TryLater, Undeliverable) as failure:
+            raise UserError(f"I could not post here. {advice_after(failure)}") from None
+
+    async def _post_if_missing(self, guild_id: int, homework_id: int, nonce: str) -> None:
+        async with self._lock(homework_id):
             homework = await self._homework.get(guild_id, homework_id)
-            try:
-                if homework.is_open and not homework.message_id:
-                    await with_retries(partial(self._post, homework, nonce))
-            except (TryLater, Undeliverable) as failure:
-                raise UserError(f"I could not post here. {advice_after(failure)}") from None
+            if homework.is_open and not homework.message_id:
+                await with_retries(partial(self._post, homework, nonce))
+
+    def _lock(self, homework_id: int) -> asyncio.Lock:
+        """Give the lock that keeps a post which is on its way from being taken for missing."""
+        return self._locks.setdefault(homework_id, asyncio.Lock())
 
     async def _post(self, homework: Assignment, nonce: str) -> None:
         """Send the post, and watch it. Raises `TryLater` or `Undeliverable`."""
@@ -98,13 +105,14 @@ class HomeworkPosts:
 
     async def _check(self, homework_id: int) -> None:
         """Call the homework off if its channel is gone, and post it again if only its post is."""
-        homework = await self._homework.find(homework_id)
-        if homework is None or not homework.is_open or homework.due <= self._deadlines.now():
-            return
-        if await self._is_gone(homework):
-            await self._homework.cancel(homework_id)
-        elif not await self._redraw(homework):
-            await self._bring_back(homework)
+        async with self._lock(homework_id):
+            homework = await self._homework.find(homework_id)
+            if homework is None or not homework.is_open or homework.due <= self._deadlines.now():
+                return
+            if await self._is_gone(homework):
+                await self._homework.cancel(homework_id)
+            elif not await self._redraw(homework):
+                await self._bring_back(homework)
 
     async def _bring_back(self, homework: Assignment) -> None:
         returns = self._returns.get(homework.id, 0)
