@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from bot.engine import moves
 from bot.engine.cells import Verdict
@@ -89,6 +90,15 @@ def test_a_forgiven_spelling_that_is_another_listed_word_is_a_near_miss(language
     for deck in (whole, whole.part([entry]), whole.part([entry]).part([entry])):
         assert deck.judge(entry, guess) is Verdict.NEAR
         assert deck.judge(entry, word) is Verdict.EXACT
+
+
+def test_a_stored_round_is_won_by_what_its_tiles_spell():
+    table = Table(Entry("speed = distance / time"))
+    table.game = replace(
+        table.game, round=replace(table.game.round, answers=("speed",), tiles=tuple("deeps"))
+    )
+    assert classify(table.game, table.deck, "Speed") is MessageKind.MOVE
+    assert table.play(moves.Guess("Speed", player=ANA)).outcome is moves.Outcome.RIGHT
 
 
 def test_a_clue_hides_the_other_spelling():

@@ -12,6 +12,8 @@ def _keys(phrases: str) -> frozenset[str]:
 
 
 _ALWAYS_APART = re.compile(r"[;؛|\n]| [-–—=] (?=\S)|(?<=[.?!。]) ?[/,] ?")
+# `big = large` is two answers. An equation starts with a symbol, or has a sum or symbols after its sign.
+_EQUATION = re.compile(r"(?:^[^\W\d_]|\+ ?\w+) ?= ?\w|\w ?= ?(?:.*(?:[+×÷*/^²³√π½]| [-−x] )|[a-z][A-Z])")
 _COMMA = re.compile(r"(?<!\d),|,(?!\d)|[、،]")
 _SPACED_ENDINGS = re.compile(r"(\w+) -(\w+)(?: -\w+)*")
 _SENTENCE_END = re.compile(r"(?:[?!。؟]|(?<!\.\w)(?<!\.\.)\.)[\"”»]?$")
@@ -46,9 +48,21 @@ _SLASHED_WORD = re.compile(
 # A slash between two of these, or next to one, offers a choice of one word in a phrase.
 _DETERMINERS = _keys("a,an,the,my,your,his,her,el,la,le,les,un,una,une,der,die,das,den,il")
 _SMALL_WORDS = _DETERMINERS | _keys(
-    "on,off,in,out,up,down,at,to,for,of,with,about,from,over,away,back,into,he,she,"
+    "on,off,in,out,up,down,at,by,to,for,of,with,about,from,over,around,away,back,into,he,she,"
     "it,elle,ils,elles,él,ella,er,sie,es,lui,lei,de,en,con,por,para,à,au,du,auf,über,mit,von,zu,di,da"
 )
+# So it does after one of these verbs. `take` and `get` are too often half of an idiom: `take place/happen`.
+_PHRASE_VERBS = _keys(
+    "be,am,is,are,i'm,it's,have,has,go,turn,play,feel,like,eat,drink,wear,speak,watch,"
+    "tener,tengo,tiene,hacer,hace,estar,estoy,está,ser,soy,es,ir,voy,jugar,juego,tocar,gusta,gustan,"
+    "avoir,j'ai,être,suis,c'est,faire,fait,aller,jouer,tourner,j'aime,bin,ist,habe,avere,ho,fa,sono,ter,tenho"
+)
+_INFINITIVE = re.compile(r"\w{2,}[aei]r(?:s?e)?")
+
+
+def is_equation(text: str) -> bool:
+    """Whether the text is a formula, no part of which is an answer."""
+    return "=" in text and _EQUATION.search(text) is not None
 
 
 def has_or(text: str, language: str) -> bool:
@@ -158,8 +172,15 @@ def _options_take_the_phrase(before: list[str], options: list[str], after: list[
     if before and after:
         return False
     if before:
-        return fold(before[-1]) in _SMALL_WORDS
+        return fold(before[-1]) in _SMALL_WORDS or _completes_a_verb(before, options)
     return len(after) > 1 and fold(after[0]) in _DETERMINERS
+
+
+def _completes_a_verb(before: list[str], options: list[str]) -> bool:
+    """Whether the options follow a verb: `turn left/right`, but not `go back/return` or `tener lugar/pasar`."""
+    if _PHRASE_VERBS.isdisjoint(map(fold, before)) or fold(options[0]) in _SMALL_WORDS:
+        return False
+    return not (_INFINITIVE.fullmatch(before[0]) and _INFINITIVE.fullmatch(options[-1]))
 
 
 def one_word_choices(text: str, language: str) -> list[str]:

@@ -6,7 +6,13 @@ from collections.abc import Iterable
 from msgspec import Struct
 from rapidfuzz.distance import OSA
 
-from bot.engine.cells.alternatives import has_or, is_sentence, one_word_choices, split_alternatives
+from bot.engine.cells.alternatives import (
+    has_or,
+    is_equation,
+    is_sentence,
+    one_word_choices,
+    split_alternatives,
+)
 from bot.engine.cells.articles import (
     articles_of,
     each_article,
@@ -48,7 +54,7 @@ def read_cell(text: str, language: str, *, strict: bool = False) -> Cell:
     """Read any text into its answers, article and note. Stress marks stay on the answers only if `strict`."""
     if text.isalpha():
         return Cell(text, (text,))
-    if len(text) > _LONGEST_READ:
+    if len(text) > _LONGEST_READ or is_equation(text):
         return as_written(text, strict=strict)
     in_full = without_shorthand(plain_form(text), language)
     if in_full == text and _is_only_words(text, language):

@@ -26,15 +26,17 @@ _JOINT = re.compile(
     # Latin nouns and adjectives, then verbs.
     r"i?u[sm]/(?=ii$)|u[sm]/(?=(?:a|um|i|us)$)|(?:ae?|i)/(?=(?:ae|[ao]rum)$)|(?:[ei]s|e)/(?=(?:is|ei|ium)$)"
     r"|(?:(?<=[lr])|(?<=[bp])s)/(?=is?$)|(\w\w?)er/(?=\1r(?:a|um|is?|e)$)|er/(?=er(?:a|um|i)$)|x/(?=[cg]t?is$)"
-    r"|(?:(?<=[dlnptv])|(?<=lc))is/(?=e$)|[aeiou][nrstx]*/(?=[aeiou](?:nt|[cdgnrt])is$)"
+    r"|(?:(?<=[dlnptv])|(?<=lc))is/(?=e$)"
+    r"|(?P<onset>(?<=\w\w)[dmnt]|)[aeiou][nrstx]*/(?=(?P=onset)[aeiou](?:nt|[cdgnrt])is$)"
     r"|or?/(?=a(?:r[ei]|vi|tu[ms])$)|[ei]?or?/(?=(?:[ei](?:r[ei]|vi|tu[ms])|ui)$)"
     # Greek and Russian.
     r"|(?:ευ|[αεηιουω])[νρς]?/(?=(?:[αεηουω][ιυ]?[νς]?|ε?ια|εως|[αηιο]ν?[δντ]ος)$)"
     r"|[ыои]и/(?=(?:[ая]я|[оеыи]е)$)|(?<=[тнр])/(?=(?:ка|ница)$)"
-    # An ending that repeats the word's last letters: `rojo, ja`, `español, ola`, `sérieux/ieuse`.
-    r"|(?<=\w\w)(?:(\w\w?)o?/(?=\2a$)|(\w{3})[frx]/(?=\3(?:[sv]e|ice)$))"
+    # An ending that repeats the word's last letters: `rojo, ja`, `español, ola`, `sportif/tive`.
+    r"|(?<=\w\w)(?:(\w{1,3})o?/(?=\3a$)|(\w{2,3})[frx]/(?=\4(?:[sv]e|ice)$)|(\wi?er)/(?=\5e$))"
 )
 _LONE_LETTER = regex.compile(r"[\p{Ll}ةהת]")
+_SLAVIC_INFINITIVE = ("ть", "ти", "чь", "ся", "ć")
 _VOWELS = frozenset("aeiouy")
 # These take no ending, so what follows one is a word: `one, a`, `er/sie/es`.
 _NEVER_INFLECTED = re.compile(
@@ -88,7 +90,7 @@ def _with_marked_ending(word: str, ending: str) -> str:
 
 
 def attach_endings(parts: Iterable[str]) -> list[str]:
-    """Join each part that is only an ending to the word before it, as `alto/-a`."""
+    """Join each part that is only an ending to the word before it, as `alto/-a`, and write out `читать/про-`."""
     words = list(filter(fold, map(str.strip, parts)))
     joined = words[:1]
     for part in words[1:]:
@@ -99,7 +101,9 @@ def attach_endings(parts: Iterable[str]) -> list[str]:
             endings[:1] == "-" and len(part) == 2 and part[0] != last[:1]
         )
         is_marked = ending != part and last[:1].isalpha() and ending[:1].isalpha()
-        if is_marked or (is_short and with_ending(last, "s")) or with_ending(last, part):
+        if part.endswith("-") and last.endswith(_SLAVIC_INFINITIVE):
+            joined.append(part.rstrip("-") + last)
+        elif is_marked or (is_short and with_ending(last, "s")) or with_ending(last, part):
             joined[-1] += f"/-{ending}"
         else:
             joined.append(part)

@@ -23,9 +23,10 @@ from bot.engine.cells.spellings import (
     other_english,
     romaji_keys,
     tones_agree,
+    with_short_vowels,
 )
 from bot.engine.spelling.folding import ascii_letters, fold, plain_form
-from bot.engine.spelling.matching import has_more_letters, match_key, telling_marks
+from bot.engine.spelling.matching import has_more_letters, inflections, match_key, telling_marks
 
 _SHORTEST_WITH_NEAR_MISSES = 4  # One letter away from `cat` are dozens of unrelated words.
 _LONGEST_ARTICLE = 5
@@ -105,7 +106,10 @@ def judge(cell: Cell, guess: str, *, language: str, strict: bool, reading: str |
     marks = target.marks.get(match_key(guess))
     if marks and telling_marks(guess, language) not in marks:
         return Verdict.NEAR
-    if key in target.exact or _has_object_put_otherwise(guess, target, strict):
+    is_put_otherwise = _has_object_put_otherwise(guess, target, strict)
+    if (marks or is_put_otherwise) and _is_inflected_otherwise(guess, target):
+        return Verdict.NEAR
+    if key in target.exact or is_put_otherwise:
         return Verdict.EXACT
     keys = keyboard_keys(guess)
     tones = _compare_tones(guess, target.forms)
@@ -159,7 +163,8 @@ def _target(cell: Cell, language: str, reading: str | None) -> _Target:
         forgiven |= {"".join(filter(str.isalpha, key)) for key in keys if has_tone_numbers(key)}
     romaji = _romaji_of(forms, language)
     # In pieces, so that one wrong letter of a Hangul syllable is one slip.
-    near = [pieces for key in keys | romaji if len(pieces := _in_pieces(key)) >= _SHORTEST_WITH_NEAR_MISSES]
+    close = keys | romaji | {with_short_vowels(key, only_safe=False) for key in romaji}
+    near = [pieces for key in close if len(pieces := _in_pieces(key)) >= _SHORTEST_WITH_NEAR_MISSES]
     longest = max(map(len, [*forgiven, *near, *romaji]), default=len(cell.text))
     has_object = any(kind.search(form) for kind in OBJECTS for form in forms)
     others = ascii_lowercase if romaji or has_object else "".join(articles_of(language).words)
@@ -189,9 +194,7 @@ def _romaji_of(forms: tuple[str, ...], language: str) -> set[str]:
     is_japanese = language == "ja" or (language == "und" and _MAY_BE_JAPANESE.search("".join(forms)))
     spoken = (form for form in forms if is_kana(form) or (is_japanese and is_romaji(form)))
     keys = {key for form in spoken for key in romaji_keys(form)}
-    # `Tokyo` and `arigato` are Hepburn without its accents. A shorter word would too often become another.
-    plain = (key.replace("oo", "o").replace("uu", "u") for key in keys)
-    return keys | {key for key in plain if len(key) > _SHORTEST_WITH_NEAR_MISSES}
+    return keys | {with_short_vowels(key, only_safe=True) for key in keys}
 
 
 def _has_object_put_otherwise(guess: str, target: _Target, strict: bool) -> bool:
@@ -204,6 +207,12 @@ def _has_object_put_otherwise(guess: str, target: _Target, strict: bool) -> bool
         texts = [kind.sub("", text) for text in texts]
     key, *keys = (match_key(text, strict=strict) for text in texts)
     return bool(key) and key in keys
+
+
+def _is_inflected_otherwise(guess: str, target: _Target) -> bool:
+    """Whether both show an owner or a case, but not the same: `girl's` for `girls'`, `jemanden` for `jdm.`"""
+    written = inflections("\n".join(target.forms))
+    return bool(written) and not inflections(guess) <= written
 
 
 def _compare_tones(guess: str, forms: tuple[str, ...]) -> set[bool | None]:

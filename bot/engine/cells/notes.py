@@ -10,7 +10,7 @@ import regex
 
 from bot.engine.cells.articles import articles_of, take_article
 from bot.engine.cells.endings import with_ending
-from bot.engine.cells.spellings import is_kana, is_romaji, romaji_key, romaji_keys
+from bot.engine.cells.spellings import is_kana, is_romaji, romaji_key, sound_alike
 
 _BRACKETS = re.compile(r"( ?)[(\[{【〔〈《]((?:[^()\[\]{}【】〔〕〈〉《》]|\([^()]*\))*)(?:[)\]}】〕〉》]|$)")
 _ALPHABETIC = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{M}]")
@@ -26,7 +26,8 @@ _LABELS_AFTER = re.compile(
 _LABEL_BEFORE = re.compile(r"(?:^|(?<=, )(?=gen))((?:n|v|vt|vi|adj|adv|prep|conj|gen)\.) ")
 # A gender, the number of a Latin conjugation, or the `sum` of a deponent verb.
 _BARE_LABEL = regex.compile(
-    r"(?:(?<=\w\w\.?), ?| )([mfn]|m/f|(?<=, )c\.|(?<=r[eiī], )[1-4]|(?<=-\w+us )sum)$"
+    r"(?:(?<=\w\w\.?), ?| )([mfn]|m/f|(?<=, )c\.|(?<=-\w+us )sum"
+    r"|(?<=(?:r[eiī]|[oō]r?), )(?<!\b(?i:uno|two|duo|[cq]uat\w+), )[1-4])$"
 )
 _BRACKETED_LABELS = {"n", "v", "m", "f", "pl", "sg", "nm", "nf", "vt", "vi"}
 # What stands for a verb's object, short and in full: a person, then a thing.
@@ -155,7 +156,7 @@ def _is_part_of_word(word: str, inside: str, after: str, language: str, *, is_at
 def is_reading(note: str, word: str, language: str) -> bool:
     """Whether a note is the word in kana, romaji or pinyin."""
     if not _CHARACTER.search(word):
-        return is_kana(word) and not romaji_keys(word).isdisjoint(romaji_keys(note))
+        return is_kana(word) and sound_alike(word, note)
     # A reading is no shorter than its word, and ends in the same kana.
     ending = "".join(_KANA_AT_END.findall(word))
     if _KANA.fullmatch(note):

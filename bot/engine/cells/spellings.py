@@ -25,6 +25,15 @@ _ROMAJI = re.compile(r"(?:(?:([kstpgzdb])\1?|[nhmrfv])?y?[aiueo]|w[aieo]|n(?![ai
 _LONG_VOWELS = str.maketrans(dict(zip("āīūēōâîûêô", (f"{vowel}ー" for vowel in "aiueo" * 2), strict=True)))
 # は and へ are said `wa` and `e` as particles: at the end of a greeting, or anywhere in a sentence.
 _PARTICLE = re.compile(r"(?<=..)は$|(?<=.)[はへ](?=.{4})")
+# ん before a vowel is a syllable of its own: `kin'en` is not `kinen`. Its mark is a letter, to outlast folding.
+_SYLLABIC_N = re.compile(
+    r"(?i)(?:(?<=n)['’ -]+|(?<=[んン]) ?|(?<=n)(?=wo))(?=wo|[aiueoāīūēōあいうえおをアイウエオ])"
+)
+_SYLLABLE_BREAK = "ʔ"
+# A long vowel may be short at a word's end (`arigato`, but `shoujo` is not `shoujou`), and where English has it so.
+_LONG_AT_END = re.compile(r"(?<=.{4})(?<![sz]y)([ou])\1(?=gozai|$)")
+_LONG = re.compile(r"([ou])\1")
+_SHORT_IN_ENGLISH = ("tookyoo", "kyooto", "oosaka", "koobe", "kyuusyuu", "zyuudoo", "toohu", "sumoo")
 # In order, these bring kana's Unicode names, Hepburn and Kunrei to one spelling. An `x` marks a small kana.
 _TO_ONE_ROMAJI = [
     (re.compile(rule.partition(">")[0]), rule.partition(">")[2])
@@ -41,7 +50,12 @@ _OUR_ENDS = "s?|ed|ing|ers?|ful|fully|less|abl[ey]|ites?|itism|hoods?|l?y|al"
 _TWO_SPELLINGS = [
     ("arb|ard|arm|behavi|cand|clam|col|demean|endeav|fav|ferv|flav|glam|harb|hon", "our", "or", _OUR_ENDS),
     ("hum|lab|neighb|od|parl|rig|rum|sav|savi|splend|tum|val|vap|vig", "our", "or", _OUR_ENDS),
-    ("calib|cent|fib|lust|meag|mit|och|sab|scept|somb|spect|theat|met|lit", "re", "er", "s?"),
+    (
+        "calib|cent|fib|lust|meag|mit|och|sab|scept|somb|spect|theat|(?<!parking |gas )met|lit",
+        "re",
+        "er",
+        "s?",
+    ),
     (
         r"\w{2,}(?:[^\Waeiousvw]|has|thes)(?<!prom|prem|surm|\bdem|chem|advert|chast|expert|treat|pract|mort"
         r"|parad|merchand|franch|[^aeiour]r|\brer|exerc|prec|conc|exc|inc|circumc|desp|\bval)",
@@ -55,7 +69,7 @@ _TWO_SPELLINGS = [
         "ed|ing|[eo]rs?|ous",
     ),
     ("enro|fulfi|insti|disti|(?:ski|wi)(?=l+f)", "l", "ll", "s?|ments?|ful|fully"),
-    ("def|off|lic|pret", "ence", "ense", "s?|less"),
+    ("def|off|pret", "ence", "ense", "s?|less"),
     ("anal|catal|dial", "ogue", "og", "s?"),
     (
         "an|arch|encyclop|h|leuk|orthop|p|medi|f",
@@ -64,18 +78,18 @@ _TWO_SPELLINGS = [
         r"mi[ac]|dic|ces|val|(?:sthe|olog|dia|mo[gpr])\w*",
     ),
     ("acknowledg|judg", "e", "", "ments?"),
-    ("pract", "is", "ic", "e[ds]?|ing"),
+    ("pract", "is", "ic", "ed|ing"),
     ("burn|dream|lean|leap|learn|spoil", "t", "ed", ""),
-    ("gram|program", "me", "", "s?"),
+    ("gram|(?<!computer )program", "me", "", "s?"),
 ]
 # Whole words. A `>` goes one way only, since not every check is a cheque.
 _PAIRS = """
 aeroplane=airplane ageing=aging aluminium=aluminum artefact=artifact axe=ax centred=centered cheque>check
 chilli=chili cosy=cozy diarrhoea=diarrhea doughnut=donut draught>draft draughty=drafty foetus=fetus grey=gray
-instalment=installment jewellery=jewelry kerb>curb manoeuvre=maneuver maths=math mould=mold mouldy=moldy
-moustache=mustache mum=mom oesophagus=esophagus oestrogen=estrogen omelette=omelet plough=plow pyjamas=pajamas
-sceptic=skeptic sceptical=skeptical smelt=smelled speciality=specialty spelt=spelled spilt=spilled storey>story
-sulphur=sulfur tyre=tire woollen=woolen yoghurt=yogurt
+instalment=installment jewellery=jewelry kerb>curb licence>license manoeuvre=maneuver maths=math mould=mold
+mouldy=moldy moustache=mustache mum=mom oesophagus=esophagus oestrogen=estrogen omelette=omelet plough=plow
+practise>practice pyjamas=pajamas sceptic=skeptic sceptical=skeptical smelt=smelled speciality=specialty
+spelt=spelled spilt=spilled storey>story sulphur=sulfur tyre>tire woollen=woolen yoghurt=yogurt
 """
 _TWO_SPELLINGS += [("", british, american, "s?") for british, american in re.findall(r"(\w+)=(\w+)", _PAIRS)]
 _RESPELLINGS = [
@@ -134,7 +148,20 @@ def romaji_key(text: str) -> str:
 def romaji_keys(text: str) -> set[str]:
     """The romaji key of the text as it is written, with its particles as said, and with hyphens for `ー`."""
     said = _PARTICLE.sub(lambda found: "わ" if found[0] == "は" else "え", text)
-    return set(map(romaji_key, {text, said, text.replace("-", "ー")}))
+    return {
+        romaji_key(_SYLLABIC_N.sub(_SYLLABLE_BREAK, each)) for each in {text, said, text.replace("-", "ー")}
+    }
+
+
+def sound_alike(a: str, b: str) -> bool:
+    """Whether two texts in kana or romaji have the same sounds, wherever their syllables part."""
+    ours, theirs = ({key.replace(_SYLLABLE_BREAK, "") for key in romaji_keys(text)} for text in (a, b))
+    return not ours.isdisjoint(theirs)
+
+
+def with_short_vowels(key: str, *, only_safe: bool) -> str:
+    """Shorten a romaji key's long `o` and `u`: everywhere, or only where that seldom makes another word."""
+    return (_LONG_AT_END if only_safe and key not in _SHORT_IN_ENGLISH else _LONG).sub(r"\1", key)
 
 
 def _kana_names(found: regex.Match[str]) -> str:

@@ -9,7 +9,7 @@ from bot.engine.spelling.folding import LETTER, fold, plain_form
 from bot.engine.spelling.letters import tile_keys
 
 # After a lone first letter these signs are part of a name, not punctuation: `C++` and `C#` are not `C`.
-_SIGNED_LETTER = regex.compile(r"[^\p{L}\p{N}]*+[A-Za-z]([+#]+)")
+_SIGNED_LETTER = regex.compile(r"[^\p{L}\p{N}]*+[A-Za-z]([+#]++)(?!.*=)")
 _APOSTROPHE_OR_HYPHEN = regex.compile(r"['’‘ʼ´`‐‑-]")
 _PUNCTUATED_WORD = regex.compile(rf"\w+{_APOSTROPHE_OR_HYPHEN.pattern}\w+")
 # Each of these is one word as it stands, and another with an apostrophe or a hyphen.
@@ -21,10 +21,13 @@ _TWO_WORDS = regex.compile(
 _SIGN = regex.compile(
     r"(?<![\w-]|\d )-(?=\.?\d)|(?<=\d|^)[.:](?=\d)|(?<=\d),(?!\d{3}\b)(?=\d)|(?<=\b0),(?=\d)"
     r"|(?<=\d ?)(?:/(?= ?\d)|%)"
-    r"|(?<=\w)\+(?!\w)|(?<=\d|\b(?:[efhi]|cl|br|oh|cn))-(?!\w| \d)|(?<=\d ?)[+×÷](?= ?\d)|(?<=\w ?)[<>≤≥](?= ?\w)"
+    r"|(?<=\w)\+(?!\w)|(?<=\d|\b(?:[efhi]|cl|br|oh|cn))-(?!\w| \d)|(?<=\d ?)[+×](?= ?\d)|(?<=\w ?)[<>≤≥](?= ?\w)"
 )
+_SIGN_IN_EQUATION = regex.compile(rf"{_SIGN.pattern}|[-+/]")
+# The `'s` of one owner, the `s'` of several, and the case of the German for somebody.
+_INFLECTION = regex.compile(r"(?<=\w)(?:'s\b|s'(?!\w))|(?<=\bj(?:m?d|emande))[mns]\b")
 _THOUSANDS = regex.compile(r"(?<=\b[1-9]\d{0,2}(?:\.\d{3})*)\.(?=\d{3}\b)")
-_SAME_SIGN = str.maketrans("−–⁻٫´", "---.'", "*_|")
+_SAME_SIGN = str.maketrans("−–⁻٫÷´’‘ʼ", "---./''''", "*_|")
 _LETTER = regex.compile(LETTER, regex.V1)
 _ALIKE_FRACTION = 0.7  # of their letters, above which two texts are tries at the same word
 
@@ -46,8 +49,13 @@ def telling_marks(text: str, language: str) -> tuple[str, ...]:
     if language not in ("en", "und"):
         text = _THOUSANDS.sub("", text)
     words = (key for key in map(fold, _PUNCTUATED_WORD.findall(text)) if _TWO_WORDS.fullmatch(key))
-    signs = (fold(text[: each.start()]) + each[0].strip(".,:") for each in _SIGN.finditer(text))
-    return (*words, *signs)
+    found = (_SIGN_IN_EQUATION if "=" in text else _SIGN).finditer(text)
+    return (*words, *(fold(text[: each.start()]) + each[0].strip(".,:") for each in found))
+
+
+def inflections(text: str) -> set[str]:
+    """The endings in the text that say whose a thing is, or what case an object takes."""
+    return set(_INFLECTION.findall(plain_form(text).translate(_SAME_SIGN).lower()))
 
 
 def exact_spelling(text: str) -> str:
