@@ -21,7 +21,9 @@ def is_right(deck: Deck, round_: Round, text: str) -> bool:
     if round_.choices:
         chosen = choice_in(round_, text)
         return chosen is not None and is_right_choice(round_, chosen, deck)
-    return deck.judge(round_.entry, text).is_right or deck.key(text) in round_.accepted
+    return (
+        deck.judge(round_.entry, text).is_right or deck.key(text) in round_.accepted or round_.is_word(text)
+    )
 
 
 def likeness(deck: Deck, round_: Round, text: str) -> int:

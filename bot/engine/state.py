@@ -134,6 +134,10 @@ class Round(_Value, frozen=True):
         """What the tiles spell."""
         return self.answers[0] if self.answers else self.entry.word
 
+    def is_word(self, text: str) -> bool:
+        """Whether the text is what the tiles spell. That is right however the entry's cell is read."""
+        return text.lower() == self.word.lower()
+
     @property
     def spellings(self) -> tuple[str, ...]:
         """All that a clue must not show."""

@@ -70,7 +70,7 @@ def classify(game: Game, deck: Deck, text: str) -> MessageKind:
     last, round_ = game.previous, game.round
     if last and deck.sieve(last.entry).passes(text) and is_right(deck, last, text):
         return MessageKind.MOVE
-    if not (round_.accepted or deck.sieve(round_.entry).passes(text)):
+    if not (round_.accepted or deck.sieve(round_.entry).passes(text) or round_.is_word(text)):
         return MessageKind.CHAT
     if is_right(deck, round_, text) or same_letters(text, round_.word):
         return MessageKind.MOVE
