@@ -129,7 +129,7 @@ async def _waiting(student):
     await student.run("practice", list=LIST)
     for _ in range(3):
         await student.wait(31)
-    await student.press(student.last(), "go_on")
+    await student.press(student.last(), "resume")
     await student.teach("scramble stop")
     await student.teacher.slash(student.channel, "wordlist options", name=LIST, students="closed")
     await student.run("scramble start", list=LIST)

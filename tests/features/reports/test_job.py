@@ -71,7 +71,7 @@ def test_a_spreadsheet_over_the_upload_limit_is_left_out(engine):
 
 
 def test_a_failed_chart_costs_only_the_chart(engine, monkeypatch):
-    monkeypatch.setattr("bot.documents.charts.Canvas", None)
+    monkeypatch.setattr("bot.documents.charts._Canvas", None)
     report = build(engine)
     embed = report_message("Class", report)
     assert [file.filename for file in report_files(report)] == ["report.csv", "gradebook.csv"]
