@@ -2,23 +2,36 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
+from math import log
+from statistics import mean
 
 from msgspec.structs import replace
 
 from bot.engine.lists.entries import Entry
 from bot.importers.cells import is_sentence, quoted, shortened
 from bot.importers.export import EXPORT_HEADERS
-from bot.importers.model import NO_COLUMN, Answer, Choices, Doubt, LeftOutLine, Question, Role, Row, Table
+from bot.importers.model import (
+    NO_COLUMN,
+    Answer,
+    Choices,
+    Doubt,
+    LeftOutLine,
+    Question,
+    Role,
+    Row,
+    Source,
+    Table,
+)
 from bot.importers.sampling import at_least_half, most, spread
 from bot.importers.table.headings import is_section
-from bot.importers.table.profiles import LINK, Profile
+from bot.importers.table.profiles import LINK, PERSON, Profile
 from bot.importers.table.shapes import FEWEST_SIDE_BY_SIDE
 from bot.importers.table.table_reader import Sheet
 
-_COVER = re.compile(r"(?i)(?:instru[ck]\w*|read ?me|about|cover|contents|licen[cs]e|anleitung)$")
 _FOOTER = re.compile(r"(?:(?:Total|TOTAL|Page|Seite)\b[\w ]{0,12}\W+\d+(?: of \d+)?|(?:Copyright )?© ?\d.*)$")
-_SENSES = re.compile(r"[,;，；、]|\w\. ?\w")
+_NEXT_SENSE = re.compile(r"[,;/(]")
+_DICTIONARY_STYLE = re.compile(r"(?s).*(?:\w\. ?\w|[，；、]).*")
 
 _SHOWN = 3  # cells in a sample
 _MOST_COLUMNS_OFFERED = 4
@@ -28,6 +41,10 @@ _LINES_IN_A_NOTICE = 5  # a longer part may be a list of sentences
 _FEW = 0.2  # of the rows
 _FULL = 0.7  # above it, a column is filled
 _FOREIGN = 0.7  # a column with fewer English words is in another language
+_FEWEST_IN_A_BLOCK = 4
+_ROWS_COMPARED = 20
+_SEARCHED = 200  # blocks of a part, as each one needs the dictionary, and rows for the first block
+_CLEARLY = 1.0  # how much more alike the columns must be when crossed
 
 _Entries = Sequence[Entry]
 _Questions = Iterator[Question]
@@ -35,14 +52,14 @@ _Questions = Iterator[Question]
 
 def judge_parts(tables: Sequence[Table], sheets: Sequence[Sheet | None]) -> tuple[set[int], set[int]]:
     """Of a file's parts, those to leave out, and those that may or may not belong."""
-    covers = {index for index, table in enumerate(tables) if _COVER.match(table.name) or _is_notice(table)}
+    covers = {index for index, table in enumerate(tables) if _is_notice(table)}
     looks = {index: _looks(sheet) for index, sheet in enumerate(sheets) if sheet and index not in covers}
     if not looks:
         return set(), set()
-    main = looks[max(looks, key=lambda index: (looks[index][:2], len(tables[index].rows)))]
-    unlike = {index for index in looks if looks[index] != main}
-    long = {i for i in covers if tables[i].rows[_LINES_IN_A_NOTICE:] and not _COVER.match(tables[i].name)}
-    return covers | {index for index in unlike if not looks[index][1]}, unlike | long
+    main = looks[max(looks, key=lambda i: (looks[i][:2], not looks[i][3], len(tables[i].rows)))]
+    unlike = {index for index, look in looks.items() if look not in (main, (*main[:3], ""))}
+    long = {i for i in covers if tables[i].rows[_LINES_IN_A_NOTICE:]}
+    return covers | {index for index in unlike if not looks[index][0]}, unlike | long
 
 
 def _is_notice(table: Table) -> bool:
@@ -54,11 +71,18 @@ def _is_notice(table: Table) -> bool:
     return is_form or (is_prose and not table.header and not is_section(table.name))
 
 
-def _looks(sheet: Sheet) -> tuple[bool, bool, str]:
-    """Whether a part has meanings, whether it is more than names with their marks, and its words' script."""
+def _looks(sheet: Sheet) -> tuple[bool, bool, str, str]:
+    """Whether a part is more than a class list, whether it has meanings, its script, and anything odd in it."""
     word, has_meanings = sheet.column(Role.WORD) or sheet.columns[0], bool(sheet.column(Role.MEANING))
     has_marks = any(c.index > word.index and most(v[0].isdigit() for v in c.values) for c in sheet.unused)
-    return has_meanings, has_meanings or not has_marks or word.name == "word", word.script
+    capitals = [most(map(str.istitle, column.values)) for column in (word, sheet.columns[-1])]
+    has_people = any(PERSON.fullmatch(c) or c == "Name" for c in (sheet.header or sheet.rows[0]).cells)
+    has_addresses = any(most("@" in value for value in column.values) for column in sheet.columns)
+    is_list = word.name == "word" or not (
+        has_addresses or (has_people and capitals[0]) or has_marks > has_meanings
+    )
+    oddity = word.header.casefold() or "names" * all(capitals)
+    return is_list, has_meanings, word.script, "" if word.name in ("word", "language", "answer") else oddity
 
 
 def stray_rows(sheet: Sheet) -> list[Row]:
@@ -73,6 +97,36 @@ def stray_rows(sheet: Sheet) -> list[Row]:
         if LINK.search(word) or (is_long and (is_sentence(word) or word.endswith(":"))):
             strays.append(row)
     return strays if len(strays) <= max(1, _FEW * len(sheet.rows)) < len(sheet.rows) else []
+
+
+def turn_round(rows: list[Row], sheet: Sheet, first: Sheet) -> Iterator[tuple[str, str]]:
+    """Turn the blocks whose columns are the other way round from the first block's, and yield their entries."""
+    if sheet.table.exported or sheet.table.source == Source.ANKI_TEXT:  # each entry's sides were chosen
+        return
+    model = sheet if sheet.header else first  # a header speaks for its own part
+    for _, usual_word, usual_meaning in islice(_blocks(model.rows[:_SEARCHED], model), 1):
+        for span, word, meaning in islice(_blocks(rows, sheet), _SEARCHED):
+            straight = _distance(word, usual_word) + _distance(meaning, usual_meaning)
+            if straight > _distance(word, usual_meaning) + _distance(meaning, usual_word) + _CLEARLY:
+                order = list(range(len(sheet.columns)))
+                order[word.index], order[meaning.index] = meaning.index, word.index
+                yield from ((row.cell(meaning.index), row.cell(word.index)) for row in rows[span])
+                rows[span] = [row.reordered(order) for row in rows[span]]
+
+
+def _blocks(rows: list[Row], sheet: Sheet) -> Iterator[tuple[slice, Profile, Profile]]:
+    """Each unit, or run of rows between empty lines, with its words and its meanings."""
+    columns = list(filter(None, map(sheet.column, (Role.WORD, Role.MEANING))))
+    ends = [i for i, (a, b) in enumerate(pairwise(rows), 1) if a.units != b.units or b.line > a.line + 1]
+    for start, stop in pairwise([0, *ends, len(rows)]) if columns[1:] else ():
+        top = [row for row in rows[start:stop][:_ROWS_COMPARED] if all(row.cell(c.index) for c in columns)]
+        if len(top) >= _FEWEST_IN_A_BLOCK:
+            sides = (Profile(c.index, "", None, [r.cell(c.index)[:200] for r in top], 1) for c in columns)
+            yield slice(start, stop), next(sides), next(sides)
+
+
+def _distance(a: Profile, b: Profile) -> float:
+    return abs(a.english - b.english) + (a.script != b.script) + abs(log(a.length / b.length)) / 3
 
 
 def ask_shape(
@@ -99,6 +153,16 @@ def ask_parts(tables: Sequence[Table], read: set[int], doubtful: set[int], choic
         names = ", ".join(quoted(tables[index].name) for index in sorted(doubtful)[:_SHOWN])
         message = f"Unlike the rest of this file: {names}{'…' * (len(doubtful) > _SHOWN)}. Does it belong?"
         yield _question(Doubt.PARTS, message, answers)
+
+
+def ask_order(turned: Sequence[tuple[str, str]], choices: Choices) -> _Questions:
+    """Ask about the words and meanings that were turned round to match the first rows."""
+    if turned:
+        turn = Answer("Turn them round", _sample(f"{a} = {b}" for a, b in turned), choices)
+        kept = replace(choices, keep_order=True)
+        keep = Answer("Leave them", _sample(f"{b} = {a}" for a, b in turned), kept)
+        message = f"From {quoted(turned[0][1])} on, {len(turned):,} rows seem to have their columns swapped."
+        yield _question(Doubt.ORDER, f"{message} Turn them round?", (turn, keep))
 
 
 def ask_lines(strays: Sequence[LeftOutLine], entries: _Entries, choices: Choices) -> _Questions:
@@ -130,6 +194,8 @@ def ask_columns(sheet: Sheet, choices: Choices) -> _Questions:
         if role is Role.MEANING and len(texts) >= FEWEST_SIDE_BY_SIDE and not sheet.header:
             twos = _sample(map("{} = {}".format, texts[::2], texts[1::2]))
             answers.append(Answer("Lists side by side", twos, replace(choices, side_by_side=True)))
+        if role is Role.MEANING and any(column.is_lettered for column in others):
+            message = f"This looks like a matching exercise, with its meanings shuffled. {message}"
         offered = " or ".join(_named(role, column) for column in columns)
         yield _question(Doubt(role.value), f"{message}: {offered}?", answers)
 
@@ -144,12 +210,16 @@ def _other_words(sheet: Sheet, word: Profile) -> list[Profile]:
     others = [c for c in sheet.columns if c is not word and c.is_text and c.fill > 0.5 and not c.repeats(3)]
     if most(map(LINK.search, word.values)):
         return others
+    if word.name == "word" and not word.is_called("front", "vorderseite", "recto"):
+        return []
     if word.length >= _WORDS_IN_PROSE - 1:
         return [c for c in others if c.length < word.length / 2 and c.script != "CJK" and c.name != "other"]
     meaning = sheet.column(Role.MEANING)
     if meaning is None or meaning not in others or word.name or meaning.name or len(meaning.values) < _SHOWN:
         return []
-    defines = meaning.length >= _WORDS_IN_A_DEFINITION or at_least_half(map(_SENSES.search, meaning.values))
+    # A translation is about as long as its word, however many senses follow it.
+    length = mean(len(_NEXT_SENSE.split(value)[0].split()) for value in meaning.values)
+    defines = length >= max(_WORDS_IN_A_DEFINITION, 2 * word.length) or meaning.mostly(_DICTIONARY_STYLE)
     return [meaning] if not defines and word.script != "CJK" and meaning.english < _FOREIGN else []
 
 

@@ -1,5 +1,6 @@
 """The importer's input and result, and the rows and tables that pass between its stages."""
 
+from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 
 from msgspec import Struct
@@ -45,6 +46,7 @@ class Choices(Struct, frozen=True):
     reading_column: int | None = None
     sentence_column: int | None = None
     unit_column: int | None = None
+    keep_order: bool = False  # rows that seem to have word and meaning the other way round stay so
     answered: frozenset["Doubt"] = frozenset()
 
     @property
@@ -73,6 +75,7 @@ class Doubt(StrEnum):
     WORD = auto()
     MEANING = auto()
     UNIT = auto()
+    ORDER = auto()
     LINES = auto()
 
 
@@ -107,7 +110,6 @@ class Cause(StrEnum):
     MENDED = auto()  # a line was cut or joined in a way of its own
     NO_MEANING = auto()
     NO_SCRAMBLE = auto()
-    NAMES = auto()
     UNITS = auto()
     TOO_LONG = auto()
     REPEAT = auto()
@@ -195,6 +197,11 @@ class Row(Struct, frozen=True, gc=False):
     def text(self) -> str:
         return self.joined(0, len(self.cells))
 
+    def reordered(self, columns: Sequence[int]) -> "Row":
+        """The row with the cells of these columns in its first places. A lone cell stays where it is."""
+        cells = (*map(self.cell, columns), *self.cells[len(columns) :])
+        return replace(self, cells=cells, gaps=()) if self.filled > 1 else self
+
     def joined(self, start: int, stop: int) -> str:
         """The cells from `start` up to `stop`, as they were typed."""
         parts: list[str] = []
@@ -217,6 +224,9 @@ class Source(StrEnum):
     SLASHES = "slashes"
     FIRST_SPACE = "the first space"
     SEVERAL_WORDS = "several words on a line"
+    WORKBOOK = "a workbook"
+    DOCUMENT = "a Word document"
+    ANKI_TEXT = "an Anki export"
 
 
 class Guess(Enum):
@@ -225,9 +235,7 @@ class Guess(Enum):
     MEANINGS = "Words with meanings", "Words only", "only_words", True
     PHRASES = "One phrase a line", "Several words a line", "only_words", True
     SEVERAL = "Several words a line", "One phrase a line", "word_column", 0
-    GRID = "Words only", "Words with meanings", "meaning_column", 1
     KEYS_AS_WORDS = "Words with meanings", "Units of words", "word_column", 1
-    KEYS_AS_UNITS = "Units of words", "Words with meanings", "word_column", 0
 
 
 class Table(Struct, frozen=True):

@@ -37,6 +37,7 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
     first: Sheet | None = None
     left_out: list[LeftOutLine] = []
     strays: list[LeftOutLine] = []
+    swaps: list[tuple[str, str]] = []
     for index, table in enumerate(tables):
         keeps, notes = partial(_is_kept, choices, index), list(table.warnings) if index in chosen else []
         collector.start_part(table.name if len(tables) > 1 else "", notes)
@@ -46,6 +47,7 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
             for line, row in dropped.items():
                 collector.warn(line, f"{quoted(row.text)} is no entry, so I left it out.", Cause.HEADING)
             rows = [row for row in sheet.rows if dropped.get(row.line) is not row]
+            swaps += () if choices.keep_order else audit.turn_round(rows, sheet, first)
             collect_sheet(replace(sheet, rows=rows), collector)
             apart = odd + sheet.not_entries
             lines = [LeftOutLine((index, row.line), shortened(row.text), keeps(row)) for row in apart]
@@ -61,6 +63,7 @@ def read_word_list(data: bytes, choices: Choices = _NO_CHOICES) -> Reading:
         *audit.ask_shape(first, entries, choices, partial(_entries_with, data)),
         *audit.ask_parts(tables, chosen, doubtful, choices),
         *audit.ask_columns(first, choices),
+        *audit.ask_order(swaps, choices),
         *audit.ask_lines(strays, entries, choices),
     )
     kind, header = kind_of(entries), first.header

@@ -35,7 +35,7 @@ CASES = {
     "a sentence first": ("The cat slept.\ta small pet\tcat\nMy dog barks.\ta loyal pet\tdog\n", PETS, []),
     "short meanings first": (
         "very large,vast\nquick to learn,bright\nfull of joy,merry\n",
-        "vast=very large | bright=quick to learn | merry=full of joy",
+        "very large=vast | quick to learn=bright | full of joy=merry",
         ["word"],
     ),
     "phrasal verbs stay first": (

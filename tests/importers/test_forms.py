@@ -326,7 +326,7 @@ WORDS = {
     "one line of spaces": ("cat dog hen owl", "cat | dog | hen | owl", []),
     "long lines of commas": (
         "cat,dog,hen,owl,fox,bee,\nant,elk,emu\n",
-        "cat | dog | hen | owl | fox | bee | ant | elk | emu",
+        "cat=dog,hen,owl,fox,bee | ant=elk,emu",
         ["shape"],
     ),
     "trailing commas": ("cat,\ndog,\nhen\n", "cat | dog | hen", []),

@@ -14,6 +14,8 @@ FARM = "".join(
     f"{word},what we call a {word}\n"
     for word in ["barn", "cart", "plough", "hay", "oats", "pail", "yoke", "rake"]
 )
+PETS = [["el perro", "dog"], ["el gato", "cat"], ["el pez", "fish"], ["la tortuga", "turtle"]]
+FOOD = [["bread", "el pan"], ["cheese", "el queso"], ["milk", "la leche"], ["egg", "el huevo"]]
 SETS = "ab,1\ncd,1\nef,1\ngh,1\nij,2\nkl,2\nmn,2\nop,2\n"
 
 # The file, what is asked about, and how the reading starts after each answer.
@@ -65,6 +67,51 @@ ASKED = {
         "parts",
         ["el pato=duck", "Name | Pupil A"],
     ),
+    "a sheet of remarks": (
+        xlsx([["Name", "Comment"], ["Pupil A", "was away"], ["Pupil B", "works hard"]], ANIMALS),
+        "parts",
+        ["el pato=duck", "Pupil A=was away"],
+    ),
+    "a sheet of addresses": (
+        xlsx([["Pupil A", "a@example.org"], ["Pupil B", "b@example.org"]], ANIMALS),
+        "parts",
+        ["el pato=duck", "Pupil A"],
+    ),
+    "a sheet with a header of its own": (
+        xlsx([["Item", "Note"], ["glue", "ordered"], ["paper", "used up"]], ANIMALS),
+        "parts",
+        ["glue=ordered", "el pato=duck"],
+    ),
+    "translations with several senses": (
+        "hello\tbonjour, salut\nhappy\theureux, heureuse\nsmall\tpetit, petite\n",
+        "word",
+        ["hello=bonjour", "bonjour, salut=hello"],
+    ),
+    "translated phrases": (
+        "to go shopping\tir de compras\nto do homework\thacer los deberes\nto sleep\techar una siesta\n",
+        "word",
+        ["to go shopping=", "ir de compras="],
+    ),
+    "two columns of spellings": (
+        xlsx([["barn", "early"], ["cart", "heart"], ["yoke", "often"]]),
+        "shape",
+        ["barn=early", "barn | early"],
+    ),
+    "a column for each topic": (
+        "Tools,Fruit\nrake,plum\nspade,pear\nhammer,cherry\n",
+        "shape",
+        ["rake=plum", "rake | plum"],
+    ),
+    "keys above long lists": (
+        '{"pets": ["cat", "dog"], "farm": ["hen", "cow"]}',
+        "shape",
+        ["pets=", "cat | dog"],
+    ),
+    "a matching exercise": (
+        "1. barn\tA. dry grass\n2. cart\tB. a big shed\n3. hay\tC. a small wagon\n",
+        "meaning",
+        ["barn | cart | hay", "barn=A. dry grass"],
+    ),
     "links and prose": (
         f"{FARM}https://example.org/farm\nAsk your teacher if you need more.\n",
         "lines",
@@ -115,6 +162,23 @@ def test_a_column_that_could_be_the_unit_is_offered(text, first, second):
     ("text", "entries"),
     [
         ("English,French\nduck,le canard\n", "le canard=duck"),
+        ("word,meaning\nonce in a blue moon,rarely\n", "once in a blue moon=rarely"),
+        ("Term,Definition\nbat,a club\nbat,a mammal\nbat,to hit\n", "bat=a club; a mammal; to hit"),
+        (
+            "word,grade,meaning\nbat,A,a club\nhay,B,grass\nhen,C,a bird\n",
+            "bat=a club | hay=grass | hen=a bird",
+        ),
+        ("Polish,English,Spanish\nkot,cat,gato\n", "kot=cat"),
+        ("French,English\neau,water\nEnglish,French\nbread,pain\n", "eau=water | pain=bread"),
+        (
+            "Timestamp,Your name,Your word,What does it mean?\n"
+            "2024/03/01 9:05:00 AM,Pupil A,barn,a big shed\n2024/03/01 9:06:00 AM,Pupil B,hay,dry grass\n",
+            "barn=a big shed | hay=dry grass",
+        ),
+        (
+            "eau : water : oh\nlait : milk : leh\nchien : dog : shee-an\noiseau : bird : wah-zo\n",
+            "eau=water | lait=milk | chien=dog | oiseau=bird",
+        ),
         ("pato,duck\nrana,frog\nabeja,bee\n", "pato=duck | rana=frog | abeja=bee"),
         ("Word,Definition,Translation\nduck,a bird,Ente\n", "duck=a bird"),
         (
@@ -141,6 +205,40 @@ def test_a_column_that_could_be_the_unit_is_offered(text, first, second):
 def test_a_clear_list_is_read_and_asked_nothing(text, entries):
     reading = read(text)
     assert (brief(reading), reading.questions) == (entries, ())
+
+
+@pytest.mark.parametrize(
+    "source", [xlsx(PETS, FOOD), "\n".join(map(",".join, [*PETS, [], *FOOD]))], ids=["sheet", "block"]
+)
+def test_rows_with_swapped_columns_are_asked_about(source):
+    question = read(source).questions[-1]
+    turned, kept = (read_word_list(as_bytes(source), answer.choices) for answer in question.answers)
+    assert (question.doubt, turned.entries) == ("order", read(source).entries)
+    assert [entry.word for entry in turned.entries[3:5]] == ["la tortuga", "el pan"]
+    assert [entry.word for entry in kept.entries[3:5]] == ["la tortuga", "bread"]
+
+
+def test_a_chosen_meaning_leaves_out_the_column_after_it():
+    assert brief(read("eau - water - oh\nlait - milk - leh\nnez - nose\n", meaning_column=1)) == (
+        "eau=water | lait=milk | nez=nose"
+    )
+
+
+def test_tables_side_by_side_are_units():
+    reading = read(
+        "Pets,,,Food,,\nねこ,cat,猫,みず,water,水\nいぬ,dog,犬,パン,bread,\nとり,bird,鳥,にく,meat,肉\n"
+    )
+    assert (by_unit(reading), reading.entries[0].meaning) == (
+        "Pets: ねこ いぬ とり | Food: みず パン にく",
+        "cat",
+    )
+
+
+def test_comments_are_no_samples_and_no_units():
+    text = "# My list\n# Format: one;other\n\n## Pets\ndog;Hund\ncat;Katze\n\n## Food\nbread;Brot\n"
+    (question,) = read(text).questions
+    assert [answer.sample for answer in question.answers] == ["dog · cat · bread", "Hund · Katze · Brot"]
+    assert by_unit(read(text)) == "Pets: dog cat | Food: bread"
 
 
 def test_furigana_in_a_reading_or_a_sentence_loses_its_brackets():

@@ -14,11 +14,10 @@ from msgspec.structs import replace
 
 from bot.importers.cells import tidy, visible, without_empty_end, without_furigana
 from bot.importers.limits import MAX_CELLS, MAX_LINES, MAX_ROWS, MAX_TEXT_RUNS, refuse_count
-from bot.importers.model import Choices, LineWarning, Row, Table
+from bot.importers.model import Choices, LineWarning, Row, Source, Table
 from bot.importers.table.headings import is_heading
 from bot.importers.text.text_file import read_cells, read_text
 
-_SOURCE = "a Word document"
 _PARAGRAPH, _RUN, _TABLE, _ROW, _CELL = map(qn, ("w:p", "w:r", "w:tbl", "w:tr", "w:tc"))
 _PARAGRAPH_OR_RUN = re.compile(rb"<w:[pr][ />]")
 _HEADING_STYLE = re.compile(r"(?i)heading (\d)|(?:sub)?title")
@@ -67,7 +66,7 @@ def read_document(data: bytes, archive: ZipFile, choices: Choices) -> list[Table
         caption = _take_caption(lines) or caption
         tables += _text_table(lines, choices)
         lines = []
-        table = read_cells(Table([row for row in rows if row.cells], _SOURCE), choices)
+        table = read_cells(Table([row for row in rows if row.cells], Source.DOCUMENT), choices)
         tables.append(replace(table, name=caption or f"The table on line {rows[0].line}", unit=caption))
     return tables + _text_table(lines, choices)
 

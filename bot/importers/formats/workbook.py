@@ -12,7 +12,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from bot.importers.cells import tidy, visible, without_empty_end
 from bot.importers.limits import MAX_CELLS, MAX_ROWS, oversized_container, refuse_count
-from bot.importers.model import Choices, Row, Table
+from bot.importers.model import Choices, Row, Source, Table
 from bot.importers.text.text_file import read_cells
 
 
@@ -31,7 +31,9 @@ def read_workbook(data: bytes, choices: Choices, unread: set[str]) -> list[Table
                 rows, name = _rows(sheet), _text(about.name)
                 row_count += len(rows)
                 refuse_count(row_count, MAX_ROWS, "rows")
-                tables.append(replace(read_cells(Table(rows, "a workbook"), choices), name=name, unit=name))
+                tables.append(
+                    replace(read_cells(Table(rows, Source.WORKBOOK), choices), name=name, unit=name)
+                )
     return tables
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from enum import Enum, auto
 from itertools import filterfalse
+from typing import Literal
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from bot.importers.model import Cause, LineWarning, Row
 from bot.importers.sampling import at_least_half, fraction, most
 from bot.importers.table.header_names import is_header_name, name_of
 from bot.importers.table.headings import is_heading
+from bot.importers.table.profiles import DATE
 
 _PLAIN_NAMES = frozenset(
     {"word", "words", "vocabulary", "vocab", "terms", "spellings", "wort", "wörter", "vokabeln", "palabras"}
@@ -32,14 +33,7 @@ _LOWER_CASE_COLUMN = 0.8  # above it, a capital sets a column's name apart
 
 
 Keeps = Callable[[Row], bool]  # whether the teacher has said that a row is an entry
-
-
-class _Certainty(Enum):
-    """How sure it is that a row is the header."""
-
-    NO = auto()
-    LIKELY = auto()
-    CLEAR = auto()
+_Certainty = Literal["no", "likely", "clear"]  # that a row is the header
 
 
 class Header(Struct, frozen=True):
@@ -66,16 +60,16 @@ def find_header(rows: Sequence[Row], keeps: Keeps, warnings: list[LineWarning]) 
         if row.filled > 1:
             certainty = _certainty(row, below)
         elif wide and at_least_half(r.filled - is_numbered(r) > 1 for r in below):
-            certainty = _Certainty.NO
+            certainty = "no"
         else:
             certainty = _lone_certainty(row, below)
-        if unsure and row.line == unsure[-1].line + 1 and _continues_a_list(row, below):
-            certainty = _Certainty.NO
-        if certainty is _Certainty.LIKELY and not unsure:
+        if certainty == "likely" and not unsure:
             if keeps(row):
                 return Header(None, list(rows), doubtful=[row])
             return _header_at(rows, index, [row], keeps, warnings)
-        if certainty is _Certainty.CLEAR:
+        # Right below an entry, `Word` or `English,Englisch` is another.
+        may_be_entry = row.filled == 1 or {name_of(cell) for cell in row.cells} == {"language"}
+        if certainty == "clear" and not (may_be_entry and unsure and row.line == unsure[-1].line + 1):
             for other in filterfalse(keeps, unsure):
                 message = f"{quoted(other.text)} is above the header, so I left it out."
                 warnings.append(LineWarning(other.line, message, Cause.HEADING))
@@ -91,16 +85,6 @@ def find_header(rows: Sequence[Row], keeps: Keeps, warnings: list[LineWarning]) 
     return Header(None, list(rows))
 
 
-def _continues_a_list(row: Row, below: Sequence[Row]) -> bool:
-    """Whether a row that could be a header is only another entry.
-
-    In a list that starts `Test`, `Word`, `Apple`, the second line is a word like the others.
-    """
-    if row.filled == 1 and not _is_capitalised_above(row, below):
-        return True
-    return {name_of(cell) for cell in row.cells} == {"language"}
-
-
 def _header_at(
     rows: Sequence[Row], index: int, doubtful: list[Row], keeps: Keeps, warnings: list[LineWarning]
 ) -> Header:
@@ -112,8 +96,9 @@ def _header_at(
     for row in filterfalse(keeps, doubtful):
         message = f"{quoted(row.text)} looks like a header, so I left it out."
         warnings.append(LineWarning(row.line, message, Cause.HEADING))
-    header = _aligned_with_numbering(header, below[:_ROWS_COMPARED])
-    return Header(header, below, rows[:index], doubtful, repeats)
+    return Header(
+        _aligned_with_numbering(header, below[:_ROWS_COMPARED]), below, rows[:index], doubtful, repeats
+    )
 
 
 def _is_second_header(row: Row, header: Row, below: Sequence[Row]) -> bool:
@@ -142,41 +127,51 @@ def _aligned_with_numbering(header: Row, below: Sequence[Row]) -> Row:
 
 
 def _without_repeats(header: Row, rows: Sequence[Row]) -> list[Row]:
-    names = [cell.casefold() for cell in header.cells]
-    return [row for row in rows if len(names) == 1 or list(map(str.casefold, row.cells)) != names]
+    """The rows without the header's repeats. Where one has its names in another order, so have the rows below."""
+    names, kept, order = [cell.casefold() for cell in header.cells], [], None
+    for row in rows:
+        cells = [cell.casefold() for cell in row.cells]
+        if len(names) == len(cells) > 1 and sorted(cells) == sorted(names):
+            order = None if cells == names else list(map(cells.index, names))
+        else:
+            kept.append(row.reordered(order) if order else row)
+    return kept
 
 
 def _certainty(row: Row, below: Sequence[Row]) -> _Certainty:
     cells = [(column, cell) for column, cell in enumerate(row.cells[:60]) if cell]
     if not cells or LIST_MARK.match(cells[0][1]):
-        return _Certainty.NO
+        return "no"
     if is_heading(cells[0][1]):
         # `Week 1,Week 2` names the columns, unless it stands above their names.
         is_above_names = bool(below) and all(map(is_header_name, filter(None, below[0].cells)))
         is_header = all(is_heading(cell) for _, cell in cells) and not is_above_names
-        return _Certainty.CLEAR if is_header else _Certainty.NO
+        return "clear" if is_header else "no"
     # A title, or a line to fill in: `Vocabulary: Unit 3`, `Name: ____`.
     if "___" in row.text or (len(cells) == 2 and is_heading(cells[1][1]) and cells[1][1][-1].isdigit()):
-        return _Certainty.NO
+        return "no"
     roles = [name_of(cell, exactly=True) for _, cell in cells]
     known = [role for role in roles if role]
     firsts = [other.cell(cells[0][0]) for other in below]
     if known and len(below) > 1 and most(is_header_name(c) and not is_heading(c) for c in firsts):
         # A list of languages, or of words about words.
         is_plain = {"word", "meaning"} <= set(known) or row.cells[0].lower() in _PLAIN_NAMES
-        return _Certainty.CLEAR if is_plain and not cells[0][1][-1].isdigit() else _Certainty.NO
+        return "clear" if is_plain and not cells[0][1][-1].isdigit() else "no"
     if len(known) > 1 and _NAMES_WORDS & set(known) and len(known) * 3 >= len(cells):
         if any(cell.isdigit() for _, cell in cells):
-            return _Certainty.NO
+            return "no"
         if len(cells) == 2 and known[0] == known[1] != "language":
             # One name in two languages, as in `answer,respuesta`, is more likely an entry.
-            return _likely_if(known[0] == "word")
-        return _Certainty.CLEAR
+            return "likely" if known[0] == "word" else "no"
+        return "clear"
+    if len(cells) > 2 and not row.text[0].isdigit() and most(re.fullmatch(DATE, cell) for cell in firsts):
+        # A form's responses, below its questions.
+        return "clear"
     if any(len(cell.split()) > _MOST_WORDS_IN_A_NAME or cell[0].isdigit() for _, cell in cells) or not below:
-        return _Certainty.NO
+        return "no"
     columns = [[other.cell(column) for other in below if other.cell(column)] for column, _ in cells]
     if len(cells) > 2 and any(len(values) > 1 and all(map(str.isdigit, values)) for values in columns):
-        return _Certainty.CLEAR
+        return "clear"
     differs = [
         (cell[0].isupper() and fraction(value[0].islower() for value in values) > _LOWER_CASE_COLUMN)
         or (cell.isascii() and len(values) > 2 and all(_OTHER_SCRIPT.match(value) for value in values))
@@ -185,15 +180,11 @@ def _certainty(row: Row, below: Sequence[Row]) -> _Certainty:
     if any(cell.lower() in _PLAIN_NAMES for _, cell in cells) or "meaning" in roles[1:]:
         defines = any(re.match(r"(?i)(?:an?|the|to) ", cell) for _, cell in cells)
         if not defines and ("meaning" not in roles or any(differs) or cells[0][1][0].isupper()):
-            return _Certainty.LIKELY
+            return "likely"
     if known and (any(differs[1:]) or (len(cells) > 2 and len(known) > 1)):
-        return _Certainty.LIKELY
+        return "likely"
     short = all(" " not in cell for _, cell in cells)
-    return _likely_if(short and all(differs) and len(below) >= 3)
-
-
-def _likely_if(condition: bool) -> _Certainty:
-    return _Certainty.LIKELY if condition else _Certainty.NO
+    return "likely" if short and all(differs) and len(below) >= 3 else "no"
 
 
 def _is_capitalised_above(row: Row, below: Sequence[Row]) -> bool:
@@ -205,6 +196,6 @@ def _lone_certainty(row: Row, below: Sequence[Row]) -> _Certainty:
     cell = "".join(row.cells)
     role = name_of(cell, exactly=True)
     if cell.lower().strip(":") in _PLAIN_NAMES or (role == "word" and " " in cell):
-        return _Certainty.CLEAR
+        return "clear"
     differs = _is_capitalised_above(row, below)
-    return _likely_if(role in ("word", "language") and (differs or cell.lower() in _LONE_NAMES))
+    return "likely" if role in ("word", "language") and (differs or cell.lower() in _LONE_NAMES) else "no"

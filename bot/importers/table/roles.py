@@ -6,7 +6,6 @@ heaviest column, and a close second is a rival for the teacher to be asked about
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
 from statistics import mean
 
 from bot.engine.cells import read_cell
@@ -49,7 +48,6 @@ _ABOUT_FORM = re.compile(
 )
 _NO_MEANING = re.compile(rf"[-+]?\d[\d.,]*%?|[ABC][12]|{PRONUNCIATION}")
 _DEFINITION = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ .*|.*\?|(?:\S+ ){4}.*")
-_IDIOM = re.compile(r"(?i)\w+ (?:the|an?|your|one's) .*|.* (?:up|out|off|on|in|of|to|with|for|down|away)")
 
 
 class Weighing:
@@ -120,9 +118,8 @@ class Weighing:
     def _is_topic(self, column: Profile) -> bool:
         """Whether a column repeats before one of terms. A word with several meanings repeats before longer text."""
         later = [other for other in self._texts if other.index > column.index]
-        if len(later) == 1 and (len(column.values) < 5 or not column.repeats(3) or later[0].repeats(2)):
-            return False
-        return bool(later) and column.repeats(2) and later[0].length < _PHRASES
+        may_be = later[1:] or (later and column.values[4:] and column.repeats(3) and not later[0].repeats(2))
+        return bool(may_be) and column.repeats(2) and later[0].length < _PHRASES
 
     def _as_prose(self, column: Profile) -> float:
         """How much a column reads as the explanation of a shorter one."""
@@ -134,15 +131,15 @@ class Weighing:
         played = mean(len(read_cell(bare_word(v), "und").answers[0].split()) for v in column.values[:30])
         if column.has_sentences or column.mostly(_DEFINITION):
             return 3.5 * (played > _SINGLE_WORDS)
-        # Phrases beside single words of the same language explain them, unless they are idioms.
-        explains = min(column.english, shorter[0].english) > _ENGLISH and not column.mostly(_IDIOM)
-        return 0.8 * (1 + explains) * (played > _PHRASES and shorter[0].length < _SINGLE_WORDS)
+        return 0.8 * (played > _PHRASES and shorter[0].length < _SINGLE_WORDS)
 
     def _as_known(self, column: Profile, is_first: bool) -> float:
         """How much a column's language seems to be the class's own, in which the header is written."""
         names = {c.name for c in self._texts if c is not column}
         if not column.is_called(*_ENGLISH_NAMES):
-            return 0.5 * column.is_called(*OWN_NAMES)
+            # Of three languages, one that leads and has English next to it is studied.
+            leads = is_first and any(c.is_called("english") for c in self._texts[1:2])
+            return 0.5 * column.is_called(*OWN_NAMES) - 0.6 * (leads and len(self._texts) > 2)
         if "language" not in names and ("meaning" in names or names.isdisjoint(("reading", "subject", None))):
             return 0
         in_english = [c for c in self._texts if c.is_called(*OWN_NAMES)] == [column]
@@ -156,10 +153,8 @@ class Weighing:
             return _AS_UNIT[column.name] - 0.5 * column.is_called("week", "wk", "woche", "semana", "semaine")
         if column.name in (None, "word") and most(map(is_section, values)):
             return 3
-        if column.header or column.index > self._word.index or len(set(values)) < 2 or not column.repeats(2):
-            return 0
-        rises = all(map(str.isdecimal, values)) and all(int(a) <= int(b) for a, b in pairwise(values))
-        return 2 * (column.is_text or rises)
+        is_before = not column.header and column.index < self._word.index
+        return 2 * (is_before and column.is_text and len(set(values)) > 1 and column.repeats(2))
 
     def _as_reading(self, column: Profile) -> float:
         """A reading is the kana or pinyin of words in characters. Alone beside them, it is their meaning."""
@@ -192,6 +187,8 @@ class Weighing:
     def _as_meaning(self, column: Profile) -> float:
         free, is_before = self._free, column.index < self._word.index
         weight = _AS_MEANING.get(column.name, 0) - 0.02 * free.index(column)
+        if column.is_lettered:
+            return 0
         if column.name == "reading":
             return 0.5 * (self._texts == [column] and self._word.script in ("CJK", "HANGUL"))
         if column.name in ("meaning", "question", "language"):

@@ -16,16 +16,17 @@ from bot.importers.table.header_names import name_of
 from bot.importers.table.headers import Header
 from bot.importers.table.headings import is_heading
 from bot.importers.table.pairs import split_hints_from_pairs
-from bot.importers.table.profiles import profile_columns, sample_rows
+from bot.importers.table.profiles import Profile, profile_columns, sample_rows
 from bot.importers.table.units import units_named
 
 FEWEST_SIDE_BY_SIDE = 4  # columns: two words and their meanings
-_GRID_WIDTH = 6  # from this many cells a row, they are all words
+_GRID_WIDTH = 6  # from this many cells a row, they may all be words
 # Fractions of the cells, above which a table is not a grid of words.
 _LONG_PHRASES = 0.1
 _LABELS = 0.12
 _PHRASES = 0.4
-_DISTINCT_CELLS = 0.8  # a grid has more different cells than this
+_SAME_LANGUAGE = 0.25  # columns whose fractions of English words are closer may be in one language
+_SHORT = 1.4  # mean words in a cell
 _ROWS_SEARCHED = 20  # Kahoot's template has its instructions above the header
 _QUESTION = re.compile(
     r"(?i)(?:question|frage|pregunta|pergunta|domanda|vraag)(?! ?(?:#|no\b|nr|number|type))"
@@ -45,10 +46,11 @@ def one_entry_a_row(found: Header, choices: Choices) -> tuple[Row | None, list[R
         return None, split_hints_from_pairs(rows)
     names = [cell.casefold() for cell in header.cells[:60]]
     starts = [column for column, name in enumerate(names) if name]
-    if starts[1:] and not choices.only_words and all(is_heading(header.cells[start]) for start in starts):
-        # `Unit 1,,Unit 2,`: each heading has several columns to itself.
+    are_topics = all(is_heading(header.cells[start]) or not name_of(names[start]) for start in starts)
+    if starts[1:] and are_topics and not choices.only_words:
+        # `Unit 1,,Animals,`: each heading has several columns to itself.
         blocks = _blocks(rows, starts, header)
-        if all(most(row.filled > 1 for row in spread(block)) for block in blocks):
+        if all(most(r.filled > 1 and not is_part_of_speech(r.cells[1]) for r in spread(b)) for b in blocks):
             return None, list(chain(*blocks))
     # `word,meaning,word,meaning`: the row above may name each half's unit.
     starts = [start for start in starts if names[start] == names[starts[0]]]
@@ -84,7 +86,7 @@ def _split_in_twos(rows: list[Row]) -> list[Row]:
     return parts
 
 
-def is_word_grid(table: Table, header: Row | None) -> tuple[bool, Guess | None]:
+def is_word_grid(table: Table, header: Row | None, columns: Sequence[Profile]) -> tuple[bool, Guess | None]:
     """Whether every cell is a word, and the guess if it is one. Lines that could be either are meanings."""
     top = header or table.rows[0]
     if top.filled > 1 and all(is_heading(cell) for cell in top.cells if cell):
@@ -93,17 +95,21 @@ def is_word_grid(table: Table, header: Row | None) -> tuple[bool, Guess | None]:
     several = [row for row in sample if row.filled > 1]
     cells = [cell for row in several for cell in row.cells[:100] if cell]
     explains = table.source in (Source.COLONS, Source.DASHES, Source.EQUALS) and (sample[1:] or not cells[4:])
-    if not cells or (header and header.filled > 1) or explains or not _may_all_be_words(several, cells):
+    if not cells or explains or not _may_all_be_words(several, cells):
         return False, None
+    # A page is often laid out in columns of words, perhaps each below its topic.
+    english = [column.english for column in columns if column.values]
+    are_alike = max(english) - min(english) < _SAME_LANGUAGE and all(c.length < _SHORT for c in columns)
+    if header and header.filled > 1:
+        return False, Guess.MEANINGS if are_alike and not any(column.name for column in columns) else None
     width, single_words = median_high(row.filled for row in several), " " not in "".join(cells)
     one_line_a_unit = all(is_heading(a.text) for a, b in pairwise(table.rows) if b.filled > 1)
     is_set_out = table.source == Source.WIDE_SPACES or (one_line_a_unit and len(sample) < len(table.rows))
     if width > 2 and (len(sample) == 1 or (single_words and is_set_out)):
         return True, None
-    if width >= _GRID_WIDTH and len(set(cells)) > _DISTINCT_CELLS * len(cells):
-        return True, Guess.GRID
     may_be = single_words and (width > 2 + table.loose or (not sample[1:] and table.source == Source.COMMAS))
-    return False, Guess.MEANINGS if may_be else None
+    is_page = table.source in (Source.DOCUMENT, Source.WORKBOOK) and len(several) > 2
+    return False, Guess.MEANINGS if may_be or width >= _GRID_WIDTH or (is_page and are_alike) else None
 
 
 def _may_all_be_words(rows: Sequence[Row], cells: Sequence[str]) -> bool:

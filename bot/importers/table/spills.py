@@ -50,14 +50,14 @@ def usual_width(
     later = [column for column in columns[needed:] if len(column.values) > max(1, len(sample) / 2)]
     if needed > layout.meaning + 1 or any(column.is_label or not column.is_text for column in later):
         return max(needed, widths.most_common(1)[0][0]) if len(widths) > 1 else None
-    if len(widths) == 1 and choices.meaning_column is not None:
+    is_chosen = choices.meaning_column is not None
+    # Few meanings hold a dash or a colon, so one in most rows parts a further column.
+    is_rare_mark = table.source not in (Source.COMMAS, Source.SEMICOLONS)
+    if (is_chosen and len(widths) == 1) or (is_rare_mark and (is_chosen or len(sample) > 3) and later):
         return None
     if table.loose:
         return needed
-    # If separators inside cells were quoted, or all rows are equally wide, the extra cells are real columns.
-    mark = "," if table.source == Source.COMMAS else ";"
-    if any(mark in cell for row in sample for cell in row.cells) and min(widths) > needed:
-        return None
+    # If all rows are equally wide, the extra cells are real columns.
     return needed if len(widths) > 1 or len(sample) < 4 or needed in widths else None
 
 
@@ -73,7 +73,7 @@ def rejoined(rows: list[Row], layout: Layout, *, loose: bool, warnings: list[Lin
         ]
     if meaning is None:
         return rows
-    return [_to_width(row, layout, width, meaning, warnings) if row.cells[width:] else row for row in rows]
+    return [_to_width(row, width, meaning, warnings) if row.cells[width:] else row for row in rows]
 
 
 def _at_punctuation(
@@ -110,17 +110,12 @@ def _at_punctuation(
     return replace(row, cells=tuple(map("".join, cells)), gaps=tuple(gaps))
 
 
-def _to_width(row: Row, layout: Layout, width: int, start: int, warnings: list[LineWarning]) -> Row:
-    """Join the cells by which a row is too wide to its meaning, or to the sentence after it."""
+def _to_width(row: Row, width: int, start: int, warnings: list[LineWarning]) -> Row:
+    """Join the cells by which a row is too wide to its meaning."""
     end = len(row.cells)
     if "" in row.cells[start:]:
         # An empty cell shows real columns.
         return row
-    if layout.sentence == width - 1 == start + 1:
-        opening = next((column for column in range(start + 1, end) if row.cells[column][:1].isupper()), None)
-        if opening is not None:
-            cells = (*row.cells[:start], row.joined(start, opening), row.joined(opening, end))
-            return replace(row, cells=cells, gaps=())
     if start < width - 1:
         warnings.append(LineWarning(row.line, "This row has extra cells, which I added to its meaning."))
     stop = start + 1 + end - width

@@ -73,7 +73,9 @@ def read_table(
     columns = profile_columns(sample, header)
     if first:
         choices = _carried_over(choices, first, columns)
-    is_grid, guess = is_word_grid(table, header) if choices.leaves_columns else (choices.only_words, None)
+    is_grid, guess = choices.only_words, None
+    if choices.leaves_columns:
+        is_grid, guess = is_word_grid(table, header, columns)
     layout, rivals = None, {}
     if header and table.exported and not (choices.columns or is_grid):
         places = {name: column for column, name in enumerate(header.cells)}
@@ -81,7 +83,8 @@ def read_table(
     elif not is_grid:
         weighing = Weighing(columns, sample, choices)
         layout, rivals = weighing.layout, weighing.rivals
-        layout = replace(layout, width=usual_width(table, columns, sample, layout, choices))
+        if header or not found.row:  # lists that stood side by side have real columns
+            layout = replace(layout, width=usual_width(table, columns, sample, layout, choices))
     empty = [column for column in columns if column.name in ("word", "language") and not column.values]
     if empty and layout and layout.meaning is None and columns[layout.word].name != "word":
         message = f"The column {quoted(empty[0].header)} is empty."

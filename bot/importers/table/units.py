@@ -72,10 +72,10 @@ def units_by_heading(rows: Sequence[Row], headings: Sequence[int]) -> dict[int, 
     """The headings that start a unit, by their index among the rows. A lone title starts none."""
     texts = {index: rows[index].text for index in headings if index + 1 < len(rows)}
     kinds = {index: _kind(text) for index, text in texts.items()}
-    counts = Counter(kinds.values())
     first_entry = next((index for index in range(len(rows)) if index not in texts), 0)
-    # A title is at the top and is the only one of its kind, as `Year 4` is above weeks.
-    starts = [i for i in texts if i > first_entry or counts[kinds[i]] > 1]
+    # Titles and comments are of a kind that comes only at the top, as `Year 4` does above weeks.
+    later = {kind for index, kind in kinds.items() if index > first_entry}
+    starts = [index for index in texts if kinds[index] in later]
     outer = next((kinds[a] for a, b in pairwise(starts) if b == a + 1 and kinds[a] != kinds[b]), None)
     if outer is not None:
         # Of two levels the inner one is used, if its headings are numbered right through the list.

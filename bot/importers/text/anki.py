@@ -6,7 +6,7 @@ import re
 from msgspec.structs import replace
 
 from bot.importers.cells import tidy, visible
-from bot.importers.model import LineWarning, Row, Table
+from bot.importers.model import LineWarning, Row, Source, Table
 from bot.importers.sampling import spread
 from bot.importers.table.units import units_by_path
 from bot.importers.text.delimited import split_rows
@@ -60,7 +60,7 @@ def read_anki(text: str, warnings: list[LineWarning]) -> Table | None:
         )
         for row, path in zip(rows, paths, strict=True)
     ]
-    table = Table([row for row in rows if row.filled], "an Anki export")
+    table = Table([row for row in rows if row.filled], Source.ANKI_TEXT)
     return without_markup(table) if settings.get("html", "").lower() == "true" or has_markup(notes) else table
 
 

@@ -24,10 +24,8 @@ _FEW_SEPARATED = 0.5  # up to here, commas may be punctuation among lines that a
 _SEPARATOR_LEAD = 0.1  # by how much a separator must beat a form that fits
 _FITS_FORM = 0.6
 _FITS_GUESS = 0.8  # a form that is only a guess must fit more
-_DISTINCT_WORDS = 0.8  # with fewer different left sides, a guessed split is wrong
 _LITTLE_OPENERS = 0.1  # from here, lines that open with `the` or `to` are phrases
 _LITTLE_WORDS = 0.3  # from here, lines with `the` or `of` in them are phrases
-_NAMES = 0.7  # above it, lines in title case are names
 # Lengths of a line.
 _WORDS_IN_A_LONG_PHRASE = 8
 _LONGEST_ENDING = 2
@@ -85,7 +83,7 @@ def split_unmarked(lines: _Lines, vote: Vote | None, choices: Choices) -> Table 
         # A learner explains only the hard words, and leaves the others alone on their lines.
         alone = sum(map(str.isalpha, sample)) if len(cuts) > 1 and not is_guess else 0
         needed = max(_FITS_GUESS if is_guess else _FITS_FORM, marked - _SEPARATOR_LEAD)
-        if len(cuts) + alone < needed * len(sample):
+        if len(cuts) + alone < max(1 + is_guess, needed * len(sample)):
             continue
         if is_guess and (choices.only_words or marked > _SEPARATED or not _is_fair_guess(name, cuts)):
             continue
@@ -115,8 +113,6 @@ def _in_twos(line: str) -> list[tuple[str, ...]]:
 
 
 def _is_fair_guess(name: str, cuts: list[regex.Match[str]]) -> bool:
-    if len({cut[1] for cut in cuts}) < max(2, len(cuts) * _DISTINCT_WORDS):
-        return False
     if name == Source.SLASHES:
         # `rojo/roja` and `negro/a` are forms of one word.
         return not at_least_half(len(cut[2]) <= _LONGEST_ENDING or cut[1][:3] == cut[2][:3] for cut in cuts)
@@ -157,9 +153,8 @@ def split_several_words(lines: _Lines, choices: Choices) -> Table | None:
     if not (choices.only_words or len(sample) == 1 or most(len(t) > _TOO_LONG_FOR_A_PHRASE for t in several)):
         if fraction(map(_LITTLE_WORD.search, several)) >= _LITTLE_WORDS and usual < _WORDS_IN_A_LONG_PHRASE:
             return None
-        named = fraction(map(str.istitle, several)) > _NAMES or len(several) * 2 == len(sample)
-        if usual < 3 + named:
-            guess = Guess.PHRASES if len(several) == len(sample) or usual >= 3 else None
+        if usual < 3:
+            guess = Guess.PHRASES if len(several) == len(sample) else None
             return Table([Row(number, (line,)) for number, line in lines], "", guess=guess)
     rows: list[Row] = []
     for number, line in lines:
