@@ -20,7 +20,6 @@ _ON_TIME_SECONDS = 1
 _PATIENCE_SECONDS = 60
 _READING_SECONDS = 1
 _WRONG_ANSWERS = 0.2
-_LAST_EDIT_SECONDS = 2
 _DEAD_BUTTON_SECONDS = 10
 _QUIET_CLASSES = 3
 _QUIET_WORDS = 2  # A game's first post has no reveal.
@@ -175,7 +174,10 @@ async def _trial(sizes: Sizes, count: int, words: int, starts_within: float) -> 
             began, cpu = time.perf_counter(), testbed.bot.cpu_seconds
             while any(len(each.words) <= words for each in classes) and not answers.failed:
                 await asyncio.sleep(0.1)
-            await asyncio.sleep(_LAST_EDIT_SECONDS)
+            counted = [word for each in classes for word in each.words[:words]]
+            edited_by = time.perf_counter() + _DEAD_BUTTON_SECONDS
+            while any(word.message.buttons for word in counted) and time.perf_counter() <= edited_by:
+                await asyncio.sleep(0.1)
             cpu_percent = 100 * (testbed.bot.cpu_seconds - cpu) / (time.perf_counter() - began)
             ended = (pair for each in classes for pair in pairwise(each.words))
             long_ago = time.perf_counter() - _DEAD_BUTTON_SECONDS
@@ -197,7 +199,7 @@ def _percent_showing(words: Iterable[_Word], text: str) -> float:
 async def _one_word(sizes: Sizes) -> Figures:
     """Count what a word costs, with so few classes that no edit is dropped for lack of room."""
     trial = await _trial(sizes, _QUIET_CLASSES, _QUIET_WORDS, starts_within=0)
-    words = trial.ended_words
+    words = [word for each in trial.classes for word in each.words[:_QUIET_WORDS]]
     require(not trial.answers.failed and not trial.rate_limited, "A quiet lesson did not go smoothly")
     # The one other message is the reply to the teacher's command, which no limit counts.
     require(

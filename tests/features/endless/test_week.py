@@ -104,7 +104,8 @@ async def test_a_week_with_500_players_stays_quiet_at_night_and_flat_by_day(scho
     assert {"calls", "statements", "bytes"} <= days[-1].keys()
     assert len(await school.rows(select(attempts.c.user_id).distinct())) == _PLAYERS
     assert [name for name, value in days[-1].items() if value > _FLAT * days[1][name]] == []
-    played = [row.word for row in await school.rows(select(rounds).order_by(rounds.c.round))]
+    ended = select(rounds).where(rounds.c.ending != "open")
+    played = [row.word for row in await school.rows(ended.order_by(rounds.c.round))]
     laps = [played[start : start + len(words)] for start in range(0, len(played), len(words))]
     assert len(laps) == 4 and all(len(set(lap)) == len(lap) for lap in laps)
     assert len(school.public()) == 1 + len(played)

@@ -240,7 +240,15 @@ class Term:
         await self._pass(self.rng.choice((3, 30, 80)) * HOUR)
 
     async def outage(self, _):
+        began = self.now
         await self.school.restart(down_for=self.rng.choice((1, 30)) * HOUR)
+        for work in self.works:
+            if work.kind == "homework" and work.ended_at > self.now >= work.due:
+                reminder_at = work.due - min(DAY, (work.due - work.opened_at) / 2)
+                if (
+                    began < reminder_at
+                ):  # It was out of reach for its whole last stretch, so nobody misses it.
+                    work.ended_at = work.due
 
     async def _pass(self, seconds):
         await self.env.advance_time(seconds)
