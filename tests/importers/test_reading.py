@@ -103,6 +103,7 @@ def test_a_refusal_names_the_cause_and_shows_a_good_file(data, cause):
     assert (example.kind, len(example.entries)) == ("meanings", 2)
 
 
+@pytest.mark.slow
 def test_limits():
     refuse_size(MAX_BYTES)
     assert brief(read("cat,pet\n" + ",,,\n" * 1_048_575)) == "cat=pet"

@@ -335,9 +335,8 @@ async def _meets_no_other_language(student):
     assert student.offered - student.pressed == set(), "Add these buttons"
 
 
-@pytest.mark.parametrize(
-    "language", [pytest.param(each, marks=[pytest.mark.slow] * (each != "ja")) for each in TRANSLATED]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("language", TRANSLATED)
 async def test_a_named_language_is_all_that_a_student_meets(school, monkeypatch, language):
     student = Student(school, monkeypatch, language, language)
     await student.teach("settings language", name=language)

@@ -89,6 +89,7 @@ async def test_faults_strike_before_or_after_the_effect(standin, channel, post, 
     assert [request.status for request in standin.rest.log] == [200, 502, DROP, 200]
 
 
+@pytest.mark.slow
 async def test_discord_py_retries_and_its_nonce_prevents_a_double(standin, channel, post, connect):
     client = await connect()
     standin.fail("create_message", 429, retry_after=0.01)

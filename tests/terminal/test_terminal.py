@@ -148,6 +148,7 @@ def test_mistakes_are_explained(command, arguments, cause):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_check_prints_entries_and_warnings():
     check = [sys.executable, "-m", "bot", "check", SAMPLES / "halloween.txt", "--json"]
     done = subprocess.run(check, capture_output=True, encoding="utf-8", check=False)

@@ -56,6 +56,7 @@ async def test_each_word_sets_off_one_notification_which_says_only_that_there_is
     assert [each.flags.components_v2 for each in school.public()] == [False, True] * 2
 
 
+@pytest.mark.slow
 async def test_it_keeps_to_its_days_and_to_the_local_time_when_the_clocks_change(school):
     await school.env.advance_time(85 * DAY)  # Friday 27 March; British clocks go forward on the Sunday
     await school.teacher.slash(school.channel, "settings timezone", name="Europe/London")

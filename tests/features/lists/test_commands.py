@@ -218,6 +218,7 @@ async def test_export_then_upload_gives_the_same_list(school, content):
     assert await entries_of(school, "Copy") == await entries_of(school)
 
 
+@pytest.mark.slow
 async def test_an_export_past_the_upload_limit_is_explained(school):
     await keep(school, [Entry(entry.word, "long " * 900) for entry in many(6000)])
     refused = await run(school, "export", name="Unit 3")

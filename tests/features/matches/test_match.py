@@ -17,6 +17,7 @@ def everything_shown(school, classes):
     )
 
 
+@pytest.mark.slow
 async def test_three_classes_play_a_live_match_with_a_restart_in_the_middle(school):
     classes = await set_up(school, (2, 4, 5), rounds=10, seconds=30)
     await start(school)
@@ -50,6 +51,7 @@ async def test_three_classes_play_a_live_match_with_a_restart_in_the_middle(scho
     assert all(each.line(10) in said(asked) for each in classes)
 
 
+@pytest.mark.slow
 async def test_a_match_with_a_deadline_and_an_absent_class(school):
     first, second, absent = classes = await set_up(school, (2, 5, 3), rounds=10, seconds=30, due="3d")
     scrambles, words = [], set()

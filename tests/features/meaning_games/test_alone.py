@@ -105,6 +105,7 @@ async def learn(school, words):
     await school.env.advance_time(200 * DAY)
 
 
+@pytest.mark.slow
 async def test_a_word_that_is_known_well_comes_as_recall_and_a_new_one_as_a_scramble(school):
     await learn(school, {"garden": TWO["garden"]})
     await school.save_list("Home", listing(TWO))
@@ -117,6 +118,7 @@ async def test_a_word_that_is_known_well_comes_as_recall_and_a_new_one_as_a_scra
     assert "Meaning" in labels_of(board.message)
 
 
+@pytest.mark.slow
 async def test_a_miss_sends_a_word_back_to_its_scramble(school):
     await learn(school, {"garden": TWO["garden"]})
     board = Board(school.ana, await practise(school), TWO)
@@ -126,6 +128,7 @@ async def test_a_miss_sends_a_word_back_to_its_scramble(school):
     assert Board(school.ana, await practise(school), TWO).word == "garden"
 
 
+@pytest.mark.slow
 async def test_practise_more_goes_on_climbing(school):
     await learn(school, TWO)
     board = Board(school.ana, await practise(school, list="Home"), TWO)
@@ -134,6 +137,7 @@ async def test_practise_more_goes_on_climbing(school):
     assert question_in(board.message) in TWO.values()
 
 
+@pytest.mark.slow
 async def test_a_named_mode_or_a_word_with_no_meaning_does_not_climb(school):
     await learn(school, {"garden": TWO["garden"], "pencil": ""})
     board = Board(school.ana, await practise(school, list="Home", mode="meanings"))

@@ -1,6 +1,8 @@
 from random import Random
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from tests.features.reports.steps import LIST, WORDS, Go, Seen, check
 from tests.postgres import on_both
 from tests.school import School, answer_to, labels_of, said
@@ -46,6 +48,7 @@ async def miss(school, word="opulence", meaning="great wealth"):
     await command(school, "scramble skip")
 
 
+@pytest.mark.slow
 async def test_every_figure_after_three_weeks(school):
     await school.save_list("Weather", LIST)
     await school.save_list("Storms", LIST)
