@@ -64,6 +64,7 @@ def test_the_readme_gives_the_manuals_figures():
     text, table = " ".join(paragraph.split()), table_of_figures()
     for key, wording in IN_THE_README.items():
         assert wording.format(table[key][1]) in text
+    assert all(float(measured) >= 0 for _, measured in table.values())
 
 
 @pytest.mark.parametrize(
