@@ -110,6 +110,7 @@ class Cause(StrEnum):
     MENDED = auto()  # a line was cut or joined in a way of its own
     NO_MEANING = auto()
     NO_SCRAMBLE = auto()
+    NAMES = auto()
     UNITS = auto()
     TOO_LONG = auto()
     REPEAT = auto()
@@ -236,6 +237,7 @@ class Guess(Enum):
     PHRASES = "One phrase a line", "Several words a line", "only_words", True
     SEVERAL = "Several words a line", "One phrase a line", "word_column", 0
     KEYS_AS_WORDS = "Words with meanings", "Units of words", "word_column", 1
+    KEYS_AS_UNITS = "Units of words", "Words with meanings", "word_column", 0
 
 
 class Table(Struct, frozen=True):

@@ -16,7 +16,7 @@ from tests.importers.reading import brief, by_unit, raised, read
         ("der Tisch\t-e\ttable\ndie Frau\t-en\twoman\n", "der Tisch=table | die Frau=woman", []),
         ("水（みず） water\n本 (ほん) book\n", "水（みず）=water | 本 (ほん)=book", []),
         ("el coche / el carro\tcar\nel pan\tbread\n", "el coche / el carro=car | el pan=bread", []),
-        ("El Pan,Bread\nEl Gato,Cat\nLa Casa,House\n", "El Pan=Bread | El Gato=Cat | La Casa=House", []),
+        ("El Pan,Bread\nEl Gato,Cat\nLa Casa,House\n", "El Pan=Bread | El Gato=Cat | La Casa=House", [1]),
         ("Der Hut,Hat\nDie Kuh,Cow\nDas Ei,Egg\n", "Der Hut=Hat | Die Kuh=Cow | Das Ei=Egg", []),
         ("Term,Meaning\nspring,primavera\nsummer,verano\n", "spring=primavera | summer=verano", []),
     ],

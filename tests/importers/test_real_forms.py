@@ -32,8 +32,8 @@ CASES = {
     ),
     "cards: with no empty lines": (
         "thrifty\tcareful\nбережливый\nbrittle\teasy to break\nхрупкий\ndrowsy\tsleepy\nсонный\n",
-        "thrifty=careful | бережливый | brittle=easy to break | хрупкий | drowsy=sleepy | сонный",
-        [2, 4, 6],
+        "thrifty=careful\nбережливый | brittle=easy to break\nхрупкий | drowsy=sleepy\nсонный",
+        [2, "word"],
     ),
     "cards: two": ("cat: a pet\n猫\n\ndog: a pal\n狗\n", "cat=a pet\n猫 | dog=a pal\n狗", [2]),
     "cards: an example is no meaning": (

@@ -167,7 +167,7 @@ JSON = {
     "one group": ({"name": "Pets", "words": ["cat", "dog"]}, "-: cat dog", []),
     "long lists": (
         {"a": ["cat", "dog", "hen", "owl"], "b": ["egg", "jam", "pie", "tea"]},
-        "-: cat, dog, hen, owl egg, jam, pie, tea",
+        "a: cat dog hen owl | b: egg jam pie tea",
         ["shape"],
     ),
     "short lists": ({"big": ["large", "huge"], "small": ["tiny"]}, "-: big small", ["shape"]),

@@ -46,6 +46,7 @@ _LONGEST_HEADING = 200
 _TITLE_LINES = 4  # at most
 _FEWEST_IN_A_GROUP = 2
 # Fractions of the entries.
+_FEW_PHRASES = 0.2  # below it, a list of single words, above which phrases are titles
 _MANY_PHRASES = 0.3  # from here, a space does not set a title apart
 _FEW_WITHOUT_MEANING = 0.1  # below it, a first line with no meaning is a title
 _NUMBERED = 0.6  # from here, a line with no number stands out
@@ -113,7 +114,12 @@ class _EntryStyle:
         self._has_sections = bool(openers) and all(map(self._stands_out, [rows[0].cells[-1], *openers]))
         capitals = [row.cells[-1].isupper() for row in rows[:400]]
         self._has_capital_sections = self._lower and capitals[0] and 1 < sum(capitals) <= len(capitals) / 3
-        self._long_title = self._gap_after(1) and all(" " in r.text and r.text[0].isupper() for r in rows[:2])
+        # A title may take a few lines, and then comes an empty one.
+        title_lines = next((index + 1 for index in range(_TITLE_LINES) if self._gap_after(index)), 0)
+        is_title = all(" " in row.cells[0] and row.cells[0][0].isupper() for row in rows[:title_lines])
+        is_title = is_title and not (with_meanings or header) and 1 < title_lines <= len(rows) / 2
+        is_title = is_title and fraction(" " in word for word in words[title_lines:]) < _FEW_PHRASES
+        self._title_lines = title_lines if is_title else 0
         # An export has no headings, though a spreadsheet that saves it again makes it look hand-made.
         self._may_be_export = header is not None and header.cells in EXPORT_HEADERS
         names_units = header is not None and self._may_be_export and "unit" in header.cells
@@ -144,6 +150,8 @@ class _EntryStyle:
             return "title" if self._gap_after(index) else "heading"
         if word.isalpha() and word.islower() and row.filled > self._with_meanings:
             return "entry"
+        if index < self._title_lines:
+            return "heading"
         if row.filled == 1:
             return self._judge_lone(index, "".join(row.cells), at_top)
         worded = is_heading(word) or is_heading(row.text) if at_top else _SECTION.match(word)
@@ -164,8 +172,6 @@ class _EntryStyle:
             if at_top and (odd or (self._few_lone and not text.islower())):
                 return "heading"
             return "heading" if self._names_group(index, text) else "entry"
-        if at_top and index < 2 and self._long_title and not self._phrases:
-            return "heading"
         if self._has_capital_sections and text.isupper() and not self._may_be_export:
             return "heading"
         if at_top and " " in text and not self._phrases and (set_apart or (odd and text.count(" ") > 2)):

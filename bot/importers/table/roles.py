@@ -6,6 +6,7 @@ heaviest column, and a close second is a rival for the teacher to be asked about
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 from statistics import mean
 
 from bot.engine.cells import read_cell
@@ -153,8 +154,10 @@ class Weighing:
             return _AS_UNIT[column.name] - 0.5 * column.is_called("week", "wk", "woche", "semana", "semaine")
         if column.name in (None, "word") and most(map(is_section, values)):
             return 3
-        is_before = not column.header and column.index < self._word.index
-        return 2 * (is_before and column.is_text and len(set(values)) > 1 and column.repeats(2))
+        if column.header or column.index > self._word.index or len(set(values)) < 2 or not column.repeats(2):
+            return 0
+        rises = all(map(str.isdecimal, values)) and all(int(a) <= int(b) for a, b in pairwise(values))
+        return 2 * (column.is_text or rises)
 
     def _as_reading(self, column: Profile) -> float:
         """A reading is the kana or pinyin of words in characters. Alone beside them, it is their meaning."""

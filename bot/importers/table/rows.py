@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bot.engine.cells import read_cell
 from bot.engine.lists.entries import Entry
 from bot.importers.cells import (
     LONGEST_WORD_CELL,
@@ -23,6 +24,8 @@ from bot.importers.table.headings import has_partners
 from bot.importers.table.profiles import ARTICLE
 from bot.importers.table.table_reader import Sheet
 from bot.importers.table.units import units_named
+
+_FEWEST_NAMES = 3  # fewer with an article may well be names
 
 
 def collect_sheet(sheet: Sheet, collector: Collector) -> None:
@@ -57,6 +60,8 @@ def _collect_rows(sheet: Sheet, layout: Layout, collector: Collector) -> None:
     clean_scramble = word_cleaner([row.cell(layout.scramble) for row in spread(rows)])
     # A Kotoba deck lists every answer that it accepts.
     lists_answers = sheet.columns[layout.word].header.lower() == "answers"
+    if not is_exact:
+        _warn_of_articles_in_names(spread(rows), layout.word, collector)
     for row in rows:
         word, scramble, meaning, sentence, reading = (
             unescaped(row.cell(column))
@@ -87,6 +92,23 @@ def _collect_rows(sheet: Sheet, layout: Layout, collector: Collector) -> None:
         )
         if collector.add(row.line, entry) and needs_meaning and not meaning:
             collector.warn(row.line, f"{quoted(word)} has no meaning.", Cause.NO_MEANING)
+
+
+def _warn_of_articles_in_names(sample: Sequence[Row], column: int, collector: Collector) -> None:
+    """Warn if many words are capitalised after their article.
+
+    One cell cannot tell `El Perro` from `La Paz`, but a list that is full of them is worth a warning.
+    """
+    with_article = [row for row in sample if ARTICLE.fullmatch(row.cell(column).partition(" ")[0])]
+    with_article = [row for row in with_article if " " in row.cell(column)]
+    titled = (row for row in with_article if row.cell(column).istitle())
+    names = [row for row in titled if not read_cell(row.cell(column), "und").article]
+    if len(names) >= _FEWEST_NAMES and len(names) * 2 > len(with_article):
+        message = (
+            f"{quoted(names[0].cell(column))} and the like have capitals, as names do, so their articles are "
+            "scrambled too. If they are not names, write the articles in lower case."
+        )
+        collector.warn(names[0].line, message, Cause.NAMES)
 
 
 def _added_answers(cell: str) -> tuple[str, ...]:

@@ -57,7 +57,10 @@ def usual_width(
         return None
     if table.loose:
         return needed
-    # If all rows are equally wide, the extra cells are real columns.
+    # If separators inside cells were quoted, or all rows are equally wide, the extra cells are real columns.
+    mark = "," if table.source == Source.COMMAS else ";"
+    if any(mark in cell for row in sample for cell in row.cells) and min(widths) > needed:
+        return None
     return needed if len(widths) > 1 or len(sample) < 4 or needed in widths else None
 
 
@@ -73,7 +76,7 @@ def rejoined(rows: list[Row], layout: Layout, *, loose: bool, warnings: list[Lin
         ]
     if meaning is None:
         return rows
-    return [_to_width(row, width, meaning, warnings) if row.cells[width:] else row for row in rows]
+    return [_to_width(row, layout, width, meaning, warnings) if row.cells[width:] else row for row in rows]
 
 
 def _at_punctuation(
@@ -110,12 +113,17 @@ def _at_punctuation(
     return replace(row, cells=tuple(map("".join, cells)), gaps=tuple(gaps))
 
 
-def _to_width(row: Row, width: int, start: int, warnings: list[LineWarning]) -> Row:
-    """Join the cells by which a row is too wide to its meaning."""
+def _to_width(row: Row, layout: Layout, width: int, start: int, warnings: list[LineWarning]) -> Row:
+    """Join the cells by which a row is too wide to its meaning, or to the sentence after it."""
     end = len(row.cells)
     if "" in row.cells[start:]:
         # An empty cell shows real columns.
         return row
+    if layout.sentence == width - 1 == start + 1:
+        opening = next((column for column in range(start + 1, end) if row.cells[column][:1].isupper()), None)
+        if opening is not None:
+            cells = (*row.cells[:start], row.joined(start, opening), row.joined(opening, end))
+            return replace(row, cells=cells, gaps=())
     if start < width - 1:
         warnings.append(LineWarning(row.line, "This row has extra cells, which I added to its meaning."))
     stop = start + 1 + end - width

@@ -24,6 +24,7 @@ _NUMBER_AND_MARK = re.compile(r"^ {0,20}(\d{1,6})[.)]? ?([-–:\t])(?: |(?<!\d-)
 
 _SPLIT_ROWS = 0.3  # from this fraction of rows with a meaning, a line with no separator may continue one
 _PADDED_ROWS = 0.9  # above this fraction of equally full rows, empty cells are only alignment
+_FULL_LINE = 65  # a longer line may have been wrapped at the margin
 
 
 def with_plain_numbering(text: str) -> str:
@@ -34,8 +35,12 @@ def with_plain_numbering(text: str) -> str:
     numbers = [int(found[1]) for found in numbered]
     if not counts_up(numbers, len(lines) - bool(others)) and (numbers != [1] or len(others) > 1):
         return text
-    vote = best_separator([found.string[found.end() :] for found in numbered])
+    items = [found.string[found.end() :] for found in numbered]
+    vote, mark = best_separator(items), numbered[0][2]
     if vote is None or vote.coverage < CLEAR_COVERAGE:
+        return text
+    # Where the same mark also parts the header or the other cells, the numbers are a column.
+    if any(mark in line for line in others[:1]) or cut_once(f"a {mark} b", vote.separator):
         return text
     return _NUMBER_AND_MARK.sub(r"\1. ", text)
 
@@ -89,7 +94,8 @@ def _continues(row: Row, above: Row, entry: Row, lines: list[str]) -> bool:
         return False
     if line[0].isspace() and not lines[entry.line - 1][0].isspace():
         return True
-    return text[0].islower() and text.count(" ") >= 4 and above.cells[-1][-1] != "."
+    runs_to_the_margin = len(lines[above.line - 1]) > _FULL_LINE and text.endswith(".")
+    return text[0].islower() and (text.count(" ") >= 4 or runs_to_the_margin) and above.cells[-1][-1] != "."
 
 
 def cut_again(row: Row, usual: Separator, warnings: list[LineWarning], *, is_one_cell: bool = False) -> Row:

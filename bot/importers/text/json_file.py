@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from statistics import median
 from typing import Any
 
 import msgspec
@@ -20,6 +21,7 @@ _HOLDS_WORDS = frozenset(
 _NAMES_GROUP = (
     "label", "title", "name", "unit", "lesson", "week", "chapter", "topic", "category", "theme", "id",
 )  # fmt: skip
+_WORDS_IN_A_GROUP = 4  # from this many, the texts under a key are a group of words and not its meanings
 
 _LONGEST_PATH = 20  # characters before a key
 _STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[\]}])')
@@ -112,14 +114,17 @@ class _Walk:
                 yield ({"word": word} | value if isinstance(value, dict) else [word, value]), path
 
     def _keys_are_units(self, node: dict[str, Any]) -> bool:
-        """Whether the teacher has said that an object's keys name units.
+        """Guess whether an object's keys name units or are words.
 
         `{"pets": ["cat", "dog"]}` has the shape of `{"big": ["large", "huge"]}`.
         """
         if not node or not all(isinstance(value, list) for value in node.values()):
             return False
-        self.guess = Guess.KEYS_AS_WORDS
-        return self._word_column == 1
+        if self._word_column is not None:
+            return self._word_column == 1
+        are_units = median(map(len, node.values())) >= _WORDS_IN_A_GROUP
+        self.guess = Guess.KEYS_AS_UNITS if are_units else Guess.KEYS_AS_WORDS
+        return are_units
 
 
 def _groups(node: dict[str, Any]) -> dict[str, Any]:

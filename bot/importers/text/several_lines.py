@@ -14,7 +14,7 @@ from bot.importers.model import Cause, Guess, LineWarning, Row, Table
 from bot.importers.sampling import fraction, spread
 from bot.importers.table.header_names import is_header_name, name_of
 from bot.importers.table.headings import is_heading
-from bot.importers.text.separators import best_separator, cut_once
+from bot.importers.text.separators import COMMA, SEMICOLON, best_separator, cut_once
 from bot.lexicon import LANGUAGES, guess_language
 from bot.lexicon.dictionary import look_up
 
@@ -119,18 +119,29 @@ def _are_translations(pairs: Sequence[tuple[str, str]]) -> bool:
 
 
 def split_cards(lines: Sequence[_Line], warnings: list[LineWarning]) -> Table | None:
-    """Cards such as `vast - very large` with more of the meaning, or an example, below, and then an empty line."""
+    """Cards such as `vast - very large` with more of the meaning, or an example, on the lines below."""
     body = [line for line in lines if not is_heading(line[1].strip())]
     blocks = _paragraphs(body)
-    vote = best_separator([block[0][1] for block in spread(blocks)])
-    if vote is None or len(blocks) < 2:
+    changes_script = all(len({script_of(text) for _, text in block[:2]}) > 1 for block in blocks)
+    fewest = 2 if changes_script else _FEWEST_ENTRIES
+    has_gaps = len(blocks) >= fewest
+    vote = best_separator([text for _, text in spread([block[0] for block in blocks] if has_gaps else body)])
+    if vote is None or (vote.separator in (COMMA, SEMICOLON) and not has_gaps):
         return None
     opens = re.compile(vote.separator.pattern).search
-    fits = [opens(block[0][1]) and len(block) <= _MOST_LINES_IN_A_CARD for block in spread(blocks)]
-    are_more = [
-        not opens(text) and not text[0].isspace() for block in spread(blocks) for _, text in block[1:]
-    ]
-    if min(fraction(fits), fraction(are_more)) < _FITS:
+    if not has_gaps:
+        blocks = _cut_at(body, [index for index, (_, text) in enumerate(body) if opens(text)])
+    sample = spread(blocks)
+    more = [(block[0][1], text) for block in sample for _, text in block[1:]]
+    fits = [opens(block[0][1]) and len(block) <= _MOST_LINES_IN_A_CARD for block in sample]
+    runs_on = [len(block) > 1 for block in sample]
+    # Without empty lines, a single word below an entry is the next entry.
+    is_text = [has_gaps or " " in text.strip() or script_of(text) != script_of(card) for card, text in more]
+    if len(blocks) < fewest or not more or min(fraction(fits), fraction(is_text)) < _FITS:
+        return None
+    if fraction(not opens(text) and not text[0].isspace() for _, text in more) < _FITS:
+        return None
+    if not has_gaps and fraction(runs_on) < _FITS:
         return None
     rows = {number: Row(number, (tidy(text),)) for number, text in lines}
     joined = []
