@@ -22,8 +22,10 @@ from bot.importers.model import (
     Row,
     Source,
     Table,
+    at_least_half,
+    most,
+    spread,
 )
-from bot.importers.sampling import at_least_half, most, spread
 from bot.importers.table.headings import is_section
 from bot.importers.table.profiles import LINK, PERSON, Profile
 from bot.importers.table.shapes import FEWEST_SIDE_BY_SIDE

@@ -8,8 +8,7 @@ from itertools import pairwise
 import regex
 
 from bot.engine.lists.spreadsheet_text import original_text
-from bot.importers.model import Row
-from bot.importers.sampling import fraction
+from bot.importers.model import Row, fraction
 
 LONGEST_WORD_CELL = 400
 _LONGEST_PART_OF_SPEECH = 40

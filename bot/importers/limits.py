@@ -48,9 +48,9 @@ def oversized_container() -> UserError:
     )
 
 
-def refuse_unread_words(count: int) -> None:
-    """Refuse far too many words. Some may yet prove to be repeats or headings, so the limit is that of rows."""
-    if count > MAX_ROWS:
+def refuse_words(count: int, *, unread: bool = False) -> None:
+    """Refuse too many words. `unread` ones may yet prove to be repeats or headings, so get the limit of rows."""
+    if not unread or count > MAX_ROWS:
         refuse_count(count, MAX_ENTRIES, "words")
 
 

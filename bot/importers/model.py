@@ -1,7 +1,8 @@
-"""The importer's input and result, and the rows and tables that pass between its stages."""
+"""The importer's input and result, the rows and tables that pass between its stages, and samples of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum, StrEnum, auto
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,6 +13,9 @@ NO_COLUMN = -1
 
 # A line of the file: the index of its part, and its number there.
 Place = tuple[int, int]
+
+_RUN = 20  # neighbouring rows in each part of a sample
+_Item = TypeVar("_Item")
 
 
 class Role(StrEnum):
@@ -273,3 +277,25 @@ class Layout(Struct, frozen=True):
     also: int | None = None
     article: int | None = None
     other_readings: tuple[int, ...] = ()
+
+
+def spread(items: Sequence[_Item], runs: int = 20) -> Sequence[_Item]:
+    """A sample of fixed size: runs of neighbouring items, taken evenly from start to end."""
+    if len(items) <= runs * _RUN:
+        return items
+    starts = [run * (len(items) - _RUN) // (runs - 1) for run in range(runs)]
+    return [item for start in starts for item in items[start : start + _RUN]]
+
+
+def most(flags: Iterable[object]) -> bool:
+    return fraction(flags) > 0.5
+
+
+def at_least_half(flags: Iterable[object]) -> bool:
+    return fraction(flags) >= 0.5
+
+
+def fraction(flags: Iterable[object]) -> float:
+    """The fraction that is true; 0 when there are none."""
+    truths = list(map(bool, flags))
+    return sum(truths) / max(1, len(truths))

@@ -14,8 +14,7 @@ from bot.importers.formats.containers import is_container, read_container, refus
 from bot.importers.formats.decoding import decode
 from bot.importers.limits import MAX_BYTES, MAX_UPLOAD_BYTES, bad_file, refuse_size
 from bot.importers.model import Cause, Choices, LeftOutLine, LineWarning, Part, Reading, Row, Table
-from bot.importers.table.collect import Collector
-from bot.importers.table.rows import collect_sheet
+from bot.importers.table.collect import Collector, collect_sheet
 from bot.importers.table.table_reader import Sheet, read_table
 from bot.importers.text.text_file import read_export, read_text
 

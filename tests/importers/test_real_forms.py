@@ -35,6 +35,38 @@ CASES = {
         "thrifty=careful\nбережливый | brittle=easy to break\nхрупкий | drowsy=sleepy\nсонный",
         [2, "word"],
     ),
+    "a title of three lines": (
+        "Hill School\nAutumn Homework\nLearn By Friday\n\nbarn\ncart\nyoke\nrake\npail\n",
+        "barn | cart | yoke | rake | pail",
+        [1, 2, 3],
+    ),
+    "a short wrapped line": (
+        "barn - a large building on a farm in which the animals and their winter\nfood are kept.\n"
+        "cart - a small wagon\nyoke - a wooden bar\n",
+        "barn=a large building on a farm in which the animals and their winter food are kept."
+        " | cart=a small wagon | yoke=a wooden bar",
+        [2],
+    ),
+    "commas in both meaning and sentence": (
+        "word, meaning, sentence\nbarn, a big, dry shed, Yes, the barn is red.\ncart, a wagon, Pull the cart.\n",
+        "barn=a big, dry shed | cart=a wagon",
+        [],
+    ),
+    "quoted commas beside further columns": (
+        'barn,"a big, dry shed",Scheune\ncart,a small wagon,Karren\nyoke,a wooden bar,Joch\n',
+        "barn=a big, dry shed | cart=a small wagon | yoke=a wooden bar",
+        [],
+    ),
+    "numbering that is a column": (
+        "No\tWord\tMeaning\n1\tbarn\ta big shed\n2\tcart\ta wagon\n3\tyoke\ta bar\n",
+        "barn=a big shed | cart=a wagon | yoke=a bar",
+        [],
+    ),
+    "equals signs below a comma header": (
+        "Equation,Meaning\nspeed = distance / time,how fast\nF = ma,second law\nV = IR,Ohm\n",
+        "speed = distance / time=how fast | F = ma=second law | V = IR=Ohm",
+        [],
+    ),
     "cards: two": ("cat: a pet\n猫\n\ndog: a pal\n狗\n", "cat=a pet\n猫 | dog=a pal\n狗", [2]),
     "cards: an example is no meaning": (
         "cat = a pet\nThe cat slept.\n\ndog = a pal\n\nowl = a bird\nit hoots\n",

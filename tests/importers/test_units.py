@@ -214,3 +214,8 @@ def test_a_list_saved_another_way_has_the_same_entries_and_units(seed):
         for unit in GROUPS
         for word, meaning in GROUPS[unit]
     )
+
+
+def test_rising_numbers_before_the_words_are_units():
+    reading = read("1,barn,a big shed\n1,cart,a small wagon\n2,yoke,a wooden bar\n2,hay,dry grass\n")
+    assert by_unit(reading) == "1: barn cart | 2: yoke hay"

@@ -54,7 +54,9 @@ def decode(data: bytes, chosen: str | None, warnings: list[LineWarning]) -> tupl
         raise bad_file(f"I do not know the encoding {quoted(encoding)}. Choose one from the list.")
     text = data.decode(encoding, "replace").removeprefix("\ufeff").rstrip("\0\x1a")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    _refuse_binary(text[:_BINARY_SAMPLE])
+    sample = text[:_BINARY_SAMPLE]
+    if len(_CONTROL_CHARACTER.findall(sample)) > 1 + len(sample) * _BINARY_FRACTION:
+        raise bad_file(f"This file is not text or a spreadsheet. {COPY_THE_WORDS}")
     refuse_count(text.count("\n"), MAX_LINES, "lines")
     if "\ufffd" in text or not (chosen or encoding.startswith("utf")):
         warnings.append(_encoding_warning(text, names[encoding]))
@@ -84,11 +86,6 @@ def _guess_encoding(data: bytes) -> str:
     if guess is None or guess == "utf-8-sig" or (guess == "cp1252" and data.isascii()):
         return "utf-8"
     return guess
-
-
-def _refuse_binary(sample: str) -> None:
-    if len(_CONTROL_CHARACTER.findall(sample)) > 1 + len(sample) * _BINARY_FRACTION:
-        raise bad_file(f"This file is not text or a spreadsheet. {COPY_THE_WORDS}")
 
 
 def _encoding_warning(text: str, name: str) -> LineWarning:

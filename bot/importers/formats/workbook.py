@@ -31,9 +31,8 @@ def read_workbook(data: bytes, choices: Choices, unread: set[str]) -> list[Table
                 rows, name = _rows(sheet), _text(about.name)
                 row_count += len(rows)
                 refuse_count(row_count, MAX_ROWS, "rows")
-                tables.append(
-                    replace(read_cells(Table(rows, Source.WORKBOOK), choices), name=name, unit=name)
-                )
+                table = read_cells(Table(rows, Source.WORKBOOK), choices)
+                tables.append(replace(table, name=name, unit=name))
     return tables
 
 

@@ -8,8 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bot.importers.cells import LIST_MARK, is_numbered, quoted
-from bot.importers.model import Cause, LineWarning, Row
-from bot.importers.sampling import at_least_half, fraction, most
+from bot.importers.model import Cause, LineWarning, Row, at_least_half, fraction, most
 from bot.importers.table.header_names import is_header_name, name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.table.profiles import DATE
@@ -96,9 +95,8 @@ def _header_at(
     for row in filterfalse(keeps, doubtful):
         message = f"{quoted(row.text)} looks like a header, so I left it out."
         warnings.append(LineWarning(row.line, message, Cause.HEADING))
-    return Header(
-        _aligned_with_numbering(header, below[:_ROWS_COMPARED]), below, rows[:index], doubtful, repeats
-    )
+    header = _aligned_with_numbering(header, below[:_ROWS_COMPARED])
+    return Header(header, below, rows[:index], doubtful, repeats)
 
 
 def _is_second_header(row: Row, header: Row, below: Sequence[Row]) -> bool:

@@ -7,8 +7,7 @@ from typing import Literal
 
 from bot.importers.cells import LIST_MARK, without_list_mark
 from bot.importers.export import EXPORT_HEADERS
-from bot.importers.model import Layout, Row
-from bot.importers.sampling import at_least_half, fraction, spread
+from bot.importers.model import Layout, Row, at_least_half, fraction, spread
 
 _SECTIONS = (
     "unit|week|lesson|chapter|module|section|part|list|level|day|term|year|grade|class|topic|page|set|group"

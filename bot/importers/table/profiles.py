@@ -8,8 +8,7 @@ from functools import cache, cached_property
 from statistics import mean
 
 from bot.importers.cells import LONGEST_WORD_CELL, PRONUNCIATION, is_part_of_speech, is_sentence, script_of
-from bot.importers.model import Row
-from bot.importers.sampling import fraction, most, spread
+from bot.importers.model import Row, fraction, most, spread
 from bot.importers.table.header_names import LANGUAGES, Name, name_of, words_of_name
 from bot.importers.table.headings import is_comment, is_heading
 from bot.lexicon.dictionary import word_counter

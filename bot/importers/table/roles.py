@@ -5,18 +5,19 @@ heaviest column, and a close second is a rival for the teacher to be asked about
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
+from difflib import SequenceMatcher
+from itertools import combinations, pairwise
 from statistics import mean
 
 from bot.engine.cells import read_cell
-from bot.importers.cells import PRONUNCIATION, bare_word, kana_of
+from bot.engine.spelling.matching import same_letters
+from bot.importers.cells import LONGEST_WORD_CELL, PRONUNCIATION, bare_word, kana_of, word_cleaner
 from bot.importers.limits import bad_file
-from bot.importers.model import NO_COLUMN, Choices, Layout, Role, Row
-from bot.importers.sampling import fraction, most
+from bot.importers.model import NO_COLUMN, Choices, Layout, Role, Row, at_least_half, fraction, most
 from bot.importers.table.header_names import OWN_NAMES, Name
 from bot.importers.table.headings import is_section
-from bot.importers.table.pairs import pair_columns
 from bot.importers.table.profiles import ARTICLE, Profile
 from bot.importers.table.spills import ENDING
 
@@ -49,6 +50,13 @@ _ABOUT_FORM = re.compile(
 )
 _NO_MEANING = re.compile(rf"[-+]?\d[\d.,]*%?|[ABC][12]|{PRONUNCIATION}")
 _DEFINITION = re.compile(r"(?i)(?:an?|the|someone|something|having|used|when) \S+ .*|.*\?|(?:\S+ ){4}.*")
+_MOST_SLIPS = 2  # letters by which a mistyped scramble differs from its answer
+_LETTERS_FOR_A_SLIP = 5
+_SAME_ORDER = 0.6  # from this similarity, two cells are look-alike translations and not a scramble
+# Fractions of the rows.
+_SOME_EXACT_PAIRS = 0.3  # from here they are pairs, if most of the rest are only mistyped
+PAIR_FRACTION = 0.6  # above it, two columns are scrambles and answers
+_MORE_REAL_WORDS = 0.4  # the lead in dictionary words that shows the answers to be on the left
 
 
 class Weighing:
@@ -98,7 +106,7 @@ class Weighing:
 
     def _give_pair(self) -> None:
         word = self._given.get(Role.WORD)
-        pair = pair_columns([c for c in self._columns if c is word or c in self._free], self._sample)
+        pair = _pair_columns([c for c in self._columns if c is word or c in self._free], self._sample)
         if pair and word in (None, *pair):
             self._given[Role.SCRAMBLE], self._given[Role.WORD] = pair[::-1] if word is pair[0] else pair
 
@@ -209,3 +217,47 @@ class Weighing:
             weight += 1.1 * (column.length > _PHRASES and not column.has_sentences)
             weight += 1.1 * (column.english > _ENGLISH > self._word.english)
         return max(0.1, weight - 2 * (1 - column.fill)) if column.name in _AS_MEANING else 0
+
+
+def _pair_columns(columns: Sequence[Profile], sample: Sequence[Row]) -> tuple[Profile, Profile] | None:
+    """The scramble's column and the answer's, by their names or because they have the same letters."""
+    if scrambles := next((column for column in columns if column.name == "scramble"), None):
+        others = [c for c in columns if c is not scrambles and (c.is_text or c.name in ("answer", "word"))]
+        if others:
+            return scrambles, min(others, key=lambda column: (column.name != "answer", column.name != "word"))
+    for left, right in combinations([c for c in columns if c.is_text and c.name != "meaning"][:4], 2):
+        sides = [pair for pair in zip(_side(sample, left), _side(sample, right), strict=True) if all(pair)]
+        if _are_pairs(sides):
+            is_named = left.name == "answer" or (left.name == "word" and right.name is None)
+            is_real = left.english > right.english + _MORE_REAL_WORDS
+            swaps = right.name not in ("word", "answer") and (is_named or is_real)
+            return (right, left) if swaps else (left, right)
+    return None
+
+
+def _side(sample: Sequence[Row], column: Profile) -> list[str]:
+    clean = word_cleaner(column.values)
+    return [clean(row.cell(column.index)[:LONGEST_WORD_CELL]).casefold() for row in sample[:200]]
+
+
+def _are_pairs(sides: list[tuple[str, str]]) -> bool:
+    """Whether one side scrambles the other.
+
+    Typing slips and equal sides are allowed for, but translations often look alike too.
+    """
+    unequal = [(a, b) for a, b in sides if a != b]
+    exact = [same_letters(a, b, strict=True) for a, b in unequal]
+    has_slips = fraction(exact) >= _SOME_EXACT_PAIRS and most(_slips(a, b) <= _MOST_SLIPS for a, b in sides)
+    nearly = (same or _is_mistyped_scramble(*pair) for same, pair in zip(exact, unequal, strict=True))
+    return at_least_half(exact) or has_slips or fraction(nearly) > PAIR_FRACTION
+
+
+def _slips(first: str, second: str) -> int:
+    a, b = Counter(first), Counter(second)
+    return (a - b).total() + (b - a).total()
+
+
+def _is_mistyped_scramble(scramble: str, word: str) -> bool:
+    """Nearly the same letters in quite another order, which a look-alike translation does not have."""
+    is_near = _slips(scramble, word) <= min(_MOST_SLIPS, len(word) // _LETTERS_FOR_A_SLIP)
+    return is_near and SequenceMatcher(a=scramble, b=word).ratio() < _SAME_ORDER

@@ -8,15 +8,14 @@ from statistics import median_high
 from msgspec.structs import replace
 
 from bot.engine.spelling.matching import same_letters
-from bot.importers.cells import bare_word, is_part_of_speech, quoted, script_of
-from bot.importers.limits import refuse_unread_words
-from bot.importers.model import Cause, Choices, Guess, LineWarning, Row, Source, Table
-from bot.importers.sampling import fraction, most, spread
+from bot.importers.cells import LONGEST_WORD_CELL, bare_word, is_part_of_speech, quoted, script_of
+from bot.importers.limits import refuse_words
+from bot.importers.model import Cause, Choices, Guess, LineWarning, Row, Source, Table, fraction, most, spread
 from bot.importers.table.header_names import name_of
 from bot.importers.table.headers import Header
 from bot.importers.table.headings import is_heading
-from bot.importers.table.pairs import split_hints_from_pairs
 from bot.importers.table.profiles import Profile, profile_columns, sample_rows
+from bot.importers.table.roles import PAIR_FRACTION
 from bot.importers.table.units import units_named
 
 FEWEST_SIDE_BY_SIDE = 4  # columns: two words and their meanings
@@ -35,6 +34,7 @@ _ANSWER = "answer|option|choice|antwort|respuesta|r[eé]ponse|resposta|risposta|
 _CHOICE = re.compile(rf"(?i)(?:{_ANSWER})[ _]?(?:[1-6]|[a-f])\b|[a-f]$")
 _CORRECT = re.compile(rf"(?i)correct|richtige|bonnes? |(?:{_ANSWER})\S* (?:corre|juste)|answer$")
 _POINTERS = re.compile(r"(?i)[1-6a-f](?:[ ,;.&]+[1-6a-f])*")
+_INNER_MARK = re.compile(r" ?[,;:=|(–—] ?| -+>? ")
 
 
 def one_entry_a_row(found: Header, choices: Choices) -> tuple[Row | None, list[Row]]:
@@ -43,7 +43,7 @@ def one_entry_a_row(found: Header, choices: Choices) -> tuple[Row | None, list[R
     if choices.side_by_side and (twos := _split_in_twos(rows)) is not rows:
         return None, twos
     if header is None:
-        return None, split_hints_from_pairs(rows)
+        return None, _split_hints_from_pairs(rows)
     names = [cell.casefold() for cell in header.cells[:60]]
     starts = [column for column, name in enumerate(names) if name]
     are_topics = all(is_heading(header.cells[start]) or not name_of(names[start]) for start in starts)
@@ -82,8 +82,37 @@ def _split_in_twos(rows: list[Row]) -> list[Row]:
         for cells in ([row.cells] if row.filled == 1 else (tuple(map(row.cell, two)) for two in twos))
         if any(cells)
     ]
-    refuse_unread_words(len(parts))
+    refuse_words(len(parts), unread=True)
     return parts
+
+
+def _split_hints_from_pairs(rows: list[Row]) -> list[Row]:
+    """Splits `bta:bat, it flies` into three cells. It has two separators, and the table was split at only one."""
+    sample = [row for row in spread(rows, runs=4) if row.filled > 1]
+    if most(_starts_with_pair(row) and len(row.cells) > 2 for row in sample):
+        return rows
+    for column in (1, 0):
+        cut = [_cut_cell(row, column) for row in sample]
+        if cut != sample and fraction(map(_starts_with_pair, cut)) > PAIR_FRACTION:
+            return [_cut_cell(row, column) for row in rows]
+    return rows
+
+
+def _cut_cell(row: Row, column: int) -> Row:
+    rest = row.joined(1, len(row.cells))
+    text = rest if column else row.cells[0]
+    mark = _INNER_MARK.search(text, 1)
+    if mark is None:
+        return row
+    left, right = text[: mark.start()], text[mark.end() :]
+    if "(" in mark[0]:
+        right = right.removesuffix(")")
+    return replace(row, cells=(row.cells[0], left, right) if column else (left, right, rest), gaps=())
+
+
+def _starts_with_pair(row: Row) -> bool:
+    first, second = (bare_word(row.cell(column)[:LONGEST_WORD_CELL]).casefold() for column in (0, 1))
+    return first != second and same_letters(first, second, strict=True)
 
 
 def is_word_grid(table: Table, header: Row | None, columns: Sequence[Profile]) -> tuple[bool, Guess | None]:

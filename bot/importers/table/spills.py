@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from bot.importers.cells import quoted
 from bot.importers.export import EXPORT_HEADERS
-from bot.importers.model import Choices, Layout, LineWarning, Row, Source, Table
-from bot.importers.sampling import spread
+from bot.importers.model import Choices, Layout, LineWarning, Row, Source, Table, spread
 from bot.importers.table.profiles import Profile
 
 _SPACED = frozenset({", ", "; "})

@@ -6,11 +6,9 @@ import re
 from msgspec.structs import replace
 
 from bot.importers.cells import tidy, visible
-from bot.importers.model import LineWarning, Row, Source, Table
-from bot.importers.sampling import spread
+from bot.importers.model import LineWarning, Row, Source, Table, spread
 from bot.importers.table.units import units_by_path
-from bot.importers.text.delimited import split_rows
-from bot.importers.text.separators import TAB, best_separator, named_separator
+from bot.importers.text.separators import TAB, best_separator, named_separator, split_rows
 
 _DIRECTIVE = re.compile(
     r'(?i)"?#(separator|html|tags|columns|notetype|deck|if matches|match scope|\w+ column):([^\n]*)(?:\n|\Z)'

@@ -9,8 +9,7 @@ import msgspec
 
 from bot.importers.cells import tidy, visible
 from bot.importers.limits import MAX_CELLS, MAX_ROWS, bad_file, refuse_count
-from bot.importers.model import Choices, Guess, Row, Table
-from bot.importers.sampling import most
+from bot.importers.model import Choices, Guess, Row, Table, most
 from bot.importers.table.header_names import name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.table.units import units_by_path

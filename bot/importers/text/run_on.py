@@ -6,12 +6,10 @@ from collections.abc import Sequence
 
 from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import quoted, tidy
-from bot.importers.limits import MAX_ROWS, refuse_count, refuse_unread_words
-from bot.importers.model import Row, Table
-from bot.importers.sampling import at_least_half, fraction, spread
+from bot.importers.limits import MAX_ROWS, refuse_count, refuse_words
+from bot.importers.model import Row, Table, at_least_half, fraction, spread
 from bot.importers.table.headings import is_heading
 from bot.importers.table.units import units_named
-from bot.importers.text.delimited import Separator
 from bot.importers.text.separators import (
     COLON,
     COMMA,
@@ -20,6 +18,7 @@ from bot.importers.text.separators import (
     PIPE,
     SEMICOLON,
     TAB,
+    Separator,
     best_separator,
     cut_once,
 )
@@ -46,7 +45,7 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
         return _numbered_items(lines)
     listed = [_listed_words(line) for line in evidence]
     if fraction(listed) > _FITS_FORM:
-        refuse_unread_words(sum(line.count(",") for _, line in lines))
+        refuse_words(sum(line.count(",") for _, line in lines), unread=True)
         rows = []
         for number, line in lines:
             words = _listed_words(line)
@@ -57,7 +56,7 @@ def split_run_on(lines: Sequence[tuple[int, str]], sample: Sequence[str]) -> Tab
         mark = re.compile(re.escape(text))
         pairs = [pair for line in evidence if line.count(text) > 1 for pair in _pairs(line, mark)]
         if len(pairs) > 1 and fraction(a != b and same_letters(a, b) for a, b in pairs) > _FITS_FORM:
-            refuse_unread_words(sum(line.count(text) for _, line in lines))
+            refuse_words(sum(line.count(text) for _, line in lines), unread=True)
             rows = [Row(n, cells) for n, line in lines for cells in _pairs(line, mark) or [(tidy(line),)]]
             return Table(rows, "several pairs on a line")
     if marks := _custom_marks(evidence):

@@ -10,8 +10,7 @@ from statistics import median
 from msgspec.structs import replace
 
 from bot.importers.cells import LIST_MARK, quoted, script_of, tidy, without_list_mark
-from bot.importers.model import Cause, Guess, LineWarning, Row, Table
-from bot.importers.sampling import fraction, spread
+from bot.importers.model import Cause, Guess, LineWarning, Row, Table, fraction, spread
 from bot.importers.table.header_names import is_header_name, name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import COMMA, SEMICOLON, best_separator, cut_once

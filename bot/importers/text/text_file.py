@@ -1,19 +1,25 @@
-"""Turns a text file into a table, whichever way its words and meanings were typed."""
+"""Turns a text file into a table, and mends what typing by hand does: numbering, padding, wrapped lines."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from bot.importers.cells import is_numbered, is_sentence, visible
+from bot.importers.cells import (
+    LIST_MARK,
+    counts_up,
+    is_numbered,
+    is_sentence,
+    tidy,
+    visible,
+    without_list_mark,
+)
 from bot.importers.export import EXPORT_HEADERS
 from bot.importers.limits import MAX_ROWS, refuse_count
-from bot.importers.model import Cause, Choices, LineWarning, Row, Table
-from bot.importers.sampling import fraction, most, spread
+from bot.importers.model import Cause, Choices, LineWarning, Row, Table, at_least_half, fraction, most, spread
 from bot.importers.table.header_names import is_header_name
 from bot.importers.table.headings import is_heading
 from bot.importers.text.anki import has_markup, read_anki, without_markup
-from bot.importers.text.delimited import Separator, split_rows
-from bot.importers.text.hand_typed import cut_again, repair_rows, with_plain_numbering
 from bot.importers.text.json_file import read_json
 from bot.importers.text.run_on import split_run_on
 from bot.importers.text.separators import (
@@ -23,9 +29,12 @@ from bot.importers.text.separators import (
     SEMICOLON,
     TAB,
     WEAK_BELOW,
+    Separator,
     Vote,
     best_separator,
+    cut_once,
     named_separator,
+    split_rows,
 )
 from bot.importers.text.several_lines import split_alternating, split_cards, with_sentences, without_labels
 from bot.importers.text.unmarked import sample_below_titles, split_several_words, split_unmarked
@@ -46,6 +55,13 @@ _COVERAGE_FOR_A_COMMA = 0.4
 _COVERAGE_BEYOND_DOUBT = 0.5
 _COVERAGE_FOR_A_WEAK_MARK = 0.6
 _COVERAGE_OF_CARDS = 0.9  # below it, the other lines may belong to the entries above them
+_SPACED_MARK = re.compile(r"[^\W\d]\)?(?: [-–—=] |: )\w")
+_ANY_MARK = re.compile(r"[-–—=:,;|→>]")
+_NUMBER_AND_MARK = re.compile(r"^ {0,20}(\d{1,6})[.)]? ?([-–:\t])(?: |(?<!\d-))(?=[^\W\d])", re.MULTILINE)
+
+_SPLIT_ROWS = 0.3  # from this fraction of rows with a meaning, a line with no separator may continue one
+_PADDED_ROWS = 0.9  # above this fraction of equally full rows, empty cells are only alignment
+_FULL_LINE = 65  # a longer line may have been wrapped at the margin
 
 
 def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table:
@@ -62,7 +78,7 @@ def read_text(text: str, choices: Choices, warnings: list[LineWarning]) -> Table
         table = Table(split_rows(text, separator, warnings), separator.name)
     else:
         text, sentences = without_labels(_BOLD_COLON.sub(r"\1**:", _RULE.sub("", text)), warnings)
-        table = _split(with_plain_numbering(text), choices, warnings)
+        table = _split(_with_plain_numbering(text), choices, warnings)
     table = _split_single_column(table, choices, warnings)
     return with_sentences(without_markup(table) if has_markup(text) else table, sentences)
 
@@ -79,7 +95,7 @@ def read_export(text: str, warnings: list[LineWarning]) -> Table:
     has_stray_quote = text.count('"') % 2
     warnings += [doubt for doubt in doubts if has_stray_quote or doubt.line in typed]
     rows = [
-        cut_again(r, COMMA, warnings, is_one_cell=len(r.cells) > 1) if r.line in typed else r for r in rows
+        _cut_again(r, COMMA, warnings, is_one_cell=len(r.cells) > 1) if r.line in typed else r for r in rows
     ]
     return Table(rows, COMMA.name, header=header, exported=True)
 
@@ -154,7 +170,10 @@ def _separator_of_header(lines: list[str]) -> Separator | None:
         for line in lines[:_LINES_UP_TO_A_HEADER]:
             names = tuple(filter(None, mark.split(line[:200].replace('"', ""))))
             is_header = names in EXPORT_HEADERS or sum(map(is_header_name, names)) >= _NAMES_BEYOND_DOUBT
-            if is_header and fraction(map(mark.search, lines)) >= CLEAR_COVERAGE:
+            # `Equation,Meaning` is enough above `F = ma,second law`, if every line has its mark.
+            is_short = line == lines[0] and "".join(names).isalpha() and any(map(is_header_name, names[1:2]))
+            needed = CLEAR_COVERAGE if is_header else 1
+            if (is_header or (is_short and len(names) == 2)) and fraction(map(mark.search, lines)) >= needed:
                 return separator
     return None
 
@@ -180,4 +199,92 @@ def _split_at(separator: Separator, text: str, sample: list[str], warnings: list
         return Table([r if r.cells[0] else Row(r.line, r.cells[1:], r.gaps[1:]) for r in rows], PIPE.name)
     spaced = most(row.gaps[-1].endswith(" ") for row in spread(rows) if row.gaps)
     loose = separator.loose or (spaced and separator in (COMMA, SEMICOLON))
-    return Table(repair_rows(rows, separator, text, warnings), separator.name, loose)
+    return Table(_repair_rows(rows, separator, text, warnings), separator.name, loose)
+
+
+def _with_plain_numbering(text: str) -> str:
+    """Writes `1: cat, a pet` as `1. cat, a pet`, so that the colon is not taken for the separator."""
+    lines = [line for line in spread(text.split("\n")) if line.strip() and not is_heading(line)]
+    numbered = [found for line in lines if (found := _NUMBER_AND_MARK.match(line))]
+    others = [line for line in lines if not _NUMBER_AND_MARK.match(line)]
+    numbers = [int(found[1]) for found in numbered]
+    if not counts_up(numbers, len(lines) - bool(others)) and (numbers != [1] or len(others) > 1):
+        return text
+    items = [found.string[found.end() :] for found in numbered]
+    vote, mark = best_separator(items), numbered[0][2]
+    if vote is None or vote.coverage < CLEAR_COVERAGE:
+        return text
+    # Where the same mark also parts the header or the other cells, the numbers are a column.
+    if any(mark in line for line in others[:1]) or cut_once(f"a {mark} b", vote.separator):
+        return text
+    return _NUMBER_AND_MARK.sub(r"\1. ", text)
+
+
+def _repair_rows(rows: list[Row], separator: Separator, text: str, warnings: list[LineWarning]) -> list[Row]:
+    """Mend what typing by hand does to rows: padding, wrapped lines, and a line with another separator."""
+    sample, lines = spread(rows), text.split("\n")
+    if separator is TAB and _is_padded(rows):
+        rows = [Row(row.line, tuple(filter(None, row.cells))) if row.cells[0] else row for row in rows]
+    if separator.loose and fraction(len(row.cells) > 1 for row in sample) >= _SPLIT_ROWS:
+        rows = list(_unwrapped(rows, lines, warnings))
+    # A mark that many words contain is part of them, not a second separator.
+    marks_are_rare = not at_least_half(_SPACED_MARK.search(r.cells[0][:200]) for r in sample if r.cells[1:])
+
+    def has_own_separator(row: Row) -> bool:
+        if len(row.cells) == 1:
+            return bool(_ANY_MARK.search(row.cells[0], 0, 200))
+        return marks_are_rare and separator is not TAB and bool(_SPACED_MARK.search(row.cells[0], 0, 200))
+
+    def cut(row: Row) -> Row:
+        is_one_cell = lines[row.line - 1].rstrip(" ").endswith((",", ";", "\t"))
+        return _cut_again(row, separator, warnings, is_one_cell=is_one_cell)
+
+    return [cut(row) if has_own_separator(row) else row for row in rows]
+
+
+def _is_padded(rows: list[Row]) -> bool:
+    sample = [row for row in spread(rows) if row.filled > 1]
+    fullest = max((row.filled for row in sample), default=0)
+    ragged = len({len(row.cells) for row in sample}) > 1
+    return ragged and fraction(row.filled == fullest for row in sample) > _PADDED_ROWS
+
+
+def _unwrapped(rows: list[Row], lines: list[str], warnings: list[LineWarning]) -> Iterator[Row]:
+    index = 0
+    while index < len(rows):
+        row, more = rows[index], []
+        index += 1
+        while row.cells[1:] and index < len(rows) and _continues(rows[index], rows[index - 1], row, lines):
+            more.append(rows[index].cells[0])
+            warnings.append(LineWarning(rows[index].line, "I joined this line to the meaning above it."))
+            index += 1
+        yield Row(row.line, (*row.cells[:-1], " ".join((row.cells[-1], *more))), row.gaps) if more else row
+
+
+def _continues(row: Row, above: Row, entry: Row, lines: list[str]) -> bool:
+    if len(row.cells) > 1 or row.line != above.line + 1:
+        return False
+    line, text = lines[row.line - 1], row.cells[0]
+    if LIST_MARK.match(text) or is_heading(text) or re.search(r"\w(?:[-–—] |: | [-–—=]|[–—=])", line[:40]):
+        return False
+    if line[0].isspace() and not lines[entry.line - 1][0].isspace():
+        return True
+    runs_to_the_margin = len(lines[above.line - 1]) > _FULL_LINE and text.endswith(".")
+    return text[0].islower() and (text.count(" ") >= 4 or runs_to_the_margin) and above.cells[-1][-1] != "."
+
+
+def _cut_again(row: Row, usual: Separator, warnings: list[LineWarning], *, is_one_cell: bool = False) -> Row:
+    """Splits a row at a separator of its own. In what a spreadsheet saved as one cell, a comma is punctuation."""
+    first = without_list_mark(row.cells[0])
+    if is_heading(first) or (vote := best_separator([first])) is None:
+        return row
+    separator = vote.separator
+    is_one_cell = is_one_cell or (is_sentence(first) and usual not in (COMMA, SEMICOLON))
+    sides = None if is_one_cell and separator in (COMMA, SEMICOLON) else cut_once(first, separator)
+    if sides is None or not (separator.strength > WEAK_BELOW or separator.name == usual.name):
+        return row
+    if separator.name != usual.name:
+        message = f"This line has {separator.name} where the others have {usual.name}, so I cut it there."
+        warnings.append(LineWarning(row.line, message))
+    rest = Row(row.line, (sides[1], *row.cells[1:]), row.gaps).joined(0, len(row.cells))
+    return Row(row.line, (sides[0], tidy(rest)))

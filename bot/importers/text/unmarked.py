@@ -9,9 +9,8 @@ import regex
 from bot.engine.spelling.letters import MAX_LETTERS
 from bot.engine.spelling.matching import same_letters
 from bot.importers.cells import PART_OF_SPEECH, PRONUNCIATION, tidy, without_list_mark, word_cleaner
-from bot.importers.limits import MAX_ROWS, refuse_unread_words
-from bot.importers.model import Choices, Guess, Row, Source, Table
-from bot.importers.sampling import at_least_half, fraction, most, spread
+from bot.importers.limits import MAX_ROWS, refuse_words
+from bot.importers.model import Choices, Guess, Row, Source, Table, at_least_half, fraction, most, spread
 from bot.importers.table.header_names import name_of
 from bot.importers.table.headings import is_heading
 from bot.importers.text.separators import Vote, cut_once
@@ -108,7 +107,7 @@ def _has_pairs(words: list[str]) -> bool:
 
 def _in_twos(line: str) -> list[tuple[str, ...]]:
     words = [line] if is_heading(line) else without_list_mark(line).split()
-    refuse_unread_words(len(words))
+    refuse_words(len(words), unread=True)
     return [tuple(words[start : start + 2]) for start in range(0, len(words), 2)]
 
 
@@ -160,5 +159,5 @@ def split_several_words(lines: _Lines, choices: Choices) -> Table | None:
     for number, line in lines:
         words = [line] if is_heading(line) else without_list_mark(line).split(None, MAX_ROWS)
         rows += [Row(number, (word,)) for word in words if not re.fullmatch(r"\d+[.)]|\W", word)]
-        refuse_unread_words(len(rows))
+        refuse_words(len(rows), unread=True)
     return Table(rows, Source.SEVERAL_WORDS, guess=Guess.SEVERAL if max(counts) < 4 else None)
