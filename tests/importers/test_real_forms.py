@@ -33,7 +33,7 @@ CASES = {
     "cards: with no empty lines": (
         "thrifty\tcareful\nбережливый\nbrittle\teasy to break\nхрупкий\ndrowsy\tsleepy\nсонный\n",
         "thrifty=careful\nбережливый | brittle=easy to break\nхрупкий | drowsy=sleepy\nсонный",
-        [2, "word"],
+        [2],
     ),
     "a title of three lines": (
         "Hill School\nAutumn Homework\nLearn By Friday\n\nbarn\ncart\nyoke\nrake\npail\n",
@@ -65,7 +65,7 @@ CASES = {
     "equals signs below a comma header": (
         "Equation,Meaning\nspeed = distance / time,how fast\nF = ma,second law\nV = IR,Ohm\n",
         "speed = distance / time=how fast | F = ma=second law | V = IR=Ohm",
-        [],
+        [1],
     ),
     "cards: two": ("cat: a pet\n猫\n\ndog: a pal\n狗\n", "cat=a pet\n猫 | dog=a pal\n狗", [2]),
     "cards: an example is no meaning": (
