@@ -32,6 +32,7 @@ from bot.importers.table.shapes import FEWEST_SIDE_BY_SIDE
 from bot.importers.table.table_reader import Sheet
 
 _FOOTER = re.compile(r"(?:(?:Total|TOTAL|Page|Seite)\b[\w ]{0,12}\W+\d+(?: of \d+)?|(?:Copyright )?© ?\d.*)$")
+_COVER = re.compile(r"(?i)(?:instru[ck]\w*|read ?me|about|cover|contents|licen[cs]e|anleitung)$")
 _NEXT_SENSE = re.compile(r"[,;/(]")
 _DICTIONARY_STYLE = re.compile(r"(?s).*(?:\w\. ?\w|[，；、]).*")
 
@@ -48,13 +49,12 @@ _ROWS_COMPARED = 20
 _SEARCHED = 200  # blocks of a part, as each one needs the dictionary, and rows for the first block
 _CLEARLY = 1.0  # how much more alike the columns must be when crossed
 
-_Entries = Sequence[Entry]
 _Questions = Iterator[Question]
 
 
 def judge_parts(tables: Sequence[Table], sheets: Sequence[Sheet | None]) -> tuple[set[int], set[int]]:
     """Of a file's parts, those to leave out, and those that may or may not belong."""
-    covers = {index for index, table in enumerate(tables) if _is_notice(table)}
+    covers = {index for index, table in enumerate(tables) if _COVER.match(table.name) or _is_notice(table)}
     looks = {index: _looks(sheet) for index, sheet in enumerate(sheets) if sheet and index not in covers}
     if not looks:
         return set(), set()
@@ -132,7 +132,7 @@ def _distance(a: Profile, b: Profile) -> float:
 
 
 def ask_shape(
-    sheet: Sheet, now: _Entries, choices: Choices, read: Callable[[Choices], _Entries]
+    sheet: Sheet, now: Sequence[Entry], choices: Choices, read: Callable[[Choices], Sequence[Entry]]
 ) -> _Questions:
     """Ask about a guess at how the lines are cut, unless it gave definitions, or the other way gives nothing."""
     meanings = sheet.column(Role.MEANING)
@@ -167,7 +167,7 @@ def ask_order(turned: Sequence[tuple[str, str]], choices: Choices) -> _Questions
         yield _question(Doubt.ORDER, f"{message} Turn them round?", (turn, keep))
 
 
-def ask_lines(strays: Sequence[LeftOutLine], entries: _Entries, choices: Choices) -> _Questions:
+def ask_lines(strays: Sequence[LeftOutLine], entries: Sequence[Entry], choices: Choices) -> _Questions:
     """Ask about several stray lines. One alone gets only its warning."""
     if len(strays) > 1 and not any(line.kept for line in strays):
         kept = replace(choices, kept_lines=choices.kept_lines | {line.place for line in strays})
@@ -257,7 +257,7 @@ def _question(doubt: Doubt, message: str, answers: Iterable[Answer]) -> Question
     return Question(doubt, message, tuple(settled))
 
 
-def _played(entries: _Entries) -> str:
+def _played(entries: Sequence[Entry]) -> str:
     return _sample(f"{entry.word} = {entry.meaning}" if entry.meaning else entry.word for entry in entries)
 
 

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import zipfile
 
+import openpyxl
 import pytest
 import xlwt
 
@@ -212,3 +213,18 @@ def test_the_command_line_refuses_a_workbook_that_would_abort_it(command, tmp_pa
     )
     assert done.returncode == 1
     assert done.stderr.startswith(f"This file is too big: {CELLS}")
+
+
+def test_a_sheet_of_instructions_in_two_columns_gives_no_words():
+    book = openpyxl.Workbook()
+    book.active.title = "Instructions"
+    for row in (
+        ["Step 1", "Read each word aloud"],
+        ["Step 2", "Cover the meaning"],
+        ["Step 3", "Test yourself"],
+    ):
+        book.active.append(row)
+    words = book.create_sheet("Words")
+    for row in (["word", "meaning"], ["lucid", "easy to follow"], ["vast", "very large"]):
+        words.append(row)
+    assert [each.word for each in read(saved(book)).entries] == ["lucid", "vast"]
