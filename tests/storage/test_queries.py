@@ -38,7 +38,8 @@ async def _states(database, game_ids=None):
 
 async def test_an_upsert_replaces_adds_or_leaves_as_asked(database):
     def total(points, **more):
-        return _row(tables.totals, **{"points": points, "solved": 1, "played": 1, "silent": 0, **more})
+        sums = dict.fromkeys((each.name for each in tables.totals.c if not each.primary_key), 1)
+        return _row(tables.totals, **{**sums, "points": points, **more})
 
     async def points():
         return await database.read(_column, tables.totals.c.points)
